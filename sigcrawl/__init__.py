@@ -1,0 +1,1 @@
+"""Meeting programs and shop listings, crawled into one database."""

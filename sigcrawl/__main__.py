@@ -1,0 +1,3 @@
+from sigcrawl.cli import main
+
+main(prog_name="sigcrawl")

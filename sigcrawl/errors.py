@@ -1,0 +1,32 @@
+"""What can go wrong, and the exit status that each outcome gives."""
+
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    OK = 0
+    FAILED = 1
+    USAGE = 2
+    ATTENTION = 3
+
+
+class SigcrawlError(Exception):
+    """A fault that the user can act on. Its message names the cause and the place."""
+
+    status = Exit.FAILED
+
+
+class ConfigError(SigcrawlError):
+    """A wrong option, site list or format file."""
+
+    status = Exit.USAGE
+
+
+class UnreadablePageError(SigcrawlError):
+    """A body that is no page, is garbled or is past a limit. The caller adds the file or URL."""
+
+    status = Exit.ATTENTION
+
+
+class DatabaseError(SigcrawlError):
+    """A database that is missing, corrupt, full, someone else's or from a newer version."""

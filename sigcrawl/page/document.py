@@ -1,0 +1,66 @@
+"""One page: decoded and parsed once, each on first use."""
+
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+import turbohtml
+
+from sigcrawl.page.decoding import decode
+
+
+class Link(NamedTuple):
+    href: str  # as written; `Page.resolve` makes it absolute
+    text: str
+    element: turbohtml.Element
+
+
+class Page:
+    """`charset` is the HTTP header's or the user's. `currency` is what the user says the prices are in."""
+
+    def __init__(
+        self, body: bytes, url: str | None = None, charset: str | None = None, currency: str | None = None
+    ) -> None:
+        self.body = body
+        self.url = url
+        self.charset = charset
+        self.currency = currency
+
+    @cached_property
+    def source(self) -> str:
+        """The markup as written. Raises `UnreadablePageError`."""
+        return decode(self.body, self.charset)
+
+    @cached_property
+    def document(self) -> turbohtml.Document:
+        return turbohtml.parse(self.source, positions=False)
+
+    @cached_property
+    def root(self) -> turbohtml.Element:
+        """The part to read: the whole body, unless a site's `within` has narrowed it."""
+        return self.document.select_one("body, frameset") or turbohtml.Element("body")
+
+    @cached_property
+    def title(self) -> str:
+        element = self.document.select_one("title")
+        return " ".join(element.text.split()) if element else ""
+
+    @cached_property
+    def base_url(self) -> str:
+        return self.document.base_url(self.url or "")
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """Anchors, image-map areas and frames, in page order."""
+        return [
+            Link(href.strip(), " ".join(element.text.split()), element)
+            for element in self.document.iter_elements(("a", "area", "frame", "iframe"))
+            if (href := element.attr("href") or element.attr("src"))
+        ]
+
+    def resolve(self, href: str) -> str | None:
+        """An absolute URL where the page's address is known, else `href` as written. None if malformed."""
+        try:
+            return urljoin(self.base_url, href.strip())
+        except ValueError:
+            return None

@@ -1,0 +1,112 @@
+"""The text of an element as a reader sees it: runs, each with its line and its path from the root."""
+
+import re
+from dataclasses import dataclass, field
+
+from turbohtml import Element, Text
+
+from sigcrawl import limits
+from sigcrawl.errors import UnreadablePageError
+
+_UNSEEN = frozenset("script style noscript template svg select textarea iframe rt rp head title".split())
+_BLOCKS = frozenset(
+    "address article aside blockquote body caption center dd details dir div dl dt fieldset figcaption "
+    "figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol p pre section summary table "
+    "tbody td tfoot th thead tr ul".split()
+)
+_STRUCK = frozenset(("s", "strike", "del"))
+_PREFORMATTED = frozenset(("pre", "xmp", "plaintext", "listing"))
+_SPACES = re.compile(r"[ \t\r\n\f]+")
+
+
+@dataclass(slots=True, eq=False)
+class Path:
+    """The tags and classes from the root to a node. Nodes that are reached the same way share one."""
+
+    tag: str
+    classes: str = ""
+    parent: "Path | None" = None
+    depth: int = 0
+    struck: bool = False
+    preformatted: bool = False
+    children: "dict[tuple[str, str, bool], Path]" = field(default_factory=dict, repr=False)
+
+    def child(self, tag: str, classes: str, struck: bool = False) -> "Path":
+        path = self.children.get((tag, classes, struck))
+        if path is None:
+            if self.depth >= limits.NESTING_DEPTH:
+                raise UnreadablePageError(f"tags are nested deeper than the limit of {limits.NESTING_DEPTH}")
+            path = self.children[tag, classes, struck] = Path(
+                tag,
+                classes,
+                self,
+                self.depth + 1,
+                self.struck or struck or tag in _STRUCK,
+                self.preformatted or tag in _PREFORMATTED,
+            )
+        return path
+
+
+@dataclass(slots=True, eq=False)
+class Run:
+    """One text node, or one line of it in a `<pre>`. The runs of a line, joined, are its text."""
+
+    text: str
+    element: Element
+    path: Path
+    block: Element  # the nearest block-level element around it
+    line: int  # grows at each block's edge and line break, so an empty line leaves a gap
+
+
+def text_runs(root: Element, path: Path | None = None) -> list[Run]:
+    """The runs under `root`. Calls that are given the same `path` for their roots share their paths."""
+    walk = _Walk()
+    walk.enter(root, path or Path(root.tag, preformatted=root.tag in _PREFORMATTED), root)
+    return walk.runs
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self.runs: list[Run] = []
+        self.line = 0
+        self.line_has_text = False
+
+    def enter(self, element: Element, path: Path, block: Element) -> None:
+        for node in element:
+            if type(node) is Text:
+                if path.preformatted:
+                    self.add_lines(node.data, element, path, block)
+                elif not (text := node.data).isspace():
+                    self.runs.append(Run(_SPACES.sub(" ", text), element, path, block, self.line))
+                    self.line_has_text = True
+                elif self.line_has_text:
+                    self.runs[-1].text += _SPACES.sub(" ", text)
+            elif type(node) is Element and (tag := node.tag) not in _UNSEEN:
+                self.enter_child(node, tag, path, block)
+
+    def enter_child(self, element: Element, tag: str, path: Path, block: Element) -> None:
+        if tag == "br":
+            self.line += 1
+            self.line_has_text = False
+            return
+        attr = element.attr
+        inner = path.child(tag, attr("class") or "", "line-through" in (attr("style") or ""))
+        if tag in _BLOCKS:
+            self.end_line()
+            self.enter(element, inner, element)
+            self.end_line()
+        else:
+            self.enter(element, inner, block)
+
+    def end_line(self) -> None:
+        self.line += self.line_has_text
+        self.line_has_text = False
+
+    def add_lines(self, text: str, element: Element, path: Path, block: Element) -> None:
+        for at, line in enumerate(text.split("\n")):
+            if at:
+                self.line += 1
+                self.line_has_text = False
+            if line:
+                self.runs.append(Run(line, element, path, block, self.line))
+                self.line_has_text = True
