@@ -1,0 +1,1 @@
+"""The path-label miner: labels, regions, records. It knows nothing of talks or prices."""
