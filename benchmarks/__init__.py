@@ -1,0 +1,1 @@
+"""Benchmarks. Each module runs alone as `python -m benchmarks.SUBJECT`; `make bench` runs them all."""
