@@ -30,3 +30,11 @@ class UnreadablePageError(SigcrawlError):
 
 class DatabaseError(SigcrawlError):
     """A database that is missing, corrupt, full, someone else's or from a newer version."""
+
+
+class FilterError(ConfigError):
+    """A search field whose text cannot be read."""
+
+    def __init__(self, field: str, text: str, expected: str) -> None:
+        self.field, self.text, self.fault = field, text, f"“{text}” is not {expected}"
+        super().__init__(f"{field}: {self.fault}")

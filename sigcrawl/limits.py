@@ -4,3 +4,5 @@ PAGE_BYTES = 16 * 1024 * 1024
 NESTING_DEPTH = 400
 TABLE_SPAN = 1_000
 TABLE_CELLS = 2_000_000
+SEARCH_CHARACTERS = 300  # in one search field
+SEARCH_MATCHES = 5_000  # that a search counts and pages through; an export has no limit

@@ -1,0 +1,1 @@
+"""The one query layer under the web page, `search`, `export` and `watch`, and the index that it reads."""

@@ -1,0 +1,156 @@
+"""What a search asks for, read the same way from options, an address or a saved search."""
+
+import calendar
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from datetime import date
+from decimal import Decimal
+from functools import partial
+from typing import Any, ClassVar, Self
+
+from sigcrawl import limits
+from sigcrawl.errors import FilterError
+from sigcrawl.records import Kind
+from sigcrawl.text import clean
+
+TALK_STATUSES = ("listed", "withdrawn")
+OFFER_STATUSES = ("listed", "gone")
+OFFER_ORDERS = ("newest", "cheapest", "dearest", "dropped")
+
+_DATE = re.compile(r"(\d{4})(?:[-/.年 ]+(\d{1,2})(?:[-/.月 ]+(\d{1,2})日?|月)?|年)?", re.ASCII)
+_COMPACT_DATE = re.compile(r"(\d{4})(\d\d)(\d\d)", re.ASCII)
+_NUMBER = re.compile(r"(?:第|#|no\.?)? ?(\d{1,9}) ?回?", re.ASCII | re.IGNORECASE)
+_PRICE = re.compile(r"[¥$€£]? ?((?:\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?:\.\d{1,6})?) ?(万?)円?", re.ASCII)
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+_Parsers = Mapping[str, Callable[[str], Any]]
+
+
+def _day(text: str, last: bool) -> date:
+    """The first or the last day of a year, a month or a day."""
+    if match := _DATE.fullmatch(text) or _COMPACT_DATE.fullmatch(text):
+        year, month, day = match.groups()
+        try:
+            first = date(int(year), int(month or (12 if last else 1)), int(day or 1))
+        except ValueError:
+            pass
+        else:
+            if day or not last:
+                return first
+            return first.replace(day=calendar.monthrange(first.year, first.month)[1])
+    raise ValueError("a date such as 2024, 2024-03 or 2024-03-15")
+
+
+def _number(text: str) -> int:
+    if match := _NUMBER.fullmatch(text):
+        return int(match[1])
+    raise ValueError("a whole number")
+
+
+def _price(text: str) -> Decimal:
+    if match := _PRICE.fullmatch(text):
+        return Decimal(match[1].replace(",", "")) * (10_000 if match[2] else 1)
+    raise ValueError("a price such as 1980 or 19.99")
+
+
+def _choice(text: str, choices: tuple[str, ...]) -> str:
+    if text.lower() in choices:
+        return text.lower()
+    raise ValueError(f"one of {', '.join(choices)}")
+
+
+@dataclass(frozen=True, slots=True)
+class _Filter:
+    kind: ClassVar[Kind]
+    _parsers: ClassVar[_Parsers]  # for the fields that are not plain text
+
+    words: str = ""
+
+    @classmethod
+    def parse(cls, typed: Mapping[str, str | None]) -> Self:
+        """The filter that these texts describe. Blank texts and names of no field are passed over."""
+        texts = {field.name: clean(typed.get(field.name) or "") for field in fields(cls)}
+        return cls(**{name: cls._value(name, text) for name, text in texts.items() if text})
+
+    @classmethod
+    def _value(cls, name: str, text: str) -> Any:
+        if len(text) > limits.SEARCH_CHARACTERS:
+            raise FilterError(name, f"{text[:20]}…", f"within {limits.SEARCH_CHARACTERS} characters")
+        if _SURROGATE.search(text):
+            raise FilterError(name, _SURROGATE.sub("?", text), "in the terminal's encoding")
+        if name not in cls._parsers:
+            return text
+        try:
+            return cls._parsers[name](unicodedata.normalize("NFKC", text))
+        except ValueError as expected:
+            raise FilterError(name, text, str(expected)) from None
+
+    def as_texts(self) -> dict[str, str]:
+        """The fields that are set, as `parse` reads them back: fit for an address or for JSON."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: str(value) for name, value in values.items() if value not in ("", None)}
+
+    def describe(self) -> str:
+        """One line, such as `並列, author: 森`."""
+        parts = [
+            text if name == "words" else f"{name.replace('_', ' ')}: {text}"
+            for name, text in self.as_texts().items()
+        ]
+        return ", ".join(parts) or f"all {self.kind}"
+
+
+@dataclass(frozen=True, slots=True)
+class TalkFilter(_Filter):
+    """Every field that is set must match. `words` may lie in the title, a name or an affiliation."""
+
+    kind: ClassVar[Kind] = "talks"
+    _parsers: ClassVar[_Parsers] = {
+        "number": _number,
+        "meeting": _number,
+        "since": partial(_day, last=False),
+        "until": partial(_day, last=True),
+        "status": partial(_choice, choices=TALK_STATUSES),
+    }
+
+    title: str = ""
+    author: str = ""
+    affiliation: str = ""
+    society: str = ""
+    sig: str = ""
+    number: int | None = None
+    venue: str = ""
+    since: date | None = None
+    until: date | None = None
+    status: str = ""
+    person: str = ""  # an author's whole name
+    host: str = ""  # a SIG's whole name
+    meeting: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class OfferFilter(_Filter):
+    """Every field that is set must match. `words` lie in the name."""
+
+    kind: ClassVar[Kind] = "offers"
+    _parsers: ClassVar[_Parsers] = {
+        "min_price": _price,
+        "max_price": _price,
+        "status": partial(_choice, choices=OFFER_STATUSES),
+        "sort": partial(_choice, choices=OFFER_ORDERS),
+    }
+
+    shop: str = ""
+    min_price: Decimal | None = None
+    max_price: Decimal | None = None
+    currency: str = ""
+    status: str = ""
+    sort: str = ""  # `dropped` also leaves out the offers whose last change was no drop
+
+
+Filter = TalkFilter | OfferFilter
+
+
+def parse_filter(kind: Kind, typed: Mapping[str, str | None]) -> Filter:
+    return TalkFilter.parse(typed) if kind == "talks" else OfferFilter.parse(typed)
