@@ -1,0 +1,5 @@
+"""Shop listings: their anchors, field roles and normalisers."""
+
+from sigcrawl.offers.normaliser import normalise
+
+__all__ = ["normalise"]

@@ -1,0 +1,69 @@
+"""Raw fields, the miner's or a wrapper's, to offers."""
+
+from collections import Counter
+from dataclasses import dataclass
+from unicodedata import normalize
+
+from sigcrawl.offers import money
+from sigcrawl.offers.currency import Currencies, has_three_decimals
+from sigcrawl.offers.money import Amount, Choice
+from sigcrawl.offers.paging import next_page
+from sigcrawl.offers.stock import availability_of
+from sigcrawl.offers.urls import web_url
+from sigcrawl.page import Page
+from sigcrawl.records import Fields, Listing, Offer
+from sigcrawl.text import clean
+
+
+@dataclass(frozen=True, slots=True)
+class _Habits:
+    """How the page as a whole writes money."""
+
+    sign: str
+    decimal_mark: str | None
+    currencies: Currencies
+
+
+def normalise(fields: Fields, page: Page) -> Listing:
+    rows = [fields.common | row for row in fields.rows] if fields.common else fields.rows
+    priced = [(row, choice) for row in rows if (choice := _choice(row))]
+    habits = _habits([choice.price for _, choice in priced], page)
+    offers = (_offer(row, choice, habits, page) for row, choice in priced)
+    return Listing(tuple(dict.fromkeys(filter(None, offers))), next_page(page))
+
+
+def _choice(row: dict[str, str]) -> Choice | None:
+    choice = money.read_price(row.get("price", ""))
+    listed = money.read_price(row["list_price"]) if "list_price" in row else None
+    return Choice(choice.price, listed.price) if choice and listed else choice
+
+
+def _habits(prices: list[Amount], page: Page) -> _Habits:
+    signs = Counter(price.sign for price in prices if price.sign)
+    marks = {money.decimal_mark_in(price.number) for price in prices if price.number.isascii()} - {None}
+    return _Habits(
+        max(signs, key=signs.__getitem__, default=""),
+        marks.pop() if len(marks) == 1 else None,
+        Currencies(page),
+    )
+
+
+def _offer(row: dict[str, str], choice: Choice, habits: _Habits, page: Page) -> Offer | None:
+    name = clean(row.get("name", ""))
+    currency = habits.currencies.of(choice.price.sign or habits.sign)
+    mark = "." if has_three_decimals(currency) else None if currency == "JPY" else habits.decimal_mark
+    price = choice.price.value(mark)
+    if not name or not price:
+        return None
+    list_price = choice.list_price and choice.list_price.value(mark)
+    stock = row.get("availability")
+    return Offer(
+        name,
+        price,
+        currency,
+        web_url(row.get("url"), page),
+        web_url(row.get("image"), page),
+        list_price if list_price and list_price > price else None,
+        choice.price.tax,
+        availability_of(normalize("NFKC", clean(stock))) if stock else None,
+    )

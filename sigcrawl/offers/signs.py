@@ -1,0 +1,90 @@
+"""The signs, codes and words that stand for a currency."""
+
+import re
+from collections.abc import Iterable
+
+_CODES = (
+    "AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JOD JPY KES "
+    "KRW KWD LKR MXN MYR NGN NOK NZD OMR PEN PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TRY TWD UAH USD VND "
+    "ZAR"
+)
+_DOLLARS = "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP BRL"
+
+# A sign's likeliest currency comes first; the page as a whole chooses among the rest.
+_BEFORE = {
+    "$": _DOLLARS,
+    "\\": "JPY KRW",
+    "US$|US $|U$S|USD$|USD $": "USD",
+    "C$|CA$|CAD$|CAD $|CDN$|Can$|Canadian$|Canadian $": "CAD",
+    "A$|AU$|AU $|AUD$|AUD $|Australian$|Australian $": "AUD",
+    "NZ$|NZ $": "NZD",
+    "S$|SG$": "SGD",
+    "HK$": "HKD",
+    "NT$": "TWD",
+    "MX$|Mex$": "MXN",
+    "R$": "BRL",
+    "JP¥": "JPY",
+    "CN¥|RMB": "CNY",
+    "Rs.|Rs|RS.": "INR PKR LKR",
+    "Rp.|Rp": "IDR",
+    "RM": "MYR",
+    "S/.|S/": "PEN",
+    "Fr.|SFr.": "CHF",
+}
+_AFTER = {
+    "$": _DOLLARS,
+    "円|圓|yen|Yen|YEN|えん": "JPY",
+    "元": "CNY TWD HKD",
+    "원|ウォン": "KRW",
+    "ドル": "USD",
+    "Euro|euro|euros|EURO|ユーロ": "EUR",
+    "zł|ZŁ": "PLN",
+    "Kč": "CZK",
+    "Ft": "HUF",
+    "lei|Lei": "RON",
+    "лв": "BGN",
+    "руб|р.": "RUB",
+    "грн": "UAH",
+    "TL": "TRY",
+    "đ|VNĐ": "VND",
+    "บาท": "THB",
+}
+_EITHER = {
+    "¥": "JPY CNY",
+    "€": "EUR",
+    "£": "GBP",
+    "₹": "INR",
+    "₩": "KRW",
+    "₽": "RUB",
+    "₺": "TRY",
+    "₫": "VND",
+    "₱": "PHP",
+    "₪": "ILS",
+    "₴": "UAH",
+    "₦": "NGN",
+    "฿": "THB",
+    "kr.|kr|Kr.|Kr": "SEK NOK DKK ISK",
+} | {code: code for code in _CODES.split()}
+
+
+def _spelled_out(table: dict[str, str]) -> dict[str, tuple[str, ...]]:
+    return {sign: tuple(codes.split()) for signs, codes in table.items() for sign in signs.split("|")}
+
+
+BEFORE = _spelled_out(_BEFORE | _EITHER)
+AFTER = _spelled_out(_AFTER | _EITHER)
+CURRENCIES = BEFORE | AFTER
+CODES = frozenset(_CODES.split())
+WITHOUT_CENTS = frozenset(sign for sign, codes in CURRENCIES.items() if codes[0] in ("JPY", "KRW"))
+
+
+def any_of(signs: Iterable[str]) -> str:
+    """A pattern for these signs. Those written in letters must stand as whole words."""
+    return "|".join(map(_whole, sorted(signs, key=lambda sign: (-len(sign), sign))))
+
+
+def _whole(sign: str) -> str:
+    # Every branch starts with a literal, which lets `re` skip ahead by first character.
+    letter = "[A-Za-zА-я]"
+    first = re.escape(sign[0]) + (f"(?<!{letter}.)" if re.match(letter, sign) else "")
+    return first + re.escape(sign[1:]) + (f"(?!{letter})" if re.match(letter, sign[-1]) else "")

@@ -1,0 +1,32 @@
+"""Whether a product can be had."""
+
+import re
+from functools import lru_cache
+
+from sigcrawl.records import Availability
+
+_WORDS: dict[Availability, str] = {
+    "out_of_stock": r"売り?切れ?|品切れ?|完売|在庫(?:切れ|なし|無し|が?ありません|\W{0,3}(?:[×✕]|0(?!\d)))|欠品|入荷待ち|"
+    r"販売終了|販売中止|无货|售罄|품절|sold[ _-]?out|out[ _-]?of[ _-]?stock|unavailable|not (?:available|in stock)|"
+    r"discontinued|ausverkauft|nicht (?:lieferbar|verfügbar|auf lager)|rupture|épuisé|indispon[ií]\w+|"
+    r"agotado|esgotado|esaurito|uitverkocht|niedostępny",
+    "preorder": r"予約(?:受付中?|商品|販売|注文|する|\W*$)|预售|pre[ _-]?(?:order|sale)|vorbestell\w+|précommande|"
+    r"pr[ée]-?ven[dt]a",
+    "in_stock": r"在庫(?:あり|有り?|僅少|わずか|数?\W{0,3}(?:[○◯〇◎△]|[1-9]))|残り\s?(?:わずか|[1-9])|即納|有货|"
+    r"in[ _-]?stock|limitedavailability|auf lager|lieferbar|en stock|em estoque|op voorraad|leverbaar",
+}
+_PATTERNS = {state: re.compile(words, re.IGNORECASE) for state, words in _WORDS.items()}
+_BARE_MARKS: dict[str, Availability] = {
+    **dict.fromkeys(("×", "✕", "なし", "無", "0"), "out_of_stock"),
+    **dict.fromkeys(("○", "◯", "〇", "◎", "△", "あり", "有"), "in_stock"),
+}
+
+
+@lru_cache(maxsize=4096)
+def availability_in(text: str) -> Availability | None:
+    return next((state for state, pattern in _PATTERNS.items() if pattern.search(text)), None)
+
+
+def availability_of(field: str) -> Availability | None:
+    """For text that is known to be about stock, where a lone mark or count says enough."""
+    return _BARE_MARKS.get(field) or ("in_stock" if field.isdecimal() else availability_in(field))
