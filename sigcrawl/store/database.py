@@ -1,0 +1,175 @@
+"""Opening a database: finding it, making sure that it is ours, and saying what is wrong when it fails."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Literal, Self
+
+from sqlalchemy import Connection, Engine, inspect, text
+from sqlalchemy.exc import DBAPIError
+
+from sigcrawl.errors import DatabaseError
+from sigcrawl.store import engines, schema
+from sigcrawl.store.engines import Address
+from sigcrawl.store.hashes import hash_text
+
+Mode = Literal["read", "update", "write"]
+
+# Looking for damage reads the whole file, which is too much to ask of every command once it is large.
+_CHECKED_BYTES = 64 * 1024 * 1024
+_FIRST_STEP = "run `sigcrawl crawl` or `sigcrawl import` first, or name another with --db"
+
+
+class Database:
+    def __init__(self, address: Address, engine: Engine) -> None:
+        self._address = address
+        self._writer: Connection | None = None
+        self.engine = engine
+        self.name = address.name
+        self.path = address.path
+        self.is_postgres = address.path is None
+
+    @classmethod
+    def open(cls, location: str | Path, mode: Mode = "write") -> Self:
+        """Only "write" creates a database. One that is not ours is refused before anything is written."""
+        address = Address.parse(str(location))
+        revision = cls._inspect(address, thorough=mode != "read")
+        if revision is None and mode != "write":
+            raise DatabaseError(f"there is no database at {address.name} yet: {_FIRST_STEP}")
+        if revision != schema.REVISION:
+            cls._migrate(address, revision)
+        return cls(address, engines.create(address, read_only=mode == "read"))
+
+    @classmethod
+    def _inspect(cls, address: Address, thorough: bool) -> str | None:
+        """The schema's revision, or None where there is nothing yet."""
+        if address.path and not address.path.exists():
+            return None
+        with cls(address, engines.create(address, read_only=True)) as database, database.reading() as reader:
+            tables = inspect(reader).get_table_names()
+            if schema.VERSION_TABLE not in tables:
+                if others := [name for name in tables if not name.startswith("pgqueuer")]:
+                    raise database._refusal(f"is not a sigcrawl database (it has a table `{others[0]}`)")
+                return None
+            if thorough and address.path and address.path.stat().st_size <= _CHECKED_BYTES:
+                verdict = reader.exec_driver_sql("PRAGMA quick_check(1)").scalar_one()
+                if verdict != "ok":
+                    raise database._refusal(f"is corrupt ({verdict.splitlines()[-1]})")
+            return str(reader.scalar(text(f"SELECT version_num FROM {schema.VERSION_TABLE}")))
+
+    @classmethod
+    def _migrate(cls, address: Address, revision: str | None) -> None:
+        from sigcrawl.store import migrations
+
+        with cls(address, engines.create(address, read_only=False)) as database:
+            if revision is not None and not migrations.knows(revision):
+                raise DatabaseError(
+                    f"{address.name} is from a newer version of sigcrawl (its schema is {revision}, ours is "
+                    f"{schema.REVISION}) and was left untouched: upgrade sigcrawl"
+                )
+            with database.writing() as connection:
+                migrations.upgrade(connection)
+
+    def _refusal(self, cause: str) -> DatabaseError:
+        return DatabaseError(f"{self.name} {cause} and was left untouched: name another with --db")
+
+    @property
+    def dsn(self) -> str:
+        """The PostgreSQL address as libpq takes it, password included."""
+        return self._address.url.set(drivername="postgresql").render_as_string(hide_password=False)
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
+            cause = getattr(error, "orig", error)
+            raise DatabaseError(self._address.without_password(self._explain(cause))) from None
+
+    def _explain(self, error: BaseException) -> str:
+        said = " ".join(str(error).split())
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_NOTADB:
+                return str(self._refusal("is not a database, or is corrupt,"))
+            case sqlite3.SQLITE_CORRUPT:
+                return f"{self.name} is corrupt ({said}): restore a backup, or try `.recover` in sqlite3"
+            case sqlite3.SQLITE_FULL:
+                return f"cannot write {self.name}: the disk is full"
+            case sqlite3.SQLITE_IOERR:
+                return f"cannot use {self.name}: {said}; is the disk full?"
+            case sqlite3.SQLITE_BUSY:
+                return f"{self.name} is locked: another program has been writing to it for too long"
+        return f"cannot use the database {self.name}: {said}"
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """A connection that sees the database as it was at one moment. Any thread may ask for one."""
+        with self._explaining(), self.engine.connect() as connection:
+            if self.is_postgres:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            connection.begin()
+            if not self.is_postgres:
+                connection.exec_driver_sql("BEGIN")
+            yield connection
+
+    @contextmanager
+    def looking_up(self) -> Iterator[Connection]:
+        """The writer's own connection, outside any transaction: the cheapest way to run one `Sql`."""
+        with self._explaining():
+            if self._writer is None:
+                self._writer = self.engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+            try:
+                yield self._writer
+            except BaseException:
+                # Closing rolls back, and after a lost server the next use connects afresh.
+                self._writer.invalidate()
+                self._writer.close()
+                self._writer = None
+                raise
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """One transaction, for one thread at a time."""
+        with self.looking_up() as connection:
+            cursor = connection.connection.cursor()
+            # SQLite waits for the write lock only if it is asked for at the start.
+            cursor.execute("BEGIN" if self.is_postgres else "BEGIN IMMEDIATE")
+            yield connection
+            cursor.execute("COMMIT")
+
+    @contextmanager
+    def try_lock(self, name: str) -> Iterator[bool]:
+        """Whether this process got the lock of that name. The lock ends with the process."""
+        if self.path:
+            from filelock import FileLock, Timeout
+
+            lock = FileLock(f"{self.path.resolve()}.{name}.lock")
+            with suppress(Timeout):
+                lock.acquire(blocking=False)
+            try:
+                yield lock.is_locked
+            finally:
+                lock.release()
+            return
+        with self._explaining(), self.engine.connect() as connection:
+            connection.execution_options(isolation_level="AUTOCOMMIT")
+            try:
+                yield bool(
+                    connection.scalar(text("SELECT pg_try_advisory_lock(:key)"), {"key": hash_text(name)})
+                )
+            finally:
+                connection.invalidate()
+
+    def close(self) -> None:
+        if self._writer is not None:
+            self._writer.detach()
+            self._writer.invalidate()
+            self._writer = None
+        self.engine.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

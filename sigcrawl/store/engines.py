@@ -1,0 +1,139 @@
+"""From what a user calls a database to a SQLAlchemy engine that is set up for it."""
+
+import os
+import re
+import sqlite3
+import time
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Self
+
+from sqlalchemy import URL, Engine, QueuePool, create_engine, make_url
+from sqlalchemy.exc import ArgumentError
+
+from sigcrawl.errors import ConfigError, DatabaseError
+
+_WAIT_SECONDS = 60
+_CONNECT_SECONDS = 10
+_SCHEME = re.compile(r"([A-Za-z][\w+]+)://")
+_EXPECTED = "a file's path, or postgresql://USER:PASSWORD@HOST/NAME"
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    url: URL
+    path: Path | None = None  # for SQLite
+
+    @classmethod
+    def parse(cls, location: str) -> Self:
+        scheme = _SCHEME.match(location)
+        if not scheme:
+            return cls._of_file(location)
+        backend = scheme[1].lower().partition("+")[0]
+        if backend not in ("sqlite", "postgres", "postgresql"):
+            raise ConfigError(f"a database cannot be a {backend}:// address: give {_EXPECTED}")
+        try:
+            url = make_url(location)
+        except (ArgumentError, ValueError):
+            url = None
+        # The address is not quoted back: what cannot be parsed cannot be cleared of its password.
+        if url is None or "@" in f"{url.host}{url.database if backend != 'sqlite' else ''}":
+            raise ConfigError(f"the database's address is malformed: give {_EXPECTED} (write @ as %40)")
+        if backend == "sqlite":
+            return cls._of_file(url.database or "")
+        if not find_spec("psycopg"):
+            raise ConfigError("PostgreSQL needs an extra: pip install 'sigcrawl[postgres]'")
+        return cls(url.set(drivername="postgresql+psycopg"))
+
+    @classmethod
+    def _of_file(cls, name: str) -> Self:
+        path = Path(name).expanduser()
+        if name == ":memory:" or path.is_dir():
+            raise ConfigError(f"the database must be a file, and `{name}` is not one")
+        return cls(URL.create("sqlite"), path)
+
+    @property
+    def name(self) -> str:
+        """Safe to print."""
+        if self.path:
+            return str(self.path)
+        url = self.url.set(drivername="postgresql").difference_update_query(["password", "sslpassword"])
+        return url.render_as_string(hide_password=True)
+
+    def without_password(self, message: str) -> str:
+        secrets = [self.url.password, *self.url.normalized_query.get("password", ())]
+        for secret in filter(None, secrets):
+            message = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", "***", message)
+        return message
+
+
+def create(address: Address, read_only: bool) -> Engine:
+    if path := address.path:
+        connect = _read_file if read_only else _write_file
+        return create_engine(
+            address.url,
+            creator=lambda: connect(path),
+            poolclass=QueuePool,
+            max_overflow=-1,
+            paramstyle="named",
+        )
+    settings = {"connect_timeout": _CONNECT_SECONDS, "client_encoding": "utf8"}
+    return create_engine(
+        address.url,
+        connect_args={key: value for key, value in settings.items() if key not in address.url.query},
+        execution_options={"postgresql_readonly": True} if read_only else {},
+        pool_pre_ping=True,
+        use_native_hstore=False,
+    )
+
+
+def _connect(path: Path, query: str) -> sqlite3.Connection:
+    return sqlite3.connect(
+        f"{path.absolute().as_uri()}?{query}",
+        uri=True,
+        timeout=_WAIT_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+        cached_statements=512,
+    )
+
+
+def _read_file(path: Path) -> sqlite3.Connection:
+    real = path.resolve()
+    if Path(f"{real}-wal").exists():
+        query = "mode=ro"
+    elif not os.access(real.parent, os.W_OK):
+        query = "immutable=1"  # nothing else opens a WAL file where no log can be made
+    else:
+        query = "mode=rw"  # mode=ro would leave an empty log and its index behind
+    connection = _connect(path, query)
+    connection.execute("PRAGMA query_only = ON")
+    return connection
+
+
+def _write_file(path: Path) -> sqlite3.Connection:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise DatabaseError(f"cannot make the folder of {path}: {error.strerror}") from None
+    connection = _connect(path, "mode=rwc")
+    _switch_to_wal(connection)
+    # With WAL this survives a crash or a power cut whole; the cut may cost the last few pages.
+    connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA cache_size = -32000")
+    connection.execute("PRAGMA wal_autocheckpoint = 8000")
+    return connection
+
+
+def _switch_to_wal(connection: sqlite3.Connection) -> None:
+    """Of two processes that switch at once, one is refused without the usual wait."""
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)

@@ -1,0 +1,25 @@
+"""Alembic's migrations. Imported only when a database is new, or of another version."""
+
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection
+
+from sigcrawl.store.sql import take_turn
+
+_FOLDER = Path(__file__).parent
+_MIGRATING = -1
+
+
+def knows(revision: str) -> bool:
+    return any(script.revision == revision for script in ScriptDirectory(_FOLDER).walk_revisions())
+
+
+def upgrade(connection: Connection) -> None:
+    """Runs inside the caller's transaction, so of two processes that race, the second finds nothing to do."""
+    take_turn(connection, _MIGRATING)
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
+    command.upgrade(config, "head")

@@ -1,0 +1,18 @@
+"""Money is stored as whole millionths of the currency's main unit: exact, and it sorts."""
+
+from decimal import Decimal
+
+MILLION = 1_000_000
+_LARGEST = 2**63 - 1
+
+
+def to_millionths(amount: Decimal) -> int:
+    return round(amount * MILLION)
+
+
+def from_millionths(millionths: int) -> Decimal:
+    return Decimal(millionths) / MILLION
+
+
+def fits(millionths: int) -> bool:
+    return abs(millionths) <= _LARGEST

@@ -1,0 +1,96 @@
+"""What a crawl hands the store, and what it gets back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from sigcrawl.records import Drift, Kind, Reading
+from sigcrawl.store.hashes import hash_bytes
+
+if TYPE_CHECKING:
+    from sigcrawl.page import Page
+
+Status = Literal["ok", "attention", "failed"]
+
+# The site that holds saved pages of unknown origin. They have nothing in common.
+IMPORTED = "imported"
+
+
+@dataclass(frozen=True, slots=True)
+class SiteKey:
+    """A site's identity, and what its entry in the site list adds to its pages."""
+
+    kind: Kind
+    id: str
+    name: str | None = None
+    society: str | None = None
+    within: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    page: "Page"
+    reading: Reading
+    reader: str = ""  # stands for whatever read the page: when it differs, the page is read again
+    links: str = ""  # kept as given, to be followed after a 304
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class KnownPage:
+    """A page as it was last stored."""
+
+    page_id: int
+    url: str
+    source_id: int
+    body_hash: int
+    is_whole: bool
+    etag: str | None
+    last_modified: str | None
+    distrusted_since: str | None
+    reader: str
+    records: int
+    links: str
+    drift: Drift | None
+
+    def has_body(self, body: bytes) -> bool:
+        return hash_bytes(body) == self.body_hash
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    records: int
+    distrusted: str | None = None  # why what the page said before still stands
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    cause: str
+    url: str | None = None
+    message: str = ""
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in (self.url, self.message or self.cause) if part)
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """How a site's crawl went. `complete` says that no page which may hold records was missed."""
+
+    complete: bool
+    failed: bool = False
+    attention: bool = False
+    problems: Sequence[Problem] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SiteReport:
+    status: Status
+    pages: int
+    unchanged: int
+    records: int
+    added: int
+    changed: int
+    lost: int
+    doubts: tuple[Problem, ...]  # the store's own: a collapsed yield, a page gone empty

@@ -1,0 +1,173 @@
+"""Core statements, compiled once and run on the driver's own cursor.
+
+Storing a page takes a dozen small statements, and SQLAlchemy's work on each would cost more than the
+database's. The few things that the two databases do differently are here too.
+"""
+
+import json
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import chain
+from operator import itemgetter
+from typing import Any
+
+from sqlalchemy import (
+    ClauseElement,
+    ColumnElement,
+    Connection,
+    Integer,
+    Table,
+    bindparam,
+    column,
+    func,
+    select,
+    table,
+    text,
+)
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+
+Row = dict[str, Any]
+
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+
+def is_postgres(connection: Connection) -> bool:
+    return connection.dialect.name == "postgresql"
+
+
+class _Integers(FunctionElement[int]):
+    """The members of a JSON list of integers, as a subquery."""
+
+    inherit_cache = True
+
+
+@compiles(_Integers, "sqlite")
+def _integers_in_sqlite(element: _Integers, compiler: SQLCompiler, **options: Any) -> str:
+    return f"IN (SELECT value FROM json_each({compiler.process(element.clauses, **options)}))"
+
+
+@compiles(_Integers, "postgresql")
+def _integers_in_postgres(element: _Integers, compiler: SQLCompiler, **options: Any) -> str:
+    return f"= ANY (translate({compiler.process(element.clauses, **options)}, '[]', '{{}}')::bigint[])"
+
+
+def among(value: ColumnElement[int], name: str) -> ColumnElement[bool]:
+    """`value IN (…)` for any number of integers, with one statement. Bind `name` to `integers(…)`."""
+    return value.op("", is_comparison=True)(_Integers(bindparam(name)))
+
+
+def integers(values: Iterable[int]) -> str:
+    return to_json(list(values))
+
+
+class Sql:
+    """A statement whose values are all named with `bindparam`, or constant."""
+
+    def __init__(self, statement: ClauseElement) -> None:
+        self._statement = statement
+        self._compiled: dict[str, tuple[str, Row]] = {}
+
+    def _compile(self, connection: Connection) -> tuple[str, Row]:
+        dialect = connection.dialect
+        if dialect.name not in self._compiled:
+            compiled = self._statement.compile(dialect=dialect)
+            constants = {name: value for name, value in (compiled.params or {}).items() if value is not None}
+            self._compiled[dialect.name] = compiled.string, constants
+        return self._compiled[dialect.name]
+
+    def run(self, connection: Connection, /, **values: Any) -> Any:
+        """Returns the cursor."""
+        sql, constants = self._compile(connection)
+        cursor = connection.connection.cursor()
+        cursor.execute(sql, constants | values)
+        return cursor
+
+    def run_many(self, connection: Connection, rows: Collection[Mapping[str, Any]]) -> None:
+        if rows:
+            sql, constants = self._compile(connection)
+            connection.connection.cursor().executemany(sql, [{**constants, **row} for row in rows])
+
+    def rows(self, connection: Connection, /, **values: Any) -> list[Any]:
+        """Plain tuples."""
+        rows: list[Any] = self.run(connection, **values).fetchall()
+        return rows
+
+    def dicts(self, connection: Connection, /, **values: Any) -> list[Row]:
+        cursor = self.run(connection, **values)
+        rows = cursor.fetchall()
+        names = [described[0] for described in cursor.description] if rows else []
+        return [dict(zip(names, row, strict=True)) for row in rows]
+
+    def value(self, connection: Connection, /, **values: Any) -> Any:
+        """The first value of the first row, if any."""
+        rows = self.rows(connection, **values)
+        return rows[0][0] if rows else None
+
+
+def bound(*names: str) -> Row:
+    """Values for an INSERT or an UPDATE, each bound to its column's name."""
+    return {name: bindparam(name) for name in names}
+
+
+_ROWS_A_STATEMENT = 50
+
+
+def insert_rows(connection: Connection, into: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Insert rows of integers and text that all have the same keys, in each driver's quickest way."""
+    if not rows:
+        return
+    names = tuple(rows[0])
+    cursor = connection.connection.cursor()
+    if is_postgres(connection):
+        cursor.execute(_insert_json(into.name, names), (to_json(rows),))
+        return
+    values = itemgetter(*names)
+    for start in range(0, len(rows), _ROWS_A_STATEMENT):
+        some = rows[start : start + _ROWS_A_STATEMENT]
+        cursor.execute(_insert_values(into.name, names, len(some)), tuple(chain(*map(values, some))))
+
+
+def _quoted(names: tuple[str, ...]) -> str:
+    return ", ".join(f'"{name}"' for name in names)
+
+
+@cache
+def _insert_json(into: str, names: tuple[str, ...]) -> str:
+    columns = _quoted(names)
+    return f"INSERT INTO {into} ({columns}) SELECT {columns} FROM json_populate_recordset(NULL::{into}, %s)"
+
+
+@cache
+def _insert_values(into: str, names: tuple[str, ...], count: int) -> str:
+    # OR FAIL spares SQLite a journal for the statement; the caller's transaction is rolled back anyway.
+    row = f"({','.join('?' * len(names))})"
+    return f"INSERT OR FAIL INTO {into} ({_quoted(names)}) VALUES {','.join([row] * count)}"
+
+
+_sequences = table("sqlite_sequence", column("name"), column("seq"))
+_LAST_ID = Sql(select(_sequences.c.seq).where(_sequences.c.name == bindparam("name")))
+_NEXT_IDS = Sql(text("SELECT nextval(pg_get_serial_sequence(:name, :key)) FROM generate_series(1, :count)"))
+_LOCK = Sql(
+    select(func.pg_advisory_xact_lock(bindparam("space", type_=Integer), bindparam("key", type_=Integer)))
+)
+
+
+def new_ids(connection: Connection, of: Table, count: int) -> Sequence[int]:
+    """Ids never used before, for the next rows that this transaction inserts into an AUTOINCREMENT table."""
+    if not count:
+        return ()
+    if is_postgres(connection):
+        return [row[0] for row in _NEXT_IDS.rows(connection, name=of.name, key=f"{of.name}_id", count=count)]
+    last = _LAST_ID.value(connection, name=of.name) or 0
+    return range(last + 1, last + 1 + count)
+
+
+LOCK_SPACE = 0x53494743  # "SIGC": keeps our advisory locks apart from other programs'
+
+
+def take_turn(connection: Connection, key: int) -> None:
+    """Wait for other transactions that took `key`. SQLite has one writer at a time in any case."""
+    if is_postgres(connection):
+        _LOCK.run(connection, space=LOCK_SPACE, key=key)
