@@ -8,15 +8,15 @@ from turbohtml import Element, Text
 from sigcrawl import limits
 from sigcrawl.errors import UnreadablePageError
 
-_UNSEEN = frozenset("script style noscript template svg select textarea iframe rt rp head title".split())
-_BLOCKS = frozenset(
+UNSEEN = frozenset("script style noscript template svg select textarea iframe rt rp head title".split())
+BLOCKS = frozenset(
     "address article aside blockquote body caption center dd details dir div dl dt fieldset figcaption "
     "figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol p pre section summary table "
     "tbody td tfoot th thead tr ul".split()
 )
 _STRUCK = frozenset(("s", "strike", "del"))
 _PREFORMATTED = frozenset(("pre", "xmp", "plaintext", "listing"))
-_SPACES = re.compile(r"[ \t\r\n\f]+")
+_SPACES = re.compile(r"[\t\r\n\f][ \t\r\n\f]*| [ \t\r\n\f]+")
 
 
 @dataclass(slots=True, eq=False)
@@ -56,20 +56,34 @@ class Run:
     path: Path
     block: Element  # the nearest block-level element around it
     line: int  # grows at each block's edge and line break, so an empty line leaves a gap
+    shared_depth: int  # the depth of the deepest element that holds the previous run too
+    icon: str  # the address or class of a picture just before it
 
 
-def text_runs(root: Element, path: Path | None = None) -> list[Run]:
-    """The runs under `root`. Calls that are given the same `path` for their roots share their paths."""
-    walk = _Walk()
+def text_runs(root: Element, path: Path | None = None, pictures: bool = False) -> list[Run]:
+    """The runs under `root`. Calls that are given the same `path` for their roots share their paths.
+
+    With `pictures`, each `<img>` is a run too, with no text of its own.
+    """
+    walk = _Walk(pictures)
     walk.enter(root, path or Path(root.tag, preformatted=root.tag in _PREFORMATTED), root)
     return walk.runs
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, pictures: bool) -> None:
+        self.pictures = pictures
         self.runs: list[Run] = []
         self.line = 0
         self.line_has_text = False
+        self.shared_depth = 0
+        self.icon = ""
+
+    def add(self, text: str, element: Element, path: Path, block: Element) -> None:
+        self.runs.append(Run(text, element, path, block, self.line, self.shared_depth, self.icon))
+        self.line_has_text = True
+        self.shared_depth = path.depth
+        self.icon = ""
 
     def enter(self, element: Element, path: Path, block: Element) -> None:
         for node in element:
@@ -77,11 +91,10 @@ class _Walk:
                 if path.preformatted:
                     self.add_lines(node.data, element, path, block)
                 elif not (text := node.data).isspace():
-                    self.runs.append(Run(_SPACES.sub(" ", text), element, path, block, self.line))
-                    self.line_has_text = True
+                    self.add(_SPACES.sub(" ", text), element, path, block)
                 elif self.line_has_text:
-                    self.runs[-1].text += _SPACES.sub(" ", text)
-            elif type(node) is Element and (tag := node.tag) not in _UNSEEN:
+                    self.runs[-1].text = self.runs[-1].text.rstrip(" ") + " "
+            elif type(node) is Element and (tag := node.tag) not in UNSEEN:
                 self.enter_child(node, tag, path, block)
 
     def enter_child(self, element: Element, tag: str, path: Path, block: Element) -> None:
@@ -90,13 +103,21 @@ class _Walk:
             self.line_has_text = False
             return
         attr = element.attr
+        if tag == "img" or (tag == "i" and not len(element)):
+            self.icon = attr("src") or attr("class") or ""
+            return
         inner = path.child(tag, attr("class") or "", "line-through" in (attr("style") or ""))
-        if tag in _BLOCKS:
+        if tag in BLOCKS:
             self.end_line()
             self.enter(element, inner, element)
             self.end_line()
+        elif tag == "img" and self.pictures:
+            self.runs.append(Run("", element, inner, block, self.line))
+            self.line_has_text = True
         else:
             self.enter(element, inner, block)
+        if path.depth < self.shared_depth:
+            self.shared_depth = path.depth
 
     def end_line(self) -> None:
         self.line += self.line_has_text
@@ -108,5 +129,4 @@ class _Walk:
                 self.line += 1
                 self.line_has_text = False
             if line:
-                self.runs.append(Run(line, element, path, block, self.line))
-                self.line_has_text = True
+                self.add(line, element, path, block)
