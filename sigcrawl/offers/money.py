@@ -1,6 +1,6 @@
 """The amounts of money in a line of text, and which of them a buyer pays.
 
-Text is NFKC. A tab in it marks the edge of an element, as between a price and its raised cents.
+A tab in the text marks the edge of an element, as between a price and its raised cents.
 """
 
 import re
@@ -44,7 +44,12 @@ _OWN_NOTE = re.compile(r"\s*(?:[~〜-]\s*)?(?:[(\[【][^()\[\]【】]*[)\]】](?
 _OPENING = re.compile(r"[(\[【][^)\]】]*(?:\([^()]*\)[^)\]】]*)?$")
 _RANGE = re.compile(r"\s*(?:[~〜–—-]|to|から)\s*")
 _UNITS = {"億": 10**8, "万": 10**4, "千": 10**3}
-_ONES = str.maketrans("023456789", "1" * 9)
+# Narrows without moving any character, and makes all digits alike.
+_SHAPE = str.maketrans(
+    {chr(code): normalize("NFKC", chr(code)) for code in (*range(0xFF01, 0xFF5F), 0xFFE1, 0xFFE5, 0xFFE6)}
+    | dict.fromkeys("\xa0\u2009\u202f\u3000", " ")
+    | dict.fromkeys("0123456789０１２３４５６７８９", "1")
+)
 _TAX_RATES = (Decimal("1.04"), Decimal("1.28"))
 _LONGEST_LINE = 2_000
 
@@ -74,13 +79,20 @@ class Amount:
 
 def spots(text: str, unsigned: bool = False) -> tuple[Spot, ...]:
     """With `unsigned`, the text is known to hold a price, so a number needs no sign."""
-    return _spots(text[:_LONGEST_LINE].translate(_ONES), unsigned)
+    return _spots(narrowed(text[:_LONGEST_LINE]), unsigned)
+
+
+def narrowed(text: str) -> str:
+    """The text as the cues expect it, each character in its place."""
+    return text.translate(_SHAPE)
 
 
 def amount_at(spot: Spot, text: str) -> Amount:
     number = text[spot.number]
     if spot.cents:
-        number = f"{re.sub(r'[^0-9]', '', number)}.{text[spot.cents]}"
+        number = f"{re.sub('[.,，．]', '', number)}.{text[spot.cents]}"
+    if not number.isascii():
+        number = normalize("NFKC", number)
     return Amount("".join(number.split()), spot.sign, spot.kind, spot.tax)
 
 

@@ -1,0 +1,143 @@
+"""Step 2: find data regions, breadth first, as blocks that repeat at one depth around a domain's anchors."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+
+from rapidfuzz.distance import Indel
+
+from sigcrawl import limits
+from sigcrawl.errors import UnreadablePageError
+from sigcrawl.page import Element, Run
+
+Shape = list[str]
+
+_DIGITS = re.compile(r"\d+")
+_SHAPE_LENGTH = 40
+_ALIKE = 0.7
+_KINDS_COMPARED = 12
+
+
+class Anchors:
+    """The elements that hold a domain's anchor text, and the branches of the page that lead to them."""
+
+    def __init__(self, root: Element, holders: Iterable[Element], shows: Callable[[Run], bool]) -> None:
+        """`holders` come in page order, once for each anchor. `shows` picks a holder's anchor runs."""
+        self.root = root
+        self.shows = shows
+        self.held: dict[Element, int] = {}
+        self.branches: dict[Element, list[Element]] = {root: []}
+        for holder in holders:
+            self.held[holder] = self.held.get(holder, 0) + 1
+            self._join(holder)
+
+    def _join(self, element: Element) -> None:
+        branches = self.branches
+        below: list[Element] = []
+        while element not in branches:
+            branches[element] = below
+            below = [element]
+            parent = element.parent
+            assert type(parent) is Element
+            element = parent
+        branches[element] += below
+
+    def among(self, runs: list[Run]) -> bool:
+        held = self.held
+        return any(run.element in held and self.shows(run) for run in runs)
+
+
+@dataclass(slots=True, eq=False)
+class Region:
+    """Elements of one kind, at one depth, that each lead to an anchor: its rows, or a grid's cells."""
+
+    blocks: dict[Element, list[Element]]  # the rows, under their parents
+    parent: "Region | None" = None
+    depth: int = 0
+    rows: list[Element] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.rows = [row for rows in self.blocks.values() for row in rows]
+
+    @property
+    def repeats(self) -> bool:
+        return len(self.rows) > len(self.blocks)
+
+    def lies_in(self, other: "Region") -> bool:
+        region: Region | None = self
+        while region and region.depth > other.depth:
+            region = region.parent
+        return region is other
+
+    def describe(self) -> str:
+        """The way from the root to the first row, as a selector."""
+        elements = [self.rows[0], *islice(self.rows[0].ancestors, self.depth)]
+        return " > ".join(
+            ".".join([element.tag, *(element.attr("class") or "").split()[:2]])
+            for element in reversed(elements)
+            if isinstance(element, Element)
+        )
+
+
+def find_regions(anchors: Anchors) -> list[Region]:
+    """Every level of the page on the way to an anchor, the shallowest first."""
+    regions = []
+    waiting = deque([Region({anchors.root: [anchors.root]})])
+    while waiting:
+        region = waiting.popleft()
+        if region.depth > limits.NESTING_DEPTH:
+            raise UnreadablePageError(f"tags are nested deeper than the limit of {limits.NESTING_DEPTH}")
+        regions.append(region)
+        waiting += (Region(blocks, region, region.depth + 1) for blocks in _next_level(region, anchors))
+    return regions
+
+
+def shape_of(element: Element) -> Shape:
+    """The sequence of tags and classes that an element starts with."""
+    return [
+        f"{inner.tag}.{(inner.attr('class') or '').partition(' ')[0].rstrip('0123456789')}"
+        for inner in islice(element.iter_elements(), _SHAPE_LENGTH)
+    ]
+
+
+def are_alike(one: Shape, other: Shape, least: float = _ALIKE) -> bool:
+    return Indel.normalized_similarity(one, other) >= least
+
+
+@dataclass(slots=True, eq=False)
+class _Kind:
+    """Rows that are the same thing, though classes such as odd, sold-out or an id may differ."""
+
+    first: Element
+    classes: frozenset[str]
+    blocks: dict[Element, list[Element]] = field(default_factory=dict)
+    shape: Shape | None = None
+
+    def takes(self, other: "_Kind") -> bool:
+        if self.first.tag != other.first.tag:
+            return False
+        if self.classes == other.classes or 2 * len(self.classes & other.classes) >= max(
+            1, min(len(self.classes), len(other.classes))
+        ):
+            return True
+        self.shape = self.shape or shape_of(self.first)
+        other.shape = other.shape or shape_of(other.first)
+        return are_alike(self.shape, other.shape)
+
+
+def _next_level(region: Region, anchors: Anchors) -> list[dict[Element, list[Element]]]:
+    kinds: list[_Kind] = []
+    known: dict[tuple[str, str | None], _Kind] = {}
+    for parent in region.rows:
+        for row in anchors.branches[parent]:
+            key = row.tag, row.attr("class")
+            kind = known.get(key)
+            if kind is None:
+                new = _Kind(row, frozenset(_DIGITS.sub("", key[1] or "").split()))
+                kind = known[key] = next((old for old in kinds[-_KINDS_COMPARED:] if old.takes(new)), new)
+                if kind is new:
+                    kinds.append(new)
+            kind.blocks.setdefault(parent, []).append(row)
+    return [kind.blocks for kind in kinds]

@@ -1,0 +1,187 @@
+"""The evidence that a phrase is a product's name."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sigcrawl.miner.phrases import Phrase, Setting
+from sigcrawl.offers import cues, money
+from sigcrawl.offers.stock import availability_in
+from sigcrawl.page import Element, Path
+from sigcrawl.text import fold
+
+_NAME_CLASS = re.compile(
+    r"name|title|ttl|headline|heading|(?<![a-z])(?:tit|nom|nome|naam|titel|titre)(?![a-z])"
+)
+_OTHER_CLASS = re.compile(
+    r"brand|vendor|maker|manufactur|author|seller|merchant|(?:shop|store)[-_]?name|categ|(?<![a-z])cat(?![a-z])|"
+    r"desc|summary|comment|catch|copy|expl|review|rating|(?<![a-z])star|stock|badge|ribbon|(?<![a-z])tags?(?![a-z])|"
+    r"button|btn|cart|wish|compare|sku|code|date|deliver|shipping|price|point|swatch|sr-only|hidden|sub[-_]?title"
+)
+_BADGE = (
+    r"new(?: arrival)?|sale|hot|sold ?out|on sale|sponsored|best ?seller|pick ?up|新着|新商品|新入荷|再入荷|新品|中古|"
+    r"セール|おすすめ|オススメ|人気|限定|送料無料|送料込み?|売り?切れ?|品切れ?|完売|在庫切れ|予約|スポンサー|PR"
+)
+_CONTROL = re.compile(
+    rf"\W*(?:{_BADGE}|(?:add|added) to .*|buy(?: it)?(?: now)?|order(?: now)?|(?:quick|shop) ?(?:view|look|shop|now)|"
+    r"(?:view|see|more|read|learn|product|select|choose) (?:details?|more|info\w*|options?|product|item)|"
+    r"details?|more|compare|wish ?list|click here.*|free (?:shipping|delivery).*|(?:no )?(?:image|photo)|"
+    r"(?:商品の?)?詳細\w{0,8}|詳しく\w{0,6}|(?:カート|かご|カゴ|買い?物かご|お気に入り)[にへ]?\w{0,5}|(?:今すぐ|ご)?(?:購入|注文)\w{0,5}|"
+    r"もっと見る|こちら|拡大\w{0,4}|数量|個|税込み?|税抜き?|税別|円|(?:商品)?(?:画像|写真)|レビュー.{0,10}|"
+    rf"(?:\w+ ?)?(?:{cues.PRICE_WORD})(?:\W+税\w+)?|from|each|qty|quantity)\W*",
+    re.IGNORECASE,
+)
+_BADGES = re.compile(
+    rf"^\s*[\[【(（](?:new|sale|sold ?out)!*[\]】)）]\s*|\s*[\[【(（](?:new|sold ?out|売り?切れ?|品切れ?|完売|在庫切れ)!*[\]】)）]\s*$|"
+    r"(?-i:\s*SOLD ?OUT\s*$|^\s*SOLD ?OUT\s*|^\s*NEW!+\s*|\s*NEW!+\s*$)",
+    re.IGNORECASE,
+)
+_NAME_CAPTION = (
+    r"商品名|品名|製品名|書名|書籍名|名称|タイトル|品目|銘柄|メニュー|(?:product|item)(?: name)?|name|title"
+)
+_LEAD = re.compile(
+    rf"\s*(?:[・●○■□◆◇▼▶★☆•*]\s*|\d{{1,4}}[.)．]\s+|[\[【]?(?:{_NAME_CAPTION})\s*[:：\]】]\s*)+", re.I
+)
+_NAME_HEADING = re.compile(rf"\W*(?:{_NAME_CAPTION}|商品|製品|description)(?:\W.*)?", re.IGNORECASE)
+_OTHER_HEADING = re.compile(
+    r"番|コード|型式|メーカー|ブランド|著者|出版|備考|説明|内容|仕様|サイズ|在庫|分類|カテゴリ|日|"
+    r"\b(?:no|code|sku|isbn|jan|model|brand|maker|manufacturer|author|notes?|size|stock|category)\b",
+    re.IGNORECASE,
+)
+_CAPTIONED = re.compile(r"[^:：]{1,14}[:：](?:\s|$)|[^:：\x00-\x7f]{1,6}[:：]|by |(?:sold|ships?) ")
+_FIGURES = re.compile(
+    r"[\W\d]*(?:%|％|% ?off|件|個|点|位|pt|ポイント|倍|reviews?|ratings?|stars?|avis|g|kg|ml|cm|mm)?[\W\d]*|"
+    r".{0,6}\d{4}[年/.-]\d\d?[月/.-]\d\d?.{0,6}|.*out of \d stars.*|5つ星.*",
+    re.IGNORECASE,
+)
+_CODE = re.compile(r"[A-Z]{0,6}[-_.#]?\d[\dA-Z_./-]*|(?:No|SKU|ISBN|JAN)\W*[\w-]+")
+_SENTENCE = re.compile(r"。|(?:です|ます|ません|ください|下さい)[!！♪]*$|[a-z]{2}\.(?: [A-Z]|$)")
+_SEPARATORS = re.compile(r"\s[~|]\s")
+_ELLIPSIS = re.compile(r"\s*(?:\.{2,3}|…|・・・)$")
+
+NOT_A_NAME = -9.0
+
+
+@dataclass(frozen=True, slots=True)
+class Witnesses:
+    """What else in a record, or on its page, may vouch for a name."""
+
+    picture_texts: list[str]  # folded
+    picture_links: set[str | None]
+    marked_up: frozenset[str]  # the folded names in the page's JSON-LD
+    headings: dict[Element, str]
+    price_line: int
+
+
+def name_in(phrase: Phrase, has_price: bool = False) -> str:
+    """The phrase less what is no part of a name: a bullet, a caption, a badge, and with `has_price` the price."""
+    text = phrase.run.element.attr("alt") or "" if phrase.setting.picture else phrase.text
+    text = " ".join((_without_price(text) if has_price else text).split())
+    if lead := _LEAD.match(text):
+        text = text[lead.end() :]
+    return _BADGES.sub("", text)
+
+
+def _without_price(text: str) -> str:
+    spots = money.spots(text)
+    if not spots:
+        return text
+    first = len(spots) - 1
+    while first and (not spots[first].kind or spots[first].start - spots[first - 1].end < 12):
+        first -= 1
+    before = text[: spots[first].start]
+    tail = max(0, len(before) - cues.REACH)
+    caption = cues.CAPTION.search(money.narrowed(before), tail)
+    name = before[: caption.start()] if caption else before
+    if not name.strip():
+        name = re.sub(r"^(?:\s*[(（][^()（）]*[)）])?[\s:：/|…・-]*", "", text[spots[-1].end :])
+    return _SEPARATORS.split(name)[0]
+
+
+def in_full(name: str, phrase: Phrase, pictures: list[Phrase]) -> str:
+    """A name that the page cut short, made whole from a link's title or a picture's text."""
+    if not (cut := _ELLIPSIS.search(name, max(0, len(name) - 5))):
+        return name
+    titled = phrase.run.element.closest("[title]")
+    fuller = [titled and titled.attr("title"), *(picture.run.element.attr("alt") for picture in pictures)]
+    return next(
+        (text for text in fuller if text and " ".join(text.split()).startswith(name[: cut.start()])), name
+    )
+
+
+def setting_evidence(setting: Setting, path: Path) -> float:
+    """From tags and classes, and so the same for every phrase on a path."""
+    if setting.picture:
+        return -1.5
+    score = 1.5 * bool(setting.link) + 1.8 * bool(setting.heading) + 0.6 * setting.bold - 3 * path.struck
+    step: Path | None = path
+    for weight in (2.0, 2.0, 1.5, 0.7):
+        if step is None:
+            break
+        if step.tag in ("button", "label", "time"):
+            return score - 2
+        if said := _class_evidence(step.classes):
+            return score + weight * said
+        step = step.parent
+    return score
+
+
+@lru_cache(maxsize=2048)
+def _class_evidence(classes: str) -> float:
+    # In `block__element`, only the element says what the text is.
+    names = " ".join(name.rpartition("__")[2] for name in classes.lower().split())
+    named, other = bool(_NAME_CLASS.search(names)), bool(_OTHER_CLASS.search(names))
+    return -0.2 if named and other else named - 0.6 * other
+
+
+@lru_cache(maxsize=4096)
+def wording_evidence(name: str) -> float:
+    if not name or _FIGURES.fullmatch(name[:40]) or _CONTROL.fullmatch(name[:60]):
+        return NOT_A_NAME
+    width = len(name) if name.isascii() else 1.8 * len(name)
+    return (
+        min(width, 24) / 16
+        - 1.5 * (len(name) < 2)
+        - 1.0 * (width > 260)
+        - 1.5 * bool(_SENTENCE.search(name))
+        - 1.5 * bool(_CAPTIONED.match(name))
+        - 1.2 * bool(_CODE.fullmatch(name))
+        - 3.0 * bool(len(name) < 16 and availability_in(name))
+    )
+
+
+def witness_evidence(name: str, phrase: Phrase, witnesses: Witnesses) -> float:
+    if phrase.setting.picture:
+        return 0.0
+    element, folded = phrase.run.element, fold(name)
+    score = 0.4 * (phrase.line <= witnesses.price_line) + 2.0 * (folded in witnesses.marked_up)
+    if any(_agree(folded, text) for text in witnesses.picture_texts):
+        score += 2.0
+    if (
+        phrase.setting.link
+        and (link := element.closest("a"))
+        and link.attr("href") in witnesses.picture_links
+    ):
+        score += 1.0
+    if element.closest("[itemprop]") is element.closest("[itemprop=name]") is not None:
+        score += 1.5
+    if witnesses.headings and (heading := witnesses.headings.get(element.closest("td, th") or element)):
+        score += 3.0 if _NAME_HEADING.fullmatch(heading) else -1.5 * bool(_OTHER_HEADING.search(heading))
+    return score
+
+
+def follows_name_caption(before: Phrase | None, phrase: Phrase) -> bool:
+    lead = _LEAD.match(phrase.text)
+    return bool(
+        (lead and re.search("[:：】]", lead[0]))
+        or (
+            before
+            and len(before.text) < 16
+            and re.fullmatch(rf"\W*(?:{_NAME_CAPTION})\W*", before.text, re.I)
+        )
+    )
+
+
+def _agree(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return short in long and 2 * len(short) >= len(long) > 0
