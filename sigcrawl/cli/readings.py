@@ -1,0 +1,47 @@
+"""A page's records as a table for a terminal."""
+
+import click
+
+from sigcrawl.cli.tables import harmless, print_table
+from sigcrawl.records import MINER, Author, Listing, Program, Reading
+
+
+def print_reading(reading: Reading, name: str) -> None:
+    content = reading.content
+    count, noun = (
+        (len(content.talks), "talk") if isinstance(content, Program) else (len(content.offers), "offer")
+    )
+    reader = "the miner" if reading.extracted_by == MINER else f"the format {reading.extracted_by}"
+    click.secho(harmless(f"{name}: {count or 'no'} {noun}{'s' * (count != 1)}, read by {reader}"), bold=True)
+    if count and isinstance(content, Program):
+        _print_program(content)
+    elif count and isinstance(content, Listing):
+        _print_listing(content)
+
+
+def _print_program(program: Program) -> None:
+    meeting = program.meeting
+    hosts = [
+        " ".join(filter(None, (host.sig, host.number and f"no. {host.number}"))) for host in meeting.hosts
+    ]
+    days = " to ".join(filter(None, dict.fromkeys((meeting.start_date, meeting.end_date))))
+    if facts := " | ".join(filter(None, (meeting.society, *hosts, days, meeting.venue))):
+        click.echo(harmless(facts))
+    rows = [
+        (talk.date, talk.start, talk.title, ", ".join(map(_person, talk.authors))) for talk in program.talks
+    ]
+    print_table(("date", "start", "title", "authors"), rows)
+
+
+def _person(author: Author) -> str:
+    return f"{'○' * author.speaker}{author.name}{f' ({author.affiliation})' if author.affiliation else ''}"
+
+
+def _print_listing(listing: Listing) -> None:
+    rows = [
+        (offer.name, f"{offer.price:,f}", offer.currency, offer.availability, offer.url)
+        for offer in listing.offers
+    ]
+    print_table(("name", "price", "currency", "availability", "url"), rows, right=("price",))
+    if listing.next:
+        click.echo(harmless(f"next page: {listing.next}"))

@@ -1,0 +1,80 @@
+"""Whether what a format read is offers, and whether it left any unread."""
+
+import re
+from collections.abc import Sequence
+from unicodedata import normalize
+
+from sigcrawl.offers import cues, money
+from sigcrawl.offers.cues import Kind
+
+Row = dict[str, str]
+
+ANCHOR = "a price"
+SHARE_OF_ODD_ROWS = 0.5
+
+_DIGIT = re.compile(r"\d")
+_LETTER = re.compile(r"[^\W\d_]")
+_ON_REQUEST = re.compile(
+    r"売|切れ|在庫|入荷|終了|未定|問い?合|見積|オープン|時価|無料|sold|stock|call|ask|request|free|soon|availab",
+    re.IGNORECASE,
+)
+_LONGEST_PRICE = 400
+_LONGEST_NAME = 600
+_WORDS_BESIDE_BARE_NUMBER = 1
+
+
+def is_record(row: Row) -> bool:
+    price = row.get("price", "")
+    if "name" not in row or not _LETTER.search(price):
+        return "name" in row and bool(_DIGIT.search(price))
+    return bool(_prices(price)) or not _ON_REQUEST.search(price)
+
+
+def fault(row: Row) -> tuple[str, str] | None:
+    if len(row["price"]) > _LONGEST_PRICE or (_DIGIT.search(row["price"]) and not _is_a_price(row["price"])):
+        return "price", "is no price"
+    if len(row["name"]) > _LONGEST_NAME:
+        return "name", "holds other text"
+    if not _has_words(row["name"]) and _prices(row["name"]):
+        return "name", "is a price"
+    return None
+
+
+def oddity(row: Row) -> tuple[str, str] | None:
+    paid = money.read_price(row["price"])
+    if not paid:
+        return "price", "is no price"
+    listed = money.read_price(row["list_price"]) if "list_price" in row else None
+    if listed and listed.price.value() < paid.price.value() and listed.price.tax == paid.price.tax is None:
+        return "list_price", "is below the price"
+    if not _LETTER.search(row["name"]):
+        return "name", "is no name"
+    return None
+
+
+def anchors(text: str, rows: Sequence[Row]) -> list[str]:
+    """Selling prices that have something to name them."""
+    if not _DIGIT.search(text):
+        return []
+    lines = text.split("\n")
+    priced = [line for line in lines if any(spot.kind >= Kind.PLAIN for spot in _prices(line))]
+    return priced if priced and any(map(_has_words, lines)) else []
+
+
+def _prices(text: str) -> tuple[money.Spot, ...]:
+    return money.spots(normalize("NFKC", text.replace("\n", " "))) if _DIGIT.search(text) else ()
+
+
+def _is_a_price(text: str) -> bool:
+    """An amount with a sign that is not points or postage, or else a number by itself."""
+    if spots := _prices(text):
+        return any(spot.kind for spot in spots)
+    rest = cues.CAPTION.sub("", _DIGIT.split(normalize("NFKC", text))[0]) + _DIGIT.split(text)[-1]
+    return bool(money.read_price(text)) and len(_LETTER.findall(rest)) < _WORDS_BESIDE_BARE_NUMBER
+
+
+def _has_words(text: str) -> bool:
+    """Whether a line is more than a price with its caption."""
+    line = normalize("NFKC", text)
+    spots = money.spots(line)
+    return bool(_LETTER.search(cues.CAPTION.sub("", line[: spots[0].start][-100:]) if spots else line))

@@ -1,0 +1,8 @@
+"""Reading pages by format files, after Watanabe and Hirokawa: delimiters in the source mark the fields."""
+
+from sigcrawl.wrapper.applying import Application, apply_format
+from sigcrawl.wrapper.catalog import Formats, load_formats
+from sigcrawl.wrapper.notation import Format
+from sigcrawl.wrapper.reading import read_format
+
+__all__ = ["Application", "Format", "Formats", "apply_format", "load_formats", "read_format"]

@@ -1,0 +1,87 @@
+"""Whether a format still fits a page: are its values what they should be, and is any record left unread?"""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import Protocol, cast
+
+from sigcrawl.records import Kind
+from sigcrawl.text import clean
+from sigcrawl.wrapper.applying import REGION, Application, can_be
+from sigcrawl.wrapper.misses import describe_misses
+from sigcrawl.wrapper.notation import EOF, SOF
+from sigcrawl.wrapper.unread import unread_stretches
+
+Row = dict[str, str]
+
+_QUOTED_CHARACTERS = 60
+
+
+class Checks(Protocol):
+    """The interface of the modules `sigcrawl.talks.checks` and `sigcrawl.offers.checks`."""
+
+    ANCHOR: str  # what an anchor is, for a message
+    SHARE_OF_ODD_ROWS: float  # that a healthy page may have
+
+    def is_record(self, row: Row) -> bool:
+        """False for a break, a placeholder or a product with no price, which give no record and no alarm."""
+
+    def fault(self, row: Row) -> tuple[str, str] | None:
+        """An item that is surely wrong, and what is wrong with it."""
+
+    def oddity(self, row: Row) -> tuple[str, str] | None:
+        """An item that looks wrong, as a few on a healthy page do."""
+
+    def anchors(self, text: str, rows: Sequence[Row]) -> list[str]:
+        """The lines of a text that seem to belong to records other than `rows`."""
+
+
+def checks_for(kind: Kind) -> Checks:
+    return cast(Checks, import_module(f"sigcrawl.{kind}.checks"))
+
+
+def find_doubts(application: Application, miner_finds_records: Callable[[], bool]) -> list[str]:
+    """Why the format seems not to fit. The miner is asked only about a page where the format read nothing."""
+    checks = checks_for(application.format.kind)
+    rows = [row for row in application.fields.rows if checks.is_record(row)]
+    if rows:
+        lost = [miss.cause for miss in describe_misses(application, patterns=False)]
+        return [*lost, *_wrong_values(rows, application), *_unread(application, rows)]
+    bounds = application.format.region
+    fenced = REGION not in application.misses and (bounds.head != SOF or bounds.tail != EOF)
+    unread = _unread(application, rows) if fenced else []
+    if not unread and not miner_finds_records():
+        return []
+    causes = [miss.cause for miss in describe_misses(application)]
+    return ["it read no records, though the page has some", *causes, *unread]
+
+
+def _wrong_values(rows: list[Row], application: Application) -> list[str]:
+    checks = checks_for(application.format.kind)
+    wrong = [(row, fault) for row in rows if (fault := checks.fault(row))]
+    if not wrong:
+        wrong = [(row, odd) for row in rows if (odd := checks.oddity(row) or _misshapen(row))]
+        if len(wrong) <= checks.SHARE_OF_ODD_ROWS * len(rows):
+            return []
+    row, (item, cause) = wrong[0]
+    return [f"{{{item}}} {cause} in {len(wrong)} of {len(rows)} records, as in {_quoted(row[item])}"]
+
+
+def _misshapen(row: Row) -> tuple[str, str] | None:
+    return next(((item, f"is no {item}") for item, value in row.items() if not can_be(item, value)), None)
+
+
+def _unread(application: Application, rows: list[Row]) -> list[str]:
+    source, checks = application.source, checks_for(application.format.kind)
+    texts = ((span, source.text(*span)) for span in unread_stretches(application))
+    found = [(span, line) for span, text in texts if text for line in checks.anchors(text, rows)]
+    if not found:
+        return []
+    span, line = found[0]
+    more = f" and {len(found) - 1} more" if len(found) > 1 else ""
+    where = f"after line {source.line_number(span.start)}"
+    return [f"it left {checks.ANCHOR} unread in the region, {where}: {_quoted(line)}{more}"]
+
+
+def _quoted(text: str) -> str:
+    text = clean(text)
+    return f'"{text[:_QUOTED_CHARACTERS]}{"…" * (len(text) > _QUOTED_CHARACTERS)}"'
