@@ -9,7 +9,7 @@ from urllib.parse import quote, urljoin
 import click
 
 from sigcrawl import limits
-from sigcrawl.errors import SigcrawlError, UnreadablePageError
+from sigcrawl.errors import UnreadablePageError
 from sigcrawl.page import Page
 from sigcrawl.page.decoding import codec_for
 
@@ -18,7 +18,7 @@ _PAGE_SUFFIXES = frozenset((".html", ".htm", ".xhtml", ".shtml"))
 
 
 def _checked_url(_context: click.Context, _option: click.Parameter, url: str | None) -> str | None:
-    if url is not None and not (is_address(url) and Page(b"<p>").resolve(url)):
+    if url is not None and not is_address(url):
         raise click.BadParameter(f'"{url}" is no web address; it must start with https:// or http://')
     return url
 
@@ -62,19 +62,19 @@ def open_pages(names: Sequence[str], url: str | None = None, encoding: str | Non
     for name in names:
         if is_address(name):
             found = fetched[name]
-            yield _decoded(name, found) if isinstance(found, Page) else Opened(name, error=str(found))
+            yield _decoded(name, found) if isinstance(found, Page) else Opened(name, error=found)
         elif name != "-" and Path(name).is_dir():
             yield from _open_folder(Path(name), url, encoding)
         else:
             yield _open_file(name, url, encoding)
 
 
-def _fetch(urls: list[str], encoding: str | None) -> dict[str, Page | SigcrawlError]:
+def _fetch(urls: list[str], encoding: str | None) -> dict[str, Page | str]:
     if not urls:
         return {}
     from sigcrawl.crawling.fetch import fetch_pages
 
-    return dict(zip(urls, fetch_pages(urls, encoding), strict=True))
+    return fetch_pages(urls, encoding)
 
 
 def _open_folder(folder: Path, url: str | None, encoding: str | None) -> Iterator[Opened]:

@@ -22,7 +22,8 @@ def print_reading(reading: Reading, name: str) -> None:
 def _print_program(program: Program) -> None:
     meeting = program.meeting
     hosts = [
-        " ".join(filter(None, (host.sig, host.number and f"no. {host.number}"))) for host in meeting.hosts
+        " ".join(filter(None, (host.sig, f"no. {host.number}" if host.number else "")))
+        for host in meeting.hosts
     ]
     days = " to ".join(filter(None, dict.fromkeys((meeting.start_date, meeting.end_date))))
     if facts := " | ".join(filter(None, (meeting.society, *hosts, days, meeting.venue))):

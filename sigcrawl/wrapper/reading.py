@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from sigcrawl import limits
 from sigcrawl.errors import ConfigError
 from sigcrawl.records import MINER, Kind
-from sigcrawl.toml_files import read_toml, unknown
+from sigcrawl.tomlfile import read_toml, unknown_name
 from sigcrawl.wrapper.notation import EOF, ITEMS, REQUIRED, SKIP, SOF, Bounds, Format, Pattern
 
 BOUNDS_KEYS = ("head", "h_num", "tail", "t_num")
@@ -61,17 +61,17 @@ class _Reader:
     def read_kind(self, value: object) -> Kind:
         if value is None:
             self.fail("kind", 'missing; write kind = "talks" or kind = "offers"')
-        for kind in ITEMS:
-            if str(value).strip().lower() == kind:
-                return kind
-        self.fail("kind", unknown(str(value), ITEMS, "kind"))
+        kind = next((kind for kind in ITEMS if str(value).strip().lower() == kind), None)
+        if kind is None:
+            self.fail("kind", f"unknown kind {unknown_name(str(value), ITEMS)}")
+        return kind
 
     def table(self, value: object, key: str, known: Collection[str]) -> dict[str, Any]:
         if not isinstance(value, dict):
             self.fail(key, f"must be one table, written [{key}]")
         for name in value:
             if name not in known:
-                self.fail(key, unknown(name, known))
+                self.fail(key, f"unknown key {unknown_name(name, known)}")
         return value
 
     def strings(self, value: object, key: str) -> list[str]:
@@ -136,7 +136,7 @@ class _Reader:
         known = ITEMS[self.kind]
         for item in pattern.items:
             if item != SKIP and item not in known:
-                return unknown(item, known, "item")
+                return f"unknown item {unknown_name(item, known)}"
             if item != SKIP and pattern.items.count(item) > 1:
                 return f"{{{item}}} stands twice; skip one of them with {{_}}"
         for brace in _UNCLOSED_ITEM.finditer(" ".join(pattern.literals)):

@@ -24,6 +24,7 @@ _STRUCK = re.compile(
     r"<(?:(s|del|strike)[\s>]|([a-z]++)\s[^<>]{0,200}?line-through).*?(?:</(?:\1|\2)>|\Z)", re.I | re.S
 )
 _RAISED = re.compile(r"<sup\b[^<>]*+>([^<>]*+)</sup>", re.I)
+_UNDERLINE = re.compile(r"<u>", re.I)  # marks the speaker
 _COMMENT = re.compile(rb"<!--.*?(?:-->|(\Z))", re.S)
 _PREFORMATTED = re.compile(rb"<(/?)pre[\s>]")
 _BRACKET = re.compile(rb"[<>]")
@@ -101,7 +102,7 @@ def _without_tags(markup: str, item: str) -> str:
     if item != "list_price":
         markup = _STRUCK.sub("", markup)
     if item in ("authors", "affiliation"):
-        markup = _RAISED.sub(r"^{\1}", markup)
+        markup = _UNDERLINE.sub("○", _RAISED.sub(r"^{\1}", markup))
     elif item.endswith("price"):
         markup = _RAISED_CENTS.sub(" <", markup)
     text = _TAG.sub("", _BLOCK_TAG.sub("\n", markup))
