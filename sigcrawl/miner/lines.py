@@ -1,0 +1,121 @@
+"""A page as a column of labelled lines, each knowing how closely the markup binds it to the one before."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
+
+from sigcrawl.miner.grid import Cell, table_cells
+from sigcrawl.miner.labels import Label, Labeller
+from sigcrawl.page import Element, Path, Run
+
+HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+
+# Cohesion is in log-odds that two neighbouring lines belong to one record.
+_NEXT_LINE = 1.0
+_AFTER_EMPTY_LINE = -0.7
+_INDENTED = 0.4
+_OUTDENTED = -0.6
+_BETWEEN_SIBLINGS = {
+    ("td", "td"): 1.0,
+    ("th", "td"): 1.0,
+    ("td", "th"): 0.5,
+    ("dt", "dd"): 1.0,
+    ("dd", "dd"): 0.4,
+    ("dd", "dt"): -1.2,
+    ("dt", "dt"): -0.5,
+    ("tr", "tr"): -1.0,
+    ("li", "li"): -0.7,
+}
+_BETWEEN_BLOCKS = 0.0
+_BETWEEN_CONTAINERS = -0.8
+_AFTER_HEADING = 0.3
+_BEFORE_HEADING = -1.5
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    runs: list[Run]
+    text: str
+    label: Label  # that of its longest run
+    tag: str  # of its block
+    indent: int
+    cohesion: float = 0.0
+    place: int = 0  # how many lines of its block, or since an empty line, stand before it
+    table: Element | None = None
+    cell: Cell | None = None
+
+
+def labelled_lines(runs: list[Run], labeller: Labeller) -> list[Line]:
+    """The lines that hold any text."""
+    lines: list[Line] = []
+    cells = _Cells()
+    for _, group in groupby(runs, attrgetter("line")):
+        members = list(group)
+        first = members[0]
+        written = first.text if len(members) == 1 else "".join([run.text for run in members])
+        text = written.lstrip()
+        if not text:
+            continue
+        longest = first if len(members) == 1 else max(members, key=lambda run: len(run.text))
+        margin = written[: len(written) - len(text)]
+        indent = _width(margin if first.path.preformatted else margin.lstrip(" ")) if margin else 0
+        line = Line(members, text.rstrip(), labeller.label(longest.path), first.block.tag, indent)
+        if lines and lines[-1].runs[-1].block == first.block:
+            _follow_in_block(lines[-1], line)
+        else:
+            line.table, line.cell = cells.around(first.block)
+            line.cohesion = _across_blocks(lines[-1], line) if lines else 0.0
+        lines.append(line)
+    return lines
+
+
+def _width(margin: str) -> int:
+    return len(margin.expandtabs()) + margin.count("\u3000")
+
+
+def _follow_in_block(before: Line, line: Line) -> None:
+    line.table, line.cell = before.table, before.cell
+    if line.runs[0].line - before.runs[0].line > 1:
+        line.cohesion = _AFTER_EMPTY_LINE
+        return
+    line.place = before.place + 1
+    step = line.indent - before.indent
+    line.cohesion = _NEXT_LINE + (_INDENTED if step > 1 else _OUTDENTED if step < -1 else 0.0)
+
+
+def _across_blocks(before: Line, line: Line) -> float:
+    depth = line.runs[0].shared_depth + 1
+    left, right = _ancestor(before.runs[-1].path, depth), _ancestor(line.runs[0].path, depth)
+    if line.tag in HEADINGS:
+        if before.tag not in HEADINGS or line.tag < before.tag:
+            return _BEFORE_HEADING
+        return _AFTER_HEADING if line.tag > before.tag else _BETWEEN_BLOCKS
+    known = _BETWEEN_SIBLINGS.get((left.tag, right.tag))
+    if known is not None:
+        return known
+    if before.tag in HEADINGS or left.depth < depth:
+        return _AFTER_HEADING
+    return _BETWEEN_CONTAINERS if left.tag == right.tag and _holds_blocks(left, before) else _BETWEEN_BLOCKS
+
+
+def _holds_blocks(container: Path, last_line: Line) -> bool:
+    return last_line.place > 0 or len(container.children) > 1 or container.tag != last_line.tag
+
+
+def _ancestor(path: Path, depth: int) -> Path:
+    while path.depth > depth and path.parent:
+        path = path.parent
+    return path
+
+
+class _Cells:
+    def __init__(self) -> None:
+        self._places: dict[Element, tuple[Element | None, Cell | None]] = {}
+
+    def around(self, block: Element) -> tuple[Element | None, Cell | None]:
+        element = block.closest("td, th")
+        if element is None:
+            return None, None
+        if element not in self._places and (table := element.closest("table")):
+            self._places.update((cell.element, (table, cell)) for cell in table_cells(table))
+        return self._places.get(element, (None, None))

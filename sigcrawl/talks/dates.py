@@ -1,0 +1,196 @@
+"""Days and times of day as programs write them. A year is never taken from the clock."""
+
+import re
+from collections.abc import Iterable
+from datetime import date
+from typing import NamedTuple
+
+from sigcrawl.talks.scripts import COLON, DASH
+
+_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "R": 2018, "H": 1988}
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_WEEKDAYS = ("月火水木金土日", "mon tue wed thu fri sat sun".split())
+
+_MONTH = r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
+_DAY_NAME = r"(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?\b\.?"
+_YEAR = r"(?:19|20|１９|２０)\d\d"
+_ERA_YEAR = r"(?:令和|平成|昭和|\b[RH])\s*(?:\d\d?|元)"
+_NTH = r"(?:st|nd|rd|th)?"
+_WEEKDAY = rf"(?:\s*[(（]\s*(?:[月火水木金土日][^()（）\d]{{0,4}}|{_DAY_NAME})\s*[)）]|\s*[月火水木金土日]曜日?|,?\s+{_DAY_NAME}(?!,? (?:{_MONTH}|\d\d? )))?"
+_TO = rf"\s*(?:[{DASH}ー]+|から|to\b|[,，、・･&/]|and\b|と|および)?\s*"
+_DATE = re.compile(
+    rf"(?=[\d令平昭A-Z])(?:(?:(?P<year>{_YEAR}|{_ERA_YEAR})\s*(?:[(（][^()（）]{{2,8}}[)）])?\s*年\s*(?:[(（][^()（）]{{2,8}}[)）])?\s*)?"
+    r"(?<!\d)(?P<month>\d\d?)\s*月\s*(?P<day>\d\d?)(?!\d)\s*日?"
+    rf"|(?<![\d/.])(?P<year2>{_YEAR}|{_ERA_YEAR})\s?[/／.\-年]\s?(?P<month2>\d\d?)\s?[/／.\-]\s?(?P<day2>\d\d?)(?!\d)"
+    rf"|(?<![\w/.])(?P<month3>\d\d?)[/／](?P<day3>\d\d?)(?![\d/.])日?"
+    rf"|(?:{_DAY_NAME},?\s*\(?)?(?:\b(?P<month4>{_MONTH})\s*(?P<day4>\d\d?){_NTH}(?![\d:])"
+    rf"|(?<![\d:])(?:(?P<first5>\d\d?){_NTH}{_WEEKDAY}\s*(?:[{DASH}&]+|to|and)\s*)?(?P<day5>\d\d?){_NTH}{_WEEKDAY}\s+(?:of\s+)?(?P<month5>{_MONTH})))"
+    rf"{_WEEKDAY}(?:,?\s*(?P<year_after>{_YEAR})(?![\d年/.\-]\d|年))?",
+    re.IGNORECASE,
+)
+
+_CLOCK = rf"\d\d?(?:\s?{COLON}\s?\d\d(?!\d)|時(?![間限点])(?:\s?\d\d?分|半)?)"
+_MERIDIEM = r"\s?[AaPp]\.?[Mm]\b\.?"
+_MOMENT = rf"(?:午[前後]\s?|[AP]M\s?)?{_CLOCK}(?:{_MERIDIEM})?"
+TIME = (
+    rf"(?:{_MOMENT}(?:\s*(?:[{DASH}ー]+|から|to\b)\s*(?:{_MOMENT})?)?"
+    rf"|\d\d?\.\d[05]\s*[{DASH}]+\s*\d\d?\.\d[05]|\d\d?{_MERIDIEM})"
+)
+find_time = re.compile(rf"(?<![\d:：]){TIME}").search
+_FURTHER_DAY = re.compile(
+    rf"(?:\s*(?:[(（][^()（）]{{0,12}}[)）]|午[前後]|{_MOMENT}(?:\s*[{DASH}]\s*{_MOMENT})?))*{_TO}(?P<day>\d\d?){_NTH}"
+    rf"(?:\s*日(?![間目])|(?![\d:：/／月時年.]\S|\s*[^\W\d]|[\d月時])){_WEEKDAY}(?:,?\s*(?P<year>{_YEAR})(?![\d年]))?"
+)
+_LONE_DAY = re.compile(rf"(?<![\d第])(\d\d?)\s*日(?![間目]){_WEEKDAY}")
+_DAY_COUNT = re.compile(r"から\s*(\d)\s*日間")
+_NTH_DAY = re.compile(
+    r"第?\s*([\d一二三四五])\s*日目|第\s*([\d一二三四五])\s*日|\bDay\s*(\d)\b|(初)日", re.IGNORECASE
+)
+_ANY_YEAR = re.compile(rf"(?:(?<!\d)({_YEAR})(?!\d)|((?:令和|平成|昭和)\s*(?:\d\d?|元)))(\s*年度)?")
+_NAMED_WEEKDAY = re.compile(rf"[(（]\s*([月火水木金土日])|([月火水木金土日])曜|({_DAY_NAME})", re.IGNORECASE)
+
+
+class Day(NamedTuple):
+    """A day as written, which may lack its year."""
+
+    year: int | None
+    month: int
+    day: int
+    weekday: int | None
+    start: int
+    end: int
+
+    def in_year(self, year: int) -> date | None:
+        try:
+            return date(year, self.month, self.day)
+        except ValueError:
+            return None
+
+
+class Year(NamedTuple):
+    number: int
+    fiscal: bool = False  # 年度, which runs from April
+
+    def of(self, day: Day) -> int:
+        return self.number + (self.fiscal and day.month < 4)
+
+
+def written_days(text: str) -> list[Day]:
+    """Every day that the text names. In a range or a list, a day borrows the month and year beside it."""
+    days: list[Day] = []
+    at = 0
+    while found := _DATE.search(text, at):
+        at = found.end()
+        new = _days_of(found)
+        while new and not _DATE.match(text, at) and (further := _FURTHER_DAY.match(text, at)):
+            if _DATE.match(text, further.start("day")):
+                break
+            at = further.end()
+            new.append(_day_after(new[-1], further))
+        if new and (count := _DAY_COUNT.match(text, at)):
+            new.append(new[-1]._replace(day=new[-1].day + int(count[1]) - 1, weekday=None))
+        days += [day for day in new if day.in_year(2000)]
+    return _share_years(days)
+
+
+def _days_of(found: re.Match[str]) -> list[Day]:
+    written_month = found["month"] or found["month2"] or found["month3"] or found["month4"] or found["month5"]
+    month = int(written_month) if written_month.isdigit() else _MONTHS.index(written_month[:3].casefold()) + 1
+    day = int(found["day"] or found["day2"] or found["day3"] or found["day4"] or found["day5"])
+    year = _year(found["year"] or found["year2"] or found["year_after"])
+    if found["first5"]:
+        return [Day(year, month, number, None, *found.span()) for number in (int(found["first5"]), day)]
+    if found["month3"] and month > 12:
+        month, day = day, month
+    return [Day(year, month, day, _weekday(found[0]), *found.span())]
+
+
+def _day_after(last: Day, further: re.Match[str]) -> Day:
+    day = int(further["day"])
+    month = last.month if day >= last.day else last.month % 12 + 1
+    return Day(
+        _year(further["year"]),
+        month,
+        day,
+        _weekday(further.string[further.end("day") : further.end()]),
+        *further.span(),
+    )
+
+
+def _share_years(days: list[Day]) -> list[Day]:
+    for at in range(1, len(days)):
+        before, day = days[at - 1], days[at]
+        if day.year is None and before.year:
+            days[at] = day._replace(year=before.year + (before.month - day.month > 6))
+    for at in range(len(days) - 2, -1, -1):
+        day, after = days[at], days[at + 1]
+        if day.year is None and after.year:
+            days[at] = day._replace(year=after.year - (day.month - after.month > 6))
+    return days
+
+
+def _year(written: str | None) -> int | None:
+    if not written:
+        return None
+    if written.isdigit():
+        return int(written)
+    era = next(era for era in _ERAS if written.upper().startswith(era))
+    count = written[len(era) :].strip()
+    return _ERAS[era] + (1 if count == "元" else int(count))
+
+
+def _weekday(text: str) -> int | None:
+    named = _NAMED_WEEKDAY.search(text)
+    if named is None:
+        return None
+    return (
+        _WEEKDAYS[1].index(named[3][:3].casefold()) if named[3] else _WEEKDAYS[0].index(named[1] or named[2])
+    )
+
+
+def written_years(text: str) -> list[Year]:
+    return [
+        Year(year, bool(found[3]))
+        for found in _ANY_YEAR.finditer(text)
+        if (year := _year(found[1] or found[2]))
+    ]
+
+
+def dated(day: Day, years: Iterable[Year]) -> date | None:
+    """The day in its own year, or else in the first of `years` that its weekday does not contradict."""
+    if day.year:
+        return day.in_year(day.year)
+    for year in years:
+        whole = day.in_year(year.of(day))
+        if whole and day.weekday in (None, whole.weekday()):
+            return whole
+    return None
+
+
+def names_a_day_of_meeting(text: str, at: int = 0) -> re.Match[str] | None:
+    """`2日目` or `19日(木)`: a day that only the meeting's dates can place."""
+    return _NTH_DAY.search(text, at) or _LONE_DAY.search(text, at)
+
+
+def day_of_meeting(text: str, days: list[date]) -> date | None:
+    if lone := _LONE_DAY.search(_NTH_DAY.sub(" ", text)):
+        return next((day for day in days if day.day == int(lone[1])), None)
+    if nth := _NTH_DAY.search(text):
+        written = nth[nth.lastindex or 0]
+        count = int(written) if written.isdigit() else max("初一二三四五".index(written), 1)
+        return days[count - 1] if 0 < count <= len(days) else None
+    return None
+
+
+def start_time(text: str) -> str | None:
+    """`13:30` for the first time of day in the text. Nobody presents before seven in the morning."""
+    found = find_time(text)
+    if found is None:
+        return None
+    clock = re.search(r"(\d+)(?:\s?[:：.時]\s?(\d\d?|半))?", found[0])
+    assert clock is not None
+    hour, minute = int(clock[1]), 30 if clock[2] == "半" else int(clock[2] or 0)
+    around = found[0][: clock.end() + 5].lower().replace(".", "")
+    if hour < 12 and ("pm" in around or around.startswith("午後") or (0 < hour < 7 and "am" not in around)):
+        hour += 12
+    return f"{hour:02}:{minute:02}" if hour < 24 and minute < 60 else None

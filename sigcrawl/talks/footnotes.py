@@ -1,0 +1,51 @@
+"""Affiliations given as footnotes: `山田†, 佐藤‡ (†東大, ‡京大)`."""
+
+import re
+import unicodedata
+
+from sigcrawl.talks.affiliations import affiliation_score
+from sigcrawl.talks.scripts import CLOSE, OPEN
+
+_SIGN = "[*＊†‡§¶#♯※]"
+_RAISED = "[¹²³⁴⁵⁶⁷⁸⁹]"
+# One or several keys after a name.
+REFERENCE = (
+    rf"\^\{{[^}}]{{0,20}}\}}|{_RAISED}+(?:[,˒]{_RAISED}+)*|{OPEN}{_SIGN}?\d\d?(?:[,，]\s?\d\d?)*{CLOSE}|\[\d\d?(?:,\s?\d\d?)*\]"
+    rf"|(?:{_SIGN}+\d?|(?<=[^\W\dA-Z])\s?\d\d?{CLOSE}?(?=$|[\s,，、・･;；(（*†\d]))(?:[,，]?\s?\d\d?{CLOSE}?(?=$|[\s,，、・･;；(（*†]))*"
+)
+# One key before its affiliation.
+_ENTRY = re.compile(
+    rf"(?:^|(?<=[\s,，、;；/／(（]))"
+    rf"(\^\{{[^}}]{{1,4}}\}}|{_RAISED}+|{OPEN}{_SIGN}?\d\d?{CLOSE}|\[\d\d?\]|{_SIGN}+\d?|\d\d?(?!\d){CLOSE}?)"
+    r"[ \u3000]*[.．:：]?[ \u3000]*(?=[^\W\d]|[(（][株独財]|㈱)"
+)
+_KEY = re.compile(rf"\d+|([†‡§¶#♯※*])\1*+(?!\d)|[a-z]")
+_HAS_KEY = re.compile(rf"\d|{_SIGN}|\^|{_RAISED}").search
+_AROUND = " \n\u3000,，、;；/／.．"
+
+
+def keys(mark: str) -> list[str]:
+    return [key[0] for key in _KEY.finditer(unicodedata.normalize("NFKC", mark))]
+
+
+def split_legend(text: str) -> tuple[str, dict[str, str]]:
+    """The text before the footnotes, and the affiliation that each key stands for."""
+    entries = list(_ENTRY.finditer(text)) if _HAS_KEY(text) else []
+    ends = [*(entry.start() for entry in entries[1:]), len(text)]
+    bodies = [text[entry.end() : end].strip(_AROUND) for entry, end in zip(entries, ends, strict=False)]
+    for at, entry in enumerate(entries):
+        head = text[: entry.start()].rstrip(" \u3000")
+        set_apart = head.endswith(("\n", "(", "（")) and _HAS_KEY(head)
+        if set_apart or affiliation_score(re.split(r"[(（](?![株独財])", bodies[at])[0]) > 0:
+            legend = {
+                key: _balanced(body)
+                for later, body in zip(entries[at:], bodies[at:], strict=True)
+                for key in keys(later[1])
+            }
+            return head.rstrip("(（"), legend
+    return text, {}
+
+
+def _balanced(body: str) -> str:
+    surplus = len(re.findall(CLOSE, body)) > len(re.findall(OPEN, body))
+    return (body.rstrip(")）") if surplus else body.rstrip("(（")).strip(_AROUND)

@@ -1,0 +1,146 @@
+"""Raw fields, the miner's or a wrapper's, as a meeting and its talks."""
+
+import re
+from dataclasses import replace
+from datetime import date, timedelta
+from functools import cached_property
+
+from sigcrawl.page import Page
+from sigcrawl.records import Author, Fields, Host, Meeting, Program, Talk
+from sigcrawl.talks import dates
+from sigcrawl.talks.affixes import find_affixes
+from sigcrawl.talks.hosts import hosts_in, number_in, society_in
+from sigcrawl.talks.people import read_people
+from sigcrawl.talks.rows import with_affiliations
+from sigcrawl.talks.scripts import SPEAKER_MARKS, UNDERLINED, unwrap
+from sigcrawl.talks.titles import clean_title
+from sigcrawl.text import clean
+
+_LONGEST_MEETING = timedelta(days=14)
+_STAMP = re.compile(
+    r"(?:©|&copy;|copyright|\(c\))[^<]{0,60}|<!--.{0,2000}?-->|<(?:script|style)\b[^<]*|<[^<>]*>|https?://\S+",
+    re.IGNORECASE | re.DOTALL,
+)
+_AROUND_VENUE = re.compile(
+    r"\s*[(（]?\s*(?:https?://|〒).*|\s*[(（][^()（）]*(?:[都道府県市区町村]|地図|アクセス)[^()（）]*[)）]$|[＋+].*ハイブリッド.*",
+    re.DOTALL,
+)
+
+
+def normalise(fields: Fields, page: Page) -> Program:
+    common = fields.common
+    calendar = _Calendar(fields, page)
+    talks = tuple(talk for row in fields.rows if (talk := _talk(common | row, calendar)))
+    name = _text(common.get("meeting"))
+    days = calendar.days
+    meeting = Meeting(
+        society=_text(common.get("society")) or society_in(name or ""),
+        hosts=_hosts(common, name or ""),
+        title=name,
+        start_date=days[0].isoformat() if days else None,
+        end_date=days[-1].isoformat() if days else None,
+        venue=_text(_AROUND_VENUE.sub("", _body(common.get("venue", "")))),
+    )
+    return Program(meeting, talks)
+
+
+def _text(written: str | None) -> str | None:
+    return (
+        clean(unwrap(re.sub(rf"\^\{{([^}}]*)\}}|{UNDERLINED}", r"\1", written))) or None if written else None
+    )
+
+
+def _body(written: str) -> str:
+    found = find_affixes(written := written.strip())
+    return written[found.start : found.end]
+
+
+def _hosts(common: dict[str, str], name: str) -> tuple[Host, ...]:
+    hosts = hosts_in(name)
+    if "sig" not in common and "number" not in common:
+        return hosts
+    first = hosts[0] if hosts else Host(None, None)
+    own = Host(_text(common.get("sig")) or first.sig, number_in(common.get("number", "")) or first.number)
+    return (own, *hosts[1:])
+
+
+def _talk(row: dict[str, str], calendar: "_Calendar") -> Talk | None:
+    title = clean_title(row.get("title", ""))
+    authors = _authors(row.get("authors", ""), row.get("affiliation", ""))
+    if not title or not authors:
+        return None
+    time = row.get("time") or find_affixes(row["title"].strip()).time
+    return Talk(
+        title,
+        authors,
+        calendar.day(row.get("date", "")),
+        dates.start_time(time) if time else None,
+        _text(row.get("session")),
+        _text(row.get("abstract")),
+    )
+
+
+def _authors(written: str, affiliation: str) -> tuple[Author, ...]:
+    lines = [body for line in written.split("\n") if (body := line.strip())]
+    if not lines:
+        return ()
+    lines[0] = _body(lines[0])
+    places = [line.strip() for line in affiliation.split("\n") if line.strip()]
+    authors = read_people(with_affiliations(lines, places)).authors
+    if authors:
+        return authors
+    # The layout says that these are people, though no name looks like one.
+    name, _, place = (part.strip(" )）") for part in lines[0].replace("（", "(").partition("("))
+    names = [clean(part) for part in re.split("[,，、]", name) if part.strip(SPEAKER_MARKS + " ")]
+    plain = (
+        Author(name.lstrip(SPEAKER_MARKS), _text(place or affiliation), name[0] in SPEAKER_MARKS)
+        for name in names
+        if name
+    )
+    return tuple(plain)
+
+
+class _Calendar:
+    """The meeting's days. A day with no year takes one from the meeting's name, or else from the page."""
+
+    def __init__(self, fields: Fields, page: Page) -> None:
+        self._common = fields.common
+        self._page = page
+        self._placed: dict[str, str | None] = {}
+        self._stated = self._span(self._dated(self._common.get("dates", "")))
+        headings = dict.fromkeys(row["date"] for row in fields.rows if "date" in row)
+        self.days = self._stated or self._span([day for text in headings for day in self._dated(text)[:1]])
+
+    def day(self, written: str) -> str | None:
+        if written not in self._placed:
+            day = self._place(written) or (self.days[0] if len(self.days) == 1 else None)
+            self._placed[written] = day.isoformat() if day else None
+        return self._placed[written]
+
+    def _place(self, written: str) -> date | None:
+        named = dates.written_days(written)
+        if not named:
+            return dates.day_of_meeting(written, self.days)
+        return next(
+            (day for day in self.days if (day.month, day.day) == (named[0].month, named[0].day)), None
+        )
+
+    def _dated(self, written: str) -> list[date]:
+        days = dates.written_days(written)
+        first = dates.dated(days[0], () if days[0].year else self._years) if days else None
+        if first is None:
+            return []
+        later = (day.in_year(day.year or first.year + (day.month < first.month - 6)) for day in days[1:])
+        return [first, *filter(None, later)]
+
+    @staticmethod
+    def _span(days: list[date]) -> list[date]:
+        near = [day for day in days if abs(day - days[-1 if len(days) < 2 else 0]) < _LONGEST_MEETING]
+        return (
+            [min(near) + timedelta(days=n) for n in range((max(near) - min(near)).days + 1)] if near else []
+        )
+
+    @cached_property
+    def _years(self) -> list[dates.Year]:
+        stated = dates.written_years(" ".join(self._common.get(key, "") for key in ("dates", "meeting")))
+        return [*stated, *dates.written_years(_STAMP.sub(" ", self._page.source))[:20]]

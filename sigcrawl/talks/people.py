@@ -1,0 +1,141 @@
+"""An author line split into people, their affiliations and the speaker, with a score for the reading."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from sigcrawl.records import Author
+from sigcrawl.talks import footnotes
+from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score
+from sigcrawl.talks.mentions import Mention, mentions
+from sigcrawl.talks.names import is_romanised, name_score
+from sigcrawl.talks.scripts import HIRAGANA, has_japanese, unwrap
+from sigcrawl.text import clean
+
+NOBODY = -8.0
+_LONGEST = 4_000
+
+_SPEAKER_NOTE = re.compile(r"発表者?|登壇者?|講演者|speaker|presenter", re.IGNORECASE)
+_REMARK = re.compile(
+    rf"[@＠]\w+|\S+@\S+|[{HIRAGANA}ー\s・]+|[BMD]\d|学生|非?会員|代理|予定|敬称略|順不同|オンライン.{{0,2}}|online|remote"
+    r"|\d+\s*(?:分|min).*|.{0,6}(?:発表|講演)|https?:.*|",
+    re.IGNORECASE,
+)
+
+
+class People(NamedTuple):
+    authors: tuple[Author, ...]
+    score: float  # log-odds that the text is a list of people and nothing else
+
+
+@dataclass(slots=True)
+class _Person:
+    mention: Mention
+    speaker: bool
+    affiliation: str | None = None
+
+
+def people_score(text: str) -> float:
+    return read_people(text).score
+
+
+@lru_cache(maxsize=4096)
+def read_people(text: str) -> People:
+    if len(text) > _LONGEST:
+        return People((), NOBODY)
+    head, legend = footnotes.split_legend(text)
+    reader = _Reader()
+    for mention in mentions(head):
+        reader.take(mention)
+    if not reader.people:
+        return People((), NOBODY)
+    for person in reader.people:
+        _resolve_notes(person, legend)
+    authors = tuple(
+        Author(clean(p.mention.text), clean(unwrap(p.affiliation)) if p.affiliation else None, p.speaker)
+        for p in _in_one_language(reader.people)
+    )
+    return People(authors, reader.score(bool(legend)))
+
+
+class _Reader:
+    """Gives each affiliation to the names before it or, where the line opens with one, to those after it."""
+
+    def __init__(self) -> None:
+        self.people: list[_Person] = []
+        self.waiting: list[_Person] = []
+        self.leading: str | None = None
+        self.support = 0.0
+        self.stray = 0.0
+
+    def take(self, mention: Mention) -> None:
+        if mention.kind == "name":
+            self.people.append(_Person(mention, mention.marked, self.leading))
+            self.waiting.append(self.people[-1])
+        elif mention.kind == "bracket":
+            self.take_bracket(mention.text)
+        else:
+            self.take_bare(mention)
+
+    def take_bracket(self, text: str) -> None:
+        last = self.people[-1] if self.people else None
+        if last and _SPEAKER_NOTE.fullmatch(text):
+            last.speaker = True
+        elif not (_REMARK.fullmatch(text) or (last and _is_second_spelling(last.mention.text, text))):
+            score = affiliation_score(text)
+            self.support = max(self.support, 2.0 if score >= ORGANISATION else 0.8 if score > -3 else 0.0)
+            self.stray += 1.0 if score < -3 else 0.0
+            self.give(text)
+
+    def take_bare(self, mention: Mention) -> None:
+        if mention.score > 0:
+            self.support = max(self.support, 0.6 * mention.score)
+        else:
+            self.stray += -1.3 * mention.score + (0.0 if self.waiting else 1.5)
+        if mention.score > -3 and (self.waiting or self.leading or not self.people):
+            self.give(mention.text)
+
+    def give(self, affiliation: str) -> None:
+        if self.leading or not self.people:
+            self.leading = affiliation
+        else:
+            for person in self.waiting:
+                person.affiliation = affiliation
+        self.waiting = []
+
+    def score(self, has_legend: bool) -> float:
+        names = [person.mention for person in self.people]
+        mean = sum([min(name.score, 3.0) for name in names]) / len(names)
+        marked = any(name.marked or name.notes for name in names)
+        support = 2.0 if has_legend else self.support
+        return mean + support + (1.0 if marked else 0.0) + 0.4 * min(len(names) - 1, 3) - self.stray
+
+
+def _is_second_spelling(name: str, text: str) -> bool:
+    if bool(has_japanese(name)) == bool(has_japanese(text)) or affiliation_score(text) > 0:
+        return False
+    return name_score(text) > 2 and is_romanised(text if has_japanese(name) else name)
+
+
+def _resolve_notes(person: _Person, legend: dict[str, str]) -> None:
+    notes = person.mention.notes
+    places = [legend[key] for key in notes if key in legend]
+    if places:
+        person.affiliation = "/".join(places)
+    if "*" in notes and "*" not in legend:
+        person.speaker = True
+
+
+def _in_one_language(people: list[_Person]) -> list[_Person]:
+    """Without a second list that spells the same people in Latin letters."""
+    half = len(people) // 2
+    first, second = people[:half], people[half:]
+    repeated = (
+        half == len(second)
+        and second[0].mention.opens_line
+        and all(has_japanese(p.mention.text) for p in first)
+        and all(p.mention.text.isascii() for p in second)
+        and is_romanised(second[0].mention.text)
+    )
+    return first if repeated else people

@@ -1,0 +1,165 @@
+"""Lines as pieces of a program: a body of text, with the time, day and field name that introduce it."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from sigcrawl.miner.lines import Line
+from sigcrawl.talks.affixes import INNER_FIELD, Affixed, find_affixes
+from sigcrawl.talks.dates import names_a_day_of_meeting, written_days
+from sigcrawl.talks.markup import Marked, mark_up, speaker_icon
+from sigcrawl.talks.scripts import DASH
+
+SAME_LINE = 2.0
+
+_MAY_NAME_A_DAY = re.compile(
+    r"\d\s*[月/／日]|\d[.\-]\d\d?[.\-]\d|[一二三四五初]日|\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec|Day|DAY)"
+).search
+NOT_THE_MEETING = re.compile(
+    r"締め?切|〆|期限|まで|更新|掲載|公開|改訂|現在|時点|通知|申し?込|提出|投稿|登録|作成|日版|次回|前回|懇親会|deadline|due|update|modified|notif|posted|submi|regist|©|copyright",
+    re.IGNORECASE,
+)
+_AFTER_DAY = re.compile(rf"(?:[\s】\]］>＞)）」:：,，.．{DASH}]|午[前後](?!\s?\d))*")
+_CODE = re.compile(r"([A-ZＡ-Ｚ]{0,3}\d{1,3}[A-Za-z]?\d?)(?:\s*[.:：．]\s*|\s+|$)")
+_OPENERS = {"(": ")）", "（": ")）", "「": "」", "『": "』"}
+_DAY_LEAD = 14
+_LONGEST_BODY = 4_000
+_MOST_WRAPS = 3
+
+
+@dataclass(slots=True, eq=False)
+class Piece:
+    line: Line
+    whole: str  # with its affixes
+    text: str
+    cohesion: float
+    time: str = ""
+    day: str = ""
+    serial: bool = False
+    bullet: str = ""
+    kind: str = ""
+    field: str = ""
+    cuts: list[int] | tuple[()] = ()  # where the markup changes within `text`
+    linked_tail: int = 0  # how much of the end of `text` is a link in brackets
+    struck: bool = False
+
+
+def pieces_of(lines: list[Line]) -> list[Piece]:
+    icon = speaker_icon(lines)
+    marked = _join_open_brackets([(line, mark_up(line, icon)) for line in lines])
+    coded = _code_shapes([text.text for _, text in marked])
+    pieces = []
+    for line, text in marked:
+        inner = len(text.text) < _LONGEST_BODY and (
+            "：" in text.text or ":" in text.text or "】" in text.text
+        )
+        starts = [0, *(found.start() for found in INNER_FIELD.finditer(text.text))] if inner else [0]
+        for start, end in pairwise([*starts, len(text.text)]):
+            pieces.append(_piece(line, text, range(start, end), coded))
+            if pieces[-1].field == "abstract":
+                pieces[-1].text += text.text[end:]
+                break
+    return pieces
+
+
+def _piece(line: Line, marked: Marked, span: range, coded: set[str]) -> Piece:
+    whole = marked.text[span.start : span.stop].rstrip()
+    piece = Piece(line, whole, "", SAME_LINE if span.start else line.cohesion, struck=marked.struck)
+    at = _take(piece, find_affixes(whole), 0)
+    if (
+        piece.text
+        and piece.field in ("", "time")
+        and _MAY_NAME_A_DAY(piece.text, 0, 40)
+        and (end := _day_end(piece.text))
+    ):
+        piece.day = piece.text[:end]
+        at = _take(piece, find_affixes(piece.text[end:]), at + end)
+    if coded and not piece.serial and (code := _CODE.match(piece.text)) and _shape(code[1]) in coded:
+        piece.serial = True
+        at = _take(piece, find_affixes(piece.text[code.end() :]), at + code.end())
+    if marked.cuts:
+        at += span.start
+        piece.cuts = [cut - at for cut in marked.cuts if 0 < cut - at < len(piece.text)]
+        piece.linked_tail = (
+            max(at + len(piece.text) - marked.before_link, 0) if marked.before_link > at else 0
+        )
+    return piece
+
+
+def _take(piece: Piece, found: Affixed, at: int) -> int:
+    piece.text = piece.whole[at + found.start : at + found.end]
+    piece.time = piece.time or found.time
+    piece.serial |= found.serial
+    piece.bullet = piece.bullet or found.bullet
+    piece.kind = piece.kind or found.kind
+    piece.field = piece.field or found.field
+    return at + found.start
+
+
+def _day_end(text: str) -> int:
+    """Where the day that heads the text ends, or 0 if none does."""
+    head = text[:60]
+    if NOT_THE_MEETING.search(head[:30]):
+        return 0
+    days = written_days(head)
+    if len({(day.month, day.day) for day in days}) > 1:
+        return 0
+    if days:
+        start, end = days[0].start, days[0].end
+    elif named := names_a_day_of_meeting(head):
+        start, end = named.start(), (names_a_day_of_meeting(head, named.end()) or named).end()
+    else:
+        return 0
+    gap = _AFTER_DAY.match(text, end)
+    assert gap is not None
+    set_apart = gap.end() > end or end == len(text) or text[end - 1] in ")）" or not text[end].isalpha()
+    return gap.end() if set_apart and (start < _DAY_LEAD or len(text) - end < 3) else 0
+
+
+def _shape(code: str) -> str:
+    return re.sub(r"[^\W\d]+", "A", re.sub(r"\d+", "9", code))
+
+
+def _code_shapes(texts: list[str]) -> set[str]:
+    """`P12` or `3` before a title is a serial number only if other lines start alike."""
+    codes = {
+        code[1]
+        for text in texts
+        if (
+            code := _CODE.match(
+                text, find_affixes(text).start if text[:1].isdigit() and ":" in text[:3] else 0
+            )
+        )
+    }
+    return {shape for shape, count in Counter(map(_shape, codes)).items() if count >= 3}
+
+
+def _join_open_brackets(lines: list[tuple[Line, Marked]]) -> list[tuple[Line, Marked]]:
+    """A bracket or quote that a line leaves open, and the next ones close, makes them one."""
+    joined = []
+    at = 0
+    while at < len(lines):
+        line, marked = lines[at]
+        at += 1
+        text = marked.text
+        for ahead in range(at, min(at + _MOST_WRAPS, len(lines)) if _is_open(text) else at):
+            following, more = lines[ahead]
+            if following.cohesion < 0 or len(text) > 400:
+                break
+            text += "\n" + more.text
+            if not _is_open(text):
+                marked, at = marked._replace(text=text), ahead + 1
+                break
+        joined.append((line, marked))
+    return joined
+
+
+_BRACKETS = re.compile("[()（）「」『』]").findall
+
+
+def _is_open(text: str) -> bool:
+    depth = 0
+    for char in _BRACKETS(text):
+        depth = depth + 1 if char in _OPENERS else max(depth - 1, 0)
+    return depth > 0

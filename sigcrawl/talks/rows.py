@@ -1,0 +1,167 @@
+"""The miner's records as rows of raw fields, each talk once."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from rapidfuzz.fuzz import partial_ratio
+
+from sigcrawl.talks.evidence import Candidate
+from sigcrawl.talks.grammar import Record
+from sigcrawl.talks.people import read_people
+from sigcrawl.talks.pieces import Piece
+from sigcrawl.talks.schedule import Timetable
+from sigcrawl.talks.scripts import DASH
+from sigcrawl.talks.titles import clean_title
+from sigcrawl.text import fold
+
+_CALLED_OFF = re.compile(
+    r"(?:^|[(（\[【※＜<*])[^()（）]{0,12}(?:キャンセル|取り?下げ|取り?消し?|中止|辞退|欠番|withdrawn|cancell?ed)(?:[ぁ-ん。]{0,10})\s*(?:[)）\]】＞>*]|$)",
+    re.IGNORECASE,
+)
+_SUBTITLE = re.compile(f"[{DASH}]")
+_SAME_TITLE = 80
+_MOST_NAMESAKES = 20
+
+
+@dataclass(slots=True)
+class _Row:
+    fields: dict[str, str]
+    title: str  # folded, as are the names
+    names: list[str]
+    rank: tuple[bool, bool]
+
+
+def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timetable) -> list[dict[str, str]]:
+    rows = []
+    following = dict(zip(candidates, candidates[1:], strict=False))
+    for record in records:
+        fields = _own_fields(record) | timetable.fields(record)
+        if not _is_called_off(record, following.get(record.members[-1][1])):
+            names = [fold(author.name) for author in read_people(fields["authors"]).authors]
+            rank = timetable.is_scheduled(record), bool(fields["date"])
+            rows.append(_Row(fields, fold(clean_title(fields["title"])), names, rank))
+        else:
+            rows.append(_Row({}, fold(clean_title(_CALLED_OFF.sub("", fields["title"]))), [], (True, True)))
+    called_off = {row.title for row in rows if not row.fields}
+    rows = _without_repeats([row for row in rows if row.fields and row.title not in called_off])
+    taken = {member for record in records for _, member in record.members}
+    _complete_from_mentions(rows, [c for c in candidates if c.scores and c not in taken], timetable)
+    return [{name: value for name, value in row.fields.items() if value} for row in rows]
+
+
+def _own_fields(record: Record) -> dict[str, str]:
+    titles, groups = [], list[tuple[list[str], list[str]]]()
+    affiliation_first = False
+    for role, member in record.members:
+        piece = member.piece
+        split = member.splits[role == "people_title"] if "_" in role else None
+        if split or role == "title":
+            titles.append(split.title if split else _title_line(piece, bool(titles)))
+        if split or role == "people":
+            if not groups or (groups[-1][1] and not affiliation_first):
+                groups.append(([], []))
+            groups[-1][0].append(split.people if split else piece.text)
+        elif role == "affiliation":
+            affiliation_first |= not groups
+            if not groups or (affiliation_first and groups[-1][0]):
+                groups.append(([], []))
+            groups[-1][1].append(piece.whole if piece.serial or piece.bullet else piece.text)
+    authors = "\n".join(with_affiliations(people, places) for people, places in groups)
+    return {"title": "\n".join(titles), "authors": authors}
+
+
+def _title_line(piece: Piece, continues: bool) -> str:
+    if continues and _SUBTITLE.match(piece.whole):
+        return piece.whole
+    return piece.text[: len(piece.text) - piece.linked_tail].rstrip()
+
+
+def with_affiliations(people: list[str], places: list[str]) -> str:
+    """Lines of names and lines of affiliations, as one author line."""
+    names = "\n".join(people)
+    if not places:
+        return names
+    if places[0][0] in "^*†‡(（¹" or places[0][0].isdigit():
+        return "\n".join((names, *places))
+    if len(places) == len(people):
+        return "\n".join(f"{line} ({place})" for line, place in zip(people, places, strict=True))
+    return f"{names} ({' '.join(places)})"
+
+
+def _is_called_off(record: Record, after: Candidate | None) -> bool:
+    pieces = [member.piece for role, member in record.members if role != "skip"]
+    if any(member.piece.struck for role, member in record.members if "title" in role):
+        return True
+    if after and after.cohesion >= 1 and not after.numbered and len(after.piece.whole) < 24:
+        pieces.append(after.piece)
+    return any(
+        (found := _CALLED_OFF.search(piece.whole)) and (found[0][0] in "(（[【※＜<*" or len(piece.whole) < 12)
+        for piece in pieces
+    )
+
+
+def _without_repeats(rows: list[_Row]) -> list[_Row]:
+    """An announcement or an abstracts section repeats a talk. The scheduled one stays, and gains what it lacked."""
+    kept: list[_Row] = []
+    by_key = defaultdict[str, list[_Row]](list)
+    for row in sorted(rows, key=lambda row: row.rank, reverse=True):
+        keys = [row.title, *row.names[:1]]
+        first = next(
+            (other for key in keys for other in by_key[key][-_MOST_NAMESAKES:] if _repeats(other, row)), None
+        )
+        if first is None:
+            kept.append(row)
+            for key in keys:
+                by_key[key].append(row)
+            continue
+        first.fields["abstract"] = first.fields["abstract"] or row.fields["abstract"]
+        if first.names == row.names and not _has_affiliation(first) and _has_affiliation(row):
+            first.fields["authors"] = row.fields["authors"]
+    order = {id(row): at for at, row in enumerate(rows)}
+    return sorted(kept, key=lambda row: order[id(row)])
+
+
+def _repeats(first: _Row, row: _Row) -> bool:
+    if not set(first.names) & set(row.names):
+        return first.title == row.title and first.rank > row.rank
+    times = first.fields["time"], row.fields["time"]
+    if all(times) and times[0][:5] != times[1][:5]:
+        return False
+    if first.title == row.title:
+        return True
+    return first.rank != row.rank and partial_ratio(first.title, row.title) > _SAME_TITLE
+
+
+def _has_affiliation(row: _Row) -> bool:
+    return any(author.affiliation for author in read_people(row.fields["authors"]).authors)
+
+
+def _complete_from_mentions(rows: list[_Row], others: list[Candidate], timetable: Timetable) -> None:
+    """A timetable or a list of speakers may name the person alone, and give their time or affiliation."""
+    lone = defaultdict[str, list[Piece]](list)
+    for candidate in others:
+        text = candidate.piece.text
+        if len(text) < 60 and candidate.scores and candidate.scores[0] < 1.5:
+            authors = read_people(text).authors
+            lone[fold(authors[0].name if len(authors) == 1 else text)].append(candidate.piece)
+    for row in rows if lone else ():
+        authors = read_people(row.fields["authors"]).authors
+        if not authors:
+            continue
+        keys = dict.fromkeys(map(fold, (authors[0].name, *authors[0].name.split())))
+        mentions = [piece for key in keys for piece in lone.get(key, ())]
+        slots = [
+            s
+            for piece in mentions
+            if (piece.line.cell or piece.time) and (s := timetable.setting(piece)).slot
+        ]
+        if len(slots) == 1 and slots[0].slot and not row.fields["time"]:
+            row.fields |= {"date": slots[0].day, "time": slots[0].slot.time}
+        if len(authors) == 1 and not authors[0].affiliation:
+            named = (
+                author for piece in lone.get(row.names[0], ()) for author in read_people(piece.text).authors
+            )
+            row.fields["affiliation"] = next(
+                (author.affiliation for author in named if author.affiliation), ""
+            )

@@ -1,0 +1,185 @@
+"""Each talk's day, time, session and abstract, from the pieces around it and from its table's headings."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from sigcrawl.miner.grid import Cell
+from sigcrawl.miner.lines import HEADINGS
+from sigcrawl.talks.grammar import Record
+from sigcrawl.talks.pieces import Piece
+from sigcrawl.talks.titles import NOT_A_TITLE, SESSION, is_prose, title_score
+
+_MOST_SESSION = 80
+_LEAST_ABSTRACT = 60
+_ROOM = re.compile(r"会場|室|Room|Hall|Track")
+
+
+@dataclass(slots=True)
+class Setting:
+    day: str = ""
+    slot: Piece | None = None  # the piece that gives the time
+    session: str = ""
+
+
+class Timetable:
+    """The setting of every piece: what the nearest day, time and session before it say."""
+
+    def __init__(self, pieces: list[Piece], records: list[Record]) -> None:
+        self._pieces = pieces
+        self._at = {piece: at for at, piece in enumerate(pieces)}
+        self._owner = {member.piece: record for record in records for _, member in record.members}
+        self._settings = self._read_on()
+        self._days = _Headings([piece for piece in pieces if piece.day and piece.line.cell])
+        self._times = _Headings(
+            [piece for piece in pieces if piece.time and not piece.text and piece.line.cell]
+        )
+        self._records = {record: self._setting_of(record) for record in records}
+        self._sharing = Counter(self._track(record) for record in records)
+
+    def setting(self, piece: Piece) -> Setting:
+        read = self._settings[self._at[piece]]
+        if piece.line.cell is None:
+            return read
+        day = self._days.beside(piece) or self._days.above(piece)
+        in_cell = read.slot is not None and read.slot.line.cell is piece.line.cell
+        slot = read.slot if in_cell else self._times.beside(piece) or read.slot
+        return Setting(day.day if day else read.day, slot, read.session)
+
+    def fields(self, record: Record) -> dict[str, str]:
+        setting = self._records[record]
+        alone = setting.slot and self._sharing[self._track(record)] == 1
+        return {
+            "date": setting.day,
+            "time": setting.slot.time if setting.slot and alone else "",
+            "session": setting.session,
+            "abstract": _abstract(self._following(record)),
+        }
+
+    def is_scheduled(self, record: Record) -> bool:
+        return self._records[record].slot is not None
+
+    def _read_on(self) -> list[Setting]:
+        settings = []
+        current = Setting()
+        for piece in self._pieces:
+            free = piece not in self._owner
+            if piece.day and piece.field != "time" and piece.day != current.day:
+                current = Setting(piece.day)
+            if piece.time and piece.field not in ("time", "dates", "abstract"):
+                is_event = free and piece.text and title_score(piece.text) == NOT_A_TITLE
+                current = Setting(
+                    current.day, None if is_event else piece, "" if is_event else current.session
+                )
+            elif free and current.slot and _ends_slot(current.slot, piece):
+                current = Setting(current.day, None, current.session)
+            if free and (session := _session(piece)):
+                current = Setting(current.day, current.slot, session)
+            settings.append(current)
+        return settings
+
+    def _setting_of(self, record: Record) -> Setting:
+        own = [member.piece for _, member in record.members]
+        setting = self.setting(own[0])
+        span = self._pieces[self._at[own[0]] : self._at[own[-1]] + 1]
+        after = [piece for piece in self._following(record)[:6] if piece.field in ("time", "dates")]
+        timed = next((piece for piece in span + after if piece.time), setting.slot)
+        day = next((piece.day for piece in after if piece.day), setting.day)
+        return Setting(day, timed, setting.session)
+
+    def _track(self, record: Record) -> object:
+        """Talks side by side in a table do not share a slot."""
+        slot = self._records[record].slot
+        cell = record.members[0][1].piece.line.cell
+        beside = slot and cell and slot.line.table == record.members[0][1].piece.line.table
+        return slot, cell.column if cell and beside else None
+
+    def _following(self, record: Record) -> list[Piece]:
+        """What stands between the talk's end and whatever starts next."""
+        at = self._at[record.members[-1][1].piece] + 1
+        following = []
+        while at < len(self._pieces) and (piece := self._pieces[at]) not in self._owner:
+            starts = piece.serial or piece.kind or piece.time or piece.day or piece.line.tag in HEADINGS
+            if starts and piece.field not in ("time", "dates", "abstract"):
+                break
+            following.append(piece)
+            at += 1
+        return following
+
+
+def _ends_slot(slot: Piece, piece: Piece) -> bool:
+    tag = piece.line.tag
+    return (
+        tag in HEADINGS
+        and tag <= "h3"
+        and (slot.line.tag not in HEADINGS or tag < slot.line.tag)
+        and bool(piece.text)
+    )
+
+
+def _session(piece: Piece) -> str:
+    if piece.field or len(piece.text) > _MOST_SESSION:
+        return ""
+    if piece.kind and not piece.text:
+        return piece.kind
+    return piece.text if SESSION.search(piece.text) and not is_prose(piece.text) else ""
+
+
+def _abstract(following: list[Piece]) -> str:
+    start = next((at for at, piece in enumerate(following[:8]) if piece.field == "abstract"), None)
+    if start is None:
+        first = next((piece for piece in following if piece.text and not piece.field), None)
+        if not first or first.cohesion < 0 or len(first.text) < _LEAST_ABSTRACT:
+            return ""
+        start = following.index(first)
+    lines: list[str] = []
+    for piece in following[start:]:
+        if lines and (
+            piece.field
+            or piece.cohesion < 0
+            or title_score(piece.text) == NOT_A_TITLE
+            and len(piece.text) < 20
+            and not is_prose(piece.text)
+        ):
+            break
+        if piece.text:
+            lines.append(piece.text if piece.field else piece.whole)
+    return "\n".join(lines)
+
+
+class _Headings:
+    """Pieces in table cells, found by the row or the column that they head."""
+
+    def __init__(self, pieces: list[Piece]) -> None:
+        self._by_row: dict[tuple[object, int], list[tuple[Cell, Piece]]] = defaultdict(list)
+        self._by_column: dict[tuple[object, int], list[tuple[Cell, Piece]]] = defaultdict(list)
+        for piece in pieces:
+            table, cell = piece.line.table, piece.line.cell
+            assert cell is not None
+            for row in range(cell.row, cell.row + cell.rows):
+                self._by_row[table, row].append((cell, piece))
+        for (table, _), row_cells in self._by_row.items():
+            if len({cell.column for cell, _ in row_cells}) > 1:
+                for cell, piece in row_cells:
+                    for column in range(cell.column, cell.column + cell.columns):
+                        self._by_column[table, column].append((cell, piece))
+
+    def beside(self, piece: Piece) -> Piece | None:
+        """The nearest to the left in the same row, or else the first to the right."""
+        own = piece.line.cell
+        assert own is not None
+        row = [
+            (cell, other)
+            for cell, other in self._by_row.get((piece.line.table, own.row), ())
+            if cell is not own
+        ]
+        left = [(cell, other) for cell, other in row if cell.column < own.column]
+        if left:
+            return max(left, key=lambda found: found[0].column)[1]
+        return row[0][1] if row else None
+
+    def above(self, piece: Piece) -> Piece | None:
+        own = piece.line.cell
+        assert own is not None
+        column = self._by_column.get((piece.line.table, own.column), ())
+        return next((other for cell, other in reversed(column) if cell.row < own.row), None)

@@ -1,0 +1,26 @@
+"""Character classes for the patterns of this package, each in both widths."""
+
+import re
+
+KANJI = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f\ufe00-\ufe0f\U000e0100-\U000e01ef々〆ヶヵ"
+HIRAGANA = "ぁ-ゖゝゞ"
+KATAKANA = "ァ-ヺーｦ-ﾟ"
+JAPANESE = KANJI + HIRAGANA + KATAKANA
+DASH = r"\-‐‑‒–—―−－─━~〜～∼"
+OPEN = "[(（]"
+CLOSE = "[)）]"
+COLON = "[:：]"
+SPEAKER_MARKS = "○◯〇◎●◦⚪⭕\u2063"
+UNDERLINED = "\u2063"  # invisible: stands where markup, not text, singles a person out
+
+has_japanese = re.compile(f"[{JAPANESE}]").search
+
+_NESTED = r"(?:[^()（）]|[(（](?:[^()（）]|[(（][^()（）]*+[)）])*+[)）])*+"
+BRACKET = f"{OPEN}{_NESTED}{CLOSE}"
+
+_WRAPPED = re.compile(rf"(?<=[{JAPANESE}、，・「（])\s*\n\s*|\s*\n\s*(?=[{JAPANESE}])|(?<=[a-z]-)\n(?=[a-z])")
+
+
+def unwrap(text: str) -> str:
+    """Lines as one: Japanese wraps with no space, and other scripts at a space."""
+    return _WRAPPED.sub("", text).replace("\n", " ") if "\n" in text else text

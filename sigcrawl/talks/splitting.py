@@ -1,0 +1,115 @@
+"""Where one line passes from a title to its people, or from people to their title."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sigcrawl.talks.people import people_score
+from sigcrawl.talks.pieces import Piece
+from sigcrawl.talks.scripts import BRACKET, DASH, JAPANESE, SPEAKER_MARKS
+from sigcrawl.talks.titles import title_score
+
+_JOINTS = re.compile(
+    rf"(?P<quote>「(?:[^「」]|「[^「」]*」)*+[」｣]|『[^『』]*』|｢[^｢]*[」｣]|[“”\"][^“”\"]{{4,}}[”\"])"
+    rf"|(?P<bracket>{BRACKET})"
+    rf"|(?P<by>,?\s+by\s+(?=[A-Z]))"
+    rf"|(?P<mark>(?=[{SPEAKER_MARKS}]))"
+    rf"|(?P<rule>\s*(?:[:：/／|｜…‥]+|\.{{3,}}|・{{2,}}|(?<=\s)[{DASH}]+(?=\s)|[{DASH}]{{2,}})\s*)"
+    rf"|(?P<comma>\s*(?:[,，、;；．。?？]|(?<=\w\w)\.(?=\s))\s*)"
+    rf"|(?P<gap>\s{{2,}}|[\u3000\t\n])"
+    rf"|(?P<space>(?<=[{JAPANESE}]) | (?=[{JAPANESE}])| (?=[A-Z][\w.]* (?:[A-Z]\. )?[A-Z]\w+(?:,| and | ?\()))"
+)
+_WEIGHTS = {
+    "quote": 1.0,
+    "bracket": 0.3,
+    "by": 1.2,
+    "mark": 1.2,
+    "rule": 0.3,
+    "comma": -0.5,
+    "gap": 0.3,
+    "space": -0.6,
+}
+_MARKUP = 0.8
+_IN_BRACKETS = -0.5
+_EDGES = " \u3000\t\n,，、:：;；/／|｜"
+_LEAST_PEOPLE = -1.5
+_HOPELESS = -3.0
+_MOST_MISSES = 3
+_MOST_JOINTS = 120
+
+
+class Split(NamedTuple):
+    title: str
+    people: str
+    title_score: float
+    people_score: float
+    joint: float  # how plainly the line is cut there
+
+    @property
+    def merit(self) -> float:
+        return self.title_score + 0.7 * self.people_score + self.joint
+
+
+class _Joint(NamedTuple):
+    start: int
+    end: int
+    weight: float
+
+
+def best_splits(piece: Piece) -> tuple[Split | None, Split | None]:
+    """The best reading as a title and then people, and the best as people and then a title."""
+    text = piece.text
+    joints = _joints(text, piece.cuts)
+    if not joints or len(joints) > _MOST_JOINTS:
+        return None, None
+    title_first = _best((text[: joint.start], text[joint.end :], joint.weight) for joint in reversed(joints))
+    people_first = _best((text[joint.end :], text[: joint.start], joint.weight) for joint in joints)
+    if text[-1] in ")）" and joints[-1].end < len(text) and text[joints[-1].end] in "(（":
+        bracketed = _best(iter([(text[: joints[-1].start], text[joints[-1].end + 1 : -1], _IN_BRACKETS)]))
+        title_first = max(filter(None, (title_first, bracketed)), key=lambda split: split.merit, default=None)
+    return title_first, people_first
+
+
+def _best(readings: Iterator[tuple[str, str, float]]) -> Split | None:
+    """The people grow from one reading to the next, so the search stops once they have stopped being people."""
+    best, misses, seen_people = None, 0, False
+    for title, people, weight in readings:
+        title, people = title.strip(_EDGES), people.strip(_EDGES)
+        score = people_score(people) if people and title else _HOPELESS
+        if score > _LEAST_PEOPLE:
+            split = Split(title, people, title_score(title), score, weight)
+            best = split if best is None or split.merit > best.merit else best
+            misses, seen_people = 0, score > 1
+        elif (misses := misses + 1) > (1 if seen_people else _MOST_MISSES + 2):
+            break
+    return best if best and best.title_score > _HOPELESS else None
+
+
+def _joints(text: str, cuts: list[int] | tuple[()]) -> list[_Joint]:
+    joints: dict[int, _Joint] = {}
+    enclosed = []
+
+    def add(start: int, end: int, weight: float) -> None:
+        while start and text[start - 1] in _EDGES:
+            start -= 1
+        if start and end < len(text):
+            other = joints.get(start)
+            joints[start] = (
+                _Joint(start, max(end, other.end), max(weight, other.weight) + 0.2)
+                if other
+                else _Joint(start, end, weight)
+            )
+
+    for found in _JOINTS.finditer(text):
+        kind = found.lastgroup or ""
+        start, end = found.span()
+        if kind in ("quote", "bracket"):
+            enclosed.append(range(start + 1, end))
+            add(start, start, _WEIGHTS[kind] if kind == "quote" else -1.0)
+            add(end, end, _WEIGHTS[kind])
+        else:
+            add(start + (text[start : start + 1] in "?？" and end > start), end, _WEIGHTS[kind])
+    for cut in cuts[:_MOST_JOINTS]:
+        if not any(cut in span for span in enclosed):
+            add(cut, cut, _MARKUP)
+    return sorted(joints.values())

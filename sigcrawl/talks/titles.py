@@ -1,0 +1,159 @@
+"""How much a text looks like a talk's title, in log-odds, and the title as it is stored."""
+
+import re
+from functools import lru_cache
+
+from sigcrawl.talks.affiliations import affiliation_score
+from sigcrawl.talks.affixes import LINK_WORD, find_affixes
+from sigcrawl.talks.dates import find_time
+from sigcrawl.talks.scripts import DASH, JAPANESE, SPEAKER_MARKS, UNDERLINED, has_japanese, unwrap
+from sigcrawl.text import clean
+
+NOT_A_TITLE = -8.0
+
+QUOTES = {
+    "「": "」｣",
+    "｢": "」｣",
+    "『": "』",
+    "“": '”"',
+    '"': '"”',
+    "”": "”",
+    "＂": "＂",
+    "‘": "’",
+    "``": "''",
+}
+
+_EVENT_WORDS = (
+    r"休憩|休み|昼食|夕食|朝食|ランチ|ブレ[イー]ク|開会|閉会|開場|受付|挨拶|あいさつ|懇親会|交流会|意見交換会|総会|委員会|表彰式?|授賞式|授与式|総合討[論議]|全体討[論議]|質疑(?:応答)?"
+    r"|オープニング|クロージング|趣旨説明|概要説明|総括|諸連絡|連絡事項|写真撮影|見学会?|(?:開|閉)会(?:式|の(?:辞|言葉|ことば))|コメンテーター?|パネル(?:討論|ディスカッション)?|自己紹介"
+    r"|プログラム委員|スケジュール|タイムテーブル|お知らせ|ご案内|募集|申し?込み?|締め?切り?|〆切|参加者(?:一覧)?|謝辞|はじめに|おわりに|以上"
+)
+_EVENT = re.compile(
+    rf"^.{{0,12}}(?:{_EVENT_WORDS})(?:$|[\s(（・/／、，:：&＆＋]|および|及び|と)|^\W*(?:プログラム|概要|目次|未定|タイトル未定|題目未定|調整中|TB[AD])\W*$"
+    r"|^\W*(?:(?:coffee|tea|lunch|short|conference|welcome|poster|award|business|panel|general|free|group)\s)*"
+    r"(?:break|lunch|dinner|banquet|reception|registration|opening|closing|welcome|discussions?|panel|ceremony|meeting|photo|excursion|program(?:me)?|schedule|wrap.up|q&a)"
+    r"(?:\s(?:remarks?|address|session|ceremony|speech|break|and \w+|& \w+))*\s*(?:$|[(:：])",
+    re.IGNORECASE,
+)
+SESSION = re.compile(
+    r"^.{0,14}(?:セッション|(?<![A-Za-z])Session|SESSION)s?(?![ァ-ヺ一-鿿ぁ-ん]|\s[a-z]|\s[A-Z][a-z]{2}|-[A-Za-z]{2})|^\W*(?:第\s*\w{1,2}\s*部|午[前後]の部|小?特集|Part\s[\dIVX]+\b|Track\s\w\b)"
+)
+_PROSE = re.compile(
+    r"。.|[ぁ-ん][。．.](?:\s|$|[^\d.．])|[でま](?:す|した|せん)(?!か|[ぁ-ん]{2})|ください|下さい|https?://|www\.|\w@\w|〒|\d{2,4}-\d{2,4}-\d{4}"
+)
+_ENGLISH_PROSE = re.compile(
+    r"\b(?:[Ww]e|will|[Pp]lease|This (?:talk|paper|workshop)|In this|(?:is|are|was|were|been|be) \w+ed)\b|[a-z]{3}\. [A-Z][a-z]* [a-z]"
+)
+_CITATION = re.compile(r"\bpp?\.\s?\d|\b[Vv]ol\.\s?\d|\(\d{4}\)|, (?:19|20)\d\d\b|©|Copyright")
+_MEETING = re.compile(
+    r"第\s*\d+\s*回|研究会|シンポジウム|ワークショップ|研究集会|\b(?:Workshop|Symposium|Conference)\b"
+)
+_DATED = re.compile(
+    r"\d\s*月\s*\d+\s*日|\d/\d\d?\s*[(（]|\d円|日目|\d[階F]|[\dA-Z]\s?号?室|会場|教室|講義室|会議室|ホール$|\b(?:Room|Hall)\b"
+)
+_JAPANESE_PHRASE = re.compile(r"[^ぁ-ん\s][のをにとへ]|から|による|ため|する")
+_TOPIC = re.compile(
+    "提案|検討|評価|考察|研究|開発|実装|解析|分析|手法|方法|設計|構築|応用|実現|について|向けて|試み|試作|システム|モデル|アルゴリズム|理論|推定|学習|生成|問題|技術|支援|化"
+)
+_ENGLISH_PHRASE = re.compile(
+    r"\b(?:of|for|in|on|with|the|and|to|from|by|via|using|an?|towards?)\s", re.IGNORECASE
+)
+_RAISED = re.compile(r"\^\{([^}]*)\}")
+_TRAILING_LINKS = re.compile(rf"(?<=[\s,，、」』])(?:{LINK_WORD})$", re.IGNORECASE)
+_EDGES = " \u3000,，、:：;；/／|"
+_UNFINISHED = re.compile(
+    rf"(?:[のをにとへやでがはなたる、，,:：・(（{DASH}]|\b(?:of|for|in|on|with|the|and|to|from|by|via|using|an?|its|over|under))$",
+    re.IGNORECASE,
+)
+_GOES_ON = re.compile(rf"[a-zぁ-んァィゥェォッャュョー{DASH}]")
+
+
+@lru_cache(maxsize=4096)
+def title_score(text: str) -> float:
+    japanese = has_japanese(text)
+    inner = unquoted(text)
+    if len(text) > (160 if japanese else 280) or len(inner) < 2 or _EVENT.search(inner):
+        return NOT_A_TITLE
+    score = _japanese_score(inner) if japanese else _english_score(inner)
+    if inner is not text:
+        return score + 2.0 - (2.5 if _PROSE.search(inner) else 0.0)
+    if _PROSE.search(text) or SESSION.search(text):
+        score -= 6.0
+    if _MEETING.search(text):
+        score -= 2.0
+    if _DATED.search(text) or _CITATION.search(text) or find_time(text):
+        score -= 3.0
+    return score - 3.0 if affiliation_score(text) > 0 else score
+
+
+def _japanese_score(text: str) -> float:
+    length = len(text)
+    score = -1.0 if length < 5 else 0.0 if length < 9 else 0.8 if length < 75 else -0.5
+    score += 0.9 if _JAPANESE_PHRASE.search(text) else 0.0
+    score += 0.6 if _TOPIC.search(text) else 0.0
+    return score - 0.7 * max(text.count("，") + text.count("、") - 1, 0)
+
+
+def _english_score(text: str) -> float:
+    words = text.count(" ") + 1
+    if not any(map(str.isalpha, text[:12])):
+        return NOT_A_TITLE
+    score = -1.5 if words == 1 else 0.0 if words == 2 else 0.7 if words == 3 else 1.4 if words < 25 else -1.0
+    score += 0.8 if _ENGLISH_PHRASE.search(text) else 0.0
+    return score - (3.0 if _ENGLISH_PROSE.search(text) else 0.0)
+
+
+def is_prose(text: str) -> bool:
+    if "「" in text and len(text) < 200 and not text.endswith(("。", "．")):
+        return False
+    return _PROSE.search(text) is not None or (len(text) > 280 and len(re.findall(r" [a-z]", text)) > 30)
+
+
+def unquoted(text: str) -> str:
+    """The text inside quotes that surround it whole; otherwise the very same object."""
+    closers = QUOTES.get(text[:1])
+    if not closers or len(text) < 3 or text[-1] not in closers:
+        return text
+    inner = text[1:-1]
+    first_close = min((at for closer in closers if (at := inner.find(closer)) >= 0), default=-1)
+    return text if first_close >= 0 and not 0 <= inner.find(text[0]) < first_close else inner.strip()
+
+
+def is_unfinished(text: str) -> bool:
+    return _UNFINISHED.search(text[-8:]) is not None
+
+
+def goes_on(text: str) -> bool:
+    """Whether the text starts as no title does."""
+    return _GOES_ON.match(text) is not None
+
+
+def is_translation(first: str, second: str) -> bool:
+    if is_unfinished(first) and first[-1] not in "るた" or goes_on(second):
+        return False
+    english, other = (second, first) if has_japanese(first) else (first, second)
+    is_japanese = len(re.findall(f"[{JAPANESE}]", other)) > 3
+    return is_japanese and not has_japanese(english) and english.count(" ") > 2
+
+
+def clean_title(written: str) -> str:
+    lines = [
+        line for line in map(_bare, _RAISED.sub(r"\1", written).replace(UNDERLINED, "").split("\n")) if line
+    ]
+    kept = lines[:1]
+    for line in lines[1:]:
+        if is_translation(unquoted(" ".join(kept)), unquoted(line)):
+            break
+        kept.append(line)
+    title = unwrap("\n".join(kept)).lstrip(SPEAKER_MARKS + _EDGES).rstrip(_EDGES)
+    inner = unquoted(title)
+    return clean(title if inner is title else _bare(inner))
+
+
+def _bare(line: str) -> str:
+    line = _TRAILING_LINKS.sub("", line.strip()).rstrip() if has_japanese(line[-8:]) else line.strip()
+    found = find_affixes(line)
+    # A subtitle keeps the dash that opens it.
+    only_a_dash = found.bullet and not (found.time or found.serial or found.kind or found.field)
+    start = 0 if only_a_dash and goes_on(line) else found.start
+    return line[start : found.end] if found.field in ("", "title") else line
