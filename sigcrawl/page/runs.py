@@ -104,16 +104,16 @@ class _Walk:
             return
         attr = element.attr
         if tag == "img" or (tag == "i" and not len(element)):
-            self.icon = attr("src") or attr("class") or ""
+            if tag == "img" and self.pictures:
+                self.add("", element, path.child(tag, attr("class") or ""), block)
+            else:
+                self.icon = attr("src") or attr("class") or ""
             return
         inner = path.child(tag, attr("class") or "", "line-through" in (attr("style") or ""))
         if tag in BLOCKS:
             self.end_line()
             self.enter(element, inner, element)
             self.end_line()
-        elif tag == "img" and self.pictures:
-            self.runs.append(Run("", element, inner, block, self.line))
-            self.line_has_text = True
         else:
             self.enter(element, inner, block)
         if path.depth < self.shared_depth:
