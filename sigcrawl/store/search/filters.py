@@ -55,6 +55,12 @@ def _price(text: str) -> Decimal:
     raise ValueError("a price such as 1980 or 19.99")
 
 
+def _currency(text: str) -> str:
+    if re.fullmatch("[A-Za-z]{3}", text):
+        return text.upper()
+    raise ValueError("a currency's code, such as JPY or USD")
+
+
 def _choice(text: str, choices: tuple[str, ...]) -> str:
     if text.lower() in choices:
         return text.lower()
@@ -137,6 +143,7 @@ class OfferFilter(_Filter):
     _parsers: ClassVar[_Parsers] = {
         "min_price": _price,
         "max_price": _price,
+        "currency": _currency,
         "status": partial(_choice, choices=OFFER_STATUSES),
         "sort": partial(_choice, choices=OFFER_ORDERS),
     }

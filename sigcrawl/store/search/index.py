@@ -1,0 +1,176 @@
+"""Keeping the index in step with the records, inside the store's own transactions."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import date
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from sqlalchemy import Connection, Table, bindparam, delete, func, select
+
+from sigcrawl.records import Host
+from sigcrawl.store.schema import meeting, meeting_host, offer, talk, talk_author
+from sigcrawl.store.search.schema import POSITION_BITS, metadata, search_days, search_offers, search_talks
+from sigcrawl.store.search.schema import create_index as create_index
+from sigcrawl.store.search.terms import PRODUCT, meeting_terms, talk_terms
+from sigcrawl.store.sql import Row, Sql, among, insert_rows, integers, is_postgres
+
+_MEETING_BITS = 26
+_DAYS = 2 ** (63 - _MEETING_BITS - POSITION_BITS)
+_LAST_DAY = date(2200, 1, 1)
+_REBUILT_AT_ONCE = 500
+
+_MEETINGS = Sql(
+    select(meeting.c.meeting_id, meeting.c.society, meeting.c.venue, meeting.c.start_date).where(
+        among(meeting.c.meeting_id, "ids")
+    )
+)
+_HOSTS = Sql(
+    select(meeting_host.c.meeting_id, meeting_host.c.sig, meeting_host.c.number)
+    .where(among(meeting_host.c.meeting_id, "ids"))
+    .order_by(meeting_host.c.meeting_id, meeting_host.c.position)
+)
+_TALKS = Sql(
+    select(
+        talk.c.meeting_id,
+        talk.c.position,
+        talk.c.talk_id,
+        talk.c.date,
+        talk.c.status,
+        talk.c.first_seen,
+        talk.c.title,
+    ).where(among(talk.c.meeting_id, "ids"))
+)
+_PEOPLE = Sql(
+    select(talk_author.c.talk_id, talk_author.c.name, talk_author.c.affiliation)
+    .where(among(talk_author.c.talk_id, "ids"))
+    .order_by(talk_author.c.talk_id, talk_author.c.position)
+)
+_INDEXED_TALKS = Sql(
+    select(search_talks)
+    .join(search_days, search_talks.c.key.between(search_days.c.key, search_days.c.last_key))
+    .where(among(search_days.c.meeting_id, "ids"))
+)
+_INDEXED_OFFERS = Sql(select(search_offers).where(among(search_offers.c.key, "ids")))
+_DELETE_DAYS = Sql(delete(search_days).where(among(search_days.c.meeting_id, "ids")))
+_DELETE = {
+    table: Sql(delete(table).where(among(table.c.key, "ids"))) for table in (search_talks, search_offers)
+}
+_OFFER_NAMES = Sql(
+    select(offer.c.offer_id, offer.c.name).where(
+        offer.c.offer_id.between(bindparam("low"), bindparam("high"))
+    )
+)
+_key_and_terms = itemgetter("key", "terms")
+
+
+def index_meetings(connection: Connection, meeting_ids: Collection[int]) -> None:
+    """Make the index say what the tables now say of these meetings, which may have been deleted."""
+    ids = integers(meeting_ids)
+    before = {row["key"]: row for row in _INDEXED_TALKS.dicts(connection, ids=ids)}
+    talks, days = _rows_of_meetings(connection, ids)
+    now = {row["key"]: row for row in talks}
+    if before:
+        _DELETE_DAYS.run(connection, ids=ids)
+        _remove(connection, search_talks, [row for key, row in before.items() if now.get(key) != row])
+    insert_rows(connection, search_days, days)
+    _add(connection, search_talks, [row for key, row in sorted(now.items()) if before.get(key) != row])
+
+
+def index_offers(connection: Connection, names: Iterable[tuple[int, str]]) -> None:
+    _add(
+        connection, search_offers, [{"key": key, "terms": PRODUCT.terms(name)} for key, name in sorted(names)]
+    )
+
+
+def unindex_offers(connection: Connection, offer_ids: Collection[int]) -> None:
+    if offer_ids:
+        _remove(connection, search_offers, _INDEXED_OFFERS.dicts(connection, ids=integers(offer_ids)))
+
+
+def rebuild_index(connection: Connection) -> None:
+    for table in metadata.sorted_tables:
+        connection.execute(delete(table))
+    _tell_fts(connection, "delete-all")
+    meeting_ids = connection.scalars(select(meeting.c.meeting_id).order_by(meeting.c.start_date.desc())).all()
+    for start in range(0, len(meeting_ids), _REBUILT_AT_ONCE):
+        index_meetings(connection, meeting_ids[start : start + _REBUILT_AT_ONCE])
+    for low in range(0, (connection.scalar(select(func.max(offer.c.offer_id))) or 0) + 1, _REBUILT_AT_ONCE):
+        index_offers(connection, _OFFER_NAMES.rows(connection, low=low, high=low + _REBUILT_AT_ONCE - 1))
+
+
+def _rows_of_meetings(connection: Connection, ids: str) -> tuple[list[Row], list[Row]]:
+    """The rows of `search_talks` and of `search_days`."""
+    hosts = _by_first_column(_HOSTS.rows(connection, ids=ids))
+    programs = _by_first_column(_TALKS.rows(connection, ids=ids))
+    talk_ids = integers(row[1] for program in programs.values() for row in program)
+    people = _by_first_column(_PEOPLE.rows(connection, ids=talk_ids))
+    talks: list[Row] = []
+    days: list[Row] = []
+    for meeting_id, society, venue, start_date in _MEETINGS.rows(connection, ids=ids):
+        sigs = "\n".join(dict.fromkeys(sig for sig, _ in hosts[meeting_id] if sig))
+        program = enumerate(sorted(programs[meeting_id]), _first_key(meeting_id, start_date))
+        rows = [
+            {
+                "key": key,
+                "talk_id": talk_id,
+                "day": day or start_date,
+                "found": first_seen[:10],
+                "status": status,
+                "sigs": sigs,
+                "terms": talk_terms(title, people[talk_id]),
+            }
+            for key, (_, talk_id, day, status, first_seen, title) in program
+        ]
+        talks += rows
+        terms = meeting_terms(society, venue, (Host(*host) for host in hosts[meeting_id]))
+        days += _runs(rows, {"meeting_id": meeting_id, "sigs": sigs, "terms": terms})
+    return talks, days
+
+
+def _runs(talks: list[Row], shared: Row) -> Iterator[Row]:
+    for (day, status), run in groupby(talks, itemgetter("day", "status")):
+        keys = [row["key"] for row in run]
+        extent = {"key": keys[0], "last_key": keys[-1], "talks": len(keys)}
+        yield {**shared, **extent, "day": day, "year": day and day[:4], "status": status}
+
+
+def _first_key(meeting_id: int, start_date: str | None) -> int:
+    """Keys rise with a meeting's age (undated ones last), then with its id, then with the talk's position."""
+    age = _DAYS - 1
+    with suppress(ValueError):
+        age = min(max((_LAST_DAY - date.fromisoformat(start_date or "")).days, 0), age)
+    return (age << _MEETING_BITS | meeting_id) << POSITION_BITS
+
+
+def _by_first_column(rows: Iterable[Sequence[Any]]) -> defaultdict[int, list[Any]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row[0]].append(row[1:])
+    return grouped
+
+
+def _add(connection: Connection, table: Table, rows: list[Row]) -> None:
+    """FTS5 writes out a segment whenever a key falls, so `rows` are in order of their keys."""
+    insert_rows(connection, table, rows)
+    _change_fts(connection, f"INSERT INTO {table}_fts (rowid, terms) VALUES (?, ?)", rows)
+
+
+def _remove(connection: Connection, table: Table, rows: list[Row]) -> None:
+    if rows:
+        forget = f"INSERT INTO {table}_fts ({table}_fts, rowid, terms) VALUES ('delete', ?, ?)"
+        _change_fts(connection, forget, rows)
+        _DELETE[table].run(connection, ids=integers(row["key"] for row in rows))
+
+
+def _change_fts(connection: Connection, statement: str, rows: list[Row]) -> None:
+    if rows and not is_postgres(connection):
+        connection.connection.cursor().executemany(statement, list(map(_key_and_terms, rows)))
+
+
+def _tell_fts(connection: Connection, command: str) -> None:
+    if not is_postgres(connection):
+        for table in (search_talks, search_offers):
+            connection.exec_driver_sql(f"INSERT INTO {table}_fts ({table}_fts) VALUES ('{command}')")

@@ -1,0 +1,162 @@
+"""Records and searches as *terms*: folded text with its field's tag between all the characters.
+
+The title 並列 is `·並·列·`, where `·` is the title's tag. Its three-character windows are then single
+characters (`·並·`) and pairs (`並·列`), so a trigram index finds words of any length, field by field.
+A record has one string of terms, with a line for each person or SIG.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sigcrawl.records import Host
+from sigcrawl.store.search.filters import OfferFilter, TalkFilter
+from sigcrawl.store.search.folding import fold_words
+from sigcrawl.store.search.institutions import full_name, short_names, unmistakable_full_name
+
+_SPACES = re.compile(" ")
+_NAME_SEPARATORS = re.compile("[,、;]")
+_LINE, _COLUMN = "\n", "\t"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Field:
+    tag: str  # a control character, which folded text never holds
+    ignored: re.Pattern[str] = _SPACES
+    institution: Callable[[str], str | None] | None = None  # what a word stands for in this field
+
+    def tagged(self, folded: str) -> str:
+        return f"{self.tag}{self.tag.join(folded)}{self.tag}"
+
+    def terms(self, text: str | None) -> str:
+        """A stored value, followed by the full name of each institution that it shortens."""
+        if not text:
+            return ""
+        folded = fold_words(text)
+        full_names = [name for _, name in short_names(folded)] if self.institution else []
+        return self.tagged(" ".join([self.ignored.sub("", folded), *full_names]))
+
+    def needle(self, folded: str) -> "Needle":
+        institution = self.institution and self.institution(folded)
+        return Needle(self, institution or self.ignored.sub("", folded) or folded)
+
+    def needles(self, text: str) -> list["Needle"]:
+        """One for each word, unless the words together name an institution."""
+        folded = fold_words(text)
+        is_one_name = self.institution and self.institution(folded)
+        return [self.needle(word) for word in ([folded] if is_one_name else folded.split())]
+
+
+# A title keeps the spaces between Latin words, so that "AND" is not found in "Japan data".
+TITLE = Field("\x01", re.compile("(?<![!-~]) | (?![!-~])"), unmistakable_full_name)
+NAME = Field("\x02", re.compile("[ ・]"))
+AFFILIATION = Field("\x03", institution=full_name)
+SIG = Field("\x04")
+NUMBER = Field("\x05")
+SOCIETY = Field("\x06")
+VENUE = Field("\x07", institution=full_name)
+PRODUCT = Field("\x01")
+SHOP = Field("\x02")
+
+
+@dataclass(frozen=True, slots=True)
+class Needle:
+    """Folded text to find in one field."""
+
+    field: Field
+    text: str
+    whole: bool = False  # all of the first column of a line: a person's or a SIG's name
+
+    @property
+    def terms(self) -> str:
+        tagged = self.field.tagged(self.text)
+        return f"{_LINE}{tagged}{_COLUMN}" if self.whole else tagged
+
+    @property
+    def trigrams(self) -> list[str]:
+        """Windows that every match holds. Single characters add nothing to the pairs that hold them."""
+        terms = self.terms
+        windows = dict.fromkeys(terms[start : start + 3] for start in range(len(terms) - 2))
+        return [window for window in windows if window[1] == self.field.tag] or list(windows)
+
+
+@dataclass(frozen=True, slots=True)
+class Demand:
+    """What a record's terms must hold: a needle from each choice, and a match for the pattern."""
+
+    choices: tuple[tuple[Needle, ...], ...] = ()
+    pattern: str | None = None  # in the syntax that Python and PostgreSQL share
+
+    @property
+    def needles(self) -> list[Needle]:
+        return [needle for choice in self.choices for needle in choice]
+
+
+def talk_terms(title: str, people: Iterable[tuple[str, str | None]]) -> str:
+    return TITLE.terms(title) + "".join(_person_line(name, affiliation) for name, affiliation in people)
+
+
+@lru_cache(maxsize=4096)
+def _person_line(name: str, affiliation: str | None) -> str:
+    return f"{_LINE}{NAME.terms(name)}{_COLUMN}{_affiliation_terms(affiliation)}"
+
+
+_affiliation_terms = lru_cache(maxsize=4096)(AFFILIATION.terms)
+
+
+def meeting_terms(society: str | None, venue: str | None, hosts: Iterable[Host]) -> str:
+    lines = (f"{_LINE}{SIG.terms(host.sig)}{_COLUMN}{_number(host.number).terms}" for host in hosts)
+    return SOCIETY.terms(society) + VENUE.terms(venue) + "".join(lines)
+
+
+def _number(number: int | None) -> Needle:
+    return Needle(NUMBER, f"({number})")
+
+
+@lru_cache(maxsize=16384)
+def name_key(name: str) -> str:
+    """What the spellings of one person's name have in common."""
+    return NAME.needle(fold_words(name)).text
+
+
+def talk_demand(query: TalkFilter) -> Demand:
+    names = [
+        NAME.needle(name) for name in map(str.strip, _NAME_SEPARATORS.split(fold_words(query.author))) if name
+    ]
+    if query.person:
+        names.append(Needle(NAME, name_key(query.person), whole=True))
+    affiliations = AFFILIATION.needles(query.affiliation)
+    anywhere = [
+        (TITLE.needle(word), NAME.needle(word), AFFILIATION.needle(word))
+        for word in fold_words(query.words).split()
+    ]
+    placed = [(needle,) for needle in (*TITLE.needles(query.title), *names, *affiliations)]
+    one_person = [[name, *affiliations] for name in names] or [affiliations]
+    return Demand((*anywhere, *placed), _on_one_line(one_person))
+
+
+def meeting_demand(query: TalkFilter) -> Demand:
+    host = SIG.needles(query.sig)
+    if query.host:
+        host.append(Needle(SIG, SIG.needle(fold_words(query.host)).text, whole=True))
+    if query.number is not None:
+        host.append(_number(query.number))
+    needles = (*host, *SOCIETY.needles(query.society), *VENUE.needles(query.venue))
+    return Demand(tuple((needle,) for needle in needles), _on_one_line([host]))
+
+
+def offer_demand(query: OfferFilter) -> Demand:
+    return Demand(tuple((needle,) for needle in PRODUCT.needles(query.words)))
+
+
+def _on_one_line(groups: list[list[Needle]]) -> str | None:
+    """A pattern for some line that holds every needle of one of the groups."""
+    if len(groups[0]) < 2:
+        return None
+
+    def ahead(needle: Needle) -> str:
+        terms = re.escape(needle.terms.removeprefix(_LINE))
+        return f"(?={terms})" if needle.whole else f"(?=[^{_LINE}]*{terms})"
+
+    return f"{_LINE}(?:{'|'.join(''.join(map(ahead, group)) for group in groups)})"
