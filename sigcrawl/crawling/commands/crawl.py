@@ -1,0 +1,33 @@
+"""`scrapy crawl`, with an exit status that tells. Scrapy's own gives 0 when every download failed."""
+
+import argparse
+import sys
+
+from scrapy.commands import crawl as scrapy_crawl
+from scrapy.exceptions import UsageError
+from scrapy.settings import SETTINGS_PRIORITIES
+
+from sigcrawl.errors import SigcrawlError
+
+_COMMAND_LINE = SETTINGS_PRIORITIES["cmdline"]
+
+
+class Command(scrapy_crawl.Command):
+    requires_crawler_process = False
+
+    def short_desc(self) -> str:
+        return "Crawl the SIGs (sigpro) or the shops (shops) into the database"
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        from sigcrawl.crawling.run import crawl_by_name
+
+        if len(args) != 1:
+            raise UsageError("name one spider: sigpro or shops")
+        settings = self.settings
+        assert settings is not None
+        given = {name: settings[name] for name in settings if settings.getpriority(name) == _COMMAND_LINE}
+        try:
+            self.exitcode = crawl_by_name(args[0], opts.spargs, given).status
+        except SigcrawlError as error:
+            print(f"sigcrawl: {error}", file=sys.stderr)
+            self.exitcode = error.status

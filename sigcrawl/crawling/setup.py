@@ -1,0 +1,80 @@
+"""Scrapy's settings as the two spiders run with them."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from scrapy.exceptions import UsageError
+from scrapy.settings import SETTINGS_PRIORITIES, Settings, default_settings
+from scrapy.utils.conf import feed_process_params_from_cli
+
+from sigcrawl import limits
+from sigcrawl.crawling.manners import Manners
+from sigcrawl.errors import ConfigError
+
+_HANDLER = "sigcrawl.crawling.handler.PoliteDownloadHandler"
+
+
+def _all_but(components: Mapping[str, int], *kept: str) -> dict[str, None]:
+    return {path: None for path in components if not path.endswith(kept)}
+
+
+_SPIDER_SETTINGS = {
+    # Unlike a reactor, an asyncio loop can run one crawl after another, and beside a worker's queue.
+    "TWISTED_REACTOR_ENABLED": False,
+    # The client obeys robots.txt, retries and decompresses. Each site's frontier orders, limits and
+    # redirects its own requests, and hands Scrapy only a few at a time.
+    "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER},
+    "DOWNLOADER_MIDDLEWARES": _all_but(default_settings.DOWNLOADER_MIDDLEWARES_BASE),
+    "SPIDER_MIDDLEWARES": _all_but(default_settings.SPIDER_MIDDLEWARES_BASE),
+    "EXTENSIONS": _all_but(
+        default_settings.EXTENSIONS_BASE, "CoreStats", "CloseSpider", "FeedExporter", "LogStats"
+    ),
+    "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
+    "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
+    "CONCURRENT_REQUESTS": 0,
+    "CONCURRENT_REQUESTS_PER_DOMAIN": 10_000,
+    "RESPONSE_MAX_ACTIVE_SIZE": 0,
+    "WARN_ON_GENERATOR_RETURN_VALUE": False,
+}
+
+
+def spider_settings(given: Mapping[str, Any]) -> Settings:
+    """The project's settings, the spiders' own, and on top those that were `given`."""
+    settings = Settings()
+    settings.setmodule("sigcrawl.settings", "project")
+    settings.setdict(_SPIDER_SETTINGS, "spider")
+    settings.setdict(dict(given), "cmdline")
+    settings.set("LOG_LEVELS", {"scrapy": settings["LOG_LEVEL"]}, "spider")
+    return settings
+
+
+def manners_from(settings: Settings) -> Manners:
+    is_delay_given = settings.getpriority("DOWNLOAD_DELAY") == SETTINGS_PRIORITIES["cmdline"]
+    delay = _number(settings, "DOWNLOAD_DELAY")
+    return Manners(
+        user_agent=settings["USER_AGENT"],
+        delay=delay,
+        loopback_delay=delay if is_delay_given else 0,
+        retries=int(_number(settings, "RETRY_TIMES")) if settings.getbool("RETRY_ENABLED") else 0,
+        timeout=_number(settings, "DOWNLOAD_TIMEOUT"),
+        page_bytes=int(_number(settings, "DOWNLOAD_MAXSIZE")) or limits.PAGE_BYTES,
+        verify_certificates=settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"),
+        site_seconds=_number(settings, "SIGCRAWL_SITE_SECONDS"),
+    )
+
+
+def feeds_to(output: str) -> dict[str, Any]:
+    """The FEEDS setting for `-O output`."""
+    try:
+        return feed_process_params_from_cli(Settings(), [], overwrite_output=[output])
+    except UsageError as error:
+        raise ConfigError(str(error)) from None
+
+
+def _number(settings: Settings, name: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (number := settings.getfloat(name)) < math.inf:
+            return number
+    raise ConfigError(f"{name} takes a number from 0 up, not {settings[name]!r}")

@@ -1,0 +1,61 @@
+"""Which of a SIG's links are likeliest to lead to programs."""
+
+import re
+import unicodedata
+from enum import IntEnum
+from urllib.parse import unquote
+
+from sigcrawl.page import Link, Page
+
+
+class Promise(IntEnum):
+    UNLIKELY = 0
+    UNKNOWN = 1
+    MEETINGS = 2
+    PROGRAM = 3
+
+
+_PROGRAM = re.compile(
+    r"プログラム(?!委員)|発表一覧|講演一覧|タイムテーブル|(?<![a-z])(?:prog(?:ram(?:me)?s?)?|timetable)(?![a-z])(?!.committee)"
+)
+_MEETINGS = re.compile(
+    r"第 ?[\d〇一二三四五六七八九十百]+ ?回|(?:19|20)\d\d|(?:令和|平成|昭和) ?[\d元]|\d(?:st|nd|rd|th)\b"
+    r"|研究会|発表会|講演会|例会|大会|開催|過去|これまで|今後|次回|予定|年度|日程|記録|履歴|一覧"
+    r"|シンポジウム|ワークショップ|セミナー|イベント|アーカイブ|バックナンバー|スケジュール"
+    r"|meeting|event|seminar|workshop|sympos|archive|schedule|history|previous|upcoming|kenkyukai"
+    r"|(?<![a-z])past|[a-z]\d{2,3}(?:\.html?|/)?$"
+)
+_UNLIKELY = re.compile(
+    r"募集|申込|申し込み|投稿|入会|規約|規程|会則|委員|幹事|役員|表彰|受賞|問い?合わ?せ|アクセス|リンク|ログイン"
+    r"|(?<![a-z])(?:cfp|call.for|about|contact|privacy|committee|members?|awards?|tags?|links?|search)(?![a-z])"
+)
+# Wikis and blogs offer each page again as a form, a history or a feed.
+_TOOLS = re.compile(
+    r"[?&;](?:cmd|plugin|action|do)=(?:edit|diff|backup|freeze|unfreeze|attach|template|rename|newpage|related"
+    r"|rss|search|source|history|revisions|login|logout|delete|info|raw|export\w*)\b"
+    r"|[?&;](?:replytocom|share|oldid|diff|ical|feed)=|/(?:feed|rss|trackback|wp-json|wp-admin|log(?:in|out))(?:[/?]|$)"
+    r"|/(?:wp-login|xmlrpc)\.php"
+)
+
+
+def ranked_links(page: Page) -> list[tuple[str, Promise]]:
+    """The page's links as written, less those to a site's tools."""
+    return [
+        (link.href, _promise(link))
+        for link in page.links
+        if not link.href.startswith("#") and not _TOOLS.search(f"/{link.href}")
+    ]
+
+
+def _promise(link: Link) -> Promise:
+    if link.element.tag == "iframe":
+        return Promise.MEETINGS
+    text = link.text
+    if not text and (picture := link.element.select_one("[alt]")):
+        text = picture.attr("alt") or ""
+    words = unicodedata.normalize("NFKC", f"{text[:200]} {unquote(link.href[-200:])}").lower()
+    if _PROGRAM.search(words):
+        return Promise.PROGRAM
+    if _UNLIKELY.search(words):
+        return Promise.UNLIKELY
+    return Promise.MEETINGS if _MEETINGS.search(words) else Promise.UNKNOWN
