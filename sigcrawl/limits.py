@@ -7,6 +7,7 @@ TABLE_CELLS = 2_000_000
 SEARCH_CHARACTERS = 300  # in one search field
 SEARCH_TALKS = 5_000  # that the search page counts and pages through; the commands have no limit
 SEARCH_OFFERS = 1_000
+WATCH_MATCHES = 100  # that the news lists for one saved search; the rest are counted
 SITE_PAGES = 25_000
 SITE_SECONDS = 8 * 60 * 60
 DOWNLOAD_SECONDS = 60
