@@ -38,3 +38,7 @@ class FilterError(ConfigError):
     def __init__(self, field: str, text: str, expected: str) -> None:
         self.field, self.text, self.fault = field, text, f"“{text}” is not {expected}"
         super().__init__(f"{field}: {self.fault}")
+
+
+class HeldError(SigcrawlError):
+    """Queued sites that keep failing, and wait for the next night."""

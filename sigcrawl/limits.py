@@ -16,3 +16,5 @@ REDIRECTS = 10
 WAIT_SECONDS = 300  # the longest Retry-After or Crawl-delay that is waited out
 FORMAT_PATTERNS = 100
 PATTERN_CHARACTERS = 2_000
+JOB_ATTEMPTS = 3  # at a queued site that fails, before it is held
+JOB_DEATHS = 4  # of workers that were running a job, before it is held
