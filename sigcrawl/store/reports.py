@@ -24,7 +24,7 @@ class SiteKey:
     id: str
     name: str | None = None
     society: str | None = None
-    within: str | None = None
+    within: tuple[str, ...] = ()  # the selectors of the part to read
 
 
 @dataclass(frozen=True, slots=True)

@@ -141,9 +141,11 @@ account = Table(
     _link("source"),
     Column("meeting_id", Int, index=True),
     _required("is_current", Int),  # 0 once the address has moved on to another meeting
+    *_optional("series", "number", kind=Int),  # lets a search for kin skip the rest of a numbered series
     _required("extracted_by"),
     _required("outline"),  # JSON: what tells one meeting from another
     _required("talks"),  # JSON
+    sqlite_autoincrement=True,
 )
 
 account_key = Table(
@@ -227,7 +229,7 @@ offer = Table(
     _id("offer_id"),
     Column("site_id", Int, nullable=False, index=True),
     Column("link_hash", Int),  # of the site and the link without its tracking
-    _required("name_hash", Int),  # of the site and the folded name
+    _required("name_hash", Int),  # of the site, the folded name and the link's path
     _required("name"),
     Column("price", Int, nullable=False, index=True),
     Column("currency", Text),

@@ -8,8 +8,7 @@ import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import chain
-from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ClauseElement,
@@ -114,36 +113,46 @@ def bound(*names: str) -> Row:
 _ROWS_A_STATEMENT = 50
 
 
-def insert_rows(connection: Connection, into: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Insert rows of integers and text that all have the same keys, in each driver's quickest way."""
+def insert_rows(connection: Connection, into: Table, rows: Sequence[Row], common: Row | None = None) -> None:
+    """Insert integers and text in each driver's quickest way.
+
+    The rows have the same keys in the same order. `common` holds what is equal in all, and is sent once.
+    """
     if not rows:
         return
-    names = tuple(rows[0])
+    common = common or {}
+    shape = _Shape(into.name, tuple(common), tuple(rows[0]))
     cursor = connection.connection.cursor()
     if is_postgres(connection):
-        cursor.execute(_insert_json(into.name, names), (to_json(rows),))
+        cursor.execute(_insert_json(shape), (*common.values(), to_json(rows)))
         return
-    values = itemgetter(*names)
     for start in range(0, len(rows), _ROWS_A_STATEMENT):
         some = rows[start : start + _ROWS_A_STATEMENT]
-        cursor.execute(_insert_values(into.name, names, len(some)), tuple(chain(*map(values, some))))
+        cursor.execute(_insert_values(shape, len(some)), (*common.values(), *chain(*map(dict.values, some))))
 
 
-def _quoted(names: tuple[str, ...]) -> str:
-    return ", ".join(f'"{name}"' for name in names)
+class _Shape(NamedTuple):
+    table: str
+    common: tuple[str, ...]
+    own: tuple[str, ...]
+
+    @property
+    def target(self) -> str:
+        return f"{self.table} ({', '.join(self.common + self.own)})"
 
 
 @cache
-def _insert_json(into: str, names: tuple[str, ...]) -> str:
-    columns = _quoted(names)
-    return f"INSERT INTO {into} ({columns}) SELECT {columns} FROM json_populate_recordset(NULL::{into}, %s)"
+def _insert_json(shape: _Shape) -> str:
+    values = ", ".join(["%s"] * len(shape.common) + list(shape.own))
+    return f"INSERT INTO {shape.target} SELECT {values} FROM json_populate_recordset(NULL::{shape.table}, %s)"
 
 
 @cache
-def _insert_values(into: str, names: tuple[str, ...], count: int) -> str:
+def _insert_values(shape: _Shape, count: int) -> str:
+    values = ["?"] * len(shape.common) + [f"column{number + 1}" for number in range(len(shape.own))]
+    rows = ",".join([f"({','.join('?' * len(shape.own))})"] * count)
     # OR FAIL spares SQLite a journal for the statement; the caller's transaction is rolled back anyway.
-    row = f"({','.join('?' * len(names))})"
-    return f"INSERT OR FAIL INTO {into} ({_quoted(names)}) VALUES {','.join([row] * count)}"
+    return f"INSERT OR FAIL INTO {shape.target} SELECT {', '.join(values)} FROM (VALUES {rows})"
 
 
 _sequences = table("sqlite_sequence", column("name"), column("seq"))

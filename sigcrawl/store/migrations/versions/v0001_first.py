@@ -3,7 +3,7 @@
 from alembic import op
 
 from sigcrawl.store.schema import metadata
-from sigcrawl.store.search.index import create_index
+from sigcrawl.store.search.schema import create_index
 from sigcrawl.store.views import create_views
 
 revision = "0001"

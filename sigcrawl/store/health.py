@@ -1,0 +1,56 @@
+"""How each site's latest crawl went."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, ScalarSelect, case, func, select
+
+from sigcrawl.records import Kind
+from sigcrawl.store.schema import meeting, offer, site, talk, visit
+
+
+@dataclass(frozen=True, slots=True)
+class SiteHealth:
+    kind: Kind
+    site: str
+    name: str | None
+    status: str  # ok, attention, failed, running or interrupted; `imported` if it was never crawled
+    pages: int | None  # of the latest crawl, as `records` is
+    records: int | None
+    stored: int  # talks or offers of all time
+    last_run: str | None
+    last_success: str | None
+    problem: str | None  # a line each
+
+
+def latest_visit(*conditions: ColumnElement[bool]) -> ScalarSelect[Any]:
+    """The id of the enclosing query's site's latest crawl that meets the conditions."""
+    query = select(visit.c.visit_id).where(
+        visit.c.site_id == site.c.site_id, visit.c.crawled == 1, *conditions
+    )
+    return query.order_by(visit.c.visit_id.desc()).limit(1).correlate(site).scalar_subquery()
+
+
+def site_health(connection: Connection) -> list[SiteHealth]:
+    last, success = visit.alias("last"), visit.alias("success")
+    talks = select(func.count()).select_from(meeting.join(talk)).where(meeting.c.site_id == site.c.site_id)
+    offers = select(func.count()).select_from(offer).where(offer.c.site_id == site.c.site_id)
+    succeeded = (visit.c.status == "ok") | (
+        (visit.c.status == "attention") & (visit.c.collapsed == 0) & (visit.c.records > 0)
+    )
+    query = (
+        select(
+            site.c["kind", "key", "name"],
+            func.coalesce(last.c.status, "imported"),
+            last.c["pages", "records"],
+            case((site.c.kind == "talks", talks.scalar_subquery()), else_=offers.scalar_subquery()),
+            last.c.started_at,
+            success.c.finished_at,
+            last.c.problem,
+        )
+        .select_from(site)
+        .outerjoin(last, last.c.visit_id == latest_visit())
+        .outerjoin(success, success.c.visit_id == latest_visit(succeeded))
+        .order_by(site.c.kind.desc(), site.c.key)
+    )
+    return [SiteHealth(*row) for row in connection.execute(query)]

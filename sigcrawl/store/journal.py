@@ -1,0 +1,78 @@
+"""The `change` rows of one transaction."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sqlalchemy import Connection, bindparam, delete
+
+from sigcrawl.store.schema import change
+from sigcrawl.store.sql import Row, Sql, among, insert_rows, integers
+
+Record = Literal["meeting", "talk", "offer"]
+Event = Literal["added", "changed", "withdrawn", "gone", "back", "removed"]
+
+_FORGET = Sql(
+    delete(change)
+    .where(change.c.run_id == bindparam("run_id"), change.c.record == bindparam("record"))
+    .where(among(change.c.record_id, "ids"))
+    .returning(change.c.record_id, change.c.event)
+)
+
+
+@dataclass(slots=True)
+class Journal:
+    """A transaction, with the run, the site and the time that its changes are put down to."""
+
+    connection: Connection
+    run_id: int
+    site_id: int
+    now: str
+    is_news: bool
+    _rows: list[Row] = field(default_factory=list)
+
+    def note(self, record: Record, ids: Collection[int], event: Event) -> None:
+        common = self._common(record, event)
+        insert_rows(self.connection, change, [{"record_id": record_id} for record_id in ids], common)
+
+    def note_changes(
+        self, record: Record, record_id: int, changes: Iterable[tuple[str, object, object]]
+    ) -> None:
+        """Each change is a field, its old value and its new one."""
+        self._rows += [
+            self._common(record, "changed")
+            | {"record_id": record_id, "field": name, "old": _text(old), "new": _text(new)}
+            for name, old, new in changes
+            if old != new
+        ]
+
+    def note_removals(self, record: Record, names: dict[int, str | None]) -> None:
+        """A duplicate or a misreading was removed. One that this very run added leaves no trace."""
+        if not names:
+            return
+        forgotten = _FORGET.rows(self.connection, run_id=self.run_id, record=record, ids=integers(names))
+        fleeting = {record_id for record_id, event in forgotten if event == "added"}
+        self._rows += [
+            self._common(record, "removed")
+            | {"record_id": record_id, "field": None, "old": name, "new": None}
+            for record_id, name in names.items()
+            if record_id not in fleeting
+        ]
+
+    def _common(self, record: Record, event: Event) -> Row:
+        return {
+            "run_id": self.run_id,
+            "site_id": self.site_id,
+            "at": self.now,
+            "record": record,
+            "event": event,
+            "news": int(self.is_news),
+        }
+
+    def flush(self) -> None:
+        insert_rows(self.connection, change, self._rows)
+        self._rows = []
+
+
+def _text(value: object) -> str | None:
+    return None if value is None else str(value)

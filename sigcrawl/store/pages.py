@@ -1,0 +1,198 @@
+"""Pages and their compressed sources in the database."""
+
+import json
+import sys
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from sigcrawl.page import Page
+from sigcrawl.records import Drift, Reading
+from sigcrawl.store.hashes import hash_bytes, hash_text
+from sigcrawl.store.reports import Fetched, KnownPage
+from sigcrawl.store.schema import offer, page, page_seen, sighting, source
+from sigcrawl.store.sql import Row, Sql, among, bound, integers, to_json
+from sigcrawl.store.times import before
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+# A shop's page that no healthy crawl has met for this long is forgotten, with its source.
+UNLINKED_LISTING_KEPT = timedelta(days=90)
+
+_compressor = zstd.ZstdCompressor(level=1)
+_ENDING_BYTES = 4096
+_CONTENT = (
+    *("source_id", "body_hash", "is_whole", "etag", "last_modified", "distrusted_since"),
+    *("reader", "records", "links", "extracted_by", "drift"),
+)
+_this_page = page.c.page_id == bindparam("id")
+
+_FIND = Sql(
+    select(page.c[("page_id", "url", *_CONTENT[:-2], "drift")]).where(
+        page.c.site_id == bindparam("site_id"), page.c.url_hash == bindparam("url_hash")
+    )
+)
+_INSERT = Sql(insert(page).values(bound("site_id", "url_hash", "url", *_CONTENT)).returning(page.c.page_id))
+_UPDATE = Sql(update(page).where(_this_page).values(bound(*_CONTENT)))
+_NOTE_READING = Sql(
+    update(page)
+    .where(_this_page, page.c.source_id == bindparam("source"))
+    .values(bound("records", "extracted_by", "drift"))
+)
+_CONFIRM = Sql(update(page).where(_this_page).values(bound("etag", "last_modified", "distrusted_since")))
+_DISTRUST = Sql(update(page).where(_this_page).values(bound("distrusted_since")))
+_FIRST_SEEN = Sql(insert(page_seen).values(bound("page_id", "visit_id", "seen_at")))
+_SEEN = Sql(
+    update(page_seen).where(page_seen.c.page_id == bindparam("id")).values(bound("visit_id", "seen_at"))
+)
+_INSERT_SOURCE = Sql(
+    insert(source).values(bound("fetched_at", "charset", "currency", "body")).returning(source.c.source_id)
+)
+_SOURCE = Sql(
+    select(source.c["body", "charset", "currency", "fetched_at"]).where(source.c.source_id == bindparam("id"))
+)
+_RELABEL_SOURCE = Sql(
+    update(source)
+    .where(source.c.source_id == bindparam("id"))
+    .values(bound("charset", "currency"))
+    .returning(source.c.fetched_at)
+)
+_DELETE_SOURCES = Sql(delete(source).where(among(source.c.source_id, "ids")))
+_UNLINKED = Sql(
+    select(page.c["page_id", "source_id"])
+    .join(page_seen)
+    .where(page.c.site_id == bindparam("site_id"), page_seen.c.seen_at < bindparam("since"))
+)
+_last_sighted = (
+    select(page_seen.c.seen_at)
+    .where(page_seen.c.page_id == sighting.c.page_id, sighting.c.offer_id == offer.c.offer_id)
+    .order_by(page_seen.c.seen_at.desc())
+    .limit(1)
+    .offset(0)
+    .scalar_subquery()
+)
+_KEEP_LAST_SEEN = Sql(
+    update(offer)
+    .where(offer.c.offer_id.in_(select(sighting.c.offer_id).where(among(sighting.c.page_id, "ids"))))
+    .where(offer.c.last_seen < _last_sighted)
+    .values(last_seen=_last_sighted)
+)
+_FORGET = [Sql(delete(table).where(among(table.c.page_id, "ids"))) for table in (sighting, page_seen, page)]
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    compressed: bytes
+    charset: str | None
+    currency: str | None
+    fetched_at: str
+
+    def page(self, url: str) -> Page:
+        return Page(zstd.decompress(self.compressed), url, self.charset, self.currency)
+
+
+def is_whole(body: bytes) -> bool:
+    ending = body[-_ENDING_BYTES:].lower()
+    return b"</html" in ending or b"</body" in ending
+
+
+def find(connection: Connection, site_id: int, url: str) -> KnownPage | None:
+    for *columns, drift in _FIND.rows(connection, site_id=site_id, url_hash=hash_text(url)):
+        name, path, doubts = json.loads(drift).values() if drift else (None, None, ())
+        return KnownPage(*columns, Drift(name, path, tuple(doubts)) if drift else None)  # type: ignore[call-arg]
+    return None
+
+
+def content(fetched: Fetched, source_id: int, records: int) -> Row:
+    return {
+        "source_id": source_id,
+        "body_hash": hash_bytes(fetched.page.body),
+        "is_whole": int(is_whole(fetched.page.body)),
+        "etag": fetched.etag,
+        "last_modified": fetched.last_modified,
+        "distrusted_since": None,
+        "reader": fetched.reader,
+        "records": records,
+        "links": fetched.links,
+        "extracted_by": fetched.reading.extracted_by,
+        "drift": _drift_json(fetched.reading),
+    }
+
+
+def _drift_json(reading: Reading) -> str | None:
+    return to_json(asdict(reading.drift)) if reading.drift else None
+
+
+def add(connection: Connection, site_id: int, url: str, columns: Row) -> int:
+    page_id: int = _INSERT.value(connection, site_id=site_id, url_hash=hash_text(url), url=url, **columns)
+    return page_id
+
+
+def rewrite(connection: Connection, page_id: int, columns: Row) -> None:
+    _UPDATE.run(connection, id=page_id, **columns)
+
+
+def note_reading(
+    connection: Connection, page_id: int, source_id: int, reading: Reading, records: int
+) -> None:
+    """A source was read anew. Its page's row changes only if that source is its latest."""
+    if records:
+        columns = {"records": records, "extracted_by": reading.extracted_by, "drift": _drift_json(reading)}
+        _NOTE_READING.run(connection, id=page_id, source=source_id, **columns)
+
+
+def confirm(connection: Connection, rows: Collection[Row]) -> None:
+    """Pages came unchanged, but with new validators or after a doubt."""
+    _CONFIRM.run_many(connection, rows)
+
+
+def distrust(connection: Connection, page_id: int, since: str) -> None:
+    _DISTRUST.run(connection, id=page_id, distrusted_since=since)
+
+
+def mark_first_seen(connection: Connection, page_id: int, visit_id: int, now: str) -> None:
+    _FIRST_SEEN.run(connection, page_id=page_id, visit_id=visit_id, seen_at=now)
+
+
+def mark_seen(connection: Connection, visit_id: int, times: dict[int, str]) -> None:
+    _SEEN.run_many(
+        connection, [{"id": key, "visit_id": visit_id, "seen_at": at} for key, at in times.items()]
+    )
+
+
+def add_source(connection: Connection, of: Page, now: str) -> int:
+    body = _compressor.compress(of.body, zstd.ZstdCompressor.FLUSH_FRAME)
+    source_id: int = _INSERT_SOURCE.value(
+        connection, fetched_at=now, charset=of.charset, currency=of.currency, body=body
+    )
+    return source_id
+
+
+def load_source(connection: Connection, source_id: int) -> Source:
+    return Source(*_SOURCE.rows(connection, id=source_id)[0])
+
+
+def relabel_source(connection: Connection, source_id: int, of: Page) -> str:
+    """The same bytes were read perhaps with another charset or currency. Returns their fetch time."""
+    fetched_at: str = _RELABEL_SOURCE.value(
+        connection, id=source_id, charset=of.charset, currency=of.currency
+    )
+    return fetched_at
+
+
+def remove_sources(connection: Connection, source_ids: Collection[int]) -> None:
+    if source_ids:
+        _DELETE_SOURCES.run(connection, ids=integers(source_ids))
+
+
+def forget_unlinked_listings(connection: Connection, site_id: int, now: str) -> None:
+    """Keeps a shop whose addresses keep changing from growing without bound. Its offers stay."""
+    if sources := dict(_UNLINKED.rows(connection, site_id=site_id, since=before(now, UNLINKED_LISTING_KEPT))):
+        for statement in (_KEEP_LAST_SEEN, *_FORGET):
+            statement.run(connection, ids=integers(sources))
+        remove_sources(connection, sources.values())

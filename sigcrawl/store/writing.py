@@ -1,0 +1,45 @@
+"""The store as a crawl, an import or a nightly run sees it."""
+
+from pathlib import Path
+from typing import Self
+
+from sigcrawl.store import runs
+from sigcrawl.store.database import Database
+from sigcrawl.store.reports import SiteKey
+from sigcrawl.store.times import Clock, stamp, utc_now
+from sigcrawl.store.visiting import Visit
+
+
+class Store:
+    """For one thread at a time. Any number of processes may each have one on the same database."""
+
+    def __init__(self, database: Database, clock: Clock = utc_now) -> None:
+        self.database = database
+        self._clock = clock
+
+    @classmethod
+    def open(cls, location: str | Path, clock: Clock = utc_now) -> Self:
+        return cls(Database.open(location), clock)
+
+    def start_run(self, command: str) -> int:
+        with self.database.writing() as connection:
+            return runs.start_run(connection, command, stamp(self._clock()))
+
+    def finish_run(self, run_id: int) -> None:
+        with self.database.writing() as connection:
+            runs.finish_run(connection, run_id, stamp(self._clock()))
+
+    def open_site(self, run_id: int, site: SiteKey, crawled: bool = True) -> Visit:
+        """A visit that is not `crawled` says nothing of the site's health, and makes no news."""
+        with self.database.writing() as connection:
+            row = runs.open_visit(connection, run_id, site, crawled, stamp(self._clock()))
+        return Visit(self.database, self._clock, row)
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
