@@ -80,7 +80,7 @@ def _usual(spellings: list[str]) -> str:
     return max(dict.fromkeys(spellings), key=spellings.count)
 
 
-def upcoming_meetings(connection: Connection, today: date, part: slice) -> list[tuple[MeetingEntry, int]]:
+def upcoming_meetings(connection: Connection, today: date) -> list[tuple[MeetingEntry, int]]:
     """The meetings that have not ended, soonest first, each with its number of talks."""
     listed = select(func.coalesce(func.sum(search_days.c.talks), 0)).where(
         search_days.c.meeting_id == meeting.c.meeting_id, search_days.c.status == "listed"
@@ -91,7 +91,7 @@ def upcoming_meetings(connection: Connection, today: date, part: slice) -> list[
         .where(func.coalesce(meeting.c.end_date, meeting.c.start_date) >= today.isoformat())
         .order_by(meeting.c.start_date, meeting.c.meeting_id)
     )
-    rows = connection.execute(coming.slice(part.start, part.stop)).all()
+    rows = connection.execute(coming.limit(limits.SEARCH_TALKS)).all()
     entries = meeting_entries(connection, [meeting_id for meeting_id, _ in rows])
     return [(entry, talks) for entry, (_, talks) in zip(entries, rows, strict=True)]
 

@@ -9,8 +9,8 @@ from sqlalchemy import Connection, Select, Table, false, func, select
 
 from sigcrawl import limits
 from sigcrawl.store.search.filters import TalkFilter
-from sigcrawl.store.search.schema import POSITION_BITS
 from sigcrawl.store.search.matching import Condition, Matches, holds, matches
+from sigcrawl.store.search.schema import POSITION_BITS
 from sigcrawl.store.search.schema import search_days as days
 from sigcrawl.store.search.schema import search_talks as talks
 from sigcrawl.store.search.terms import meeting_demand, talk_demand

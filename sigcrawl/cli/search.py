@@ -1,0 +1,83 @@
+"""`sigcrawl search`: a table on a terminal, otherwise JSON Lines."""
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+import click
+
+from sigcrawl.cli.filters import filter_options
+from sigcrawl.cli.options import database_option
+from sigcrawl.cli.piping import write_chunks
+from sigcrawl.cli.tables import harmless, print_table
+from sigcrawl.store.search.filters import Filter
+
+_TABLE_ROWS = 50
+
+_Row = Mapping[str, Any]
+
+
+@click.command("search")
+@filter_options
+@click.option(
+    "--limit",
+    type=click.IntRange(min=1, max=2**31),
+    metavar="N",
+    help=f"At most this many. A table has {_TABLE_ROWS} unless told; JSON Lines have every match.",
+)
+@click.option("--json", "as_json", is_flag=True, help="JSON Lines even on a terminal.")
+@database_option
+def command(query: Filter, limit: int | None, as_json: bool, database: str) -> None:
+    """Search the talks or the offers. Every word and every option must match.
+
+    A talk's WORD may lie in its title, a name or an affiliation; an offer's lies in its name.
+    """
+    from sigcrawl.exports.formats import in_chunks
+    from sigcrawl.exports.tabular import as_json_lines
+    from sigcrawl.store.database import Database
+    from sigcrawl.store.search.records import find_records
+    from sigcrawl.store.search.subjects import has_records
+
+    with Database.open(database, "read") as opened, opened.reading() as connection:
+        if not has_records(connection, query.kind):
+            click.echo(
+                f"{opened.name} holds no {query.kind} yet: run `sigcrawl crawl {query.kind}`.", err=True
+            )
+        elif as_json or not sys.stdout.isatty():
+            write_chunks(in_chunks(as_json_lines(islice(find_records(connection, query), limit))))
+        else:
+            _show(query, find_records(connection, query), limit or _TABLE_ROWS)
+
+
+def _show(query: Filter, matches: Iterator[_Row], limit: int) -> None:
+    rows = list(islice(matches, limit))
+    if not rows:
+        click.echo(f"No {query.kind} match {harmless(query.describe())}.")
+    elif query.kind == "talks":
+        print_table(("date", "meeting", "title", "authors", "affiliations"), map(_talk_cells, rows))
+    else:
+        print_table(
+            ("id", "shop", "name", "price", "was", ""), map(_offer_cells, rows), right=("id", "price", "was")
+        )
+    if next(matches, None):
+        click.echo(f"These are the first {limit}: narrow the search, or raise --limit.")
+
+
+def _talk_cells(talk: _Row) -> Sequence[object]:
+    meeting = f"{talk['sig'] or ''} #{talk['number']}" if talk["number"] else talk["sig"]
+    title = f"[withdrawn] {talk['title']}" if talk["status"] == "withdrawn" else talk["title"]
+    return talk["date"], meeting, title, talk["authors"], talk["affiliations"]
+
+
+def _offer_cells(offer: _Row) -> Sequence[object]:
+    price = f"{_amount(offer['price'])} {offer['currency'] or ''}"
+    was = None if offer["previous_price"] is None else _amount(offer["previous_price"])
+    state = "gone" if offer["status"] == "gone" else (offer["availability"] or "").replace("_", " ")
+    return offer["offer_id"], offer["shop"], offer["name"], price, was, state
+
+
+def _amount(price: float) -> str:
+    exact = Decimal(str(price))
+    return f"{exact:,.2f}" if exact.as_tuple().exponent == -1 else f"{exact:,f}"

@@ -1,0 +1,3 @@
+"""Records as files for other programs. Each writer yields its text piece by piece."""
+
+FORMS = {"talks": ("csv", "json", "jsonl", "bibtex", "ics"), "offers": ("csv", "json", "jsonl")}

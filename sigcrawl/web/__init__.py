@@ -1,0 +1,1 @@
+"""The search page: Flask views over the query layer, and their templates."""

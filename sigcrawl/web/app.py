@@ -1,0 +1,76 @@
+"""The Flask application: its pages, its guards and its error pages."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from flask import Flask, Response, g, render_template, request
+from werkzeug.exceptions import HTTPException, SecurityError
+
+from sigcrawl.errors import DatabaseError, FilterError
+from sigcrawl.store.database import Database
+from sigcrawl.web import display, downloads, offers, sites, talks
+from sigcrawl.web.context import Setting
+from sigcrawl.web.language import LANGUAGES, say
+
+# No script, and nothing from elsewhere: even markup that escaped us could do nothing.
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def _local_time() -> datetime:
+    return datetime.now().astimezone()
+
+
+def create_app(
+    database: Database, hosts: Sequence[str] | None = None, clock: Callable[[], datetime] = _local_time
+) -> Flask:
+    """`hosts` are the only names that the page answers to, if given."""
+    app = Flask(__name__)
+    app.config["TRUSTED_HOSTS"] = hosts
+    app.extensions["sigcrawl"] = Setting(database, clock)
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters.update(display.FILTERS)
+    app.jinja_env.globals.update(say=say, address=display.address)
+    for module in (talks, offers, sites, downloads):
+        app.register_blueprint(module.pages)
+    app.before_request(_choose_language)
+    app.after_request(_add_headers)
+    app.register_error_handler(SecurityError, _refuse_host)
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(FilterError, _filter_error)
+    app.register_error_handler(DatabaseError, _database_error)
+    return app
+
+
+def _choose_language() -> None:
+    spoken = (tag.partition("-")[0].lower() for tag, quality in request.accept_languages if quality)
+    g.language = next((language for language in spoken if language in LANGUAGES), LANGUAGES[0])
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    response.vary.add("Accept-Language")
+    return response
+
+
+def _refuse_host(_: SecurityError) -> Response:
+    return Response("This page answers only at localhost.\n", 400, mimetype="text/plain")
+
+
+def _http_error(error: HTTPException) -> tuple[str, int]:
+    message = say("not_found") if error.code == 404 else error.description
+    return render_template("error.html", message=message), error.code or 500
+
+
+def _filter_error(error: FilterError) -> tuple[str, int]:
+    return render_template("error.html", message=display.complaint(error)), 400
+
+
+def _database_error(error: DatabaseError) -> tuple[str, int]:
+    return render_template("error.html", message=str(error)), 503

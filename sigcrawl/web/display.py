@@ -1,0 +1,111 @@
+"""Values as the templates show them."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from functools import lru_cache
+
+from babel.dates import format_date, format_interval
+from babel.numbers import format_currency, format_decimal
+from flask import g, url_for
+from markupsafe import Markup
+
+from sigcrawl import limits
+from sigcrawl.errors import FilterError
+from sigcrawl.exports.links import web_link
+from sigcrawl.store.search import terms
+from sigcrawl.store.search.filters import Filter
+from sigcrawl.store.search.marks import marked_spans
+from sigcrawl.web.context import WORDS_PARAMETER
+from sigcrawl.web.language import MESSAGES, say
+
+_FIELDS = {
+    "title": terms.TITLE,
+    "name": terms.NAME,
+    "affiliation": terms.AFFILIATION,
+    "sig": terms.SIG,
+    "society": terms.SOCIETY,
+    "venue": terms.VENUE,
+    "product": terms.PRODUCT,
+}
+
+
+def marked(text: str, field: str, needles: Sequence[terms.Needle]) -> str:
+    """Text with the search's matches in <mark>."""
+    spans = marked_spans(text, _FIELDS[field], needles) if needles else []
+    if not spans:
+        return text
+    pieces, done = [], 0
+    for start, end in spans:
+        pieces += [text[done:start], Markup("<mark>%s</mark>") % text[start:end]]
+        done = end
+    return Markup().join([*pieces, text[done:]])
+
+
+def address(endpoint: str, query: Filter, /, **changes: str | int | None) -> str:
+    """The address of a search, with some fields changed, or removed by None."""
+    values = {**query.as_texts(), **changes}
+    words = values.pop("words", None)
+    return url_for(endpoint, **{WORDS_PARAMETER: words, **values})  # type: ignore[arg-type]
+
+
+def complaint(error: FilterError) -> str:
+    expected = f"expected_{error.field}"
+    if expected not in MESSAGES:
+        expected = "expected_text"
+    return say(
+        "unreadable",
+        field=say(error.field),
+        text=error.text,
+        expected=say(expected, count=limits.SEARCH_CHARACTERS),
+    )
+
+
+def money(price: float, currency: str | None) -> str:
+    amount = Decimal(str(price))
+    if currency:
+        return format_currency(amount, currency, locale=g.language, decimal_quantization=False)
+    return format_decimal(amount, locale=g.language, decimal_quantization=False)
+
+
+def days(first: str, last: str | None = None) -> str:
+    return _days(first, last or first, g.language)
+
+
+@lru_cache(maxsize=4096)
+def _days(first: str, last: str, language: str) -> str:
+    start, end = date.fromisoformat(first), date.fromisoformat(last)
+    if language == "ja":
+        # Babel's Japanese ranges are all in figures, unlike its single days.
+        shared = "d日" if first[:7] == last[:7] else "M月d日" if first[:4] == last[:4] else "long"
+        until = f"〜{format_date(end, shared, language)}" if end > start else ""
+        return format_date(start, "long", language) + until
+    return (
+        format_interval(start, end, "yMMMd", locale=language)
+        if end > start
+        else format_date(start, locale=language)
+    )
+
+
+def local(moment: str) -> datetime:
+    """A stored UTC time in this machine's zone."""
+    return datetime.fromisoformat(moment).astimezone()
+
+
+def day_of(moment: str) -> str:
+    return days(local(moment).date().isoformat())
+
+
+def time_of(moment: str) -> str:
+    return f"{day_of(moment)} {local(moment):%H:%M}"
+
+
+FILTERS = {
+    "marked": marked,
+    "money": money,
+    "days": days,
+    "day_of": day_of,
+    "time_of": time_of,
+    "link": web_link,
+    "thousands": "{:,}".format,
+}
