@@ -95,11 +95,18 @@ def _across_blocks(before: Line, line: Line) -> float:
         return known
     if before.tag in HEADINGS or left.depth < depth:
         return _AFTER_HEADING
-    return _BETWEEN_CONTAINERS if left.tag == right.tag and _holds_blocks(left, before) else _BETWEEN_BLOCKS
+    return (
+        _BETWEEN_CONTAINERS
+        if left.tag == right.tag and _holds_several_lines(left, before)
+        else _BETWEEN_BLOCKS
+    )
 
 
-def _holds_blocks(container: Path, last_line: Line) -> bool:
-    return last_line.place > 0 or len(container.children) > 1 or container.tag != last_line.tag
+def _holds_several_lines(container: Path, last_line: Line) -> bool:
+    block = last_line.runs[-1].path
+    while block.tag != last_line.tag and block.parent:
+        block = block.parent
+    return last_line.place > 0 or block.depth > container.depth
 
 
 def _ancestor(path: Path, depth: int) -> Path:

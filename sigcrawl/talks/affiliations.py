@@ -20,7 +20,7 @@ _LATIN = re.compile(
     r"\b(?:Univ\w*|Institut\w*|Istituto|Inst\.|College|Laborator\w+|Labs?|Academy|School of|Department|Dept|Faculty"
     r"|Inc|Ltd|LLC|GmbH|Corp(?:oration)?|Company|Co\.|Cent(?:er|re)|Agency|Hospital|Polytech\w*|Politecnico|[EÉ]cole|Foundation"
     r"|Ministry|Council|Museum|Observatory|Professor|Tech|Technologies$|Research$|U\.|TU|UC|ETH|EPFL|CNRS|INRIA|Inria|MIT|CMU|KAIST"
-    r"|NTT\w*|NEC|IBM|NII|NICT|[NJ]?AIST|JST|JSPS|JAXA|RIKEN|ATR|KDDI|NHK|NVIDIA|Google|Microsoft|Amazon|Facebook|Intel|Yahoo"
+    r"|NTT[A-Za-z]*|NEC|IBM|NII|NICT|[NJ]?AIST|JST|JSPS|JAXA|RIKEN|ATR|KDDI|NHK|NVIDIA|Google|Microsoft|Amazon|Facebook|Intel|Yahoo"
     r"|Fujitsu|Hitachi|Toshiba|Sony|Stanford|Harvard|Princeton|Caltech)(?![A-Za-z])"
 )
 _PLACE = re.compile(
@@ -29,8 +29,9 @@ _PLACE = re.compile(
     r"|College Park|Ann Arbor|Chapel Hill|Palo Alto|Urbana.Champaign"
 )
 _ACRONYM = re.compile(r"[A-ZＡ-Ｚ][A-ZＡ-Ｚ&\-]{1,9}")
+_TOPIC = re.compile("[:：] ?\\w|(?:検証|評価|提案|検討|考察|解析|手法|実装|構築)$")
 _PHRASE = re.compile(
-    f"(?<!お茶)(?<!御茶)の(?!水|森|門)|[をがはへ]|[{KANJI}{KATAKANA}A-Za-z][とにでや][{KANJI}{KATAKANA}よおつ]|[{HIRAGANA}]{{5}}|[「」『』。?？!！]"
+    f"(?<!お茶)(?<!御茶)の(?!水|森|門|.{0, 2}株式会社)|[をがはへ]|[{KANJI}{KATAKANA}A-Za-z][とにでや][{KANJI}{KATAKANA}よおつ]|[{HIRAGANA}]{{5}}|[「」『』。?？!！]"
     r"|\b(?:with|using|via|from|by|towards?|its|is|are|an?|to|on|in)\s"
 )
 
@@ -40,7 +41,7 @@ def affiliation_score(text: str) -> float:
     if len(text) > 160:
         return -6.0
     if _LATIN.search(text) or (not text.isascii() and _JAPANESE.search(text)):
-        score = ORGANISATION
+        score = ORGANISATION - 2.0 * bool(_TOPIC.search(text))
     elif _ACRONYM.fullmatch(text) or is_place(text):
         score = 0.7
     else:

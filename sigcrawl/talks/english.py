@@ -45,10 +45,13 @@ _WORDS = frozenset(
 )
 
 
-def is_common_word(word: str) -> bool:
+def commonness(word: str) -> float:
+    """1 for a listed word, less for one that only ends like one, and 0 for any other."""
     lower = word.lower()
     if lower in _WORDS or lower.removesuffix("s") in _WORDS:
-        return True
+        return 1.0
     if "-" in lower:
-        return any(len(part) > 3 and is_common_word(part) for part in lower.split("-"))
-    return _ENDING.fullmatch(lower) is not None and lower not in _NAMES_WITH_ENDINGS
+        return max(commonness(part) if len(part) > 3 else 0.0 for part in lower.split("-"))
+    if not _ENDING.fullmatch(lower) or lower in _NAMES_WITH_ENDINGS:
+        return 0.0
+    return 0.55 if lower.endswith(("ing", "ance", "ence", "ted", "ned", "ary", "ory", "ic")) else 0.9

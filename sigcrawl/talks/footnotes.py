@@ -6,7 +6,7 @@ import unicodedata
 from sigcrawl.talks.affiliations import affiliation_score
 from sigcrawl.talks.scripts import CLOSE, OPEN
 
-_SIGN = "[*＊†‡§¶#♯※]"
+_SIGN = "[*＊†‡§¶#♯※+＋]"
 _RAISED = "[¹²³⁴⁵⁶⁷⁸⁹]"
 # One or several keys after a name.
 REFERENCE = (
@@ -19,7 +19,7 @@ _ENTRY = re.compile(
     rf"(\^\{{[^}}]{{1,4}}\}}|{_RAISED}+|{OPEN}{_SIGN}?\d\d?{CLOSE}|\[\d\d?\]|{_SIGN}+\d?|\d\d?(?!\d){CLOSE}?)"
     r"[ \u3000]*[.．:：]?[ \u3000]*(?=[^\W\d]|[(（][株独財]|㈱)"
 )
-_KEY = re.compile(rf"\d+|([†‡§¶#♯※*])\1*+(?!\d)|[a-z]")
+_KEY = re.compile(rf"\d+|([†‡§¶#♯※*+])\1*+(?!\d)|[a-z]")
 _HAS_KEY = re.compile(rf"\d|{_SIGN}|\^|{_RAISED}").search
 _AROUND = " \n\u3000,，、;；/／.．"
 

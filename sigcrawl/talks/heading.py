@@ -2,16 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from operator import attrgetter
+from typing import NamedTuple
 
 from sigcrawl.miner.lines import HEADINGS
 from sigcrawl.talks.affiliations import affiliation_score
 from sigcrawl.talks.dates import written_days
 from sigcrawl.talks.hosts import MEETING_WORD, ORDINAL
+from sigcrawl.talks.people import people_score
 from sigcrawl.talks.pieces import NOT_THE_MEETING, Piece
-from sigcrawl.talks.titles import is_prose
+from sigcrawl.talks.titles import NOT_A_TITLE, is_prose, title_score
 
 _HEAD_PIECES = 400
+_LEAST_DATES = 1.4  # what a statement must score to outweigh the program's own day headings
+_SCORE = attrgetter("score")
+_SIDE_EVENT = re.compile(r"懇親会|次回|宿泊|Banquet|Dinner|Next")
+_AT = re.compile(r"^[\s,，、]*(?:[＠@]|於[:：]?|at\s)?\s*")
+_REMARK = re.compile(r"\s*[(（][^()（）]*(?:ます|です|ください|https?:)[^()（）]*[)）]|\s*https?://\S+")
 _HAS_DAY = re.compile(
     r"\d\s*[月/／.\-]\s*\d|(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)", re.IGNORECASE
 ).search
@@ -25,7 +32,7 @@ _PLACE = re.compile(
 _VENUE_IN_PROSE = re.compile(
     r"会場は([^。、，,]{2,40}?)(?:で|と|に)|「([^「」]{2,40})」(?:にて|で|において)(?:開催|行)"
     r"|[、，,]\s*([^。、，,をは]{2,40}?)\s*(?:にて|で|において)\s*(?:第\s*\d+\s*回.{0,30})?(?:開催|行[いわ])"
-    r"|(オンライン)(?:イベント|形式)?(?:で|にて|として)?開催|\bheld\b.{0,40}?\bat (?:the )?([A-Z][^.,]{3,60}?)(?:[.,]|$| in | on )"
+    r"|(オンライン)(?:イベント|形式)?(?:で|にて|として)?開催|\b(?:held|take place)\b.{0,50}?\bat (?:the )?([A-Z].{3,60}?)(?:,|(?<=\w\w)\.|$| in | on | from )"
 )
 _NOT_A_VENUE = re.compile(
     r"〒|https?:|^\W*(?:地図|アクセス|住所|TEL|電話|こちら|未定|TB[AD])|^\W*$", re.IGNORECASE
@@ -33,21 +40,37 @@ _NOT_A_VENUE = re.compile(
 _ATTENDANCE = re.compile(r"^(?:オフライン|現地(?:会場)?|対面|オンサイト|On-?site)\s*[:：]\s*", re.IGNORECASE)
 
 
-def common_fields(pieces: list[Piece], first_talk: int, page_title: str) -> dict[str, str]:
-    """`first_talk` is the index of the piece with which the talks begin."""
-    head = [piece for piece in pieces[:_HEAD_PIECES] if not piece.struck]
-    name, name_at = _name(head[: max(first_talk, 1)], page_title)
-    dates, dates_at = _dates(head, first_talk, name_at, page_title)
-    fields = {"meeting": name, "dates": dates, "venue": _venue(head, first_talk, dates_at)}
-    return {key: value for key, value in fields.items() if value}
+class Outline(NamedTuple):
+    pieces: list[Piece]
+    program: range  # the pieces from the first talk to the last
+    days: list[str]  # the day headings under which there are talks
+    title: str
+
+
+class _Found(NamedTuple):
+    score: float
+    text: str
+    at: int
+
+
+def common_fields(outline: Outline) -> dict[str, str]:
+    name = max(_names(outline), key=_SCORE)
+    dates = max(_dates(outline, name.at), key=_SCORE)
+    venue = max(_venues(outline, dates.at), key=_SCORE)
+    return {
+        key: found.text
+        for key, found in (("meeting", name), ("dates", dates), ("venue", venue))
+        if found.text
+    }
 
 
 def _is_link(piece: Piece) -> bool:
-    return all(run.path.tag == "a" for run in piece.line.runs)
+    return all(run.path.tag == "a" for run in piece.line.runs) and piece.line.tag not in HEADINGS
 
 
-def _name(head: list[Piece], page_title: str) -> tuple[str, int]:
-    best, best_at, best_score = page_title, 0, _name_score(page_title) + 1.2 if page_title else 0.0
+def _names(outline: Outline) -> Iterator[_Found]:
+    yield _Found(_name_score(outline.title) + 1.2 if outline.title else 0.0, outline.title, 0)
+    head = outline.pieces[: min(outline.program.start, _HEAD_PIECES)]
     for at, piece in enumerate(head):
         text = piece.whole
         if len(text) > 160 or not (
@@ -57,91 +80,96 @@ def _name(head: list[Piece], page_title: str) -> tuple[str, int]:
         if len(text) < 8 and ORDINAL.search(text) and at + 1 < len(head):
             text += " " + head[at + 1].whole
         score = _name_score(text) + (1.5 if piece.line.tag in HEADINGS else 1.3 if at < 8 else 0.0)
-        score -= (3.0 if _is_link(piece) and piece.line.tag not in HEADINGS else 0.0) + (
-            2.5 if is_prose(text) else 0.0
-        )
-        if score > best_score:
-            best, best_at, best_score = text, at, score
-    return best, best_at
+        yield _Found(score - 4.5 * (_is_link(piece) or piece.struck) - 2.5 * is_prose(text), text, at)
 
 
 def _name_score(text: str) -> float:
     score = 3.0 * bool(ORDINAL.search(text)) + 1.0 * bool(MEETING_WORD.search(text))
-    return score - 4.0 * bool(_OTHER_MEETING.search(text))
-
-
-def _values(head: list[Piece], field: str) -> Iterator[tuple[int, list[Piece]]]:
-    """The pieces that each field name introduces."""
-    for at, piece in enumerate(head):
-        if piece.field == field and not _is_link(piece) and not (at and _is_side_event(head[at - 1], piece)):
-            value = [piece]
-            for later in islice(head, at + 1, at + 4):
-                if later.field or (later.cohesion < 0 and any(p.text or p.day for p in value)):
-                    break
-                value.append(later)
-            yield at, value
-
-
-def _is_side_event(before: Piece, piece: Piece) -> bool:
     return (
-        piece.cohesion >= 0
-        and len(before.whole) < 16
-        and bool(re.search("懇親会|次回|Banquet", before.whole))
+        score
+        - 4.0 * bool(_OTHER_MEETING.search(text))
+        - 1.0 * (title_score(text) == NOT_A_TITLE and not score)
     )
 
 
-def _dates(head: list[Piece], first_talk: int, name_at: int, page_title: str) -> tuple[str, int]:
-    for at, value in _values(head, "dates"):
-        lines = [piece.whole for piece in value if _HAS_DAY(piece.whole)]
-        if lines and written_days(lines[0]):
-            more = [line for line in lines[1:] if len(line) < 40 and not NOT_THE_MEETING.search(line)]
-            return "\n".join(lines[:1] + more), at
-    best, best_at, best_score = "", name_at, 0.0
-    for at, text in [
-        (name_at, page_title),
-        *((at, piece.whole) for at, piece in enumerate(head[:first_talk])),
-    ]:
-        sentence = re.split("。", text[:300])[0]
-        days = written_days(sentence) if _HAS_DAY(sentence) else []
-        if not days or NOT_THE_MEETING.search(sentence) or (is_prose(text) and not _HELD.search(text)):
-            continue
-        score = (
-            1.0 * bool(days[0].year)
-            + 1.0 * (len(days) > 1)
-            + 1.0 * (0 <= at - name_at < 6)
-            - 0.5 * is_prose(text)
-        )
-        if score > max(best_score, 1.2):
-            best, best_at, best_score = sentence, at, score
-    return best, best_at
+def _value(pieces: list[Piece], at: int) -> list[Piece]:
+    """The pieces that the field name at `at` introduces."""
+    value = [pieces[at]]
+    for later in pieces[at + 1 : at + 5]:
+        apart = later.cohesion < 0 or later.line.table != value[-1].line.table
+        if later.field or (apart and any(piece.text or piece.day for piece in value)):
+            break
+        value.append(later)
+    return [piece for piece in value if not piece.struck]
 
 
-def _venue(head: list[Piece], first_talk: int, dates_at: int) -> str:
-    for at, value in _values(head, "venue"):
-        if (
-            at > first_talk
-            and (head[at].line.cell or abs(at - dates_at) > 8)
-            and head[at].line.tag not in HEADINGS
+def _standing(outline: Outline, at: int) -> float:
+    """How likely a statement at this place is to be about the meeting as a whole."""
+    context = outline.pieces[max(at - 2, 0) : at] if outline.pieces[at].cohesion > -1.2 else []
+    aside = any(
+        len(piece.whole) < 20 and not _is_link(piece) and _SIDE_EVENT.search(piece.whole) for piece in context
+    )
+    return (0.5 if at < outline.program.start else -2.5 if at in outline.program else -0.5) - 4.0 * aside
+
+
+def _dates(outline: Outline, name_at: int) -> Iterator[_Found]:
+    pieces = outline.pieces
+    held = {(day.month, day.day) for text in outline.days for day in written_days(text)}
+    headings = [piece.day for piece in pieces if piece.day and not piece.field and len(piece.text) < 12]
+    yield _Found(_LEAST_DATES, "\n".join(dict.fromkeys([*outline.days, *headings])) if held else "", name_at)
+    statements = [(0.0, outline.title, name_at)]
+    for at, piece in enumerate(pieces):
+        if piece.field == "dates":
+            lines = [part.whole for part in _value(pieces, at) if _HAS_DAY(part.whole)]
+            more = [line for line in lines[1:] if len(line) < 48 and not NOT_THE_MEETING.search(line)]
+            statements.append((3.5 + _standing(outline, at), "\n".join(lines[:1] + more), at))
+        elif (
+            at not in outline.program
+            and not piece.field
+            and not piece.struck
+            and _HAS_DAY(piece.whole, 0, 200)
         ):
-            continue
-        for piece in value:
-            if (
-                piece.text
-                and not _NOT_A_VENUE.search(piece.text[:8])
-                and not is_prose(re.sub(r"[(（]?https?:\S+", "", piece.text))
-            ):
-                return _ATTENDANCE.sub("", piece.text)
-    near = head[max(dates_at - 2, 0) : min(dates_at + 3, first_talk)]
-    for piece in near:
-        text = piece.text
-        days = written_days(text)
-        text = text[days[-1].end :].strip(" ,、＠@") if days else text
-        is_place = _PLACE.search(text) or (
-            affiliation_score(text) > 2 and piece is not near[0] and not MEETING_WORD.search(text)
-        )
-        if is_place and not piece.field and len(text) < 120 and not is_prose(text):
-            return text
-    for piece in head[dates_at : min(dates_at + 2, first_talk)]:
-        if found := _VENUE_IN_PROSE.search(piece.whole[:400]):
-            return found[found.lastindex or 0]
-    return ""
+            sentence = piece.whole[:300].split("。")[0]
+            prose = is_prose(piece.whole)
+            if not NOT_THE_MEETING.search(sentence) and (not prose or _HELD.search(piece.whole)):
+                statements.append(
+                    (_standing(outline, at) - 0.5 * prose - 2.0 * _is_link(piece), sentence, at)
+                )
+    for score, text, at in statements:
+        if days := written_days(text):
+            score += 0.8 * bool(days[0].year) + 0.8 * (len(days) > 1) + 1.0 * (0 <= at - name_at < 6)
+            first, last = min(day[1:3] for day in days), max(day[1:3] for day in days)
+            covered = [first <= day <= last for day in held]
+            yield _Found(
+                score + (0.0 if not held else 1.5 if all(covered) else -1.5 if any(covered) else -3.0),
+                text,
+                at,
+            )
+
+
+def _venues(outline: Outline, dates_at: int) -> Iterator[_Found]:
+    pieces = outline.pieces
+    yield _Found(0.0, "", 0)
+    named = [at for at, piece in enumerate(pieces) if piece.field == "venue" and not _is_link(piece)]
+    for at in named:
+        score = 2.8 + _standing(outline, at) + 1.0 * (abs(at - dates_at) < 8) - 0.5 * (len(named) > 2)
+        for piece in _value(pieces, at):
+            text = _ATTENDANCE.sub("", _REMARK.sub("", piece.text))
+            if found := is_prose(text) and _VENUE_IN_PROSE.search(text[:400]):
+                yield _Found(score - 1.0, found[found.lastindex or 0], at)
+            elif text and not _NOT_A_VENUE.search(text[:8]) and not is_prose(text) and len(text) < 120:
+                yield _Found(score, text, at)
+                break
+    for at in range(max(dates_at - 3, 0), min(dates_at + 4, outline.program.start)):
+        piece = pieces[at]
+        days = written_days(piece.text[:80])
+        text = _AT.sub("", piece.text[days[-1].end :] if days else piece.text)
+        nearness = -0.1 * abs(at - dates_at - 1)
+        if is_prose(piece.whole):
+            if found := _VENUE_IN_PROSE.search(piece.whole[:400]):
+                yield _Found(1.0 + nearness, found[found.lastindex or 0], at)
+        elif piece.field in ("", "dates") and len(text) < 120 and not MEETING_WORD.search(text):
+            if _PLACE.search(text):
+                yield _Found(1.5 + nearness, text, at)
+            elif at >= dates_at and affiliation_score(text) > 2 and people_score(text) < 0:
+                yield _Found(0.8 + nearness, text, at)

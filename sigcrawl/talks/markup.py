@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sigcrawl.miner.lines import Line
 from sigcrawl.page import Run
 from sigcrawl.talks.affixes import LINK_WORD
-from sigcrawl.talks.scripts import UNDERLINED
+from sigcrawl.talks.scripts import SPEAKER_MARKS, UNDERLINED
 
 _LINK_WORDS = re.compile(rf"\W*(?:(?:{LINK_WORD})\W*)+", re.IGNORECASE)
 _LEGEND = re.compile(r"[:：=＝は]\s*(?:発表者|登壇者|講演者|presenter|speaker)", re.IGNORECASE)
@@ -46,6 +46,8 @@ def mark_up(line: Line, icon: str | None) -> Marked:
 
 
 def _written(run: Run, icon: str | None) -> str:
+    if run.path.tag == "a" and not run.text.strip(SPEAKER_MARKS + " "):
+        return " "  # it links to a legend of its own
     if run.path.tag == "sup":
         return f"^{{{run.text.strip()}}}"
     underlined = run.path.tag in ("u", "ins") or "underline" in run.path.classes

@@ -104,7 +104,7 @@ _Part = tuple[Literal["name", "bare"], int, int, float, str]
 def _parts(stretch: str) -> tuple[_Part, ...]:
     """A stretch with no separator: one name, one affiliation, or several of them between spaces."""
     text = _DECORATION.sub("", stretch.strip())
-    if not text:
+    if text in ("", "et al", "et al.", "他", "ほか"):
         return ()
     start = stretch.find(text)
     end = start + len(text)
@@ -148,10 +148,14 @@ def _best_split(stretch: str, spans: list[tuple[int, int]], as_one: float) -> tu
         ]
         for first in range(max(last - 3, 0), last + 1):
             score, name = _titled_name(stretch[spans[first][0] : end])
-            if score > 0.5:
+            if score > (
+                -0.8
+                if first == last == len(spans) - 1 and affiliation_score(stretch[spans[0][0] : start]) > 0
+                else 0.5
+            ):
                 choices.append(
                     (
-                        best[first][0] + score - 0.7,
+                        best[first][0] + max(score - 0.7, 0.1),
                         (*best[first][1], ("name", spans[first][0], end, score, name)),
                     )
                 )
@@ -185,7 +189,7 @@ def _join_inverted_names(found: list[Mention], text: str) -> list[Mention]:
             and _SINGLE_LATIN.fullmatch(last.text)
             and _GIVEN_LATIN.fullmatch(mention.text)
             and max(affiliation_score(last.text), affiliation_score(mention.text)) < ORGANISATION
-            and not is_place(mention.text)
+            and not (is_place(mention.text) or re.fullmatch("[A-Z]{2,}", mention.text))
             and (score := name_score(f"{last.text}, {mention.text}")) > 0
         ):
             last.kind, last.text, last.score, last.end = (
@@ -217,7 +221,11 @@ def _settle_by_neighbours(found: list[Mention]) -> None:
             introduced = bracketed and after and affiliation_score(after.text) > 0
             if (introduced and (before is None or mention.gap)) or (listed and _ends_in_bracket(found)):
                 mention.kind, mention.score = "name", -1.5
-        elif mention.kind == "name" and mention.score < _CLEAR and not (mention.marked or bracketed):
+        elif (
+            mention.kind == "name"
+            and (mention.score < _CLEAR or is_place(mention.text))
+            and not (mention.marked or bracketed)
+        ):
             if before and before.kind == "bare" and before.score > 0 and _continues_affiliation(found, at):
                 mention.kind = "bare"
             elif (
@@ -242,11 +250,14 @@ def _continues_affiliation(found: list[Mention], at: int) -> bool:
     mention = found[at]
     if found[0].kind == "bare":
         return any(
-            later.kind == "name" and later.score > mention.score + 1 for later in found[at + 1 : at + 3]
+            later.kind == "name" and later.score > mention.score + 1 and later.gap.strip() in "・"
+            for later in found[at + 1 : at + 2]
         )
-    if mention.gap.strip(" ") in (";", "；", "\n") or is_romanised(mention.text):
+    if is_place(mention.text):
+        return True
+    if mention.gap.strip(" ") in (";", "；", "\n", "and") or is_romanised(mention.text):
         return False
-    if is_place(mention.text) or has_japanese(mention.text):
+    if has_japanese(mention.text):
         return True
     following = [later for later in found[at + 1 : at + 2] if ";" not in later.gap]
     return not following or is_place(following[0].text)

@@ -6,9 +6,11 @@ from sigcrawl.miner.labels import Labeller
 from sigcrawl.miner.lines import labelled_lines
 from sigcrawl.page import Page, text_runs
 from sigcrawl.records import Fields
-from sigcrawl.talks.evidence import Candidate, weigh
+from sigcrawl.talks.candidates import Candidate, candidates_of
+from sigcrawl.talks.evidence import weigh
+from sigcrawl.talks.regions import believable
 from sigcrawl.talks.grammar import Record, find_records
-from sigcrawl.talks.heading import common_fields
+from sigcrawl.talks.heading import Outline, common_fields
 from sigcrawl.talks.pieces import Piece, pieces_of
 from sigcrawl.talks.rows import rows_of
 from sigcrawl.talks.schedule import Timetable
@@ -24,15 +26,18 @@ class Survey(NamedTuple):
 def survey(page: Page) -> Survey:
     labeller = Labeller()
     pieces = pieces_of(labelled_lines(text_runs(page.root), labeller))
-    candidates = weigh(pieces)
-    return Survey(labeller, pieces, candidates, find_records(candidates))
+    candidates = candidates_of(pieces)
+    weigh(candidates)
+    return Survey(labeller, pieces, candidates, believable(find_records(candidates)))
 
 
 def mine(page: Page) -> Fields:
     _, pieces, candidates, records = survey(page)
     rows = rows_of(records, candidates, Timetable(pieces, records))
-    first_talk = pieces.index(records[0].members[0][1].piece) if records else len(pieces)
-    return Fields(common_fields(pieces, first_talk, page.title), rows)
+    ends = (records[0].members[0], records[-1].members[-1]) if records else ()
+    program = range(*(pieces.index(member.piece) for _, member in ends)) if ends else range(len(pieces), 0)
+    days = list(dict.fromkeys(row["date"] for row in rows if "date" in row))
+    return Fields(common_fields(Outline(pieces, program, days, page.title)), rows)
 
 
 def explain(page: Page) -> list[str]:

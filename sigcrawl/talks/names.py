@@ -6,11 +6,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from sigcrawl.talks.english import is_common_word
+from sigcrawl.talks.english import commonness
 from sigcrawl.talks.scripts import HIRAGANA, KANJI, KATAKANA, has_japanese
 
 NOT_A_NAME = -6.0
-LONGEST = 48
+_LONGEST = 60
 
 _KANJI_NAME = re.compile(f"[{KANJI}][{KANJI}{HIRAGANA}{KATAKANA}]{{1,10}}")
 _FOREIGN_NAME = re.compile(
@@ -18,6 +18,7 @@ _FOREIGN_NAME = re.compile(
     rf"(?:(?:[・･=＝\s]+|(?<=[.．]))(?:[{KATAKANA}]{{1,12}}|[A-Z][A-Za-z]*\.?|[{KANJI}]{{1,3}})){{1,3}}"
     rf"|[{KATAKANA}]{{2,10}}[{KANJI}]{{1,3}}"
 )
+_MIDDLE_NAME = re.compile(f"([{KANJI}]{{2,3}})[{KATAKANA}]{{3,8}}([{KANJI}]{{1,2}})")
 _KANA_GIVEN = re.compile(f"[{HIRAGANA}]{{2,4}}|[{KATAKANA}]{{2,7}}")
 _HAS_KANA = re.compile(f"[{HIRAGANA}{KATAKANA}]").search
 _FAMILY_ENDINGS = frozenset(
@@ -28,7 +29,7 @@ _GIVEN_ENDINGS = frozenset(
 )
 _NOUN = re.compile(
     "[析処械討題評価験認測検講演催憩懇拶付議疑締切類報換装般概要程募集稿録費料覧案換階層型式率構態像情質問答索御築援況項委幹座休終閉備移解散計算習論的化性法室館会号版費員者]"
-    "|研究|発表|理論|技術|技法|言語|知能|社会|科学|工学|数学|物理|実装|設計|時間|午[前後]|[昼朝夕]食|未定|年度|日目|参加|開発|応用|基礎|最適|通信|制度|分野|特別|共同|自由|全体|本日|以[上下]|同上|詳細|内容|背景|目次|一同|各位|教育|音声|画面|分散|並列|[都道府県市区町駅]$"
+    "|研究|発表|理論|技術|技法|言語|知能|社会|科学|工学|数学|物理|実装|設計|時間|午[前後]|[昼朝夕]食|未定|年度|日目|参加|開発|応用|基礎|最適|通信|制度|分野|特別|共同|自由|全体|本日|以[上下]|同上|詳細|内容|背景|目次|一同|各位|教育|音声|画面|分散|並列|[都府県区町駅発着]$|地図"
 )
 
 _LATIN_WORD = re.compile(r"(?:[dl]['’]|[a-z]{2}-)?[^\W\d_a-z][^\W\d_]*(?:[-'’‐][^\W\d_]+)*")
@@ -61,7 +62,7 @@ def _lexicon() -> _Lexicon:
 
 @lru_cache(maxsize=8192)
 def name_score(text: str) -> float:
-    if len(text) > LONGEST:
+    if len(text) > _LONGEST:
         return NOT_A_NAME
     return _japanese_score(text) if has_japanese(text) else _latin_score(text)
 
@@ -77,6 +78,8 @@ def _is_romanised_word(word: str) -> bool:
 def _japanese_score(text: str) -> float:
     words = text.split()
     joined = "".join(words)
+    if (middle := _MIDDLE_NAME.fullmatch(joined)) and len(words) < 4:
+        return _japanese_score(" ".join(middle.groups())) - 1.0
     if not _KANJI_NAME.fullmatch(joined):
         return -0.8 if _FOREIGN_NAME.fullmatch(text) and not _NOUN.search(text) else NOT_A_NAME
     if len(words) == 2:
@@ -112,7 +115,7 @@ def _pair_score(family: str, given: str) -> float:
 
 def _latin_score(text: str) -> float:
     words = text.replace(".", ". ").replace(",", " ").replace(". -", ".-").split()
-    score, whole_words, initials = 1.0, 0, 0
+    score, whole_words, initials = 1.5, 0, 0
     for word in words:
         if _INITIALS.fullmatch(word):
             initials += 1
@@ -120,8 +123,8 @@ def _latin_score(text: str) -> float:
             whole_words += 1
             if _is_romanised_word(word):
                 score += 1.2
-            elif is_common_word(word):
-                score -= 3.2
+            else:
+                score -= 3.8 * commonness(word)
         elif word not in _PARTICLES:
             return NOT_A_NAME
     if not whole_words or whole_words > 5 or words[-1] in _PARTICLES:
@@ -129,5 +132,5 @@ def _latin_score(text: str) -> float:
     if initials:
         score += 1.0 if "." in text else -0.5
     elif whole_words == 1:
-        score -= 4.0 if text.isupper() else 2.7
+        score -= 4.5 if text.isupper() else 3.2
     return score - 0.6 * max(whole_words - 2, 0)

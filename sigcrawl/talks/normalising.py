@@ -107,9 +107,9 @@ class _Calendar:
         self._common = fields.common
         self._page = page
         self._placed: dict[str, str | None] = {}
-        self._stated = self._span(self._dated(self._common.get("dates", "")))
+        stated = self._span(self._dated(self._common.get("dates", "")))
         headings = dict.fromkeys(row["date"] for row in fields.rows if "date" in row)
-        self.days = self._stated or self._span([day for text in headings for day in self._dated(text)[:1]])
+        self.days = stated or self._span([day for text in headings for day in self._dated(text)[:1]])
 
     def day(self, written: str) -> str | None:
         if written not in self._placed:
@@ -135,7 +135,7 @@ class _Calendar:
 
     @staticmethod
     def _span(days: list[date]) -> list[date]:
-        near = [day for day in days if abs(day - days[-1 if len(days) < 2 else 0]) < _LONGEST_MEETING]
+        near = [day for day in days if abs(day - days[0]) < _LONGEST_MEETING]
         return (
             [min(near) + timedelta(days=n) for n in range((max(near) - min(near)).days + 1)] if near else []
         )

@@ -44,6 +44,10 @@ class Piece:
     linked_tail: int = 0  # how much of the end of `text` is a link in brackets
     struck: bool = False
 
+    @property
+    def title(self) -> str:
+        return self.text[: -self.linked_tail].rstrip() if self.linked_tail else self.text
+
 
 def pieces_of(lines: list[Line]) -> list[Piece]:
     icon = speaker_icon(lines)

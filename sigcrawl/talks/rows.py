@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rapidfuzz.fuzz import partial_ratio
 
-from sigcrawl.talks.evidence import Candidate
+from sigcrawl.talks.candidates import Candidate
+from sigcrawl.talks.dates import start_time
 from sigcrawl.talks.grammar import Record
-from sigcrawl.talks.people import read_people
+from sigcrawl.talks.people import people_score, read_people
 from sigcrawl.talks.pieces import Piece
 from sigcrawl.talks.schedule import Timetable
 from sigcrawl.talks.scripts import DASH
@@ -21,6 +22,7 @@ _CALLED_OFF = re.compile(
 )
 _SUBTITLE = re.compile(f"[{DASH}]")
 _SAME_TITLE = 80
+_PLAIN = 3.5
 _MOST_NAMESAKES = 20
 
 
@@ -29,7 +31,7 @@ class _Row:
     fields: dict[str, str]
     title: str  # folded, as are the names
     names: list[str]
-    rank: tuple[bool, bool]
+    rank: tuple[bool, ...]
 
 
 def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timetable) -> list[dict[str, str]]:
@@ -39,12 +41,12 @@ def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timet
         fields = _own_fields(record) | timetable.fields(record)
         if not _is_called_off(record, following.get(record.members[-1][1])):
             names = [fold(author.name) for author in read_people(fields["authors"]).authors]
-            rank = timetable.is_scheduled(record), bool(fields["date"])
+            rank = timetable.is_scheduled(record), bool(fields["date"]), record.score > _PLAIN
             rows.append(_Row(fields, fold(clean_title(fields["title"])), names, rank))
         else:
             rows.append(_Row({}, fold(clean_title(_CALLED_OFF.sub("", fields["title"]))), [], (True, True)))
     called_off = {row.title for row in rows if not row.fields}
-    rows = _without_repeats([row for row in rows if row.fields and row.title not in called_off])
+    rows = _without_repeats([row for row in rows if row.fields and row.title and row.title not in called_off])
     taken = {member for record in records for _, member in record.members}
     _complete_from_mentions(rows, [c for c in candidates if c.scores and c not in taken], timetable)
     return [{name: value for name, value in row.fields.items() if value} for row in rows]
@@ -56,6 +58,12 @@ def _own_fields(record: Record) -> dict[str, str]:
     for role, member in record.members:
         piece = member.piece
         split = member.splits[role == "people_title"] if "_" in role else None
+        if (
+            role == "people"
+            and (lead := member.splits[1])
+            and lead.people_score > people_score(piece.text) + 2
+        ):
+            piece = replace(piece, text=lead.people)
         if split or role == "title":
             titles.append(split.title if split else _title_line(piece, bool(titles)))
         if split or role == "people":
@@ -74,7 +82,7 @@ def _own_fields(record: Record) -> dict[str, str]:
 def _title_line(piece: Piece, continues: bool) -> str:
     if continues and _SUBTITLE.match(piece.whole):
         return piece.whole
-    return piece.text[: len(piece.text) - piece.linked_tail].rstrip()
+    return piece.title
 
 
 def with_affiliations(people: list[str], places: list[str]) -> str:
@@ -93,7 +101,7 @@ def _is_called_off(record: Record, after: Candidate | None) -> bool:
     pieces = [member.piece for role, member in record.members if role != "skip"]
     if any(member.piece.struck for role, member in record.members if "title" in role):
         return True
-    if after and after.cohesion >= 1 and not after.numbered and len(after.piece.whole) < 24:
+    if after and after.cohesion >= 1 and not after.introduced and len(after.piece.whole) < 24:
         pieces.append(after.piece)
     return any(
         (found := _CALLED_OFF.search(piece.whole)) and (found[0][0] in "(（[【※＜<*" or len(piece.whole) < 12)
@@ -124,13 +132,13 @@ def _without_repeats(rows: list[_Row]) -> list[_Row]:
 
 def _repeats(first: _Row, row: _Row) -> bool:
     if not set(first.names) & set(row.names):
-        return first.title == row.title and first.rank > row.rank
+        return first.title == row.title and first.rank[0] > row.rank[0]
     times = first.fields["time"], row.fields["time"]
-    if all(times) and times[0][:5] != times[1][:5]:
+    if all(times) and first.rank == row.rank and start_time(times[0]) != start_time(times[1]):
         return False
     if first.title == row.title:
         return True
-    return first.rank != row.rank and partial_ratio(first.title, row.title) > _SAME_TITLE
+    return first.rank[:2] != row.rank[:2] and partial_ratio(first.title, row.title) > _SAME_TITLE
 
 
 def _has_affiliation(row: _Row) -> bool:

@@ -29,11 +29,11 @@ class Timetable:
         self._pieces = pieces
         self._at = {piece: at for at, piece in enumerate(pieces)}
         self._owner = {member.piece: record for record in records for _, member in record.members}
-        self._settings = self._read_on()
         self._days = _Headings([piece for piece in pieces if piece.day and piece.line.cell])
         self._times = _Headings(
             [piece for piece in pieces if piece.time and not piece.text and piece.line.cell]
         )
+        self._settings = self._read_on()
         self._records = {record: self._setting_of(record) for record in records}
         self._sharing = Counter(self._track(record) for record in records)
 
@@ -62,11 +62,18 @@ class Timetable:
     def _read_on(self) -> list[Setting]:
         settings = []
         current = Setting()
+        rank = day_rank = ""  # a heading of this rank ends the day
         for piece in self._pieces:
             free = piece not in self._owner
-            if piece.day and piece.field != "time" and piece.day != current.day:
-                current = Setting(piece.day)
-            if piece.time and piece.field not in ("time", "dates", "abstract"):
+            tag = piece.line.tag
+            if piece.day and piece.field != "time" and not self._days.heads_column(piece):
+                if piece.day != current.day:
+                    current = Setting(piece.day)
+                day_rank = f"h{int(tag[1]) - 1}" if tag in HEADINGS else min(rank, "h3")
+            elif tag in HEADINGS and tag <= day_rank and free and not (piece.time or _session(piece)):
+                current = Setting()
+            rank = tag if tag in HEADINGS else rank
+            if piece.time and piece.field in ("", "title", "people", "officials"):
                 is_event = free and piece.text and title_score(piece.text) == NOT_A_TITLE
                 current = Setting(
                     current.day, None if is_event else piece, "" if is_event else current.session
@@ -163,6 +170,10 @@ class _Headings:
                 for cell, piece in row_cells:
                     for column in range(cell.column, cell.column + cell.columns):
                         self._by_column[table, column].append((cell, piece))
+
+    def heads_column(self, piece: Piece) -> bool:
+        cell = piece.line.cell
+        return cell is not None and (cell, piece) in self._by_column.get((piece.line.table, cell.column), ())
 
     def beside(self, piece: Piece) -> Piece | None:
         """The nearest to the left in the same row, or else the first to the right."""

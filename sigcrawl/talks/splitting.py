@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sigcrawl.talks.people import people_score
+from sigcrawl.talks.people import people_score, read_people
 from sigcrawl.talks.pieces import Piece
 from sigcrawl.talks.scripts import BRACKET, DASH, JAPANESE, SPEAKER_MARKS
 from sigcrawl.talks.titles import title_score
@@ -29,6 +29,9 @@ _WEIGHTS = {
     "gap": 0.3,
     "space": -0.6,
 }
+_MID_SENTENCE = re.compile(
+    r"(?:氏|様|先生|さん)\s*[にのがはを]|(?:「.*」)?(?:[とをがはのに][^ぁ-ん]|による)|(?:by|and)$|[(（].*[)）]$"
+).match
 _MARKUP = 0.8
 _IN_BRACKETS = -0.5
 _EDGES = " \u3000\t\n,，、:：;；/／|｜"
@@ -47,7 +50,12 @@ class Split(NamedTuple):
 
     @property
     def merit(self) -> float:
-        return self.title_score + 0.7 * self.people_score + self.joint
+        return (
+            self.title_score
+            + 0.7 * self.people_score
+            + 0.5 * len(read_people(self.people).authors)
+            + self.joint
+        )
 
 
 class _Joint(NamedTuple):
@@ -77,12 +85,13 @@ def _best(readings: Iterator[tuple[str, str, float]]) -> Split | None:
         title, people = title.strip(_EDGES), people.strip(_EDGES)
         score = people_score(people) if people and title else _HOPELESS
         if score > _LEAST_PEOPLE:
-            split = Split(title, people, title_score(title), score, weight)
-            best = split if best is None or split.merit > best.merit else best
+            split = Split(title, people, title_score(title) - 4.0 * bool(_MID_SENTENCE(title)), score, weight)
+            if split.title_score > _HOPELESS and (best is None or split.merit > best.merit):
+                best = split
             misses, seen_people = 0, score > 1
         elif (misses := misses + 1) > (1 if seen_people else _MOST_MISSES + 2):
             break
-    return best if best and best.title_score > _HOPELESS else None
+    return best
 
 
 def _joints(text: str, cuts: list[int] | tuple[()]) -> list[_Joint]:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from sigcrawl.talks.affiliations import affiliation_score
+from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.affixes import LINK_WORD, find_affixes
 from sigcrawl.talks.dates import find_time
 from sigcrawl.talks.scripts import DASH, JAPANESE, SPEAKER_MARKS, UNDERLINED, has_japanese, unwrap
@@ -24,12 +24,12 @@ QUOTES = {
 }
 
 _EVENT_WORDS = (
-    r"休憩|休み|昼食|夕食|朝食|ランチ|ブレ[イー]ク|開会|閉会|開場|受付|挨拶|あいさつ|懇親会|交流会|意見交換会|総会|委員会|表彰式?|授賞式|授与式|総合討[論議]|全体討[論議]|質疑(?:応答)?"
+    r"休憩|休み|昼食|夕食|朝食|ランチ|ブレ[イー]ク|開会|閉会|開場|受付|挨拶|あいさつ|懇親会|交流会|意見交換会|総会|委員会|表彰式?|授賞式|授与式|(?:総合|全体|自由)(?:討[論議]|議論)|質疑(?:応答)?"
     r"|オープニング|クロージング|趣旨説明|概要説明|総括|諸連絡|連絡事項|写真撮影|見学会?|(?:開|閉)会(?:式|の(?:辞|言葉|ことば))|コメンテーター?|パネル(?:討論|ディスカッション)?|自己紹介"
-    r"|プログラム委員|スケジュール|タイムテーブル|お知らせ|ご案内|募集|申し?込み?|締め?切り?|〆切|参加者(?:一覧)?|謝辞|はじめに|おわりに|以上"
+    r"|プログラム委員|スケジュール|タイムテーブル|お知らせ|ご案内|募集|申し?込み?|締め?切り?|〆切|参加者(?:一覧)?|謝辞|はじめに|おわりに|以上|(?:講演|発表)者(?:一覧|リスト|紹介)?|アブストラクト|(?:講演|発表)(?:一覧|内容|概要|要旨)"
 )
 _EVENT = re.compile(
-    rf"^.{{0,12}}(?:{_EVENT_WORDS})(?:$|[\s(（・/／、，:：&＆＋]|および|及び|と)|^\W*(?:プログラム|概要|目次|未定|タイトル未定|題目未定|調整中|TB[AD])\W*$"
+    rf"^.{{0,12}}(?:{_EVENT_WORDS})(?:$|[\s(（)）】>＞*＊・/／、，:：&＆＋]|および|及び|と)|^\W*(?:プログラム|概要|目次)\W*$"
     r"|^\W*(?:(?:coffee|tea|lunch|short|conference|welcome|poster|award|business|panel|general|free|group)\s)*"
     r"(?:break|lunch|dinner|banquet|reception|registration|opening|closing|welcome|discussions?|panel|ceremony|meeting|photo|excursion|program(?:me)?|schedule|wrap.up|q&a)"
     r"(?:\s(?:remarks?|address|session|ceremony|speech|break|and \w+|& \w+))*\s*(?:$|[(:：])",
@@ -44,7 +44,13 @@ _PROSE = re.compile(
 _ENGLISH_PROSE = re.compile(
     r"\b(?:[Ww]e|will|[Pp]lease|This (?:talk|paper|workshop)|In this|(?:is|are|was|were|been|be) \w+ed)\b|[a-z]{3}\. [A-Z][a-z]* [a-z]"
 )
-_CITATION = re.compile(r"\bpp?\.\s?\d|\b[Vv]ol\.\s?\d|\(\d{4}\)|, (?:19|20)\d\d\b|©|Copyright")
+_CITATION = re.compile(
+    r"\bpp?\.\s?\d|\b[Vv]ol[.:]\s?\d|\((?:19|20)\d\d\)[ ,.]|, (?:19|20)\d\d[.,]|arXiv:|ISBN|©|Copyright"
+)
+_PLACEHOLDER = re.compile(
+    r"\W*(?:(?:講演)?(?:タイトル|題目|演題)?は?(?:未定|調整中)|TB[AD]|To be \w+)\W*", re.IGNORECASE
+)
+_SOMEONE_AT = re.compile(r"[(（]([^()（）]{2,40})[)）]")
 _MEETING = re.compile(
     r"第\s*\d+\s*回|研究会|シンポジウム|ワークショップ|研究集会|\b(?:Workshop|Symposium|Conference)\b"
 )
@@ -60,6 +66,9 @@ _ENGLISH_PHRASE = re.compile(
 )
 _RAISED = re.compile(r"\^\{([^}]*)\}")
 _TRAILING_LINKS = re.compile(rf"(?<=[\s,，、」』])(?:{LINK_WORD})$", re.IGNORECASE)
+_TWO_LANGUAGES = re.compile(
+    rf"(.{{8,200}}?[^\x00-\x7f])\s*(?:\s-\s|[/／(（])\s*([A-Z][ -~]{{20,}}[a-z])[)）]?"
+)
 _EDGES = " \u3000,，、:：;；/／|"
 _UNFINISHED = re.compile(
     rf"(?:[のをにとへやでがはなたる、，,:：・(（{DASH}]|\b(?:of|for|in|on|with|the|and|to|from|by|via|using|an?|its|over|under))$",
@@ -74,6 +83,8 @@ def title_score(text: str) -> float:
     inner = unquoted(text)
     if len(text) > (160 if japanese else 280) or len(inner) < 2 or _EVENT.search(inner):
         return NOT_A_TITLE
+    if _PLACEHOLDER.fullmatch(inner):
+        return 1.5  # so that its people are not given to another title
     score = _japanese_score(inner) if japanese else _english_score(inner)
     if inner is not text:
         return score + 2.0 - (2.5 if _PROSE.search(inner) else 0.0)
@@ -81,9 +92,13 @@ def title_score(text: str) -> float:
         score -= 6.0
     if _MEETING.search(text):
         score -= 2.0
-    if _DATED.search(text) or _CITATION.search(text) or find_time(text):
+    if _DATED.search(text) or find_time(text):
         score -= 3.0
-    return score - 3.0 if affiliation_score(text) > 0 else score
+    if any(affiliation_score(inner) >= ORGANISATION for inner in _SOMEONE_AT.findall(text)):
+        score -= 2.0
+    if text[-1] in ":：":
+        score -= 1.0
+    return score - min(max(affiliation_score(text), 0.0) * 1.2, 3.0)
 
 
 def _japanese_score(text: str) -> float:
@@ -103,10 +118,16 @@ def _english_score(text: str) -> float:
     return score - (3.0 if _ENGLISH_PROSE.search(text) else 0.0)
 
 
+def is_citation(text: str) -> bool:
+    return _CITATION.search(text) is not None
+
+
 def is_prose(text: str) -> bool:
     if "「" in text and len(text) < 200 and not text.endswith(("。", "．")):
         return False
-    return _PROSE.search(text) is not None or (len(text) > 280 and len(re.findall(r" [a-z]", text)) > 30)
+    return _PROSE.search(text) is not None or (
+        len(text) > 100 and (_ENGLISH_PROSE.search(text) is not None or len(re.findall(r" [a-z]", text)) > 30)
+    )
 
 
 def unquoted(text: str) -> str:
@@ -141,13 +162,15 @@ def clean_title(written: str) -> str:
         line for line in map(_bare, _RAISED.sub(r"\1", written).replace(UNDERLINED, "").split("\n")) if line
     ]
     kept = lines[:1]
-    for line in lines[1:]:
+    for line in list(dict.fromkeys(lines))[1:]:
         if is_translation(unquoted(" ".join(kept)), unquoted(line)):
             break
         kept.append(line)
     title = unwrap("\n".join(kept)).lstrip(SPEAKER_MARKS + _EDGES).rstrip(_EDGES)
+    if (both := _TWO_LANGUAGES.fullmatch(title)) and is_translation(both[1], both[2]):
+        title = both[1]
     inner = unquoted(title)
-    return clean(title if inner is title else _bare(inner))
+    return "" if _PLACEHOLDER.fullmatch(inner) else clean(title if inner is title else _bare(inner))
 
 
 def _bare(line: str) -> str:

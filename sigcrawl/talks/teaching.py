@@ -1,0 +1,141 @@
+"""What the format learner needs to know about talks."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+from sigcrawl.page import Page
+from sigcrawl.records import Fields
+from sigcrawl.talks import checks, dates
+from sigcrawl.talks.hosts import ORDINAL, hosts_in
+from sigcrawl.talks.normalising import normalise
+from sigcrawl.talks.titles import clean_title, title_score
+from sigcrawl.text import fold
+
+Row = dict[str, str]
+
+EXTRA_ITEMS = ("affiliation", "time", "abstract")
+CONTEXT_ITEMS = ("date", "session")
+STRUCTURE_VARIES = True
+
+_NO_PAGE = Page(b"<p>")
+
+
+def example(talk: dict[str, Any]) -> Row:
+    authors = talk.get("authors") or []
+    people = [{"name": author} if isinstance(author, str) else author for author in authors]
+    places = dict.fromkeys(person.get("affiliation") for person in people)
+    row = {
+        "title": talk.get("title"),
+        "authors": "\n".join(person["name"] for person in people) if isinstance(authors, list) else authors,
+        "affiliation": "\n".join(filter(None, places)),
+        "time": talk.get("start"),
+        "date": talk.get("date"),
+        "session": talk.get("session"),
+        "abstract": talk.get("abstract"),
+    }
+    return {item: str(value) for item, value in row.items() if value}
+
+
+def common_example(page: dict[str, Any]) -> Row:
+    meeting = page.get("meeting") or {}
+    number = meeting.get("number")
+    row = {
+        "meeting": f"第{number}回" if number else meeting.get("title"),
+        "dates": " ".join(filter(None, map(meeting.get, ("start_date", "end_date")))),
+        "venue": meeting.get("venue"),
+        "society": meeting.get("society"),
+    }
+    return {item: str(value) for item, value in row.items() if value}
+
+
+def find(item: str, wanted: str, line: str) -> list[tuple[int, int]] | None:
+    if item == "time":
+        found = dates.find_time(line)
+        return [found.span()] if found and dates.start_time(found[0]) == wanted else []
+    if item in ("date", "dates"):
+        days = dates.written_days(line)
+        return [(days[0].start, days[-1].end)] if _days(wanted)[:1] == _days(line)[:1] != [] else []
+    if item == "meeting" and ORDINAL.fullmatch(wanted):
+        named = _numbers(wanted) == _numbers(line) and len(line) < 160
+        return [(len(line) - len(line.lstrip()), len(line.rstrip()))] if named else []
+    return None
+
+
+def agreement(item: str, wanted: Row, row: Row) -> float:
+    raw, value = row.get(item, ""), wanted[item]
+    if item == "title":
+        return _text_agreement(value, clean_title(raw), raw)
+    if item in ("authors", "affiliation"):
+        return _people_agreement(item, wanted, row)
+    if item == "time":
+        return float(dates.start_time(raw) == value and len(raw) < 40)
+    if item in ("date", "dates"):
+        days, stated = _days(raw), _days(value)
+        year = any(day.year for day in dates.written_days(raw)) or item == "date"
+        right = days[:1] == stated[:1] and len(raw) < 120
+        return right * (0.6 + 0.3 * (item == "date" or days[-1:] == stated[-1:]) + 0.1 * year)
+    if item == "meeting" and ORDINAL.fullmatch(value):
+        hosts = hosts_in(raw)
+        return (_numbers(raw) == _numbers(value) and len(raw) < 160) * (
+            1.0 if hosts and hosts[0].sig else 0.7
+        )
+    if item == "venue":
+        return _text_agreement(value, normalise(Fields({item: raw}), _NO_PAGE).meeting.venue or "", raw)
+    return _text_agreement(value, raw, raw)
+
+
+def key(raw: str) -> str:
+    return fold(clean_title(raw))
+
+
+def plausibility(row: Row) -> float:
+    people, title = checks.people_evidence(row["authors"]), title_score(clean_title(row["title"]))
+    if people < 0 or checks.people_evidence(row["title"]) > people or title < -4:
+        return -1.0
+    lines = row["title"].count("\n") + row["authors"].count("\n")
+    return (1.0 if people > 1.5 and title > -1.5 else 0.3) - 0.05 * min(lines, 5)
+
+
+def guesses(lines: list[str], rows: list[Row]) -> Iterator[Row]:
+    for people, title in checks.unread_talks(lines, rows):
+        for talk in normalise(Fields(rows=[{"title": title, "authors": people}]), _NO_PAGE).talks:
+            yield {"title": talk.title, "authors": "\n".join(author.name for author in talk.authors)}
+
+
+def _text_agreement(wanted: str, read: str, raw: str) -> float:
+    short, long = fold(wanted), fold(read)
+    if short == long:
+        return 1.0
+    return 0.4 * len(short) / len(long) if short in long else 0.1 * (short in fold(raw))
+
+
+def _people_agreement(item: str, wanted: Row, row: Row) -> float:
+    people = {name: row[name] for name in ("authors", "affiliation") if name in row}
+    talks = normalise(Fields(rows=[{"title": "title text", **people}]), _NO_PAGE).talks
+    authors = talks[0].authors if talks else ()
+    places = fold("".join(dict.fromkeys(author.affiliation or "" for author in authors)))
+    placed = places == fold(wanted.get("affiliation", ""))
+    if item == "affiliation":
+        return float(placed)
+    names, read = fold(wanted["authors"]), fold("".join(author.name for author in authors))
+    if names == read:
+        marked = any(author.speaker for author in authors)
+        return 0.85 + 0.1 * (placed if "affiliation" in wanted else bool(places)) + 0.05 * marked
+    written = fold(row.get("authors", ""))
+    return (
+        0.3 * len(names) / len(written)
+        if all(fold(n) in written for n in wanted["authors"].split("\n"))
+        else 0.0
+    )
+
+
+def _days(text: str) -> list[tuple[int, int]]:
+    try:
+        return [(day.month, day.day) for day in map(date.fromisoformat, text.split())]
+    except ValueError:
+        return [(day.month, day.day) for day in dates.written_days(text)]
+
+
+def _numbers(text: str) -> list[int | None]:
+    return [host.number for host in hosts_in(text)[:1]] if ORDINAL.search(text) else []
