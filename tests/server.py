@@ -145,4 +145,4 @@ def go_offline(monkeypatch, names=None):
     """The same as `offline_environment`, for this process."""
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
-    monkeypatch.setattr(socket, "getaddrinfo", stub_lookup(names or {}))
+    monkeypatch.setattr(socket, "getaddrinfo", stub_lookup({} if names is None else names))

@@ -14,7 +14,7 @@ import click
 from sigcrawl import locations
 from sigcrawl.cli.options import database_option
 from sigcrawl.errors import ConfigError, Exit, SigcrawlError
-from sigcrawl.records import Kind, Program, Reading
+from sigcrawl.records import Kind, Reading
 
 if TYPE_CHECKING:
     from sigcrawl.sites import Site
@@ -84,6 +84,7 @@ def _try(site: "Site") -> Exit:
     from sigcrawl.cli.tables import harmless
     from sigcrawl.crawling.problems import Cause
     from sigcrawl.crawling.run import CrawlOptions, crawl
+    from sigcrawl.store.visiting import count_records
 
     pages = _TRIAL_PAGES[site.kind]
     click.echo(f"Trying {site.start[0]}, {pages} pages at most…", err=True)
@@ -93,7 +94,7 @@ def _try(site: "Site") -> Exit:
         outcome = crawl([replace(site, max_pages=pages)], f"{folder}/trial.sqlite", options)
     if outcome.failure:
         raise SigcrawlError(outcome.failure)
-    counts = {url: found for url, reading in readings.items() if (found := _records_in(reading))}
+    counts = {url: found for url, reading in readings.items() if (found := count_records(reading))}
     if counts:
         fullest = max(counts, key=counts.__getitem__)
         print_reading(readings[fullest], fullest)
@@ -105,10 +106,6 @@ def _try(site: "Site") -> Exit:
             f"Found {sum(counts.values())} {site.kind} on {len(counts)} of the {len(readings)} pages tried."
         )
     return Exit.OK if counts else outcome.status
-
-
-def _records_in(reading: Reading) -> int:
-    return len(reading.content.talks if isinstance(reading.content, Program) else reading.content.offers)
 
 
 def _append(entry: dict[str, Any], source: Path, path: Path) -> None:

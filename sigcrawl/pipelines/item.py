@@ -13,7 +13,7 @@ from sigcrawl.extraction import Extraction
 from sigcrawl.page import Page
 from sigcrawl.records import Kind, Reading
 from sigcrawl.store.reports import KnownPage, Saved
-from sigcrawl.store.visits import Visit
+from sigcrawl.store.visiting import Visit
 from sigcrawl.wrapper import Formats
 
 _LARGE_PAGE_BYTES = 256 * 1024
