@@ -7,18 +7,18 @@ from sigcrawl.talks.dates import TIME
 from sigcrawl.talks.scripts import CLOSE, COLON, DASH, OPEN
 
 _FIELD_WORDS = {
-    "title": "(?:講演|発表|論文)?(?:題目|タイトル|題名|演題|表題)名?|講演名|(?:Talk |Paper )?Title",
-    "people": "(?:招待|基調|特別)?(?:講演|発表|登壇|報告|演|著|話題提供)者名?|講師|氏名|名前|話者|スピーカー"
+    "title": r"(?:(?:講演|発表|論文)\d?の?)?(?:題目|タイトル|題名|演題|表題)名?|講演名|(?:Talk |Paper )?Title",
+    "people": "(?:招待|基調|特別)?(?:講演|発表|登壇|報告|演|著|話題提供)(?:予定)?者名?|講師|氏名|名前|話者|スピーカー"
     r"|(?:Invited |Keynote )?(?:Speaker|Author|Presenter|Lecturer)(?:s|\(s\))?|Name",
     "affiliation": "ご?所属(?:機関|先)?|Affiliations?|Institution",
-    "abstract": "(?:講演|発表)?(?:概要|要旨|梗概)|あらまし|アブストラクト|Abstra?ct|Summary",
+    "abstract": r"(?:(?:講演|発表)\d?の?)?(?:概要|要旨|梗概)|あらまし|アブストラクト|Abstra?ct|Summary",
     "time": "(?:講演|発表)(?:時間|日時|時刻)|時間|時刻|Time",
     "dates": "(?:開催)?(?:日時|日程|期日|期間|時期)|開催日|会期|日付|月日|と き|Dates?(?: (?:and|&) Time)?|When",
     "venue": "(?:開催)?(?:場所|会場)名?|開催地|ところ|Venue|Place|Location|Where",
     "officials": r"(?:[^\W\d]{0,8}(?:座長|司会者?|委員長?|幹事団?|世話人|主査|チェア|担当者?|責任者|コメンテーター?|オーガナイザー?|モデレーター?"
     r"|連絡先|照会先|問い?合わ?せ先?|受賞者)(?:補佐)?)|パネリスト|パネラー|討論者|進行|代表|主催|共催|後援|協賛"
     r"|(?:\w+[ -]){0,2}(?:Chair(?:s|man|person|ed by)?|Moderators?|Organi[sz](?:ers?|ed by)|Panell?ists?|Discussants?|Contact)",
-    "aside": "(?:特集)?テーマ|議題|略歴|経歴|プロフィール|キーワード|参加費|備考|(?:講演|発表)?(?:資料|動画)|主な著書|参考文献|住所|電話|対象|定員|共同研究者"
+    "aside": "(?:特集)?テーマ|議題|略歴|開催趣旨|趣旨|経歴|プロフィール|キーワード|参加費|備考|(?:講演|発表)?(?:資料|動画)|主な著書|参考文献|住所|電話|対象|定員|共同研究者"
     r"|Keywords?|Bio(?:graphy)?|Room|E-?mail|URL|Tel|Fax|Twitter|Theme|Note|Last (?:modified|updated?)|最終更新日?|地図",
 }
 # Japanese labels are often spaced out to one width: 題　目.
@@ -54,7 +54,7 @@ _PREFIX = re.compile(
     rf"(?:(?P<time>[(（\[［【]?\s*{TIME}\s*[)）\]］】]?(?:\s*[:：,，|](?=\s))?)"
     rf"|(?P<serial>(?:No\.\s?\d+[.:]?|[(（\[［【]\s*(?:[A-Z]{{0,4}}-?\d{{1,3}}[A-Za-z]?(?:[-.]\d{{1,3}})*|[a-z])\s*[)）\]］】]"
     rf"|\d{{1,3}}(?:-\d{{1,2}})?(?:[)）]|[.．](?=\D|$|{TIME})|{COLON}(?!\d))|[①-⑳]"
-    rf"|\d?[A-Z]{{1,4}}\d{{0,2}}(?:-\d{{1,2}})+(?:[.．:：)]|(?=\s|$))|\d{{1,3}}(?=\s+{TIME}|$)))"
+    rf"|\d?[A-Z]{{1,4}}\d{{0,2}}(?:-\d{{1,2}})+(?:[.．:：)]|(?=\s|$))|\d{{1,3}}(?:,?(?=\s+{TIME})|(?=\s*[「『]|$))))"
     rf"|(?P<kind>(?:{_KIND}){_COUNT}(?:\s*{COLON}|\W*$|\s*(?=[「『(（])|(?<![a-z])\s+|\s+(?=[{DASH}\d]))|{_BRACKETED_REMARK})"
     rf"|(?P<bullet>[・･•‣∙■□◆◇▼▽▶▷►★☆※†#=＝_|:：,，、{DASH}]+|[*＊+]+(?=\s|[*＊])|[<＜]{{2,}}|[○◯〇●◎](?=\s*(?:[「『｢【\[]|\d|$|{_KIND}))))\s*",
     re.IGNORECASE,

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from sigcrawl.miner.lines import HEADINGS
+from sigcrawl.talks.affiliations import affiliation_score
+from sigcrawl.talks.footnotes import has_references
 from sigcrawl.talks.people import people_score
 from sigcrawl.talks.pieces import Piece
 from sigcrawl.talks.splitting import Split
@@ -68,6 +70,8 @@ def candidates_of(pieces: list[Piece]) -> list[Candidate]:
         pending.piece, pending.off_program = piece, off_program
         if heading and heading.field not in ("time", "dates"):
             pending.column = heading.field
+        if piece.serial and candidates and _is_footnote(candidates[-1].piece, piece):
+            piece.text, pending.serial = piece.whole, False
         if candidates and _lists_more_officials(candidates[-1], pending):
             pending.field = candidates[-1].field
         candidates.append(pending)
@@ -75,10 +79,18 @@ def candidates_of(pieces: list[Piece]) -> list[Candidate]:
     return candidates
 
 
+def _is_footnote(before: Piece, piece: Piece) -> bool:
+    """`(1) 東大` under `山田(1)` is no new talk."""
+    return piece.cohesion >= 0 and affiliation_score(piece.text) > 0 and has_references(before.text)
+
+
 def _lists_more_officials(before: Candidate, candidate: Candidate) -> bool:
     if before.field != "officials" or candidate.field or candidate.introduced or candidate.cohesion < 1:
         return False
-    indented = candidate.piece.line.indent > before.piece.line.indent + 3
+    line = candidate.piece.line
+    indented = line.indent > before.piece.line.indent + 3 or (
+        line.place > 1 and not before.piece.field and line.indent == before.piece.line.indent > 0
+    )
     return before.piece.text[-1] in ",，、" or (indented and people_score(candidate.piece.text) > 0)
 
 

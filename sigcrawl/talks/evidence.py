@@ -25,8 +25,10 @@ _HAS_ROLE = ("", "title", "people", "affiliation")
 _ENDS_SENTENCE = re.compile(r"[。．.!?！？][)）」\s]*$").search
 _MAY_HOLD_TITLE = re.compile(r"[「『“\":：のを]| (?:of|for|in|on) .*[a-z]$").search
 
-_ABSTAIN = (0.0,) * len(ROLES)
-_VOTES = [tuple(1.0 if role == winner else -1.0 for role in ROLES) for winner in ROLES]
+_VOTES = {
+    winner: [0.0 if not winner else 1.0 if role == winner else -1.0 for role in ROLES]
+    for winner in (*ROLES, None)
+}
 
 
 def weigh(candidates: list[Candidate]) -> None:
@@ -52,7 +54,7 @@ def weigh(candidates: list[Candidate]) -> None:
         )
     labels = [candidate.label for candidate in candidates]
     for candidate, opinions in zip(
-        candidates, label_opinions(labels, [_vote(c) for c in candidates]), strict=True
+        candidates, label_opinions(labels, [_VOTES[best_role(c)] for c in candidates]), strict=True
     ):
         if candidate.scores:
             candidate.scores = [
@@ -103,9 +105,10 @@ def _affiliation_score(text: str) -> float:
     return affiliation_score(text)
 
 
-def _vote(candidate: Candidate) -> tuple[float, ...]:
+def best_role(candidate: Candidate) -> str | None:
+    """The role that the candidate plainly has, if any."""
     if not candidate.scores:
-        return _ABSTAIN
+        return None
     best = max(candidate.scores)
-    winner = candidate.scores.index(best)
-    return _VOTES[winner] if best > (0.0 if winner > 2 else 1.0) else _ABSTAIN
+    role = ROLES[candidate.scores.index(best)]
+    return role if best > (0.0 if "_" in role else 1.0) else None

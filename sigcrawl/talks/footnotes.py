@@ -15,10 +15,11 @@ REFERENCE = (
 )
 # One key before its affiliation.
 _ENTRY = re.compile(
-    rf"(?:^|(?<=[\s,，、;；/／(（]))"
+    rf"(?:^|(?<=[\s,，、・;；/／(（]))"
     rf"(\^\{{[^}}]{{1,4}}\}}|{_RAISED}+|{OPEN}{_SIGN}?\d\d?{CLOSE}|\[\d\d?\]|{_SIGN}+\d?|\d\d?(?!\d){CLOSE}?)"
     r"[ \u3000]*[.．:：]?[ \u3000]*(?=[^\W\d]|[(（][株独財]|㈱)"
 )
+_ANY_REFERENCE = re.compile(REFERENCE).search
 _KEY = re.compile(rf"\d+|([†‡§¶#♯※*+])\1*+(?!\d)|[a-z]")
 _HAS_KEY = re.compile(rf"\d|{_SIGN}|\^|{_RAISED}").search
 _AROUND = " \n\u3000,，、;；/／.．"
@@ -26,6 +27,10 @@ _AROUND = " \n\u3000,，、;；/／.．"
 
 def keys(mark: str) -> list[str]:
     return [key[0] for key in _KEY.finditer(unicodedata.normalize("NFKC", mark))]
+
+
+def has_references(text: str) -> bool:
+    return _ANY_REFERENCE(text) is not None
 
 
 def split_legend(text: str) -> tuple[str, dict[str, str]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -37,7 +38,15 @@ _VENUE_IN_PROSE = re.compile(
 _NOT_A_VENUE = re.compile(
     r"〒|https?:|^\W*(?:地図|アクセス|住所|TEL|電話|こちら|未定|TB[AD])|^\W*$", re.IGNORECASE
 )
-_ATTENDANCE = re.compile(r"^(?:オフライン|現地(?:会場)?|対面|オンサイト|On-?site)\s*[:：]\s*", re.IGNORECASE)
+_ATTENDANCE = re.compile(
+    r"^.{0,12}?(?:オフライン|現地|対面|リアル|オンサイト|On-?site).{0,4}?[:：]\s*", re.IGNORECASE
+)
+_HYBRID = re.compile(r"ハイブリッ|対面|現地|Hybrid", re.IGNORECASE)
+_ADDRESS_FIRST = re.compile(r"^〒\s?[\d\-−－]{3,8}\s*\S*\s*")
+_ADDRESS_AFTER = re.compile(
+    r"[\s,，、(（]*(?:〒|https?://|TEL|Tel|住所|[(（][^()（）]*(?:[都道府県市区町].*\d|地図|アクセス|[Mm]ap)).*",
+    re.DOTALL,
+)
 
 
 class Outline(NamedTuple):
@@ -62,6 +71,10 @@ def common_fields(outline: Outline) -> dict[str, str]:
         for key, found in (("meeting", name), ("dates", dates), ("venue", venue))
         if found.text
     }
+
+
+def without_address(venue: str) -> str:
+    return _ADDRESS_AFTER.sub("", _ADDRESS_FIRST.sub("", venue))
 
 
 def _is_link(piece: Piece) -> bool:
@@ -105,11 +118,14 @@ def _value(pieces: list[Piece], at: int) -> list[Piece]:
 
 def _standing(outline: Outline, at: int) -> float:
     """How likely a statement at this place is to be about the meeting as a whole."""
-    context = outline.pieces[max(at - 2, 0) : at] if outline.pieces[at].cohesion > -1.2 else []
-    aside = any(
-        len(piece.whole) < 20 and not _is_link(piece) and _SIDE_EVENT.search(piece.whole) for piece in context
-    )
-    return (0.5 if at < outline.program.start else -2.5 if at in outline.program else -0.5) - 4.0 * aside
+    score = 0.5 if at < outline.program.start else -2.5 if at in outline.program else -0.5
+    for back, (later, piece) in enumerate(pairwise(reversed(outline.pieces[max(at - 5, 0) : at + 1]))):
+        if later.line.tag in HEADINGS or (later.bullet or later.whole[0]) in "■●◆":
+            break
+        introduces = back < 2 or piece.line.tag in HEADINGS
+        if introduces and len(piece.whole) < 20 and not _is_link(piece) and _SIDE_EVENT.search(piece.whole):
+            return score - 4.0
+    return score
 
 
 def _dates(outline: Outline, name_at: int) -> Iterator[_Found]:
@@ -154,12 +170,14 @@ def _venues(outline: Outline, dates_at: int) -> Iterator[_Found]:
     for at in named:
         score = 2.8 + _standing(outline, at) + 1.0 * (abs(at - dates_at) < 8) - 0.5 * (len(named) > 2)
         for piece in _value(pieces, at):
-            text = _ATTENDANCE.sub("", _REMARK.sub("", piece.text))
+            text = _ATTENDANCE.sub("", without_address(_REMARK.sub("", piece.text)))
             if found := is_prose(text) and _VENUE_IN_PROSE.search(text[:400]):
                 yield _Found(score - 1.0, found[found.lastindex or 0], at)
             elif text and not _NOT_A_VENUE.search(text[:8]) and not is_prose(text) and len(text) < 120:
-                yield _Found(score, text, at)
-                break
+                vague = _HYBRID.match(text) and not _PLACE.search(text)
+                yield _Found(score - 0.5 * bool(vague), text, at)
+                if not vague:
+                    break
     for at in range(max(dates_at - 3, 0), min(dates_at + 4, outline.program.start)):
         piece = pieces[at]
         days = written_days(piece.text[:80])

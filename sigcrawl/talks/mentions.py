@@ -14,7 +14,7 @@ _COMPANY_FORM = r"[(（][株有独財社][)）]"
 _TOKEN = re.compile(
     rf"(?P<note>{footnotes.REFERENCE})"
     rf"|(?P<bracket>(?!{_COMPANY_FORM}){BRACKET}|[(（](?!.[)）])[^()（）\n]*$|[\[［〔【][^\]］〕】]*[\]］〕】])"
-    rf"|(?P<mark>[{SPEAKER_MARKS}△▲☆★])"
+    rf"|(?P<mark>[{SPEAKER_MARKS}△▲☆★]|(?<![^\W\d])o(?=\s?[{KANJI}]|\s?[A-Z][a-z]))"
     rf"|(?P<gap>[,，、､;；\n/／|｜:：＆@＠]|(?<![{KATAKANA}A-Z.])[・･]|[・･](?![{KATAKANA}]|[A-Z][.・])"
     rf"|(?<![A-Za-z])and\s|\s(?:&|[{DASH}]+|および|及び)\s)"
 )
@@ -210,7 +210,15 @@ def _settle_by_neighbours(found: list[Mention]) -> None:
         before = found[at - 1] if at else None
         after = found[at + 1] if at + 1 < len(found) else None
         bracketed = after is not None and after.kind == "bracket"
-        if mention.kind == "bare" and _could_be_name(mention):
+        if (
+            mention.kind == "bare"
+            and mention.score > 0
+            and bracketed
+            and before
+            and name_score(mention.text) > 1
+        ):
+            mention.kind = "name" if before.kind == "bracket" or found[0].kind == "name" else "bare"
+        elif mention.kind == "bare" and _could_be_name(mention):
             listed = (
                 before
                 and after
@@ -219,7 +227,7 @@ def _settle_by_neighbours(found: list[Mention]) -> None:
                 and after.gap == mention.gap != ""
             )
             introduced = bracketed and after and affiliation_score(after.text) > 0
-            if (introduced and (before is None or mention.gap)) or (listed and _ends_in_bracket(found)):
+            if (introduced and (before is None or mention.gap)) or (listed and found[-1].kind != "bare"):
                 mention.kind, mention.score = "name", -1.5
         elif (
             mention.kind == "name"
@@ -240,10 +248,6 @@ def _settle_by_neighbours(found: list[Mention]) -> None:
 def _could_be_name(mention: Mention) -> bool:
     short = len(mention.text) < (14 if has_japanese(mention.text) else 30) and mention.text.count(" ") < 3
     return short and -3 < mention.score < 0 and not re.search(rf"\d|[{KANJI}]{{6}}", mention.text)
-
-
-def _ends_in_bracket(found: list[Mention]) -> bool:
-    return found[-1].kind == "bracket"
 
 
 def _continues_affiliation(found: list[Mention], at: int) -> bool:

@@ -14,6 +14,7 @@ from sigcrawl.talks.heading import Outline, common_fields
 from sigcrawl.talks.pieces import Piece, pieces_of
 from sigcrawl.talks.rows import rows_of
 from sigcrawl.talks.schedule import Timetable
+from sigcrawl.talks.tracks import in_reading_order
 
 
 class Survey(NamedTuple):
@@ -28,6 +29,7 @@ def survey(page: Page) -> Survey:
     pieces = pieces_of(labelled_lines(text_runs(page.root), labeller))
     candidates = candidates_of(pieces)
     weigh(candidates)
+    candidates = in_reading_order(candidates)
     return Survey(labeller, pieces, candidates, believable(find_records(candidates)))
 
 
@@ -38,8 +40,3 @@ def mine(page: Page) -> Fields:
     program = range(*(pieces.index(member.piece) for _, member in ends)) if ends else range(len(pieces), 0)
     days = list(dict.fromkeys(row["date"] for row in rows if "date" in row))
     return Fields(common_fields(Outline(pieces, program, days, page.title)), rows)
-
-
-def explain(page: Page) -> list[str]:
-    found = survey(page)
-    return [f"{role}: {member.piece.text}" for record in found.records for role, member in record.members]

@@ -9,6 +9,7 @@ from sigcrawl.page import Page
 from sigcrawl.records import Author, Fields, Host, Meeting, Program, Talk
 from sigcrawl.talks import dates
 from sigcrawl.talks.affixes import find_affixes
+from sigcrawl.talks.heading import without_address
 from sigcrawl.talks.hosts import hosts_in, number_in, society_in
 from sigcrawl.talks.people import read_people
 from sigcrawl.talks.rows import with_affiliations
@@ -20,10 +21,6 @@ _LONGEST_MEETING = timedelta(days=14)
 _STAMP = re.compile(
     r"(?:©|&copy;|copyright|\(c\))[^<]{0,60}|<!--.{0,2000}?-->|<(?:script|style)\b[^<]*|<[^<>]*>|https?://\S+",
     re.IGNORECASE | re.DOTALL,
-)
-_AROUND_VENUE = re.compile(
-    r"\s*[(（]?\s*(?:https?://|〒).*|\s*[(（][^()（）]*(?:[都道府県市区町村]|地図|アクセス)[^()（）]*[)）]$|[＋+].*ハイブリッド.*",
-    re.DOTALL,
 )
 
 
@@ -39,7 +36,7 @@ def normalise(fields: Fields, page: Page) -> Program:
         title=name,
         start_date=days[0].isoformat() if days else None,
         end_date=days[-1].isoformat() if days else None,
-        venue=_text(_AROUND_VENUE.sub("", _body(common.get("venue", "")))),
+        venue=_text(without_address(_body(common.get("venue", "")))),
     )
     return Program(meeting, talks)
 

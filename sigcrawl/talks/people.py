@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sigcrawl.records import Author
 from sigcrawl.talks import footnotes
 from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score
+from sigcrawl.talks.dates import find_time
 from sigcrawl.talks.mentions import Mention, mentions
 from sigcrawl.talks.names import is_romanised, name_score
 from sigcrawl.talks.scripts import HIRAGANA, has_japanese, unwrap
@@ -27,6 +28,7 @@ _REMARK = re.compile(
 class People(NamedTuple):
     authors: tuple[Author, ...]
     score: float  # log-odds that the text is a list of people and nothing else
+    weight: float = 0.0  # the scores of its names, summed
 
 
 @dataclass(slots=True)
@@ -56,7 +58,7 @@ def read_people(text: str) -> People:
         Author(clean(p.mention.text), clean(unwrap(p.affiliation)) if p.affiliation else None, p.speaker)
         for p in _in_one_language(reader.people)
     )
-    return People(authors, reader.score(bool(legend)))
+    return People(authors, reader.score(bool(legend)), sum([p.mention.score for p in reader.people]))
 
 
 class _Reader:
@@ -80,7 +82,9 @@ class _Reader:
 
     def take_bracket(self, text: str) -> None:
         last = self.people[-1] if self.people else None
-        if last and _SPEAKER_NOTE.fullmatch(text):
+        if find_time(text):
+            self.stray += 2.0
+        elif last and _SPEAKER_NOTE.fullmatch(text):
             last.speaker = True
         elif not (_REMARK.fullmatch(text) or (last and _is_second_spelling(last.mention.text, text))):
             score = affiliation_score(text)

@@ -13,7 +13,7 @@ from sigcrawl.talks.people import people_score, read_people
 from sigcrawl.talks.pieces import Piece
 from sigcrawl.talks.schedule import Timetable
 from sigcrawl.talks.scripts import DASH
-from sigcrawl.talks.titles import clean_title
+from sigcrawl.talks.titles import clean_title, title_score
 from sigcrawl.text import fold
 
 _CALLED_OFF = re.compile(
@@ -22,6 +22,7 @@ _CALLED_OFF = re.compile(
 )
 _SUBTITLE = re.compile(f"[{DASH}]")
 _SAME_TITLE = 80
+_NO_TITLE = -2.5
 _PLAIN = 3.5
 _MOST_NAMESAKES = 20
 
@@ -39,6 +40,8 @@ def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timet
     following = dict(zip(candidates, candidates[1:], strict=False))
     for record in records:
         fields = _own_fields(record) | timetable.fields(record)
+        if title_score(clean_title(fields["title"])) < _NO_TITLE and "\n" in fields["title"]:
+            continue
         if not _is_called_off(record, following.get(record.members[-1][1])):
             names = [fold(author.name) for author in read_people(fields["authors"]).authors]
             rank = timetable.is_scheduled(record), bool(fields["date"]), record.score > _PLAIN

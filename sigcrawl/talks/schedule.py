@@ -89,6 +89,7 @@ class Timetable:
         own = [member.piece for _, member in record.members]
         setting = self.setting(own[0])
         span = self._pieces[self._at[own[0]] : self._at[own[-1]] + 1]
+        span = [piece for piece in span if self._owner.get(piece, record) is record]
         after = [piece for piece in self._following(record)[:6] if piece.field in ("time", "dates")]
         timed = next((piece for piece in span + after if piece.time), setting.slot)
         day = next((piece.day for piece in after if piece.day), setting.day)

@@ -50,12 +50,7 @@ class Split(NamedTuple):
 
     @property
     def merit(self) -> float:
-        return (
-            self.title_score
-            + 0.7 * self.people_score
-            + 0.5 * len(read_people(self.people).authors)
-            + self.joint
-        )
+        return self.title_score + 0.7 * self.people_score + 0.3 * read_people(self.people).weight + self.joint
 
 
 class _Joint(NamedTuple):

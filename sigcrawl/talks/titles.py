@@ -26,7 +26,7 @@ QUOTES = {
 _EVENT_WORDS = (
     r"休憩|休み|昼食|夕食|朝食|ランチ|ブレ[イー]ク|開会|閉会|開場|受付|挨拶|あいさつ|懇親会|交流会|意見交換会|総会|委員会|表彰式?|授賞式|授与式|(?:総合|全体|自由)(?:討[論議]|議論)|質疑(?:応答)?"
     r"|オープニング|クロージング|趣旨説明|概要説明|総括|諸連絡|連絡事項|写真撮影|見学会?|(?:開|閉)会(?:式|の(?:辞|言葉|ことば))|コメンテーター?|パネル(?:討論|ディスカッション)?|自己紹介"
-    r"|プログラム委員|スケジュール|タイムテーブル|お知らせ|ご案内|募集|申し?込み?|締め?切り?|〆切|参加者(?:一覧)?|謝辞|はじめに|おわりに|以上|(?:講演|発表)者(?:一覧|リスト|紹介)?|アブストラクト|(?:講演|発表)(?:一覧|内容|概要|要旨)"
+    r"|プログラム委員|スケジュール|タイムテーブル|お知らせ|ご案内|募集|申し?込み?|締め?切り?|〆切|参加者(?:一覧)?|謝辞|はじめに|おわりに|以上|趣旨|(?:講演|発表)者(?:一覧|リスト|紹介)?|アブストラクト|(?:講演|発表)(?:一覧|内容|概要|要旨)"
 )
 _EVENT = re.compile(
     rf"^.{{0,12}}(?:{_EVENT_WORDS})(?:$|[\s(（)）】>＞*＊・/／、，:：&＆＋]|および|及び|と)|^\W*(?:プログラム|概要|目次)\W*$"
@@ -43,6 +43,9 @@ _PROSE = re.compile(
 )
 _ENGLISH_PROSE = re.compile(
     r"\b(?:[Ww]e|will|[Pp]lease|This (?:talk|paper|workshop)|In this|(?:is|are|was|were|been|be) \w+ed)\b|[a-z]{3}\. [A-Z][a-z]* [a-z]"
+)
+_ABSTRACT_OPENING = re.compile(
+    r"(?:In t|T)his (?:talk|paper|presentation|work|study|lecture)|We (?:will|present|propose|show|study|discuss)"
 )
 _CITATION = re.compile(
     r"\bpp?\.\s?\d|\b[Vv]ol[.:]\s?\d|\((?:19|20)\d\d\)[ ,.]|, (?:19|20)\d\d[.,]|arXiv:|ISBN|©|Copyright"
@@ -67,7 +70,7 @@ _ENGLISH_PHRASE = re.compile(
 _RAISED = re.compile(r"\^\{([^}]*)\}")
 _TRAILING_LINKS = re.compile(rf"(?<=[\s,，、」』])(?:{LINK_WORD})$", re.IGNORECASE)
 _TWO_LANGUAGES = re.compile(
-    rf"(.{{8,200}}?[^\x00-\x7f])\s*(?:\s-\s|[/／(（])\s*([A-Z][ -~]{{20,}}[a-z])[)）]?"
+    rf"(.{{8,200}}?[^\x00-\x7f])\s*(?:\s-\s|[/／(（])\s*([A-Z][ -~]{{20,}}[a-z])[)）]?|([ -~]{{20,200}}?)\s[/／]\s(.{{8,}})"
 )
 _EDGES = " \u3000,，、:：;；/／|"
 _UNFINISHED = re.compile(
@@ -122,12 +125,16 @@ def is_citation(text: str) -> bool:
     return _CITATION.search(text) is not None
 
 
+def _is_english_prose(text: str) -> bool:
+    if len(text) > 100:
+        return _ENGLISH_PROSE.search(text) is not None or len(re.findall(" [a-z]", text)) > 30
+    return _ABSTRACT_OPENING.match(text) is not None
+
+
 def is_prose(text: str) -> bool:
     if "「" in text and len(text) < 200 and not text.endswith(("。", "．")):
         return False
-    return _PROSE.search(text) is not None or (
-        len(text) > 100 and (_ENGLISH_PROSE.search(text) is not None or len(re.findall(r" [a-z]", text)) > 30)
-    )
+    return _PROSE.search(text) is not None or _is_english_prose(text)
 
 
 def unquoted(text: str) -> str:
@@ -167,8 +174,8 @@ def clean_title(written: str) -> str:
             break
         kept.append(line)
     title = unwrap("\n".join(kept)).lstrip(SPEAKER_MARKS + _EDGES).rstrip(_EDGES)
-    if (both := _TWO_LANGUAGES.fullmatch(title)) and is_translation(both[1], both[2]):
-        title = both[1]
+    if (both := _TWO_LANGUAGES.fullmatch(title)) and is_translation(both[1] or both[3], both[2] or both[4]):
+        title = both[1] or both[3]
     inner = unquoted(title)
     return "" if _PLACEHOLDER.fullmatch(inner) else clean(title if inner is title else _bare(inner))
 
