@@ -1,75 +1,58 @@
 """A record's phrases: the stretches of its text, each with a label, that could be one field."""
 
+from collections.abc import Container
 from dataclasses import dataclass
+from itertools import pairwise
+from statistics import fmean
 
-from sigcrawl.miner.labels import Label, Labeller
+from rapidfuzz.distance import Indel
+
+from sigcrawl.miner.labels import Label
 from sigcrawl.miner.records import Record
-from sigcrawl.page import Path, Run
+from sigcrawl.miner.typesetting import Setting, Typesetting
+from sigcrawl.page import Run
 
-HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
-_BOLD = frozenset(("b", "strong"))
-_STYLES = _BOLD | frozenset("big em font i mark nobr ruby rb small sub sup tt u wbr abbr bdi".split())
+Slot = tuple[Label, int]  # a label, and how many of the record's phrases have had it before
 
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Setting:
-    """What a path says of the text at its end."""
-
-    label: Label
-    stem: Path  # the path less the tags that only change the type
-    link: Path | None
-    heading: Path | None
-    bold: bool
-    picture: bool
+_COMPARED = 40
 
 
 @dataclass(slots=True, eq=False)
 class Phrase:
     text: str
     run: Run  # the first
+    runs: list[Run]
     setting: Setting
     line: int  # its first line's place in the record
-    nth: int  # how many phrases of its label come before it in the record
+    slot: Slot
 
 
-class Phraser:
-    def __init__(self, labeller: Labeller) -> None:
-        self._labeller = labeller
-        self._settings: dict[Path, Setting] = {}
-
-    def phrases(self, record: Record, apart: set[int]) -> list[Phrase]:
-        """A link or a heading may go on over a line break, but not into or out of the lines in `apart`."""
-        found: list[Phrase] = []
-        seen: dict[Label, int] = {}
-        settings = self._settings
-        last: Phrase | None = None
-        for at, line in enumerate(record.lines):
-            for run in line:
-                setting = settings.get(run.path) or self._setting(run.path)
-                if last and not setting.picture and last.run.block is run.block:
-                    same_line = last.line == at
-                    if (same_line or not (at in apart or last.line in apart)) and _goes_on(
-                        last, run, setting
-                    ):
-                        last.text += run.text if same_line or run is not line[0] else f" {run.text}"
-                        continue
-                nth = seen[setting.label] = seen.get(setting.label, -1) + 1
-                found.append(Phrase(run.text, run, setting, at, nth))
-                if not setting.picture:
-                    last = found[-1]
-        return found
-
-    def _setting(self, path: Path) -> Setting:
-        above = path.parent and (self._settings.get(path.parent) or self._setting(path.parent))
-        setting = self._settings[path] = Setting(
-            self._labeller.label(path),
-            above.stem if above and path.tag in _STYLES else path,
-            path if path.tag == "a" else above and above.link,
-            path if path.tag in HEADINGS else above and above.heading,
-            path.tag in _BOLD or bool(above and above.bold),
-            path.tag == "img",
-        )
-        return setting
+def phrases_of(record: Record, typesetting: Typesetting, apart: Container[int]) -> list[Phrase]:
+    """A link or a heading may go on over a line break, but not into or out of the lines in `apart`."""
+    found: list[Phrase] = []
+    seen: dict[Label, int] = {}
+    settings = typesetting.settings
+    last: Phrase | None = None
+    for at, line in enumerate(record.lines):
+        for run in line:
+            setting = settings[run.path]
+            if (
+                last
+                and last.run.block is run.block
+                and not setting.picture
+                and (last.line == at or not (at in apart or last.line in apart))
+                and _goes_on(last, run, setting)
+            ):
+                last.text += run.text if run.line == last.runs[-1].line else f" {run.text}"
+                last.runs.append(run)
+                continue
+            label = setting.label
+            nth = seen[label] = seen.get(label, -1) + 1
+            phrase = Phrase(run.text, run, [run], setting, at, (label, nth))
+            found.append(phrase)
+            if not setting.picture:
+                last = phrase
+    return found
 
 
 def _goes_on(phrase: Phrase, run: Run, setting: Setting) -> bool:
@@ -79,10 +62,23 @@ def _goes_on(phrase: Phrase, run: Run, setting: Setting) -> bool:
     whole = setting.link or setting.heading
     if not whole and (phrase.run.line != run.line or (before.bold and not setting.bold)):
         return False
-    if setting.link and phrase.run.element.closest("a") is not run.element.closest("a"):
-        return False
     if before.stem is setting.stem:
-        return (
-            before.stem.tag != "span" or phrase.run.path is not run.path or phrase.run.element is run.element
-        )
-    return before.stem is setting.stem.parent or before.stem.parent is setting.stem
+        if (
+            before.stem.tag == "span"
+            and phrase.run.path is run.path
+            and phrase.run.element is not run.element
+        ):
+            return False
+    elif before.stem is not setting.stem.parent and before.stem.parent is not setting.stem:
+        return False
+    return not setting.link or phrase.run.element.closest("a") is run.element.closest("a")
+
+
+def likeness(records: list[list[Phrase]]) -> float:
+    """How alike records are, from 0 to 1, by the edit distance between neighbours' label sequences."""
+    numbers: dict[Label, int] = {}
+    sequences = [
+        [numbers.setdefault(phrase.slot[0], len(numbers)) for phrase in phrases[:_COMPARED]]
+        for phrases in records
+    ]
+    return fmean([Indel.normalized_similarity(one, other) for one, other in pairwise(sequences)] or [1.0])

@@ -5,25 +5,23 @@ side by side, each over several rows. In a and b a record is one element, and th
 those. In c the lines are cut into records; d is c again, in each column of the grid.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from enum import Enum
-from itertools import groupby, pairwise
+from itertools import groupby
 from operator import attrgetter
 
-from rapidfuzz.distance import Indel, Levenshtein
-
+from sigcrawl.miner.cutting import cut
 from sigcrawl.miner.grid import Cell, table_cells
-from sigcrawl.miner.labels import Labeller
 from sigcrawl.miner.regions import Anchors, Region
+from sigcrawl.miner.typesetting import Typesetting
 from sigcrawl.page import Element, Path, Run, text_runs
 
 Line = list[Run]
 
 _LINE = attrgetter("line")
-_LONGEST_HEAD = 12
-_COMMON_SHARE = 0.25
+_LONGEST_SPANNING_TEXT = 200  # a longer cell beside the rows is a side bar, and no part of them
 
 
 class Layout(Enum):
@@ -43,16 +41,21 @@ class Recogniser:
     """Reads one page's regions. Paths start at a region's rows, so a row's own classes split no label."""
 
     def __init__(self, anchors: Anchors) -> None:
-        self.labeller = Labeller()
+        self.typesetting = Typesetting()
         self._anchors = anchors
         self._roots: dict[str, Path] = {}
 
     def records(self, region: Region, layout: Layout) -> list[Record]:
-        if layout is Layout.ELEMENTS:
-            return [Record(self._lines(row), row) for row in region.rows]
         if layout is Layout.COLUMNS:
-            return [record for grid in _grids(region) for record in self._side_by_side(grid, region)]
-        strips = [self._lines(row) for row in (region.rows if layout is Layout.LINES else region.blocks)]
+            anchored = set(region.rows)
+            return [record for grid in _grids(region) for record in self._side_by_side(grid, anchored)]
+        if layout is Layout.ELEMENTS and region.rows[0].tag == "tr":
+            strips = [self._lines_of_cells(cells) for cells in _cells_of(region.rows)]
+        else:
+            strips = [self._lines(row) for row in (region.blocks if layout is Layout.ROWS else region.rows)]
+        self._label_paths()
+        if layout is Layout.ELEMENTS:
+            return list(map(Record, strips, region.rows))
         if layout is Layout.LINES:
             return [Record([line]) for lines in strips for line in lines if self._anchors.among(line)]
         return [
@@ -61,136 +64,77 @@ class Recogniser:
             for span in spans
         ]
 
-    def _lines(self, element: Element) -> list[Line]:
-        tag = "td" if element.tag == "th" else element.tag
-        root = self._roots.get(tag) or self._roots.setdefault(tag, Path(tag, preformatted=tag == "pre"))
-        return [list(line) for _, line in groupby(text_runs(element, root, pictures=True), _LINE)]
+    def _root(self, name: str) -> Path:
+        if name not in self._roots:
+            self._roots[name] = Path(name, preformatted=name == "pre")
+        return self._roots[name]
 
-    def _side_by_side(self, cells: list[Cell], region: Region) -> list[Record]:
-        columns = _columns(cells, set(region.rows))
+    def _label_paths(self) -> None:
+        for root in self._roots.values():
+            self.typesetting.learn(root)
+        self._roots = {}
+
+    def _lines(self, element: Element, path: Path | None = None) -> list[Line]:
+        runs = text_runs(element, path or self._root(element.tag), pictures=True)
+        return [list(line) for _, line in groupby(runs, _LINE)]
+
+    def _lines_of_cells(self, cells: list[Element]) -> list[Line]:
+        """A cell with no class is labelled by its column, so that an empty one shifts nothing."""
+        lines = []
+        for column, cell in enumerate(cells):
+            classes = cell.attr("class")
+            row = self._root("tr" if classes else f"tr[{column + 1}]")
+            lines += self._lines(cell, row.child(cell.tag, classes or ""))
+        return lines
+
+    def _side_by_side(self, cells: list[Cell], anchored: set[Element]) -> list[Record]:
         placed = [
-            [(cell, line) for cell in column for line in self._lines(cell.element)] for column in columns
+            [(cell.row, line) for cell in column for line in self._lines(cell.element)]
+            for column in _columns(cells, anchored)
         ]
+        self._label_paths()
         strips = [[line for _, line in column] for column in placed]
         found = [
-            (column[span.start][0].row, at, Record(lines[span]))
+            (self._anchor_row(column[span]), at, Record(lines[span]))
             for at, (column, lines, spans) in enumerate(zip(placed, strips, self._cut(strips), strict=True))
             for span in spans
         ]
         return [record for *_, record in sorted(found, key=lambda place: place[:2])]
 
+    def _anchor_row(self, placed: list[tuple[int, Line]]) -> int:
+        return next(row for row, line in placed if self._anchors.among(line))
+
     def _cut(self, strips: list[list[Line]]) -> list[list[slice]]:
-        """Each strip of lines as records, all cut to the same pattern."""
         numbers: dict[Hashable, int] = {}
-        labels = [[numbers.setdefault(self._label(line), len(numbers)) for line in lines] for lines in strips]
-        marked = [[at for at, line in enumerate(lines) if self._anchors.among(line)] for lines in strips]
-        sequences = _sequences(labels, marked)
-        pattern = _pattern(sequences)
-        return [list(_spans(sequence, pattern)) for sequence in sequences]
+        return cut(
+            [[numbers.setdefault(self._label(line), len(numbers)) for line in lines] for lines in strips],
+            [[at for at, line in enumerate(lines) if self._anchors.among(line)] for lines in strips],
+        )
 
     def _label(self, line: Line) -> Hashable:
         """A line's label is its first text's, with any caption such as `Maker:` that leads it."""
-        first = next((run for run in line if run.path.tag != "img"), None)
-        if first is None:
-            return None
+        first = next((run for run in line if run.path.tag != "img"), line[0])
         caption, colon, _ = first.text[:16].replace("：", ":").partition(":")
-        return self.labeller.label(first.path), colon and caption.strip()
+        return self.typesetting.settings[first.path].label, colon and caption.strip()
 
 
-@dataclass(frozen=True, slots=True)
-class _Sequence:
-    labels: list[int]
-    anchors: list[int]  # the places of the lines that show one
-
-    def gaps(self) -> Iterator[list[int]]:
-        return (self.labels[one + 1 : other] for one, other in pairwise(self.anchors))
-
-
-@dataclass(frozen=True, slots=True)
-class _Pattern:
-    """The labels of a typical record's lines before its first anchor, and from one record to the next."""
-
-    head: Sequence[int]
-    gap: Sequence[int]
-
-
-def _sequences(labels: list[list[int]], marked: list[list[int]]) -> list[_Sequence]:
-    """An anchor whose label is rare, as in a name or a note, says nothing of where records lie."""
-    counts = Counter(row[at] for row, places in zip(labels, marked, strict=True) for at in places)
-    lines = Counter(label for row in labels for label in row)
-    least = _COMMON_SHARE * max(counts.values(), default=0)
-    telling = {label for label, count in counts.items() if count >= least or count == lines[label]}
+def _cells_of(rows: list[Element]) -> list[list[Element]]:
+    """Each table row's cells, with those that reach down into it from above."""
+    covering: dict[object, list[Cell]] = defaultdict(list)
+    for table in {row.closest("table") for row in rows}:
+        if table and table.select_one("[rowspan]"):
+            cells = table_cells(table)
+            row_at = {cell.row: cell.element.parent for cell in cells}
+            for cell in cells:
+                reach = cell.rows if cell.rows > 1 and len(cell.element.text) < _LONGEST_SPANNING_TEXT else 1
+                for at in range(cell.row, cell.row + reach):
+                    covering[row_at.get(at)].append(cell)
     return [
-        _Sequence(row, [at for at in places if row[at] in telling])
-        for row, places in zip(labels, marked, strict=True)
+        [cell.element for cell in sorted(covering[row], key=attrgetter("column"))]
+        if row in covering
+        else children(row)
+        for row in rows
     ]
-
-
-def _pattern(sequences: list[_Sequence]) -> _Pattern:
-    sequences = [sequence for sequence in sequences if sequence.anchors]
-    if not sequences:
-        return _Pattern((), ())
-    longest = max(sequences, key=lambda sequence: len(sequence.anchors))
-    lead = longest.labels[: longest.anchors[0]][-_LONGEST_HEAD:]
-    trail = longest.labels[longest.anchors[-1] + 1 :]
-    gaps = Counter(tuple(gap) for sequence in sequences for gap in sequence.gaps() if gap)
-    if not gaps:
-        return _Pattern(lead, lead + trail[:_LONGEST_HEAD])
-    # Between records lie the gaps that end as the first record starts; the others lie within records.
-    gap = max(
-        (gap for gap, _ in gaps.most_common(8)),
-        key=lambda gap: gaps[gap] * (0.3 + _shared_ending(lead, gap)),
-    )
-    head = _shared_ending(lead, gap)
-    tail = next((at for at, label in enumerate(gap) if trail[at : at + 1] != [label]), len(gap))
-    if head < len(lead) and 0 < len(gap) - tail < head:
-        head = len(gap) - tail
-    return _Pattern(gap[len(gap) - head :], gap)
-
-
-def _shared_ending(lead: Sequence[int], gap: Sequence[int]) -> int:
-    """How many of a gap's last lines match the lines before the first anchor."""
-
-    def agreement(length: int) -> float:
-        ending = gap[len(gap) - length :]
-        return length - 0.7 * min(Indel.distance(ending, lead[-size:]) for size in range(1, length + 3))
-
-    return max(range(min(len(gap), _LONGEST_HEAD) + 1), key=lambda length: length and agreement(length))
-
-
-def _spans(sequence: _Sequence, pattern: _Pattern) -> Iterator[slice]:
-    starts: list[int] = []
-    last_anchors: list[int] = []
-    previous = -1
-    for anchor in sequence.anchors:
-        gap = sequence.labels[previous + 1 : anchor]
-        length = _head_length(gap[-_LONGEST_HEAD - 2 :], pattern.head)
-        if not starts or _parts_records(gap, length, pattern):
-            starts.append(anchor - length)
-            last_anchors.append(anchor)
-        last_anchors[-1] = previous = anchor
-    reach = len(pattern.gap) - len(pattern.head) + 2
-    for (start, following), last in zip(pairwise([*starts, len(sequence.labels)]), last_anchors, strict=True):
-        yield slice(start, min(following, last + reach))
-
-
-def _head_length(gap: list[int], head: Sequence[int]) -> int:
-    """How many of the gap's last lines are nearest, by edit distance, to a typical record's first."""
-    if gap[len(gap) - len(head) :] == list(head):
-        return len(head)
-    return min(
-        range(min(1, len(gap)), len(gap) + 1),
-        key=lambda length: (
-            Levenshtein.distance(gap[len(gap) - length :], head) + abs(length - len(head)) / 100
-        ),
-    )
-
-
-def _parts_records(gap: list[int], head_length: int, pattern: _Pattern) -> bool:
-    if not gap:
-        return False
-    head = gap[len(gap) - head_length :]
-    return 4 * len(gap) >= 3 * len(pattern.gap) or Indel.normalized_similarity(head, pattern.head) >= 0.5
 
 
 def _grids(region: Region) -> Iterator[list[Cell]]:

@@ -40,7 +40,8 @@ class Anchors:
             branches[element] = below
             below = [element]
             parent = element.parent
-            assert type(parent) is Element
+            if type(parent) is not Element:  # the inside of a <template>
+                return
             element = parent
         branches[element] += below
 
@@ -65,9 +66,20 @@ class Region:
     def repeats(self) -> bool:
         return len(self.rows) > len(self.blocks)
 
+    def only(self, rows: list[Element]) -> "Region":
+        if len(rows) == len(self.rows):
+            return self
+        wanted = set(rows)
+        kept = {parent: [row for row in block if row in wanted] for parent, block in self.blocks.items()}
+        return Region({parent: block for parent, block in kept.items() if block}, self.parent, self.depth)
+
+    def as_blocks(self) -> "Region":
+        """The same elements, each taken as a block whose rows are its own lines."""
+        return Region({row: [row] for row in self.rows}, self, self.depth)
+
     def lies_in(self, other: "Region") -> bool:
         region: Region | None = self
-        while region and region.depth > other.depth:
+        while region and region is not other and region.depth >= other.depth:
             region = region.parent
         return region is other
 
@@ -92,6 +104,11 @@ def find_regions(anchors: Anchors) -> list[Region]:
         regions.append(region)
         waiting += (Region(blocks, region, region.depth + 1) for blocks in _next_level(region, anchors))
     return regions
+
+
+def in_page_order(root: Element, elements: list[Element]) -> list[Element]:
+    places = {element: at for at, element in enumerate(root.iter_elements(include_self=True))}
+    return sorted(elements, key=lambda element: places.get(element, 0))
 
 
 def shape_of(element: Element) -> Shape:

@@ -56,4 +56,6 @@ def _over(row: list[Cell], texts: list[str], upper: dict[int, str]) -> dict[int,
 
 
 def _text(cell: Element) -> str:
-    return " ".join(cell.text.split())
+    """Japanese headings are often spaced out, as in 品　名."""
+    text = " ".join(cell.text.split())
+    return text if text.isascii() else text.replace(" ", "")

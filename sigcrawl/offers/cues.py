@@ -1,4 +1,4 @@
-"""What the words beside an amount say that it is. All patterns expect NFKC text."""
+"""What the words beside an amount say that it is. Patterns expect text as `money.narrowed` gives it."""
 
 import re
 from enum import IntEnum
@@ -7,11 +7,13 @@ from enum import IntEnum
 class Kind(IntEnum):
     """In rising order of claim to be what a buyer pays now."""
 
-    NO_PRICE = 0  # points, savings, postage, a threshold, an instalment
-    LIST = 1  # what it cost before, or what the maker suggests
-    SIDE = 2  # a price for a unit, for members, in bulk or from another seller
-    PLAIN = 3
-    SALE = 4
+    NO_PRICE = 0  # points, savings, postage, a threshold, an instalment, the top of a range
+    FORMER = 1  # struck out, or what it cost before
+    SIDE = 2  # for members, in bulk, from another seller, or for 100 g of it
+    LIST = 3  # the regular price, or the maker's
+    UNIT = 4  # so much a pound or a piece
+    PLAIN = 5
+    SALE = 6
 
 
 _TAX_NOTE = r"(?:\(?(?:消費)?税(?:込み?|抜き?|別)\)?)?"
@@ -28,43 +30,50 @@ def _after(words: str) -> re.Pattern[str]:
 
 _BEFORE = {
     Kind.NO_PRICE: _before(
-        r"送料(?:別途?|[はも]?全国一律|一律)?|配送料|運賃|手数料|ポイント(?:還元)?|還元|割引額?|値引き?額?|最大|"
-        r"クーポン|消費税額?|(?:うち|内消費)税|小計|合計|あと|月々|残高|买满|满|立减|运费|배송비|적립금?|"
-        r"\b(?:save|saved|savings?|discount|rebate|coupon|shipping|delivery|postage|p&p|s&h|up ?to|over|"
-        r"under|above|below|spend|(?:sub)?total|deposit|cashback|earn|sparen|ersparnis|versand(?:kosten)?|"
-        r"pfand|[ée]conomi[sz]e[zr]?|[ée]co-?part\w*|livraison|jusqu'à|remise|ahorras?|env[ií]o|frete|"
-        r"risparmi\w*|spedizione|bespaar|korting|verzendkosten|oszczędzasz|dostawa)"
-        r"|\b\d\d?\s?x(?:\s(?:de|of|sem juros de))?|(?:^|[(\s])[-−](?=$)"
+        r"送料(?:別途?|[はも]?全国一律|一律)?|配送料|運賃|手数料|(?<![1%])(?<![1%] )(?:ポイント(?:還元)?|割引|値引き?)|"
+        r"(?:割引|値引き?|還元)額|最大|消費税額?|(?:うち|内消費)税|小計|合計|あと|月々|残高|满|立减|运费|배송비|적립금?|"
+        r"\b(?<!free )(?<!% )(?:save|saved|savings?|discount|rebate|coupon|shipping|delivery|postage|p&p|s&h|"
+        r"up ?to|(?:orders?|purchases?|shipping|delivery) (?:over|above|of)|^(?:over|under|above|below)|spend|"
+        r"(?:sub)?total|deposit|cashback|earn|(?:payments?|instal?lments?) of|emi(?: from| starts at)?|sparen|"
+        r"ersparnis|versand(?:kosten)?|pfand|[ée]conomi[sz]e[zr]?|[ée]co-?part\w*|livraison|jusqu'à|remise|"
+        r"ahorras?|env[ií]o|frete|(?:cuotas|meses|parcelas)(?: sin inter\w+)?(?: de)?|risparmi\w*|spedizione|"
+        r"bespaar|korting|verzendkosten|oszczędzasz|dostawa)"
+        r"|\b\d\d? ?x(?: (?:de|of|sem juros de))?|(?:^|\()\s?[-−+](?=$)"
+    ),
+    Kind.FORMER: _before(
+        r"(?:旧|元の?|過去|値下げ?前|セール前)(?:販売)?価格|原价|\b(?:original|orig|old|previous|was|statt|vorher|"
+        r"avant|antes)(?:\.? price)?(?: was)?|ancien prix|alter preis|pre[cç]i?o anterior|^de(?=:)"
     ),
     Kind.SIDE: _before(
-        r"あたり|当た?り|(?:会員|卸|まとめ買い|定期|買取|実質)(?:様?特別|限定|購入|便)?(?:価格|特価)?|"
+        r"あたり|当た?り|1[個本点枚]?以上|(?<!非)(?:会員|卸|まとめ買い|定期|買取|実質)(?:様?特別|限定|購入|便)?(?:価格|特価)?|"
         r"\b(?:used|new|offers?|offres?|angebote?|sellers?)\W{0,3}(?:from|dès|ab|à partir de)|"
-        r"\b(?:members?|club|trade|wholesale|unit)(?:'s)? price|grundpreis|\bas low as|~ ?(?=US)|approx\w*"
+        r"\b(?:members?|club|trade|wholesale)(?:'s)? price|grundpreis|~ ?(?=US)|approx\w*"
         r"|\b(?:vanaf|ab|from|buy) \d+ \w+"
     ),
     Kind.LIST: _before(
-        r"定価|(?:通常|参考|希望|小売|標準|メーカー|旧|元|平常|一般|市場)(?:販売)?価格|通常|過去価格|参考|原价|市场价|"
-        r"定价|정가|\b(?:list|regular|reg|original|orig|old|retail|normal|typical|previous|market|"
-        r"suggested|compare at|compared? to|was|rrp|msrp|srp|m\.?r\.?p|uvp|statt|vorher|avant|antes|"
-        r"adviesprijs)(?:\.? price)?(?: was)?|ancien prix|prix (?:conseillé|habituel|normal)|"
-        r"(?:alter|normaler|regulärer) preis|pre[cç]i?o (?:normal|habitual|anterior)|^de(?=:)"
+        r"定 ?価|(?:通常|参考|希望|小売|標準|メーカー|平常|一般|市場)(?:販売)?価格|通常|参考|市场价|定价|정가|소비자가|"
+        r"\b(?:list|regular|reg|retail|normal|typical|market|suggested|compare at|compared? to|rrp|msrp|srp|"
+        r"m\.?r\.?p|uvp|adviesprijs)(?:\.? price)?|prix (?:conseillé|habituel|normal)|"
+        r"(?:normaler|regulärer) preis|pre[cç]i?o (?:normal|habitual)"
     ),
+    Kind.UNIT: _before(r"単価|\bunit price|\bas low as"),
     Kind.SALE: _before(
-        r"特価|(?:セール|特別|割引|sale|値下げ?後?)価格|促销价|现价|할인가|"
+        r"特 ?価|(?:セール|特別|割引|sale|値下げ?後?)価格|促销价|现价|할인가|"
         r"\b(?:sale|special|our|your|offer|deal|current|now|jetzt|nur|por|ahora)(?: price)?(?: is)?|"
         r"nouveau prix|sonderpreis|pre[cç]i?o (?:especial|promocional|de oferta)"
     ),
 }
 _AFTER = {
     Kind.NO_PRICE: _after(
-        r"以上|未満|以下|以内|まで|分|相当|引|値引|割引|お得|おトク|安い|オフ|還元|クーポン|ごと|毎|均一|台|の?送料(?!無|込|別)$|"
-        r"(?:off|rabatt|korting|de (?:remise|réduction|desconto|descuento)|cashback|coupon|"
-        r"or more|and (?:up|above|under)|& (?:up|above|under))(?![a-z])|"
-        r"(?:shipping|delivery|postage|versand|savings?|discount)\W*$"
+        r"以上|未満|以下|以内|まで|分(?![割か類け])|相当|引き?(?![き出])|値引|割引(?![価後])|の?お得(?!な)|おトク|安い|オフ(?!ィ)|"
+        r"還元|ごと|毎に|均一|台(?!\w)|(?:off|rabatt|korting|de (?:remise|réduction|desconto|descuento)|cashback|"
+        r"or more|(?:and|&) (?:above|under))(?![a-z])|(?:shipping|delivery|postage|versand|savings?|coupon)\W?$|"
+        r"(?:/|per |a )\s?(?:mo|month|mois|monat|mes)\b"
     ),
     Kind.SIDE: _after(
-        r"(?:/|per |pro |le |par )\s?\d*\s?[^\W\d]|(?:with|after) coupon|(?:no|via) (?:pix|boleto)"
+        r"(?:/|per |pro |le |par )\s?\d+\s?[^\W\d]|(?:with|after) (?:coupon|rebate)|(?:no|via) (?:pix|boleto)"
     ),
+    Kind.UNIT: _after(r"(?:/|per |pro |le |par )\s?[^\W\d]{1,6}(?![\w:])"),
 }
 _WITH_TAX = re.compile(
     r"税込|税金込|内税|込み?\)|総額|含税|부가세 ?포함|\b(?:inc|incl|including|inkl|inklusive|with)\b\W{0,2}"
@@ -78,7 +87,7 @@ _WITHOUT_TAX = re.compile(
     r"\bnetto\b",
     re.IGNORECASE,
 )
-PRICE_WORD = r"価格|値段|定価|金額|単価|売価|特価|料金|頒価|价格|售价|價格|가격|price|prix|preis|prezzo|pre[cç]i?o|prijs|cena"
+PRICE_WORD = r"価 ?格|値 ?段|[定単売特] ?価|金 ?額|料金|頒価|价格|售价|價格|가격|price|prix|preis|prezzo|pre[cç]i?o|prijs|cena"
 # The words that lead up to a price, at the end of a name that shares its line.
 CAPTION = re.compile(
     rf"(?:[\s:;,~|/=*・…‥.、(\[【<→-]|(?:販売|通常|本体|当店|会員|特別|セール|税込|税抜)?(?:{PRICE_WORD})|本体|各(?=\s*$)|"
@@ -86,15 +95,25 @@ CAPTION = re.compile(
     r"\b(?:from|only|now|was|ab|dès|vanaf|desde)\b){1,12}$",
     re.IGNORECASE,
 )
+_PRICE_TALK = re.compile(
+    rf"(?:販売)?(?:{PRICE_WORD})|税込み?|税抜き?|税別|本体|税|from|to|から|送料(?:無料|込み?|別)|free (?:shipping|delivery)|sale|セール|% ?(?:off|オフ|引き?)",
+    re.IGNORECASE,
+)
+_LETTER = re.compile(r"[^\W\d_]")
 REACH = 32  # characters on either side of an amount that can bear on it
 
 
 def kind_of(before: str, after: str) -> Kind:
-    before = before[-REACH:]
+    led, followed = bool(_LETTER.search(before)) or before[-1:] in "-−+", bool(_LETTER.search(after))
     for kind, pattern in _BEFORE.items():
-        if (kind in _AFTER and _AFTER[kind].match(after)) or pattern.search(before):
+        if (led and pattern.search(before)) or (followed and kind in _AFTER and _AFTER[kind].match(after)):
             return kind
     return Kind.PLAIN
+
+
+def says_more(text: str) -> bool:
+    """Whether the words beside an amount say more than that it is a price."""
+    return bool(_LETTER.search(_PRICE_TALK.sub("", text)))
 
 
 def tax_in(text: str) -> bool | None:

@@ -1,22 +1,34 @@
 """Which currency a page means by `$`, `¥`, `kr` or no sign at all."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from urllib.parse import urlsplit
 
-from sigcrawl.offers import signs
+from sigcrawl.offers import money, signs
 from sigcrawl.page import Page
 
 _STATED = re.compile(
     r"""[cC]urrency(?:_?[cC]ode)?["']?(?:\s?[:=]\s?|\s+content=|.{0,12}active":)["']([A-Z]{3})\b"""
 )
 _NAMED = re.compile(
-    signs.any_of(sign for sign, codes in signs.CURRENCIES.items() if len(codes) == 1 and len(sign) > 1)
+    rf"(?:(?<=\bin )|(?<=\()|(?<=[\d$] )|(?=\S{{2,11}}\s?[\d$]))"
+    rf"({signs.any_of(sign for sign, codes in signs.CURRENCIES.items() if len(codes) == 1 and len(sign) > 1)})"
 )
+_SPANISH_DOLLARS = {"Argentina": "ARS", "Chile": "CLP", "Colombia": "COP", "México": "MXN", "Uruguay": "UYU"}
+_OTHER_DOLLARS = {
+    "Australia": "AUD",
+    "Canada": "CAD",
+    "New Zealand": "NZD",
+    "Singapore": "SGD",
+    "香港": "HKD",
+    "台灣": "TWD",
+}
+_PLACE = re.compile("|".join(_SPANISH_DOLLARS | _OTHER_DOLLARS))
+_SPANISH = re.compile(r"[Cc]arrito|[Ee]nvío|[Pp]recio|[Dd]espacho|[Pp]roductos")
 _KANA = re.compile("[ぁ-んァ-ン]{2}")
 _HAN = re.compile("[一-龥]{4}")
-_COUNTRY_IN_PATH = re.compile(r"/(?:[a-z]{2}[-_])?([A-Za-z]{2})(?:/|$)")
+_ADDRESS = re.compile(r"https?://[^/:?#]*\.([a-z]+)(?::\d+)?(?:/(?:[a-z]{2}[-_])?([A-Za-z]{2})(?:/|$))?")
 _NO_COUNTRY = frozenset("ai cc co fm io me tv ws".split())  # sold as general domains
 _SAMPLE = 20_000
 
@@ -43,30 +55,61 @@ class Currencies:
 
     def _hints(self, possible: tuple[str, ...]) -> Iterator[str]:
         """Currencies that the page points to, the surest first."""
-        yield from (match[1] for match in _STATED.finditer(self._page.source))
         # A page that names several has a currency switch, which says nothing of the one in use.
-        named = {signs.CURRENCIES[sign][0] for sign in _NAMED.findall(self._text)}.intersection(possible)
-        if len(named) == 1:
-            yield from named
+        stated = Counter(_STATED.findall(self._page.source)).most_common(2)
+        if len(stated) == 1 or (stated and stated[0][1] > 2 * stated[1][1]):
+            yield stated[0][0]
         for territory in self._territories():
             yield from _currencies_of(territory)
+        named = {signs.CURRENCIES[sign][0] for sign in _NAMED.findall(self._text)}
+        if len(named := named.intersection(possible or named)) == 1:
+            yield from named
+        if not possible:
+            written = Counter(
+                spot.sign
+                for spots in map(money.spots, self._page.root.stripped_strings)
+                for spot in spots
+                if spot.sign
+            )
+            yield from (code for sign, _ in written.most_common(1) if (code := self.of(sign)))
+        territory = self._language_tag.partition("-")[2][-2:]
+        if territory != "us":  # which is what a shop system says when nobody has set it
+            yield from _currencies_of(territory)
+        yield from self._by_place_names(possible)
+        yield from _currencies_of(territory)
+        if self._language not in ("", "en", "es"):
+            yield from _currencies_of(_home_of(self._language))
 
     def _territories(self) -> Iterator[str]:
+        """The countries in the shop's address, which a saved page shows only in its links."""
         own = self._page.document.select_one("link[rel=canonical][href], meta[property='og:url']")
-        for url in (self._page.url, own and (own.attr("href") or own.attr("content"))):
-            try:
-                parts = urlsplit(url or "")
-            except ValueError:
-                continue
-            ending = (parts.hostname or "").rpartition(".")[2]
-            if len(ending) == 2 and ending not in _NO_COUNTRY:
-                yield "gb" if ending == "uk" else ending
-            if country := _COUNTRY_IN_PATH.match(parts.path):
-                yield country[1]
-        language, _, territory = self._language_tag.partition("-")
-        yield territory[-2:]
-        if self._language not in ("", "en", "es"):
-            yield _home_of(self._language or language)
+        for url in (self._page.url, own and (own.attr("href") or own.attr("content")), self._usual_host()):
+            if address := _ADDRESS.match(url or ""):
+                ending, folder = address.groups()
+                if len(ending) == 2 and (
+                    ending not in _NO_COUNTRY or (ending == "co" and _SPANISH.search(self._text))
+                ):
+                    yield "gb" if ending == "uk" else ending
+                if folder:
+                    yield folder
+
+    def _by_place_names(self, possible: tuple[str, ...]) -> Iterator[str]:
+        """A shop names its own country in its title; for one in Spanish, anywhere on the page will do."""
+        if "USD" not in possible:
+            return
+        counts = Counter(_PLACE.findall(self._text)) + Counter(3 * _PLACE.findall(self._page.title))
+        ranked = [*counts.most_common(2), ("", 0), ("", 0)]
+        (place, count), (_, second) = ranked[:2]
+        in_spanish = self._language == "es" or _SPANISH.search(self._text)
+        if place in _SPANISH_DOLLARS and in_spanish and count > second:
+            yield _SPANISH_DOLLARS[place]
+        elif place in _OTHER_DOLLARS and place in self._page.title and not second:
+            yield _OTHER_DOLLARS[place]
+
+    def _usual_host(self) -> str | None:
+        links = [] if self._page.url else self._page.root.select("a[href^=http]")[:200]
+        hosts = Counter("/".join((link.attr("href") or "").split("/")[:3]) for link in links)
+        return next((host for host, count in hosts.most_common(1) if count > 4), None)
 
     @cached_property
     def _text(self) -> str:
@@ -76,7 +119,12 @@ class Currencies:
     @cached_property
     def _language_tag(self) -> str:
         html = self._page.document.root
-        return ((html and html.attr("lang")) or "").replace("_", "-").lower()
+        stated = self._page.document.select("meta[property='og:locale'], meta[http-equiv=content-language i]")
+        tags = [
+            html and (html.attr("lang") or html.attr("xml:lang")),
+            *(meta.attr("content") for meta in stated),
+        ]
+        return max((tag or "" for tag in tags), key=len).replace("_", "-").lower()
 
     @cached_property
     def _language(self) -> str:

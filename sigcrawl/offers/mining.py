@@ -1,23 +1,34 @@
 """The miner's reading of a shop page, and its account of that reading."""
 
+from sigcrawl.offers.anchors import find_prices, find_unsigned_prices
+from sigcrawl.offers.listing import Finding, Search
 from sigcrawl.offers.scripted import is_drawn_by_scripts
-from sigcrawl.offers.search import Finding, Search
 from sigcrawl.page import Page
 from sigcrawl.records import Fields
 
 _RUNNERS_UP = 4
+_FEW = 5
+
+
+def _search(page: Page) -> Search:
+    """Plain numbers are taken for prices only where they make a far longer list than signed amounts do."""
+    signed = Search(page, find_prices(page))
+    if signed.count >= _FEW:
+        return signed
+    unsigned = Search(page, find_unsigned_prices(page))
+    return unsigned if unsigned.count > _FEW * signed.count + 3 else signed
 
 
 def mine(page: Page) -> Fields:
-    best = Search(page).best
+    best = _search(page).best
     return Fields(rows=best.roles.rows if best else [])
 
 
 def explain(page: Page) -> list[str]:
-    search = Search(page)
+    search = _search(page)
     lines = [f"anchors: {sum(search.prices.anchors.held.values())} prices"]
     if best := search.best:
-        describe = search.recogniser.labeller.describe
+        describe = search.recogniser.typesetting.describe
         lines += [
             f"region: {_account(best)}",
             f"  at {best.region.describe()}",

@@ -1,4 +1,4 @@
-"""The amounts of money in a line of text, and which of them a buyer pays.
+"""The amounts of money in a line of text.
 
 A tab in the text marks the edge of an element, as between a price and its raised cents.
 """
@@ -25,22 +25,21 @@ _SIGN_FIRST = (
     rf"(?P<sign>{signs.any_of(signs.BEFORE)})\s{{0,3}}(?P<number>{_COUNTED}|(?<![$¥\\]){_SPACED}|{_GROUPED})"
     rf"(?!\d)(?:[\t ](?P<cents>{_CENTS}))?(?:\s{{0,2}}(?P<code>円|{signs.any_of(signs.CODES)})(?!\s?\d))?"
 )
+# A sign between two numbers leads the second, unless the first has cents or the second has a sign or is a rate.
 _SIGN_LAST = (
-    rf"{_START}(?P<number2>{_COUNTED}|(?<![A-Za-z]){_SPACED}(?=\s{{0,3}}(?:{_WESTERN}))|{_GROUPED})"
-    rf"(?:,?\t(?P<cents2>\d\d)(?=\s{{0,3}}(?:{_WESTERN})))?(?:[.,:]-)?"
+    rf"{_START}(?P<number2>{_COUNTED}|(?<![A-Za-z]){_SPACED}(?=(?:[.,:]-)?\s{{0,3}}(?:{_WESTERN}))|{_GROUPED})"
+    rf"(?P<exact>(?<=[.,]\d\d))?(?:,?\t(?P<cents2>\d\d)(?=\s{{0,3}}(?:{_WESTERN})))?(?:[.,:]-)?"
     rf"(?:\s?[~〜–-]\s?{_GROUPED}(?=\s{{0,3}}円))?\s{{0,3}}(?P<sign2>{signs.any_of(signs.AFTER)})"
-    rf"(?:(?<=€)\s?(?P<cents3>{_CENTS})(?![.,]\d)|(?<=[円元원])|(?!\s{{0,3}}\d)|(?<=[\d,.]\d\d.)(?=\s)|"
+    rf"(?:(?<=€)\s?(?P<cents3>{_CENTS})(?![.,]\d)|(?<![$¥€£₹₩₱₪฿A-Zr.])|(?!\s{{0,3}}\d)|(?(exact)(?=\s)|(?!))|"
     rf"(?=\s{{1,3}}[\d., ]{{1,14}}(?P=sign2))|(?=\s{{1,3}}\d{{1,3}} ?%))"
 )
-_CAPTIONED = (
-    rf"{_START}(?<![A-Za-z-])(?P<number3>{_COUNTED}|{_SPACED}|{_GROUPED})"
-    r"(?![\d%年月日個点件本枚位]|\s?(?:pt|%|ポイント)|[A-Za-z])"
-)
+_BARE = rf"{_START}(?<![A-Za-z-])(?P<number3>{_COUNTED}|{_SPACED}|{_GROUPED})(?![^\W税]|[.,]\d|\s?(?:pt|%|ポイント))"
 _SIGNED = re.compile(f"{_SIGN_FIRST}|{_SIGN_LAST}")
-_UNSIGNED = re.compile(_CAPTIONED)
-_BEFORE_UNSIGNED = re.compile(rf"(?:{cues.PRICE_WORD}|税込み?|税抜き?)[\s:)\]】]{{0,4}}$", re.IGNORECASE)
-_AFTER_UNSIGNED = re.compile(r"[\s-]{0,3}[(+]\s?税")
-_OWN_NOTE = re.compile(r"\s*(?:[~〜-]\s*)?(?:[(\[【][^()\[\]【】]*[)\]】](?!\s*:)|\+\s?\w+)")
+_UNSIGNED = re.compile(_BARE)
+_BEFORE_UNSIGNED = re.compile(rf"(?:{cues.PRICE_WORD}|税込み?|税抜き?|本体)[\s:)\]】]{{0,4}}$", re.IGNORECASE)
+_AFTER_UNSIGNED = re.compile(r"[\s-]{0,3}[(+]?\s?税")
+_OWN_NOTE = re.compile(r"\s*(?:[~〜-]\s*)?(?:[(\[【][^()\[\]【】]*[)\]】](?!\s*:)|\+\s?(?:消費)?税)")
+_OWN_WORD = re.compile(r"\s?(?:税込み?|税抜き?|税別|以上|未満|/\s?\w+)(?=\W*[^\W\d])")
 _OPENING = re.compile(r"[(\[【][^)\]】]*(?:\([^()]*\)[^)\]】]*)?$")
 _RANGE = re.compile(r"\s*(?:[~〜–—-]|to|から)\s*")
 _UNITS = {"億": 10**8, "万": 10**4, "千": 10**3}
@@ -50,7 +49,9 @@ _SHAPE = str.maketrans(
     | dict.fromkeys("\xa0\u2009\u202f\u3000", " ")
     | dict.fromkeys("0123456789０１２３４５６７８９", "1")
 )
-_TAX_RATES = (Decimal("1.04"), Decimal("1.28"))
+
+_TAX_RATES = (5, 7, 8, 10, 15, 19, 20, 21, 22, 23, 24, 25, 27)
+_MOST_AMOUNTS = 20
 _LONGEST_LINE = 2_000
 
 
@@ -64,6 +65,7 @@ class Spot(NamedTuple):
     sign: str
     kind: Kind
     tax: bool | None
+    qualified: bool  # by words that no cue knows
 
 
 @dataclass(slots=True)
@@ -72,6 +74,7 @@ class Amount:
     sign: str
     kind: Kind
     tax: bool | None
+    qualified: bool = False
 
     def value(self, decimal_mark: str | None = None) -> Decimal:
         return value_of(self.number, decimal_mark)
@@ -93,7 +96,7 @@ def amount_at(spot: Spot, text: str) -> Amount:
         number = f"{re.sub('[.,，．]', '', number)}.{text[spot.cents]}"
     if not number.isascii():
         number = normalize("NFKC", number)
-    return Amount("".join(number.split()), spot.sign, spot.kind, spot.tax)
+    return Amount("".join(number.split()), spot.sign, spot.kind, spot.tax, spot.qualified)
 
 
 def amounts(text: str, unsigned: bool = False) -> list[Amount]:
@@ -106,9 +109,7 @@ def amounts(text: str, unsigned: bool = False) -> list[Amount]:
 
 @lru_cache(maxsize=4096)
 def _spots(text: str, unsigned: bool) -> tuple[Spot, ...]:
-    matches = list(_SIGNED.finditer(text)) or [
-        match for match in _UNSIGNED.finditer(text) if unsigned or _is_called_a_price(match)
-    ]
+    matches = list(_SIGNED.finditer(text)) or _unsigned_matches(text, unsigned)
     if not matches:
         return ()
     edges = [0, *(edge for match in matches for edge in match.span()), len(text)]
@@ -117,11 +118,33 @@ def _spots(text: str, unsigned: bool) -> tuple[Spot, ...]:
     sides = [gaps[0], *(side for gap in gaps[1:-1] for side in _share_out(gap, words_lead)), gaps[-1]]
     found: list[Spot] = []
     for at, match in enumerate(matches):
-        before, after = sides[2 * at][-cues.REACH :], sides[2 * at + 1][: cues.REACH]
-        kind = found[-1].kind if at and _RANGE.fullmatch(gaps[at]) else cues.kind_of(before, after)
-        tax = cues.tax_in(f"{before[-16:]} 1 {after}")
-        found.append(_spot(match, kind, tax))
+        said = _words_say(sides[2 * at][-cues.REACH :], sides[2 * at + 1][: cues.REACH], at == 0)
+        spot = Spot(*_parts(match), *said)
+        if at and spot.kind and _RANGE.fullmatch(gaps[at]):
+            low = found.pop()
+            tax = low.tax if spot.tax is None else spot.tax
+            found += [low._replace(kind=min(low.kind, spot.kind), tax=tax), spot._replace(kind=Kind.NO_PRICE)]
+        else:
+            found.append(spot)
     return tuple(found)
+
+
+@lru_cache(maxsize=4096)
+def _words_say(before: str, after: str, first: bool) -> tuple[Kind, bool | None, bool]:
+    kind, tax = cues.kind_of(before, after), cues.tax_in(f"{before[-16:]} 1 {after}")
+    bracketed = bool(_OPENING.search(before))
+    if bracketed and (kind == Kind.UNIT or (kind == Kind.PLAIN and not first and tax is None)):
+        kind = Kind.SIDE
+    return kind, tax, cues.says_more(before) or cues.says_more(after.partition("(")[0])
+
+
+def _unsigned_matches(text: str, is_a_price: bool) -> list[re.Match[str]]:
+    numbers = list(_UNSIGNED.finditer(text))
+    called = [number for number in numbers if _is_called_a_price(number)]
+    if not is_a_price or len(called) == len(numbers):
+        return called
+    # Beside a count or a serial number, the price is the one written like money, or else the last.
+    return [number for number in numbers if number in called or not number[0].isdecimal()] or numbers[-1:]
 
 
 def _is_called_a_price(match: re.Match[str]) -> bool:
@@ -137,21 +160,22 @@ def _share_out(gap: str, words_lead: bool) -> tuple[str, str]:
         return note[0], gap[note.end() :]
     if opening := _OPENING.search(gap, max(0, len(gap) - cues.REACH)):
         return gap[: opening.start()], opening[0]
-    if cues.kind_of("", gap) != Kind.PLAIN and not _RANGE.fullmatch(gap):
+    if cues.kind_of(gap[-cues.REACH :], "") == Kind.PLAIN and cues.kind_of("", gap) != Kind.PLAIN:
         return gap, gap
-    return ("", gap) if words_lead or cues.tax_in(gap) is None else (gap, "")
+    if not words_lead and cues.tax_in(gap) is not None:
+        return gap, ""
+    own = _OWN_WORD.match(gap)
+    return (own[0], gap[own.end() :]) if own else ("", gap)
 
 
-def _spot(match: re.Match[str], kind: Kind, tax: bool | None) -> Spot:
-    parts = {name.rstrip("23"): name for name, text in match.groupdict().items() if text}
-    number = slice(*match.span(parts["number"]))
-    sign = match[parts["sign"]] if "sign" in parts else ""
-    cents, end = slice(*match.span(parts["cents"])) if "cents" in parts else None, match.end()
+def _parts(match: re.Match[str]) -> tuple[int, int, slice, slice | None, str]:
+    groups = {name.rstrip("23"): name for name, text in match.groupdict().items() if text}
+    number = slice(*match.span(groups["number"]))
+    sign = match[groups["sign"]] if "sign" in groups else ""
+    cents, end = slice(*match.span(groups["cents"])) if "cents" in groups else None, match.end()
     if cents and (sign in signs.WITHOUT_CENTS or re.search(r"[.,]\s?\d\d?$", match.string[number])):
-        cents, end = None, number.stop if parts["cents"] == "cents" else end
-    return Spot(
-        match.start(), end, number, cents, match[parts["code"]] if "code" in parts else sign, kind, tax
-    )
+        cents, end = None, number.stop if groups["cents"] == "cents" else end
+    return match.start(), end, number, cents, match[groups["code"]] if "code" in groups else sign
 
 
 def value_of(number: str, decimal_mark: str | None = None) -> Decimal:
@@ -192,46 +216,64 @@ class Choice(NamedTuple):
     list_price: Amount | None
 
 
-def choose(found: Sequence[Amount]) -> Choice | None:
-    """Of amounts that stand together: the sale price, with tax, at the low end; and the price it replaced."""
-    if len(found) == 1:
-        return Choice(found[0], None) if found[0].kind else None
-    best = max((amount.kind for amount in found), default=Kind.NO_PRICE)
-    if not best:
-        return None
-    rivals = [amount for amount in found if amount.kind >= min(best, Kind.PLAIN)]
-    first = next(amount for amount in rivals if amount.kind == best)
-    rivals = [amount for amount in rivals if _same_money(amount, first)]
-    lowest = min((amount for amount in rivals if amount.kind == best), key=Amount.value)
-    price = _with_tax(lowest, rivals)
-    dearer = [
-        amount
-        for amount in found
-        if amount.kind == Kind.LIST or (best == Kind.SALE and amount.kind == Kind.PLAIN)
-        if amount.value() > price.value()
-    ]
-    return Choice(price, _with_tax(dearer[0], found) if dearer else None)
-
-
-def _same_money(one: Amount, other: Amount) -> bool:
-    return not (one.sign and other.sign) or signs.CURRENCIES[one.sign][0] in signs.CURRENCIES[other.sign]
-
-
-def _with_tax(amount: Amount, others: Sequence[Amount]) -> Amount:
-    """The amount's twin with tax added, if the page shows one."""
-    if amount.tax is not True:
-        low, high = (amount.value() * rate for rate in _TAX_RATES)
-        for other in sorted(others, key=Amount.value):
-            stated = other.tax or (amount.tax is False and other.tax is None)
-            if stated and low <= other.value() <= high:
-                return Amount(other.number, other.sign or amount.sign, amount.kind, True)
-    return amount
-
-
 def read_price(raw: str) -> Choice | None:
     """The price in a field's raw text.
 
     >>> read_price("１，９８０円（税込 ２，１７８円）").price.value()
     Decimal('2178')
     """
-    return choose(amounts(normalize("NFKC", clean(raw)), unsigned=True))
+    return choose(amounts(clean(raw), unsigned=True))
+
+
+def choose(found: Sequence[Amount]) -> Choice | None:
+    """Of amounts that stand together: the sale price, with tax, at the low end; and the price it replaced."""
+    if len(found) == 1:
+        return Choice(found[0], None) if found[0].kind else None
+    found = [amount for amount in found if amount.kind and amount.value()][:_MOST_AMOUNTS]
+    if not found:
+        return None
+    first = max(found, key=lambda amount: amount.kind)
+    found = [amount for amount in found if _same_money(amount, first)]
+    rivals = [
+        amount
+        for amount in found
+        if amount is first
+        or (amount.kind == first.kind and (not amount.qualified or amount.kind == Kind.SALE))
+        if amount.value() * 10 >= first.value()
+    ]
+    price = _with_tax(min(rivals, key=Amount.value), found)
+    dearer = [amount for amount in found if amount.value() > price.value() and _was_replaced(amount, first)]
+    return Choice(price, _with_tax(dearer[0], dearer) if dearer else None)
+
+
+def _was_replaced(amount: Amount, best: Amount) -> bool:
+    if amount.kind == Kind.PLAIN:
+        return best.kind == Kind.SALE or not amount.qualified
+    return amount.kind in (Kind.FORMER, Kind.LIST)
+
+
+def _same_money(one: Amount, other: Amount) -> bool:
+    return not (one.sign and other.sign) or not set(signs.CURRENCIES[one.sign]).isdisjoint(
+        signs.CURRENCIES[other.sign]
+    )
+
+
+def _with_tax(amount: Amount, others: Sequence[Amount]) -> Amount:
+    """The amount's twin with tax added, if the page shows one."""
+    if amount.tax is not True:
+        for other in sorted(others, key=Amount.value):
+            if other.kind != Kind.FORMER or amount.kind == Kind.FORMER:
+                if _adds_tax(amount, other):
+                    return Amount(other.number, other.sign or amount.sign, amount.kind, True)
+    return amount
+
+
+def _adds_tax(net: Amount, gross: Amount) -> bool:
+    low, high = float(net.value()), float(gross.value())
+    if gross.tax is False or not low < high:
+        return False
+    if net.tax is False and gross.tax:
+        return high <= low * 1.28
+    hinted = net.tax is False or gross.tax or Kind.SIDE in (net.kind, gross.kind)
+    slack = 1.0 if high.is_integer() else 0.02
+    return bool(hinted) and any(abs(low * (100 + rate) / 100 - high) <= slack for rate in _TAX_RATES)

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sigcrawl.miner.phrases import Phrase, Setting
+from sigcrawl.miner.phrases import Phrase
+from sigcrawl.miner.typesetting import Setting
 from sigcrawl.offers import cues, money
 from sigcrawl.offers.stock import availability_in
 from sigcrawl.page import Element, Path
@@ -42,9 +43,11 @@ _NAME_CAPTION = (
 _LEAD = re.compile(
     rf"\s*(?:[・●○■□◆◇▼▶★☆•*]\s*|\d{{1,4}}[.)．]\s+|[\[【]?(?:{_NAME_CAPTION})\s*[:：\]】]\s*)+", re.I
 )
-_NAME_HEADING = re.compile(rf"\W*(?:{_NAME_CAPTION}|商品|製品|description)(?:\W.*)?", re.IGNORECASE)
+_NAME_HEADING = re.compile(
+    rf"\W*(?:{_NAME_CAPTION}|商品|製品|description)(?:\W(?!\W*(?:no|num|code|id|$)).*)?", re.IGNORECASE
+)
 _OTHER_HEADING = re.compile(
-    r"番|コード|型式|メーカー|ブランド|著者|出版|備考|説明|内容|仕様|サイズ|在庫|分類|カテゴリ|日|"
+    r"#|番|コード|型式|メーカー|ブランド|著者|出版|備考|説明|内容|仕様|サイズ|在庫|分類|カテゴリ|日|"
     r"\b(?:no|code|sku|isbn|jan|model|brand|maker|manufacturer|author|notes?|size|stock|category)\b",
     re.IGNORECASE,
 )
@@ -71,11 +74,16 @@ class Witnesses:
     marked_up: frozenset[str]  # the folded names in the page's JSON-LD
     headings: dict[Element, str]
     price_line: int
+    longest_linked: Phrase | None
+
+
+def text_of(phrase: Phrase) -> str:
+    return phrase.run.element.attr("alt") or "" if phrase.setting.picture else phrase.text
 
 
 def name_in(phrase: Phrase, has_price: bool = False) -> str:
     """The phrase less what is no part of a name: a bullet, a caption, a badge, and with `has_price` the price."""
-    text = phrase.run.element.attr("alt") or "" if phrase.setting.picture else phrase.text
+    text = text_of(phrase)
     text = " ".join((_without_price(text) if has_price else text).split())
     if lead := _LEAD.match(text):
         text = text[lead.end() :]
@@ -83,7 +91,7 @@ def name_in(phrase: Phrase, has_price: bool = False) -> str:
 
 
 def _without_price(text: str) -> str:
-    spots = money.spots(text)
+    spots = money.spots(text) or money.spots(text, unsigned=True)
     if not spots:
         return text
     first = len(spots) - 1
@@ -112,7 +120,7 @@ def in_full(name: str, phrase: Phrase, pictures: list[Phrase]) -> str:
 def setting_evidence(setting: Setting, path: Path) -> float:
     """From tags and classes, and so the same for every phrase on a path."""
     if setting.picture:
-        return -1.5
+        return -1.0
     score = 1.5 * bool(setting.link) + 1.8 * bool(setting.heading) + 0.6 * setting.bold - 3 * path.struck
     step: Path | None = path
     for weight in (2.0, 2.0, 1.5, 0.7):
@@ -155,6 +163,7 @@ def witness_evidence(name: str, phrase: Phrase, witnesses: Witnesses) -> float:
         return 0.0
     element, folded = phrase.run.element, fold(name)
     score = 0.4 * (phrase.line <= witnesses.price_line) + 2.0 * (folded in witnesses.marked_up)
+    score += 0.6 * (phrase is witnesses.longest_linked)
     if any(_agree(folded, text) for text in witnesses.picture_texts):
         score += 2.0
     if (

@@ -1,6 +1,7 @@
 """Raw fields, the miner's or a wrapper's, to offers."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from unicodedata import normalize
 
@@ -29,7 +30,15 @@ def normalise(fields: Fields, page: Page) -> Listing:
     priced = [(row, choice) for row in rows if (choice := _choice(row))]
     habits = _habits([choice.price for _, choice in priced], page)
     offers = (_offer(row, choice, habits, page) for row, choice in priced)
-    return Listing(tuple(dict.fromkeys(filter(None, offers))), next_page(page))
+    return Listing(_without_repeats(filter(None, offers)), next_page(page))
+
+
+def _without_repeats(offers: Iterable[Offer]) -> tuple[Offer, ...]:
+    """A page may hold its listing twice, for wide and narrow screens. With no link, twins may be two copies."""
+    kept: dict[object, Offer] = {}
+    for at, offer in enumerate(offers):
+        kept.setdefault((offer.name, offer.price, offer.url) if offer.url else at, offer)
+    return tuple(kept.values())
 
 
 def _choice(row: dict[str, str]) -> Choice | None:

@@ -1,9 +1,10 @@
 """The link to a listing's next page."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
+from typing import NamedTuple
 from unicodedata import normalize
 
 from sigcrawl.offers.links import is_action
@@ -13,11 +14,14 @@ from sigcrawl.page import Element, Page
 _NEXT_WORDS = re.compile(
     r"\W*(?:次(?:へ|頁|ページ|の?ページ|の\s?\d+\s?[件点品]|の結果|を表示)?(?:へ|に|を)?(?:\W*\d+ページ\W*に?)?"
     r"(?:進む|移動|表示|見る)?|つぎへ?|下一?[页頁]|다음(?: 페이지)?|"
-    r"(?:go to )?(?:the )?next(?:\W?page(?:, page \d+)?| \d+(?: \w+)?| results| products| items)?|"
+    r"more results|(?:go to |show |view )?(?:the )?next(?:\W?page(?:, page \d+)?| \d+(?: \w+)?| results| products| items)?|"
     r"(?:page )?suivante?|weiter|vor|nächste(?: seite)?|(?:p[áa]gina )?(?:siguiente|seguinte|successiva)|"
     r"pr[óo]xim[ao](?: p[áa]gina)?|successivo|avanti|volgende(?: pagina)?|następn[ay](?: strona)?|další|nästa|"
     r"neste|næste|seuraava|sonraki|далее|вперед|следующая)\W*",
     re.IGNORECASE,
+)
+_NEXT_SOMETHING = re.compile(
+    r"\W*(?:次(?![回世元期号男女郎])|next\b(?!.?(?:day|gen|month|week|year|post|step)))", re.IGNORECASE
 )
 _MORE_WORDS = re.compile(
     r"\W*(?:(?:もっと|さらに)(?:見る|みる|表示)|(?:load|show|view) more\b)", re.IGNORECASE
@@ -25,39 +29,50 @@ _MORE_WORDS = re.compile(
 _ARROWS = {">": 2, "›": 2, "→": 2, "▶": 2, "▸": 2, "❯": 2, "〉": 2, "»": 1, ">>": 1, "≫": 1}
 _NEXT_NAME = re.compile(r"(?<![a-z])next(?!-?(?:day|month|year|post|item|prod))|[a-z]Next|(?<![a-z])Next")
 _PAGER_NAME = re.compile(r"pag(?:er|ing|inat|e[-_]?(?:nav|num|link|list)|es\b)", re.IGNORECASE)
-_OTHER_NAME = re.compile(r"carousel|slide|slick|swiper|calendar|banner|gallery|disabled", re.IGNORECASE)
+_OTHER_NAME = re.compile(r"carousel|slide|slick|swiper|calendar|banner|gallery", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(
     r"(?:[?&;](?:p|pg|pn|pno|pgn|pag[a-z_]*|[a-z]+_?page)=|/(?:page|p)[/_-]?)(\d{1,6})(?!\d)", re.IGNORECASE
 )
+_COUNTED = re.compile(r"(?<![\w%])\d{1,4}(?![\w%])|[a-z_]\d{1,2}\.\w{3,4}$")
 _OFFSET = re.compile(r"[?&;](?:start|offset|from|skip)=\d", re.IGNORECASE)
-_NUMERAL = re.compile(r"[\[(|]?\s*(?:page\s*)?(\d{1,5})\s*[\])|]?", re.IGNORECASE)
+_NUMERAL = re.compile(r"[\[(|]?\s*(?:page\s*)?(\d{1,5})\s*(?:ページ目?|[\])|])?", re.IGNORECASE)
+_OTHER_NUMBERS = re.compile(r"size|swatch|rating|star(?!t)|month|year|date|archive", re.IGNORECASE)
+_LONE_NUMBER = re.compile(r"(?<![\d,.])\d{1,5}(?![\d,.])")
 _NAMED_NEXT = (
     "a[rel~=next i], a[class*=next i], a[id*=next i], [class*=next i] > a, [id*=next i] > a, "
-    "a[title*=next i], a[title*=次], a[aria-label*=next i], a[aria-label*=次], a > img[alt*=次], "
-    "a > img[alt*=next i], a > img[src*=next i], a > [class*=next i], a > [class*=-right]"
+    "a[title*=next i], a[title*=次], a[aria-label*=next i], a[aria-label*=次], a img[alt*=次], "
+    "a img[alt*=next i], a img[src*=next i], a > [class*=next i], a > [class*=-right]"
 )
 _LONGEST_LABEL = 24
 _ENOUGH = 3
 
 
+class _Pager(NamedTuple):
+    """A row of page numbers."""
+
+    current: int
+    following: str | None
+    counts_in_links: bool  # the link to page 2 says 2, so a link's number can be set against `current`
+
+
 def next_page(page: Page) -> str | None:
     """The next page's address, resolved. None on the last page, even if its "next" leads back."""
     stated = page.document.select_one("link[rel~=next i][href]")
-    votes: dict[str, float] = defaultdict(float)
-    if stated and (href := stated.attr("href")) and _is_paged(href) and (url := _onward(href, page)):
+    declared = (stated.attr("href") or "").strip() if stated else ""
+    if _is_paged(declared) and (url := _onward(declared, page, None)):
         return url
     labelled = _short_links(page)
-    for link in {
-        *page.document.select(_NAMED_NEXT),
-        *(link for link, label in labelled if _may_say_next(label)),
-    }:
+    votes: dict[str, float] = defaultdict(float, {declared: _ENOUGH} if declared else {})
+    for link in {*page.root.select(_NAMED_NEXT), *(link for link, label in labelled if _may_say_next(label))}:
         anchor = link.closest("a")
         if anchor and (href := (anchor.attr("href") or "").strip()):
             votes[href] = max(votes[href], _next_evidence(anchor, href))
-    for href in set(_following_numerals(labelled)):
+    pagers = list(_pagers(labelled))
+    for href in {pager.following for pager in pagers if pager.following}:
         votes[href] += _ENOUGH + 0.5
+    current = next((pager.current for pager in pagers if pager.counts_in_links), None)
     ranked = sorted((href for href in votes if votes[href] >= _ENOUGH), key=lambda href: (-votes[href], href))
-    return next(filter(None, (_onward(href, page) for href in ranked)), None)
+    return next(filter(None, (_onward(href, page, current) for href in ranked)), None)
 
 
 def _short_links(page: Page) -> list[tuple[Element, str]]:
@@ -67,7 +82,12 @@ def _short_links(page: Page) -> list[tuple[Element, str]]:
 
 def _may_say_next(label: str) -> bool:
     label = normalize("NFKC", label)
-    return bool(label in _ARROWS or _NEXT_WORDS.fullmatch(label) or _MORE_WORDS.match(label))
+    return bool(
+        label in _ARROWS
+        or _NEXT_WORDS.fullmatch(label)
+        or _NEXT_SOMETHING.match(label)
+        or _MORE_WORDS.match(label)
+    )
 
 
 def _is_paged(href: str) -> bool:
@@ -86,12 +106,14 @@ def _next_evidence(link: Element, href: str) -> float:
         4 * worded
         + 4 * ("next" in (link.attr("rel") or "").lower().split())
         + (3 if worded or not any(map(str.isalpha, text)) else 1) * bool(_NEXT_NAME.search(own))
+        + 2.2 * bool(not worded and _NEXT_SOMETHING.match(text))
         + _ARROWS.get(text, 0)
         + (not text and "-right" in own)
-        + 2 * bool(_MORE_WORDS.match(text) and _is_paged(href))
+        + 1.5 * bool(_MORE_WORDS.match(text) and _is_paged(href))
         + 0.9 * bool(_PAGER_NAME.search(names))
-        + 1.2 * _is_paged(href)
-        - 6 * bool(_OTHER_NAME.search(names))
+        + (2 if _is_paged(href) else 0.9 * bool(_COUNTED.search(href)))
+        - 6 * bool(_OTHER_NAME.search(names) and not _is_paged(href))
+        - 6 * ("disabled" in _names([link, *around[:1]]))
         - 6
         * bool(re.search(r"(?<![a-z])(?:last|prev)|最後|前", f"{link.attr('class')} {labels}") and not worded)
     )
@@ -101,21 +123,36 @@ def _names(elements: list[Element]) -> str:
     return " ".join(f"{element.attr('class') or ''} {element.attr('id') or ''}" for element in elements)
 
 
-def _following_numerals(labelled: list[tuple[Element, str]]) -> Iterator[str]:
-    """In each row of page numbers, the link whose number follows the current one."""
+def _pagers(labelled: list[tuple[Element, str]]) -> Iterator[_Pager]:
     rows: dict[Element, dict[int, Element]] = defaultdict(dict)
     for link, label in labelled:
         if (numeral := _NUMERAL.fullmatch(label)) and (row := _row_around(link, label)):
             rows[row].setdefault(int(numeral[1]), link)
     for row, links in rows.items():
-        if len(row.text) > 3_000:
-            continue
-        shown = [int(number) for number in re.findall(r"(?<![\d,.])\d{1,5}(?![\d,.])", " ".join(row.strings))]
-        for current, number in zip(shown, shown[1:], strict=False):
-            if number == current + 1 and number in links and _is_current(links.get(current)):
-                if not _OTHER_NAME.search(_names([row])) and not row.closest("[class*=calendar i]"):
-                    yield (links[number].attr("href") or "").strip()
-                break
+        if pager := _pager(row, links):
+            yield pager
+
+
+def _pager(row: Element, links: dict[int, Element]) -> _Pager | None:
+    shown = [int(number) for number in _LONE_NUMBER.findall(" ".join(islice(row.stripped_strings, 400)))]
+    in_step = {
+        number
+        for one, other in pairwise(shown)
+        if other == one + 1 and (one in links or other in links)
+        for number in (one, other)
+    }
+    current = min((number for number in in_step if _is_current(links.get(number))), default=None)
+    current = current or _odd_one_out(links)
+    if current is None or row.closest("[class*=calendar i], [id*=calendar i]"):
+        return None
+    hrefs = {number: (link.attr("href") or "").strip() for number, link in links.items()}
+    following = hrefs.get(current + 1)
+    if following and not _is_paged(following) and _OTHER_NUMBERS.search(f"{following} {_names([row])}"):
+        return None
+    counted = [
+        int(found[1]) == number for number, href in hrefs.items() if (found := _PAGE_NUMBER.search(href))
+    ]
+    return _Pager(current, following, bool(counted) and all(counted))
 
 
 def _row_around(link: Element, label: str) -> Element | None:
@@ -125,6 +162,21 @@ def _row_around(link: Element, label: str) -> Element | None:
     return None
 
 
+def _odd_one_out(links: dict[int, Element]) -> int | None:
+    """Where every number is a link, the current one is set differently."""
+    looks = {
+        number: (
+            link.attr("class"),
+            link.attr("style"),
+            not (link.select_one("b, strong") or link.closest("b, strong")),
+        )
+        for number, link in links.items()
+    }
+    counts = Counter(looks.values())
+    odd = [number for number, look in looks.items() if counts[look] == 1]
+    return odd[0] if len(odd) == 1 and len(counts) == 2 and {odd[0] - 1, odd[0] + 1} & links.keys() else None
+
+
 def _is_current(link: Element | None) -> bool:
     if link is None or link.attr("aria-current") or not leads_to_a_page(link.attr("href") or ""):
         return True
@@ -132,13 +184,16 @@ def _is_current(link: Element | None) -> bool:
     return bool(re.search(r"current|active|selected|\b(?:on|now|here)\b", _names(marked), re.IGNORECASE))
 
 
-def _onward(href: str, page: Page) -> str | None:
+def _onward(href: str, page: Page, current: int | None) -> str | None:
     """The link resolved, unless it leads nowhere, to this page or back."""
     url = web_url(href, page)
-    if not url or is_action(url):
+    if not url or (is_action(url) and not _is_paged(url)):
+        return None
+    there = _PAGE_NUMBER.search(url)
+    if there and current and int(there[1]) <= current:
         return None
     if page.url:
-        here, there = _PAGE_NUMBER.search(page.url), _PAGE_NUMBER.search(url)
+        here = _PAGE_NUMBER.search(page.url)
         if canonical_url(url) == canonical_url(page.url) or (here and there and int(there[1]) < int(here[1])):
             return None
     return url

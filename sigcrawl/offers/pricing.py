@@ -1,6 +1,7 @@
 """Which of a record's amounts is its price."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,20 +12,27 @@ from sigcrawl.offers.cues import Kind
 from sigcrawl.offers.money import Amount, Choice
 from sigcrawl.page import Path, Run
 
+# Classes are hints only, so none of them rules an amount out.
 _CLASS_KINDS = {
-    Kind.NO_PRICE: re.compile(r"point|shipping|postage|sav(?:e|ing)(?![a-z])|instal|coupon|fee(?![a-z])"),
-    Kind.LIST: re.compile(
-        r"(?<![a-z])(?:old|was|before|previous|rrp|msrp|mrp)|(?<!b)old\W?price|price\W?old|compare|strike|"
-        r"through|crossed|origin|retail|market|(?<![a-z_-])list[-_]?price|price[-_]+list(?:ed|\b(?!-))"
+    Kind.FORMER: re.compile(
+        r"(?<![a-z])(?:old|was|before|previous)(?![a-z])|(?<![a-z])oldprice|price(?:old|was)|compare|strike|through|"
+        r"crossed"
     ),
-    Kind.SIDE: re.compile(r"member|per[-_]?unit|price[-_]+per\b|tier"),
+    Kind.SIDE: re.compile(
+        r"(?<![a-z])points?(?![a-z])|shipping|postage|sav(?:e|ings?)(?![a-z])|instal|coupon|fee(?![a-z])|member|"
+        r"per[-_]?unit|price[-_]+per\b|tier|monthly"
+    ),
+    Kind.LIST: re.compile(
+        r"origin|retail|market|rrp|msrp|(?<![a-z_-])list[-_]?price|price[-_]+list(?:ed|\b(?!-))"
+    ),
     Kind.SALE: re.compile(
         r"(?:special|sale|final|current|now|new)[-_]*price|price[-_]+(?:special|sale|now|new)"
     ),
 }
 _TAX_CLASS = re.compile(r"(in|ex)(?:c|cl|cluding)?[-_]?(?:tax|vat)|tax[-_]?(in|ex)")
 _HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
-_CAPTION_LENGTH = 16
+_BADGE = re.compile(r"\d|free|gratis|無料|込み?$|別$|^\W*sale\W*$|coupon|discount|割引$", re.IGNORECASE)
+_CAPTION_LENGTH = 24
 _WORDY = 14  # letters on a line, beyond which it is a sentence or a name rather than a price tag
 
 
@@ -36,6 +44,7 @@ class Mention:
     run: Run
     line: int
     wordy: bool
+    noted: bool = False  # the next line is a note on its tax
 
 
 class Pricer:
@@ -49,13 +58,15 @@ class Pricer:
         for at, line in enumerate(record.lines):
             for run in line:
                 if run.element in held:
-                    found += self._on_line(record.lines, at)
+                    found += self._on_line(record.lines, at, found)
                     break
         return found
 
-    def _on_line(self, lines: list[Line], at: int) -> list[Mention]:
+    def _on_line(self, lines: list[Line], at: int, earlier: list[Mention]) -> list[Mention]:
         runs = lines[at]
-        unsigned = bool(self._prices.unsigned) and any(run.element in self._prices.unsigned for run in runs)
+        unsigned = bool(self._prices.unsigned) and self._prices.anchors.among(
+            [run for run in runs if run.element in self._prices.unsigned]
+        )
         text = _joined(runs)
         spots = money.spots(text, unsigned)
         if not spots and len(text) < _CAPTION_LENGTH and self._prices.anchors.among(runs):
@@ -72,34 +83,45 @@ class Pricer:
             self._weigh_markup(amount, run)
             found.append(Mention(amount, run, at, wordy))
         if spots[0].start < 2:
-            self._weigh_caption(found[0], lines)
+            self._weigh_caption(found[0], lines, earlier[-1] if earlier else None)
         if spots[-1].end + 2 > len(text) and at + 1 < len(lines):
-            _weigh_note(found[-1].amount, lines[at + 1])
+            _weigh_note(found[-1], lines[at + 1])
         return found
 
     def _weigh_markup(self, amount: Amount, run: Run) -> None:
         kind, tax = self._hints.get(run.path) or self._hints.setdefault(run.path, _hints_of(run.path))
-        if amount.kind >= Kind.PLAIN and kind != Kind.PLAIN:
+        if amount.kind == Kind.PLAIN or (amount.kind and kind == Kind.FORMER):
             amount.kind = kind
         if amount.tax is None:
             amount.tax = tax
 
-    def _weigh_caption(self, mention: Mention, lines: list[Line]) -> None:
+    def _weigh_caption(self, mention: Mention, lines: list[Line], earlier: Mention | None) -> None:
         """An amount that starts its line may be explained by its column, or by a short line before it."""
         headings = self._prices.headings
         caption = (
             headings.get(mention.run.element.closest("td, th") or mention.run.block) if headings else None
         )
-        if caption is None and mention.line:
+        if (
+            caption is None
+            and mention.line
+            and not (earlier and earlier.noted and earlier.line == mention.line - 2)
+        ):
             above = lines[mention.line - 1]
             if len(above) < 3 and not any(run.element in self._prices.anchors.held for run in above):
                 caption = _joined(above).strip()
+                if not _is_a_caption(caption, above[0]):
+                    return
         if caption and len(caption) <= _CAPTION_LENGTH:
             kind, tax = _caption_says(caption)
             if mention.amount.kind == Kind.PLAIN:
                 mention.amount.kind = kind
             if mention.amount.tax is None:
                 mention.amount.tax = tax
+
+
+def _is_a_caption(text: str, run: Run) -> bool:
+    """A badge such as "Free shipping" or "5% back" may also stand just before a price."""
+    return text.endswith((":", "：", "以上")) or run.block.tag in ("dt", "th") or not _BADGE.search(text)
 
 
 def _joined(runs: Line) -> str:
@@ -120,9 +142,10 @@ def _letters(text: str) -> int:
     return sum(map(str.isalpha, text))
 
 
-def _weigh_note(amount: Amount, line: Line) -> None:
-    if amount.tax is None and len(line) == 1 and len(line[0].text) <= _CAPTION_LENGTH:
-        amount.tax = _note_says(line[0].text)
+def _weigh_note(mention: Mention, line: Line) -> None:
+    if mention.amount.tax is None and len(line) == 1 and len(line[0].text) <= _CAPTION_LENGTH:
+        mention.amount.tax = _note_says(line[0].text)
+        mention.noted = mention.amount.tax is not None
 
 
 @lru_cache(maxsize=1024)
@@ -140,14 +163,14 @@ def _caption_says(caption: str) -> tuple[Kind, bool | None]:
 
 def _hints_of(path: Path) -> tuple[Kind, bool | None]:
     """What the nearest classes around an amount call it."""
-    kind, tax = Kind.LIST if path.struck else None, None
+    kind, tax = Kind.FORMER if path.struck else None, None
     step: Path | None = path
     for distance in range(4):
         if step is None:
             break
         names = step.classes.lower()
         said = next((kind for kind, pattern in _CLASS_KINDS.items() if pattern.search(names)), None)
-        if kind is None and (distance < 2 or said in (Kind.LIST, Kind.SALE)):
+        if kind is None and (distance < 2 or said in (Kind.FORMER, Kind.SALE)):
             kind = said
         if tax is None and (taxed := _TAX_CLASS.search(names)):
             tax = "in" in taxed.groups()
@@ -165,7 +188,7 @@ def settle(mentions: list[Mention], usual: set[Path]) -> Choice | None:
         mentions,
         key=lambda mention: (
             mention.amount.kind > Kind.NO_PRICE,
-            min(mention.amount.kind, Kind.PLAIN) - 1.5 * mention.wordy + 0.6 * (mention.run.path in usual),
+            min(mention.amount.kind, Kind.PLAIN) - 2.5 * mention.wordy + 0.6 * (mention.run.path in usual),
         ),
     )
     return money.choose([mention.amount for mention in mentions if _stands_with(mention, lead)])
@@ -173,11 +196,31 @@ def settle(mentions: list[Mention], usual: set[Path]) -> Choice | None:
 
 def _stands_with(mention: Mention, lead: Mention) -> bool:
     amount = mention.amount
-    if mention.line == lead.line or amount.kind == Kind.LIST:
+    if mention.line == lead.line or amount.kind in (Kind.FORMER, Kind.LIST):
         return True
     if mention.wordy and not lead.wordy:
         return False
-    distance = abs(mention.line - lead.line)
-    if amount.kind == Kind.SALE or (amount.tax and not lead.amount.tax):
-        return distance <= 4
-    return distance <= 2 and amount.value() * 10 >= lead.amount.value()
+    reach = (
+        4
+        if amount.kind == Kind.SALE or (amount.tax and not lead.amount.tax)
+        else 1
+        if amount.kind == Kind.PLAIN
+        else 2
+    )
+    return abs(mention.line - lead.line) <= reach
+
+
+def strays(mentions: list[Mention]) -> float:
+    """How many more products the record seems to hold: prices on other lines that are set just like one."""
+    if len(mentions) < 2:
+        return 0
+    prices = [
+        mention
+        for mention in mentions
+        if mention.amount.kind >= Kind.UNIT and mention.amount.tax is not False
+    ]
+    lines: dict[Path, set[int]] = defaultdict(set)
+    for mention in prices:
+        lines[mention.run.path].add(mention.line)
+    repeats = max(map(len, lines.values()), default=1) - 1
+    return repeats + 0.3 * max(0, len({mention.amount.number for mention in prices}) - repeats - 2)

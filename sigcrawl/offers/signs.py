@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 
 _CODES = (
-    "AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JOD JPY KES "
-    "KRW KWD LKR MXN MYR NGN NOK NZD OMR PEN PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TRY TWD UAH USD VND "
+    "AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DKK DOP EGP EUR GBP HKD HUF IDR ILS INR ISK JOD JPY KES "
+    "KRW KWD LKR MXN MYR NGN NOK NZD OMR PEN PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TRY TWD UAH USD UYU VND "
     "ZAR"
 )
-_DOLLARS = "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP BRL"
+_DOLLARS = "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP UYU DOP BRL"
 
 # A sign's likeliest currency comes first; the page as a whole chooses among the rest.
 _BEFORE = {
@@ -30,6 +30,9 @@ _BEFORE = {
     "RM": "MYR",
     "S/.|S/": "PEN",
     "Fr.|SFr.": "CHF",
+    "Tk|Tk.|৳": "BDT",
+    "KSh|Ksh": "KES",
+    "Dhs|Dhs.": "AED",
 }
 _AFTER = {
     "$": _DOLLARS,

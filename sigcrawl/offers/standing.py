@@ -5,10 +5,12 @@ from enum import Enum
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from sigcrawl.miner.phrases import HEADINGS
+from sigcrawl.miner.records import children
 from sigcrawl.miner.regions import Anchors
+from sigcrawl.miner.typesetting import HEADINGS
 from sigcrawl.offers.emptiness import says_it_is_empty
 from sigcrawl.page import Element, Page
+from sigcrawl.text import fold
 
 
 class Standing(Enum):
@@ -17,8 +19,9 @@ class Standing(Enum):
     MAIN = 1.0
     UNMARKED = 0.6
     SHOWCASE = 0.2  # new arrivals or a carousel: the listing only where the page has no other
+    DOUBTFUL = 0.19  # straight after "nothing found", which a style sheet may be hiding
     ASIDE = 0.05
-    AFTER_NOTHING_FOUND = 0.0
+    INSTEAD = 0.0  # what a page suggests after "nothing found"
 
 
 _FRAME_TAGS = frozenset(("aside", "nav", "header", "footer"))
@@ -36,11 +39,12 @@ _SHOWCASE = re.compile(
     r"carousel|slider|swiper|slick|pick[-_]?up|featured|new[-_]?(?:item|arrival|product)|promo"
 )
 _MAIN = re.compile(r"(?<![a-z])(?:main|primary|results?)(?![a-z])|main(?:content|col|area)|searchresult")
+_CONTENT = re.compile(r"main|content|cent(?:er|re)|primary", re.IGNORECASE)
 _SUGGESTED_WORDS = re.compile(
-    r"(?:おすすめ|オススメ|お[勧薦奨]め|人気|売れ筋|売れてい?る|注目)(?!順|度)|ランキング|ベスト\s?(?:\d|セラー)|関連|閲覧|履歴|"
+    r"(?:おすすめ|オススメ|お[勧薦奨]め|人気|売れ筋|売れてい?る|注目)(?!順|度)|ランキング|ベスト\s?(?:\d|セラー)|関連(?:商品|する|アイテム)|閲覧|履歴|"
     r"最近(?:見|チェック|ご覧)|チェックした|こちらも|こんな商品|[あ合]わせて|一緒に|いかが|[見買]た人|カートの中|推荐|热卖|"
-    r"recommend|related|\branking|best ?sell|top (?:\d|sell|rated|pick)|popular|trending|recently|"
-    r"you (?:may|might)|also (?:like|bought|viewed)|similar|customers who|sponsored|(?:your|shopping) (?:cart|basket)|"
+    r"recommend|related (?!search|categ)|\branking|best ?sell|top (?:\d|sell|rated|pick)|popular|trending|recently|"
+    r"you (?:may|might)|also (?:like|bought|viewed)|similar|customers who|sponsored (?:products|items)|(?:your|shopping) (?:cart|basket)|"
     r"empfehl|beliebt|zuletzt|meilleures ventes|aimerez|m[aá]i?s vendidos|relacionados",
     re.IGNORECASE,
 )
@@ -48,7 +52,22 @@ _SHOWCASE_WORDS = re.compile(
     r"(?:新着|新商品|新入荷)(?!順)|ピックアップ|特集|pick ?up|featured|new (?:arrivals?|products?|items?)|specials|what's new",
     re.IGNORECASE,
 )
+_MAIN_WORDS = re.compile(
+    r"検索結果|(?:商品|製品)(?:一覧|リスト)|\d\s?件|\bresults?\b|\d+ (?:products|items)", re.IGNORECASE
+)
+_GUIDE_WORDS = re.compile(
+    r"送料(?!無料|込)|配送|支払|手数料|利用(?:ガイド|案内|規約)|買い?物(?:ガイド|方法)|特定商|よくある|Q&A|会社概要|問い?合わ?せ|"
+    r"\b(?:(?<!free )(?:shipping|delivery)|payment|faq|help|terms|returns|contact|about us|policy)\b",
+    re.IGNORECASE,
+)
+_SORTING = re.compile(r"順|並び?べ?替|\bsort|\border\b|\bfilter|キーワード|ワード", re.IGNORECASE)
+_MINOR_HEADINGS = HEADINGS - {"h1", "h2"}
 _HEADING = ", ".join(sorted(HEADINGS))
+_HEADING_WORDS = (
+    (_MAIN_WORDS, Standing.MAIN),
+    (_SUGGESTED_WORDS, Standing.ASIDE),
+    (_SHOWCASE_WORDS, Standing.SHOWCASE),
+)
 _UNSHOWN = "script, style, template, [hidden], [style*=none], [class*=hid], .d-none, [aria-hidden=true], [v-if], [v-else]"
 _LONGEST_HEADING = 50
 _LONGEST_NOTICE = 300
@@ -62,36 +81,41 @@ class Standings:
         self._anchors = anchors
         self._by_name: dict[Element, Standing] = {page.root: Standing.UNMARKED}
         self._by_heading: dict[Element, Standing | None] = {page.root: None}
-        self._after_notice: dict[Element, bool] = {page.root: False}
+        self._by_notice: dict[Element, Standing | None] = {page.root: None}
 
     def of(self, row: Element, alone: bool) -> Standing:
         """Among other rows, a row's own classes (such as "featured") say nothing of the list."""
-        if self._follows_notice(row):
-            return Standing.AFTER_NOTHING_FOUND
         named = self._named(row if alone else self._parent(row))
-        return _both(named, self._headed(row) or Standing.UNMARKED)
+        standing = _both(named, self._headed(row) or Standing.UNMARKED)
+        if notice := self._notice_before(row):
+            return notice if standing.value >= Standing.UNMARKED.value else Standing.INSTEAD
+        return standing
 
     def share_of(self, elements: list[Element]) -> float:
         return sum(map(_size, elements)) / self._page_size
 
     def heading_says(self, element: Element) -> Standing | None:
-        """What an element says of those after it, if it is a heading."""
-        words = _short_text(element, _LONGEST_HEADING)
+        """What an element says of those after it, if it is a heading or holds little but one."""
         heading = element if element.tag in HEADINGS else element.select_one(_HEADING)
-        if heading and not words:
-            words = _short_text(heading, _LONGEST_HEADING) if element.tag not in _FRAME_TAGS else ""
-            if not words or len(element.find_all("a", limit=4)) > 3:
-                return None
-        if not heading and (
-            not words or element.select_one("a, select, button, input") or element.tag == "a"
-        ):
+        words = _short_text(heading or element, _LONGEST_HEADING)
+        if not words or element.tag in _FRAME_TAGS - {"header"}:
             return None
-        if heading and heading.tag == "h1" and heading is self._last_title:
+        controls = len(element.find_all(["a", "select", "button", "input"], limit=3)) + (element.tag == "a")
+        if heading and self._is_the_subject(heading, words):
             return Standing.MAIN
-        for pattern, standing in ((_SUGGESTED_WORDS, Standing.ASIDE), (_SHOWCASE_WORDS, Standing.SHOWCASE)):
-            if (found := pattern.search(words)) and found[0].lower() not in self._subject:
-                return standing
+        is_a_row = not heading and len(list(islice(element.stripped_strings, 4))) > 3
+        if controls > (2 if heading else 0) or is_a_row or _SORTING.search(words):
+            return None
+        for pattern, standing in _HEADING_WORDS:
+            if pattern.search(words):
+                return Standing.MAIN if self._is_the_subject(element, words) else standing
         return Standing.UNMARKED if heading else None
+
+    def _is_the_subject(self, heading: Element, words: str) -> bool:
+        """Whether it says what the whole page is about: a ranking's own page lists a ranking."""
+        if heading.select_one("a") or heading.closest("a"):
+            return False
+        return heading is self._last_title or (len(words) > 1 and fold(words) in self._title_parts)
 
     def _parent(self, element: Element) -> Element:
         parent = element.parent
@@ -104,7 +128,7 @@ class Standings:
 
     def _own_name(self, element: Element) -> Standing:
         frame, topic = _names_say(element.tag, element.attr("class"), element.attr("id"))
-        if frame and not element.select_one("main") and self.share_of([element]) < _MOST_OF_THE_PAGE:
+        if frame and not self._holds_the_content(element):
             return Standing.ASIDE
         if topic in (Standing.ASIDE, Standing.SHOWCASE) and (
             element.select_one("main, h1")
@@ -112,6 +136,22 @@ class Standings:
         ):
             return Standing.UNMARKED
         return topic
+
+    def _holds_the_content(self, element: Element) -> bool:
+        """A wrapper may be named for the frame around it, and the right-hand column may be the main one."""
+        if element.select_one("main, [role=main]") or self.share_of([element]) > _MOST_OF_THE_PAGE:
+            return True
+        if element.tag in _FRAME_TAGS:
+            return False
+        if (title := self._last_title) and not title.select_one("a, img") and element in title.ancestors:
+            return True
+        others = [other for other in children(self._parent(element)) if other is not element]
+        return all(
+            _size(other) < _size(element)
+            and not _CONTENT.search(f"{other.tag} {other.attr('class')} {other.attr('id')}")
+            for other in others
+            if other.tag not in ("script", "style")
+        ) and bool(others)
 
     def _headed(self, element: Element) -> Standing | None:
         """The nearest heading before the element speaks for it."""
@@ -122,16 +162,29 @@ class Standings:
                     self._by_heading[element] = said = self._by_heading.get(sibling, Standing.UNMARKED)
                     return said
                 if said := self.heading_says(sibling):
+                    if said is Standing.UNMARKED and sibling.tag in _MINOR_HEADINGS:
+                        said = self._headed(self._parent(element))
                     break
             self._by_heading[element] = said or self._headed(self._parent(element))
         return self._by_heading[element]
 
-    def _follows_notice(self, element: Element) -> bool:
-        if element not in self._after_notice:
-            self._after_notice[element] = self._follows_notice(self._parent(element)) or any(
-                sibling not in self._anchors.branches and _is_notice(sibling) for sibling in _before(element)
-            )
-        return self._after_notice[element]
+    def _notice_before(self, element: Element) -> Standing | None:
+        if element not in self._by_notice:
+            found, headed = self._notice_before(self._parent(element)), False
+            for sibling in _before(element):
+                if sibling not in self._anchors.branches and _is_notice(sibling):
+                    found = Standing.DOUBTFUL
+                    break
+                headed = headed or sibling.tag in HEADINGS
+            self._by_notice[element] = Standing.INSTEAD if found and headed else found
+        return self._by_notice[element]
+
+    @cached_property
+    def is_a_guide(self) -> bool:
+        """Whether the page is about postage, payment or the like, so that its amounts are fees."""
+        subject = re.split(r"\s[-–/]\s|[|｜]", self._page.title)[0]
+        subject += f" {self._heading}"
+        return bool(_GUIDE_WORDS.search(subject)) and not re.search("価格|商品|[Pp]rice|[Pp]roduct", subject)
 
     @cached_property
     def _page_size(self) -> int:
@@ -148,10 +201,8 @@ class Standings:
         return _short_text(self._last_title, _LONGEST_HEADING) if self._last_title else ""
 
     @cached_property
-    def _subject(self) -> str:
-        """What the page says it is about: a ranking's own page lists a ranking."""
-        title = re.split(r"\s[-–]\s|[|｜:：]", self._page.title)[0]
-        return f"{self._heading} {title if len(title) < 20 else ''}".lower()
+    def _title_parts(self) -> set[str]:
+        return {fold(part) for part in re.split(r"\s[-–/]\s|[|｜:：>＞]", self._page.title)} - {""}
 
 
 def _both(outer: Standing, inner: Standing) -> Standing:

@@ -26,13 +26,17 @@ _DECORATION = re.compile(
     r"/icons?/|^data:",
     re.IGNORECASE,
 )
+_ONWARD = re.compile(
+    r"\W*|[A-Z-]*\d[\w-]{2,}|.*(?:詳|見る|こちら|購入|注文|detail|view|more|info|buy|shop now|option|voir|mehr|[$¥￥€£]\s?\d|\d\s?[円€]).*",
+    re.IGNORECASE | re.DOTALL,
+)
 _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp)$", re.IGNORECASE)
 _SMALLEST_PICTURE = 30
 _LONGEST_NOTE = 40
 
 
 def link_of(record: Record, name: Phrase, pictures: list[Phrase]) -> str | None:
-    """The name's own link; else that of the picture, or the first that is no button."""
+    """The name's own link; else that of the picture, or one that says "details" or nothing."""
     own = name.run.element.closest("a[href]")
     if own and leads_to_a_page(href := own.attr("href") or ""):
         return href
@@ -50,9 +54,11 @@ def link_of(record: Record, name: Phrase, pictures: list[Phrase]) -> str | None:
 def _other_links(record: Record, pictures: list[Phrase]) -> Iterator[Element | None]:
     yield from (picture.run.element.closest("a") for picture in pictures if _source(picture.run.element))
     if record.element:
-        yield from record.element.select("a[href]")
+        links = record.element.select("a[href]")
     else:
-        yield from (run.element.closest("a") for line in record.lines for run in line)
+        links = [link for line in record.lines for run in line if (link := run.element.closest("a"))]
+    # A link with words of its own leads to what they name: a maker, a seller, the terms of delivery.
+    yield from (link for link in links if _ONWARD.fullmatch(link.text.strip()[:40]))
 
 
 def picture_of(pictures: list[Phrase]) -> str | None:

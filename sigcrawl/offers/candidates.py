@@ -1,0 +1,81 @@
+"""The readings of a page that are worth trying, each with a cheap guess at how many records it holds."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+from sigcrawl.miner.records import Layout, children
+from sigcrawl.miner.regions import Anchors, Region
+from sigcrawl.page import Element
+
+_NOT_WORDS = re.compile(r"(?<=[$¥￥£€₹\\])\s?[\d,.]+|\d[\d,.]*(?=\s?(?:[円%％€]|pt|ポイント))|\W")
+_SAMPLE = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    region: Region
+    layout: Layout
+    hope: float  # of equals, the plainer layout hopes for a little more, and so is tried first
+
+
+def candidates(regions: list[Region], anchors: Anchors) -> Iterator[Candidate]:
+    for region in reversed(regions):
+        rows = region.rows
+        if region.repeats:
+            yield Candidate(region, Layout.ELEMENTS, len(rows) * _variety(_sample(rows)))
+            if _has_text_between(region):
+                yield Candidate(region, Layout.ROWS, len(rows) - 0.2)
+        elif len(rows) == 1:
+            yield Candidate(region, Layout.ELEMENTS, 1)
+        if _may_be_columns(region, anchors):
+            yield Candidate(region, Layout.COLUMNS, len(rows) - 0.1)
+        lines = sum(anchors.held.get(row, 0) + len(anchors.branches[row]) for row in rows)
+        if lines > len(rows) and any(map(_has_lines, _sample(rows)[:3])):
+            yield Candidate(region, Layout.LINES, lines)
+            yield Candidate(region.as_blocks(), Layout.ROWS, lines)
+
+
+def _sample(rows: list[Element]) -> list[Element]:
+    return rows[:: max(1, len(rows) // _SAMPLE)][:_SAMPLE]
+
+
+def _variety(rows: list[Element]) -> float:
+    """How far rows differ in more than their amounts. Products do, and price tags do not."""
+    words = {_NOT_WORDS.sub("", " ".join(islice(row.stripped_strings, 10))[:100]) for row in rows}
+    if any(word and not word.isdecimal() for word in words) and (len(words) > 1 or len(rows) < 2):
+        return float((len(words) / len(rows)) ** 0.5)
+    marks = {
+        mark.attr("href") or mark.attr("alt") for row in rows if (mark := row.select_one("a[href], img[alt]"))
+    }
+    return 0.9 * len(marks) / len(rows)
+
+
+def _has_lines(element: Element) -> bool:
+    return element.tag == "pre" or any(child.tag == "br" for child in children(element))
+
+
+def _has_text_between(region: Region) -> bool:
+    for one, other in islice((pair for block in region.blocks.values() for pair in pairwise(block)), _SAMPLE):
+        for node in islice(one.next_siblings, 40):
+            if node is other:
+                break
+            if node.text.strip():
+                return True
+    return False
+
+
+def _may_be_columns(region: Region, anchors: Anchors) -> bool:
+    """Whether a row of several cells and no price stands above or below a row with prices."""
+    if not region.repeats and region.rows[0].tag != "td":
+        return False
+    return any(
+        neighbour not in anchors.branches
+        and neighbour.tag == row.tag
+        and sum(cell.tag != "th" and bool(cell.text.strip()) for cell in children(neighbour)) > 1
+        for row in islice(region.blocks, 3)
+        for side in (row.previous_siblings, row.next_siblings)
+        for neighbour in islice(side, 6)
+        if type(neighbour) is Element
+    )

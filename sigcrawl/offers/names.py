@@ -1,0 +1,149 @@
+"""Which phrase of each record is its name: decided for a label, from the evidence of a few of its members."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from statistics import fmean
+
+from sigcrawl.miner.labels import Label
+from sigcrawl.miner.phrases import Phrase, Slot
+from sigcrawl.miner.records import Record
+from sigcrawl.offers import naming
+from sigcrawl.offers.cues import Kind
+from sigcrawl.offers.pricing import Mention
+from sigcrawl.page import Element
+from sigcrawl.text import fold
+
+_VOTERS = 4
+_COMPARED = 30
+_LEAST = -1.0
+_SURE = 3.0
+
+
+@dataclass(slots=True)
+class Product:
+    """A record that shows an amount."""
+
+    record: Record
+    mentions: list[Mention]
+    phrases: list[Phrase]
+    price_lines: set[int]
+    witnesses: naming.Witnesses | None = None
+
+    def is_priced(self, phrase: Phrase) -> bool:
+        return phrase.line in self.price_lines and any(
+            mention.run in phrase.runs for mention in self.mentions
+        )
+
+    def outside(self, name: Phrase) -> list[Mention]:
+        """The amounts that are no part of the name, if a price is among them."""
+        if not self.is_priced(name):
+            return self.mentions
+        others = [mention for mention in self.mentions if mention.run not in name.runs]
+        return others if any(mention.amount.kind > Kind.SIDE for mention in others) else []
+
+
+@dataclass(slots=True)
+class Name:
+    text: str
+    phrase: Phrase
+    strength: float
+
+
+class Namer:
+    def __init__(
+        self, products: list[Product], marked_up: frozenset[str], headings: dict[Element, str]
+    ) -> None:
+        self._marked_up = marked_up
+        self._headings = headings
+        self._members: dict[Slot, list[tuple[Product, Phrase]]] = defaultdict(list)
+        for product in products:
+            for phrase in product.phrases:
+                self._members[phrase.slot].append((product, phrase))
+        self._scores = {slot: self._score(found, len(products)) for slot, found in self._members.items()}
+        # Where records differ in how often they have a label, a phrase's place in the count proves little.
+        self._shifting: set[Label] = {
+            label
+            for (label, nth), found in self._members.items()
+            if nth and len(found) < len(self._members[label, nth - 1])
+        }
+        self._repeats: dict[Label, Counter[str]] = {}
+
+    def name_of(self, product: Product) -> Name | None:
+        scores = self._scores
+        for phrase in sorted(product.phrases, key=lambda phrase: scores[phrase.slot], reverse=True):
+            strength = scores[phrase.slot]
+            if strength < _LEAST:
+                break
+            if phrase.slot[0] in self._shifting:
+                phrase = self._best_of_label(product, phrase.slot[0])
+            text = naming.name_in(phrase, not product.outside(phrase))
+            if text and (strength > _SURE or naming.wording_evidence(text) > naming.NOT_A_NAME):
+                return Name(text, phrase, strength)
+        return None
+
+    def _best_of_label(self, product: Product, label: Label) -> Phrase:
+        rivals = [phrase for phrase in product.phrases if phrase.slot[0] == label][:8]
+        if len(rivals) == 1:
+            return rivals[0]
+        if label not in self._repeats:
+            self._repeats[label] = Counter(
+                phrase.text
+                for slot, found in self._members.items()
+                if slot[0] == label
+                for _, phrase in found
+            )
+        repeats = self._repeats[label]
+        return max(
+            rivals,
+            key=lambda phrase: (
+                self._evidence(product, phrase)
+                + 0.4 * self._scores[phrase.slot]
+                - 0.8 * math.log2(repeats[phrase.text])
+            ),
+        )
+
+    def _score(self, members: list[tuple[Product, Phrase]], records: int) -> float:
+        compared = members[:_COMPARED]
+        texts = {naming.text_of(phrase) for _, phrase in compared}
+        voters = members[:: math.ceil(len(members) / _VOTERS)] if len(texts) > 1 else members[:1]
+        votes = [self._evidence(product, phrase) for product, phrase in voters]
+        if max(votes) == naming.NOT_A_NAME:
+            return naming.NOT_A_NAME
+        if any(product.is_priced(phrase) for product, phrase in voters):
+            texts = {naming.name_in(phrase, has_price=True) for _, phrase in compared}
+        variety = (len(texts) - 1) / (len(compared) - 1) if len(compared) > 1 else 0.7
+        return float(
+            fmean(max(vote, -3) for vote in votes) + 3 * variety**0.5 + 2 * len(members) / records - 4
+        )
+
+    def _evidence(self, product: Product, phrase: Phrase) -> float:
+        name = naming.name_in(phrase, product.is_priced(phrase))
+        wording = naming.wording_evidence(name)
+        if wording == naming.NOT_A_NAME:
+            return wording
+        at = product.phrases.index(phrase)
+        before = [other for other in product.phrases[max(0, at - 6) : at] if not other.setting.picture]
+        return (
+            wording
+            + naming.setting_evidence(phrase.setting, phrase.run.path)
+            + naming.witness_evidence(name, phrase, self._witnesses(product))
+            + 3 * naming.follows_name_caption(before[-1] if before else None, phrase)
+            + 0.9 / (1 + len(before))
+        )
+
+    def _witnesses(self, product: Product) -> naming.Witnesses:
+        if product.witnesses is None:
+            pictures = [phrase.run.element for phrase in product.phrases if phrase.setting.picture][:4]
+            linked = [
+                phrase for phrase in product.phrases if phrase.setting.link and not product.is_priced(phrase)
+            ]
+            product.witnesses = naming.Witnesses(
+                [fold(text) for picture in pictures if (text := picture.attr("alt"))],
+                {link.attr("href") for picture in pictures if (link := picture.closest("a[href]"))},
+                self._marked_up,
+                self._headings,
+                product.mentions[-1].line,
+                max(linked, key=lambda phrase: len(phrase.text), default=None),
+            )
+        return product.witnesses
