@@ -1,0 +1,128 @@
+"""`sigcrawl nightly`: both crawls, for a scheduler."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sigcrawl import locations
+from sigcrawl.cli.options import database_option
+from sigcrawl.errors import ConfigError, Exit, SigcrawlError
+from sigcrawl.records import Kind
+
+if TYPE_CHECKING:
+    from sigcrawl.nightly.notifier import Notifier
+    from sigcrawl.sites import Site
+    from sigcrawl.store.database import Database
+    from sigcrawl.store.writing import Store
+
+_LIST = click.Path(path_type=Path, dir_okay=False)
+
+
+@click.command("nightly")
+@click.option("--sigs", type=_LIST, help="A list of SIGs to crawl, in place of the two usual lists.")
+@click.option("--shops", type=_LIST, help="A list of shops to crawl, in place of the two usual lists.")
+@click.option(
+    "--notify",
+    metavar="URL",
+    multiple=True,
+    envvar="SIGCRAWL_NOTIFY",
+    help="An Apprise URL to send the news to as well; may be repeated. [default: $SIGCRAWL_NOTIFY]",
+)
+@click.option("--queue", is_flag=True, help="Queue the sites in PostgreSQL for `sigcrawl worker`, and leave.")
+@click.option("--wait", is_flag=True, help="With --queue: stay until the workers are done, to tell the news.")
+@database_option
+def command(
+    sigs: Path | None, shops: Path | None, notify: tuple[str, ...], queue: bool, wait: bool, database: str
+) -> None:
+    """Run both crawls and print only the news.
+
+    News is a site that broke or recovered, and new matches for the searches saved with `sigcrawl watch`.
+    A quiet night prints nothing. With --queue and no --wait, it tells the news of the night before.
+    """
+    from sigcrawl.store.writing import Store
+
+    if wait and not queue:
+        raise click.UsageError("--wait goes with --queue.")
+    if queue:
+        from sigcrawl.fleet.requirements import require_postgres
+
+        require_postgres(database)
+    sites = _listed_sites({"talks": sigs, "offers": shops})
+    notifier = _notifier(notify)
+    with Store.open(database) as store, store.database.try_lock("nightly") as locked:
+        if not locked:
+            raise SigcrawlError(f"another `sigcrawl nightly` is already running on {store.database.name}")
+        if queue:
+            status = _queue(store, sites, wait, notifier)
+        else:
+            status = _crawl(database, sites)
+            _tell_news(store.database, notifier)
+    sys.exit(status)
+
+
+def _listed_sites(named: dict[Kind, Path | None]) -> "list[Site]":
+    from sigcrawl.sites import load_sites
+
+    lists = {kind: path for kind, path in named.items() if path}
+    lists = lists or {kind: locations.site_list(kind) for kind in named}
+    sites = [site for kind, path in lists.items() for site in load_sites(path, kind)]
+    if not sites:
+        places = " or ".join(map(str, lists.values()))
+        raise ConfigError(f"no sites are listed in {places}: add one with `sigcrawl add talks|offers URL`")
+    return sites
+
+
+def _notifier(urls: tuple[str, ...]) -> "Notifier | None":
+    if not urls:
+        return None
+    from sigcrawl.nightly.notifier import Notifier
+
+    return Notifier(urls)
+
+
+def _crawl(database: str, sites: "list[Site]") -> Exit:
+    from sigcrawl.crawling.run import CrawlOptions, crawl
+
+    outcome = crawl(sites, database, CrawlOptions(quiet=True, command="nightly"))
+    if outcome.interrupted:
+        raise SigcrawlError("interrupted; what was stored is kept, and the next run will tell its news")
+    if outcome.failure:
+        click.echo(f"sigcrawl: {outcome.failure}", err=True)
+    return outcome.status
+
+
+def _queue(store: "Store", sites: "list[Site]", wait: bool, notifier: "Notifier | None") -> Exit:
+    """News is read only while no worker writes, since their changes are not committed in order."""
+    from sigcrawl.fleet.night import jobs_left, queue_night, wait_for_night
+
+    if left := jobs_left(store.database):
+        click.echo(f"The last night is still in the queue, so nothing was added. Jobs left: {left:,}.")
+    else:
+        try:
+            if not wait:
+                _tell_news(store.database, notifier)
+        finally:
+            queue_night(store, sites)
+    if not wait:
+        return Exit.OK
+    status = wait_for_night(store.database, sites)
+    _tell_news(store.database, notifier)
+    return status
+
+
+def _tell_news(database: "Database", notifier: "Notifier | None") -> None:
+    """News counts as told only once it is out, so a failure here loses none."""
+    from sigcrawl.nightly.bulletin import bulletin
+    from sigcrawl.store.news import mark_reported, unreported
+
+    with database.reading() as connection:
+        news = unreported(connection)
+        text = bulletin(connection, news)
+    if text:
+        click.echo(text)
+        if notifier:
+            notifier.send(text)
+    with database.writing() as connection:
+        mark_reported(connection, news)

@@ -1,0 +1,65 @@
+"""Putting a night in the queue, and waiting for its end."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+
+from sigcrawl.crawling.outcome import exit_status
+from sigcrawl.errors import DatabaseError, Exit
+from sigcrawl.fleet import queue
+from sigcrawl.fleet.jobs import Task, groups_by_host
+from sigcrawl.sites import Site
+from sigcrawl.store.database import Database
+from sigcrawl.store.health import site_health
+from sigcrawl.store.writing import Store
+
+_OUTAGE_SECONDS = 600
+
+
+def jobs_left(database: Database) -> int:
+    async def count() -> int:
+        async with queue.open_queue(database) as queries:
+            return await queue.count_pending(queries, queue.CRAWL)
+
+    return asyncio.run(count())
+
+
+def queue_night(store: Store, sites: Sequence[Site]) -> None:
+    """Start a run and queue its jobs. The caller holds the nightly lock, and has seen that none are left."""
+
+    async def fill() -> None:
+        async with queue.open_queue(store.database) as queries:
+            # Held sites get a new start each night, and the queue's log never outgrows one.
+            await queries.clear_queue(queue.CRAWL)
+            await queries.clear_queue_log([queue.CRAWL, queue.CLOSE])
+            run_id = store.start_run("nightly")
+            await queue.add(
+                queries, [*(Task(run_id, group) for group in groups_by_host(sites)), Task(run_id)]
+            )
+
+    asyncio.run(fill())
+
+
+def wait_for_night(database: Database, sites: Sequence[Site]) -> Exit:
+    asyncio.run(_until_empty(database))
+    wanted = {(site.kind, site.id) for site in sites}
+    with database.reading() as connection:
+        return exit_status(
+            each.status for each in site_health(connection) if (each.kind, each.site) in wanted
+        )
+
+
+async def _until_empty(database: Database) -> None:
+    """Outlasts a restart of the database."""
+    answered = time.monotonic()
+    while True:
+        try:
+            async with queue.open_queue(database) as queries:
+                while await queue.has_pending(queries, queue.CRAWL, queue.CLOSE):
+                    answered = time.monotonic()
+                    await asyncio.sleep(queue.POLL_SECONDS)
+                return
+        except DatabaseError:
+            if time.monotonic() - answered > _OUTAGE_SECONDS:
+                raise
+            await asyncio.sleep(queue.POLL_SECONDS)

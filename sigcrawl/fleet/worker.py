@@ -1,0 +1,187 @@
+"""A worker: runs the queue's jobs, several at a time, and outlasts a restart of the database."""
+
+import asyncio
+import logging
+import signal
+import sys
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from functools import lru_cache
+from typing import Any
+
+import psycopg
+from pgqueuer import Job, Queries, QueueManager, RetryRequested
+
+from sigcrawl import limits, locations
+from sigcrawl.crawling.outcome import Outcome
+from sigcrawl.crawling.problems import Cause
+from sigcrawl.crawling.run import crawl_sites
+from sigcrawl.crawling.session import Session
+from sigcrawl.errors import ConfigError, DatabaseError, Exit, HeldError, SigcrawlError
+from sigcrawl.fleet import queue
+from sigcrawl.fleet.jobs import Task
+from sigcrawl.sites import Site
+from sigcrawl.store.reports import Ending, Problem
+from sigcrawl.store.writing import Store
+from sigcrawl.text import clean
+from sigcrawl.wrapper import Formats, load_formats
+
+# Another try may mend these. A refusal is an answer, and is not asked for again.
+_PASSING = (Cause.UNREACHABLE, Cause.BROKEN, Cause.SERVER_ERROR, Cause.LOST)
+_RECONNECT_SECONDS = 1
+_Handler = Callable[[Job], Coroutine[Any, Any, None]]
+
+
+@dataclass(frozen=True, slots=True)
+class WorkerOptions:
+    jobs: int
+    drain: bool
+    patience: timedelta
+
+
+def work(store: Store, options: WorkerOptions) -> None:
+    """Until a signal comes or, with `drain`, until the queue is empty."""
+    _formats_for(None)  # a faulty format file is named before any job is taken
+    logging.getLogger("pgqueuer").addFilter(_is_unexpected)
+    asyncio.run(_work(store, options))
+
+
+async def _work(store: Store, options: WorkerOptions) -> None:
+    stopping = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+    has_begun = is_connected = False
+    while not stopping.is_set():
+        try:
+            async with queue.open_queue(store.database) as queries:
+                has_begun = is_connected = True
+                _say(f"Taking jobs from {store.database.name}")
+                await _Shift(store, queries, options).run(stopping)
+        except DatabaseError as error:
+            if not has_begun:
+                raise
+            if is_connected:
+                _say(f"{error}; waiting for it to come back")
+            is_connected = False
+            with suppress(TimeoutError):
+                await asyncio.wait_for(stopping.wait(), _RECONNECT_SECONDS)
+
+
+class _Shift:
+    """The work done over one connection. Its crawls end with it, since another worker may take them over."""
+
+    def __init__(self, store: Store, queries: Queries, options: WorkerOptions) -> None:
+        self._store = store
+        self._queries = queries
+        self._options = options
+        self._manager = QueueManager(queries)
+        self._over = asyncio.create_task(self._manager.shutdown.wait())
+        self._manager.entrypoint(queue.CRAWL, on_failure="hold")(self._returning_unfinished(self._crawl))
+        self._manager.entrypoint(queue.CLOSE)(self._returning_unfinished(self._close))
+
+    async def run(self, stopping: asyncio.Event) -> None:
+        jobs, patience = self._options.jobs, self._options.patience
+        running = asyncio.create_task(
+            self._manager.run(
+                dequeue_timeout=patience / 4,
+                batch_size=max(1, jobs // 8),
+                max_concurrent_tasks=jobs,
+                heartbeat_timeout=patience,
+            )
+        )
+        try:
+            while not (stopping.is_set() or running.done()):
+                # Asked even without `drain`: this is also how a lost connection is noticed.
+                if (
+                    not await queue.has_pending(self._queries, queue.CRAWL, queue.CLOSE)
+                    and self._options.drain
+                ):
+                    stopping.set()
+                else:
+                    await asyncio.wait([running], timeout=queue.POLL_SECONDS)
+        finally:
+            self._manager.shutdown.set()
+            await running
+
+    def _returning_unfinished(self, handler: _Handler) -> Callable[[Job], Awaitable[None]]:
+        """pgqueuer deletes a job that is cancelled, so one that is cut short must ask to go back."""
+
+        async def handle(job: Job) -> None:
+            handling = asyncio.create_task(handler(job))
+            await asyncio.wait([handling, self._over], return_when=asyncio.FIRST_COMPLETED)
+            if handling.cancel():
+                await asyncio.wait([handling])
+            if handling.cancelled():
+                raise RetryRequested(timedelta(0), "its worker stopped")
+            try:
+                handling.result()
+            except (DatabaseError, ConfigError, psycopg.Error) as error:
+                _say(f"A job goes back to the queue: {error}")
+                raise RetryRequested(self._options.patience, str(error)) from None
+
+        return handle
+
+    async def _crawl(self, job: Job) -> None:
+        task = Task.from_payload(job.payload)
+        # pgqueuer counts the times that a job was handed back, but not those that its worker died.
+        history = await self._queries.job_log_history(job.id)
+        deaths = sum(entry.status == "picked" for entry in history) - job.attempts - 1
+        if deaths >= limits.JOB_DEATHS:
+            cause = Problem(Cause.LOST, None, f"{deaths} workers died or lost the database while crawling it")
+            self._hold(task, dict.fromkeys(task.sites, cause))
+        outcome = await crawl_sites(task.sites, Session(self._store, _formats_for(task.run_id), task.run_id))
+        for each in outcome.sites:
+            report, first = each.report, f"; {each.problems[0]}" if each.problems else ""
+            _say(
+                f"{each.site.id}: {report.status}, {report.pages:,} pages, {report.records:,} records{first}"
+            )
+        if not (failed := _worth_another_try(task.sites, outcome)):
+            return
+        if task.attempt >= limits.JOB_ATTEMPTS:
+            self._hold(task, failed, f" after {task.attempt} tries")
+        # A job of their own, so that the host's healthy sites are not crawled again.
+        again = replace(task, sites=tuple(failed), attempt=task.attempt + 1)
+        await queue.add(self._queries, [again], self._options.patience * task.attempt)
+
+    def _hold(self, task: Task, failed: dict[Site, Problem], when: str = "") -> None:
+        for site, problem in failed.items():
+            held = replace(problem, message=f"{problem.message} (held{when})")
+            self._store.open_site(task.run_id, site.key).close(Ending(False, failed=True, problems=[held]))
+            _say(f"{site.id}: {held}")
+        raise HeldError(", ".join(site.id for site in failed))
+
+    async def _close(self, job: Job) -> None:
+        while await queue.has_pending(self._queries, queue.CRAWL):
+            await asyncio.sleep(queue.POLL_SECONDS)
+        self._store.finish_run(Task.from_payload(job.payload).run_id)
+        _say("The night is done.")
+
+
+def _worth_another_try(sites: Sequence[Site], outcome: Outcome) -> dict[Site, Problem]:
+    cut_short = Problem(Cause.LOST, None, outcome.failure or "")
+    failed = dict.fromkeys(sites, cut_short)
+    for each in outcome.sites:
+        passing = [problem for problem in each.problems if problem.cause in _PASSING]
+        if passing and each.status == Exit.FAILED:
+            failed[each.site] = passing[0]
+        else:
+            del failed[each.site]
+    return failed
+
+
+@lru_cache(maxsize=1)
+def _formats_for(_run_id: int | None) -> Formats:
+    """Read once a night, so that an edited format needs no restart."""
+    return load_formats(locations.format_folders())
+
+
+def _is_unexpected(record: logging.LogRecord) -> bool:
+    """The worker tells of held jobs and of a lost database in a line, in place of pgqueuer's tracebacks."""
+    error = record.exc_info[1] if record.exc_info else sys.exception()
+    return not isinstance(error, SigcrawlError | psycopg.OperationalError)
+
+
+def _say(line: str) -> None:
+    print(clean(line), flush=True)

@@ -1,0 +1,1 @@
+"""What a night has to tell, and sending it."""
