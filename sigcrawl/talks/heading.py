@@ -120,7 +120,7 @@ def _standing(outline: Outline, at: int) -> float:
     """How likely a statement at this place is to be about the meeting as a whole."""
     score = 0.5 if at < outline.program.start else -2.5 if at in outline.program else -0.5
     for back, (later, piece) in enumerate(pairwise(reversed(outline.pieces[max(at - 5, 0) : at + 1]))):
-        if later.line.tag in HEADINGS or (later.bullet or later.whole[0]) in "■●◆":
+        if later.line.tag in HEADINGS or later.whole.startswith(("■", "●", "◆")):
             break
         introduces = back < 2 or piece.line.tag in HEADINGS
         if introduces and len(piece.whole) < 20 and not _is_link(piece) and _SIDE_EVENT.search(piece.whole):
