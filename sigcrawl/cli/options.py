@@ -1,8 +1,12 @@
 """Options that several commands share."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
+
 import click
 
 from sigcrawl import locations
+from sigcrawl.errors import ConfigError
 
 database_option = click.option(
     "--db",
@@ -11,3 +15,11 @@ database_option = click.option(
     callback=lambda _context, _option, given: locations.database(given),
     help=f"The database. [default: ${locations.DATABASE_VARIABLE}, else data/sigcrawl.sqlite]",
 )
+
+
+def check_site(given: str, stored: Iterable[str]) -> None:
+    """For a --site option."""
+    if given not in (ids := list(stored)):
+        nearest = get_close_matches(given, ids, n=1)
+        hint = f'did you mean "{nearest[0]}"?' if nearest else "`sigcrawl status` lists them"
+        raise ConfigError(f'--site: the database has no site "{given}"; {hint}')

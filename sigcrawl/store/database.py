@@ -80,7 +80,8 @@ class Database:
         return self._address.url.set(drivername="postgresql").render_as_string(hide_password=False)
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def explaining(self) -> Iterator[None]:
+        """Turns the driver's errors into a `DatabaseError` that names this database and the cause."""
         try:
             yield
         except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
@@ -105,7 +106,7 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """A connection that sees the database as it was at one moment. Any thread may ask for one."""
-        with self._explaining(), self.engine.connect() as connection:
+        with self.explaining(), self.engine.connect() as connection:
             if self.is_postgres:
                 connection.execution_options(isolation_level="REPEATABLE READ")
             connection.begin()
@@ -116,7 +117,7 @@ class Database:
     @contextmanager
     def looking_up(self) -> Iterator[Connection]:
         """The writer's own connection, outside any transaction: the cheapest way to run one `Sql`."""
-        with self._explaining():
+        with self.explaining():
             if self._writer is None:
                 self._writer = self.engine.connect().execution_options(isolation_level="AUTOCOMMIT")
             try:
@@ -152,7 +153,7 @@ class Database:
             finally:
                 lock.release()
             return
-        with self._explaining(), self.engine.connect() as connection:
+        with self.explaining(), self.engine.connect() as connection:
             connection.execution_options(isolation_level="AUTOCOMMIT")
             try:
                 yield bool(

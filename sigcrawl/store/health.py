@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, ScalarSelect, case, func, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, ScalarSelect, case, cast, func, select
 
 from sigcrawl.records import Kind
-from sigcrawl.store.schema import meeting, offer, site, talk, visit
+from sigcrawl.store.schema import meeting, offer, run, site, talk, visit
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,30 @@ class SiteHealth:
     last_run: str | None
     last_success: str | None
     problem: str | None  # a line each
+
+
+@dataclass(frozen=True, slots=True)
+class RunSummary:
+    run_id: int
+    command: str
+    started_at: str
+    finished_at: str | None
+    sites: int
+    pages: int
+    records: int
+    added: int
+    changed: int
+    lost: int
+
+
+def latest_crawl(connection: Connection) -> RunSummary | None:
+    """The totals of the latest run that crawled, over all the workers that took part."""
+    latest = select(visit.c.run_id).where(visit.c.crawled == 1).order_by(visit.c.run_id.desc()).limit(1)
+    counts = visit.c["pages", "records", "added", "changed", "lost"]
+    totals = (cast(func.coalesce(func.sum(count), 0), BigInteger) for count in counts)
+    query = select(run, func.count(), *totals).join(visit).group_by(*run.c)
+    row = connection.execute(query.where(run.c.run_id == latest.correlate(None).scalar_subquery())).first()
+    return RunSummary(*row) if row else None
 
 
 def latest_visit(*conditions: ColumnElement[bool]) -> ScalarSelect[Any]:
@@ -40,9 +64,9 @@ def site_health(connection: Connection) -> list[SiteHealth]:
     )
     query = (
         select(
-            site.c["kind", "key", "name"],
+            *site.c["kind", "key", "name"],
             func.coalesce(last.c.status, "imported"),
-            last.c["pages", "records"],
+            *last.c["pages", "records"],
             case((site.c.kind == "talks", talks.scalar_subquery()), else_=offers.scalar_subquery()),
             last.c.started_at,
             success.c.finished_at,

@@ -12,12 +12,14 @@ from sigcrawl.store.sql import Row, Sql, among, insert_rows, integers
 Record = Literal["meeting", "talk", "offer"]
 Event = Literal["added", "changed", "withdrawn", "gone", "back", "removed"]
 
-_FORGET = Sql(
+_forgetting = (
     delete(change)
     .where(change.c.run_id == bindparam("run_id"), change.c.record == bindparam("record"))
     .where(among(change.c.record_id, "ids"))
     .returning(change.c.record_id, change.c.event)
 )
+_FORGET = Sql(_forgetting)
+_CANCEL = Sql(_forgetting.where(change.c.event == bindparam("event")))
 
 
 @dataclass(slots=True)
@@ -35,6 +37,13 @@ class Journal:
         common = self._common(record, event)
         insert_rows(self.connection, change, [{"record_id": record_id} for record_id in ids], common)
 
+    def note_listing(self, record: Record, record_id: int, is_listed: bool) -> None:
+        """A talk that one page drops and another takes up in the same run has only moved."""
+        event: Event = "back" if is_listed else "withdrawn"
+        opposite = "withdrawn" if is_listed else "back"
+        if not _CANCEL.rows(self.connection, event=opposite, **self._records(record, [record_id])):
+            self.note(record, [record_id], event)
+
     def note_changes(
         self, record: Record, record_id: int, changes: Iterable[tuple[str, object, object]]
     ) -> None:
@@ -50,7 +59,7 @@ class Journal:
         """A duplicate or a misreading was removed. One that this very run added leaves no trace."""
         if not names:
             return
-        forgotten = _FORGET.rows(self.connection, run_id=self.run_id, record=record, ids=integers(names))
+        forgotten = _FORGET.rows(self.connection, **self._records(record, names))
         fleeting = {record_id for record_id, event in forgotten if event == "added"}
         self._rows += [
             self._common(record, "removed")
@@ -58,6 +67,9 @@ class Journal:
             for record_id, name in names.items()
             if record_id not in fleeting
         ]
+
+    def _records(self, record: Record, ids: Iterable[int]) -> Row:
+        return {"run_id": self.run_id, "record": record, "ids": integers(ids)}
 
     def _common(self, record: Record, event: Event) -> Row:
         return {

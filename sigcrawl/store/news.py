@@ -37,7 +37,7 @@ def unreported(connection: Connection) -> News:
     reported = connection.scalar(select(mark.c.value).where(mark.c.name == _REPORTED)) or 0
     latest = connection.scalar(select(func.max(change.c.change_id))) or 0
     rows = connection.execute(
-        select(change.c["record", "record_id", "event", "old"])
+        select(*change.c["record", "record_id", "event", "old"])
         .where(change.c.change_id > reported, change.c.change_id <= latest, change.c.news == 1)
         .where(or_(change.c.event.in_(["added", "back"]), change.c.field == "price"))
         .order_by(change.c.change_id)
@@ -55,7 +55,7 @@ def unreported(connection: Connection) -> News:
 def _site_news(connection: Connection) -> list[SiteNews]:
     last = visit.alias("last")
     rows = connection.execute(
-        select(site.c["kind", "key", "reported_state"], last.c["status", "collapsed", "problem"])
+        select(*site.c["kind", "key", "reported_state"], *last.c["status", "collapsed", "problem"])
         .select_from(site)
         .join(last, last.c.visit_id == latest_visit(visit.c.finished_at.is_not(None)))
         .order_by(site.c.kind.desc(), site.c.key)

@@ -33,7 +33,7 @@ _CONTENT = (
 _this_page = page.c.page_id == bindparam("id")
 
 _FIND = Sql(
-    select(page.c[("page_id", "url", *_CONTENT[:-2], "drift")]).where(
+    select(*page.c[("page_id", "url", *_CONTENT[:-2], "drift")]).where(
         page.c.site_id == bindparam("site_id"), page.c.url_hash == bindparam("url_hash")
     )
 )
@@ -54,8 +54,11 @@ _INSERT_SOURCE = Sql(
     insert(source).values(bound("fetched_at", "charset", "currency", "body")).returning(source.c.source_id)
 )
 _SOURCE = Sql(
-    select(source.c["body", "charset", "currency", "fetched_at"]).where(source.c.source_id == bindparam("id"))
+    select(*source.c["body", "charset", "currency", "fetched_at"]).where(
+        source.c.source_id == bindparam("id")
+    )
 )
+_FETCHED_AT = Sql(select(source.c.fetched_at).where(source.c.source_id == bindparam("id")))
 _RELABEL_SOURCE = Sql(
     update(source)
     .where(source.c.source_id == bindparam("id"))
@@ -64,7 +67,7 @@ _RELABEL_SOURCE = Sql(
 )
 _DELETE_SOURCES = Sql(delete(source).where(among(source.c.source_id, "ids")))
 _UNLINKED = Sql(
-    select(page.c["page_id", "source_id"])
+    select(*page.c["page_id", "source_id"])
     .join(page_seen)
     .where(page.c.site_id == bindparam("site_id"), page_seen.c.seen_at < bindparam("since"))
 )
@@ -92,7 +95,7 @@ class Source:
     currency: str | None
     fetched_at: str
 
-    def page(self, url: str) -> Page:
+    def page(self, url: str | None) -> Page:
         return Page(zstd.decompress(self.compressed), url, self.charset, self.currency)
 
 
@@ -173,8 +176,13 @@ def add_source(connection: Connection, of: Page, now: str) -> int:
     return source_id
 
 
-def load_source(connection: Connection, source_id: int) -> Source:
-    return Source(*_SOURCE.rows(connection, id=source_id)[0])
+def load_source(connection: Connection, source_id: int) -> Source | None:
+    """None if another process has replaced it."""
+    return next((Source(*row) for row in _SOURCE.rows(connection, id=source_id)), None)
+
+
+def has_source(connection: Connection, source_id: int, fetched_at: str) -> bool:
+    return bool(_FETCHED_AT.value(connection, id=source_id) == fetched_at)
 
 
 def relabel_source(connection: Connection, source_id: int, of: Page) -> str:

@@ -41,7 +41,7 @@ _finished_crawls = (_of_site, _v.crawled == 1, or_(_v.status == "ok", _v.status 
 _START_RUN = Sql(insert(run).values(bound("command", "started_at")).returning(run.c.run_id))
 _FINISH_RUN = Sql(update(run).where(run.c.run_id == bindparam("id")).values(bound("finished_at")))
 _FIND_SITE = Sql(
-    select(site.c["site_id", "name", "society", "within"]).where(
+    select(*site.c["site_id", "name", "society", "within"]).where(
         site.c.kind == bindparam("kind"), site.c.key == bindparam("key")
     )
 )
@@ -52,7 +52,9 @@ _DESCRIBE_SITE = Sql(
     update(site).where(site.c.site_id == bindparam("id")).values(bound("name", "society", "within"))
 )
 _REPLACE_VISIT = Sql(delete(visit).where(_of_site, _v.run_id == bindparam("run_id")))
-_INTERRUPT = Sql(update(visit).where(_of_site, _v.status == "running").values(status="interrupted"))
+_interrupting = update(visit).where(_v.status == "running").values(status="interrupted")
+_INTERRUPT = Sql(_interrupting.where(_of_site))
+_INTERRUPT_RUN = Sql(_interrupting.where(_v.run_id == bindparam("id")))
 _PAST = Sql(
     select(
         exists().where(_of_site),
@@ -70,7 +72,7 @@ _CLOSE_VISIT = Sql(
     .values(bound("finished_at", "status", "problem", "collapsed", *_COUNTS))
 )
 _last_sound = select(func.max(_v.visit_id)).where(*_finished_crawls, _v.collapsed == 0).scalar_subquery()
-_USUAL_YIELD = Sql(select(_v["visit_id", "records"]).where(_v.visit_id == _last_sound.correlate(None)))
+_USUAL_YIELD = Sql(select(*_v["visit_id", "records"]).where(_v.visit_id == _last_sound.correlate(None)))
 _COLLAPSED_SINCE = Sql(
     select(func.min(_v.started_at)).where(_of_site, _v.visit_id > bindparam("after"), _v.collapsed == 1)
 )
@@ -126,6 +128,7 @@ def start_run(connection: Connection, command: str, now: str) -> int:
 
 def finish_run(connection: Connection, run_id: int, now: str) -> None:
     _FINISH_RUN.run(connection, id=run_id, finished_at=now)
+    _INTERRUPT_RUN.run(connection, id=run_id)
 
 
 def open_visit(connection: Connection, run_id: int, key: SiteKey, crawled: bool, now: str) -> VisitRow:

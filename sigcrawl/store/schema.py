@@ -73,6 +73,7 @@ visit = Table(
     _required("status"),
     *_optional("finished_at", "problem"),
     *_optional("pages", "unchanged", "records", "added", "changed", "lost", "collapsed", kind=Int),
+    Index("visit_by_run", "run_id"),
     Index("visit_by_site", "site_id", "visit_id"),
     sqlite_autoincrement=True,
 )

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
+from sigcrawl.errors import UnreadablePageError
 from sigcrawl.page import Page
 from sigcrawl.records import Kind, Listing, Program, Reading
 from sigcrawl.store import pages, runs
@@ -55,7 +56,10 @@ class Visit:
 
     def stored_page(self, known: KnownPage) -> Page:
         with self._database.looking_up() as connection:
-            return pages.load_source(connection, known.source_id).page(known.url)
+            source = pages.load_source(connection, known.source_id)
+        if not source:
+            raise UnreadablePageError("another crawl of this site has just replaced the stored copy")
+        return source.page(known.url)
 
     def keep(self, known: KnownPage, etag: str | None = None, last_modified: str | None = None) -> None:
         """The page is as it was, so its records count as seen."""
@@ -160,6 +164,8 @@ class Visit:
         """Replace what stored sources were taken to say. This is no sighting of their pages."""
         with self._transaction() as journal:
             for each in rereads:
+                if not pages.has_source(journal.connection, each.source_id, each.fetched_at):
+                    continue  # a crawl has replaced it meanwhile
                 self._reread(journal, each)
                 records = count_records(each.reading)
                 pages.note_reading(journal.connection, each.page_id, each.source_id, each.reading, records)

@@ -16,7 +16,7 @@ _DOMINANT_SHARE = 2 / 3
 
 _host = meeting_host.c
 _HOSTS = Sql(
-    select(_host["meeting_id", "position", "stated_sig", "sig"]).where(_host.site_id == bindparam("id"))
+    select(*_host["meeting_id", "position", "stated_sig", "sig"]).where(_host.site_id == bindparam("id"))
 )
 _RENAME = Sql(
     update(meeting_host)

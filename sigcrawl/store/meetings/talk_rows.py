@@ -19,7 +19,7 @@ _COLUMNS = ("meeting_id", "position", "status", "url", "extracted_by", "abstract
 
 _TALKS = Sql(select(talk).where(among(talk.c.meeting_id, "ids")).order_by(talk.c.meeting_id, talk.c.position))
 _AUTHORS = Sql(
-    select(talk_author.c["talk_id", "name", "affiliation", "speaker"])
+    select(*talk_author.c["talk_id", "name", "affiliation", "speaker"])
     .where(among(talk_author.c.talk_id, "ids"))
     .order_by(talk_author.c.talk_id, talk_author.c.position)
 )
@@ -92,7 +92,7 @@ class TalkRows:
         _UPDATE.run(self._connection, id=talk_id, **new.row)
         self.changed_meetings |= {old.row["meeting_id"], new.row["meeting_id"]}
         if old.row["status"] != new.row["status"]:
-            self._journal.note("talk", [talk_id], "back" if new.row["status"] == "listed" else "withdrawn")
+            self._journal.note_listing("talk", talk_id, is_listed=new.row["status"] == "listed")
         if old.row["meeting_id"] not in self._fresh:
             self._journal.note_changes(
                 "talk", talk_id, ((name, old.row[name], new.row[name]) for name in _TOLD)

@@ -28,7 +28,7 @@ def _shown_in_this_visit(*conditions: ColumnElement[bool]) -> Exists:
 def _selecting(condition: ColumnElement[bool], here: bool) -> Sql:
     held = _shown_in_this_visit(sighting.c.page_id != bindparam("page_id")).correlate(offer)
     columns = offer.c[("offer_id", "status", *_COLUMNS)]
-    return Sql(select(columns, held.label("held"), literal(here).label("here")).where(condition))
+    return Sql(select(*columns, held.label("held"), literal(here).label("here")).where(condition))
 
 
 _of_page = sighting.c.page_id == bindparam("page_id")
@@ -42,7 +42,7 @@ _UPDATE = Sql(update(offer).where(offer.c.offer_id == bindparam("id")).values(bo
 _FIRST_PRICES = Sql(
     insert(price).from_select(
         ["offer_id", "position", "seen_at", "price", "currency"],
-        select(offer.c.offer_id, literal(1), offer.c["first_seen", "price", "currency"]).where(
+        select(offer.c.offer_id, literal(1), *offer.c["first_seen", "price", "currency"]).where(
             among(offer.c.offer_id, "ids")
         ),
     )
@@ -57,7 +57,7 @@ _CORRECT_PRICE = Sql(
 )
 _DROP_PRICE = Sql(delete(price).where(_of_offer, price.c.position == _last_position))
 _LAST_PRICES = Sql(
-    select(price.c["seen_at", "price"]).where(_of_offer).order_by(price.c.position.desc()).limit(2).offset(0)
+    select(*price.c["seen_at", "price"]).where(_of_offer).order_by(price.c.position.desc()).limit(2).offset(0)
 )
 _UNSIGHT = Sql(delete(sighting).where(_of_page, among(sighting.c.offer_id, "ids")))
 _page_last_seen = (
@@ -76,7 +76,7 @@ _REMOVE_MISREAD = Sql(
 )
 _REMOVE_PRICES = Sql(delete(price).where(among(price.c.offer_id, "ids")))
 _MISJUDGED = Sql(
-    select(offer.c["offer_id", "status"]).where(
+    select(*offer.c["offer_id", "status"]).where(
         offer.c.site_id == bindparam("site_id"), (offer.c.status == "listed") != _shown_in_this_visit()
     )
 )

@@ -1,0 +1,27 @@
+"""Reading the `changes` view."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import Connection, column, func, literal_column, or_, select, table
+
+from sigcrawl.store.schema import change, run
+
+_ROWS_AT_ONCE = 1000
+_changes = table("changes", column("change_id"), column("at"), column("site"))
+
+
+def changes_since(connection: Connection, since: str, site_id: str | None = None) -> Iterator[dict[str, Any]]:
+    """The view's rows, oldest first."""
+    # Times have no index, but runs do. The `+ 0` keeps both planners on that index.
+    runs = select(run.c.run_id).where(or_(run.c.finished_at >= since, run.c.finished_at.is_(None)))
+    first_of_run = select(func.min(change.c.change_id + 0)).where(change.c.run_id.in_(runs))
+    if (first := connection.scalar(first_of_run)) is None:
+        return
+    query: Any = select(literal_column("*")).where(_changes.c.change_id >= first, _changes.c.at >= since)
+    if site_id is not None:
+        query = query.where(_changes.c.site == site_id)
+    rows = connection.execute(query.order_by(_changes.c.change_id).execution_options(yield_per=_ROWS_AT_ONCE))
+    names = list(rows.keys())
+    for row in rows:
+        yield dict(zip(names, row, strict=True))

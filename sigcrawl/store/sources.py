@@ -1,0 +1,64 @@
+"""Finding stored pages, to read them anew or to add saved ones to them."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from sqlalchemy import Connection, select, union
+
+from sigcrawl.records import Kind
+from sigcrawl.store.database import Database
+from sigcrawl.store.pages import Source, load_source
+from sigcrawl.store.reports import SiteKey
+from sigcrawl.store.schema import account, page, site
+
+_PAGES_A_BATCH = 16
+
+
+@dataclass(frozen=True, slots=True)
+class StoredPage:
+    page_id: int
+    url: str
+    source_id: int
+    records: int
+    source: Source
+
+
+def stored_sites(connection: Connection) -> list[SiteKey]:
+    rows = connection.execute(
+        select(*site.c["kind", "key", "name", "society", "within"]).order_by(site.c.site_id)
+    )
+    return [
+        SiteKey(kind, key, name, society, tuple(json.loads(within)))
+        for kind, key, name, society, within in rows
+    ]
+
+
+def stored_pages(database: Database, of: SiteKey) -> Iterator[list[StoredPage]]:
+    """Each page's latest source, and those of the meetings that its address has moved on from."""
+    of_site = (site.c.kind == of.kind, site.c.key == of.id)
+    latest = select(*page.c["page_id", "url", "source_id", "records"]).join(site).where(*of_site)
+    earlier = select(*page.c["page_id", "url"], account.c.source_id, page.c.records).select_from(
+        account.join(page).join(site)
+    )
+    with database.reading() as connection:
+        rows = iter(connection.execute(union(latest, earlier.where(*of_site)).order_by("source_id")).all())
+    while batch := list(islice(rows, _PAGES_A_BATCH)):
+        with database.looking_up() as connection:
+            found = [
+                StoredPage(page_id, url, source_id, records, source)
+                for page_id, url, source_id, records in batch
+                if (source := load_source(connection, source_id))
+            ]
+        yield found
+
+
+def site_with_pages_under(connection: Connection, kind: Kind, prefix: str) -> str | None:
+    query = (
+        select(site.c.key)
+        .join(page)
+        .where(site.c.kind == kind, page.c.url.startswith(prefix, autoescape=True))
+    )
+    key: str | None = connection.scalar(query.order_by(site.c.site_id).limit(1))
+    return key
