@@ -28,6 +28,10 @@ class UnreadablePageError(SigcrawlError):
     status = Exit.ATTENTION
 
 
+class UnlearnableError(SigcrawlError):
+    """A page, or examples, that no format can express."""
+
+
 class DatabaseError(SigcrawlError):
     """A database that is missing, corrupt, full, someone else's or from a newer version."""
 
