@@ -2,8 +2,6 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
-from itertools import pairwise
-from statistics import fmean
 
 from rapidfuzz.distance import Indel
 
@@ -45,6 +43,10 @@ def phrases_of(record: Record, typesetting: Typesetting, apart: Container[int]) 
             ):
                 last.text += run.text if run.line == last.runs[-1].line else f" {run.text}"
                 last.runs.append(run)
+                if setting.stem is last.setting.stem.parent:  # it began with a marked word
+                    seen[last.slot[0]] -= 1
+                    nth = seen[setting.label] = seen.get(setting.label, -1) + 1
+                    last.setting, last.slot = setting, (setting.label, nth)
                 continue
             label = setting.label
             nth = seen[label] = seen.get(label, -1) + 1
@@ -74,11 +76,13 @@ def _goes_on(phrase: Phrase, run: Run, setting: Setting) -> bool:
     return not setting.link or phrase.run.element.closest("a") is run.element.closest("a")
 
 
-def likeness(records: list[list[Phrase]]) -> float:
-    """How alike records are, from 0 to 1, by the edit distance between neighbours' label sequences."""
-    numbers: dict[Label, int] = {}
-    sequences = [
-        [numbers.setdefault(phrase.slot[0], len(numbers)) for phrase in phrases[:_COMPARED]]
-        for phrases in records
-    ]
-    return fmean([Indel.normalized_similarity(one, other) for one, other in pairwise(sequences)] or [1.0])
+def likeness(one: list[Phrase], other: list[Phrase]) -> float:
+    """How alike two records are, from 0 to 1, by the edit distance between their label sequences.
+
+    Only the end of each label counts, so that a wrapper around one record changes nothing.
+    """
+    return Indel.normalized_similarity(_endings(one), _endings(other))
+
+
+def _endings(phrases: list[Phrase]) -> list[str]:
+    return [phrase.setting.ending for phrase in phrases[:_COMPARED]]

@@ -20,6 +20,10 @@ class Setting:
     picture: bool
     label: Label = 0
 
+    @property
+    def ending(self) -> str:
+        return f"{self.plain.tag}.{self.plain.classes.partition(' ')[0]}{'*' * self.bold}"
+
 
 class Typesetting:
     def __init__(self) -> None:

@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 
 from sigcrawl.miner.records import Layout, children
 from sigcrawl.miner.regions import Anchors, Region
+from sigcrawl.miner.typesetting import STYLES
 from sigcrawl.page import Element
 
 _NOT_WORDS = re.compile(r"(?<=[$¥￥£€₹\\])\s?[\d,.]+|\d[\d,.]*(?=\s?(?:[円%％€]|pt|ポイント))|\W")
@@ -31,8 +32,9 @@ def candidates(regions: list[Region], anchors: Anchors) -> Iterator[Candidate]:
             yield Candidate(region, Layout.ELEMENTS, 1)
         if _may_be_columns(region, anchors):
             yield Candidate(region, Layout.COLUMNS, len(rows) - 0.1)
-        lines = sum(anchors.held.get(row, 0) + len(anchors.branches[row]) for row in rows)
-        if lines > len(rows) and any(map(_has_lines, _sample(rows)[:3])):
+        if rows[0].tag in STYLES or not any(_has_lines(row, anchors) for row in _sample(rows)[:4]):
+            continue
+        if (lines := sum(_loose_anchors(row, anchors) for row in rows)) > len(rows):
             yield Candidate(region, Layout.LINES, lines)
             yield Candidate(region.as_blocks(), Layout.ROWS, lines)
 
@@ -52,8 +54,26 @@ def _variety(rows: list[Element]) -> float:
     return 0.9 * len(marks) / len(rows)
 
 
-def _has_lines(element: Element) -> bool:
-    return element.tag == "pre" or any(child.tag == "br" for child in children(element))
+def _has_lines(element: Element, anchors: Anchors) -> bool:
+    if (
+        element not in anchors.held
+        and len(branches := anchors.branches[element]) == 1
+        and branches[0].tag not in STYLES
+    ):
+        return False
+    return element.tag == "pre" or any(
+        child.tag == "br" or (child.tag in STYLES and child.select_one("br")) for child in children(element)
+    )
+
+
+def _loose_anchors(element: Element, anchors: Anchors) -> int:
+    """The anchors in an element's running text, however many type styles were left open around them."""
+    count, waiting = 0, [element]
+    for inner in waiting:
+        styled = [branch for branch in anchors.branches[inner] if branch.tag in STYLES]
+        count += anchors.held.get(inner, 0) + len(anchors.branches[inner]) - len(styled)
+        waiting += styled
+    return count
 
 
 def _has_text_between(region: Region) -> bool:
@@ -73,6 +93,7 @@ def _may_be_columns(region: Region, anchors: Anchors) -> bool:
     return any(
         neighbour not in anchors.branches
         and neighbour.tag == row.tag
+        and (row.tag == "tr" or len(children(neighbour)) == len(children(row)))
         and sum(cell.tag != "th" and bool(cell.text.strip()) for cell in children(neighbour)) > 1
         for row in islice(region.blocks, 3)
         for side in (row.previous_siblings, row.next_siblings)

@@ -42,7 +42,7 @@ _BEFORE = {
     ),
     Kind.FORMER: _before(
         r"(?:旧|元の?|過去|値下げ?前|セール前)(?:販売)?価格|原价|\b(?:original|orig|old|previous|was|statt|vorher|"
-        r"avant|antes)(?:\.? price)?(?: was)?|ancien prix|alter preis|pre[cç]i?o anterior|^de(?=:)"
+        r"avant|antes|i\.p\.v|ursprünglich)(?:\.? price)?(?: was)?|ancien prix|alter preis|pre[cç]i?o anterior|^de(?=:)"
     ),
     Kind.SIDE: _before(
         r"あたり|当た?り|1[個本点枚]?以上|(?<!非)(?:会員|卸|まとめ買い|定期|買取|実質)(?:様?特別|限定|購入|便)?(?:価格|特価)?|"
@@ -59,7 +59,7 @@ _BEFORE = {
     Kind.UNIT: _before(r"単価|\bunit price|\bas low as"),
     Kind.SALE: _before(
         r"特 ?価|(?:セール|特別|割引|sale|値下げ?後?)価格|促销价|现价|할인가|"
-        r"\b(?:sale|special|our|your|offer|deal|current|now|jetzt|nur|por|ahora)(?: price)?(?: is)?|"
+        r"\b(?:sale|special|our|your|offer|deal|current|now|promo\w*|jetzt|nur|por|ahora)(?: price)?(?: is)?|"
         r"nouveau prix|sonderpreis|pre[cç]i?o (?:especial|promocional|de oferta)"
     ),
 }
@@ -96,7 +96,7 @@ CAPTION = re.compile(
     re.IGNORECASE,
 )
 _PRICE_TALK = re.compile(
-    rf"(?:販売)?(?:{PRICE_WORD})|税込み?|税抜き?|税別|本体|税|from|to|から|送料(?:無料|込み?|別)|free (?:shipping|delivery)|sale|セール|% ?(?:off|オフ|引き?)",
+    rf"(?:\w{{1,9}} ?)?(?:{PRICE_WORD})|税込み?|税抜き?|税別|本体|税|from|to|から|送料(?:無料|込み?|別)|free (?:shipping|delivery)|sale|セール|% ?(?:off|オフ|引き?)",
     re.IGNORECASE,
 )
 _LETTER = re.compile(r"[^\W\d_]")

@@ -1,6 +1,10 @@
 """What a search or a category says when it has nothing to show."""
 
 import re
+from itertools import islice
+
+from sigcrawl.page import Element, Page
+from sigcrawl.page.search import find_text
 
 _NOTHING_FOUND = re.compile(
     r"(?:商品|アイテム|結果|製品|該当|一致する(?:もの|情報))[^。\n]{0,8}(?:見つかりません|みつかりません|ありません|ございません)|"
@@ -11,12 +15,36 @@ _NOTHING_FOUND = re.compile(
     r"nenhum (?:resultado|produto (?:foi )?encontrado)|no se (?:han )?encontr|geen (?:resultaten|producten gevonden)",
     re.IGNORECASE,
 )
+_HINT = re.compile(
+    r"ません|0(?<![\d,].)(?:\s?件| [A-Za-z]|$)|０件|没有|[Nn](?:o |ot |o se|’t |'t |othing|enhum)|[Kk]eine |[Aa]ucun |[Gg]een "
+)
+_UNSHOWN = (
+    "header, nav, aside, footer, noscript, dialog, [hidden], [style*='display:none'], [style*='display: none'], "
+    ".hidden, .hide, .d-none, .is-hidden, [aria-hidden=true], [v-if], [v-else], [v-show], [x-show], [ng-if], [ng-show], "
+    "div[class*=cart i], div[id*=cart i], [class*=suggest i], [class*=histor i], [class*=recent i]"
+)
+_LONGEST_NOTICE = 300
 _ABOUT_THE_VISITOR = re.compile(
-    r"カート|かご|カゴ|お気に入り|最近|履歴|チェックした|比較|cart|basket|compare", re.IGNORECASE
+    r"カート|かご|カゴ|お気に入り|最近|履歴|チェックした|比較|レビュー|コメント|cart|basket|compare",
+    re.IGNORECASE,
 )
 
 
-def says_it_is_empty(text: str) -> bool:
+def empty_notices(page: Page) -> list[Element]:
+    """The visible elements that say so."""
+    hinted = (holder for text, holder in find_text(page.root, _HINT) if len(text) < _LONGEST_NOTICE)
+    # The count in "<b>0</b> results" is an element of its own.
+    notices = (holder.parent if len(holder.text.strip()) < 3 else holder for holder in hinted)
+    return [
+        notice
+        for notice in notices
+        if isinstance(notice, Element)
+        and _says_it_is_empty("".join(islice(notice.strings, 12))[:_LONGEST_NOTICE])
+        and not notice.closest(_UNSHOWN)
+    ]
+
+
+def _says_it_is_empty(text: str) -> bool:
     return any(
         not _ABOUT_THE_VISITOR.search(text, max(0, found.start() - 12), found.end() + 16)
         for found in _NOTHING_FOUND.finditer(text)

@@ -2,22 +2,31 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, pairwise
 
 from sigcrawl.miner.records import Layout, Recogniser, children
 from sigcrawl.miner.regions import Region, are_alike, find_regions, in_page_order, shape_of
-from sigcrawl.miner.typesetting import HEADINGS, STYLES
+from sigcrawl.miner.typesetting import HEADINGS
 from sigcrawl.offers.anchors import Prices
 from sigcrawl.offers.candidates import Candidate, candidates
+from sigcrawl.offers.emptiness import empty_notices
 from sigcrawl.offers.roles import RoleReader, Roles
 from sigcrawl.offers.standing import Standing, Standings
 from sigcrawl.offers.structured import marked_up_names
 from sigcrawl.page import Element, Page
 
 _LONGEST_LONE_RECORD = 1_500
-_GOOD = 0.7
+_GOOD = 0.85
 _LEAST_QUALITY = {1: 0.5, 2: 0.3}
 _LEAST_QUALITY_OF_MANY = 0.2
+# A mark can mislead. It is outweighed by this many records that make up this share of the page's text.
+_OUTWEIGHED = {
+    Standing.SHOWCASE: (2, 0.15),
+    Standing.ASIDE: (8, 0.25),
+    Standing.SUGGESTED: (8, 0.6),
+}
+_MOST_SUGGESTIONS = 20
 _TWINS = 0.8
 _MOST_READINGS = 60
 
@@ -50,14 +59,13 @@ class Search:
         self.best: Finding | None = None
         if not prices.anchors.held:
             return
+        self._page = page
         self._regions = find_regions(prices.anchors)
         self._standings = Standings(page, prices.anchors)
         self._reader = RoleReader(prices, self.recogniser.typesetting, marked_up_names(page))
         self._try_all(candidates(self._regions, prices.anchors))
         if self.best and self.best.layout is Layout.ELEMENTS:
             self._gather_twins(self.best)
-        elif self.best and self.best.layout is not Layout.COLUMNS:
-            self._widen(self.best)
 
     @property
     def count(self) -> int:
@@ -98,6 +106,10 @@ class Search:
         roles = self._reader.read(records)
         if layout is Layout.ELEMENTS and _are_variants(region):
             roles.quality *= 0.6
+        if layout is not Layout.ELEMENTS and len(roles.rows) > 1:
+            # Read from further out, a side bar is still a side bar.
+            inner = self._standings.of(_branch_of(roles.first_fields[1], roles.last_price), alone=False)
+            standing = inner if inner.value < Standing.SHOWCASE.value else standing
         return Finding(region, rows, layout, standing, roles)
 
     def _offer(self, finding: Finding) -> None:
@@ -123,18 +135,33 @@ class Search:
         return parts
 
     def _is_a_listing(self, finding: Finding) -> bool:
-        count = len(finding.roles.rows)
-        least = _LEAST_QUALITY.get(count, _LEAST_QUALITY_OF_MANY)
-        if finding.roles.quality < least * (0.8 if finding.standing is Standing.MAIN else 1):
+        roles, standing, standings = finding.roles, finding.standing, self._standings
+        count = len(roles.rows)
+        least = _LEAST_QUALITY.get(count, _LEAST_QUALITY_OF_MANY) * (0.8 if standing is Standing.MAIN else 1)
+        if roles.quality < least or (count == 1 and any(map(standings.is_in_the_frame, roles.first_fields))):
             return False
-        if not any("url" in row or "image" in row for row in finding.roles.rows):
-            return finding.standing.value >= Standing.SHOWCASE.value and not self._standings.is_a_guide
-        if finding.standing is Standing.ASIDE:
-            # A mark can mislead, and a side bar is never the bulk of its page.
-            return count >= 8 and self._standings.share_of(finding.rows) > (0.3 if count < 16 else 0.15)
-        if finding.standing is Standing.DOUBTFUL:
-            return count > 5
-        return finding.standing is not Standing.INSTEAD
+        if not any("url" in row or "image" in row for row in roles.rows) and standings.is_a_guide:
+            return False
+        if count <= _MOST_SUGGESTIONS and self._is_instead_of_results(finding):
+            return False
+        if standing in (Standing.MAIN, Standing.UNMARKED):
+            return True
+        fewest, share = _OUTWEIGHED[standing]
+        return count >= fewest and standings.share_of(finding.rows) > share
+
+    def _is_instead_of_results(self, finding: Finding) -> bool:
+        """Whether the page says that it found nothing. A style sheet may hide such a notice beside real results."""
+        if not self._notices:
+            return False
+        if finding.standing is Standing.MAIN:
+            first = finding.roles.first_fields[0]
+            if in_page_order(self._page.root, [first, *self._notices])[0] is first:
+                return False
+        return len(finding.roles.rows) < 6 or self._standings.share_of(finding.rows) < 0.5
+
+    @cached_property
+    def _notices(self) -> list[Element]:
+        return empty_notices(self._page)
 
     def _gather_twins(self, best: Finding) -> None:
         """Add records of the same shape that lie at another depth, as in a second section of the listing."""
@@ -156,15 +183,13 @@ class Search:
             records = self.recogniser.records(Region({root: rows}), Layout.ELEMENTS)
             self._offer(Finding(best.region, rows, best.layout, best.standing, self._reader.read(records)))
 
-    def _widen(self, best: Finding) -> None:
-        """In running text, a tag left open puts the later lines a level deeper than the first."""
-        region = best.region.parent if best.region.rows[0] in best.region.blocks else best.region
-        inner = region
-        while region and region.parent and region.rows[0].tag in STYLES:
-            region = region.parent
-        if region and region is not inner:
-            whole = region if best.layout is Layout.LINES else region.as_blocks()
-            self._offer(self._read(whole, whole.rows, best.layout, best.standing))
+
+def _branch_of(first: Element, last: Element | None) -> Element:
+    """The outermost element around `first` that does not hold `last`."""
+    shared = {last, *last.ancestors} if last else set()
+    while isinstance(parent := first.parent, Element) and parent not in shared and first not in shared:
+        first = parent
+    return first
 
 
 def _are_variants(region: Region) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean
 
 from sigcrawl.miner.labels import Label
@@ -65,43 +66,46 @@ class Namer:
         self._shifting: set[Label] = {
             label
             for (label, nth), found in self._members.items()
-            if nth and len(found) < len(self._members[label, nth - 1])
+            if nth and len(found) < len(self._members.get((label, 0), ()))
         }
-        self._repeats: dict[Label, Counter[str]] = {}
+        self.best_slot = max(self._scores, key=self._scores.__getitem__, default=None)
 
     def name_of(self, product: Product) -> Name | None:
         scores = self._scores
-        for phrase in sorted(product.phrases, key=lambda phrase: scores[phrase.slot], reverse=True):
-            strength = scores[phrase.slot]
-            if strength < _LEAST:
-                break
-            if phrase.slot[0] in self._shifting:
-                phrase = self._best_of_label(product, phrase.slot[0])
-            text = naming.name_in(phrase, not product.outside(phrase))
-            if text and (strength > _SURE or naming.wording_evidence(text) > naming.NOT_A_NAME):
-                return Name(text, phrase, strength)
+        phrase = max(product.phrases, key=lambda phrase: scores[phrase.slot])
+        strength = scores[phrase.slot]
+        if phrase.slot[0] in self._shifting:
+            phrase = self._best_of(
+                product, [other for other in product.phrases if other.slot[0] == phrase.slot[0]]
+            )
+        elif phrase.slot != self.best_slot:
+            phrase = self._best_of(product, product.phrases)
+            strength = min(strength, self._evidence(product, phrase))
+        text = naming.name_in(phrase, not product.outside(phrase))
+        if (
+            text
+            and strength >= _LEAST
+            and (strength > _SURE or naming.wording_evidence(text) > naming.NOT_A_NAME)
+        ):
+            return Name(text, phrase, strength)
         return None
 
-    def _best_of_label(self, product: Product, label: Label) -> Phrase:
-        rivals = [phrase for phrase in product.phrases if phrase.slot[0] == label][:8]
+    def _best_of(self, product: Product, rivals: list[Phrase]) -> Phrase:
+        """For a record that is unlike the rest, whose own evidence must decide."""
         if len(rivals) == 1:
             return rivals[0]
-        if label not in self._repeats:
-            self._repeats[label] = Counter(
-                phrase.text
-                for slot, found in self._members.items()
-                if slot[0] == label
-                for _, phrase in found
-            )
-        repeats = self._repeats[label]
         return max(
-            rivals,
+            rivals[:_COMPARED],
             key=lambda phrase: (
                 self._evidence(product, phrase)
-                + 0.4 * self._scores[phrase.slot]
-                - 0.8 * math.log2(repeats[phrase.text])
+                + 0.4 * max(self._scores[phrase.slot], -3)
+                - 0.8 * math.log2(self._repeats[naming.text_of(phrase)])
             ),
         )
+
+    @cached_property
+    def _repeats(self) -> Counter[str]:
+        return Counter(naming.text_of(phrase) for found in self._members.values() for _, phrase in found)
 
     def _score(self, members: list[tuple[Product, Phrase]], records: int) -> float:
         compared = members[:_COMPARED]
@@ -128,7 +132,7 @@ class Namer:
             wording
             + naming.setting_evidence(phrase.setting, phrase.run.path)
             + naming.witness_evidence(name, phrase, self._witnesses(product))
-            + 3 * naming.follows_name_caption(before[-1] if before else None, phrase)
+            + naming.caption_evidence(before[-1] if before else None, phrase)
             + 0.9 / (1 + len(before))
         )
 

@@ -43,6 +43,7 @@ _NAME_CAPTION = (
 _LEAD = re.compile(
     rf"\s*(?:[・●○■□◆◇▼▶★☆•*]\s*|\d{{1,4}}[.)．]\s+|[\[【]?(?:{_NAME_CAPTION})\s*[:：\]】]\s*)+", re.I
 )
+_LONE_NAME_CAPTION = re.compile(rf"\W*(?:{_NAME_CAPTION})\W*", re.IGNORECASE)
 _NAME_HEADING = re.compile(
     rf"\W*(?:{_NAME_CAPTION}|商品|製品|description)(?:\W(?!\W*(?:no|num|code|id|$)).*)?", re.IGNORECASE
 )
@@ -179,16 +180,14 @@ def witness_evidence(name: str, phrase: Phrase, witnesses: Witnesses) -> float:
     return score
 
 
-def follows_name_caption(before: Phrase | None, phrase: Phrase) -> bool:
-    lead = _LEAD.match(phrase.text)
-    return bool(
-        (lead and re.search("[:：】]", lead[0]))
-        or (
-            before
-            and len(before.text) < 16
-            and re.fullmatch(rf"\W*(?:{_NAME_CAPTION})\W*", before.text, re.I)
-        )
-    )
+def caption_evidence(before: Phrase | None, phrase: Phrase) -> float:
+    """From a caption that leads the phrase or stands just before it: "Title:" or "Maker:"."""
+    if (lead := _LEAD.match(phrase.text)) and re.search("[:：】]", lead[0]):
+        return 3
+    caption = before.text.strip() if before and len(before.text) < 24 else ""
+    if _LONE_NAME_CAPTION.fullmatch(caption):
+        return 3
+    return -2 * (caption.endswith((":", "：")) or caption == "by")
 
 
 def _agree(one: str, other: str) -> bool:

@@ -81,7 +81,7 @@ class Pricer:
             run = runs[text.count("\t", 0, spot.number.start)]
             amount = money.amount_at(spot, text)
             self._weigh_markup(amount, run)
-            found.append(Mention(amount, run, at, wordy))
+            found.append(Mention(amount, run, at, wordy and spot.qualified and spot.kind == Kind.PLAIN))
         if spots[0].start < 2:
             self._weigh_caption(found[0], lines, earlier[-1] if earlier else None)
         if spots[-1].end + 2 > len(text) and at + 1 < len(lines):
@@ -191,7 +191,8 @@ def settle(mentions: list[Mention], usual: set[Path]) -> Choice | None:
             min(mention.amount.kind, Kind.PLAIN) - 2.5 * mention.wordy + 0.6 * (mention.run.path in usual),
         ),
     )
-    return money.choose([mention.amount for mention in mentions if _stands_with(mention, lead)])
+    others = [mention.amount for mention in mentions if mention is not lead and _stands_with(mention, lead)]
+    return money.choose([lead.amount, *others])
 
 
 def _stands_with(mention: Mention, lead: Mention) -> bool:

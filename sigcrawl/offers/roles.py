@@ -4,23 +4,27 @@ import math
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import pairwise
 from statistics import fmean
 
 from sigcrawl.miner.labels import Label
-from sigcrawl.miner.phrases import likeness, phrases_of
+from sigcrawl.miner.phrases import Slot, likeness, phrases_of
 from sigcrawl.miner.records import Record
 from sigcrawl.miner.typesetting import Typesetting
 from sigcrawl.offers import naming, pricing, signs, trimmings
 from sigcrawl.offers.anchors import Prices
 from sigcrawl.offers.money import Amount, Choice
 from sigcrawl.offers.names import Name, Namer, Product
+from sigcrawl.offers.pricing import Mention
+from sigcrawl.page import Element
 
 Row = dict[str, str]
 
 # A reading is worth records ** 0.6 * quality ** 2. With quality as the mean at this power, that is a sum over
 # records, so a reading never loses by holding one more.
 _POWER = 2 / 0.6
-_JUDGED = 12
+_JUDGED = 8
+_ALIKE = 0.4
 _LONGEST_VARIANT = 20
 _TAX_NOTES = {True: " (税込)", False: " (税抜)", None: ""}
 _PLACES = "北海道|沖縄県?|[北南]?(?:東北|九州)|関東|関西|近畿|中部|東海|北陸|信越|中国|四国|本州|離島|全国|その他|.{2,3}[県府都]"
@@ -38,6 +42,8 @@ class Roles:
     quality: float = 0.0  # from 0 to 1
     name_label: Label = 0
     price_label: Label = 0
+    first_fields: tuple[Element, ...] = ()  # where the first name and price stand
+    last_price: Element | None = None
 
 
 class RoleReader:
@@ -64,15 +70,18 @@ class RoleReader:
             )
             choice = pricing.settle(mentions, usual)
             if choice and choice.price.number.strip("0.,"):
-                read.append(_Read(product, name, self._row(product, name, choice)))
+                read.append(_Read(product, name, self._row(product, name, choice), choice))
+        read = _without_misfits(read, namer.best_slot)
         if not read:
             return Roles()
         _tell_variants_apart(read)
         return Roles(
             [each.row for each in read],
-            _quality(read) * _soundness(products[:_JUDGED]) * (len(read) / len(products)) ** 0.5,
+            _quality(read) * _soundness(read) * (len(read) / len(products)) ** 0.3,
             read[len(read) // 2].name.phrase.slot[0],
             self._typesetting.settings[paths.most_common(1)[0][0]].label,
+            (read[0].name.phrase.run.element, read[0].price.run.element),
+            read[-1].price.run.element,
         )
 
     def _product(self, record: Record) -> Product | None:
@@ -100,6 +109,14 @@ class _Read:
     product: Product
     name: Name
     row: Row
+    choice: Choice
+
+    @property
+    def price(self) -> Mention:
+        mentions = self.product.mentions
+        return next(
+            (each for each in mentions if each.amount.number == self.choice.price.number), mentions[0]
+        )
 
 
 def _written(amount: Amount) -> str:
@@ -126,17 +143,63 @@ def _tell_variants_apart(read: list[_Read]) -> None:
                     each.row["name"] += f" {variant}"
 
 
-def _soundness(products: list[Product]) -> float:
-    """True records are alike, and each holds one product."""
-    strays = fmean(pricing.strays(product.mentions) for product in products)
-    return min(1.0, 0.5 + likeness([product.phrases for product in products])) / (1 + 0.3 * strays)
+def _without_misfits(read: list[_Read], name_slot: Slot | None) -> list[_Read]:
+    """Less any advert or carousel that stands among the records."""
+    fitting = [each for each in read if each.name.phrase.slot == name_slot]
+    if len(fitting) < 3:
+        return read
+    model = sorted(fitting, key=lambda each: len(each.product.phrases))[len(fitting) // 2].product
+    price_paths = {mention.run.path for each in fitting for mention in each.product.mentions}
+
+    def fits(each: _Read) -> bool:
+        product = each.product
+        if len(product.mentions) > 3 + len(model.mentions) and pricing.strays(product.mentions) > 3:
+            return each.name.phrase.slot == name_slot
+        return (
+            each.name.phrase.slot == name_slot
+            or each.price.run.path in price_paths
+            or (
+                each.name.strength >= fitting[0].name.strength - 1
+                and "url" in each.row
+                and "image" in each.row
+            )
+            or likeness(product.phrases, model.phrases) >= _ALIKE
+        )
+
+    return list(filter(fits, read))
+
+
+def _soundness(read: list[_Read]) -> float:
+    """True records are alike and compact, and each holds one product."""
+    judged = read[:: math.ceil(len(read) / _JUDGED)]
+    alike = fmean(
+        [likeness(one.product.phrases, other.product.phrases) for one, other in pairwise(judged)] or [1]
+    )
+    doubt = fmean(map(_doubt, judged))
+    return min(1.0, 0.5 + alike) / (1 + doubt * (1.5 if len(read) == 1 else 1))
+
+
+def _doubt(read: _Read) -> float:
+    product, price, name = read.product, read.price, read.name.phrase
+    links = len({phrase.text for phrase in product.phrases if phrase.setting.link})
+    in_prose = price.wordy and (
+        price.line != name.line or len(product.record.lines[price.line][-1].text) > 80
+    )
+    return (
+        0.3 * pricing.strays(product.mentions)
+        + 0.04 * max(0, links - 8)
+        + 0.03 * max(0, abs(price.line - name.line) - 10)
+        + 0.7 * in_prose
+    )
 
 
 def _quality(read: list[_Read]) -> float:
     rows = [each.row for each in read[: 3 * _JUDGED]]
     links = [row["url"] for row in rows if "url" in row]
     own_link = len(set(links)) / len(links) if links else 0
-    fees = sum("url" not in row and bool(_FEE.search(row["name"][:80])) for row in rows) / len(rows)
+    fees = sum(
+        not row.keys() & {"url", "image"} and bool(_FEE.search(row["name"][:30])) for row in rows
+    ) / len(rows)
     distinct = len({row["name"] for row in rows}) / len(rows)
     kinds = Counter((each.name.strength, "url" in each.row, "image" in each.row) for each in read)
     total = sum(

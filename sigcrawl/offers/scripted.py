@@ -2,7 +2,7 @@
 
 import re
 
-from sigcrawl.offers.emptiness import says_it_is_empty
+from sigcrawl.offers.emptiness import empty_notices
 from sigcrawl.page import Page, text_runs
 
 _MOUNTS = (
@@ -35,7 +35,7 @@ def is_drawn_by_scripts(page: Page) -> bool:
     if not scripts:
         return False
     text = " ".join(run.text for run in text_runs(page.root))
-    if says_it_is_empty(text):
+    if empty_notices(page):
         return False
     data = " ".join(script.text for script in page.document.select("script"))
     if len(_PRICES_IN_SCRIPT.findall(data)) > 2 or _PRICE_SLOT.search(data) or _PRICE_SLOT.search(text):

@@ -8,7 +8,6 @@ from itertools import islice
 from sigcrawl.miner.records import children
 from sigcrawl.miner.regions import Anchors
 from sigcrawl.miner.typesetting import HEADINGS
-from sigcrawl.offers.emptiness import says_it_is_empty
 from sigcrawl.page import Element, Page
 from sigcrawl.text import fold
 
@@ -18,33 +17,33 @@ class Standing(Enum):
 
     MAIN = 1.0
     UNMARKED = 0.6
-    SHOWCASE = 0.2  # new arrivals or a carousel: the listing only where the page has no other
-    DOUBTFUL = 0.19  # straight after "nothing found", which a style sheet may be hiding
-    ASIDE = 0.05
-    INSTEAD = 0.0  # what a page suggests after "nothing found"
+    SHOWCASE = 0.2  # new arrivals or picks: the listing only where the page has no other
+    ASIDE = 0.05  # by its tags or classes
+    SUGGESTED = 0.04  # by its heading
 
 
 _FRAME_TAGS = frozenset(("aside", "nav", "header", "footer"))
 _FRAME = re.compile(
     r"side[-_]?(?:bar|nav|menu|col|box|area|block|content)|(?<![a-z])(?:side|aside|footer|header|nav|navi|drawer|"
-    r"modal|popup|dropdown|secondary)(?![a-z])|mega[-_]?menu|mini[-_]?(?:cart|basket)|"
+    r"modal|popup|dropdown|secondary|breadcrumbs?)(?![a-z])|mega[-_]?menu|mini[-_]?(?:cart|basket)|"
     r"(?:left|right)[-_]?(?:col|nav|menu|bar)|col(?:umn)?[-_]?(?:left|right)"
 )
-_FRAME_STATE = re.compile(r"(?<![a-z])(?:has|with|no|without|is|layout|fixed|sticky|under|after)[-_]")
+_FRAME_STATE = re.compile(
+    r"(?<![a-z])(?:has|with|no|without|is|layout|fixed|sticky|under|after|cat|category|tag|sort|order)[-_]"
+)
 _SUGGESTED = re.compile(
     r"recomm?end|(?<![a-z])reco(?![a-z])|osusume|rank(?:ing)?(?![a-z])|related|relation|up[-_]?sell|cross[-_]?sell|"
-    r"recent|viewed|history|best[-_]?sell|popular|similar|also[-_]?(?:like|bought)|suggest|top[-_]?(?:sell|rated)"
+    r"recent|viewed|history|best[-_]?sell|popular|similar|also[-_]?(?:like|bought)|suggest|top[-_]?(?:sell|rated|hit)|"
+    r"carousel|slider|swiper|slick"
 )
-_SHOWCASE = re.compile(
-    r"carousel|slider|swiper|slick|pick[-_]?up|featured|new[-_]?(?:item|arrival|product)|promo"
-)
+_SHOWCASE = re.compile(r"pick[-_]?up|featured|new[-_]?(?:item|arrival|product)|promo")
 _MAIN = re.compile(r"(?<![a-z])(?:main|primary|results?)(?![a-z])|main(?:content|col|area)|searchresult")
 _CONTENT = re.compile(r"main|content|cent(?:er|re)|primary", re.IGNORECASE)
 _SUGGESTED_WORDS = re.compile(
     r"(?:おすすめ|オススメ|お[勧薦奨]め|人気|売れ筋|売れてい?る|注目)(?!順|度)|ランキング|ベスト\s?(?:\d|セラー)|関連(?:商品|する|アイテム)|閲覧|履歴|"
     r"最近(?:見|チェック|ご覧)|チェックした|こちらも|こんな商品|[あ合]わせて|一緒に|いかが|[見買]た人|カートの中|推荐|热卖|"
     r"recommend|related (?!search|categ)|\branking|best ?sell|top (?:\d|sell|rated|pick)|popular|trending|recently|"
-    r"you (?:may|might)|also (?:like|bought|viewed)|similar|customers who|sponsored (?:products|items)|(?:your|shopping) (?:cart|basket)|"
+    r"you (?:may|might)|also (?:like|bought|viewed|purchased)|similar|customers who|sponsored (?:products|items)|(?:your|shopping) (?:cart|basket)|"
     r"empfehl|beliebt|zuletzt|meilleures ventes|aimerez|m[aá]i?s vendidos|relacionados",
     re.IGNORECASE,
 )
@@ -65,12 +64,12 @@ _MINOR_HEADINGS = HEADINGS - {"h1", "h2"}
 _HEADING = ", ".join(sorted(HEADINGS))
 _HEADING_WORDS = (
     (_MAIN_WORDS, Standing.MAIN),
-    (_SUGGESTED_WORDS, Standing.ASIDE),
+    (_SUGGESTED_WORDS, Standing.SUGGESTED),
     (_SHOWCASE_WORDS, Standing.SHOWCASE),
 )
-_UNSHOWN = "script, style, template, [hidden], [style*=none], [class*=hid], .d-none, [aria-hidden=true], [v-if], [v-else]"
+
 _LONGEST_HEADING = 50
-_LONGEST_NOTICE = 300
+
 _SIBLINGS = 6
 _MOST_OF_THE_PAGE = 0.7
 
@@ -81,15 +80,16 @@ class Standings:
         self._anchors = anchors
         self._by_name: dict[Element, Standing] = {page.root: Standing.UNMARKED}
         self._by_heading: dict[Element, Standing | None] = {page.root: None}
-        self._by_notice: dict[Element, Standing | None] = {page.root: None}
 
     def of(self, row: Element, alone: bool) -> Standing:
         """Among other rows, a row's own classes (such as "featured") say nothing of the list."""
         named = self._named(row if alone else self._parent(row))
-        standing = _both(named, self._headed(row) or Standing.UNMARKED)
-        if notice := self._notice_before(row):
-            return notice if standing.value >= Standing.UNMARKED.value else Standing.INSTEAD
-        return standing
+        return both(named, self._headed(row) or Standing.UNMARKED)
+
+    def is_in_the_frame(self, element: Element) -> bool:
+        """A card may have a header of its own, but no product's name or price stands in a menu or a side bar."""
+        header = element.closest("article header, li header, article footer, li footer")
+        return self._named(self._parent(header) if header else element) is Standing.ASIDE
 
     def share_of(self, elements: list[Element]) -> float:
         return sum(map(_size, elements)) / self._page_size
@@ -98,8 +98,10 @@ class Standings:
         """What an element says of those after it, if it is a heading or holds little but one."""
         heading = element if element.tag in HEADINGS else element.select_one(_HEADING)
         words = _short_text(heading or element, _LONGEST_HEADING)
-        if not words or element.tag in _FRAME_TAGS - {"header"}:
+        if element.tag in ("aside", "nav", "footer"):
             return None
+        if not words:
+            return _picture_says(element)
         controls = len(element.find_all(["a", "select", "button", "input"], limit=3)) + (element.tag == "a")
         if heading and self._is_the_subject(heading, words):
             return Standing.MAIN
@@ -123,7 +125,7 @@ class Standings:
 
     def _named(self, element: Element) -> Standing:
         if element not in self._by_name:
-            self._by_name[element] = _both(self._named(self._parent(element)), self._own_name(element))
+            self._by_name[element] = both(self._named(self._parent(element)), self._own_name(element))
         return self._by_name[element]
 
     def _own_name(self, element: Element) -> Standing:
@@ -168,17 +170,6 @@ class Standings:
             self._by_heading[element] = said or self._headed(self._parent(element))
         return self._by_heading[element]
 
-    def _notice_before(self, element: Element) -> Standing | None:
-        if element not in self._by_notice:
-            found, headed = self._notice_before(self._parent(element)), False
-            for sibling in _before(element):
-                if sibling not in self._anchors.branches and _is_notice(sibling):
-                    found = Standing.DOUBTFUL
-                    break
-                headed = headed or sibling.tag in HEADINGS
-            self._by_notice[element] = Standing.INSTEAD if found and headed else found
-        return self._by_notice[element]
-
     @cached_property
     def is_a_guide(self) -> bool:
         """Whether the page is about postage, payment or the like, so that its amounts are fees."""
@@ -205,7 +196,7 @@ class Standings:
         return {fold(part) for part in re.split(r"\s[-–/]\s|[|｜:：>＞]", self._page.title)} - {""}
 
 
-def _both(outer: Standing, inner: Standing) -> Standing:
+def both(outer: Standing, inner: Standing) -> Standing:
     lesser = min(outer, inner, key=lambda standing: standing.value)
     return Standing.MAIN if lesser is Standing.UNMARKED and outer is not inner else lesser
 
@@ -230,11 +221,13 @@ def _before(element: Element) -> list[Element]:
     ]
 
 
-def _is_notice(element: Element) -> bool:
-    text = _short_text(element, _LONGEST_NOTICE)
-    if not text or not says_it_is_empty(text) or element.matches(_UNSHOWN) or element.tag in _FRAME_TAGS:
-        return False
-    return not any(says_it_is_empty(unshown.text) for unshown in element.select(_UNSHOWN))
+def _picture_says(element: Element) -> Standing | None:
+    """A heading drawn as a picture with no text may still be named for what it says."""
+    pictures = [element] if element.tag == "img" else element.find_all("img", limit=2)
+    if len(pictures) != 1 or pictures[0].closest("a") or next(iter(element.stripped_strings), None):
+        return None
+    file_name = (pictures[0].attr("src") or "").rpartition("/")[2]
+    return Standing.ASIDE if _SUGGESTED.search(file_name.lower()) else None
 
 
 def _short_text(element: Element, longest: int) -> str:
