@@ -65,7 +65,7 @@ def test_a_new_format_reads_its_pages_again_and_its_drift_is_told_each_night(
     )
     monkeypatch.setenv("SIGCRAWL_FORMATS", str(tmp_path))
     assert project.crawl(site(server)).sites[0].report.unchanged == 3
-    assert project.column("SELECT DISTINCT extracted_by FROM talks WHERE number = 2") == ["mine"]
+    assert project.column("SELECT DISTINCT extracted_by FROM talks WHERE url LIKE '%2.html'") == ["mine"]
 
     server.pages["/2.html"] = program(2).replace("<td>", "<td class=new>")
     for _ in range(2):

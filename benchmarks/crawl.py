@@ -1,0 +1,108 @@
+"""Crawls on loopback, beside spiders as people write them.
+
+Each figure is the CPU time of a whole process, its start included. The server's is not counted.
+"""
+
+import sqlite3
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.crawl_pages import PROGRAM_FORMAT, RECORDS_A_PAGE, shop_page, sig_page
+from benchmarks.harness import ROOT, Usage, figure, measure, ratio
+from tests.server import Server
+
+PAGES = 2_000
+
+
+class Bench:
+    """A site of `pages` pages, and a folder for the databases that it is crawled into."""
+
+    def __init__(self, server: Server, folder: Path, pages: int) -> None:
+        self.server, self.folder, self.pages = server, folder, pages
+        self.origin = server.url("")
+
+    def ours(self, spider: str, view: str) -> Usage:
+        database = self.folder / "ours.sqlite"
+        command = [sys.executable, "-m", "scrapy", "crawl", spider, "-a", f"url={self.origin}/"]
+        usage = measure(
+            command, ROOT, {"SIGCRAWL_DATABASE": str(database), "SIGCRAWL_FORMATS": str(self.folder)}
+        )
+        self.expect_every_record(database, view)
+        return usage
+
+    def peer(self, spider: str) -> Usage:
+        database = self.folder / "peer.sqlite"
+        command = [
+            sys.executable,
+            "-m",
+            "benchmarks.crawl_peers",
+            spider,
+            self.origin,
+            str(self.pages),
+            database,
+        ]
+        usage = measure(command, ROOT)
+        if spider != "empty":
+            self.expect_every_record(database, "records")
+        return usage
+
+    def expect_every_record(self, database: Path, source: str) -> None:
+        with closing(sqlite3.connect(database)) as connection:
+            [stored] = connection.execute(f"SELECT count(*) FROM {source}").fetchone()
+        if stored != self.pages * RECORDS_A_PAGE:
+            raise SystemExit(f"{database.name} has {stored} in {source}, not {self.pages * RECORDS_A_PAGE}")
+
+
+@contextmanager
+def served(page_at: Callable[[str, int], str | None], pages: int) -> Iterator[Bench]:
+    with Server({"*": lambda hit: page_at(hit.path, pages)}) as server, TemporaryDirectory() as folder:
+        yield Bench(server, Path(folder), pages)
+
+
+def shops() -> None:
+    with served(shop_page, PAGES) as bench:
+        ours, fair, ceiling = bench.ours("shops", "offers"), bench.peer("shops"), bench.peer("empty")
+        ratio("crawl shops, mined, beside parsel and the ORM", ours.cpu, fair.cpu, at_least=2)
+        for name, usage in (("sigcrawl", ours), ("parsel and the ORM", fair), ("an empty callback", ceiling)):
+            figure(f"  pages a CPU-second: {name}", PAGES / usage.cpu, "pages")
+        bench.server.hits.clear()
+        unchanged = bench.ours("shops", "offers")
+        figure(
+            "an unchanged night's CPU, over an empty callback's",
+            unchanged.cpu / ceiling.cpu,
+            "times",
+            at_most=2,
+        )
+        figure("  bodies downloaded", sum(hit.status == 200 for hit in bench.server.hits), "pages", at_most=0)
+
+
+def programs() -> None:
+    with served(sig_page, PAGES) as bench:
+        (bench.folder / "bench.toml").write_text(PROGRAM_FORMAT.format(origin=bench.origin), encoding="utf-8")
+        ours, fair = bench.ours("sigpro", "talks WHERE extracted_by = 'bench'"), bench.peer("programs")
+        ratio("crawl sigpro, with a format, beside parsel and the ORM", ours.cpu, fair.cpu, at_least=2)
+        for name, usage in (("sigcrawl", ours), ("parsel and the ORM", fair)):
+            figure(f"  pages a CPU-second: {name}", PAGES / usage.cpu, "pages")
+
+
+def growth() -> None:
+    usages = []
+    for pages in (PAGES, 10 * PAGES):
+        with served(shop_page, pages) as bench:
+            usages.append(bench.ours("shops", "offers"))
+    small, large = usages
+    figure(f"CPU of {10 * PAGES:,} pages, over that of {PAGES:,}", large.cpu / small.cpu, "times", at_most=12)
+    figure(f"peak memory of a crawl of {10 * PAGES:,} pages", large.peak_mb, "MB", at_most=300)
+
+
+def main(*names: str) -> None:
+    for part in (shops, programs, growth):
+        if not names or part.__name__ in names:
+            part()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
