@@ -9,7 +9,7 @@ import click
 
 from sigcrawl import locations
 from sigcrawl.cli.pages import Opened, encoding_option, open_pages, url_option
-from sigcrawl.cli.readings import print_reading
+from sigcrawl.cli.readings import print_lines, print_reading
 from sigcrawl.cli.tables import harmless
 from sigcrawl.domains import domain
 from sigcrawl.errors import ConfigError, Exit, UnreadablePageError
@@ -90,8 +90,7 @@ class _Reader:
             warn(f"{opened.name}: {error}")
             return False
         if self.explain:
-            for line in (f"{opened.name}:", *self.explanation(opened.page, reading)):
-                click.echo(" " * (len(line) - len(line.lstrip(" "))) + harmless(line), err=True)
+            print_lines([f"{opened.name}:", *self.explanation(opened.page, reading)], err=True)
         if sys.stdout.isatty():
             print_reading(reading, opened.name)
         else:

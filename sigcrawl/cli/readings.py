@@ -1,5 +1,7 @@
 """A page's records as a table for a terminal."""
 
+from collections.abc import Iterable
+
 import click
 
 from sigcrawl.cli.tables import harmless, print_table
@@ -17,6 +19,12 @@ def print_reading(reading: Reading, name: str) -> None:
         _print_program(content)
     elif count and isinstance(content, Listing):
         _print_listing(content)
+
+
+def print_lines(lines: Iterable[str], err: bool = False) -> None:
+    """Lines that quote a page, with their indents."""
+    for line in lines:
+        click.echo(" " * (len(line) - len(line.lstrip(" "))) + harmless(line), err=err)
 
 
 def _print_program(program: Program) -> None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from unicodedata import normalize
 
 from sigcrawl.offers import cues, money
 from sigcrawl.offers.cues import Kind
@@ -20,7 +19,6 @@ _ON_REQUEST = re.compile(
 )
 _LONGEST_PRICE = 400
 _LONGEST_NAME = 600
-_WORDS_BESIDE_BARE_NUMBER = 1
 
 
 def is_record(row: Row) -> bool:
@@ -31,7 +29,7 @@ def is_record(row: Row) -> bool:
 
 
 def fault(row: Row) -> tuple[str, str] | None:
-    if len(row["price"]) > _LONGEST_PRICE or (_DIGIT.search(row["price"]) and not _is_a_price(row["price"])):
+    if len(row["price"]) > _LONGEST_PRICE or (_DIGIT.search(row["price"]) and not is_a_price(row["price"])):
         return "price", "is no price"
     if len(row["name"]) > _LONGEST_NAME:
         return "name", "holds other text"
@@ -62,19 +60,19 @@ def anchors(text: str, rows: Sequence[Row]) -> list[str]:
 
 
 def _prices(text: str) -> tuple[money.Spot, ...]:
-    return money.spots(normalize("NFKC", text.replace("\n", " "))) if _DIGIT.search(text) else ()
+    return money.spots(text.replace("\n", " ")) if _DIGIT.search(text) else ()
 
 
-def _is_a_price(text: str) -> bool:
+def is_a_price(text: str) -> bool:
     """An amount with a sign that is not points or postage, or else a number by itself."""
     if spots := _prices(text):
         return any(spot.kind for spot in spots)
-    rest = cues.CAPTION.sub("", _DIGIT.split(normalize("NFKC", text))[0]) + _DIGIT.split(text)[-1]
-    return bool(money.read_price(text)) and len(_LETTER.findall(rest)) < _WORDS_BESIDE_BARE_NUMBER
+    rest = cues.CAPTION.sub("", _DIGIT.split(money.narrowed(text))[0]) + _DIGIT.split(text)[-1]
+    return bool(money.read_price(text)) and not _LETTER.search(rest)
 
 
 def _has_words(text: str) -> bool:
     """Whether a line is more than a price with its caption."""
-    line = normalize("NFKC", text)
+    line = money.narrowed(text)
     spots = money.spots(line)
     return bool(_LETTER.search(cues.CAPTION.sub("", line[: spots[0].start][-100:]) if spots else line))

@@ -1,7 +1,7 @@
 """Whether what a format read is talks, and whether it left any unread."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from sigcrawl.talks.affiliations import affiliation_score
 from sigcrawl.talks.affixes import find_affixes
@@ -18,8 +18,11 @@ _SURELY_PEOPLE = 2.5
 _LIKELY_TITLE = 0.5
 _LONGEST_TITLE = 400
 _LONGEST_LINE = 600
-_LINES_TO_TITLE = 2
+_STEPS_TO_TITLE = (-1, 1, -2, 2)
+_TITLE_OPENING = 6
+_MOST_ROWS = 200
 _LETTERS = re.compile(r"[^\W\d_]{2}")
+_STAMP = re.compile(r"\d{4}|©|[（(]例[)）]")  # of an update, a copyright or a form
 _INNER_BREAK = re.compile(r"(?<=[)）」』”])[\s,，、:：]*+(?=\S)|\s[/／|–—-]\s|[／：]|\s*+(?=[「『“○◯])")
 _OFFICIALS = re.compile(r"座\s?長|司\s?会|幹事|主査|委員|世話人|chair|moderator|organi[sz]er", re.IGNORECASE)
 
@@ -35,13 +38,13 @@ def is_record(row: Row) -> bool:
 def fault(row: Row) -> tuple[str, str] | None:
     if len(row["title"]) > _LONGEST_TITLE:
         return "title", "holds other text"
-    if _people(row["authors"]) < 0 and _people(row["title"]) > _SURELY_PEOPLE:
+    if people_evidence(row["authors"]) < 0 and people_evidence(row["title"]) > _SURELY_PEOPLE:
         return "title", "is people, and {authors} is not,"
     return None
 
 
 def oddity(row: Row) -> tuple[str, str] | None:
-    if _people(row["authors"]) < 0:
+    if people_evidence(row["authors"]) < 0:
         return "authors", "is not people"
     if not _LETTERS.search(row["title"]):
         return "title", "is no title"
@@ -52,16 +55,22 @@ def oddity(row: Row) -> tuple[str, str] | None:
 
 
 def anchors(text: str, rows: Sequence[Row]) -> list[str]:
-    """Lines of people who hold no office, near something that may be their title."""
-    lines = [line for line in map(str.strip, text.split("\n")) if _LETTERS.search(line)]
-    found = []
+    return [people for people, _ in unread_talks(text.split("\n"), rows)]
+
+
+def unread_talks(lines: list[str], rows: Sequence[Row]) -> Iterator[tuple[str, list[str]]]:
+    """People who hold no office, with the texts near them that may be the title of a talk not in `rows`."""
+    lines = [line for line in map(str.strip, lines) if _LETTERS.search(line)]
     for at, line in enumerate(lines):
-        nearby = lines[max(0, at - _LINES_TO_TITLE) : at] + lines[at + 1 : at + 1 + _LINES_TO_TITLE]
         if len(line) > _LONGEST_LINE or _OFFICIALS.search(line) or (at and _names_an_office(lines[at - 1])):
             continue
-        if any(_is_new_talk(people, titles, rows) for people, titles in _readings(line, nearby)):
-            found.append(line)
-    return found
+        nearby = [lines[at + step] for step in _STEPS_TO_TITLE if 0 <= at + step < len(lines)]
+        for people, texts in _readings(line, nearby):
+            is_people = people_evidence(people) > _SURELY_PEOPLE and not _STAMP.search(people)
+            titles = list(filter(_is_title, texts)) if is_people else []
+            if titles and not _repeats(people, titles, rows):
+                yield people, titles
+                break
 
 
 def _readings(line: str, nearby: list[str]) -> list[tuple[str, list[str]]]:
@@ -74,22 +83,25 @@ def _readings(line: str, nearby: list[str]) -> list[tuple[str, list[str]]]:
     return readings
 
 
-def _is_new_talk(people: str, titles: list[str], rows: Sequence[Row]) -> bool:
-    if not titles or _people(people) < _SURELY_PEOPLE or not any(map(_is_title, titles)):
-        return False
-    # A section of abstracts or biographies repeats the talks that were read.
-    name = fold(read_people(_body(people)).authors[0].name)
-    known = {fold(clean_title(title)) for title in titles}
-    return not any(name in fold(row["authors"]) and fold(clean_title(row["title"])) in known for row in rows)
+def _repeats(people: str, titles: list[str], rows: Sequence[Row]) -> bool:
+    """Whether this is a talk that was read, again in a section of abstracts or biographies."""
+    known = {fold(clean_title(title))[:_TITLE_OPENING] for title in titles}
+    name = "".join(fold(author.name) for author in read_people(_body(people)).authors[:1])
+    same_people = (row for row in rows[:_MOST_ROWS] if name in fold(row["authors"]))
+    return any(opening in fold(row["title"]) for row in same_people for opening in known)
 
 
 def _is_title(line: str) -> bool:
     title = clean_title(line)
-    return title_score(title) > _LIKELY_TITLE and not SESSION.search(line) and _people(line) < _SURELY_PEOPLE
+    return (
+        title_score(title) > _LIKELY_TITLE
+        and not SESSION.search(line)
+        and people_evidence(line) < _SURELY_PEOPLE
+    )
 
 
 def _names_an_office(line: str) -> bool:
-    return len(line) < 20 and bool(_OFFICIALS.search(line)) and _people(line) < 0
+    return len(line) < 20 and bool(_OFFICIALS.search(line)) and people_evidence(line) < 0
 
 
 def _body(text: str) -> str:
@@ -97,6 +109,6 @@ def _body(text: str) -> str:
     return text[found.start : found.end]
 
 
-def _people(text: str) -> float:
+def people_evidence(text: str) -> float:
     score = people_score(text)
     return score if score > _SURELY_PEOPLE else max(score, people_score(_body(text)))

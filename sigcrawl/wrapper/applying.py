@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from sigcrawl.page import Page
 from sigcrawl.records import Fields
 from sigcrawl.wrapper.matching import Match, Miss, find_bounds, find_pattern, find_records
-from sigcrawl.wrapper.notation import MEETING_ITEMS, REQUIRED, Format
+from sigcrawl.wrapper.notation import MEETING_ITEMS, REQUIRED, Bounds, Format
 from sigcrawl.wrapper.source import Source, Span
 
 REGION = "records"
 
+_OPEN_TAG = re.compile(r"<[a-zA-Z][^<>]*+\Z")
 # Days, times and sessions often share one heading tag, so a heading counts only for what it can be.
 _SHAPES = {
     "date": re.compile(
@@ -21,6 +22,7 @@ _SHAPES = {
     ),
     "time": re.compile(r"\d[:：.]\d\d|\d\s?(?:時|[ap]\.?m\b)", re.IGNORECASE),
 }
+_SHAPES["dates"] = _SHAPES["date"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,7 @@ def apply_to_source(format_: Format, source: Source) -> Application:
         found = find_bounds(bounds, source)
         if isinstance(found, Miss):
             misses[item] = found
-        elif value := source.value(item, *found):
+        elif value := common_value(item, bounds, found, source):
             common[item] = value
     region = find_bounds(format_.region, source)
     if isinstance(region, Miss):
@@ -64,6 +66,12 @@ def apply_to_source(format_: Format, source: Source) -> Application:
         common = {item: rows[0][item] for item in MEETING_ITEMS if item in rows[0]} | common
     asides = context + [match for matches in ignored for match in matches]
     return Application(format_, source, Fields(common, rows), region, records, asides, misses)
+
+
+def common_value(item: str, bounds: Bounds, span: Span, source: Source) -> str:
+    """A head may be the beginning of a tag, such as `<h1`, whose other attributes vary."""
+    start = source.data.find(b">", *span) + 1 if _OPEN_TAG.search(bounds.head) else 0
+    return source.value(item, start or span.start, span.end)
 
 
 def _outside(ignored: list[Match], records: list[Match]) -> list[Match]:

@@ -1,18 +1,14 @@
 """The formats in a set of folders, and which of them claim an address."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fnmatch import translate
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import unquote
 
 from sigcrawl.records import Kind
+from sigcrawl.url_patterns import UrlPatterns
 from sigcrawl.wrapper.notation import Format
 from sigcrawl.wrapper.reading import read_format
-
-_SCHEME = re.compile(r"^https?://")
 
 
 @dataclass(frozen=True)
@@ -21,18 +17,11 @@ class Formats:
 
     def claiming(self, url: str | None, kind: Kind) -> list[Format]:
         """The formats to try on a page, in order."""
-        if not url:
-            return []
-        address = _address(url)
-        return [format_ for format_, urls in self._claims if format_.kind == kind and urls.match(address)]
+        return [format_ for format_, urls in self._claims if url and format_.kind == kind and urls.match(url)]
 
     @cached_property
-    def _claims(self) -> list[tuple[Format, re.Pattern[str]]]:
-        return [
-            (format_, re.compile("|".join(map(_expression, format_.urls))))
-            for format_ in self.formats
-            if format_.urls
-        ]
+    def _claims(self) -> list[tuple[Format, UrlPatterns]]:
+        return [(format_, UrlPatterns(format_.urls, whole=True)) for format_ in self.formats]
 
 
 def load_formats(folders: Iterable[Path]) -> Formats:
@@ -42,13 +31,3 @@ def load_formats(folders: Iterable[Path]) -> Formats:
         for path in sorted(folder.glob("[!.]*.[tT][oO][mM][lL]")):
             paths.setdefault(path.stem, path)
     return Formats(tuple(map(read_format, paths.values())))
-
-
-def _address(url: str) -> str:
-    """A URL less what never tells two templates apart: scheme, fragment, letter case and escapes."""
-    return _SCHEME.sub("", unquote(url.partition("#")[0]).lower())
-
-
-def _expression(url_pattern: str) -> str:
-    """Only `*` is special: `?` and `[` are common in addresses."""
-    return translate(re.sub(r"[?[]", r"[\g<0>]", _address(url_pattern)))

@@ -5,11 +5,13 @@ Each expression starts with a fixed character and never backtracks, so a search 
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 Delimiter = re.Pattern[bytes]
 
 _PIECES = re.compile(r"<(?=[a-zA-Z/!]|\Z)|[ \t\n]*+/?>|[ \t\n]++|.", re.DOTALL)
 _STARTS_INSIDE_TAG = re.compile(r"[^<>=]*+=[^<>]*+(?:>|(?<=[\"'])\Z)|[^<>\"']*+[\"'] ?/?>")
+_GOES_ON_IN_TAG = re.compile(r"[^<>\"'=]*+[>\"'=]")
 _ENDS_IN_TAG_NAME = re.compile(r"</?[a-zA-Z]++\Z")
 
 
@@ -18,13 +20,18 @@ def compile_delimiters(literals: Sequence[str]) -> list[Delimiter]:
     in_tag = bool(_STARTS_INSIDE_TAG.match(literals[0]))
     delimiters = []
     for literal in literals:
-        parts = list(_translate(literal.replace("\r\n", "\n"), in_tag))
-        in_tag = parts[-1][1] if parts else in_tag
-        expression = "".join(part for part, _ in parts)
-        if _ENDS_IN_TAG_NAME.search(literal):
-            expression += "(?![a-z])"
-        delimiters.append(re.compile(expression.encode().lower()))
+        delimiter, in_tag = _compile(literal, in_tag and bool(_GOES_ON_IN_TAG.match(literal)))
+        delimiters.append(delimiter)
     return delimiters
+
+
+@lru_cache(maxsize=4096)
+def _compile(literal: str, in_tag: bool) -> tuple[Delimiter, bool]:
+    parts = list(_translate(literal.replace("\r\n", "\n"), in_tag))
+    expression = "".join(part for part, _ in parts)
+    if _ENDS_IN_TAG_NAME.search(literal):
+        expression += "(?![a-z])"
+    return re.compile(expression.encode().lower()), bool(parts) and parts[-1][1]
 
 
 def _translate(literal: str, in_tag: bool) -> Iterator[tuple[str, bool]]:

@@ -9,6 +9,7 @@ from sigcrawl.text import clean
 from sigcrawl.wrapper.applying import REGION, Application, can_be
 from sigcrawl.wrapper.misses import describe_misses
 from sigcrawl.wrapper.notation import EOF, SOF
+from sigcrawl.wrapper.source import Span
 from sigcrawl.wrapper.unread import unread_stretches
 
 Row = dict[str, str]
@@ -45,6 +46,8 @@ def find_doubts(application: Application, miner_finds_records: Callable[[], bool
     rows = [row for row in application.fields.rows if checks.is_record(row)]
     if rows:
         lost = [miss.cause for miss in describe_misses(application, patterns=False)]
+        if odd := _misshapen(application.fields.common):
+            lost.append(f"commondata.{odd[0]} {odd[1]}: {_quoted(application.fields.common[odd[0]])}")
         return [*lost, *_wrong_values(rows, application), *_unread(application, rows)]
     bounds = application.format.region
     fenced = REGION not in application.misses and (bounds.head != SOF or bounds.tail != EOF)
@@ -67,13 +70,22 @@ def _wrong_values(rows: list[Row], application: Application) -> list[str]:
 
 
 def _misshapen(row: Row) -> tuple[str, str] | None:
-    return next(((item, f"is no {item}") for item, value in row.items() if not can_be(item, value)), None)
+    return next(
+        ((item, f"is no {item.removesuffix('s')}") for item, value in row.items() if not can_be(item, value)),
+        None,
+    )
+
+
+def unread_anchors(application: Application, rows: list[Row]) -> list[tuple[Span, str]]:
+    """Each text that seems to belong to an unread record, with the stretch that it is in."""
+    source, checks = application.source, checks_for(application.format.kind)
+    texts = ((span, source.text(*span)) for span in unread_stretches(application))
+    return [(span, line) for span, text in texts if text for line in checks.anchors(text, rows)]
 
 
 def _unread(application: Application, rows: list[Row]) -> list[str]:
     source, checks = application.source, checks_for(application.format.kind)
-    texts = ((span, source.text(*span)) for span in unread_stretches(application))
-    found = [(span, line) for span, text in texts if text for line in checks.anchors(text, rows)]
+    found = unread_anchors(application, rows)
     if not found:
         return []
     span, line = found[0]

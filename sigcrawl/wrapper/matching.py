@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sigcrawl.wrapper.notation import EOF, SOF, Bounds, Pattern
 from sigcrawl.wrapper.source import Source, Span
 
+_NEARBY = 4_000  # bytes of markup between two starts of one record
 _VISIBLE = re.compile(rb"\S")
 
 
@@ -24,7 +25,7 @@ class Match(NamedTuple):
 
     @property
     def first_value(self) -> int:
-        return self.gaps[self.pattern.named[0]][0] if self.pattern.named else self.start
+        return self.gaps[self.pattern.lead][0]
 
     def row(self, source: Source) -> dict[str, str]:
         items = self.pattern.items
@@ -64,7 +65,7 @@ def find_records(
 ) -> list[Match]:
     """The matches of all patterns in page order, each stretch of source read once."""
     found = [find_pattern(pattern, source, region, required) for pattern in patterns]
-    return found[0] if len(found) == 1 else without_overlaps(found)
+    return found[0] if len(found) == 1 else without_overlaps(found, source)
 
 
 def find_pattern(
@@ -74,7 +75,7 @@ def find_pattern(
     return [found for found in Scan(pattern, source, region, required) if type(found) is Match]
 
 
-def without_overlaps(found: Sequence[Sequence[Match]]) -> list[Match]:
+def without_overlaps(found: Sequence[Sequence[Match]], source: Source) -> list[Match]:
     """Of two readings of one record, the one with more items stays, or else the earlier pattern's."""
     ranked = sorted(
         (match.start, rank, at) for rank, matches in enumerate(found) for at, match in enumerate(matches)
@@ -84,7 +85,11 @@ def without_overlaps(found: Sequence[Sequence[Match]]) -> list[Match]:
     for _, rank, at in ranked:
         match = found[rank][at]
         if kept and match.start < (last := kept[-1]).gaps[-1][1]:
-            if not _displaces(match, last, earlier=rank < kept_rank):
+            if match.gaps[-1][1] < last.first_value:
+                if len(kept) < 2 or kept[-2].gaps[-1][1] <= match.start:
+                    kept.insert(-1, match)
+                continue
+            if not _displaces(match, last, rank < kept_rank, source):
                 continue
             kept.pop()
         kept.append(match)
@@ -92,11 +97,11 @@ def without_overlaps(found: Sequence[Sequence[Match]]) -> list[Match]:
     return kept
 
 
-def _displaces(match: Match, last: Match, earlier: bool) -> bool:
-    more_items = len(match.pattern.named) - len(last.pattern.named)
-    first_end = last.gaps[last.pattern.named[0]][1]
-    if match.first_value <= first_end and match.start <= last.first_value:
-        return more_items > 0 or (more_items == 0 and earlier)
+def _displaces(match: Match, last: Match, listed_earlier: bool, source: Source) -> bool:
+    lead = last.first_value
+    if match.start <= lead or (match.start - lead < _NEARBY and not source.text(lead, match.start)):
+        more_items = len(match.pattern.named) - len(last.pattern.named)
+        return more_items > 0 or (more_items == 0 and listed_earlier)
     # A whole record that starts inside a gap of another is the neighbour which that one would swallow.
     return len(match.pattern.named) > 1 and any(start <= match.start < end for start, end in last.gaps)
 

@@ -58,6 +58,12 @@ class Pattern:
         return [at for at, item in enumerate(self.items) if item != SKIP]
 
     @cached_property
+    def lead(self) -> int:
+        """Which item places a match: the first that a record needs, or else the first that is kept."""
+        needed = [at for at in self.named if any(self.items[at] in items for items in REQUIRED.values())]
+        return (needed or self.named or [0])[0]
+
+    @cached_property
     def delimiters(self) -> list[Delimiter]:
         """A pattern that starts with an item starts where its last delimiter ended the record before."""
         first, *rest = compile_delimiters(self.literals)

@@ -14,7 +14,6 @@ from sigcrawl.wrapper.notation import EOF, ITEMS, REQUIRED, SKIP, SOF, Bounds, F
 BOUNDS_KEYS = ("head", "h_num", "tail", "t_num")
 REGION_KEYS = ("r_head", "rh_num", "r_tail", "rt_num")
 
-_URL_PATTERN = re.compile(r"https?://.|\*", re.IGNORECASE)
 _UNCLOSED_ITEM = re.compile(r"\{(\w++)|(?<!\w)(\w++)\}")
 
 
@@ -95,11 +94,7 @@ class _Reader:
         return value
 
     def urls(self, value: object) -> tuple[str, ...]:
-        urls = [url.strip() for url in self.strings(value, "urls")]
-        for url in urls:
-            if not _URL_PATTERN.match(url):
-                self.fail("urls", f'"{url}" must start with https://, http:// or *')
-        return tuple(urls)
+        return tuple(url.strip() for url in self.strings(value, "urls"))
 
     def commondata(self, value: object, key: str) -> Bounds:
         table = self.table(value, key, BOUNDS_KEYS)

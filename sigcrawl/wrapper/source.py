@@ -18,7 +18,7 @@ _LINKS = frozenset(("url", "image"))
 
 _TAG = re.compile(rf"<(?:/?[a-zA-Z]{ATTRIBUTES}|![^<>]*+)>")
 _BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(sorted(BLOCKS))})(?![\w-]){ATTRIBUTES}>", re.I)
-_RAISED_CENTS = re.compile(r"<(?=sup\b)", re.I)
+_CENTS_APART = re.compile(r"(?<=\d)(?=(?:<[^<>]*+>){1,6}\d\d(?!\d))")
 _UNSEEN = re.compile(r"<(script|style|rt|rp|svg|select)\b.*?(?:</\1\s*+>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
 _STRUCK = re.compile(
     r"<(?:(s|del|strike)[\s>]|([a-z]++)\s[^<>]{0,200}?line-through).*?(?:</(?:\1|\2)>|\Z)", re.I | re.S
@@ -37,6 +37,9 @@ _WRAP = re.compile(r"[ \t\n\f]++")
 class Span(NamedTuple):
     start: int
     end: int
+
+    def covers(self, other: "Span") -> bool:
+        return self.start <= other.start and other.end <= self.end
 
 
 class Source:
@@ -104,7 +107,7 @@ def _without_tags(markup: str, item: str) -> str:
     if item in ("authors", "affiliation"):
         markup = _UNDERLINE.sub("○", _RAISED.sub(r"^{\1}", markup))
     elif item.endswith("price"):
-        markup = _RAISED_CENTS.sub(" <", markup)
+        markup = _CENTS_APART.sub(" ", markup)
     text = _TAG.sub("", _BLOCK_TAG.sub("\n", markup))
     return "\n".join(filter(None, map(str.strip, text.split("\n")))) if "\n" in text else text
 

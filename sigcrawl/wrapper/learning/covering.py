@@ -1,0 +1,73 @@
+"""Finding the patterns: each drafted from a record that is still unread, until all are read."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from sigcrawl.wrapper.learning.drafting import NO_LANDMARK, Draft, Slot
+from sigcrawl.wrapper.learning.judging import Judge
+from sigcrawl.wrapper.learning.locating import Place
+from sigcrawl.wrapper.learning.searching import Search, choices_for
+from sigcrawl.wrapper.notation import Pattern
+from sigcrawl.wrapper.source import Span
+
+_MOST_PATTERNS = 10
+_MOST_SEEDS = 20  # a page
+_PATTERN_COST = 0.3
+
+
+class Cover:
+    def __init__(self, judges: list[Judge]) -> None:
+        self.judges = judges
+        self.patterns: list[Pattern] = []
+        self._tried: set[tuple[Judge, Span]] = set()
+
+    def score(self, patterns: list[Pattern]) -> float:
+        return sum(judge.mark(patterns).score for judge in self.judges) - _PATTERN_COST * len(patterns)
+
+    def read(self, judge: Judge, places: list[Place]) -> None:
+        """Add a pattern for each place that is still unread, where the reading as a whole gains by it."""
+        middle = len(places) // 2  # the first record of a list is often unlike the rest
+        marking = judge.mark(self.patterns)
+        placed = marking.placed
+        for place in places[middle:] + places[:middle]:
+            full = len(self.patterns) >= _MOST_PATTERNS or len(self._tried) >= _MOST_SEEDS * len(self.judges)
+            if full or (judge.is_spent and self.patterns):
+                return
+            if place not in placed and (judge, place.whole) not in self._tried:
+                self._tried.add((judge, place.whole))
+                misread = any(
+                    m.start <= place.whole.end and place.whole.start <= m.end for m in marking.matches
+                )
+                self._add(judge, place, 0 if misread else len(self.patterns))
+                marking = judge.mark(self.patterns)
+                placed = marking.placed
+
+    def _add(self, judge: Judge, place: Place, position: int) -> None:
+        before, after = self.patterns[:position], self.patterns[position:]
+        (first_item, first), (second_item, second) = sorted(place.spans.items(), key=lambda pair: pair[1])
+        choices = choices_for(judge, place.example, first_item, first, Span(0, second.start))
+        choices |= choices_for(judge, place.example, second_item, second, Span(first.end, judge.page.end))
+        search = Search(judge, choices, lambda pattern: self.score([*before, pattern, *after]))
+
+        def starts(from_further_out: bool) -> Iterator[Draft]:
+            combinations = product(
+                choices[first_item, "signpost"][1:9] if from_further_out else [NO_LANDMARK],
+                choices[first_item, "opener"][:4],
+                choices[first_item, "closer"][:2],
+                choices[second_item, "opener"][:3],
+                choices[second_item, "closer"][:2],
+            )
+            for signpost, opener, closer, *edges in combinations:
+                leading = Slot(first_item, first, opener, closer, signpost)
+                yield Draft((leading, Slot(second_item, second, *edges)))
+
+        found = filter(None, (search.best_from(starts(further)) for further in (False, True)))
+        rivals = [self.pruned([*before, pattern, *after]) for pattern in found]
+        self.patterns = max([self.patterns, *rivals], key=self.score)
+
+    def pruned(self, patterns: list[Pattern]) -> list[Pattern]:
+        for pattern in patterns:
+            others = [other for other in patterns if other is not pattern]
+            if others and self.score(others) >= self.score(patterns):
+                patterns = others
+        return patterns

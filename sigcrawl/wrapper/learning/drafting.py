@@ -1,0 +1,102 @@
+"""From landmarks around one record's values to a pattern that reads that record."""
+
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+from typing import Any, Literal
+
+from sigcrawl.wrapper.delimiters import compile_delimiters
+from sigcrawl.wrapper.learning.landmarks import Landmark, Mark
+from sigcrawl.wrapper.matching import find_pattern
+from sigcrawl.wrapper.notation import SKIP, Pattern
+from sigcrawl.wrapper.source import Source, Span
+
+Part = Literal["signpost", "opener", "closer"]
+NO_LANDMARK = Landmark(0.0, ())
+
+_MOST_REPEATS = 9
+_REPEAT_COST = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """One item of a draft, and the landmarks chosen for it."""
+
+    item: str
+    value: Span
+    opener: Landmark = NO_LANDMARK
+    closer: Landmark = NO_LANDMARK
+    signpost: Landmark = NO_LANDMARK
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    slots: tuple[Slot, ...]  # in page order
+    settled: tuple[Mark, ...] = ()  # the delimiters of a pattern that is being extended
+
+    @property
+    def landmarks(self) -> set[Landmark]:
+        return {landmark for slot in self.slots for landmark in (slot.signpost, slot.opener, slot.closer)}
+
+    @property
+    def marks(self) -> list[Mark]:
+        chosen = {mark for landmark in self.landmarks for mark in landmark.marks}
+        return _apart(sorted(chosen.union(self.settled), key=lambda mark: (mark.start, -mark.end)))
+
+    def changed(self, item: str, part: Part, landmark: Landmark) -> "Draft":
+        change: dict[str, Any] = {part: landmark}
+        return Draft(tuple(replace(s, **change) if s.item == item else s for s in self.slots), self.settled)
+
+    def plus(self, slot: Slot) -> "Draft":
+        return Draft(tuple(sorted((*self.slots, slot), key=lambda slot: slot.value)), self.settled)
+
+    def written(self, source: Source, tight: bool = False) -> tuple[Pattern, float] | None:
+        """The pattern and its cost. With `tight`, landmarks that touch have no skip between them."""
+        marks = self.marks
+        route = _with_repeats(marks, source)
+        if route is None:
+            return None
+        text, waiting = route[0].literal, list(self.slots)
+        for before, mark in pairwise(route):
+            between = source.data[before.end : mark.start]
+            if waiting and before.end <= waiting[0].value.start and waiting[0].value.end <= mark.start:
+                text += f"{{{waiting.pop(0).item}}}"
+            elif not _touch(before, between, mark, tight):
+                text += f"{{{SKIP}}}"
+            text += mark.literal
+        cost = sum(landmark.cost for landmark in self.landmarks) + _REPEAT_COST * (len(route) - len(marks))
+        return None if waiting else (Pattern(text), cost)
+
+    def is_read_by(self, pattern: Pattern, source: Source) -> bool:
+        marks = self.marks
+        return any(
+            all(match.span(slot.item).covers(slot.value) for slot in self.slots)
+            for match in find_pattern(pattern, source, Span(marks[0].start, marks[-1].end))[:1]
+        )
+
+
+def _touch(before: Mark, between: bytes, mark: Mark, tight: bool) -> bool:
+    if mark.literal == ">":  # other records may have more attributes
+        return False
+    return tight and (not between or (between.isspace() and before.literal.endswith(">")))
+
+
+def _apart(marks: list[Mark]) -> list[Mark]:
+    kept = marks[:1]
+    for mark in marks[1:]:
+        if mark.start >= kept[-1].end:
+            kept.append(mark)
+    return kept
+
+
+def _with_repeats(marks: list[Mark], source: Source) -> list[Mark] | None:
+    """A search stops at the first of its kind, so those before the one that is meant must be passed too."""
+    route = marks[:1]
+    for mark in marks[1:]:
+        (delimiter,) = compile_delimiters([mark.literal])
+        earlier = list(
+            islice(delimiter.finditer(source.folded, route[-1].end, mark.start), _MOST_REPEATS + 1)
+        )
+        if len(earlier) > _MOST_REPEATS:
+            return None
+        route += [*(Mark(*found.span(), mark.literal) for found in earlier), mark]
+    return route

@@ -1,0 +1,166 @@
+"""How well a set of patterns reads a page: its examples first, then whatever is like them."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sigcrawl.records import Kind
+from sigcrawl.wrapper.drift import checks_for
+from sigcrawl.wrapper.learning.lesson import Lesson, Row, teaching_for
+from sigcrawl.wrapper.learning.locating import Locator, Place
+from sigcrawl.wrapper.learning.outline import Outline, Step, likeness
+from sigcrawl.wrapper.matching import Match, find_pattern, without_overlaps
+from sigcrawl.wrapper.notation import REQUIRED, Pattern
+from sigcrawl.wrapper.source import Source, Span
+
+# Work is counted, in bytes searched or their equal, rather than timed, so that any machine learns the same.
+_EFFORT = 500_000_000
+_EXAMPLE = 3.0
+_WRONG = -1.5
+_NOT_LISTED = -0.5
+_NO_RECORD = -0.05
+_OUTSIDE_SHARE = 0.1  # of the penalty for a wrong match that a region can shut out
+_NEAREST_BLOCKS = 3
+_READ_RIGHT = 0.45
+_LONGEST_VALUE = 12_000
+
+
+class Verdict(NamedTuple):
+    worth: float
+    place: Place | None = None  # the example that the match reads right
+
+
+@dataclass(frozen=True, slots=True)
+class Marking:
+    score: float
+    matches: list[Match]
+    verdicts: list[Verdict]
+
+    @property
+    def good(self) -> list[Match]:
+        return [
+            match for match, verdict in zip(self.matches, self.verdicts, strict=True) if verdict.worth > 0
+        ]
+
+    @property
+    def bad(self) -> list[Match]:
+        return [
+            m for m, verdict in zip(self.matches, self.verdicts, strict=True) if verdict.worth < _NO_RECORD
+        ]
+
+    @property
+    def placed(self) -> dict[Place, Match]:
+        return {v.place: match for match, v in zip(self.matches, self.verdicts, strict=True) if v.place}
+
+
+class Judge:
+    """Marks readings of one page. A page with no examples is judged by those of `model`."""
+
+    def __init__(self, lesson: Lesson, kind: Kind, model: "Judge | None" = None) -> None:
+        self.lesson = lesson
+        self.kind = kind
+        self.teaching, self.checks = teaching_for(kind), checks_for(kind)
+        self.source = Source(lesson.page)
+        self.outline = Outline(self.source)
+        self.locator = Locator(self.outline, kind)
+        self.page = self.locator.page
+        self.places = self.locator.place_all(lesson.examples)
+        self.key_item, self.second_item = REQUIRED[kind]
+        self.paths: dict[str, set[tuple[Step, ...]]] = defaultdict(set, model.paths if model else {})
+        for place in self.places:
+            for item, span in place.spans.items():
+                self.paths[item].add(self.outline.path(span.start))
+        self._by_key = sorted(self.places, key=self._key_end)
+        self._list = (
+            self.outline.nesting.around(self.places[0].whole.start, self.places[-1].whole.end)
+            if len(self.places) > 1
+            else None
+        )
+        self.examples_are_all = False
+        self.effort = 0
+        self._found: dict[Pattern, list[Match]] = {}
+        self._verdicts: dict[tuple[Span, Span], Verdict] = {}
+
+    def _key_end(self, place: Place) -> int:
+        return place.spans[self.key_item].end
+
+    def suppose(self, guesses: list[Place]) -> None:
+        """Count guessed records as ones to read, though for less than examples."""
+        if guesses:
+            self._by_key = sorted(self._by_key + guesses, key=self._key_end)
+            self._verdicts.clear()
+
+    def is_in_example(self, span: Span) -> bool:
+        at = bisect(self.places, span.start, key=lambda place: place.whole.end)
+        return at < len(self.places) and self.places[at].whole.start < span.end
+
+    @property
+    def is_spent(self) -> bool:
+        return self.effort > _EFFORT
+
+    def allow_more_effort(self) -> None:
+        self.effort = min(self.effort, _EFFORT // 2)
+
+    def matches(self, pattern: Pattern) -> list[Match]:
+        if pattern not in self._found:
+            self._found[pattern] = find_pattern(pattern, self.source, self.page, REQUIRED[self.kind])
+            self.effort += len(self.source.data)
+        return self._found[pattern]
+
+    def mark(self, patterns: Sequence[Pattern]) -> Marking:
+        found = list(map(self.matches, patterns))
+        matches = found[0] if len(found) == 1 else without_overlaps(found, self.source)
+        verdicts = list(map(self.verdict, matches))
+        self.effort += 1_000 * len(matches)
+        if self.examples_are_all:
+            verdicts = [v if v.place or v.worth < 0 else Verdict(_NOT_LISTED) for v in verdicts]
+        worths = [verdict.worth for verdict in verdicts]
+        good = [at for at, worth in enumerate(worths) if worth > 0] or [0]
+        inside = sum(worths[good[0] : good[-1] + 1])
+        return Marking(inside + _OUTSIDE_SHARE * (sum(worths) - inside), matches, verdicts)
+
+    def verdict(self, match: Match) -> Verdict:
+        spans = match.span(self.key_item), match.span(self.second_item)
+        if spans not in self._verdicts:
+            self._verdicts[spans] = self._judge(*spans)
+            self.effort += 30_000
+        return self._verdicts[spans]
+
+    def _judge(self, key: Span, second: Span) -> Verdict:
+        if max(key.end - key.start, second.end - second.start) > _LONGEST_VALUE:
+            return Verdict(_WRONG)
+        spans = {self.key_item: key, self.second_item: second}
+        row = {item: value for item, span in spans.items() if (value := self.source.value(item, *span))}
+        if not self.checks.is_record(row):
+            return Verdict(_NO_RECORD)
+        at = bisect(self._by_key, key.start, key=self._key_end)
+        if at < len(self._by_key) and (place := self._by_key[at]).spans[self.key_item].start < key.end:
+            verdict = self._of_example(place, row)
+            if not place.guessed:
+                return verdict
+            if verdict.place:
+                return Verdict(verdict.worth / _EXAMPLE, place)
+        plausibility = self.teaching.plausibility(row)
+        alike = [self.likeness(item, span) for item, span in spans.items()]
+        if self.teaching.STRUCTURE_VARIES:
+            worth = plausibility * (0.6 + 0.4 * min(alike)) - 0.35 * (min(alike) < 0.5)
+        else:
+            worth = plausibility * (0.5 + 0.25 * sum(alike)) if alike[0] >= 0.4 else _WRONG
+        return Verdict(worth if plausibility > 0 else _WRONG)
+
+    def _of_example(self, place: Place, row: Row) -> Verdict:
+        agreements = [self.teaching.agreement(item, place.example, row) for item in REQUIRED[self.kind]]
+        if min(agreements) < _READ_RIGHT:
+            return Verdict(_WRONG + sum(agreements) * all(agreements))
+        return Verdict(_EXAMPLE * agreements[0] * agreements[1], place)
+
+    def likeness(self, item: str, span: Span) -> float:
+        """Of a value's markup to the examples'. Inside their list only the nearest blocks count."""
+        path = self.outline.path(self.outline.first_text(*span))
+        known = self.paths[item]
+        if path in known:
+            return 1.0
+        depth = _NEAREST_BLOCKS if self._list and self._list.holds(span.start) else 0
+        return max((likeness(path[-depth:], other[-depth:]) for other in known), default=0.0)

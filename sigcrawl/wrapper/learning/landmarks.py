@@ -1,0 +1,224 @@
+"""The pieces of source near a value that could serve as delimiters, each with a cost.
+
+A cheap landmark is short, says what it marks, and holds nothing that belongs to one record.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from sigcrawl.wrapper.delimiters import compile_delimiters
+from sigcrawl.wrapper.learning.outline import Outline, Token
+from sigcrawl.wrapper.source import BLOCKS, Span
+
+_TAGS_BESIDE = 8
+_TOKENS_BEFORE = 10
+_LONGEST_LITERAL = 70
+_LONGEST_LABEL = 40
+_LONGEST_CAPTION = 14
+_REACH = 120
+
+_ATTRIBUTE = re.compile(r"""(?<=\s)([\w-]++)=(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""")
+_OWN_ATTRIBUTES = frozenset("href src srcset title alt value name style action for target rel".split())
+_TELLING_ATTRIBUTES = frozenset(("class", "itemprop", "id"))
+_STABLE_WORDS = re.compile(r"(?:[A-Za-z_][A-Za-z_-]*+\d?(?![\w-]) ?)*+[A-Za-z_-]*+")
+_LABEL_BEFORE = re.compile(r"[^\W\d]{1,12}\s?[:：】\]]\s*\Z")
+_MARK_BEFORE = re.compile(r"( ?)([^\w\s{}<>&]|&\w+;)(\s*)\Z")
+_MARK_AFTER = re.compile(r"( ?)((?:(?<!&)[^\w\s{}<>&;#]|&\w+;))( |\n|)")
+_LABEL_AFTER = re.compile(r"[^\W\d]{1,12}\s?[:：]")
+_PUNCTUATION = re.compile(r"[^\w\s]\s*")
+_UNFIT_TEXT = re.compile(r"[\d{}<>\n]")
+_CAPTIONS = frozenset(b"th td dt h2 h3 h4 h5 h6 b strong span caption".split())
+_BLOCKS = frozenset(name.encode() for name in BLOCKS)
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    literal: str
+
+
+class Landmark(NamedTuple):
+    cost: float
+    marks: tuple[Mark, ...]  # a tag whose attributes vary is two: its beginning and its `>`
+
+    @property
+    def start(self) -> int:
+        return self.marks[0].start
+
+    @property
+    def end(self) -> int:
+        return self.marks[-1].end
+
+
+def openers(outline: Outline, value: Span, after: int) -> list[Landmark]:
+    """What may stand just before a value."""
+    index = outline.token_index(value.start)
+    found = list(_text_before(outline, outline.tokens[index], value.start))
+    nearby = outline.tokens[max(index - _TAGS_BESIDE, 0) : index][::-1]
+    for distance, token in enumerate(_distinct(nearby + ancestors(outline, value, most=4))):
+        found += _dearer(_of_token(outline, token, whole=True), 0.1 * distance)
+    return sorted(landmark for landmark in found if landmark.end >= after)
+
+
+def closers(outline: Outline, value: Span, before: int) -> list[Landmark]:
+    """What may stand just after a value."""
+    index = outline.token_index(value.end - 1)
+    found = list(_text_after(outline, value.end, outline.tokens[index].end))
+    nearby = outline.tokens[index + 1 : index + 1 + _TAGS_BESIDE]
+    ends = [
+        outline.tokens[outline.token_index(node.inner_end)]
+        for node in list(outline.nesting.around(*value).lineage())[:5]
+        if node.parent
+    ]
+    for distance, token in enumerate(_distinct(nearby + [end for end in ends if end.start >= value.end])):
+        extra = 0.1 * distance + 0.4 * (token.name not in _BLOCKS and not token.closing)
+        found += _dearer(_of_token(outline, token, whole=False), extra)
+    inside = outline.source.folded[value.start : value.end]
+    return sorted(
+        landmark
+        for landmark in found
+        if landmark.start <= before and not compile_delimiters([landmark.marks[0].literal])[0].search(inside)
+    )
+
+
+def signposts(outline: Outline, value: Span, after: int) -> list[Landmark]:
+    """What may be passed on the way to a value's opener, so that the right opener is taken."""
+    index = outline.token_index(value.start)
+    nearby = outline.tokens[max(index - _TOKENS_BEFORE, 0) : index][::-1]
+    tokens = [token for token in _distinct(ancestors(outline, value) + nearby) if token.start >= after]
+    return sorted(landmark for token in tokens for landmark in _of_token(outline, token, whole=False))
+
+
+def attribute_edges(outline: Outline, value: Span) -> tuple[Landmark, Landmark]:
+    """The opener and the closer of an attribute's value."""
+    tag = outline.tokens[outline.token_index(value.start)]
+    name = outline.source.written(tag.start, value.start).split()[-1]
+    name = f" {name}" if name.lower().startswith("src=") else name  # lest data-src be taken for it
+    opener = Mark(value.start - len(name.encode()), value.start, name)
+    quote, end = Mark(value.end, value.end + 1, name[-1]), Mark(tag.end - 1, tag.end, ">")
+    return Landmark(0.5, (opener,)), Landmark(0.0, (quote, end))
+
+
+def of_tokens(outline: Outline, tokens: Iterable[Token]) -> list[Landmark]:
+    """Any landmarks of these tokens, a heading's or a caption's words included."""
+    found: list[Landmark] = []
+    for token in tokens:
+        found += _of_token(outline, token, whole=False) if token.name else _of_caption(outline, token)
+    return found
+
+
+def _of_caption(outline: Outline, token: Token) -> Iterator[Landmark]:
+    written = outline.source.written(token.start, token.end)
+    label = written.strip()
+    element = outline.nesting.around(token.start, token.end)
+    if not 1 < len(label) <= _LONGEST_CAPTION or _UNFIT_TEXT.search(label):
+        return
+    mark = _mark(token, written, written.index(label), written.index(label) + len(label))
+    if _LABEL_BEFORE.search(label):
+        yield Landmark(0.6, (mark,))
+    elif element.name in _CAPTIONS and element.inner_end == token.end:
+        yield Landmark(0.6, (Mark(mark.start, element.end, f"{label}</{element.name.decode()}>"),))
+
+
+def ancestors(outline: Outline, value: Span, most: int = 7) -> list[Token]:
+    lineage = list(outline.nesting.around(value.start, value.start).lineage())[:-1]
+    return [outline.tokens[outline.token_index(node.start)] for node in lineage[:most]]
+
+
+def _distinct(tokens: list[Token]) -> list[Token]:
+    return list(dict.fromkeys(tokens))
+
+
+def _dearer(landmarks: Iterable[Landmark], extra: float) -> Iterator[Landmark]:
+    return (Landmark(landmark.cost + extra, landmark.marks) for landmark in landmarks)
+
+
+def _mark(token: Token, written: str, start: int, end: int) -> Mark:
+    at = token.start + len(written[:start].encode())
+    return Mark(at, at + len(written[start:end].encode()), written[start:end])
+
+
+def _of_token(outline: Outline, token: Token, whole: bool) -> Iterator[Landmark]:
+    """With `whole`, each landmark ends where the token does."""
+    written = outline.source.written(token.start, token.end)
+    if not token.name:
+        label = written.strip()
+        recurs = outline.text_counts[label.encode()] > 1
+        if recurs and len(label) <= _LONGEST_LABEL and not _UNFIT_TEXT.search(label):
+            start = written.index(label)
+            cost = 0.9 if _LABEL_BEFORE.search(label) else 2.0
+            yield Landmark(cost, (_mark(token, written, start, start + len(label)),))
+        return
+    name = token.name.decode()
+    if token.closing or "=" not in written:
+        yield Landmark(1.0, (Mark(token.start, token.end, f"<{'/' * token.closing}{name}>"),))
+    if token.closing:
+        return
+    end = (Mark(token.end - 1, token.end, ">"),) if whole else ()
+    yield Landmark(1.4, (Mark(token.start, token.start + 1 + len(token.name), f"<{name}"), *end))
+    for cost, start, stop in _attribute_parts(written):
+        if written[:start].rstrip().lower() == f"<{name}":
+            start = 0
+        if written[stop:].strip(" /") == ">" and written[stop - 1] in "\"'":
+            yield Landmark(cost, (_mark(token, written, start, len(written)),))
+        else:
+            yield Landmark(cost + 0.05, (_mark(token, written, start, stop), *end))
+
+
+def _attribute_parts(tag: str) -> Iterator[tuple[float, int, int]]:
+    for attribute in list(_ATTRIBUTE.finditer(tag))[:8]:
+        name, group = attribute[1].lower(), attribute.lastindex or 0
+        value, start = attribute[group], attribute.start(group)
+        if name in _OWN_ATTRIBUTES or name.startswith(("on", "aria-l")) or re.search(r"[{}<>\n]", value):
+            continue
+        cost = 0.7 if name in _TELLING_ATTRIBUTES else 1.1 if name.startswith("data-") else 1.8
+        stable = _STABLE_WORDS.match(value)
+        stem = stable[0].rstrip() if stable else ""
+        if (stem == value.rstrip() or cost > 1.5) and len(attribute[0]) <= _LONGEST_LITERAL:
+            yield cost + 0.1 * value.count(" ") + 0.3 * (name == "id"), *attribute.span()
+        first = stem.partition(" ")[0]
+        if len(first) > 2 and name in _TELLING_ATTRIBUTES:
+            yield cost + (0.15 if first == value else 0.0), attribute.start(), start + len(first)
+        if name == "class":
+            for word in list(re.finditer(r"(?<= )[A-Za-z_-]{4,}(?!\S)", value))[:3]:
+                yield cost + 0.4, start + word.start(), start + word.end()
+
+
+def _text_before(outline: Outline, token: Token, at: int) -> Iterator[Landmark]:
+    written = outline.source.written(token.start, at)
+    line = written.rpartition("\n")[2] if outline.source.is_preformatted(at) else written
+    # Marks and labels are tried outwards, as a value may begin before the text that an example gives.
+    reach = len(written) - len(line[-_REACH:])
+    for end in [mark.end() for mark in _PUNCTUATION.finditer(written, reach)][::-1][:4]:
+        before = written[max(0, end - 24) : end]
+        shift = end - len(before)
+        if label := _LABEL_BEFORE.search(before):
+            yield Landmark(0.9, (_mark(token, written, shift + label.start(), shift + len(before.rstrip())),))
+        if mark := _MARK_BEFORE.search(before):
+            yield Landmark(2.0, (_mark(token, written, shift + mark.start(2), shift + mark.end(2)),))
+            if mark[1] or mark[3][:1] == " ":
+                stop = mark.end(2) + (mark[3][:1] == " ")
+                yield Landmark(1.9, (_mark(token, written, shift + mark.start(), shift + stop),))
+    if "\n" in written and outline.source.is_preformatted(at):
+        start = written.rindex("\n")
+        indent = len(line) - len(line.lstrip(" \t\u3000"))
+        for size in {1, 1 + indent, 2 + indent if line.strip()[:1] in "*-・○●■(（" and line.strip() else 1}:
+            yield Landmark(1.5, (_mark(token, written, start, start + size),))
+        if written[:start].endswith("\n"):
+            yield Landmark(1.5, (_mark(token, written, start - 1, start + 1),))
+
+
+def _text_after(outline: Outline, at: int, end: int) -> Iterator[Landmark]:
+    token = Token(at, min(end, at + 600), b"")
+    written = outline.source.written(token.start, token.end)
+    for distance, mark in enumerate(list(_MARK_AFTER.finditer(written))[:4]):
+        yield Landmark(2.0 + 0.1 * distance, (_mark(token, written, *mark.span(2)),))
+        if mark[1] or mark[3]:
+            yield Landmark(1.9 + 0.1 * distance, (_mark(token, written, *mark.span()),))
+    if label := _LABEL_AFTER.search(written):
+        yield Landmark(1.2, (_mark(token, written, *label.span()),))
+    if outline.source.is_preformatted(at):
+        for line_end in list(re.finditer(r"\n\n?", written))[:3]:
+            yield Landmark(1.4, (_mark(token, written, line_end.start(), line_end.start() + 1),))
+            yield Landmark(1.5, (_mark(token, written, *line_end.span()),))

@@ -1,0 +1,165 @@
+"""Where in a page's source each example stands."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from math import sqrt
+
+from sigcrawl.records import Kind
+from sigcrawl.text import fold
+from sigcrawl.wrapper.learning.lesson import Row, teaching_for
+from sigcrawl.wrapper.learning.outline import Outline
+from sigcrawl.wrapper.notation import REQUIRED
+from sigcrawl.wrapper.source import Span
+
+_MOST_PLACES = 40
+_LINES_APART = 40
+_BYTES_BETWEEN_NAMES = 700
+_LINK = re.compile(rb"""\s[\w-]*+=(["'])([^"'<>]*+)\1""")
+_STRUCK = frozenset((b"s", b"del", b"strike"))
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """An example, and the tightest stretch of source that holds each item that a record needs."""
+
+    example: Row
+    spans: dict[str, Span]
+    guessed: bool = False
+
+    @property
+    def key_first(self) -> bool:
+        key, second = self.spans.values()
+        return key < second
+
+    @property
+    def whole(self) -> Span:
+        return Span(
+            min(span.start for span in self.spans.values()), max(span.end for span in self.spans.values())
+        )
+
+
+class Locator:
+    def __init__(self, outline: Outline, kind: Kind) -> None:
+        self.outline = outline
+        self.teaching = teaching_for(kind)
+        self.key_item, self.second_item = REQUIRED[kind]
+        self.page = Span(0, len(outline.source.data))
+
+    def place_all(self, examples: list[Row]) -> list[Place]:
+        """A text may stand in several places, so the examples settle on markup that most of them share."""
+        options = [self.places(example, self.page) for example in examples]
+        votes = Counter(shape for places in options for shape in set(map(self._shape, places)))
+        taken: set[Span] = set()
+        chosen = []
+        for places in options:
+            free = [place for place in places if taken.isdisjoint(place.spans.values())]
+            if free:
+                chosen.append(
+                    max(free, key=lambda p: self._merit(p) + 2 * votes[self._shape(p)] / len(options))
+                )
+                taken.update(chosen[-1].spans.values())
+        return sorted(chosen, key=lambda place: place.whole)
+
+    def place(self, rivals: list[Row], within: Span, key_first: bool) -> Place | None:
+        """The best place for any of several guesses at one record."""
+        places = [place for example in rivals for place in self.places(example, within)]
+        return max(places, key=lambda p: self._merit(p) + 0.3 * (p.key_first == key_first), default=None)
+
+    def places(self, example: Row, within: Span) -> list[Place]:
+        places = []
+        for key in islice(self._keys(example[self.key_item], within), _MOST_PLACES):
+            seconds = list(self.find(self.second_item, example, self._near(key, within)))
+            before = [span for span in seconds if span.end <= key.start][-3:]
+            after = [span for span in seconds if span.start >= key.end][:3]
+            places += [
+                Place(example, {self.key_item: key, self.second_item: span}) for span in after + before
+            ]
+        return places
+
+    def find(self, item: str, example: Row, within: Span) -> Iterator[Span]:
+        """The places of one item's value."""
+        wanted = example[item]
+        if item in ("url", "image"):
+            yield from self._links(item, example, within)
+        elif self.teaching.find(item, wanted, "") is None:
+            yield from self._sequences(wanted.split("\n"), within)
+        else:
+            for line in self.outline.lines_in(within):
+                for start, end in self.teaching.find(item, wanted, line.text) or ():
+                    span = line.span(start, end)
+                    if within.start <= span.start and span.end <= within.end:
+                        yield span
+
+    def _keys(self, text: str, within: Span) -> Iterator[Span]:
+        """A name that the page cuts short, or puts together from parts, is found by its greater part."""
+        folded = fold(text)
+        half = len(folded) * 3 // 5
+        for part in (folded, folded[:half], folded[-half:]) if half > 5 else (folded,):
+            spans = self.outline.occurrences(part, within)
+            if first := next(spans, None):
+                yield first
+                yield from spans
+                return
+
+    def _sequences(self, texts: list[str], within: Span) -> Iterator[Span]:
+        for first in self.outline.occurrences(texts[0], within):
+            last: Span | None = first
+            for text in texts[1:]:
+                if last:
+                    rest = Span(last.end, min(within.end, last.end + _BYTES_BETWEEN_NAMES))
+                    last = next(self.outline.occurrences(text, rest), None)
+            if last:
+                yield Span(first.start, last.end)
+
+    def _links(self, item: str, example: Row, within: Span) -> Iterator[Span]:
+        for attribute in _LINK.finditer(self.outline.source.data, *within):
+            link = html.unescape(attribute[2].decode(errors="ignore")).strip()
+            if re.search(r"[./?]", link) and self.teaching.agreement(item, example, {item: link}):
+                yield Span(*attribute.span(2))
+
+    def _near(self, span: Span, within: Span) -> Span:
+        lines, at = self.outline.lines, self.outline.line_index(span.start)
+        first, last = lines[max(at - _LINES_APART, 0)], lines[min(at + _LINES_APART, len(lines) - 1)]
+        return Span(max(first.whole.start, within.start), min(last.whole.end, within.end))
+
+    def _shape(self, place: Place) -> tuple[object, ...]:
+        key, second = place.spans.values()
+        paths = ([tag for tag, _ in self.outline.path(span.start)] for span in (key, second))
+        return key < second, *map(tuple, paths), len(self.outline.path(self._holder_start(place)))
+
+    def _holder_start(self, place: Place) -> int:
+        return self.outline.nesting.around(*place.whole).inner_start
+
+    def _merit(self, place: Place) -> float:
+        """The two items should be close, fill their texts, and stand among many of their like."""
+        outline = self.outline
+        key, second = place.spans.values()
+        holder = outline.nesting.around(*place.whole)
+        apart = abs(outline.line_index(key.start) - outline.line_index(second.start))
+        held = outline.line_index(holder.inner_end) - outline.line_index(holder.inner_start)
+        around = (
+            outline.tokens[outline.token_index(key.start)],
+            outline.tokens[outline.token_index(key.end - 1)],
+        )
+        filled = (key.end - key.start) / max(
+            len(outline.source.data[around[0].start : around[1].end].strip()), 1
+        )
+        struck = any(node.name in _STRUCK for node in outline.nesting.around(*second).lineage())
+        siblings = self._line_counts[outline.path(key.start)]
+        return (
+            filled
+            - 0.4 * sqrt(apart)
+            - 0.15 * sqrt(min(held, 100))
+            + 0.15 * sqrt(min(siblings, 30))
+            + 0.1 * (key < second)
+            - 2 * struck
+        )
+
+    @cached_property
+    def _line_counts(self) -> Counter[object]:
+        return Counter(self.outline.path(line.whole.start) for line in self.outline.lines)
