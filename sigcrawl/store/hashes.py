@@ -1,10 +1,10 @@
 """Hashes that fit a database integer. They are stored, so they must never change."""
 
-from hashlib import blake2b
+from hashlib import sha256
 
 
 def hash_bytes(data: bytes) -> int:
-    return int.from_bytes(blake2b(data, digest_size=8).digest(), signed=True)
+    return int.from_bytes(sha256(data).digest()[:8], signed=True)
 
 
 def hash_text(text: str) -> int:

@@ -62,7 +62,7 @@ def site_health(connection: Connection) -> list[SiteHealth]:
     succeeded = (visit.c.status == "ok") | (
         (visit.c.status == "attention") & (visit.c.collapsed == 0) & (visit.c.records > 0)
     )
-    query = (
+    query: Any = (
         select(
             *site.c["kind", "key", "name"],
             func.coalesce(last.c.status, "imported"),

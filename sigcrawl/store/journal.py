@@ -1,4 +1,4 @@
-"""The `change` rows of one transaction."""
+"""What one transaction changed: for the `changes` view, and for the search index."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, bindparam, delete
 
+from sigcrawl.store import backlog
 from sigcrawl.store.schema import change
 from sigcrawl.store.sql import Row, Sql, among, insert_rows, integers
 
@@ -31,6 +32,7 @@ class Journal:
     site_id: int
     now: str
     is_news: bool
+    to_index: set[int] = field(default_factory=set)  # meetings or offers
     _rows: list[Row] = field(default_factory=list)
 
     def note(self, record: Record, ids: Collection[int], event: Event) -> None:
@@ -83,7 +85,8 @@ class Journal:
 
     def flush(self) -> None:
         insert_rows(self.connection, change, self._rows)
-        self._rows = []
+        backlog.add(self.connection, self.site_id, self.to_index)
+        self._rows, self.to_index = [], set()
 
 
 def _text(value: object) -> str | None:

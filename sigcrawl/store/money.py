@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 MILLION = 1_000_000
-_LARGEST = 2**63 - 1
+MOST_MILLIONTHS = 2**63 - 1
 
 
 def to_millionths(amount: Decimal) -> int:
@@ -12,7 +12,3 @@ def to_millionths(amount: Decimal) -> int:
 
 def from_millionths(millionths: int) -> Decimal:
     return Decimal(millionths) / MILLION
-
-
-def fits(millionths: int) -> bool:
-    return abs(millionths) <= _LARGEST

@@ -1,6 +1,5 @@
 """Pages and their compressed sources in the database."""
 
-import json
 import sys
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
@@ -9,7 +8,7 @@ from datetime import timedelta
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from sigcrawl.page import Page
-from sigcrawl.records import Drift, Reading
+from sigcrawl.records import Reading
 from sigcrawl.store.hashes import hash_bytes, hash_text
 from sigcrawl.store.reports import Fetched, KnownPage
 from sigcrawl.store.schema import offer, page, page_seen, sighting, source
@@ -105,10 +104,8 @@ def is_whole(body: bytes) -> bool:
 
 
 def find(connection: Connection, site_id: int, url: str) -> KnownPage | None:
-    for *columns, drift in _FIND.rows(connection, site_id=site_id, url_hash=hash_text(url)):
-        name, path, doubts = json.loads(drift).values() if drift else (None, None, ())
-        return KnownPage(*columns, Drift(name, path, tuple(doubts)) if drift else None)  # type: ignore[call-arg]
-    return None
+    rows = _FIND.rows(connection, site_id=site_id, url_hash=hash_text(url))
+    return KnownPage(*rows[0]) if rows else None
 
 
 def content(fetched: Fetched, source_id: int, records: int) -> Row:

@@ -1,5 +1,6 @@
 """What a crawl hands the store, and what it gets back."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
@@ -52,7 +53,14 @@ class KnownPage:
     reader: str
     records: int
     links: str
-    drift: Drift | None
+    drift_json: str | None
+
+    @property
+    def drift(self) -> Drift | None:
+        if not self.drift_json:
+            return None
+        name, path, doubts = json.loads(self.drift_json).values()
+        return Drift(name, path, tuple(doubts))
 
     def has_body(self, body: bytes) -> bool:
         return hash_bytes(body) == self.body_hash

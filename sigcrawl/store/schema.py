@@ -41,6 +41,10 @@ def _optional(*names: str, kind: Any = Text) -> list[Column[Any]]:
     return [Column(name, kind) for name in names]
 
 
+def _only_where(condition: str) -> dict[str, Any]:
+    return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
+
+
 def _link(table: str, **options: Any) -> Column[int]:
     return Column(f"{table}_id", Int, ForeignKey(f"{table}.{table}_id"), **{"nullable": False, **options})
 
@@ -99,6 +103,8 @@ watch = Table(
 )
 
 mark = Table("mark", metadata, Column("name", Text, primary_key=True), _required("value", Int))
+
+backlog = Table("backlog", metadata, _required("site_id", Int), _required("ids"))  # JSON; see backlog.py
 
 # ---- What each page said
 
@@ -229,8 +235,9 @@ offer = Table(
     metadata,
     _id("offer_id"),
     Column("site_id", Int, nullable=False, index=True),
-    Column("link_hash", Int),  # of the site and the link without its tracking
-    _required("name_hash", Int),  # of the site, the folded name and the link's path
+    Column("link_hash", Int),  # of the link without its tracking
+    _required("name_hash", Int),  # of the folded name and the link's path
+    Column("plain_link", Int, nullable=False, server_default=text("0")),  # the path is the whole link
     _required("name"),
     Column("price", Int, nullable=False, index=True),
     Column("currency", Text),
@@ -240,14 +247,10 @@ offer = Table(
     _required("page_id", Int),  # the page that these values came from
     _required("first_seen"),
     _required("last_seen"),  # the view looks to `page_seen` for anything later
-    Index("offer_by_link", "link_hash"),
-    Index("offer_by_name", "name_hash"),
-    Index(
-        "offer_by_drop",
-        "price_changed_at",
-        sqlite_where=text("price < previous_price"),
-        postgresql_where=text("price < previous_price"),
-    ),
+    # With the site first, a crawl touches only that site's part of each index.
+    Index("offer_by_link", "site_id", "link_hash"),
+    Index("offer_by_name", "site_id", "name_hash", **_only_where("plain_link = 0")),
+    Index("offer_by_drop", "price_changed_at", **_only_where("price < previous_price")),
     sqlite_autoincrement=True,
 )
 

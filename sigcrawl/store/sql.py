@@ -6,6 +6,7 @@ database's. The few things that the two databases do differently are here too.
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from enum import IntEnum
 from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
@@ -26,6 +27,8 @@ from sqlalchemy import (
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
+
+from sigcrawl.records import Kind
 
 Row = dict[str, Any]
 
@@ -173,10 +176,22 @@ def new_ids(connection: Connection, of: Table, count: int) -> Sequence[int]:
     return range(last + 1, last + 1 + count)
 
 
-LOCK_SPACE = 0x53494743  # "SIGC": keeps our advisory locks apart from other programs'
+_LOCK_SPACE = 0x53494743  # "SIGC": keeps our advisory locks apart from other programs'
 
 
-def take_turn(connection: Connection, key: int) -> None:
-    """Wait for other transactions that took `key`. SQLite has one writer at a time in any case."""
+class Turn(IntEnum):
+    """What workers do one at a time. Writing a shop's offers is a turn too, under the site's id."""
+
+    MEETINGS = 0  # one may span sites
+    MIGRATING = -1
+    SITES = -2
+
+
+def take_turn(connection: Connection, turn: int) -> None:
+    """Wait until other transactions that took it have ended. SQLite has one writer at a time in any case."""
     if is_postgres(connection):
-        _LOCK.run(connection, space=LOCK_SPACE, key=key)
+        _LOCK.run(connection, space=_LOCK_SPACE, key=int(turn))
+
+
+def take_turn_for_site(connection: Connection, site_id: int, kind: Kind) -> None:
+    take_turn(connection, Turn.MEETINGS if kind == "talks" else site_id)

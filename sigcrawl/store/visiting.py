@@ -1,5 +1,6 @@
 """One site in one run: storing its pages, and judging at the end what is gone."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import Literal
 from sigcrawl.errors import UnreadablePageError
 from sigcrawl.page import Page
 from sigcrawl.records import Kind, Listing, Program, Reading
-from sigcrawl.store import pages, runs
+from sigcrawl.store import backlog, pages, runs
 from sigcrawl.store.database import Database
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.revising import PageAccounts, Telling
@@ -16,10 +17,11 @@ from sigcrawl.store.meetings.spelling import settle_spelling
 from sigcrawl.store.offers.history import PageOffers, bring_back, mark_gone
 from sigcrawl.store.reports import Ending, Fetched, KnownPage, Problem, Saved, SiteReport
 from sigcrawl.store.runs import Tally, VisitRow
-from sigcrawl.store.sql import Row, take_turn
+from sigcrawl.store.sql import Row, take_turn_for_site
 from sigcrawl.store.times import PATIENCE, Clock, before, stamp
 
 _UNCHANGED_PAGES_A_TRANSACTION = 500
+_INDEX_LAG_SECONDS = 1
 _LOOK: Literal["look"] = "look"
 
 
@@ -45,6 +47,7 @@ class Visit:
         self._clock = clock
         self._row = row
         self._tally = Tally()
+        self._index_due = 0.0
         self._unchanged: dict[int, str] = {}  # page: when it was seen; not yet written
         self._confirmed: list[Row] = []
         self._distrusted: list[Problem] = []  # pages that held records
@@ -80,17 +83,19 @@ class Visit:
                 pass
 
     @contextmanager
-    def _transaction(self) -> Iterator[Journal]:
+    def _transaction(self, is_last: bool = False) -> Iterator[Journal]:
         """Writes the unchanged pages that are waiting, too."""
         row = self._row
         with self._database.writing() as connection:
-            if row.kind == "offers":
-                take_turn(connection, row.origin.site_id)
+            take_turn_for_site(connection, row.origin.site_id, row.kind)
             pages.mark_seen(connection, row.visit_id, self._unchanged)
             pages.confirm(connection, self._confirmed)
             journal = Journal(connection, row.run_id, row.origin.site_id, stamp(self._clock()), row.is_news)
             yield journal
             journal.flush()
+            if is_last or time.monotonic() > self._index_due:
+                backlog.catch_up(connection, row.origin.site_id, row.kind)
+                self._index_due = time.monotonic() + _INDEX_LAG_SECONDS
         self._unchanged, self._confirmed = {}, []
 
     def save(self, fetched: Fetched, known: KnownPage | Literal["look"] | None = _LOOK) -> Saved:
@@ -184,12 +189,12 @@ class Visit:
             offers.reread(content.offers, reread.fetched_at)
 
     def close(self, ending: Ending) -> SiteReport:
-        with self._transaction() as journal:
+        with self._transaction(is_last=True) as journal:
             is_crawl = self._row.crawled and not ending.failed
             collapse = runs.collapse(journal, self._row, self._tally) if is_crawl else None
             doubts = [collapse] if collapse else []
             if self._row.kind == "talks":
-                settle_spelling(journal.connection, self._row.origin)
+                settle_spelling(journal, self._row.origin)
                 doubts += self._distrusted
             else:
                 doubts += self._judge_offers(

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Self
 
-from sigcrawl.store import runs
+from sigcrawl.store import backlog, runs
 from sigcrawl.store.database import Database
 from sigcrawl.store.reports import SiteKey
+from sigcrawl.store.sql import take_turn_for_site
 from sigcrawl.store.times import Clock, stamp, utc_now
 from sigcrawl.store.visiting import Visit
 
@@ -28,6 +29,11 @@ class Store:
     def finish_run(self, run_id: int) -> None:
         with self.database.writing() as connection:
             runs.finish_run(connection, run_id, stamp(self._clock()))
+            behind = backlog.sites_behind(connection)
+        for site_id, kind in behind:
+            with self.database.writing() as connection:
+                take_turn_for_site(connection, site_id, kind)
+                backlog.catch_up(connection, site_id, kind)
 
     def open_site(self, run_id: int, site: SiteKey, crawled: bool = True) -> Visit:
         """A visit that is not `crawled` says nothing of the site's health, and makes no news."""

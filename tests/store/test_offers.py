@@ -247,7 +247,7 @@ _offers = st.builds(
     )
 )
 def test_reordering_a_page_matches_every_offer_to_itself(orders):
-    before, after = (shown_offers(1, offers) for offers in orders)
+    before, after = (shown_offers(offers) for offers in orders)
     flags = {"here": True, "held": False, "status": "listed"}
     matcher = Matcher(after)
     matcher.consider(each.row | flags | {"offer_id": at} for at, each in enumerate(before))

@@ -12,7 +12,6 @@ from sigcrawl.store.meetings.names import aliases
 from sigcrawl.store.meetings.shelf import Shelf
 from sigcrawl.store.meetings.talk_rows import TalkRows
 from sigcrawl.store.schema import meeting, meeting_host
-from sigcrawl.store.search.index import index_meetings
 from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers
 
 _TOLD = ("title", "start_date", "end_date", "venue")
@@ -37,7 +36,6 @@ def derive(journal: Journal, shelf: Shelf, touched: Iterable[Account]) -> None:
     rows = _MEETINGS.dicts(journal.connection, ids=integers(old_ids)) if old_ids else []
     unclaimed = {row["meeting_id"]: row for row in rows}
     talks = TalkRows(journal, unclaimed.values())
-    changed = set()
     for members in sorted(group(accounts, ties), key=lambda each: -max(len(a.outline.titles) for a in each)):
         if not any(account.outline.titles or account.outline.announced for account in members):
             shelf.assign(members, None)
@@ -48,10 +46,10 @@ def derive(journal: Journal, shelf: Shelf, touched: Iterable[Account]) -> None:
         if heirs := former_ids & unclaimed.keys():
             meeting_id = min(heirs)
             if _update(journal, unclaimed.pop(meeting_id), merged):
-                changed.add(meeting_id)
+                journal.to_index.add(meeting_id)
         else:
             meeting_id = _insert(journal, merged)
-            changed.add(meeting_id)
+            journal.to_index.add(meeting_id)
         talks.write(meeting_id, merged, former_ids)
         shelf.assign(members, meeting_id)
     talks.remove_unclaimed()
@@ -59,8 +57,7 @@ def derive(journal: Journal, shelf: Shelf, touched: Iterable[Account]) -> None:
         _DELETE_HOSTS.run(journal.connection, ids=integers(unclaimed))
         _DELETE.run(journal.connection, ids=integers(unclaimed))
         journal.note_removals("meeting", {key: row["title"] or row["url"] for key, row in unclaimed.items()})
-    if changed := changed | talks.changed_meetings | unclaimed.keys():
-        index_meetings(journal.connection, sorted(changed))
+        journal.to_index.update(unclaimed)
 
 
 def _neighbourhood(

@@ -11,10 +11,6 @@ from sigcrawl.store.meetings.kinship import POSTPONED_DAYS, days_apart, share_ti
 from sigcrawl.store.meetings.names import clash
 from sigcrawl.store.meetings.pairing import corrected, pair
 from sigcrawl.store.meetings.shelf import Shelf
-from sigcrawl.store.sql import take_turn
-
-# A meeting may span sites, so workers derive meetings one at a time.
-MEETINGS_TURN = 0
 
 _LARGEST_NUMBER = 1_000_000
 _FIELDS = ("society", "hosts", "title", "start_date", "end_date", "venue")
@@ -51,7 +47,6 @@ class PageAccounts:
     """The accounts of one address: the current one, and those of meetings that it has moved on from."""
 
     def __init__(self, journal: Journal, page_id: int | None) -> None:
-        take_turn(journal.connection, MEETINGS_TURN)
         self._journal = journal
         self._shelf = Shelf(journal.connection)
         self._accounts = self._shelf.of_page(page_id) if page_id else []

@@ -2,15 +2,14 @@
 
 from collections import Counter
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import bindparam, select, update
 
+from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.accounts import Origin
 from sigcrawl.store.meetings.names import aliases
-from sigcrawl.store.meetings.revising import MEETINGS_TURN
 from sigcrawl.store.reports import IMPORTED
 from sigcrawl.store.schema import meeting_host
-from sigcrawl.store.search.index import index_meetings
-from sigcrawl.store.sql import Sql, bound, take_turn
+from sigcrawl.store.sql import Sql, bound
 
 _DOMINANT_SHARE = 2 / 3
 
@@ -25,18 +24,16 @@ _RENAME = Sql(
 )
 
 
-def settle_spelling(connection: Connection, origin: Origin) -> None:
-    take_turn(connection, MEETINGS_TURN)
-    hosts = _HOSTS.rows(connection, id=origin.site_id)
+def settle_spelling(journal: Journal, origin: Origin) -> None:
+    hosts = _HOSTS.rows(journal.connection, id=origin.site_id)
     usual = usual_spellings(Counter(stated for _, _, stated, _ in hosts), origin)
     renamed = [
         {"id": meeting_id, "at": position, "sig": usual[stated]}
         for meeting_id, position, stated, sig in hosts
         if sig != usual[stated]
     ]
-    if renamed:
-        _RENAME.run_many(connection, renamed)
-        index_meetings(connection, sorted({row["id"] for row in renamed}))
+    _RENAME.run_many(journal.connection, renamed)
+    journal.to_index.update(row["id"] for row in renamed)
 
 
 def usual_spellings(counts: Counter[str | None], origin: Origin) -> dict[str | None, str | None]:

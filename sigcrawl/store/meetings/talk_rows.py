@@ -43,7 +43,6 @@ class TalkRows:
         # What this run added, it may complete from further pages without that being a change.
         self._fresh = {row["meeting_id"] for row in meetings if row["first_run"] == journal.run_id}
         self._unclaimed = self._load([row["meeting_id"] for row in meetings]) if meetings else {}
-        self.changed_meetings: set[int] = set()
 
     def _load(self, meeting_ids: list[int]) -> dict[int, _Stored]:
         rows = _TALKS.dicts(self._connection, ids=integers(meeting_ids))
@@ -70,7 +69,7 @@ class TalkRows:
                 added.append(_Stored(row, new.entry.talk))
         if added:
             self._insert(added)
-            self.changed_meetings.add(meeting_id)
+            self._journal.to_index.add(meeting_id)
 
     def _insert(self, talks: list[_Stored]) -> None:
         talk_ids = new_ids(self._connection, talk, len(talks))
@@ -90,7 +89,7 @@ class TalkRows:
         elif new.row.items() <= old.row.items():
             return
         _UPDATE.run(self._connection, id=talk_id, **new.row)
-        self.changed_meetings |= {old.row["meeting_id"], new.row["meeting_id"]}
+        self._journal.to_index |= {old.row["meeting_id"], new.row["meeting_id"]}
         if old.row["status"] != new.row["status"]:
             self._journal.note_listing("talk", talk_id, is_listed=new.row["status"] == "listed")
         if old.row["meeting_id"] not in self._fresh:
@@ -103,7 +102,7 @@ class TalkRows:
             _DELETE_AUTHORS.run(self._connection, ids=integers(self._unclaimed))
             _DELETE.run(self._connection, ids=integers(self._unclaimed))
             self._journal.note_removals("talk", {key: old.talk.title for key, old in self._unclaimed.items()})
-            self.changed_meetings |= {old.row["meeting_id"] for old in self._unclaimed.values()}
+            self._journal.to_index |= {old.row["meeting_id"] for old in self._unclaimed.values()}
 
 
 def _row(merged: MergedTalk, meeting_id: int, position: int, only_day: str | None) -> Row:

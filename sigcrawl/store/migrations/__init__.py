@@ -7,10 +7,9 @@ from alembic.config import Config
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
-from sigcrawl.store.sql import take_turn
+from sigcrawl.store.sql import Turn, take_turn
 
 _FOLDER = Path(__file__).parent
-_MIGRATING = -1
 
 
 def knows(revision: str) -> bool:
@@ -19,7 +18,7 @@ def knows(revision: str) -> bool:
 
 def upgrade(connection: Connection) -> None:
     """Runs inside the caller's transaction, so of two processes that race, the second finds nothing to do."""
-    take_turn(connection, _MIGRATING)
+    take_turn(connection, Turn.MIGRATING)
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
     command.upgrade(config, "head")

@@ -2,18 +2,30 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import ColumnElement, Exists, bindparam, delete, exists, func, insert, literal, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Exists,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    literal,
+    literal_column,
+    select,
+    update,
+)
 
 from sigcrawl.records import Offer
+from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.money import from_millionths
 from sigcrawl.store.offers.identity import Matcher, Shown, shown_offers
 from sigcrawl.store.schema import offer, page_seen, price, sighting
-from sigcrawl.store.search.index import index_offers, unindex_offers
 from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers, new_ids
 
 _VALUES = ("name", "price", "currency", "tax_included", "list_price", "availability", "url", "image")
-_COLUMNS = ("link_hash", "name_hash", "page_id", "previous_price", "price_changed_at", *_VALUES)
+_COLUMNS = ("link_hash", "name_hash", "plain_link", "page_id", "previous_price", "price_changed_at", *_VALUES)
 
 
 def _shown_in_this_visit(*conditions: ColumnElement[bool]) -> Exists:
@@ -25,19 +37,23 @@ def _shown_in_this_visit(*conditions: ColumnElement[bool]) -> Exists:
     )
 
 
-def _selecting(condition: ColumnElement[bool], here: bool) -> Sql:
+def _selecting(*conditions: ColumnElement[bool], here: bool) -> Sql:
     held = _shown_in_this_visit(sighting.c.page_id != bindparam("page_id")).correlate(offer)
     columns = offer.c[("offer_id", "status", *_COLUMNS)]
-    return Sql(select(*columns, held.label("held"), literal(here).label("here")).where(condition))
+    return Sql(select(*columns, held.label("held"), literal(here).label("here")).where(*conditions))
 
 
 _of_page = sighting.c.page_id == bindparam("page_id")
+_of_site = offer.c.site_id == bindparam("site_id")
 _of_offer = price.c.offer_id == bindparam("id")
 _last_position = select(func.max(price.c.position)).where(_of_offer).correlate(None).scalar_subquery()
 
 _ON_PAGE = _selecting(offer.c.offer_id.in_(select(sighting.c.offer_id).where(_of_page)), here=True)
-_BY_LINK = _selecting(among(offer.c.link_hash, "hashes"), here=False)
-_BY_NAME = _selecting(among(offer.c.name_hash, "hashes"), here=False)
+_BY_LINK = _selecting(_of_site, among(offer.c.link_hash, "hashes"), here=False)
+# A bound 0 would keep the planner from the partial index.
+_BY_NAME = _selecting(
+    _of_site, offer.c.plain_link == literal_column("0"), among(offer.c.name_hash, "hashes"), here=False
+)
 _UPDATE = Sql(update(offer).where(offer.c.offer_id == bindparam("id")).values(bound(*_COLUMNS)))
 _FIRST_PRICES = Sql(
     insert(price).from_select(
@@ -77,7 +93,7 @@ _REMOVE_MISREAD = Sql(
 _REMOVE_PRICES = Sql(delete(price).where(among(price.c.offer_id, "ids")))
 _MISJUDGED = Sql(
     select(*offer.c["offer_id", "status"]).where(
-        offer.c.site_id == bindparam("site_id"), (offer.c.status == "listed") != _shown_in_this_visit()
+        _of_site, (offer.c.status == "listed") != _shown_in_this_visit()
     )
 )
 _SET_STATUS = Sql(update(offer).where(among(offer.c.offer_id, "ids")).values(bound("status")))
@@ -90,38 +106,42 @@ class PageOffers:
         self._journal = journal
         self._connection = journal.connection
         self._page_id = page_id
-        self._where = {"visit_id": visit_id, "page_id": page_id}
+        self._where = {"visit_id": visit_id, "page_id": page_id, "site_id": journal.site_id}
         self._before = [] if is_new_page else _ON_PAGE.dicts(self._connection, **self._where)
 
     def revise(self, offers: Sequence[Offer], site_has_history: bool) -> None:
         """The page is new, or has changed."""
-        shown = shown_offers(self._journal.site_id, offers)
+        shown = shown_offers(offers, self._before)
         self._match(shown, by_name=site_has_history)
         self._update([each for each in shown if each.match and not each.match["held"]], is_correction=False)
         self._sight(shown, self._journal.now)
 
     def reread(self, offers: Sequence[Offer], fetched_at: str) -> None:
         """The same source was read anew: what differs is a correction, and makes no history."""
-        shown = shown_offers(self._journal.site_id, offers)
+        shown = shown_offers(offers, self._before)
         self._match(shown, by_name=True).match_misread()
         own = [each for each in shown if each.match and each.match["page_id"] == self._page_id]
         self._update(own, is_correction=True)
         if dropped := self._sight(shown, fetched_at):
             removed = dict(_REMOVE_MISREAD.rows(self._connection, ids=integers(dropped)))
             _REMOVE_PRICES.run(self._connection, ids=integers(removed))
-            unindex_offers(self._connection, list(removed))
+            self._journal.to_index.update(removed)
             self._journal.note_removals("offer", removed)
 
     def _match(self, shown: list[Shown], by_name: bool) -> Matcher:
         matcher = Matcher(shown)
         matcher.consider(self._before)
         matcher.match_unchanged()
-        if rest := matcher.unmatched:
-            matcher.consider(self._find(_BY_LINK, [each.row["link_hash"] for each in rest if each.path]))
-            matcher.consider(self._find(_BY_NAME, [each.row["name_hash"] for each in rest if not each.path]))
+        if rows := [each.row for each in matcher.unmatched]:
+            matcher.consider(self._find(_BY_LINK, [row["link_hash"] for row in rows if row["url"]]))
+            matcher.consider(self._find(_BY_NAME, [row["name_hash"] for row in rows if not row["url"]]))
             matcher.match_by_link()
         if by_name and (rest := matcher.unmatched):
-            matcher.consider(self._find(_BY_NAME, [each.row["name_hash"] for each in rest if each.path]))
+            queried = [each for each in rest if each.row["url"] and not each.row["plain_link"]]
+            matcher.consider(self._find(_BY_LINK, [hash_text(each.path) for each in queried]))
+            matcher.consider(
+                self._find(_BY_NAME, [each.row["name_hash"] for each in rest if each.row["url"]])
+            )
             matcher.match_by_name()
         return matcher
 
@@ -129,11 +149,11 @@ class PageOffers:
         return query.dicts(self._connection, hashes=integers(hashes), **self._where) if hashes else []
 
     def _update(self, matched: list[Shown], is_correction: bool) -> None:
-        updates, new_prices, renamed = [], [], []
+        updates, new_prices = [], []
         for each in matched:
             assert each.match
             old = each.match
-            new = old | each.row | {"id": old["offer_id"], "page_id": self._page_id}
+            new: Row = old | each.row | {"id": old["offer_id"], "page_id": self._page_id}
             if new["link_hash"] == old["link_hash"]:
                 new["url"] = old["url"]  # tonight's differs by its tracking at most
             if not is_correction:
@@ -149,14 +169,11 @@ class PageOffers:
             elif is_repriced or new["currency"] != old["currency"]:
                 self._correct_price(new)
             if new["name"] != old["name"]:
-                renamed.append((new["id"], new["name"]))
+                self._journal.to_index.add(new["id"])
             updates.append(new)
             self._journal.note_changes("offer", new["id"], _differences(old, new))
         _UPDATE.run_many(self._connection, updates)
         _ADD_PRICE.run_many(self._connection, new_prices)
-        if renamed:
-            unindex_offers(self._connection, [offer_id for offer_id, _ in renamed])
-            index_offers(self._connection, renamed)
 
     def _correct_price(self, new: Row) -> None:
         if new["price"] != new["previous_price"]:
@@ -190,15 +207,15 @@ class PageOffers:
             self._connection, offer, rows, {**place, "status": "listed", "first_seen": now, "last_seen": now}
         )
         _FIRST_PRICES.run(self._connection, ids=integers(offer_ids))
-        index_offers(self._connection, [(row["offer_id"], row["name"]) for row in rows])
+        self._journal.to_index.update(offer_ids)
         self._journal.note("offer", offer_ids, "added")
         return offer_ids
 
 
 def _differences(old: Row, new: Row) -> list[tuple[str, object, object]]:
-    prices = [format(from_millionths(row["price"]), "f") for row in (old, new)]
+    was, now = (format(from_millionths(row["price"]), "f") for row in (old, new))
     return [
-        ("price", *prices),
+        ("price", was, now),
         *((name, old[name], new[name]) for name in ("currency", "name", "availability")),
     ]
 

@@ -4,16 +4,21 @@ The link without its tracking and the name decide together, then either alone wh
 position never does. Offers that show at once with different prices or links are different offers.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from operator import itemgetter
 
 from sigcrawl.offers.urls import canonical_url
 from sigcrawl.records import Offer
 from sigcrawl.store.hashes import hash_text
-from sigcrawl.store.money import fits, to_millionths
+from sigcrawl.store.money import MOST_MILLIONTHS, to_millionths
 from sigcrawl.store.sql import Row
 from sigcrawl.text import fold
+
+_IDENTITY = ("link_hash", "name_hash")
+_ORIGIN = re.compile(r"https?://(?:www\.)?([^/:]*)(?::\d+)?")
 
 
 @dataclass(eq=False, slots=True)
@@ -21,32 +26,54 @@ class Shown:
     """An offer on the page, as the columns that it would be stored in."""
 
     row: Row
-    path: str  # its link without the query
     match: Row | None = None
 
+    @property
+    def path(self) -> str:
+        """Its link without the query."""
+        return _place(self.row["url"]).partition("?")[0] if self.row["url"] else ""
 
-def shown_offers(site_id: int, offers: Iterable[Offer]) -> list[Shown]:
-    """Each once, less any whose price is beyond all money."""
+
+def shown_offers(offers: Iterable[Offer], before: Iterable[Row] = ()) -> list[Shown]:
+    """Each once, less any whose price is beyond all money. `before` spares working keys out again."""
+    known = {
+        (row["url"], row["name"]): (row["link_hash"], row["name_hash"], row["plain_link"]) for row in before
+    }
     shown: dict[Hashable, Shown] = {}
     for offer in offers:
-        link = canonical_url(offer.url) if offer.url else ""
-        path = link.partition("?")[0]
-        list_price = to_millionths(offer.list_price) if offer.list_price is not None else None
+        if (price := to_millionths(offer.price)) > MOST_MILLIONTHS:
+            continue
+        link_hash, name_hash, plain_link = known.get((offer.url, offer.name)) or _keys(offer)
         row = {
-            "link_hash": hash_text(f"{site_id} {link}") if link else None,
-            "name_hash": hash_text(f"{site_id} {path} {fold(offer.name)}"),
+            "link_hash": link_hash,
+            "name_hash": name_hash,
+            "plain_link": plain_link,
             "name": offer.name,
-            "price": (price := to_millionths(offer.price)),
+            "price": price,
             "currency": offer.currency,
             "tax_included": None if offer.tax_included is None else int(offer.tax_included),
-            "list_price": list_price if list_price is None or fits(list_price) else None,
+            "list_price": min(to_millionths(offer.list_price), MOST_MILLIONTHS) if offer.list_price else None,
             "availability": offer.availability,
             "url": offer.url,
             "image": offer.image,
         }
-        if fits(price):
-            shown.setdefault((link or offer.image, offer.name, price), Shown(row, path))
+        shown.setdefault((link_hash or offer.image, offer.name, price), Shown(row))
     return list(shown.values())
+
+
+def _keys(offer: Offer) -> tuple[int | None, int, int]:
+    if not offer.url:
+        return None, hash_text(fold(offer.name)), 0
+    link = _place(offer.url)
+    path, _, query = link.partition("?")
+    return hash_text(link), hash_text(f"{path} {fold(offer.name)}"), 0 if query else 1
+
+
+def _place(url: str) -> str:
+    """A shop stays the same when it moves to https, to `www.` or to another port."""
+    link = canonical_url(url)
+    origin = _ORIGIN.match(link)
+    return f"//{origin[1]}{link[origin.end() :]}" if origin else link
 
 
 Key = Callable[[Row], Hashable]
@@ -65,21 +92,27 @@ class Matcher:
     def unmatched(self) -> list[Shown]:
         return [each for each in self._shown if not each.match]
 
+    @property
+    def _is_done(self) -> bool:
+        return len(self._taken) in (len(self._stored), len(self._shown))
+
     def consider(self, rows: Iterable[Row]) -> None:
         self._stored = {row["offer_id"]: row for row in rows} | self._stored
 
     def match_unchanged(self) -> None:
-        for detail in ("image", "name", "price"):
-            self._match(lambda row, detail=detail: (*_identity(row), row["price"], row[detail]))  # type: ignore[misc]
+        for detail in (["image"], ["name"], []):
+            self._match(itemgetter(*_IDENTITY, "price", *detail))
 
     def match_by_link(self) -> None:
         self.match_unchanged()
-        self._match(lambda row: (*_identity(row), row["name"]), _is_free)
-        self._match(_identity, _is_free)
-        self._match_singles(lambda row: row["link_hash"], _may_be_renamed)
+        self._match(itemgetter(*_IDENTITY, "name"), _is_free)
+        self._match(itemgetter(*_IDENTITY), _is_free)
+        self._match_singles(itemgetter("link_hash"), _may_be_renamed)
 
     def match_by_name(self) -> None:
         """For links that changed by a parameter that is not known to be tracking, or came or went."""
+        if self._is_done:
+            return
         every_link_changed = not self._taken
         paths = Counter(each.path for each in self._shown)
 
@@ -93,23 +126,25 @@ class Matcher:
             all_relinked = every_link_changed and len(self._shown) > 1
             return old["here"] and not old["held"] and (all_relinked or not (old["url"] and new.row["url"]))
 
-        self._match_singles(lambda row: row["name_hash"], is_same_product)
+        self._match_singles(itemgetter("name_hash"), is_same_product)
         self._match_singles(lambda row: fold(row["name"]), is_relinked)
 
     def match_misread(self) -> None:
         """The same source read anew: what is left over on both sides was only read differently."""
         for column in ("link_hash", "image", "price"):
-            self._match_singles(lambda row, column=column: row[column], lambda _, old: old["here"])  # type: ignore[misc]
+            self._match_singles(itemgetter(column), lambda _, old: old["here"])
 
     def _free_rows(self) -> list[Row]:
         free = (row for offer_id, row in self._stored.items() if offer_id not in self._taken)
         return sorted(free, key=lambda row: (not row["here"], row["status"] != "listed", row["offer_id"]))
 
     def _match(self, key: Key, allows: Callable[[Shown, Row], bool] = lambda *_: True) -> None:
+        if self._is_done:
+            return
         waiting = defaultdict(list)
         for row in self._free_rows():
             waiting[key(row)].append(row)
-        for new in self.unmatched if waiting else ():
+        for new in self.unmatched:
             rows = waiting.get(key(new.row), [])
             if old := next((row for row in rows if allows(new, row)), None):
                 rows.remove(old)
@@ -118,7 +153,7 @@ class Matcher:
 
     def _match_singles(self, key: Key, allows: Callable[[Shown, Row], bool]) -> None:
         """Match only where one offer on the page has the key, and one stored offer."""
-        if len(self._taken) in (len(self._stored), len(self._shown)):
+        if self._is_done:
             return
         ours = Counter(key(each.row) for each in self._shown)
         theirs = Counter(map(key, self._stored.values()))
@@ -126,10 +161,6 @@ class Matcher:
             value for value, count in ours.items() if value is not None and count == theirs[value] == 1
         }
         self._match(key, lambda new, old: key(old) in singles and allows(new, old))
-
-
-def _identity(row: Row) -> tuple[Hashable, Hashable]:
-    return row["link_hash"], row["name_hash"]
 
 
 def _is_free(_: Shown, old: Row) -> bool:
@@ -142,4 +173,4 @@ def _may_be_renamed(new: Shown, old: Row) -> bool:
     if old["held"]:
         return is_shortened and new.row["price"] == old["price"]
     # The relative links of saved pages may belong to different shops.
-    return "://" in new.path or old["here"] or is_shortened
+    return new.path.startswith("//") or old["here"] or is_shortened
