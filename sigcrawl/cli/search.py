@@ -15,6 +15,7 @@ from sigcrawl.cli.tables import harmless, print_table
 from sigcrawl.store.search.filters import Filter
 
 _TABLE_ROWS = 50
+_SPIDERS = {"talks": "sigpro", "offers": "shops"}
 
 _Row = Mapping[str, Any]
 
@@ -43,7 +44,8 @@ def command(query: Filter, limit: int | None, as_json: bool, database: str) -> N
     with Database.open(database, "read") as opened, opened.reading() as connection:
         if not has_records(connection, query.kind):
             click.echo(
-                f"{opened.name} holds no {query.kind} yet: run `sigcrawl crawl {query.kind}`.", err=True
+                f"{opened.name} holds no {query.kind} yet: run `sigcrawl crawl {_SPIDERS[query.kind]}`.",
+                err=True,
             )
         elif as_json or not sys.stdout.isatty():
             write_chunks(in_chunks(as_json_lines(islice(find_records(connection, query), limit))))

@@ -1,5 +1,6 @@
 """Tables for a terminal: wide characters align, and crawled text cannot send it commands."""
 
+import shutil
 import sys
 from collections.abc import Collection, Iterable, Sequence
 
@@ -39,7 +40,8 @@ def print_table(
         )
     for row in cells:
         table.add_row(*row)
-    console = Console(width=None if sys.stdout.isatty() else _UNBOUNDED_WIDTH)
+    width, height = shutil.get_terminal_size()
+    console = Console(width=width if sys.stdout.isatty() else _UNBOUNDED_WIDTH, height=height)
     if title:
         console.print(Text(harmless(title), style="bold"))
     with console.capture() as drawn:

@@ -8,11 +8,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
+from sigcrawl.text import clean
+
 _Rows = Iterable[Mapping[str, Any]]
 
 # Without this mark Excel reads UTF-8 as the system's code page.
 _BYTE_ORDER_MARK = "\ufeff"
-_FORMULA_STARTS = tuple("=+-@＝＋－＠\t\r\n")
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 # JSON lets these stand, but some readers end a line at them and terminals obey them.
 _CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -30,9 +32,10 @@ def as_csv(columns: Sequence[str], rows: _Rows) -> Iterator[str]:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, str) and value.lstrip(" 　").startswith(_FORMULA_STARTS):
-        return f"'{value}"
-    return value
+    if not isinstance(value, str):
+        return value
+    text = value if value.isprintable() else clean(value)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
 def as_json_lines(rows: _Rows) -> Iterator[str]:

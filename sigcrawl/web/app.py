@@ -1,10 +1,12 @@
 """The Flask application: its pages, its guards and its error pages."""
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import partial
 
 from flask import Flask, Response, g, render_template, request
-from werkzeug.exceptions import HTTPException, SecurityError
+from werkzeug.exceptions import HTTPException
 
 from sigcrawl.errors import DatabaseError, FilterError
 from sigcrawl.store.database import Database
@@ -32,16 +34,16 @@ def create_app(
 ) -> Flask:
     """`hosts` are the only names that the page answers to, if given."""
     app = Flask(__name__)
-    app.config["TRUSTED_HOSTS"] = hosts
     app.extensions["sigcrawl"] = Setting(database, clock)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(display.FILTERS)
     app.jinja_env.globals.update(say=say, address=display.address)
     for module in (talks, offers, sites, downloads):
         app.register_blueprint(module.pages)
+    if hosts:
+        app.before_request(partial(_refuse_other_hosts, hosts))
     app.before_request(_choose_language)
     app.after_request(_add_headers)
-    app.register_error_handler(SecurityError, _refuse_host)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(FilterError, _filter_error)
     app.register_error_handler(DatabaseError, _database_error)
@@ -59,7 +61,10 @@ def _add_headers(response: Response) -> Response:
     return response
 
 
-def _refuse_host(_: SecurityError) -> Response:
+def _refuse_other_hosts(hosts: Sequence[str]) -> Response | None:
+    """Flask's own TRUSTED_HOSTS cuts its names at the first colon, and so never trusts [::1]."""
+    if re.sub(r":\d+$", "", request.headers.get("Host", "")).lower() in hosts:
+        return None
     return Response("This page answers only at localhost.\n", 400, mimetype="text/plain")
 
 

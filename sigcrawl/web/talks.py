@@ -10,9 +10,10 @@ from sigcrawl import limits
 from sigcrawl.errors import FilterError
 from sigcrawl.store.search.filters import TalkFilter
 from sigcrawl.store.search.matching import Matches
+from sigcrawl.store.search.people import find_person
 from sigcrawl.store.search.records import MeetingEntry, TalkEntry, find_talks, meeting_entries, talk_entries
-from sigcrawl.store.search.subjects import find_person, has_records, upcoming_meetings
-from sigcrawl.store.search.talks import Counts, count_talks
+from sigcrawl.store.search.subjects import has_records, upcoming_meetings
+from sigcrawl.store.search.talks import count_talks
 from sigcrawl.store.search.terms import Needle, meeting_demand, talk_demand
 from sigcrawl.web.context import ID, Paging, setting, typed
 from sigcrawl.web.display import complaint
@@ -25,7 +26,6 @@ class _Results:
     query: TalkFilter
     paging: Paging
     matches: Matches
-    counts: Counts
     meetings: list[tuple[MeetingEntry, list[TalkEntry]]]
     needles: list[Needle]
 
@@ -34,15 +34,18 @@ class _Results:
         return min(self.matches.total, limits.SEARCH_TALKS)
 
 
-def _results(connection: Connection, query: TalkFilter) -> _Results:
-    paging = Paging.requested(limits.SEARCH_TALKS)
-    matches, counts = count_talks(connection, query, paging.part)
+def _paging() -> Paging:
+    return Paging.requested(limits.SEARCH_TALKS)
+
+
+def _results(connection: Connection, query: TalkFilter, matches: Matches) -> _Results:
+    paging = _paging()
     if paging.number > 1 and not matches.ids:
         abort(404)
     by_meeting = groupby(talk_entries(connection, matches.ids), lambda talk: talk.meeting)
     meetings = [(meeting, list(talks)) for meeting, talks in by_meeting]
     needles = [*talk_demand(query).needles, *meeting_demand(query).needles]
-    return _Results(query, paging, matches, counts, meetings, needles)
+    return _Results(query, paging, matches, meetings, needles)
 
 
 @pages.get("/")
@@ -54,8 +57,9 @@ def search() -> tuple[str, int]:
     with setting().database.reading() as connection:
         if not has_records(connection, "talks"):
             return render_template("empty.html", kind="talks"), 200
-        results = _results(connection, query)
-    return render_template("talks.html", results=results), 200
+        matches, counts = count_talks(connection, query, _paging().part)
+        results = _results(connection, query, matches)
+    return render_template("talks.html", results=results, counts=counts), 200
 
 
 @pages.get("/person")
@@ -63,7 +67,7 @@ def person() -> str:
     query = TalkFilter.parse({"person": request.args.get("name")})
     with setting().database.reading() as connection:
         found = (query.person and find_person(connection, query.person)) or abort(404)
-        results = _results(connection, query)
+        results = _results(connection, query, found.talks.part(_paging().part))
     return render_template("person.html", person=found, results=results)
 
 

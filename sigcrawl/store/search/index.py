@@ -13,7 +13,6 @@ from sqlalchemy import Connection, Table, bindparam, delete, func, select
 from sigcrawl.records import Host
 from sigcrawl.store.schema import meeting, meeting_host, offer, talk, talk_author
 from sigcrawl.store.search.schema import POSITION_BITS, metadata, search_days, search_offers, search_talks
-from sigcrawl.store.search.schema import create_index as create_index
 from sigcrawl.store.search.terms import PRODUCT, meeting_terms, talk_terms
 from sigcrawl.store.sql import Row, Sql, among, insert_rows, integers, is_postgres
 
@@ -139,7 +138,7 @@ def _runs(talks: list[Row], shared: Row) -> Iterator[Row]:
 
 def _first_key(meeting_id: int, start_date: str | None) -> int:
     """Keys rise with a meeting's age (undated ones last), then with its id, then with the talk's position."""
-    age = _DAYS - 1
+    age: int = _DAYS - 1
     with suppress(ValueError):
         age = min(max((_LAST_DAY - date.fromisoformat(start_date or "")).days, 0), age)
     return (age << _MEETING_BITS | meeting_id) << POSITION_BITS

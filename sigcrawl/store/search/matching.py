@@ -1,6 +1,7 @@
 """A demand as SQL. The trigram index names candidates, and the terms themselves decide."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -28,9 +29,17 @@ _TRIGRAMS_A_NEEDLE = 12
 
 @dataclass(frozen=True, slots=True)
 class Matches:
-    ids: list[int]  # of the part that was asked for
+    ids: Sequence[int]  # all that were counted, or a part of them
     total: int
     is_capped: bool = False  # there are more than were counted
+
+    @classmethod
+    def of(cls, ids: Sequence[int], limit: int) -> "Matches":
+        """From a query that asked for one more than `limit`."""
+        return cls(ids[:limit], min(len(ids), limit), len(ids) > limit)
+
+    def part(self, part: slice) -> "Matches":
+        return replace(self, ids=self.ids[part])
 
 
 def holds(connection: Connection, terms: ColumnElement[str], demand: Demand) -> list[Condition]:

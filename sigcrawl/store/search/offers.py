@@ -54,8 +54,7 @@ def offer_ids(connection: Connection, query: OfferFilter) -> Select[int]:
 def count_offers(connection: Connection, query: OfferFilter, part: slice) -> Matches:
     """One part of the matches. Counting stops at a limit."""
     ids = connection.scalars(offer_ids(connection, query).limit(limits.SEARCH_OFFERS + 1)).all()
-    counted = list(ids[: limits.SEARCH_OFFERS])
-    return Matches(counted[part], len(counted), len(ids) > len(counted))
+    return Matches.of(ids, limits.SEARCH_OFFERS).part(part)
 
 
 def latest_offer_ids(connection: Connection, query: OfferFilter, limit: int) -> list[int]:

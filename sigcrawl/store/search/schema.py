@@ -37,7 +37,7 @@ search_days = Table(
     Column("sigs", Text, nullable=False),
     Column("terms", Text, nullable=False),
     Index("search_days_by_meeting", "meeting_id"),
-    Index("search_days_counts", "year", "sigs", "talks"),
+    Index("search_days_counts", "year", "sigs", "talks", "day", "status"),
 )
 
 search_offers = Table(

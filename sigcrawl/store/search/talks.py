@@ -17,6 +17,7 @@ from sigcrawl.store.search.terms import meeting_demand, talk_demand
 
 # Up to this many talks, testing each is cheaper than a common word's list in the index.
 _FEW_TALKS = 10_000
+_KEYS_A_MEETING = 1 << POSITION_BITS
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +49,8 @@ def talk_ids(connection: Connection, query: TalkFilter) -> Select[int]:
             return by_days.where(days.c.key.between(first, last))
         found = found.where(key.between(first, last), *_shared_conditions(talks, query))
         if meeting_demand(query).choices or query.meeting is not None:
-            meetings = select(days.c.key.bitwise_rshift(POSITION_BITS)).where(*on_days)
-            found = found.where(key.bitwise_rshift(POSITION_BITS).in_(meetings))
+            meetings = select(days.c.key // _KEYS_A_MEETING).where(*on_days)
+            found = found.where((key // _KEYS_A_MEETING).in_(meetings))
     return found.with_only_columns(talks.c.talk_id).order_by(key)
 
 
@@ -59,11 +60,12 @@ def count_talks(connection: Connection, query: TalkFilter, part: slice) -> tuple
     if talk_demand(query).choices:
         with_facets = ids.add_columns(func.substr(talks.c.day, 1, 4), talks.c.sigs)
         rows = connection.execute(with_facets.limit(limits.SEARCH_TALKS + 1)).all()
-        counted = rows[: limits.SEARCH_TALKS]
-        tally = Counter(row[1:] for row in counted)
-        found = Matches([row[0] for row in counted[part]], len(counted), len(rows) > len(counted))
-        return found, _counts((*facets, count) for facets, count in tally.items())
-    totals = select(days.c.year, days.c.sigs, func.sum(days.c.talks)).group_by(days.c.year, days.c.sigs)
+        found = Matches.of([row[0] for row in rows], limits.SEARCH_TALKS)
+        tally = Counter(row[1:] for row in rows[: found.total])
+        return found.part(part), _counts((*facets, count) for facets, count in tally.items())
+    # The index of counts lacks the terms. To read those, a plain scan beats jumping to each from the index.
+    year = func.coalesce(days.c.year, None) if meeting_demand(query).choices else days.c.year
+    totals = select(year, days.c.sigs, func.sum(days.c.talks)).group_by(year, days.c.sigs)
     groups = connection.execute(totals.where(*_day_conditions(connection, query))).all()
     total = sum(count for _, _, count in groups)
     shown = connection.scalars(ids.slice(part.start, min(part.stop, total))) if part.start < total else ()

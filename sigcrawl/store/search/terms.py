@@ -41,6 +41,9 @@ class Field:
         institution = self.institution and self.institution(folded)
         return Needle(self, institution or self.ignored.sub("", folded) or folded)
 
+    def whole(self, text: str) -> "Needle":
+        return Needle(self, self.needle(fold_words(text)).text, whole=True)
+
     def needles(self, text: str) -> list["Needle"]:
         """One for each word, unless the words together name an institution."""
         folded = fold_words(text)
@@ -114,10 +117,9 @@ def _number(number: int | None) -> Needle:
     return Needle(NUMBER, f"({number})")
 
 
-@lru_cache(maxsize=16384)
-def name_key(name: str) -> str:
-    """What the spellings of one person's name have in common."""
-    return NAME.needle(fold_words(name)).text
+def people_of(terms: str) -> list[list[str]]:
+    """From a talk's terms, those of each author's name and affiliation."""
+    return [line.split(_COLUMN) for line in terms.split(_LINE)[1:]]
 
 
 def talk_demand(query: TalkFilter) -> Demand:
@@ -125,7 +127,7 @@ def talk_demand(query: TalkFilter) -> Demand:
         NAME.needle(name) for name in map(str.strip, _NAME_SEPARATORS.split(fold_words(query.author))) if name
     ]
     if query.person:
-        names.append(Needle(NAME, name_key(query.person), whole=True))
+        names.append(NAME.whole(query.person))
     affiliations = AFFILIATION.needles(query.affiliation)
     anywhere = [
         (TITLE.needle(word), NAME.needle(word), AFFILIATION.needle(word))
@@ -139,7 +141,7 @@ def talk_demand(query: TalkFilter) -> Demand:
 def meeting_demand(query: TalkFilter) -> Demand:
     host = SIG.needles(query.sig)
     if query.host:
-        host.append(Needle(SIG, SIG.needle(fold_words(query.host)).text, whole=True))
+        host.append(SIG.whole(query.host))
     if query.number is not None:
         host.append(_number(query.number))
     needles = (*host, *SOCIETY.needles(query.society), *VENUE.needles(query.venue))
