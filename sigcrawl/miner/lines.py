@@ -26,6 +26,7 @@ _BETWEEN_SIBLINGS = {
     ("tr", "tr"): -1.0,
     ("li", "li"): -0.7,
 }
+_ROW_CONTINUED = -0.1  # a row whose first cell is empty, or spanned from above
 _BETWEEN_BLOCKS = 0.0
 _BETWEEN_CONTAINERS = -0.8
 _AFTER_HEADING = 0.3
@@ -90,6 +91,8 @@ def _across_blocks(before: Line, line: Line) -> float:
         if before.tag not in HEADINGS or line.tag < before.tag:
             return _BEFORE_HEADING
         return _AFTER_HEADING if line.tag > before.tag else _BETWEEN_BLOCKS
+    if right.tag == left.tag == "tr" and line.cell and line.cell.column > 0 and line.table == before.table:
+        return _ROW_CONTINUED
     known = _BETWEEN_SIBLINGS.get((left.tag, right.tag))
     if known is not None:
         return known

@@ -13,19 +13,19 @@ _FIELD_WORDS = {
     "affiliation": "ご?所属(?:機関|先)?|Affiliations?|Institution",
     "abstract": r"(?:(?:講演|発表)\d?の?)?(?:概要|要旨|梗概)|あらまし|アブストラクト|Abstra?ct|Summary",
     "time": "(?:講演|発表)(?:時間|日時|時刻)|時間|時刻|Time",
-    "dates": "(?:開催)?(?:日時|日程|期日|期間|時期)|開催日|会期|日付|月日|と き|Dates?(?: (?:and|&) Time)?|When",
-    "venue": "(?:開催)?(?:場所|会場)名?|開催地|ところ|Venue|Place|Location|Where",
+    "dates": "(?:開催)?(?:日時|日程|期日|期間|時期)|開催日|会期|日付|月日|と ?き|Period|Dates?(?: (?:and|&) Time)?|When",
+    "venue": "(?:開催)?(?:場所|会場)名?|開催地|開催(?:形式|形態|方法)|於|ところ|Venue|Place|Location|Where|Room",
     "officials": r"(?:[^\W\d]{0,8}(?:座長|司会者?|委員長?|幹事団?|世話人|主査|チェア|担当者?|責任者|コメンテーター?|オーガナイザー?|モデレーター?"
     r"|連絡先|照会先|問い?合わ?せ先?|受賞者)(?:補佐)?)|パネリスト|パネラー|討論者|進行|代表|主催|共催|後援|協賛"
     r"|(?:\w+[ -]){0,2}(?:Chair(?:s|man|person|ed by)?|Moderators?|Organi[sz](?:ers?|ed by)|Panell?ists?|Discussants?|Contact)",
     "aside": "(?:特集)?テーマ|議題|略歴|開催趣旨|趣旨|経歴|プロフィール|キーワード|参加費|備考|(?:講演|発表)?(?:資料|動画)|主な著書|参考文献|住所|電話|対象|定員|共同研究者"
-    r"|Keywords?|Bio(?:graphy)?|Room|E-?mail|URL|Tel|Fax|Twitter|Theme|Note|Last (?:modified|updated?)|最終更新日?|地図",
+    r"|Keywords?|Bio(?:graphy)?|E-?mail|URL|Tel|Fax|Twitter|Theme|Note|Last (?:modified|updated?)|最終更新日?|地図",
 }
 # Japanese labels are often spaced out to one width: 題　目.
 _SPACED = {name: re.sub(r"(?<=[一-鿿])(?=[一-鿿])", r"\\s*", words) for name, words in _FIELD_WORDS.items()}
 _FIELD_NAMES = "|".join(f"(?P<{name}>{words})" for name, words in _SPACED.items())
 _FIELD = re.compile(
-    rf"(?P<open>[\[［【<＜〈《(（])?\s*(?:{_FIELD_NAMES})\s?\d?(?:\s*{OPEN}[^()（）]{{1,12}}{CLOSE}(?=\s*(?:{COLON}|$))|・所属)?"
+    rf"(?P<open>[\[［【<＜〈《(（])?\s*(?:{_FIELD_NAMES})\s?\d?(?:\s*{OPEN}[^()（）]{{1,12}}{CLOSE}(?=\s*(?:{COLON}|$))|・所属|\s*[/／]\s*[A-Za-z &]{{3,20}})?"
     rf"(?:(?(open)\s*[\]］】>＞〉》)）]\s*{COLON}?|(?!))|\s*{COLON}|\s*$|(?<![A-Za-z])(?:\s+|(?=[「『(（])))\s*",
     re.IGNORECASE,
 )
@@ -36,24 +36,25 @@ INNER_FIELD = re.compile(
 
 _KIND = (
     r"(?:(?:若手|学生|海外|企業|受賞|記念|特別|招待|基調|一般|依頼|通常|口頭|研究|技術|企画|教育|奨励|チュートリアル|ポスター|ショート|ロング|デモ|プロジェクト|オンライン)\s?){1,3}"
-    r"(?:講演|発表|報告|トーク|演題|セミナー|論文)|講演|発表|チュートリアル|キーノート|ポスター|話題提供|ライトニングトーク"
+    r"(?:講演|発表|報告|トーク|演題|セミナー|論文)|講演|発表|報告|第\s?[\d一二三四五]\s?(?:報告|講演|発表)|チュートリアル|キーノート|ポスター|話題提供|ライトニングトーク"
     r"|(?:Invited|Keynote|Plenary|Special|Contributed|Tutorial|Short|Long|Regular|Poster|Guest)\s(?:Talk|Lecture|Speech|Address|Paper|Presentation)s?"
     r"|Keynote|Tutorial|Talk|Lecture"
 )
 _COUNT = rf"(?:\s?(?:{OPEN}?[\d①-⑳ⅠⅡⅢⅣ]{{1,2}}(?![\d:：]\d){CLOSE}?|[A-D]\b|I+\b))?"
 _REMARK = (
-    rf"(?:{_KIND}){_COUNT}|仮題?|予定|招待|一般|学生|ショート|ロング|デモ|オンライン|現地|遠隔|英語|LT|short|long|regular|invited|poster|demo"
+    rf"(?:{_KIND}){_COUNT}|仮題?|予定|招待|一般|学生|ショート|ロング|フル|[短長]い発表|(?:non-)?archival|デモ|オンライン|現地|遠隔|英語|LT|short|long|regular|invited|poster|demo"
     r"|online|remote|tentative|in (?:English|Japanese)|[^()（）]{0,8}\d+\s*(?:分|件|min)[^()（）]{0,16}|[^()（）]{0,12}賞(?:候補|対象|受賞)?"
 )
 LINK_WORD = (
-    r"(?:講演|発表)?(?:スライド|資料|要旨|梗概|概要|動画|予稿|原稿|論文)|アブスト(?:ラクト)?|ビデオ|詳細|こちら"
-    r"|pdf|pptx?|ps|slides?|abstract|abst\.?|paper|video|movie|youtube|doi|arxiv|link|bib(?:tex)?|code|details?|¶"
+    r"(?:講演|発表)?(?:スライド|資料|要旨|梗概|概要|動画|予稿|原稿|論文)|アブスト(?:ラクト)?|ビデオ|ハンドアウト|レジュメ|ポスター|詳細|こちら"
+    r"|pdf|pptx?|ps|slides?|abstract|abst\.?|paper|video|movie|youtube|doi|arxiv|link|bib(?:tex)?|code|details?|handout|[¶†#§]"
 )
+_PAPER_CODE = r"(?-i:[A-Z]{2,8}(?:-[A-Z]{2,8})?-?\d{2,4}(?:-\d{1,3})+|\d{4}-[A-Z]{2,6}-\d{1,3}-\d{1,3})"
 _BRACKETED_REMARK = rf"[(（<＜〈《]\s*(?:{_REMARK}|{LINK_WORD})\s*[)）>＞〉》]"
 _PREFIX = re.compile(
     rf"(?:(?P<time>[(（\[［【]?\s*{TIME}\s*[)）\]］】]?(?:\s*[:：,，|](?=\s))?)"
-    rf"|(?P<serial>(?:No\.\s?\d+[.:]?|[(（\[［【]\s*(?:[A-Z]{{0,4}}-?\d{{1,3}}[A-Za-z]?(?:[-.]\d{{1,3}})*|[a-z])\s*[)）\]］】]"
-    rf"|\d{{1,3}}(?:-\d{{1,2}})?(?:[)）]|[.．](?=\D|$|{TIME})|{COLON}(?!\d))|[①-⑳]"
+    rf"|(?P<serial>(?:No\.\s?\d+[.:]?|[(（\[［【]\s*(?:[A-Z]{{0,4}}-?\d{{1,3}}[A-Za-z]?(?:[-.]\d{{1,3}})*|\d{{4}}(?:-\d\d?)+|[a-z])\s*[)）\]］】]"
+    rf"|\d{{1,3}}(?:-\d{{1,2}})?(?:[)）]|[.．](?=\D|$|{TIME})|{COLON}(?!\d))|[①-⑳]|[一二三四五六七八九十]{{1,2}}[、．]|{_PAPER_CODE}(?=\s|$)"
     rf"|\d?[A-Z]{{1,4}}\d{{0,2}}(?:-\d{{1,2}})+(?:[.．:：)]|(?=\s|$))|\d{{1,3}}(?:,?(?=\s+{TIME})|(?=\s*[「『]|$))))"
     rf"|(?P<kind>(?:{_KIND}){_COUNT}(?:\s*{COLON}|\W*$|\s*(?=[「『(（])|(?<![a-z])\s+|\s+(?=[{DASH}\d]))|{_BRACKETED_REMARK})"
     rf"|(?P<bullet>[・･•‣∙■□◆◇▼▽▶▷►★☆※†#=＝_|:：,，、{DASH}]+|[*＊+]+(?=\s|[*＊])|[<＜]{{2,}}|[○◯〇●◎](?=\s*(?:[「『｢【\[]|\d|$|{_KIND}))))\s*",
@@ -62,13 +63,13 @@ _PREFIX = re.compile(
 _TAG = re.compile(r"(?:[\[［][^\]］]{1,24}[\]］]|【[^】]{1,24}】)\s*")
 _DISC = re.compile(r"[○◯〇●◎*＊]\s*")
 _SUFFIX = re.compile(
-    rf"(?:{_BRACKETED_REMARK}|[\[［【]\s*(?:{_REMARK}|{LINK_WORD})[^\[\]［］【】]{{0,12}}[\]］】]|[(（\[［]\s*[,/|]*\s*[)）\]］]"
+    rf"(?:{_BRACKETED_REMARK}|[\[［【]\s*(?:{_REMARK}|{LINK_WORD})[^\[\]［］【】]{{0,12}}[\]］】]|(?<=.)【[^】大研社]{{1,12}}】|(?<=\s)(?:{_PAPER_CODE}|ロング|ショート|フル)|[(（\[［]\s*[,/|]*\s*[)）\]］]"
     rf"|(?P<time>[(（\[［]\s*{TIME}\s*[)）\]］]|(?<=[\s>＞」])(?<![{DASH}]\s){TIME})"
     rf"|(?<=\s)[{DASH}]{{2,}}|[=＝_¶]+|[>＞]{{2,}}|(?<=[^\x00-\x7f]|\))[}}>]|(?<=(?:発表|講演)[)）])[)）]|[\U0001f300-\U0001faff☀-➿]\ufe0f?)$",
     re.IGNORECASE,
 )
 _MAY_END_IN_SUFFIX = re.compile(
-    rf"[\d)）\]］】>＞〉》=＝_¶}}{DASH}分時mM\ufe0f\U0001f300-\U0001faff☀-➿]"
+    rf"[\d)）\]］】>＞〉》=＝_¶}}{DASH}分時mMグトル\ufe0f\U0001f300-\U0001faff☀-➿]"
 ).match
 _SUFFIX_LENGTH = 40
 _MOST_AFFIXES = 8

@@ -14,9 +14,9 @@ from sigcrawl.talks.splitting import Split
 from sigcrawl.talks.titles import title_score
 
 _NOT_TALKS = re.compile(
-    r"委員|幹事|役員|世話人|主査|運営|組織|会員|名簿|受賞(?!.*講演)|表彰|賞$|文献|業績|著書|参加者|謝辞|連絡先|問い?合"
+    r"委員|幹事|役員|世話人|主査|運営|組織|会員|メンバー|構成員|スタッフ|名簿|受賞(?!.*講演)|表彰|賞$|文献|業績|著書|参加者|謝辞|連絡先|問い?合"
     r"|スポンサー|協賛|新着|更新履歴|リンク|写真|committee|organi[sz]|award|references|bibliograph|publications"
-    r"|participants|members|sponsors|acknowledg|contact|news|what.s new",
+    r"|participants|members|people|staff|sponsors|acknowledg|contact|news|what.s new",
     re.IGNORECASE,
 )
 _PROGRAM = re.compile(
@@ -62,6 +62,8 @@ def candidates_of(pieces: list[Piece]) -> list[Candidate]:
         pending.announced |= bool(piece.kind)
         pending.timed |= bool(piece.time) and piece.field != "time"
         if piece.cohesion < 0 or piece.time or piece.day or (piece.serial and pending.field != "people"):
+            pending.field = ""
+        if piece.line.tag in HEADINGS and pending.field == "abstract":
             pending.field = ""
         if piece.text or not (piece.time or piece.day):
             pending.field = piece.field or pending.field

@@ -22,7 +22,8 @@ _DATE = re.compile(
     rf"(?=[\d令平昭A-Z])(?:(?:(?P<year>{_YEAR}|{_ERA_YEAR})\s*(?:[(（][^()（）]{{2,8}}[)）])?\s*年\s*(?:[(（][^()（）]{{2,8}}[)）])?\s*)?"
     r"(?<!\d)(?P<month>\d\d?)\s*月\s*(?P<day>\d\d?)(?!\d)\s*日?"
     rf"|(?<![\d/.])(?P<year2>{_YEAR}|{_ERA_YEAR})\s?[/／.\-年]\s?(?P<month2>\d\d?)\s?[/／.\-]\s?(?P<day2>\d\d?)(?!\d)"
-    rf"|(?<![\w/.])(?P<month3>\d\d?)[/／](?P<day3>\d\d?)(?![\d/.])日?"
+    rf"|(?<![\d/.])(?P<first6>\d\d?)(?P<mark6>[/.])(?P<second6>\d\d?)(?P=mark6)(?P<year6>{_YEAR})(?!\d)"
+    rf"|(?<![\w/.])(?P<month3>\d\d?)(?:[/／]|\.(?=\d\d?\s?[(（](?:[月火水木金土日]|{_DAY_NAME})))(?P<day3>\d\d?)(?![\d/.])日?"
     rf"|(?:{_DAY_NAME},?\s*\(?)?(?:\b(?P<month4>{_MONTH})\s*(?P<day4>\d\d?){_NTH}(?![\d:])"
     rf"|(?<![\d:])(?:(?P<first5>\d\d?){_NTH}{_WEEKDAY}\s*(?:[{DASH}&]+|to|and)\s*)?(?P<day5>\d\d?){_NTH}{_WEEKDAY}\s+(?:of\s+)?(?P<month5>{_MONTH})))"
     rf"{_WEEKDAY}(?:,?\s*(?P<year_after>{_YEAR})(?![\d年/.\-]\d|年))?",
@@ -94,6 +95,11 @@ def written_days(text: str) -> list[Day]:
 
 
 def _days_of(found: re.Match[str]) -> list[Day]:
+    if found["year6"]:  # 7/19/2019 or 19.07.2019
+        month, day = int(found["first6"]), int(found["second6"])
+        if month > 12 or (found["mark6"] == "." and day <= 12):
+            month, day = day, month
+        return [Day(int(found["year6"]), month, day, _weekday(found[0]), *found.span())]
     written_month = found["month"] or found["month2"] or found["month3"] or found["month4"] or found["month5"]
     month = int(written_month) if written_month.isdigit() else _MONTHS.index(written_month[:3].casefold()) + 1
     day = int(found["day"] or found["day2"] or found["day3"] or found["day4"] or found["day5"])

@@ -20,8 +20,10 @@ _COLUMN = 2.0  # the same as a column's heading
 _LABEL = 1.6
 _OFF_PROGRAM = -4.0
 _IN_PROSE = -3.0
+_PARTED = 2.9  # a name and an affiliation that only markup tells apart
 _PLAINLY_PEOPLE = 4.5
 _HAS_ROLE = ("", "title", "people", "affiliation")
+_BEFORE_BRACKET = re.compile(r"[(（](?![株有独財社][)）])")
 _ENDS_SENTENCE = re.compile(r"[。．.!?！？][)）」\s]*$").search
 _MAY_HOLD_TITLE = re.compile(r"[「『“\":：のを]| (?:of|for|in|on) .*[a-z]$").search
 
@@ -67,6 +69,9 @@ def _score(candidate: Candidate, shift: float) -> None:
     piece = candidate.piece
     text = piece.text
     people = people_score(text)
+    if people < 1 and len(piece.cuts) == 1 and people_score(piece.parted) > _PARTED:
+        text = piece.text = piece.parted
+        people, piece.cuts = people_score(text), ()
     title = title_score(piece.title) - 1.5 * max(people, 0.0)
     affiliation = _affiliation_score(text) - max(people, 0.0)
     if people < _PLAINLY_PEOPLE or _MAY_HOLD_TITLE(text):
@@ -102,7 +107,7 @@ def _affiliation_score(text: str) -> float:
     head, legend = footnotes.split_legend("*\n" + text)
     if legend and len(head) < 3:
         return SURE if text[0] == "^" else max(map(affiliation_score, legend.values())) + 0.5
-    return affiliation_score(text)
+    return affiliation_score(_BEFORE_BRACKET.split(text, 1)[0] or text)
 
 
 def best_role(candidate: Candidate) -> str | None:

@@ -4,25 +4,27 @@ import re
 import unicodedata
 
 from sigcrawl.talks.affiliations import affiliation_score
-from sigcrawl.talks.scripts import CLOSE, OPEN
+from sigcrawl.talks.scripts import CLOSE, KANJI, OPEN
 
 _SIGN = "[*＊†‡§¶#♯※+＋]"
 _RAISED = "[¹²³⁴⁵⁶⁷⁸⁹]"
 # One or several keys after a name.
 REFERENCE = (
     rf"\^\{{[^}}]{{0,20}}\}}|{_RAISED}+(?:[,˒]{_RAISED}+)*|{OPEN}{_SIGN}?\d\d?(?:[,，]\s?\d\d?)*{CLOSE}|\[\d\d?(?:,\s?\d\d?)*\]"
+    rf"|(?<=[{KANJI}])[a-f](?:,\s?[a-f])*{CLOSE}?(?=$|[\s,，、・(（])"
     rf"|(?:{_SIGN}+\d?|(?<=[^\W\dA-Z])\s?\d\d?{CLOSE}?(?=$|[\s,，、・･;；(（*†\d]))(?:[,，]?\s?\d\d?{CLOSE}?(?=$|[\s,，、・･;；(（*†]))*"
 )
 # One key before its affiliation.
 _ENTRY = re.compile(
     rf"(?:^|(?<=[\s,，、・;；/／(（]))"
-    rf"(\^\{{[^}}]{{1,4}}\}}|{_RAISED}+|{OPEN}{_SIGN}?\d\d?{CLOSE}|\[\d\d?\]|{_SIGN}+\d?|\d\d?(?!\d){CLOSE}?)"
+    rf"(\^\{{[^}}]{{1,4}}\}}|{_RAISED}+|{OPEN}{_SIGN}?\d\d?{CLOSE}|\[\d\d?\]|{_SIGN}+\d?|\d\d?(?!\d){CLOSE}?|[a-f](?:{CLOSE}|(?=[{KANJI}])))"
     r"[ \u3000]*[.．:：]?[ \u3000]*(?=[^\W\d]|[(（][株独財]|㈱)"
 )
 _ANY_REFERENCE = re.compile(REFERENCE).search
+_LEADING_LEGEND = re.compile(rf"({OPEN}(?:\^|\d|{_SIGN})[^()（）]+{CLOSE})(.+)", re.DOTALL)
 _KEY = re.compile(rf"\d+|([†‡§¶#♯※*+])\1*+(?!\d)|[a-z]")
 _HAS_KEY = re.compile(rf"\d|{_SIGN}|\^|{_RAISED}").search
-_AROUND = " \n\u3000,，、;；/／.．"
+_AROUND = " \n\u3000,，、・;；/／.．"
 
 
 def keys(mark: str) -> list[str]:
@@ -33,8 +35,19 @@ def has_references(text: str) -> bool:
     return _ANY_REFERENCE(text) is not None
 
 
+def trailing_legend(text: str) -> dict[str, str]:
+    """Keys that follow their affiliations: `東大¹・京大²`."""
+    legend, at = {}, 0
+    for mark in re.finditer(REFERENCE, text):
+        legend |= dict.fromkeys(keys(mark[0]), text[at : mark.start()].strip(_AROUND))
+        at = mark.end()
+    return legend
+
+
 def split_legend(text: str) -> tuple[str, dict[str, str]]:
     """The text before the footnotes, and the affiliation that each key stands for."""
+    if (leading := _LEADING_LEGEND.fullmatch(text)) and has_references(leading[2]):
+        text = f"{leading[2]}\n{leading[1]}"
     entries = list(_ENTRY.finditer(text)) if _HAS_KEY(text) else []
     ends = [*(entry.start() for entry in entries[1:]), len(text)]
     bodies = [text[entry.end() : end].strip(_AROUND) for entry, end in zip(entries, ends, strict=False)]

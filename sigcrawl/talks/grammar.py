@@ -182,4 +182,6 @@ def _people_go_on(place: _Place) -> float:
     first, second = place.before.piece, place.own.piece
     if first.whole.endswith((*_SEPARATORS, " and")) or second.whole.startswith((*_SEPARATORS, "and ")):
         return 0.5
+    if second.line.place and len(first.whole.encode()) > _FULL_LINE and first.text[-1] not in ")）":
+        return 0.0
     return -3.2 if second.line.tag in HEADINGS else -2.1

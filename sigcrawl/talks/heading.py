@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sigcrawl.miner.lines import HEADINGS
 from sigcrawl.talks.affiliations import affiliation_score
+from sigcrawl.talks.affixes import find_affixes
 from sigcrawl.talks.dates import written_days
 from sigcrawl.talks.hosts import MEETING_WORD, ORDINAL
 from sigcrawl.talks.people import people_score
@@ -18,7 +19,7 @@ _HEAD_PIECES = 400
 _LEAST_DATES = 1.4  # what a statement must score to outweigh the program's own day headings
 _SCORE = attrgetter("score")
 _SIDE_EVENT = re.compile(r"懇親会|次回|宿泊|Banquet|Dinner|Next")
-_AT = re.compile(r"^[\s,，、]*(?:[＠@]|於[:：]?|at\s)?\s*")
+_AT = re.compile(r"^[\s,，、|｜/／·]*(?:[＠@]|於[:：]?|at\s)?\s*")
 _REMARK = re.compile(r"\s*[(（][^()（）]*(?:ます|です|ください|https?:)[^()（）]*[)）]|\s*https?://\S+")
 _HAS_DAY = re.compile(
     r"\d\s*[月/／.\-]\s*\d|(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)", re.IGNORECASE
@@ -27,8 +28,8 @@ _HELD = re.compile(r"開催|行[いわな]|\bheld\b|take place")
 _OTHER_MEETING = re.compile(r"次回|前回|過去|併設|併催|Next|Previous|Past")
 _ONLINE = r"オンライン(?:開催)?|[Oo]nline|Zoom|ZOOM"
 _PLACE = re.compile(
-    rf"キャンパス|会館|会議[場室]|ホール|講堂|教室|講義室|[号記念書物]館|ホテル|センター|プラザ|メッセ|フォーラム$|温泉|ビル|^(?:{_ONLINE})$"
-    r"|\b(?:Hall|Hotel|Cent(?:er|re)|Campus|Room|Building|Auditorium)\b"
+    rf"キャンパス|会館|会議[場室]|ホール|講堂|教室|講義室|号室|セミナー室|[号記念書物]館|ホテル|センター|プラザ|メッセ|フォーラム$|温泉|ビル|ハウス|[山別]荘|^(?:{_ONLINE})$"
+    r"|\b(?:Hall|Hotel|Cent(?:er|re)|Campus|Room|Building|Auditorium|House|Resort)\b"
 )
 _VENUE_IN_PROSE = re.compile(
     r"会場は([^。、，,]{2,40}?)(?:で|と|に)|「([^「」]{2,40})」(?:にて|で|において)(?:開催|行)"
@@ -41,10 +42,11 @@ _NOT_A_VENUE = re.compile(
 _ATTENDANCE = re.compile(
     r"^.{0,12}?(?:オフライン|現地|対面|リアル|オンサイト|On-?site).{0,4}?[:：]\s*", re.IGNORECASE
 )
+_PROPER_NOUNS = re.compile(r"[A-Z][\w.-]+(?:,? (?:[A-Z][\w.-]+|of|de)){1,7}")
 _HYBRID = re.compile(r"ハイブリッ|対面|現地|Hybrid", re.IGNORECASE)
 _ADDRESS_FIRST = re.compile(r"^〒\s?[\d\-−－]{3,8}\s*\S*\s*")
 _ADDRESS_AFTER = re.compile(
-    r"[\s,，、(（]*(?:〒|https?://|TEL|Tel|住所|[(（][^()（）]*(?:[都道府県市区町].*\d|地図|アクセス|[Mm]ap)).*",
+    r"[\s,，、(（]*(?:〒|https?://|[＋+]\s?オンライン|TEL|Tel|住所|[(（][^()（）]*(?:[都道府県市区町].*\d|[都道府県]\w*[市区郡]|地図|アクセス|[Mm]ap)).*",
     re.DOTALL,
 )
 
@@ -180,14 +182,25 @@ def _venues(outline: Outline, dates_at: int) -> Iterator[_Found]:
                     break
     for at in range(max(dates_at - 3, 0), min(dates_at + 4, outline.program.start)):
         piece = pieces[at]
-        days = written_days(piece.text[:80])
-        text = _AT.sub("", piece.text[days[-1].end :] if days else piece.text)
+        text = piece.whole if piece.day else piece.text
+        days = written_days(text[:80])
+        if days:  # the place follows the dates, or else precedes them
+            text = text[days[-1].end :].strip(" .") or text[: days[0].start].rstrip(" ,、")
+        text = _AT.sub("", text[find_affixes(text).start :])
         nearness = -0.1 * abs(at - dates_at - 1)
         if is_prose(piece.whole):
             if found := _VENUE_IN_PROSE.search(piece.whole[:400]):
                 yield _Found(1.0 + nearness, found[found.lastindex or 0], at)
-        elif piece.field in ("", "dates") and len(text) < 120 and not MEETING_WORD.search(text):
+        elif (
+            piece.field in ("", "dates")
+            and len(text) < 120
+            and not MEETING_WORD.search(text.replace("セミナー室", ""))
+        ):
             if _PLACE.search(text):
                 yield _Found(1.5 + nearness, text, at)
             elif at >= dates_at and affiliation_score(text) > 2 and people_score(text) < 0:
                 yield _Found(0.8 + nearness, text, at)
+            elif (at == dates_at and days) or (
+                at == dates_at + 1 and pieces[at].line.tag == pieces[dates_at].line.tag
+            ):
+                yield _Found(0.5 * bool(_PROPER_NOUNS.fullmatch(text)) - 0.1, text, at)

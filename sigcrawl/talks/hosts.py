@@ -11,7 +11,8 @@ _WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth eleve
 ORDINAL = re.compile(
     rf"第\s*(?P<count>\d{{1,4}}|[{_DIGITS}十百]{{1,5}})\s*回目?"
     rf"|\b(?:(?P<nth>\d{{1,3}})(?:\^\{{)?(?:st|nd|rd|th)\b\}}?\.?|(?P<word>(?i:{'|'.join(_WORDS)})))"
-    r"(?=\s[^\d,]{0,80}(?:Workshop|Symposium|Conference|Meeting|Seminar|Forum|Colloquium|SIG))"
+    r"(?=\s[^\d,]{0,80}(?:Workshop|Symposium|Conference|Congress|Meeting|Seminar|Forum|Colloquium|School|Days|SIG))"
+    r"|(?:(?<=[会ー])|(?<=[会ー] )|(?<=Meeting )|(?<=Seminar )|(?<=Meetup )|(?<=Workshop ))(?:#|[Vv]ol\.\s?|No\.\s?)(?P<issue>\d{1,3})\b"
 )
 MEETING_WORD = re.compile(
     r"研究(?:発表|集)?会|シンポジウム|ワークショップ|討論会|大会|セミナー|フォーラム|の会|の学校|講演会|勉強会|Workshop|[Ss]ymposium|Conference|Meeting|Seminar|SIG"
@@ -21,7 +22,9 @@ _SOCIETIES = {"IPSJ": "情報処理学会", "IEICE": "電子情報通信学会",
 _SIG = re.compile(
     r"[^\s()「」『』、,:|]*?(?:研究(?:発表|集)?会|研究専門委員会|シンポジウム|ワークショップ|討論会|大会|セミナー|の会)"
 )
-_CODE = re.compile(r"(?<![A-Za-z])(?:SIG-?)?[A-Z]{2,6}(?![A-Za-z])")
+_CODE = re.compile(r"(?<![A-Za-z])SIG-?[A-Z]{2,6}(?![A-Za-z])")
+_AS_SIG = re.compile(r"\s*(?:(?:合同)?研究発表会|合同研究会)$")
+_LONGEST = 50
 _NOT_A_NAME = re.compile(
     r"^[\s・&,、/と:\-]+|(?:合同|共催|開催|プログラム|のご?案内|のお知らせ|[\s・&,、/:\-(])+$"
 )
@@ -46,35 +49,49 @@ def hosts_in(name: str) -> tuple[Host, ...]:
     name = _SOCIETY.sub(" ", unicodedata.normalize("NFKC", clean(name)))
     ordinals = list(ORDINAL.finditer(name))
     if not ordinals:
-        sig = _sig(name, named_only=True)
+        sig = _sig(name)
         return (Host(sig, None),) if sig else ()
     edges = [0, *(edge for ordinal in ordinals for edge in ordinal.span()), len(name)]
     stretches = [name[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
     hosts = [
-        Host(_sig(after, named_only=len(ordinals) == 1) or _sig(before, named_only=False), _number(ordinal))
+        Host(
+            _sig(after)
+            or (_sig(before) if len(ordinals) == 1 else None)
+            or _short_name(after)
+            or _sig(before)
+            or _short_name(before),
+            _number(ordinal),
+        )
         for ordinal, before, after in zip(ordinals, stretches, stretches[1:], strict=False)
     ]
     first = {host.sig: host for host in reversed(hosts)}
     return tuple(host for host in dict.fromkeys(hosts) if first[host.sig] == host)
 
 
-def _sig(stretch: str, named_only: bool) -> str | None:
+def _sig(stretch: str) -> str | None:
+    """A name that ends in a word such as 研究会, or a code such as SIG-ABC."""
     for found in _SIG.finditer(stretch):
-        sig = re.sub(r"\s*(?:合同)?研究発表会$|\s*合同研究会$", "研究会", _NOT_A_NAME.sub("", found[0]))
+        sig = _AS_SIG.sub("研究会", _NOT_A_NAME.sub("", found[0]))
         if _GENERIC.fullmatch(sig):
             sig = _NOT_A_NAME.sub("", re.split(r"[()「」|:]", stretch[: found.start()])[-1]) + sig
-        if not _GENERIC.fullmatch(sig) and len(sig) < 50:
+        if not _GENERIC.fullmatch(sig) and len(sig) < _LONGEST:
             return re.sub(r"^([A-Z]{2,6})研究会$", r"\1", sig)
-    if code := _CODE.search(stretch):
-        return code[0] if not named_only or "SIG" in stretch else None
-    bare = _NOT_A_NAME.sub("", stretch)
-    return bare if not named_only and 1 < len(bare) < 30 and not _GENERIC.fullmatch(bare) else None
+    code = _CODE.search(stretch)
+    return code[0] if code else None
+
+
+def _short_name(stretch: str) -> str | None:
+    """A joint meeting's name leaves 研究会 to its last SIG, and English names have no such word."""
+    name = _NOT_A_NAME.sub("", re.split(r"[(|:]", stretch)[0]).strip(" .「」")
+    if name in ("", "The") or len(name) > 2 * _LONGEST or _GENERIC.fullmatch(name):
+        return None
+    return name + "研究会" if stretch.rstrip()[-1] in "・&" and not name.isascii() else name
 
 
 def _number(ordinal: re.Match[str]) -> int:
     if ordinal["word"]:
         return _WORDS.index(ordinal["word"].casefold()) + 1
-    written = ordinal["count"] or ordinal["nth"]
+    written = ordinal["count"] or ordinal["nth"] or ordinal["issue"]
     if written.isdigit():
         return int(written)
     total = digits = 0

@@ -8,7 +8,7 @@ from sigcrawl.page import Run
 from sigcrawl.talks.affixes import LINK_WORD
 from sigcrawl.talks.scripts import SPEAKER_MARKS, UNDERLINED
 
-_LINK_WORDS = re.compile(rf"\W*(?:(?:{LINK_WORD})\W*)+", re.IGNORECASE)
+_LINK_WORDS = re.compile(rf"\W{{0,4}}(?:(?:{LINK_WORD})\W{{0,4}}){{1,4}}", re.IGNORECASE)
 _LEGEND = re.compile(r"[:：=＝は]\s*(?:発表者|登壇者|講演者|presenter|speaker)", re.IGNORECASE)
 _NO_WORDS = re.compile(r"[\s,，、/|\[\]［］(（)）]*")
 _BRACKETED_LINK = 16

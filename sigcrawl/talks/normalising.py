@@ -106,7 +106,10 @@ class _Calendar:
         self._placed: dict[str, str | None] = {}
         stated = self._span(self._dated(self._common.get("dates", "")))
         headings = dict.fromkeys(row["date"] for row in fields.rows if "date" in row)
-        self.days = stated or self._span([day for text in headings for day in self._dated(text)[:1]])
+        headed = [day for text in headings for day in self._dated(text)[:1]]
+        # The talks of a series lie months apart, and it has no dates of its own.
+        self._is_series = len(set(headed)) > 2 and max(headed) - min(headed) > 2 * _LONGEST_MEETING
+        self.days = [] if self._is_series else stated or self._span(headed)
 
     def day(self, written: str) -> str | None:
         if written not in self._placed:
@@ -118,6 +121,8 @@ class _Calendar:
         named = dates.written_days(written)
         if not named:
             return dates.day_of_meeting(written, self.days)
+        if self._is_series:
+            return next(iter(self._dated(written)), None)
         return next(
             (day for day in self.days if (day.month, day.day) == (named[0].month, named[0].day)), None
         )

@@ -20,7 +20,7 @@ _LONGEST = 4_000
 _SPEAKER_NOTE = re.compile(r"発表者?|登壇者?|講演者|speaker|presenter", re.IGNORECASE)
 _REMARK = re.compile(
     rf"[@＠]\w+|\S+@\S+|[{HIRAGANA}ー\s・]+|[BMD]\d|学生|非?会員|代理|予定|敬称略|順不同|オンライン.{{0,2}}|online|remote"
-    r"|\d+\s*(?:分|min).*|.{0,6}(?:発表|講演)|https?:.*|",
+    r"|\d+\s*(?:分|min).*|.{0,6}(?:発表|講演)|https?:.*|(?:joint )?(?:work )?with .*|共同研究.*|",
     re.IGNORECASE,
 )
 
@@ -73,6 +73,11 @@ class _Reader:
 
     def take(self, mention: Mention) -> None:
         if mention.kind == "name":
+            slashed = mention.gap.strip() in ("/", "／") and self.waiting
+            if slashed and bool(has_japanese(self.waiting[-1].mention.text)) != bool(
+                has_japanese(mention.text)
+            ):
+                return  # a second spelling
             self.people.append(_Person(mention, mention.marked, self.leading))
             self.waiting.append(self.people[-1])
         elif mention.kind == "bracket":
@@ -87,6 +92,9 @@ class _Reader:
         elif last and _SPEAKER_NOTE.fullmatch(text):
             last.speaker = True
         elif not (_REMARK.fullmatch(text) or (last and _is_second_spelling(last.mention.text, text))):
+            spelling, comma, rest = text.replace("，", ",").partition(",")
+            if comma and last and _is_second_spelling(last.mention.text, spelling):
+                text = text[-len(rest) :] if rest else text
             score = affiliation_score(text)
             self.support = max(self.support, 2.0 if score >= ORGANISATION else 0.8 if score > -3 else 0.0)
             self.stray += 1.0 if score < -3 else 0.0
@@ -124,6 +132,8 @@ def _is_second_spelling(name: str, text: str) -> bool:
 
 def _resolve_notes(person: _Person, legend: dict[str, str]) -> None:
     notes = person.mention.notes
+    if notes and not legend and person.affiliation:
+        legend = footnotes.trailing_legend(person.affiliation)
     places = [legend[key] for key in notes if key in legend]
     if places:
         person.affiliation = "/".join(places)
@@ -137,7 +147,7 @@ def _in_one_language(people: list[_Person]) -> list[_Person]:
     first, second = people[:half], people[half:]
     repeated = (
         half == len(second)
-        and second[0].mention.opens_line
+        and "\n" in second[0].mention.gap
         and all(has_japanese(p.mention.text) for p in first)
         and all(p.mention.text.isascii() for p in second)
         and is_romanised(second[0].mention.text)

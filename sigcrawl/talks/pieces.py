@@ -10,6 +10,7 @@ from sigcrawl.talks.affixes import INNER_FIELD, Affixed, find_affixes
 from sigcrawl.talks.dates import names_a_day_of_meeting, written_days
 from sigcrawl.talks.markup import Marked, mark_up, speaker_icon
 from sigcrawl.talks.scripts import DASH
+from sigcrawl.talks.wrapping import join_wrapped
 
 SAME_LINE = 2.0
 
@@ -17,15 +18,13 @@ _MAY_NAME_A_DAY = re.compile(
     r"\d\s*[月/／日]|\d[.\-]\d\d?[.\-]\d|[一二三四五初]日|\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec|Day|DAY)"
 ).search
 NOT_THE_MEETING = re.compile(
-    r"締め?切|〆|期限|まで|更新|掲載|公開|改訂|現在|時点|通知|申し?込|提出|投稿|登録|作成|日版|次回|前回|懇親会|deadline|due|update|modified|notif|posted|submi|regist|©|copyright",
+    r"締め?切|〆|期限|までに|必着|更新|掲載|公開|改訂|現在|時点|通知|申し?込|提出|投稿|登録|作成|日版|次回|前回|懇親会|deadline|due|update|modified|notif|posted|submi|regist|©|copyright|\d:\d\d:\d\d",
     re.IGNORECASE,
 )
 _AFTER_DAY = re.compile(rf"(?:[\s】\]］>＞)）」:：,，.．{DASH}]|午[前後](?!\s?\d))*")
 _CODE = re.compile(r"([A-ZＡ-Ｚ]{0,3}\d{1,3}[A-Za-z]?\d?)(?:\s*[.:：．]\s*|\s+|$)")
-_OPENERS = {"(": ")）", "（": ")）", "「": "」", "『": "』"}
 _DAY_LEAD = 14
 _LONGEST_BODY = 4_000
-_MOST_WRAPS = 3
 
 
 @dataclass(slots=True, eq=False)
@@ -45,13 +44,19 @@ class Piece:
     struck: bool = False
 
     @property
+    def parted(self) -> str:
+        """The text with a separator wherever its markup changes."""
+        edges = pairwise([0, *self.cuts, len(self.text)])
+        return "|".join(self.text[start:end] for start, end in edges)
+
+    @property
     def title(self) -> str:
         return self.text[: -self.linked_tail].rstrip() if self.linked_tail else self.text
 
 
 def pieces_of(lines: list[Line]) -> list[Piece]:
     icon = speaker_icon(lines)
-    marked = _join_open_brackets([(line, mark_up(line, icon)) for line in lines])
+    marked = join_wrapped([(line, mark_up(line, icon)) for line in lines])
     coded = _code_shapes([text.text for _, text in marked])
     pieces = []
     for line, text in marked:
@@ -64,6 +69,14 @@ def pieces_of(lines: list[Line]) -> list[Piece]:
             if pieces[-1].field == "abstract":
                 pieces[-1].text += text.text[end:]
                 break
+    for piece, following in pairwise(pieces):
+        if (
+            piece.field == "time"
+            and piece.time
+            and piece.cohesion < min(following.cohesion, 0.5)
+            and following.field in ("title", "people")
+        ):
+            piece.field = ""  # it opens a talk, as a time with no name does
     return pieces
 
 
@@ -137,33 +150,3 @@ def _code_shapes(texts: list[str]) -> set[str]:
         )
     }
     return {shape for shape, count in Counter(map(_shape, codes)).items() if count >= 3}
-
-
-def _join_open_brackets(lines: list[tuple[Line, Marked]]) -> list[tuple[Line, Marked]]:
-    """A bracket or quote that a line leaves open, and the next ones close, makes them one."""
-    joined = []
-    at = 0
-    while at < len(lines):
-        line, marked = lines[at]
-        at += 1
-        text = marked.text
-        for ahead in range(at, min(at + _MOST_WRAPS, len(lines)) if _is_open(text) else at):
-            following, more = lines[ahead]
-            if following.cohesion < 0 or len(text) > 400:
-                break
-            text += "\n" + more.text
-            if not _is_open(text):
-                marked, at = marked._replace(text=text), ahead + 1
-                break
-        joined.append((line, marked))
-    return joined
-
-
-_BRACKETS = re.compile("[()（）「」『』]").findall
-
-
-def _is_open(text: str) -> bool:
-    depth = 0
-    for char in _BRACKETS(text):
-        depth = depth + 1 if char in _OPENERS else max(depth - 1, 0)
-    return depth > 0

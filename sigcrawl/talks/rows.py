@@ -62,7 +62,7 @@ def _own_fields(record: Record) -> dict[str, str]:
         piece = member.piece
         split = member.splits[role == "people_title"] if "_" in role else None
         if (
-            role == "people"
+            role == member.field == "people"
             and (lead := member.splits[1])
             and lead.people_score > people_score(piece.text) + 2
         ):

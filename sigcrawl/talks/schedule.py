@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import takewhile
 
 from sigcrawl.miner.grid import Cell
 from sigcrawl.miner.lines import HEADINGS
@@ -12,7 +13,7 @@ from sigcrawl.talks.titles import NOT_A_TITLE, SESSION, is_prose, title_score
 
 _MOST_SESSION = 80
 _LEAST_ABSTRACT = 60
-_ROOM = re.compile(r"会場|室|Room|Hall|Track")
+_HEADING_LINES = 4  # a cell that holds more is part of the page's layout
 
 
 @dataclass(slots=True)
@@ -29,11 +30,12 @@ class Timetable:
         self._pieces = pieces
         self._at = {piece: at for at, piece in enumerate(pieces)}
         self._owner = {member.piece: record for record in records for _, member in record.members}
-        self._days = _Headings([piece for piece in pieces if piece.day and piece.line.cell])
-        self._times = _Headings(
-            [piece for piece in pieces if piece.time and not piece.text and piece.line.cell]
-        )
+        sizes = Counter(piece.line.cell for piece in pieces)
+        brief = [piece for piece in pieces if piece.line.cell and sizes[piece.line.cell] <= _HEADING_LINES]
+        self._days = _Headings([piece for piece in brief if piece.day])
+        self._times = _Headings([piece for piece in brief if piece.time and not piece.text])
         self._settings = self._read_on()
+        self._times_follow = bool(records) and self.setting(records[0].members[0][1].piece).slot is None
         self._records = {record: self._setting_of(record) for record in records}
         self._sharing = Counter(self._track(record) for record in records)
 
@@ -70,6 +72,8 @@ class Timetable:
                 if piece.day != current.day:
                     current = Setting(piece.day)
                 day_rank = f"h{int(tag[1]) - 1}" if tag in HEADINGS else min(rank, "h3")
+            elif piece.field == "dates" and free and current.slot is None:
+                current = Setting(piece.day)
             elif tag in HEADINGS and tag <= day_rank and free and not (piece.time or _session(piece)):
                 current = Setting()
             rank = tag if tag in HEADINGS else rank
@@ -91,9 +95,17 @@ class Timetable:
         span = self._pieces[self._at[own[0]] : self._at[own[-1]] + 1]
         span = [piece for piece in span if self._owner.get(piece, record) is record]
         after = [piece for piece in self._following(record)[:6] if piece.field in ("time", "dates")]
+        if self._times_follow:
+            after += [piece for piece in self._next_in_block(own[-1]) if piece.time and not piece.text]
         timed = next((piece for piece in span + after if piece.time), setting.slot)
         day = next((piece.day for piece in after if piece.day), setting.day)
         return Setting(day, timed, setting.session)
+
+    def _next_in_block(self, last: Piece) -> list[Piece]:
+        """The pieces after a talk, if they end at a plainer edge than the one at which they start."""
+        at = self._at[last] + 1
+        following = list(takewhile(lambda piece: piece.cohesion >= 0, self._pieces[at : at + 5]))
+        return [] if any(piece in self._owner for piece in following) else following
 
     def _track(self, record: Record) -> object:
         """Talks side by side in a table do not share a slot."""

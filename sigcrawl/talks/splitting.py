@@ -13,11 +13,11 @@ _JOINTS = re.compile(
     rf"(?P<quote>「(?:[^「」]|「[^「」]*」)*+[」｣]|『[^『』]*』|｢[^｢]*[」｣]|[“”\"][^“”\"]{{4,}}[”\"])"
     rf"|(?P<bracket>{BRACKET})"
     rf"|(?P<by>,?\s+by\s+(?=[A-Z]))"
-    rf"|(?P<mark>(?=[{SPEAKER_MARKS}]))"
+    rf"|(?P<mark>(?<![,，、・])(?<![,，、] )(?=[{SPEAKER_MARKS}]))"
     rf"|(?P<rule>\s*(?:[:：/／|｜…‥]+|\.{{3,}}|・{{2,}}|(?<=\s)[{DASH}]+(?=\s)|[{DASH}]{{2,}})\s*)"
     rf"|(?P<comma>\s*(?:[,，、;；．。?？]|(?<=\w\w)\.(?=\s))\s*)"
     rf"|(?P<gap>\s{{2,}}|[\u3000\t\n])"
-    rf"|(?P<space>(?<=[{JAPANESE}]) | (?=[{JAPANESE}])| (?=[A-Z][\w.]* (?:[A-Z]\. )?[A-Z]\w+(?:,| and | ?\()))"
+    rf"|(?P<space>(?<=[{JAPANESE}]) | (?=[{JAPANESE}])| (?=[A-Z][\w.]* (?:[A-Z]\. |[a-z]{{2,3}} )?[A-Z]\w+(?:[,，、]| and | ?[(（])))"
 )
 _WEIGHTS = {
     "quote": 1.0,
@@ -50,7 +50,7 @@ class Split(NamedTuple):
 
     @property
     def merit(self) -> float:
-        return self.title_score + 0.7 * self.people_score + 0.3 * read_people(self.people).weight + self.joint
+        return self.title_score + 0.7 * self.people_score + 0.4 * read_people(self.people).weight + self.joint
 
 
 class _Joint(NamedTuple):
@@ -109,7 +109,8 @@ def _joints(text: str, cuts: list[int] | tuple[()]) -> list[_Joint]:
         start, end = found.span()
         if kind in ("quote", "bracket"):
             enclosed.append(range(start + 1, end))
-            add(start, start, _WEIGHTS[kind] if kind == "quote" else -1.0)
+            leads = kind == "quote" or text[end:].lstrip().startswith(tuple(SPEAKER_MARKS))
+            add(start, start, _WEIGHTS["quote"] if leads else -1.0)
             add(end, end, _WEIGHTS[kind])
         else:
             add(start + (text[start : start + 1] in "?？" and end > start), end, _WEIGHTS[kind])

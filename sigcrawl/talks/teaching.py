@@ -7,6 +7,7 @@ from typing import Any
 from sigcrawl.page import Page
 from sigcrawl.records import Fields
 from sigcrawl.talks import checks, dates
+from sigcrawl.talks.affixes import find_affixes
 from sigcrawl.talks.hosts import ORDINAL, hosts_in
 from sigcrawl.talks.normalising import normalise
 from sigcrawl.talks.titles import clean_title, title_score
@@ -14,10 +15,11 @@ from sigcrawl.text import fold
 
 Row = dict[str, str]
 
-EXTRA_ITEMS = ("affiliation", "time", "abstract")
+EXTRA_ITEMS = ("affiliation", "time", "abstract", "date", "session")
 CONTEXT_ITEMS = ("date", "session")
 STRUCTURE_VARIES = True
 
+_LONGEST_DATES = 120
 _NO_PAGE = Page(b"<p>")
 
 
@@ -45,6 +47,7 @@ def common_example(page: dict[str, Any]) -> Row:
         "dates": " ".join(filter(None, map(meeting.get, ("start_date", "end_date")))),
         "venue": meeting.get("venue"),
         "society": meeting.get("society"),
+        "sig": meeting.get("sig"),
     }
     return {item: str(value) for item, value in row.items() if value}
 
@@ -69,24 +72,31 @@ def agreement(item: str, wanted: Row, row: Row) -> float:
     if item in ("authors", "affiliation"):
         return _people_agreement(item, wanted, row)
     if item == "time":
+        raw = raw or find_affixes(row.get("title", "")).time
         return float(dates.start_time(raw) == value and len(raw) < 40)
     if item in ("date", "dates"):
         days, stated = _days(raw), _days(value)
-        year = any(day.year for day in dates.written_days(raw)) or item == "date"
-        right = days[:1] == stated[:1] and len(raw) < 120
-        return right * (0.6 + 0.3 * (item == "date" or days[-1:] == stated[-1:]) + 0.1 * year)
-    if item == "meeting" and ORDINAL.fullmatch(value):
-        hosts = hosts_in(raw)
-        return (_numbers(raw) == _numbers(value) and len(raw) < 160) * (
-            1.0 if hosts and hosts[0].sig else 0.7
+        if days[:1] != stated[:1] or len(raw) > _LONGEST_DATES:
+            return 0.0
+        # One day's heading is no statement of the meeting's dates, though a one-day meeting makes it seem so.
+        is_whole = days[-1:] == stated[-1:] and (
+            len(days) > 1 or any(d.year for d in dates.written_days(raw))
         )
+        return float(item == "date" or is_whole)
+    if item == "meeting" and ORDINAL.fullmatch(value):
+        sig = (
+            fold(hosts_in(raw)[0].sig or "") if _numbers(raw) == _numbers(value) and len(raw) < 160 else None
+        )
+        return 0.0 if sig is None else 0.7 + 0.1 * bool(sig) + 0.2 * (sig == fold(wanted.get("sig", sig)))
     if item == "venue":
         return _text_agreement(value, normalise(Fields({item: raw}), _NO_PAGE).meeting.venue or "", raw)
     return _text_agreement(value, raw, raw)
 
 
-def key(raw: str) -> str:
-    return fold(clean_title(raw))
+def says(common: Row, item: str, wanted: Row) -> bool:
+    meeting = normalise(Fields(common), _NO_PAGE).meeting
+    derived = {"society": meeting.society, "sig": meeting.hosts[0].sig if meeting.hosts else None}
+    return fold(derived.get(item) or "") == fold(wanted[item])
 
 
 def plausibility(row: Row) -> float:
@@ -97,10 +107,12 @@ def plausibility(row: Row) -> float:
     return (1.0 if people > 1.5 and title > -1.5 else 0.3) - 0.05 * min(lines, 5)
 
 
-def guesses(lines: list[str], rows: list[Row]) -> Iterator[Row]:
-    for people, title in checks.unread_talks(lines, rows):
-        for talk in normalise(Fields(rows=[{"title": title, "authors": people}]), _NO_PAGE).talks:
-            yield {"title": talk.title, "authors": "\n".join(author.name for author in talk.authors)}
+def guesses(lines: list[str], rows: list[Row]) -> Iterator[list[Row]]:
+    for people, titles in checks.unread_talks(lines, rows):
+        talks = normalise(
+            Fields(rows=[{"title": title, "authors": people} for title in titles]), _NO_PAGE
+        ).talks
+        yield [{"title": talk.title, "authors": "\n".join(a.name for a in talk.authors)} for talk in talks]
 
 
 def _text_agreement(wanted: str, read: str, raw: str) -> float:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.affixes import LINK_WORD, find_affixes
 from sigcrawl.talks.dates import find_time
-from sigcrawl.talks.scripts import DASH, JAPANESE, SPEAKER_MARKS, UNDERLINED, has_japanese, unwrap
+from sigcrawl.talks.scripts import BRACKET, DASH, JAPANESE, SPEAKER_MARKS, UNDERLINED, has_japanese, unwrap
 from sigcrawl.text import clean
 
 NOT_A_TITLE = -8.0
@@ -53,7 +53,7 @@ _CITATION = re.compile(
 _PLACEHOLDER = re.compile(
     r"\W*(?:(?:講演)?(?:タイトル|題目|演題)?は?(?:未定|調整中)|TB[AD]|To be \w+)\W*", re.IGNORECASE
 )
-_SOMEONE_AT = re.compile(r"[(（]([^()（）]{2,40})[)）]")
+_BRACKETS = re.compile(BRACKET)
 _MEETING = re.compile(
     r"第\s*\d+\s*回|研究会|シンポジウム|ワークショップ|研究集会|\b(?:Workshop|Symposium|Conference)\b"
 )
@@ -97,7 +97,7 @@ def title_score(text: str) -> float:
         score -= 2.0
     if _DATED.search(text) or find_time(text):
         score -= 3.0
-    if any(affiliation_score(inner) >= ORGANISATION for inner in _SOMEONE_AT.findall(text)):
+    if any(affiliation_score(bracket[1:-1]) >= ORGANISATION for bracket in _BRACKETS.findall(text)):
         score -= 2.0
     if text[-1] in ":：":
         score -= 1.0

@@ -1,0 +1,97 @@
+"""A stretch of an author line with no separator in it: a name, an affiliation, or several between spaces."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from sigcrawl.talks.affiliations import affiliation_score
+from sigcrawl.talks.names import NOT_A_NAME, is_romanised, name_score
+from sigcrawl.talks.scripts import KANJI, has_japanese
+
+CLEAR = 2.2  # a name that needs no help from its neighbours
+
+_HONORIFIC = 1.5
+_HONORIFIC_BEFORE = re.compile(
+    r"(?:(?:Assoc(?:iate)?|Assist(?:ant)?|Prof(?:essor)?|Dr|Mr|Mr?s)(?:\.\s*|\s+)){1,3}|by\s+"
+)
+_HONORIFIC_AFTER = re.compile(
+    r"(?:\s?(?:氏|先生|様|さん|君|殿|博士|(?:名誉|特任|客員|准|助)?教授|講師|助教|(?:主任)?研究員|Ph\.?D\.?|[BMD]\d)){1,3}$"
+    r"|\s?(?:ほか|他\d*名?|et al\.?)$"
+)
+_NOBODY = re.compile(r"et al\.?|(?:他|ほか)(?:\d+名)?|Ph\.?D\.?|Jr\.|敬称略")
+_BEFORE_DEPARTMENT = re.compile(
+    r" (?=(?:The )?University of |Department of |Dept\.|Graduate School |Faculty of )"
+)
+_CORE = re.compile(
+    r"[\w(（㈱](?:.*(?:[\w)）]|(?<=[A-Z])\.|(?<=Inc|Ltd|niv|Lab|\sal|.Jr|\sCo|orp)\.))?", re.DOTALL
+)
+_RUN_ON = re.compile(
+    f"(.{{2,40}}(?:大学院?|研究所|研究科|学部|専攻|教授|株式会社|センター))([{KANJI}]{{3,5}})"
+)
+_WORD = re.compile(r"\S+")
+_MOST_WORDS = 40
+_WORDS_IN_NAME = 4
+
+
+class Part(NamedTuple):
+    start: int
+    end: int
+    name: str  # its text less any honorific
+    as_name: float
+    as_affiliation: float
+
+
+@lru_cache(maxsize=8192)
+def parts_of(stretch: str) -> tuple[Part, ...]:
+    core = _CORE.search(stretch)
+    if core is None or _NOBODY.fullmatch(core[0]):
+        return ()
+    whole = _part(stretch, *core.span())
+    if whole.as_name >= CLEAR:
+        return (whole,)
+    if not has_japanese(stretch):
+        gap = _BEFORE_DEPARTMENT.search(stretch, whole.start, whole.end) if whole.as_affiliation > 0 else None
+        name = _part(stretch, whole.start, gap.start()) if gap else whole
+        return (name, _part(stretch, gap.end(), whole.end)) if gap and name.as_name > 1 else (whole,)
+    spans = [word.span() for word in _WORD.finditer(stretch, *core.span())]
+    if len(spans) == 1 and (run_on := _RUN_ON.fullmatch(stretch, *core.span())):
+        spans = [run_on.span(1), run_on.span(2)]
+    if not 1 < len(spans) < _MOST_WORDS:
+        return (whole,)
+    total, parts = _best_grouping(stretch, spans)
+    if total <= whole.as_name or all(part.as_name == NOT_A_NAME for part in parts):
+        return (whole,)
+    is_respelled = (
+        len(parts) == 2
+        and min(parts[0].as_name, parts[1].as_name) > 0
+        and (parts[1].name.isascii() or (parts[0].name.isascii() and is_romanised(parts[0].name)))
+    )
+    return parts[:1] if is_respelled else parts
+
+
+def _part(stretch: str, start: int, end: int) -> Part:
+    text = stretch[start:end]
+    before = _HONORIFIC_BEFORE.match(text)
+    name = _HONORIFIC_AFTER.sub("", text[before.end() :] if before else text).strip()
+    score = name_score(text)
+    if name and name != text and name_score(name) + _HONORIFIC > score:
+        return Part(start, end, name, name_score(name) + _HONORIFIC, affiliation_score(name))
+    return Part(start, end, text, score, affiliation_score(text) if score < 3.5 else -1.0)
+
+
+def _best_grouping(stretch: str, spans: list[tuple[int, int]]) -> tuple[float, tuple[Part, ...]]:
+    """The words grouped so that the names among them score best. The other words can be no names."""
+    best: list[tuple[float, tuple[Part, ...]]] = [(0.0, ())]
+    for last, (start, end) in enumerate(spans):
+        word = Part(start, end, stretch[start:end], NOT_A_NAME, affiliation_score(stretch[start:end]))
+        total, parts = best[last][0] + (word.as_affiliation > 0), (*best[last][1], word)
+        for first in range(max(last + 1 - _WORDS_IN_NAME, 0), last + 1):
+            name = _part(stretch, spans[first][0], end)
+            so_far, before = best[first]
+            ends_affiliation = end == spans[-1][1] and any(part.as_affiliation > 0 for part in before)
+            gain = max(name.as_name - 0.7, 0.1) + 0.1 * (last - first)
+            if name.as_name - max(name.as_affiliation, 0.0) > (-0.9 if ends_affiliation else 0.5):
+                if so_far + gain > total:
+                    total, parts = so_far + gain, (*before, name)
+        best.append((total, parts))
+    return best[-1]

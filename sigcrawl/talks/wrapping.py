@@ -1,0 +1,57 @@
+"""Lines that were wrapped inside a bracket, a quotation or a name, joined again."""
+
+import re
+
+from sigcrawl.miner.lines import Line
+from sigcrawl.talks.markup import Marked
+from sigcrawl.talks.scripts import SPEAKER_MARKS
+
+_BRACKETS = re.compile("[()（）「」『』]").findall
+_OPENERS = "(（「『"
+_CUT_IN_NAME = re.compile(
+    rf"(?:[)）]\s?[,，、・]|[{SPEAKER_MARKS}])[\w\s.,，、・{SPEAKER_MARKS}]{{0,40}}(?<![,，、・])$"
+).search
+_REST_OF_NAME = re.compile(r"[^\W\d][\w .]{0,14}(?:[,，、・][\w\s.,，、・]{0,40})?[(（]").match
+_MOST_WRAPS = 3
+_LONGEST = 400
+_FULL_LINE = 24
+
+
+def join_wrapped(lines: list[tuple[Line, Marked]]) -> list[tuple[Line, Marked]]:
+    joined = []
+    at = 0
+    while at < len(lines):
+        line, marked = lines[at]
+        at += 1
+        while taken := _wraps(marked.text, lines[at : at + _MOST_WRAPS]):
+            marked = marked._replace(
+                text="\n".join([marked.text, *(more.text for _, more in lines[at : at + taken])])
+            )
+            at += taken
+        joined.append((line, marked))
+    return joined
+
+
+def _wraps(text: str, following: list[tuple[Line, Marked]]) -> int:
+    """How many of the following lines belong to this one."""
+    if not following or following[0][0].cohesion < 0 or len(text) > _LONGEST:
+        return 0
+    if not _is_open(text):
+        line, more = following[0]
+        return bool(
+            line.place and len(text) > _FULL_LINE and _REST_OF_NAME(more.text) and _CUT_IN_NAME(text[-48:])
+        )
+    for taken, (line, more) in enumerate(following, 1):
+        text += more.text
+        if line.cohesion < 0:
+            break
+        if not _is_open(text):
+            return taken
+    return 0
+
+
+def _is_open(text: str) -> bool:
+    depth = 0
+    for char in _BRACKETS(text):
+        depth = depth + 1 if char in _OPENERS else max(depth - 1, 0)
+    return depth > 0
