@@ -25,14 +25,15 @@ tail = "</dd>"
 [records]
 r_head = '<table class="program">'
 r_tail = "</table>"
-patterns = ['<td class="time">{{time}}</td><td><p class="title">{{title}}</p><p class="people">{{authors}}</p><p class="abstract">{{abstract}}</p>']
+patterns = ['<td class="time">{{time}}</td><td><p class="title">{{title}}</p>\
+<p class="people">{{authors}}</p><p class="abstract">{{abstract}}</p>']
 """
 
 _GOODS = "急須 湯呑 茶碗 マグカップ 大皿 小鉢 花瓶 土鍋 箸置き 徳利 ケトル 保存容器".split()
 _QUALITIES = "白磁 青磁 粉引 黒釉 手びねり 耐熱 軽量 古伊万里風 北欧風 業務用".split()
-_TOPICS = "並列処理 型推論 分散合意 画像検索 音声合成 経路探索 文書要約 暗号通信 仮想記憶 強化学習 形式検証 負荷分散".split()
+_TOPICS = "並列処理 型推論 分散合意 画像検索 音声合成 経路探索 文書要約 暗号通信 仮想記憶 強化学習".split()
 _AIMS = "の高速化 の省電力化 に関する一考察 の設計と実装 の性能評価 の自動化に向けて".split()
-_FAMILIES = "青木 井上 上田 遠藤 岡田 加藤 木村 工藤 小林 斎藤 清水 鈴木 高橋 中村 西田 野口 橋本 藤井 松本 山口".split()
+_FAMILIES = "青木 井上 上田 遠藤 岡田 加藤 木村 工藤 小林 斎藤 清水 鈴木 高橋 中村 西田 野口 橋本".split()
 _GIVENS = "太郎 花子 次郎 直子 健一 美咲 翔太 陽子 大輔 真理 拓也 恵 誠 彩 浩二 由美".split()
 _PLACES = "架空大学 北都工業大学 南海情報研究所 東雲電機 西原大学大学院 中央計算センター".split()
 _NUMBERED = re.compile(r"/(category|archive|meeting)/(\d+)/(?:\?page=(\d+))?")
@@ -86,9 +87,11 @@ def _card(item: int, chance: random.Random) -> str:
     name = f"{chance.choice(_QUALITIES)} {chance.choice(_GOODS)} {chance.randrange(8, 30)}cm No.{item}"
     price = chance.randrange(30, 3000) * 10
     sizes = ", ".join(f"/images/products/{item}/main_{width}.jpg {width}w" for width in range(160, 1300, 160))
+    note = f"毎日の食卓に合う、{chance.choice(_QUALITIES)}の{chance.choice(_GOODS)}です。"
     was = f'<del class="price-was">{price + 500:,}円</del>' if chance.random() < 0.2 else ""
     return f"""
-    <li class="product-card grid-item" data-product-id="{item}" data-tracking='{{"list":"category","id":{item}}}'>
+    <li class="product-card grid-item" data-product-id="{item}"
+        data-tracking='{{"list":"category","id":{item}}}'>
       <div class="product-card__media">
         <a href="/item/{item}" class="product-card__link" tabindex="-1">
           <img src="/images/products/{item}/main.jpg" srcset="{sizes}" alt="{name}" loading="lazy">
@@ -96,8 +99,9 @@ def _card(item: int, chance: random.Random) -> str:
       </div>
       <div class="product-card__body">
         <h3 class="product-card__name"><a href="/item/{item}">{name}</a></h3>
-        <p class="product-card__note">毎日の食卓に合う、{chance.choice(_QUALITIES)}の{chance.choice(_GOODS)}です。</p>
-        <div class="product-card__prices">{was}<span class="price">{price:,}円</span><small>(税込)</small></div>
+        <p class="product-card__note">{note}</p>
+        <div class="product-card__prices">{was}
+          <span class="price">{price:,}円</span><small>(税込)</small></div>
         <p class="product-card__stock">{"在庫あり" if chance.random() < 0.9 else "売り切れ"}</p>
         <form action="/cart" method="post"><input type="hidden" name="id" value="{item}">
           <button class="button button--primary" type="submit">カートに入れる</button></form>
@@ -119,7 +123,8 @@ def sig_page(path: str, pages: int) -> str | None:
     chance = random.Random(number)
     title = f"第{number}回架空研究会"
     day = f"{1980 + number // 48 % 45}年{number // 4 % 12 + 1}月{number % 4 * 7 + 1}日"
-    facts = f'<dl><dt>日時</dt><dd class="dates">{day}</dd><dt>会場</dt><dd class="venue">{chance.choice(_PLACES)}</dd></dl>'
+    venue = chance.choice(_PLACES)
+    facts = f'<dl><dt>日時</dt><dd class="dates">{day}</dd><dt>会場</dt><dd class="venue">{venue}</dd></dl>'
     rows = "".join(_talk(n, chance) for n in range(RECORDS_A_PAGE))
     return _framed(title, f'<h1>{title}</h1>{facts}<table class="program">{rows}</table>', menu)
 
@@ -131,11 +136,13 @@ def _talk(position: int, chance: random.Random) -> str:
     first, second, third = chance.sample(_TOPICS, 3)
     people = "，".join(chance.choice(_FAMILIES) + chance.choice(_GIVENS) for _ in range(chance.randint(1, 4)))
     abstract = "".join(
-        f"本研究では{chance.choice(_TOPICS)}に着目し，従来より{chance.randrange(5, 60)}%少ない資源で動くことを示す．"
+        f"本研究では{chance.choice(_TOPICS)}に着目し，"
+        f"従来より{chance.randrange(5, 60)}%少ない資源で動くことを示す．"
         for _ in range(12)
     )
     return (
         f'\n<tr class="talk"><td class="time">{start}-{end}</td><td>'
         f'<p class="title">{first}と{second}を用いた{third}{chance.choice(_AIMS)}</p>'
-        f'<p class="people">○{people}（{chance.choice(_PLACES)}）</p><p class="abstract">{abstract}</p></td></tr>'
+        f'<p class="people">○{people}（{chance.choice(_PLACES)}）</p>'
+        f'<p class="abstract">{abstract}</p></td></tr>'
     )

@@ -1,4 +1,4 @@
-"""Scrapy's settings: safe and polite by default. Any of them can be changed with `-s NAME=VALUE`."""
+"""Scrapy's settings: safe and polite by default. `crawling/setup.py` adds what only the two spiders need."""
 
 from sigcrawl import limits
 

@@ -14,6 +14,7 @@ from sigcrawl.crawling.addresses import host_of, login_of, name_of, origin_of, w
 from sigcrawl.errors import ConfigError
 from sigcrawl.page.decoding import codec_for
 from sigcrawl.records import Kind
+from sigcrawl.store.reports import SiteKey
 from sigcrawl.tomlfile import read_toml, unknown_name
 from sigcrawl.url_patterns import pattern_host
 
@@ -45,6 +46,10 @@ class Site:
         """The names of the hosts that it starts on or allows. `www.` is dropped, as the crawl ignores it."""
         named = [*map(host_of, self.start), *map(pattern_host, self.allow)]
         return frozenset(name_of(host).removeprefix("www.") for host in named)
+
+    @property
+    def key(self) -> SiteKey:
+        return SiteKey(self.kind, self.id, self.name, self.society, self.within)
 
     def starts_on(self, host: str) -> bool:
         return any(host_of(url).removeprefix("www.") == host.removeprefix("www.") for url in self.start)

@@ -70,6 +70,7 @@ def is_loopback(host: str) -> bool:
     """Whether `host` is written as this machine. A name that merely resolves to it is not."""
     name = name_of(host)
     try:
-        return ipaddress.ip_address(name).is_loopback
+        address = ipaddress.ip_address(name)
     except ValueError:
-        return name == "localhost" or name.endswith(".localhost")
+        return name == "localhost"
+    return address.is_loopback or address.is_unspecified

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 from urllib.parse import unquote
 from urllib.request import getproxies, proxy_bypass
 
@@ -14,7 +15,7 @@ from sigcrawl import limits
 from sigcrawl.crawling.addresses import host_of, is_loopback, origin_of
 from sigcrawl.crawling.answers import Answer, BusyError, explained, read_answer
 from sigcrawl.crawling.guard import AddressGuard
-from sigcrawl.crawling.manners import Hosts, Manners
+from sigcrawl.crawling.manners import Host, Hosts, Manners
 from sigcrawl.crawling.problems import Cause, FetchError
 from sigcrawl.sites import Site
 
@@ -112,13 +113,26 @@ class Client:
                 if isinstance(error, BusyError):
                     host.pause(max(error.wait, backoff), error)
                 if host.given_up or attempt >= self._retries_after(error):
-                    host.failed(error)
+                    if host.seems_down_after(error):
+                        await self._probe(host, site, error)
                     raise
                 attempt += 1
                 await asyncio.sleep(backoff)
             else:
-                host.answered()
+                if is_page:
+                    host.answered(url)
                 return answer
+
+    async def _probe(self, host: Host, site: Site, error: FetchError) -> None:
+        """Many failures in a row may be one closed folder. The host is left only if a good page fails too."""
+        url = host.last_good_url
+        with suppress(FetchError):
+            if url:
+                async with host.turn():
+                    await self._get_once(url, site, {}, is_page=True)
+                host.answered(url)
+                return
+        host.give_up(error)
 
     def _retries_after(self, error: FetchError) -> int:
         if error.cause is Cause.UNREACHABLE:

@@ -13,13 +13,14 @@ from sigcrawl.crawling.addresses import host_of, lasting_url
 from sigcrawl.crawling.leads import Leads, Rank
 from sigcrawl.crawling.manners import REQUESTS_AT_ONCE
 from sigcrawl.crawling.problems import Cause, FetchError
-from sigcrawl.crawling.scope import Scope
+from sigcrawl.crawling.scope import Footing, Scope
 from sigcrawl.sites import Site
 
 # A calendar never ends, but its addresses all have one shape. This many of a shape in a row may bring
 # nothing new before the rest are left. Links that the start page itself shows are always taken.
 _PATIENCE = {Rank.UNLIKELY: 25, Rank.UNKNOWN: 40, Rank.LIKELY: 60, Rank.BEST: 150}
 _EMPTY_PAGES_IN_A_LISTING = 3
+_REQUESTS_A_SITE = 4 * REQUESTS_AT_ONCE
 _VARYING = re.compile(r"(?<==)[^&;]*|[^/?&;=._-]*\d[^/?&;=._-]*")
 _SAME_FOLDER_OVER_AND_OVER = re.compile(r"((?:/[^/?]{1,80}){1,3})\1\1\1(?:/|$)")
 
@@ -88,30 +89,37 @@ class Frontier:
     def done(self, target: Target) -> None:
         self._in_flight[host_of(target.url)] -= 1
 
-    def follow(self, target: Target, leads: Leads) -> None:
-        if target.rank == Rank.START:
-            self._scope.start_at(target.url, has_records=bool(leads.digest))
-        shape = target.shape
-        if leads.digest and leads.digest not in self._digests:
-            self._digests.add(leads.digest)
-            self._barren[shape] = self._barren[target.found_on] = 0
+    def follow(self, page: Target, leads: Leads) -> str | None:
+        """Queue a page's links. Returns the address of its next page if that is out of bounds."""
+        if page.rank == Rank.START:
+            for url in (*page.redirected_from, page.url):
+                self._scope.start_at(url, bool(leads.digest) or self._held_records(page.url))
+        shape = page.shape
+        self._note_yield(shape, page.found_on, leads.digest)
+        beyond = None
+        for url, rank in leads.links.items():
+            if self._ranks.get(_key(url), -1) >= rank or self._scope.denies(url):
+                continue
+            is_paging = rank == Rank.NEXT and self._site.kind == "offers"
+            if not self._scope.admits(url):
+                beyond = url if is_paging else beyond
+                self.elsewhere = url if rank >= Rank.BEST else self.elsewhere
+                continue
+            steps = self._scope.steps_to(
+                url, rank, Footing(page.url, page.steps_from_home, bool(leads.digest))
+            )
+            if steps is not None and not _SAME_FOLDER_OVER_AND_OVER.search(url):
+                link = Target(url, rank, page.depth + 1, shape, steps)
+                if following := _next_in_listing(page, link, leads.digest) if is_paging else link:
+                    self._add(following)
+        return beyond
+
+    def _note_yield(self, shape: str, found_on: str, digest: str) -> None:
+        if digest and digest not in self._digests:
+            self._digests.add(digest)
+            self._barren[shape] = self._barren[found_on] = 0
         else:
             self._barren[shape] += 1
-        for url, rank in leads.links.items():
-            if rank < Rank.NEXT and self._ranks.get(_key(url), -1) >= rank:
-                continue
-            if not self._scope.admits(url):
-                if rank >= Rank.BEST and not self._scope.denies(url):
-                    self.elsewhere = url
-                continue
-            steps = self._scope.steps_from_home(url, rank, target.steps_from_home)
-            if steps is None or _SAME_FOLDER_OVER_AND_OVER.search(url):
-                continue
-            link = Target(url, rank, target.depth + 1, shape, steps)
-            if rank < Rank.NEXT or self._site.kind == "talks":
-                self._add(link)
-            elif following := _next_in_listing(target, link, leads.digest):
-                self._add(following)
 
     def missed(self, target: Target) -> None:
         """Dead links may go on for ever too."""
@@ -157,7 +165,7 @@ class Frontier:
             and (self._pages_left or queue[0][2].redirected_from)
             and (self.is_idle if is_tight else self._in_flight[host] < REQUESTS_AT_ONCE)
         ]
-        return min(ready)[1] if ready else None
+        return min(ready)[1] if ready and self._in_flight.total() < _REQUESTS_A_SITE else None
 
     def _is_exhausted(self, target: Target) -> bool:
         if target.depth <= 1 or (target.rank == Rank.NEXT and self._site.kind == "offers"):

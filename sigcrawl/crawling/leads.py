@@ -9,8 +9,7 @@ from functools import lru_cache
 from hashlib import blake2b
 from urllib.parse import urljoin
 
-from sigcrawl.crawling.addresses import origin_of, web_url
-from sigcrawl.offers.urls import canonical_url
+from sigcrawl.crawling.addresses import lasting_url, origin_of, web_url
 from sigcrawl.page import Page
 from sigcrawl.records import Listing, Program
 
@@ -84,5 +83,5 @@ def digest_of(content: Program | Listing) -> str:
         place = content.meeting.start_date
     else:
         said = [f"{offer.name}{offer.price}" for offer in content.offers]
-        place = canonical_url(content.offers[0].url or "") if said else None
+        place = lasting_url(content.offers[0].url or "") if said else None
     return blake2b(ascii((place, said)).encode(), digest_size=8).hexdigest() if said else ""

@@ -39,13 +39,14 @@ class Host:
         self._queue = asyncio.Lock()
         self._requests = asyncio.Semaphore(REQUESTS_AT_ONCE)
         self._failures = 0
+        self.last_good_url: str | None = None
         self.given_up: FetchError | None = None
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
         async with self._requests:
             async with self._queue:
-                while not self.given_up and (wait := self.free_at - monotonic()) > 0:
+                while not self.given_up and (wait := self._free_at - monotonic()) > 0:
                     await asyncio.sleep(wait)
                 if self.given_up:
                     raise FetchError(self.given_up.cause, str(self.given_up))
@@ -53,7 +54,7 @@ class Host:
             yield
 
     @property
-    def free_at(self) -> float:
+    def _free_at(self) -> float:
         return max(self._asked_at + self.delay, self._paused_until)
 
     def slow_to(self, delay: float) -> None:
@@ -68,18 +69,17 @@ class Host:
             raise self.given_up
         self._paused_until = max(self._paused_until, monotonic() + seconds)
 
-    def answered(self) -> None:
+    def answered(self, url: str) -> None:
         self._failures = 0
+        self.last_good_url = url
 
-    def failed(self, error: FetchError) -> None:
-        if error.cause not in _HOST_TROUBLE:
-            self.answered()
-            return
-        self._failures += 1
-        if self._failures == _FAILURES_IN_A_ROW and not self.given_up:
-            self.given_up = FetchError(
-                error.cause, f"not asked for, after {self._failures} failures in a row on its host: {error}"
-            )
+    def seems_down_after(self, error: FetchError) -> bool:
+        self._failures = self._failures + 1 if error.cause in _HOST_TROUBLE else 0
+        return self._failures == _FAILURES_IN_A_ROW and not self.given_up
+
+    def give_up(self, error: FetchError) -> None:
+        message = f"not asked for, after {_FAILURES_IN_A_ROW} failures in a row on its host: {error}"
+        self.given_up = FetchError(error.cause, message)
 
 
 class Hosts:

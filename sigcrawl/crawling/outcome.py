@@ -1,12 +1,11 @@
 """How a crawl went."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sigcrawl.errors import Exit
 from sigcrawl.sites import Site
 from sigcrawl.store.reports import Problem, SiteReport
-
-_EXITS = {"ok": Exit.OK, "attention": Exit.ATTENTION, "failed": Exit.FAILED}
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +17,7 @@ class SiteOutcome:
 
     @property
     def status(self) -> Exit:
-        return _EXITS[self.report.status]
+        return exit_status([self.report.status])
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +28,12 @@ class Outcome:
 
     @property
     def status(self) -> Exit:
-        statuses = {site.status for site in self.sites}
-        if self.failure or statuses == {Exit.FAILED}:
-            return Exit.FAILED
-        return Exit.OK if statuses <= {Exit.OK} else Exit.ATTENTION
+        return Exit.FAILED if self.failure else exit_status(site.report.status for site in self.sites)
+
+
+def exit_status(statuses: Iterable[str]) -> Exit:
+    """From the statuses of a run's sites. A run has failed only if all of them have."""
+    found = set(statuses)
+    if found <= {"ok"}:
+        return Exit.OK
+    return Exit.FAILED if found == {"failed"} else Exit.ATTENTION

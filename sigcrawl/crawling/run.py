@@ -1,6 +1,7 @@
 """Running a crawl: the one way in for `scrapy crawl`, `sigcrawl crawl`, the nightly run and the workers."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from typing import Any
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
+from scrapy.utils.misc import load_object
 
 from sigcrawl import locations
 from sigcrawl.crawling import report
@@ -18,17 +20,21 @@ from sigcrawl.crawling.outcome import Outcome
 from sigcrawl.crawling.session import Session
 from sigcrawl.crawling.setup import manners_from, spider_settings
 from sigcrawl.errors import ConfigError, DatabaseError
-from sigcrawl.records import Reading
+from sigcrawl.records import Kind, Reading
 from sigcrawl.sites import Site, choose_sites
-from sigcrawl.spiders.base import SiteSpider
-from sigcrawl.spiders.shops import ShopsSpider
-from sigcrawl.spiders.sigpro import SigproSpider
 from sigcrawl.store.writing import Store
 from sigcrawl.tomlfile import unknown_name
 from sigcrawl.wrapper import load_formats
 
 _ARGUMENTS = ("url", "sites", "only")
-_SPIDERS: tuple[type[SiteSpider], ...] = (SigproSpider, ShopsSpider)
+_KINDS: dict[str, Kind] = {"sigpro": "talks", "shops": "offers", "talks": "talks", "offers": "offers"}
+# By path, so that a crawl loads only its own kind's extractors.
+_SPIDERS: dict[Kind, str] = {
+    "talks": "sigcrawl.spiders.sigpro.SigproSpider",
+    "offers": "sigcrawl.spiders.shops.ShopsSpider",
+}
+# A page makes thousands of short-lived objects, and Python's default looks for cycles after every 700.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,15 +49,15 @@ class CrawlOptions:
 
 def crawl_by_name(spider: str, arguments: Mapping[str, str], settings: Mapping[str, Any]) -> Outcome:
     """A crawl as the command line asks for it, with its `-a` and `-s` pairs."""
-    kinds = {name: known.kind for known in _SPIDERS for name in (known.name, known.kind)}
-    if spider not in kinds:
-        raise ConfigError(f"unknown spider {unknown_name(spider, kinds)}")
+    if spider not in _KINDS:
+        raise ConfigError(f"unknown spider {unknown_name(spider, _KINDS)}")
     for name in arguments.keys() - _ARGUMENTS:
         raise ConfigError(f"unknown argument {unknown_name(name, _ARGUMENTS)}")
+    setting = spider_settings(settings).get
     return crawl(
-        choose_sites(kinds[spider], **arguments),
-        locations.database(settings.get(locations.DATABASE_VARIABLE)),
-        CrawlOptions(formats=settings.get(locations.FORMATS_VARIABLE), settings=settings),
+        choose_sites(_KINDS[spider], **arguments),
+        locations.database(setting(locations.DATABASE_VARIABLE)),
+        CrawlOptions(formats=setting(locations.FORMATS_VARIABLE), settings=settings),
     )
 
 
@@ -81,8 +87,9 @@ async def crawl_sites(
     sites: Sequence[Site], session: Session, settings: Mapping[str, Any] | None = None
 ) -> Outcome:
     """The same on a running loop. Once cancelled, it stops its downloads and leaves open sites unjudged."""
-    for spider in _SPIDERS:
-        own = [site for site in sites if site.kind == spider.kind]
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    for kind, spider in _SPIDERS.items():
+        own = [site for site in sites if site.kind == kind]
         if own and not session.is_halted:
             await _run_spider(spider, own, session, spider_settings(settings or {}))
     if unfinished := len(sites) - len(session.finished):
@@ -90,12 +97,10 @@ async def crawl_sites(
     return session.outcome
 
 
-async def _run_spider(
-    spider: type[SiteSpider], sites: list[Site], session: Session, settings: Settings
-) -> None:
+async def _run_spider(spider: str, sites: list[Site], session: Session, settings: Settings) -> None:
     manners = manners_from(settings)
     settings.set("DOWNLOAD_DELAY", 0, "cmdline")  # each host is paced by the client, not by Scrapy's slots
-    crawler = Crawler(spider, settings)
+    crawler = Crawler(load_object(spider), settings)
     running = asyncio.create_task(crawler.crawl_async(sites, session, manners))
     try:
         await asyncio.shield(running)

@@ -1,17 +1,27 @@
 """Which addresses belong to a site."""
 
 import re
+from typing import NamedTuple
 
 from sigcrawl.crawling.addresses import host_of
 from sigcrawl.crawling.leads import Rank
 from sigcrawl.sites import Site
 from sigcrawl.url_patterns import UrlPatterns
 
-_STEPS_FROM_HOME = 2
+_LIKELY_STEPS = 2
+_ALLOWED_STEPS = 4
 _INDEX = re.compile(r"(?:(?:index|default|top|home)\.\w+)?$")
 _SHOP_FRONT = re.compile(
     r"(?:/(?:shop|store|ec|top|home|online\w*|[a-z]{2}(?:[-_][a-z]{2})?))*/?", re.IGNORECASE
 )
+
+
+class Footing(NamedTuple):
+    """The page that a link is on."""
+
+    url: str
+    steps: int
+    has_records: bool
 
 
 class Scope:
@@ -24,7 +34,7 @@ class Scope:
         self._homes: tuple[str, ...] = ()
 
     def admits(self, url: str) -> bool:
-        return (self._site.starts_on(host_of(url)) or self._allow.match(url)) and not self.denies(url)
+        return self._site.starts_on(host_of(url)) or self._allow.match(url)
 
     def denies(self, url: str) -> bool:
         return self._deny.match(url)
@@ -36,21 +46,31 @@ class Scope:
             home = path[: path.rindex("/") + 1]
         elif has_records and not _is_shop_front(url):
             # Whoever starts on one category wants that category, not the whole shop.
-            home = _INDEX.sub("", path).rstrip("/") + "/" + ("?" if "?" in url else "")
+            home = _INDEX.sub("", path).rstrip("/") + "/"
+            if "?" in url:
+                return
         else:
             home = path[: path.index("/") + 1]
         self._homes += (home,)
 
-    def steps_from_home(self, url: str, rank: int, before: int) -> int | None:
-        """How far a link strays, from a page that had strayed `before` steps. None if it goes too far."""
-        if rank >= Rank.NEXT:
-            return before
-        if self._site.follow or _place(url).startswith(self._homes) or self._allow.match(url):
+    def steps_to(self, url: str, rank: int, page: Footing) -> int | None:
+        """How many steps from home an admitted link is. None if it strays too far."""
+        site = self._site
+        if rank >= Rank.NEXT or site.follow:
+            return page.steps
+        if _place(url).startswith(self._homes):
             return 0
+        is_allowed = self._allow.match(url)
+        if site.kind == "offers":
+            return 0 if is_allowed else None
+        if is_allowed:
+            # A society's pages lead on to every other SIG's, so the hop ends at the program that it was for.
+            has_arrived = (
+                page.has_records and host_of(url) == host_of(page.url) and not site.starts_on(host_of(url))
+            )
+            return page.steps + 1 if page.steps < _ALLOWED_STEPS and not has_arrived else None
         # Several SIGs may share a host, each in its folder, yet a SIG may keep programs beside its own.
-        if self._site.kind == "talks" and rank >= Rank.LIKELY and before < _STEPS_FROM_HOME:
-            return before + 1
-        return None
+        return page.steps + 1 if rank >= Rank.LIKELY and page.steps < _LIKELY_STEPS else None
 
 
 def _place(url: str) -> str:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from scrapy.exceptions import UsageError
-from scrapy.settings import SETTINGS_PRIORITIES, Settings, default_settings
+from scrapy.settings import SETTINGS_PRIORITIES, Settings
 from scrapy.utils.conf import feed_process_params_from_cli
 
 from sigcrawl import limits
@@ -14,23 +14,21 @@ from sigcrawl.crawling.manners import Manners
 from sigcrawl.errors import ConfigError
 
 _HANDLER = "sigcrawl.crawling.handler.PoliteDownloadHandler"
-
-
-def _all_but(components: Mapping[str, int], *kept: str) -> dict[str, None]:
-    return {path: None for path in components if not path.endswith(kept)}
-
-
+_EXTENSIONS = (
+    "corestats.CoreStats",
+    "closespider.CloseSpider",
+    "feedexport.FeedExporter",
+    "logstats.LogStats",
+)
 _SPIDER_SETTINGS = {
     # Unlike a reactor, an asyncio loop can run one crawl after another, and beside a worker's queue.
     "TWISTED_REACTOR_ENABLED": False,
     # The client obeys robots.txt, retries and decompresses. Each site's frontier orders, limits and
     # redirects its own requests, and hands Scrapy only a few at a time.
     "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER},
-    "DOWNLOADER_MIDDLEWARES": _all_but(default_settings.DOWNLOADER_MIDDLEWARES_BASE),
-    "SPIDER_MIDDLEWARES": _all_but(default_settings.SPIDER_MIDDLEWARES_BASE),
-    "EXTENSIONS": _all_but(
-        default_settings.EXTENSIONS_BASE, "CoreStats", "CloseSpider", "FeedExporter", "LogStats"
-    ),
+    "DOWNLOADER_MIDDLEWARES_BASE": {},
+    "SPIDER_MIDDLEWARES_BASE": {},
+    "EXTENSIONS_BASE": {f"scrapy.extensions.{name}": 0 for name in _EXTENSIONS},
     "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
     "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
     "CONCURRENT_REQUESTS": 0,
@@ -42,24 +40,40 @@ _SPIDER_SETTINGS = {
 
 def spider_settings(given: Mapping[str, Any]) -> Settings:
     """The project's settings, the spiders' own, and on top those that were `given`."""
-    settings = Settings()
-    settings.setmodule("sigcrawl.settings", "project")
+    settings = _project_settings()
     settings.setdict(_SPIDER_SETTINGS, "spider")
     settings.setdict(dict(given), "cmdline")
     settings.set("LOG_LEVELS", {"scrapy": settings["LOG_LEVEL"]}, "spider")
     return settings
 
 
+def changed_in(settings: Settings) -> dict[str, Any]:
+    """What the command line, or a settings module of the user's, says beyond the project's settings."""
+    usual = _project_settings()
+    return {
+        name: value for name, value in settings.items() if _is_given(settings, name) or value != usual[name]
+    }
+
+
+def _project_settings() -> Settings:
+    settings = Settings()
+    settings.setmodule("sigcrawl.settings", "project")
+    return settings
+
+
+def _is_given(settings: Settings, name: str) -> bool:
+    return settings.getpriority(name) == SETTINGS_PRIORITIES["cmdline"]
+
+
 def manners_from(settings: Settings) -> Manners:
-    is_delay_given = settings.getpriority("DOWNLOAD_DELAY") == SETTINGS_PRIORITIES["cmdline"]
     delay = _number(settings, "DOWNLOAD_DELAY")
     return Manners(
         user_agent=settings["USER_AGENT"],
         delay=delay,
-        loopback_delay=delay if is_delay_given else 0,
+        loopback_delay=delay if _is_given(settings, "DOWNLOAD_DELAY") else 0,
         retries=int(_number(settings, "RETRY_TIMES")) if settings.getbool("RETRY_ENABLED") else 0,
         timeout=_number(settings, "DOWNLOAD_TIMEOUT"),
-        page_bytes=int(_number(settings, "DOWNLOAD_MAXSIZE")) or limits.PAGE_BYTES,
+        page_bytes=min(int(_number(settings, "DOWNLOAD_MAXSIZE")) or limits.PAGE_BYTES, limits.PAGE_BYTES),
         verify_certificates=settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"),
         site_seconds=_number(settings, "SIGCRAWL_SITE_SECONDS"),
     )

@@ -12,7 +12,7 @@ from sigcrawl.crawling.session import Session
 from sigcrawl.output import drift_message
 from sigcrawl.records import Drift
 from sigcrawl.sites import Site
-from sigcrawl.store.reports import Ending, KnownPage, Problem, SiteKey
+from sigcrawl.store.reports import Ending, KnownPage, Problem
 
 # Every site has some of these. They matter only on a page that is known to count.
 _EVERYDAY = (Cause.DEAD_LINK, Cause.NOT_A_PAGE, Cause.OFF_SITE, Cause.ROBOTS)
@@ -21,9 +21,7 @@ _EVERYDAY = (Cause.DEAD_LINK, Cause.NOT_A_PAGE, Cause.OFF_SITE, Cause.ROBOTS)
 class SiteCrawl:
     def __init__(self, site: Site, session: Session, seconds: float) -> None:
         self.site = site
-        self.visit = session.store.open_site(
-            session.run_id, SiteKey(site.kind, site.id, site.name, site.society, site.within)
-        )
+        self.visit = session.store.open_site(session.run_id, site.key)
         self.frontier = Frontier(site, self._held_records)
         self.deadline = monotonic() + seconds
         self._seconds = seconds
@@ -52,7 +50,10 @@ class SiteCrawl:
             self._problems.append(Problem(Cause.DRIFT, None, drift_message(drift, self.site.kind, url)))
         if not records:
             self._note_empty(target, leads)
-        self.frontier.follow(target, leads)
+        if beyond := self.frontier.follow(target, leads):
+            self.failed(
+                Target(beyond, Rank.NEXT), Cause.OFF_SITE, "the next page is off the site; add it to `allow`"
+            )
 
     def redirected(self, target: Target, url: str, is_permanent: bool) -> None:
         try:

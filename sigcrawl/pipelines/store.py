@@ -5,7 +5,6 @@ from itemadapter import ItemAdapter
 from sigcrawl.crawling.leads import digest_of
 from sigcrawl.errors import DatabaseError
 from sigcrawl.extraction import fingerprint
-from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.pipelines.item import PageItem, dropped_for
 from sigcrawl.store.reports import Fetched
 
@@ -15,7 +14,10 @@ class StorePipeline:
         fields = ItemAdapter(item)
         page, kind, reading, leads = fields["page"], fields["kind"], fields["reading"], fields["leads"]
         leads.digest = digest_of(reading.content)
-        leads.scripted = kind == "offers" and not leads.digest and is_drawn_by_scripts(page)
+        if kind == "offers" and not leads.digest:
+            from sigcrawl.offers.scripted import is_drawn_by_scripts
+
+            leads.scripted = is_drawn_by_scripts(page)
         reader = fingerprint(page.url, kind, fields["formats"])
         fetched = Fetched(page, reading, reader, leads.as_text(), fields["etag"], fields["last_modified"])
         try:

@@ -133,7 +133,9 @@ class SiteSpider(Spider):
     def _stored(self, response: Response) -> None:
         errand: Errand = response.cb_kwargs["errand"]
         item = errand.item
-        assert item and item.saved and item.reading
+        if not (item and item.saved and item.reading):
+            self._fail(errand, DropItem("no pipeline stored it"))
+            return
         with self._ending(errand):
             leads = item.leads
             if self._session.on_reading:

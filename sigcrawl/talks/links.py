@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from enum import IntEnum
+from functools import lru_cache
 from urllib.parse import unquote
 
 from sigcrawl.page import Link, Page
@@ -15,6 +16,7 @@ class Promise(IntEnum):
     PROGRAM = 3
 
 
+_TELLING_CHARACTERS = 200
 _PROGRAM = re.compile(
     r"プログラム(?!委員)|発表一覧|講演一覧|タイムテーブル|(?<![a-z])(?:prog(?:ram(?:me)?s?)?|timetable)(?![a-z])(?!.committee)"
 )
@@ -53,7 +55,12 @@ def _promise(link: Link) -> Promise:
     text = link.text
     if not text and (picture := link.element.select_one("[alt]")):
         text = picture.attr("alt") or ""
-    words = unicodedata.normalize("NFKC", f"{text[:200]} {unquote(link.href[-200:])}").lower()
+    return _promise_of(text[:_TELLING_CHARACTERS], link.href[-_TELLING_CHARACTERS:])
+
+
+@lru_cache(maxsize=4096)  # a site's menus are on every page
+def _promise_of(text: str, href: str) -> Promise:
+    words = unicodedata.normalize("NFKC", f"{text} {unquote(href)}").lower()
     if _PROGRAM.search(words):
         return Promise.PROGRAM
     if _UNLIKELY.search(words):

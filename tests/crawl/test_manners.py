@@ -86,10 +86,17 @@ def test_retry_after_is_seconds_or_a_date(header, seconds):
     assert retry_after(header, datetime(2024, 1, 1, tzinfo=UTC)) == seconds
 
 
-def test_a_host_that_keeps_refusing_is_left_alone(project, serve, site):
-    server = serve({"/": page(links(*(f"/{n}" for n in range(200)))), "*": Reply(status=403)})
+def test_a_host_that_turns_to_refusing_is_left_alone(project, serve, site):
+    front = page(links(*(f"/{n}" for n in range(200))))
+    server = serve({"/": in_turn(front, Reply(status=403)), "*": Reply(status=403)})
     assert project.crawl(site(server)).status == Exit.ATTENTION
-    assert len(server.paths) < 30
+    assert len(server.paths) < 40
+
+
+def test_a_closed_folder_does_not_hide_the_rest_of_its_host(project, serve, site):
+    front = page(links(*(f"/closed/{n}" for n in range(50)), "/open"))
+    project.crawl(site(serve({"/": front, "/open": program(1), "*": Reply(status=403)})))
+    assert project.meetings() == [1]
 
 
 def test_a_public_site_cannot_lead_to_a_private_address(project, serve, site, names):

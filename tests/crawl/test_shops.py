@@ -98,6 +98,14 @@ def test_paging_ends_where_only_the_next_link_is_new(project, serve, site, past_
     assert len(server.paths) <= 4
 
 
+def test_a_next_page_on_another_host_needs_allow(project, serve, site):
+    other = serve({"*": listing(stock("B"))})
+    server = serve({"/": listing(stock("A"), other.url("/?page=2"))})
+    assert "`allow`" in project.crawl(site(server, "offers")).sites[0].problems[0].message
+    assert project.crawl(site(server, "offers", allow=other.url())).status == Exit.OK
+    assert project.offers() == {*stock("A"), *stock("B")}
+
+
 def test_a_session_id_makes_no_new_page(project, serve, site):
     server = serve({"*": listing(stock("B"))})
     for session in ("0123456789abcdef", "fedcba9876543210"):

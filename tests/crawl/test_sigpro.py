@@ -30,13 +30,15 @@ def test_programs_are_found_through_frames_refreshes_redirects_and_archives(proj
 
 
 def test_it_stays_on_the_site_but_for_what_is_allowed(project, serve, site):
-    society = serve({"/event/2.html": program(2, extra=links("/join.html")), "/join.html": page("")})
+    society = serve(
+        {"/event/": page(links("2.html", "/join.html")), "*": program(2, extra=links("other-sig.html"))}
+    )
     stranger = serve({"*": program(3)})
-    away = links(society.url("/event/2.html"), stranger.url(), "/out", "/members/4.html", text="プログラム")
+    away = links(society.url("/event/"), stranger.url(), "/out", "/members/4.html", text="プログラム")
     server = serve({"/": program(1, extra=away), "/out": redirect(stranger.url())})
     project.crawl(site(server, allow=[society.url("/event/*")], deny=["*/members/*"]))
     assert project.meetings() == [1, 2]
-    assert (server.paths, society.paths, stranger.hits) == (["/", "/out"], ["/event/2.html"], [])
+    assert (server.paths, society.paths, stranger.hits) == (["/", "/out"], ["/event/", "/event/2.html"], [])
 
 
 def test_a_sig_in_a_folder_does_not_crawl_its_whole_host(project, serve, site):

@@ -5,11 +5,8 @@ import sys
 
 from scrapy.commands import crawl as scrapy_crawl
 from scrapy.exceptions import UsageError
-from scrapy.settings import SETTINGS_PRIORITIES
 
 from sigcrawl.errors import SigcrawlError
-
-_COMMAND_LINE = SETTINGS_PRIORITIES["cmdline"]
 
 
 class Command(scrapy_crawl.Command):
@@ -20,14 +17,13 @@ class Command(scrapy_crawl.Command):
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         from sigcrawl.crawling.run import crawl_by_name
+        from sigcrawl.crawling.setup import changed_in
 
         if len(args) != 1:
             raise UsageError("name one spider: sigpro or shops")
-        settings = self.settings
-        assert settings is not None
-        given = {name: settings[name] for name in settings if settings.getpriority(name) == _COMMAND_LINE}
+        assert self.settings is not None
         try:
-            self.exitcode = crawl_by_name(args[0], opts.spargs, given).status
+            self.exitcode = crawl_by_name(args[0], opts.spargs, changed_in(self.settings)).status
         except SigcrawlError as error:
             print(f"sigcrawl: {error}", file=sys.stderr)
             self.exitcode = error.status
