@@ -9,7 +9,7 @@ from sigcrawl.domains import domain
 from sigcrawl.page import Page
 from sigcrawl.records import MINER, Drift, Fields, Kind, Reading
 from sigcrawl.wrapper import Format, Formats, apply_format
-from sigcrawl.wrapper.drift import checks_for, find_doubts
+from sigcrawl.wrapper.drift import find_doubts, record_rows
 
 # The code whose change can change a page's records.
 _EXTRACTORS = ("extraction.py", "text.py", "page/*.py", "miner/*.py", "wrapper/*.py", "{kind}/**/*.*")
@@ -85,7 +85,7 @@ class _Miner:
 
 def _wrap(page: Page, format_: Format, miner: _Miner) -> Extraction:
     application = apply_format(format_, page)
-    doubts = find_doubts(application, miner.finds_records)
+    rows = record_rows(application)
+    doubts = find_doubts(application, rows, miner.finds_records)
     drift = Drift(format_.name, format_.path, tuple(doubts)) if doubts else None
-    rows = list(filter(checks_for(format_.kind).is_record, application.fields.rows))
     return Extraction(Fields(application.fields.common, rows), format_.name, drift)

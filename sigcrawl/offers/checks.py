@@ -17,6 +17,7 @@ _ON_REQUEST = re.compile(
     r"売|切れ|在庫|入荷|終了|未定|問い?合|見積|オープン|時価|無料|sold|stock|call|ask|request|free|soon|availab",
     re.IGNORECASE,
 )
+_LONGEST_LINE = 150  # beyond which a line is prose, whatever sums it mentions
 _LONGEST_PRICE = 400
 _LONGEST_NAME = 600
 
@@ -54,7 +55,7 @@ def anchors(text: str, rows: Sequence[Row]) -> list[str]:
     """Selling prices that have something to name them."""
     if not _DIGIT.search(text):
         return []
-    lines = text.split("\n")
+    lines = [line for line in text.split("\n") if len(line) <= _LONGEST_LINE]
     priced = [line for line in lines if any(spot.kind >= Kind.PLAIN for spot in _prices(line))]
     return priced if priced and any(map(_has_words, lines)) else []
 

@@ -16,6 +16,7 @@ SHARE_OF_ODD_ROWS = 0.4
 
 _SURELY_PEOPLE = 2.5
 _LIKELY_TITLE = 0.5
+_LONGEST_EVENT = 40
 _LONGEST_TITLE = 400
 _LONGEST_LINE = 600
 _STEPS_TO_TITLE = (-1, 1, -2, 2)
@@ -28,11 +29,11 @@ _OFFICIALS = re.compile(r"座\s?長|司\s?会|幹事|主査|委員|世話人|cha
 
 
 def is_record(row: Row) -> bool:
-    if "title" not in row or "authors" not in row or find_affixes(row["authors"]).field == "officials":
+    if "title" not in row or "authors" not in row or _OFFICIALS.search(row["authors"], 0, 8):
         return False
     title = row["title"]
-    is_event = _LETTERS.search(title) and len(title) < 60 and title_score(clean_title(title)) <= NOT_A_TITLE
-    return not is_event
+    may_be_event = len(title) < _LONGEST_EVENT and _LETTERS.search(title)
+    return not may_be_event or title_score(clean_title(title)) > NOT_A_TITLE
 
 
 def fault(row: Row) -> tuple[str, str] | None:
@@ -110,5 +111,4 @@ def _body(text: str) -> str:
 
 
 def people_evidence(text: str) -> float:
-    score = people_score(text)
-    return score if score > _SURELY_PEOPLE else max(score, people_score(_body(text)))
+    return people_score(_body(text))

@@ -1,6 +1,7 @@
 """Whether a format still fits a page: are its values what they should be, and is any record left unread?"""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from importlib import import_module
 from typing import Protocol, cast
 
@@ -36,14 +37,19 @@ class Checks(Protocol):
         """The lines of a text that seem to belong to records other than `rows`."""
 
 
+@cache
 def checks_for(kind: Kind) -> Checks:
     return cast(Checks, import_module(f"sigcrawl.{kind}.checks"))
 
 
-def find_doubts(application: Application, miner_finds_records: Callable[[], bool]) -> list[str]:
-    """Why the format seems not to fit. The miner is asked only about a page where the format read nothing."""
-    checks = checks_for(application.format.kind)
-    rows = [row for row in application.fields.rows if checks.is_record(row)]
+def record_rows(application: Application) -> list[Row]:
+    return list(filter(checks_for(application.format.kind).is_record, application.fields.rows))
+
+
+def find_doubts(
+    application: Application, rows: list[Row], miner_finds_records: Callable[[], bool]
+) -> list[str]:
+    """Why the format, which read `rows`, seems not to fit. The miner is asked only if it read none."""
     if rows:
         lost = [miss.cause for miss in describe_misses(application, patterns=False)]
         if odd := _misshapen(application.fields.common):

@@ -1,5 +1,6 @@
 """The parts of a region that belong to no record that a format read."""
 
+import re
 from collections import defaultdict
 from statistics import median_low
 
@@ -9,14 +10,23 @@ from sigcrawl.wrapper.nesting import CONTAINER_TAGS, Nesting, Node
 from sigcrawl.wrapper.notation import EOF, SOF
 from sigcrawl.wrapper.source import Span
 
+_ONLY_MARKUP = re.compile(rb"(?:\s++|<[^<>]*+>)*+")
+
 
 def unread_stretches(application: Application) -> list[Span]:
     """A record takes up its whole card or row, with the list price or the abstract that no item reads."""
     if not application.records:
         return [application.region]
+    asides = [Span(match.start, match.end) for match in application.asides]
+    unmatched = _between([*(Span(m.start, m.end) for m in application.records), *asides], application.region)
+    if all(_ONLY_MARKUP.fullmatch(application.source.data, *span) for span in unmatched):
+        return []
     nesting = Nesting(application.source, CONTAINER_TAGS)
-    read = [*_territories(application, nesting), *(Span(m.start, m.end) for m in application.asides)]
-    at, end = _scope(application, nesting)
+    return _between([*_territories(application, nesting), *asides], _scope(application, nesting))
+
+
+def _between(read: list[Span], scope: Span) -> list[Span]:
+    at, end = scope
     stretches = []
     for span in (*sorted(read), Span(end, end)):
         if at < min(span.start, end):

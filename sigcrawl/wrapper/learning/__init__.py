@@ -12,7 +12,7 @@ from itertools import pairwise
 from sigcrawl.errors import UnlearnableError
 from sigcrawl.records import Kind
 from sigcrawl.wrapper.applying import apply_to_source
-from sigcrawl.wrapper.drift import unread_anchors
+from sigcrawl.wrapper.drift import record_rows, unread_anchors
 from sigcrawl.wrapper.learning.asides import learn_context, learn_ignored
 from sigcrawl.wrapper.learning.bounding import learn_commondata, learn_region
 from sigcrawl.wrapper.learning.covering import Cover
@@ -136,7 +136,7 @@ def _strays(format_: Format, judge: Judge, region: Bounds) -> list[Span]:
     application = apply_to_source(replace(format_, region=region, commondata={}), judge.source)
     read = {record.first_value for record in application.records}
     wrong = [Span(*m.gaps[m.pattern.lead]) for m in judge.mark(format_.patterns).bad if m.first_value in read]
-    rows = list(filter(judge.checks.is_record, application.fields.rows))
+    rows = record_rows(application)
     anchors = (
         next(judge.outline.occurrences(text, span), span) for span, text in unread_anchors(application, rows)
     )

@@ -19,7 +19,7 @@ _COUNT_COST = 0.8
 _TOKENS_TO_CAPTION = 6
 _TOKENS_TO_BOUND = 60
 _TRIALS = 8
-_WORTH_HAVING = 0.8  # the cost of a head that is taken though the pages at hand could do without
+_WORTH_HAVING = 0.9  # the cost of a head that is taken though the pages at hand could do without
 _LEAST_AGREEMENT = 0.3
 
 
@@ -34,7 +34,7 @@ def learn_commondata(judges: list[Judge]) -> dict[str, Bounds]:
             continue
         options = []
         for order, value in enumerate(islice(judge.locator.find(item, wanted, judge.page), _PLACES)):
-            for cost, bounds in _around(judge, value):
+            for cost, bounds in _around(judge, item, value):
                 agreements = [_agreement(other, item, bounds) for other in judges]
                 if min(agreements) > _LEAST_AGREEMENT:
                     options.append((8 * sum(agreements) / len(judges) - cost - 0.05 * order, bounds))
@@ -54,19 +54,19 @@ def _agreement(judge: Judge, item: str, bounds: Bounds) -> float:
     return judge.teaching.agreement(item, wanted, {item: value}) if item in wanted else float(bool(value))
 
 
-def _around(judge: Judge, value: Span) -> Iterator[tuple[float, Bounds]]:
+def _around(judge: Judge, item: str, value: Span) -> Iterator[tuple[float, Bounds]]:
     outline = judge.outline
     index = outline.token_index(value.start)
     before = [token for token in outline.tokens[max(index - _TOKENS_TO_CAPTION, 0) : index] if not token.name]
     heads = [
         (landmark.cost + _COUNT_COST * (count - 1), landmark.marks[0], count)
-        for landmark in landmarks.of_tokens(outline, before[-1:]) + landmarks.openers(outline, value, 0)
+        for landmark in landmarks.of_tokens(outline, before[-1:]) + landmarks.openers(outline, item, value, 0)
         if _can_be_head(landmark) and (count := _occurrence(judge, landmark.marks[0], 0))
     ]
     for cost, head, h_num in sorted(heads)[:5]:
         tails = [
             (closer.cost + _COUNT_COST * (count - 1), closer.marks[0].literal, count)
-            for closer in landmarks.closers(outline, value, judge.page.end)
+            for closer in landmarks.closers(outline, item, value, judge.page.end)
             if (count := _occurrence(judge, closer.marks[0], head.end))
         ]
         for more, tail, t_num in sorted(tails)[:4]:
@@ -121,12 +121,10 @@ def _by_cost(options: list[tuple[float, Bounds]]) -> list[Bounds]:
 def _heads(judge: Judge, room: Span, hull: Span) -> Iterator[tuple[float, Bounds]]:
     """What holds all the records is likelier to be on every page than what merely precedes them."""
     outline = judge.outline
-    holders = [
-        outline.tokens[outline.token_index(node.start)] for node in outline.nesting.around(*hull).lineage()
-    ]
+    holders = [outline.token_at(node.start) for node in outline.nesting.around(*hull).lineage()]
     index = outline.token_index(room.end)
     nearby = outline.tokens[max(index - _TOKENS_TO_BOUND, 0) : index][::-1]
-    for tokens, extra, step in ((holders[:-1], 0.0, 0.04), (nearby, 0.6, 0.01)):
+    for tokens, extra, step in ((holders[:1], 0.0, 0.0), (holders[1:-1], 0.25, 0.04), (nearby, 0.6, 0.01)):
         for distance, token in enumerate(tokens):
             for landmark in landmarks.of_tokens(outline, [token]):
                 mark = landmark.marks[0]
@@ -139,7 +137,7 @@ def _tails(judge: Judge, region: Bounds, room: Span, hull: Span) -> Iterator[tup
     """A tail is never counted, as the next page has another number of records."""
     outline = judge.outline
     holders = outline.nesting.around(*hull).lineage()
-    ends = [outline.tokens[outline.token_index(node.inner_end)] for node in holders if node.parent]
+    ends = [outline.token_at(node.inner_end) for node in holders if node.parent]
     around_stray = landmarks.ancestors(outline, Span(room.end, room.end), most=20)[::-1]
     index = outline.token_index(room.start) + 1
     nearby = outline.tokens[index : index + _TOKENS_TO_BOUND]

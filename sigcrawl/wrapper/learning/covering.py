@@ -7,12 +7,19 @@ from sigcrawl.wrapper.learning.drafting import NO_LANDMARK, Draft, Slot
 from sigcrawl.wrapper.learning.judging import Judge
 from sigcrawl.wrapper.learning.locating import Place
 from sigcrawl.wrapper.learning.searching import Search, choices_for
-from sigcrawl.wrapper.notation import Pattern
+from sigcrawl.wrapper.notation import SKIP, Pattern
 from sigcrawl.wrapper.source import Span
 
 _MOST_PATTERNS = 10
 _MOST_SEEDS = 20  # a page
 _PATTERN_COST = 0.3
+_SKIP_COST = 0.2
+_FREE_SKIPS = 3
+
+
+def _cost(pattern: Pattern) -> float:
+    """A long route of skips that reads one record says nothing about the next page."""
+    return _PATTERN_COST + _SKIP_COST * max(pattern.items.count(SKIP) - _FREE_SKIPS, 0)
 
 
 class Cover:
@@ -22,7 +29,7 @@ class Cover:
         self._tried: set[tuple[Judge, Span]] = set()
 
     def score(self, patterns: list[Pattern]) -> float:
-        return sum(judge.mark(patterns).score for judge in self.judges) - _PATTERN_COST * len(patterns)
+        return sum(judge.mark(patterns).score for judge in self.judges) - sum(map(_cost, patterns))
 
     def read(self, judge: Judge, places: list[Place]) -> None:
         """Add a pattern for each place that is still unread, where the reading as a whole gains by it."""

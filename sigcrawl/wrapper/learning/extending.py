@@ -11,13 +11,14 @@ from sigcrawl.wrapper.learning.landmarks import Mark
 from sigcrawl.wrapper.learning.locating import Place
 from sigcrawl.wrapper.learning.searching import Search, choices_for, starts_for
 from sigcrawl.wrapper.matching import Match
-from sigcrawl.wrapper.notation import Pattern
+from sigcrawl.wrapper.notation import SKIP, Pattern
 from sigcrawl.wrapper.source import Span
 
 _MOST_PATTERNS = 12
 _SEEDS = 3
 _BYTES_AROUND = 8_000
 _PATTERN_COST = 0.8  # beyond the cover's: one record's extra item is not worth a pattern of its own
+_SKIP_COST = 0.2
 _EFFORT_OF_A_ROW = 3_000
 
 
@@ -73,7 +74,9 @@ class Extender:
         return self._score([*self.cover.patterns[:at], pattern, *self.cover.patterns[at:]])
 
     def _score(self, patterns: list[Pattern]) -> float:
-        score = self.cover.score(patterns) - _PATTERN_COST * len(patterns)
+        score = self.cover.score(patterns) - sum(
+            _PATTERN_COST + _SKIP_COST * p.items.count(SKIP) for p in patterns
+        )
         for judge in self.cover.judges:
             marking = judge.mark(patterns)
             judge.effort += _EFFORT_OF_A_ROW * len(marking.matches)

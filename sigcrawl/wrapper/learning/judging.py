@@ -1,5 +1,6 @@
 """How well a set of patterns reads a page: its examples first, then whatever is like them."""
 
+import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
@@ -19,12 +20,13 @@ from sigcrawl.wrapper.source import Source, Span
 _EFFORT = 500_000_000
 _EXAMPLE = 3.0
 _WRONG = -1.5
-_NOT_LISTED = -0.5
+_NOT_LISTED = -0.8
 _NO_RECORD = -0.05
 _OUTSIDE_SHARE = 0.1  # of the penalty for a wrong match that a region can shut out
 _NEAREST_BLOCKS = 3
 _READ_RIGHT = 0.45
 _LONGEST_VALUE = 12_000
+_OPENING, _CLOSING = re.compile("[(（]"), re.compile("[)）]")
 
 
 class Verdict(NamedTuple):
@@ -154,7 +156,8 @@ class Judge:
         agreements = [self.teaching.agreement(item, place.example, row) for item in REQUIRED[self.kind]]
         if min(agreements) < _READ_RIGHT:
             return Verdict(_WRONG + sum(agreements) * all(agreements))
-        return Verdict(_EXAMPLE * agreements[0] * agreements[1], place)
+        cut_brackets = sum(len(_OPENING.findall(v)) != len(_CLOSING.findall(v)) for v in row.values())
+        return Verdict(_EXAMPLE * agreements[0] * agreements[1] - 0.2 * cut_brackets, place)
 
     def likeness(self, item: str, span: Span) -> float:
         """Of a value's markup to the examples'. Inside their list only the nearest blocks count."""

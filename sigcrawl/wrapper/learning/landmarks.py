@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from sigcrawl.wrapper.delimiters import compile_delimiters
 from sigcrawl.wrapper.learning.outline import Outline, Token
-from sigcrawl.wrapper.source import BLOCKS, Span
+from sigcrawl.wrapper.nesting import Node
+from sigcrawl.wrapper.source import Span
 
 _TAGS_BESIDE = 8
 _TOKENS_BEFORE = 10
+_HOLDERS = 5
 _LONGEST_LITERAL = 70
 _LONGEST_LABEL = 40
 _LONGEST_CAPTION = 14
@@ -28,8 +30,10 @@ _MARK_AFTER = re.compile(r"( ?)((?:(?<!&)[^\w\s{}<>&;#]|&\w+;))( |\n|)")
 _LABEL_AFTER = re.compile(r"[^\W\d]{1,12}\s?[:：]")
 _PUNCTUATION = re.compile(r"[^\w\s]\s*")
 _UNFIT_TEXT = re.compile(r"[\d{}<>\n]")
-_CAPTIONS = frozenset(b"th td dt h2 h3 h4 h5 h6 b strong span caption".split())
-_BLOCKS = frozenset(name.encode() for name in BLOCKS)
+# The elements that may hold a caption, and the longest that is unlikely to be a value instead.
+_CAPTIONS = dict.fromkeys(b"th dt h2 h3 h4 h5 h6".split(), _LONGEST_CAPTION) | dict.fromkeys(
+    b"td b strong span".split(), 5
+)
 
 
 class Mark(NamedTuple):
@@ -51,35 +55,46 @@ class Landmark(NamedTuple):
         return self.marks[-1].end
 
 
-def openers(outline: Outline, value: Span, after: int) -> list[Landmark]:
-    """What may stand just before a value."""
+def openers(outline: Outline, item: str, value: Span, after: int) -> list[Landmark]:
+    """What may stand just before a value. The tags of the elements that hold it are the safest."""
     index = outline.token_index(value.start)
     found = list(_text_before(outline, outline.tokens[index], value.start))
+    own = {node.start: cost for node, cost in _holders(outline, item, value)}
     nearby = outline.tokens[max(index - _TAGS_BESIDE, 0) : index][::-1]
-    for distance, token in enumerate(_distinct(nearby + ancestors(outline, value, most=4))):
-        found += _dearer(_of_token(outline, token, whole=True), 0.1 * distance)
+    for distance, token in enumerate(_distinct(nearby + [outline.token_at(at) for at in own])):
+        extra = own.get(token.start, _foreign_cost(token, distance))
+        found += _dearer(_of_token(outline, token, whole=True), extra)
     return sorted(landmark for landmark in found if landmark.end >= after)
 
 
-def closers(outline: Outline, value: Span, before: int) -> list[Landmark]:
-    """What may stand just after a value."""
+def closers(outline: Outline, item: str, value: Span, before: int) -> list[Landmark]:
+    """What may stand just after a value, and does not stand inside it."""
     index = outline.token_index(value.end - 1)
     found = list(_text_after(outline, value.end, outline.tokens[index].end))
+    own = {node.inner_end: cost for node, cost in _holders(outline, item, value)}
     nearby = outline.tokens[index + 1 : index + 1 + _TAGS_BESIDE]
-    ends = [
-        outline.tokens[outline.token_index(node.inner_end)]
-        for node in list(outline.nesting.around(*value).lineage())[:5]
-        if node.parent
-    ]
-    for distance, token in enumerate(_distinct(nearby + [end for end in ends if end.start >= value.end])):
-        extra = 0.1 * distance + 0.4 * (token.name not in _BLOCKS and not token.closing)
+    for distance, token in enumerate(_distinct(nearby + [outline.token_at(at) for at in own])):
+        extra = own.get(token.start, _foreign_cost(token, distance)) - 0.3 * token.closing
         found += _dearer(_of_token(outline, token, whole=False), extra)
     inside = outline.source.folded[value.start : value.end]
     return sorted(
         landmark
         for landmark in found
-        if landmark.start <= before and not compile_delimiters([landmark.marks[0].literal])[0].search(inside)
+        if value.end <= landmark.start <= before
+        and not compile_delimiters([landmark.marks[0].literal])[0].search(inside)
     )
+
+
+def _holders(outline: Outline, item: str, value: Span) -> Iterator[tuple[Node, float]]:
+    """The elements around a value. A whole price box still serves on the day that a sale price joins it."""
+    lineage = list(outline.nesting.around(*value).lineage())[:-1]
+    for level, node in enumerate(lineage[:_HOLDERS]):
+        is_box = item == "price" and any(b"price" in name for name in outline.classes(node))
+        yield node, -0.15 * level if is_box else 0.1 * level - 0.3 * (node.name == b"h1")
+
+
+def _foreign_cost(token: Token, distance: int) -> float:
+    return 0.1 * distance + (0.0 if token.name == b"br" or not token.name else 0.9)
 
 
 def signposts(outline: Outline, value: Span, after: int) -> list[Landmark]:
@@ -92,7 +107,7 @@ def signposts(outline: Outline, value: Span, after: int) -> list[Landmark]:
 
 def attribute_edges(outline: Outline, value: Span) -> tuple[Landmark, Landmark]:
     """The opener and the closer of an attribute's value."""
-    tag = outline.tokens[outline.token_index(value.start)]
+    tag = outline.token_at(value.start)
     name = outline.source.written(tag.start, value.start).split()[-1]
     name = f" {name}" if name.lower().startswith("src=") else name  # lest data-src be taken for it
     opener = Mark(value.start - len(name.encode()), value.start, name)
@@ -117,13 +132,13 @@ def _of_caption(outline: Outline, token: Token) -> Iterator[Landmark]:
     mark = _mark(token, written, written.index(label), written.index(label) + len(label))
     if _LABEL_BEFORE.search(label):
         yield Landmark(0.6, (mark,))
-    elif element.name in _CAPTIONS and element.inner_end == token.end:
+    elif len(label) <= _CAPTIONS.get(element.name, 0) and element.inner_end == token.end:
         yield Landmark(0.6, (Mark(mark.start, element.end, f"{label}</{element.name.decode()}>"),))
 
 
 def ancestors(outline: Outline, value: Span, most: int = 7) -> list[Token]:
     lineage = list(outline.nesting.around(value.start, value.start).lineage())[:-1]
-    return [outline.tokens[outline.token_index(node.start)] for node in lineage[:most]]
+    return [outline.token_at(node.start) for node in lineage[:most]]
 
 
 def _distinct(tokens: list[Token]) -> list[Token]:
@@ -158,7 +173,7 @@ def _of_token(outline: Outline, token: Token, whole: bool) -> Iterator[Landmark]
     end = (Mark(token.end - 1, token.end, ">"),) if whole else ()
     yield Landmark(1.4, (Mark(token.start, token.start + 1 + len(token.name), f"<{name}"), *end))
     for cost, start, stop in _attribute_parts(written):
-        if written[:start].rstrip().lower() == f"<{name}":
+        if written[:start].lower() == f"<{name} ":
             start = 0
         if written[stop:].strip(" /") == ">" and written[stop - 1] in "\"'":
             yield Landmark(cost, (_mark(token, written, start, len(written)),))

@@ -124,6 +124,9 @@ class Outline:
         """Of the last token that starts at or before a position."""
         return max(bisect(self._starts, at) - 1, 0)
 
+    def token_at(self, at: int) -> Token:
+        return self.tokens[self.token_index(at)]
+
     def line_index(self, at: int) -> int:
         return max(bisect(self._line_starts, at) - 1, 0)
 

@@ -81,8 +81,8 @@ def choices_for(judge: Judge, example: Row, item: str, value: Span, room: Span) 
         return sorted(fit, key=lambda landmark: landmark.cost - 5 * known[spans[landmark]])[:_MOST_CHOICES]
 
     openers, closers = (
-        landmarks.openers(outline, value, room.start),
-        landmarks.closers(outline, value, room.end),
+        landmarks.openers(outline, item, value, room.start),
+        landmarks.closers(outline, item, value, room.end),
     )
     return {
         (item, "opener"): fitting({opener: (opener.end, value.end) for opener in openers}),
