@@ -6,6 +6,8 @@ from datetime import datetime
 from sigcrawl.store.sql import Row
 
 _TOP, _BOTTOM = 12, 88
+# Short of the edge, so that a price first seen today still has a step.
+_TODAY = 96
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,9 +37,9 @@ def price_chart(offer: Row, history: list[Row]) -> Chart | None:
     times = [datetime.fromisoformat(time).timestamp() for time in (*(row["seen_at"] for row in rows), until)]
     duration = times[-1] - times[0]
     edges = [
-        round(100 * ((time - times[0]) / duration if duration else index / len(rows)), 2)
-        for index, time in enumerate(times)
-    ]
+        round(_TODAY * ((time - times[0]) / duration if duration else index / len(rows)), 2)
+        for index, time in enumerate(times[:-1])
+    ] + [100]
     low, high = min(row["price"] for row in rows), max(row["price"] for row in rows)
     heights = [(row["price"] - low) / (high - low) if high > low else 0.5 for row in rows]
     steps = [

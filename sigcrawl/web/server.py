@@ -5,7 +5,7 @@ import socket
 from collections.abc import Callable
 from ipaddress import ip_address
 
-import waitress
+from waitress.server import create_server
 
 from sigcrawl.errors import SigcrawlError
 from sigcrawl.store.database import Database
@@ -30,7 +30,7 @@ def serve(database: Database, listener: socket.socket, announce: Callable[[str],
     host = f"[{address}]" if ":" in address else address
     # Another site can point a name of its own at loopback, and then read this page through the browser.
     app = create_app(database, [host, *_LOOPBACK_NAMES] if ip_address(address).is_loopback else None)
-    server = waitress.create_server(app, sockets=[listener], threads=8, ident="sigcrawl")
+    server = create_server(app, sockets=[listener], threads=8, ident="sigcrawl")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     announce(f"http://{host}:{port}/")
     server.run()

@@ -69,6 +69,10 @@ def test_a_filter_survives_being_written_down():
         (AFFILIATION, "東大 / 理研", "東京大学", ["東大"]),
         (AFFILIATION, "東京大学", "東大", ["東京大学"]),
         (AFFILIATION, "東京大学", "京大", []),
+        (AFFILIATION, "帝京大・国立大学法人京大学術情報センター", "京大", ["京大"]),
+        (AFFILIATION, "Kyoto University of Education", "京大", []),
+        (AFFILIATION, "NAIST/AIST", "産総研", ["AIST"]),
+        (TITLE, "東京大会の記録", "東京大", ["東京大"]),
     ],
 )
 def test_marks_lie_on_the_text_as_written(field, text, typed, marks):

@@ -1,5 +1,6 @@
 """The form in which text is searched. Unlike `text.fold` it keeps punctuation: C++ is not C."""
 
+import re
 import unicodedata
 
 from sigcrawl.text import clean
@@ -36,11 +37,16 @@ def _translation() -> dict[int, str | None]:
 
 
 _TRANSLATION = _translation()
+# Most texts have nothing to translate, and this sees so several times sooner than `str.translate`.
+_TRANSLATED = re.compile(
+    f"[{''.join(chr(code) for code in _TRANSLATION if code <= 0xFFFF)}\U00010000-\U000effff]"
+)
 
 
 def fold_letters(text: str) -> str:
     """Without differences of width, letter case, accents and variant kanji."""
-    return unicodedata.normalize("NFKC", text).casefold().translate(_TRANSLATION)
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return folded.translate(_TRANSLATION) if _TRANSLATED.search(folded) else folded
 
 
 def fold_words(text: str) -> str:

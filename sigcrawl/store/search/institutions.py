@@ -1,6 +1,7 @@
 """The short names of institutions. A change here takes effect on stored talks when they are indexed again."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
@@ -89,8 +90,9 @@ _INSTITUTIONS = """
 国際電気通信基礎技術研究所, ATR
 """
 # 京大 is no short name in 東京大学 or 帝京大, nor 東大 in 東大阪, 広大 in 広大な, or AIST in NAIST.
-_JAPANESE_NAME = r"(?:(?<![一-鿿])|(?<=法人))(?:{})(?![阪寺な]|学(?![際部生])|会(?![場館議]))"
-_LATIN_NAME = r"(?<![a-z])(?:{})(?![a-z]| of )"
+_WITHIN_A_WORD = re.compile("(?<=[一-鿿])(?<!法人)[^a-z]")
+_JAPANESE_END = "(?![阪寺な]|学(?![際術環部生])|会(?![場館議]))"
+_LATIN_START, _LATIN_END = "(?<![a-z].)", "(?![a-z]| of )"
 
 
 @cache
@@ -106,11 +108,15 @@ def _full_names() -> dict[str, str]:
 
 @cache
 def _short_name() -> re.Pattern[str]:
-    names = sorted(_full_names(), key=len, reverse=True)
-    japanese = _JAPANESE_NAME.format("|".join(name for name in names if not name.isascii()))
-    latin = _LATIN_NAME.format("|".join(name for name in names if name.isascii()))
-    initials = "".join(sorted({name[0] for name in names}))
-    return re.compile(f"(?=[{initials}])(?:{japanese}|{latin})")
+    """A branch for each first letter, which lets the scan skip ahead to those letters."""
+    endings = defaultdict(list)
+    for name in sorted(_full_names(), key=len, reverse=True):
+        endings[name[0]].append(name[1:])
+    branches = []
+    for letter, rests in endings.items():
+        before, after = (_LATIN_START, _LATIN_END) if letter.isascii() else ("", _JAPANESE_END)
+        branches.append(f"{letter}{before}(?:{'|'.join(rests)}){after}")
+    return re.compile("|".join(branches))
 
 
 def full_name(folded: str) -> str | None:
@@ -126,4 +132,5 @@ def unmistakable_full_name(folded: str) -> str | None:
 def short_names(folded: str) -> Iterator[tuple[re.Match[str], str]]:
     """Each short name within a folded text, with the full name that it stands for."""
     for match in _short_name().finditer(folded):
-        yield match, _full_names()[match[0]]
+        if not _WITHIN_A_WORD.match(folded, match.start()):
+            yield match, _full_names()[match[0]]

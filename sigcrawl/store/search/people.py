@@ -9,11 +9,12 @@ from sigcrawl import limits
 from sigcrawl.records import Author
 from sigcrawl.store.search.filters import TalkFilter
 from sigcrawl.store.search.folding import fold_words
+from sigcrawl.store.search.institutions import full_name
 from sigcrawl.store.search.matching import Matches
 from sigcrawl.store.search.records import talk_authors
 from sigcrawl.store.search.schema import search_talks
 from sigcrawl.store.search.talks import talk_ids
-from sigcrawl.store.search.terms import AFFILIATION, NAME, people_of
+from sigcrawl.store.search.terms import NAME, people_of
 
 _MOST_NAMES = 60  # of co-authors, and of the spellings of affiliations
 _MOST_AFFILIATIONS = 12
@@ -63,19 +64,23 @@ def find_person(connection: Connection, name: str) -> Person | None:
     authors = talk_authors(connection, [group[0][0] for group in (own, *others, *usual_places)])
 
     def latest(mentions: list[_Mention]) -> Author:
+        """Nameless where a running crawl has changed the talk and the index has yet to follow."""
         talk_id, position = mentions[0]
-        return authors[talk_id][position]
+        return authors[talk_id][position] if position < len(authors[talk_id]) else Author("")
 
     written = {latest(mentions).affiliation or "": mentions for mentions in usual_places}
     coauthors = [(latest(mentions).name, len(mentions)) for mentions in others]
-    return Person(latest(own).name, talks, Counter(years.values()), coauthors, _affiliations(written, years))
+    return Person(
+        latest(own).name or name, talks, Counter(years.values()), coauthors, _affiliations(written, years)
+    )
 
 
 def _affiliations(written: dict[str, list[_Mention]], years: dict[int, str]) -> list[Affiliation]:
     """An institution's short name joins its full one."""
     institutions: dict[str, tuple[str, list[int]]] = {}
     for place, mentions in written.items():
-        _, ids = institutions.setdefault(AFFILIATION.needle(fold_words(place)).text, (place, []))
+        folded = fold_words(place)
+        _, ids = institutions.setdefault(full_name(folded) or folded, (place, []))
         ids += [talk_id for talk_id, _ in mentions]
     largest = sorted(institutions.values(), key=lambda each: len(each[1]), reverse=True)[:_MOST_AFFILIATIONS]
     return [Affiliation(place, len(ids), {years[id] for id in ids if id in years}) for place, ids in largest]

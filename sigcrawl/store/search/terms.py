@@ -34,11 +34,16 @@ class Field:
         if not text:
             return ""
         folded = fold_words(text)
-        full_names = [name for _, name in short_names(folded)] if self.institution else []
-        return self.tagged(" ".join([self.ignored.sub("", folded), *full_names]))
+        searched = self.ignored.sub("", folded)
+        if self.institution:
+            for _, name in short_names(folded):
+                searched += f" {name}"
+        return self.tagged(searched)
 
     def needle(self, folded: str) -> "Needle":
         institution = self.institution and self.institution(folded)
+        if institution and institution.startswith(folded):
+            institution = None  # 東京大 finds 東京大学 as it is, and 東京大会 too
         return Needle(self, institution or self.ignored.sub("", folded) or folded)
 
     def whole(self, text: str) -> "Needle":
@@ -52,7 +57,7 @@ class Field:
 
 
 # A title keeps the spaces between Latin words, so that "AND" is not found in "Japan data".
-TITLE = Field("\x01", re.compile("(?<![!-~]) | (?![!-~])"), unmistakable_full_name)
+TITLE = Field("\x01", re.compile(" (?:(?<![!-~] )|(?![!-~]))"), unmistakable_full_name)
 NAME = Field("\x02", re.compile("[ ・]"))
 AFFILIATION = Field("\x03", institution=full_name)
 SIG = Field("\x04")
@@ -61,6 +66,9 @@ SOCIETY = Field("\x06")
 VENUE = Field("\x07", institution=full_name)
 PRODUCT = Field("\x01")
 SHOP = Field("\x02")
+
+_name_terms = lru_cache(maxsize=16_384)(NAME.terms)
+_affiliation_terms = lru_cache(maxsize=4_096)(AFFILIATION.terms)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,15 +105,8 @@ class Demand:
 
 
 def talk_terms(title: str, people: Iterable[tuple[str, str | None]]) -> str:
-    return TITLE.terms(title) + "".join(_person_line(name, affiliation) for name, affiliation in people)
-
-
-@lru_cache(maxsize=4096)
-def _person_line(name: str, affiliation: str | None) -> str:
-    return f"{_LINE}{NAME.terms(name)}{_COLUMN}{_affiliation_terms(affiliation)}"
-
-
-_affiliation_terms = lru_cache(maxsize=4096)(AFFILIATION.terms)
+    lines = [f"{_LINE}{_name_terms(name)}{_COLUMN}{_affiliation_terms(place)}" for name, place in people]
+    return TITLE.terms(title) + "".join(lines)
 
 
 def meeting_terms(society: str | None, venue: str | None, hosts: Iterable[Host]) -> str:
