@@ -29,11 +29,11 @@ def phrases_of(record: Record, typesetting: Typesetting, apart: Container[int]) 
     """A link or a heading may go on over a line break, but not into or out of the lines in `apart`."""
     found: list[Phrase] = []
     seen: dict[Label, int] = {}
-    settings = typesetting.settings
+    labelled = typesetting.labelled
     last: Phrase | None = None
     for at, line in enumerate(record.lines):
         for run in line:
-            setting = settings[run.path]
+            setting = labelled.get(run.path) or typesetting.of(run.path)
             if (
                 last
                 and last.run.block is run.block
@@ -59,7 +59,7 @@ def phrases_of(record: Record, typesetting: Typesetting, apart: Container[int]) 
 
 def _goes_on(phrase: Phrase, run: Run, setting: Setting) -> bool:
     before = phrase.setting
-    if before.link is not setting.link:
+    if before.link != setting.link:
         return False
     whole = setting.link or setting.heading
     if not whole and (phrase.run.line != run.line or (before.bold and not setting.bold)):

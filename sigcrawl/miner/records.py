@@ -44,44 +44,53 @@ class Recogniser:
         self.typesetting = Typesetting()
         self._anchors = anchors
         self._roots: dict[str, Path] = {}
+        self._walked: dict[tuple[Element, Path], list[Line]] = {}
+        self._reaching: dict[Element, dict[object, list[Element]]] = {}
 
     def records(self, region: Region, layout: Layout) -> list[Record]:
+        if layout is Layout.ELEMENTS:
+            return [self.record_of(row) for row in region.rows]
+        if layout is Layout.LINES:
+            return [
+                Record([line])
+                for row in region.rows
+                for line in self._lines(row)
+                if self._anchors.among(line)
+            ]
         if layout is Layout.COLUMNS:
             anchored = set(region.rows)
             return [record for grid in _grids(region) for record in self._side_by_side(grid, anchored)]
-        if layout is Layout.ELEMENTS and region.rows[0].tag == "tr":
-            strips = [self._lines_of_cells(cells) for cells in _cells_of(region.rows)]
-        else:
-            strips = [self._lines(row) for row in (region.blocks if layout is Layout.ROWS else region.rows)]
-        self._label_paths()
-        if layout is Layout.ELEMENTS:
-            return list(map(Record, strips, region.rows))
-        if layout is Layout.LINES:
-            return [Record([line]) for lines in strips for line in lines if self._anchors.among(line)]
+        strips = [self._lines(block) for block in region.blocks]
         return [
             Record(lines[span])
             for lines, spans in zip(strips, self._cut(strips), strict=True)
             for span in spans
         ]
 
+    def record_of(self, element: Element) -> Record:
+        return Record(self._lines_of_row(element), element)
+
     def _root(self, name: str) -> Path:
         if name not in self._roots:
             self._roots[name] = Path(name, preformatted=name == "pre")
         return self._roots[name]
 
-    def _label_paths(self) -> None:
-        for root in self._roots.values():
-            self.typesetting.learn(root)
-        self._roots = {}
-
     def _lines(self, element: Element, path: Path | None = None) -> list[Line]:
-        runs = text_runs(element, path or self._root(element.tag), pictures=True)
-        return [list(line) for _, line in groupby(runs, _LINE)]
+        """One element may be read in several layouts, and is walked once."""
+        key = element, path or self._root(element.tag)
+        if key not in self._walked:
+            self._walked[key] = [list(line) for _, line in groupby(text_runs(*key, pictures=True), _LINE)]
+        return self._walked[key]
 
-    def _lines_of_cells(self, cells: list[Element]) -> list[Line]:
-        """A cell with no class is labelled by its column, so that an empty one shifts nothing."""
+    def _lines_of_row(self, element: Element) -> list[Line]:
+        """In a table, a cell with no class is labelled by its column, so that an empty one shifts nothing."""
+        if element.tag != "tr":
+            return self._lines(element)
+        table = element.closest("table") or element
+        if table not in self._reaching:
+            self._reaching[table] = _with_cells_from_above(table)
         lines = []
-        for column, cell in enumerate(cells):
+        for column, cell in enumerate(self._reaching[table].get(element) or children(element)):
             classes = cell.attr("class")
             row = self._root("tr" if classes else f"tr[{column + 1}]")
             lines += self._lines(cell, row.child(cell.tag, classes or ""))
@@ -92,7 +101,6 @@ class Recogniser:
             [(cell.row, line) for cell in column for line in self._lines(cell.element)]
             for column in _columns(cells, anchored)
         ]
-        self._label_paths()
         strips = [[line for _, line in column] for column in placed]
         found = [
             (self._anchor_row(column[span]), at, Record(lines[span]))
@@ -115,26 +123,21 @@ class Recogniser:
         """A line's label is its first text's, with any caption such as `Maker:` that leads it."""
         first = next((run for run in line if run.path.tag != "img"), line[0])
         caption, colon, _ = first.text[:16].replace("：", ":").partition(":")
-        return self.typesetting.settings[first.path].label, colon and caption.strip()
+        return self.typesetting.of(first.path).label, colon and caption.strip()
 
 
-def _cells_of(rows: list[Element]) -> list[list[Element]]:
-    """Each table row's cells, with those that reach down into it from above."""
-    covering: dict[object, list[Cell]] = defaultdict(list)
-    for table in {row.closest("table") for row in rows}:
-        if table and table.select_one("[rowspan]"):
-            cells = table_cells(table)
-            row_at = {cell.row: cell.element.parent for cell in cells}
-            for cell in cells:
-                reach = cell.rows if cell.rows > 1 and len(cell.element.text) < _LONGEST_SPANNING_TEXT else 1
-                for at in range(cell.row, cell.row + reach):
-                    covering[row_at.get(at)].append(cell)
-    return [
-        [cell.element for cell in sorted(covering[row], key=attrgetter("column"))]
-        if row in covering
-        else children(row)
-        for row in rows
-    ]
+def _with_cells_from_above(table: Element) -> dict[object, list[Element]]:
+    """Where cells span rows, each row's cells together with those that reach down into it."""
+    if not table.select_one(":scope > * > tr > [rowspan]"):
+        return {}
+    cells = table_cells(table)
+    row_at = {cell.row: cell.element.parent for cell in cells}
+    covering: dict[object, list[Element]] = defaultdict(list)
+    for cell in sorted(cells, key=attrgetter("column")):
+        reach = cell.rows if cell.rows > 1 and len(cell.element.text) < _LONGEST_SPANNING_TEXT else 1
+        for at in range(cell.row, cell.row + reach):
+            covering[row_at.get(at)].append(cell.element)
+    return covering
 
 
 def _grids(region: Region) -> Iterator[list[Cell]]:

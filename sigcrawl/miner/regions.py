@@ -45,6 +45,14 @@ class Anchors:
             element = parent
         branches[element] += below
 
+    def under(self, element: Element) -> list[Element]:
+        """The holders in an element, in the same order for elements of the same build."""
+        branches, held = self.branches, self.held
+        waiting = [element]
+        for inner in waiting:
+            waiting += branches[inner]
+        return [inner for inner in waiting if inner in held]
+
     def among(self, runs: list[Run]) -> bool:
         held = self.held
         return any(run.element in held and self.shows(run) for run in runs)

@@ -2,27 +2,33 @@
 
 import re
 from dataclasses import dataclass
-from itertools import islice
+from functools import cache
+from itertools import islice, zip_longest
 
 from sigcrawl.miner.regions import Anchors, in_page_order
 from sigcrawl.offers import cues, money, signs
 from sigcrawl.offers.columns import column_headings
-from sigcrawl.page import Element, Page, Run
-from sigcrawl.page.search import find_text
+from sigcrawl.page import Element, Run
+from sigcrawl.page.search import TextNodes
 
 _SIGNS = signs.any_of(signs.CURRENCIES)
-_HINT = re.compile(f"{_SIGNS}|￥|＄|￡|＼|税|価|本体|{cues.PRICE_WORD}|Pri[cx]|PRICE|Pre[icç]|Cena")
+_SYMBOLS = {sign for sign in signs.CURRENCIES if len(sign) == 1} | set("￥＄￡＼")
+# One class of characters is far quicker to search for than the many signs that are written in letters.
+_SYMBOL_HINT = re.compile(f"[{re.escape(''.join(sorted(_SYMBOLS)))}税価体額段料价價格]")
+_LETTER_HINT = re.compile(f"{_SYMBOL_HINT.pattern}|{_SIGNS}|Pri[cjx]|pri[cjx]|PRI[CX]|Pre[icçz]|Cena")
+_WESTERN_HEADING = "th, thead td, tr:first-child > td"
 _LONE_SIGN = re.compile(rf"(?:^|[\s:：])(?:{_SIGNS}|[￥＄￡＼])$|^(?:{_SIGNS})(?:$|[\W税]|から|より)")
 _PRICE_HEADING = re.compile(rf"{cues.PRICE_WORD}|税込|税抜|本体|^\W*円\W*$", re.IGNORECASE)
 _NUMBER = re.compile(
     rf"(?:\w{{0,4}}(?:{cues.PRICE_WORD}|税込)[^\d]{{0,8}})?[@＠]?(\d{{1,9}})[\d,，. ]{{0,12}}[-－~〜～]?(?:\W?税\w{{1,2}}\W?)?",
     re.IGNORECASE,
 )
-_NAMED_PRICE = "[class*=price i], [itemprop=price], [class*=kakaku i]"
+_NAMED_PRICE = "[class*=rice], [itemprop=price], [class*=kakaku]"
 _SHORT = 20
+_MANY = 10
 # At the end of its line, but for codes that follow it: a round number, or one grouped or with cents.
 _LIKE_MONEY = re.compile(
-    r"(?<![^\s…・:：@])(?:[1-9]\d{0,2}(?:,\d{3})+(?:\.\d\d)?|[1-9]\d{1,3}0|\d{1,4}\.\d\d)(?:[-－/][-\d,/]{0,16})?\s*$",
+    r"[1-9](?<![^\s…・:：@].)(?:\d{0,2}(?:,\d{3})+(?:\.\d\d)?|\d{1,3}0|\d{0,3}\.\d\d)(?:[-－/][-\d,/]{0,16})?\s*$",
     re.MULTILINE,
 )
 _SPEAKS_OF_PRICES = re.compile(
@@ -35,45 +41,76 @@ _FEWEST_IN_A_LIST = 4
 @dataclass(frozen=True, slots=True)
 class Prices:
     anchors: Anchors
+    texts: dict[Element, list[str]]  # each holder's anchors
     unsigned: set[Element]  # hold a price that has no sign
     headings: dict[Element, str]  # of table cells, where a table has a price column
 
 
-def find_prices(page: Page) -> Prices:
+def find_prices(nodes: TextNodes) -> Prices:
+    found = list(nodes.find(_SYMBOL_HINT))
+    counts = [_count_prices(text) for text, _ in found]
+    if sum(counts) < _MANY:
+        found = list(nodes.find(_LETTER_HINT))
+        counts = [_count_prices(text) for text, _ in found]
+    else:
+        found += _western_headings(nodes.root)
     holders: list[Element] = []
-    texts: set[str] = set()
+    texts: dict[Element, list[str]] = {}
     captions: list[Element] = []
-    for text, element in find_text(page.root, _HINT):
-        if count := _count_prices(text):
+    for (text, element), count in zip_longest(found, counts):
+        if count:
             holders += [element] * count
-            texts.update(map(_spaced, (text, *text.splitlines())))
+            texts.setdefault(element, []).append(text)
         elif len(text) < _SHORT and _PRICE_HEADING.search(_spaced(text)):
             captions.append(element)
     headings = column_headings(captions, _PRICE_HEADING)
-    unsigned = _unsigned(page.root, headings, captions, holders)
-    if unsigned:
-        holders = in_page_order(page.root, holders + list(unsigned))
+    if unsigned := _unsigned(nodes.root, headings, captions, holders):
+        holders = in_page_order(nodes.root, holders + unsigned)
+    return _prices(nodes, holders, texts, set(unsigned), headings)
+
+
+def _western_headings(root: Element) -> list[tuple[str, Element]]:
+    cells = root.select(_WESTERN_HEADING)
+    return [
+        (text, cell) for cell in cells if not cell.select_one("td") and (text := cell.text.strip()).isascii()
+    ]
+
+
+def _prices(
+    nodes: TextNodes,
+    holders: list[Element],
+    texts: dict[Element, list[str]],
+    unsigned: set[Element],
+    headings: dict[Element, str],
+) -> Prices:
+    @cache
+    def anchors_in(holder: Element) -> set[str]:
+        """As whole text nodes, and as the lines that a `<pre>` makes of them."""
+        return {_spaced(part) for text in texts[holder] for part in (text, *text.splitlines())}
 
     def shows(run: Run) -> bool:
-        return run.element in unsigned or _spaced(run.text) in texts
+        return run.element not in texts or _spaced(run.text) in anchors_in(run.element)
 
-    return Prices(Anchors(page.root, holders, shows), unsigned, headings)
+    return Prices(Anchors(nodes.root, holders, shows), texts, unsigned, headings)
 
 
-def find_unsigned_prices(page: Page) -> Prices:
+def find_unsigned_prices(nodes: TextNodes) -> Prices:
     """The last resort, for a page that speaks of prices and writes them as plain numbers."""
-    found = list(find_text(page.root, _LIKE_MONEY)) if _SPEAKS_OF_PRICES.search(page.root.text) else []
+    found = nodes.find(_LIKE_MONEY)
     lines = [
         (line, element)
         for text, element in found
         for line in text.splitlines()
         if len(line) < _LONGEST_LINE and _LIKE_MONEY.search(line.strip())
     ]
-    if sum("," in line or "." in line for line, _ in lines) < _FEWEST_IN_A_LIST:
+    if sum("," in line or "." in line for line, _ in lines) < _FEWEST_IN_A_LIST or not any(
+        nodes.find(_SPEAKS_OF_PRICES)
+    ):
         lines = []
-    texts = {_spaced(line) for line, _ in lines} | {_spaced(text) for text, _ in found}
-    anchors = Anchors(page.root, [element for _, element in lines], lambda run: _spaced(run.text) in texts)
-    return Prices(anchors, set(anchors.held), {})
+    texts: dict[Element, list[str]] = {}
+    for line, element in lines:
+        texts.setdefault(element, []).append(line)
+    return _prices(nodes, [element for _, element in lines], texts, set(texts), {})
 
 
 def _spaced(text: str) -> str:
@@ -91,20 +128,20 @@ def _count_prices(text: str) -> int:
 
 def _unsigned(
     root: Element, headings: dict[Element, str], captions: list[Element], signed: list[Element]
-) -> set[Element]:
+) -> list[Element]:
     """The elements that hold a plain number in a price column, in a class named for prices, or by a caption."""
-    parents = {holder.parent for holder in signed}
-    near_a_sign = {*signed, *parents, *(parent.parent for parent in parents if parent and parent.tag != "tr")}
-    cells = [cell for cell, heading in headings.items() if _PRICE_HEADING.search(heading)]
+    priced = {heading for heading in set(headings.values()) if _PRICE_HEADING.search(heading)}
+    cells = [cell for cell, heading in headings.items() if heading in priced]
     captioned = [
         around for caption in captions for around in (caption, caption.parent) if type(around) is Element
     ]
-    found = set()
+    parents = {holder.parent for holder in signed}
+    near_a_sign = {*signed, *parents, *(parent.parent for parent in parents if parent and parent.tag != "tr")}
+    found = []
     for element in {*cells, *root.select(_NAMED_PRICE), *captioned} - near_a_sign:
         if element.tag != "td" and element.parent in near_a_sign:
             continue
         if number := _NUMBER.fullmatch("".join(islice(element.stripped_strings, 6))):
-            found.add(
-                next((inner for inner in reversed(element.select("*")) if number[1] in inner.text), element)
-            )
-    return found
+            inner = [inner for inner in element.select("*") if number[1] in inner.text]
+            found.append(inner[-1] if inner else element)
+    return list(set(found))

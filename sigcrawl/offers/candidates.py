@@ -10,33 +10,47 @@ from sigcrawl.miner.regions import Anchors, Region
 from sigcrawl.miner.typesetting import STYLES
 from sigcrawl.page import Element
 
-_NOT_WORDS = re.compile(r"(?<=[$¥￥£€₹\\])\s?[\d,.]+|\d[\d,.]*(?=\s?(?:[円%％€]|pt|ポイント))|\W")
-_SAMPLE = 8
+_AMOUNTS = re.compile(r"[$¥￥£€₹\\][ \d,.]*|\d[\d,.]*(?= ?(?:[円%％€]|pt|ポイント))|\d+[,.]\d[\d,.]*")
+_LETTER = re.compile(r"[^\W\d円]")
+_SAMPLE = 6
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
     region: Region
     layout: Layout
-    hope: float  # of equals, the plainer layout hopes for a little more, and so is tried first
+    count: float  # about how many records it may hold
+    hope: float  # the higher, the sooner it is tried
 
 
-def candidates(regions: list[Region], anchors: Anchors) -> Iterator[Candidate]:
-    for region in reversed(regions):
-        rows = region.rows
-        if region.repeats:
-            yield Candidate(region, Layout.ELEMENTS, len(rows) * _variety(_sample(rows)))
-            if _has_text_between(region):
-                yield Candidate(region, Layout.ROWS, len(rows) - 0.2)
-        elif len(rows) == 1:
-            yield Candidate(region, Layout.ELEMENTS, 1)
-        if _may_be_columns(region, anchors):
-            yield Candidate(region, Layout.COLUMNS, len(rows) - 0.1)
-        if rows[0].tag in STYLES or not any(_has_lines(row, anchors) for row in _sample(rows)[:4]):
-            continue
-        if (lines := sum(_loose_anchors(row, anchors) for row in rows)) > len(rows):
-            yield Candidate(region, Layout.LINES, lines)
-            yield Candidate(region.as_blocks(), Layout.ROWS, lines)
+def may_repeat(region: Region) -> Candidate | None:
+    """The usual case, and so the first to try: each of the region's elements is a record."""
+    if not region.repeats:
+        return None
+    sample = _sample(region.rows)
+    count = len(region.rows) * _variety(sample)
+    dressed = sum(bool(row.select_one("img")) + bool(row.select_one("a") or row.tag == "a") for row in sample)
+    return (
+        Candidate(region, Layout.ELEMENTS, count, count * (0.1 + dressed / len(sample)) ** 2)
+        if count
+        else None
+    )
+
+
+def layouts_of(region: Region, anchors: Anchors) -> Iterator[Candidate]:
+    """The other ways in which the region could hold records. Of equals, the plainer is tried first."""
+    rows, count = region.rows, len(region.rows)
+    if count == 1:
+        yield Candidate(region, Layout.ELEMENTS, 1, 1)
+    elif region.repeats and _has_text_between(region):
+        yield Candidate(region, Layout.ROWS, count, count - 0.2)
+    if _may_be_columns(region, anchors):
+        yield Candidate(region, Layout.COLUMNS, count, count - 0.1)
+    if rows[0].tag not in STYLES and any(_has_lines(row, anchors) for row in _sample(rows)[:4]):
+        lines = sum(_loose_anchors(row, anchors) for row in rows)
+        if lines > count:
+            yield Candidate(region, Layout.LINES, lines, lines)
+            yield Candidate(region.as_blocks(), Layout.ROWS, lines, lines)
 
 
 def _sample(rows: list[Element]) -> list[Element]:
@@ -45,8 +59,9 @@ def _sample(rows: list[Element]) -> list[Element]:
 
 def _variety(rows: list[Element]) -> float:
     """How far rows differ in more than their amounts. Products do, and price tags do not."""
-    words = {_NOT_WORDS.sub("", " ".join(islice(row.stripped_strings, 10))[:100]) for row in rows}
-    if any(word and not word.isdecimal() for word in words) and (len(words) > 1 or len(rows) < 2):
+    texts = "\n".join([" ".join(islice(row.stripped_strings, 10))[:80].replace("\n", "") for row in rows])
+    words = set(_AMOUNTS.sub("", texts).split("\n"))
+    if len(words) > 1 and _LETTER.search("".join(words)):
         return float((len(words) / len(rows)) ** 0.5)
     marks = {
         mark.attr("href") or mark.attr("alt") for row in rows if (mark := row.select_one("a[href], img[alt]"))

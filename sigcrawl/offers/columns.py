@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import islice
 
 from sigcrawl.miner.grid import Cell, table_cells
 from sigcrawl.page import Element
@@ -57,5 +58,5 @@ def _over(row: list[Cell], texts: list[str], upper: dict[int, str]) -> dict[int,
 
 def _text(cell: Element) -> str:
     """Japanese headings are often spaced out, as in 品　名."""
-    text = " ".join(cell.text.split())
+    text = " ".join(" ".join(islice(cell.stripped_strings, 6))[:100].split())
     return text if text.isascii() else text.replace(" ", "")

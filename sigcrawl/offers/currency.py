@@ -9,11 +9,11 @@ from sigcrawl.offers import money, signs
 from sigcrawl.page import Page
 
 _STATED = re.compile(
-    r"""[cC]urrency(?:_?[cC]ode)?["']?(?:\s?[:=]\s?|\s+content=|.{0,12}active":)["']([A-Z]{3})\b"""
+    r"""urrency(?:_?[cC]ode)?["']?(?:\s?[:=]\s?|\s+content=|.{0,12}active":)["']([A-Z]{3})\b"""
 )
+# A code counts beside an amount or in "prices in CAD", and not in "CAD software".
 _NAMED = re.compile(
-    rf"(?:(?<=\bin )|(?<=\()|(?<=[\d$] )|(?=\S{{2,11}}\s?[\d$]))"
-    rf"({signs.any_of(sign for sign, codes in signs.CURRENCIES.items() if len(codes) == 1 and len(sign) > 1)})"
+    r"[A-Z](?<![A-Za-z].)(?:[A-Za-z]{0,9} ?\$(?= ?\d)|[A-Z]{2}(?:(?= ?\d)|(?<=[\d$] ...)\b|(?<=in ...)\b|(?<=\(...)\)))"
 )
 _SPANISH_DOLLARS = {"Argentina": "ARS", "Chile": "CLP", "Colombia": "COP", "México": "MXN", "Uruguay": "UYU"}
 _OTHER_DOLLARS = {
@@ -30,7 +30,7 @@ _KANA = re.compile("[ぁ-んァ-ン]{2}")
 _HAN = re.compile("[一-龥]{4}")
 _ADDRESS = re.compile(r"https?://[^/:?#]*\.([a-z]+)(?::\d+)?(?:/(?:[a-z]{2}[-_])?([A-Za-z]{2})(?:/|$))?")
 _NO_COUNTRY = frozenset("ai cc co fm io me tv ws".split())  # sold as general domains
-_SAMPLE = 20_000
+_SAMPLE = 8_000
 
 
 class Currencies:
@@ -61,7 +61,11 @@ class Currencies:
             yield stated[0][0]
         for territory in self._territories():
             yield from _currencies_of(territory)
-        named = {signs.CURRENCIES[sign][0] for sign in _NAMED.findall(self._text)}
+        named = {
+            codes[0]
+            for sign in _NAMED.findall(self._text)
+            if (codes := signs.CURRENCIES.get(sign.rstrip(")")))
+        }
         if len(named := named.intersection(possible or named)) == 1:
             yield from named
         if not possible:

@@ -3,8 +3,8 @@
 import re
 from itertools import islice
 
-from sigcrawl.page import Element, Page
-from sigcrawl.page.search import find_text
+from sigcrawl.page import Element
+from sigcrawl.page.search import TextNodes
 
 _NOTHING_FOUND = re.compile(
     r"(?:商品|アイテム|結果|製品|該当|一致する(?:もの|情報))[^。\n]{0,8}(?:見つかりません|みつかりません|ありません|ございません)|"
@@ -16,7 +16,8 @@ _NOTHING_FOUND = re.compile(
     re.IGNORECASE,
 )
 _HINT = re.compile(
-    r"ません|0(?<![\d,].)(?:\s?件| [A-Za-z]|$)|０件|没有|[Nn](?:o |ot |o se|’t |'t |othing|enhum)|[Kk]eine |[Aa]ucun |[Gg]een "
+    r"ません|0(?<![\d,].)(?:\s?件| [A-Za-z]|$)|０件|没有|No |Nothing|Nenhum|Keine |Aucun |Geen |"
+    r" (?:no|not|nothing|keine|aucun|geen) |'t |’t "
 )
 _UNSHOWN = (
     "header, nav, aside, footer, noscript, dialog, [hidden], [style*='display:none'], [style*='display: none'], "
@@ -30,9 +31,9 @@ _ABOUT_THE_VISITOR = re.compile(
 )
 
 
-def empty_notices(page: Page) -> list[Element]:
+def empty_notices(texts: TextNodes) -> list[Element]:
     """The visible elements that say so."""
-    hinted = (holder for text, holder in find_text(page.root, _HINT) if len(text) < _LONGEST_NOTICE)
+    hinted = (holder for _, holder in texts.find(_HINT, _LONGEST_NOTICE))
     # The count in "<b>0</b> results" is an element of its own.
     notices = (holder.parent if len(holder.text.strip()) < 3 else holder for holder in hinted)
     return [

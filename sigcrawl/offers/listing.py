@@ -1,31 +1,27 @@
 """One search for the best reading of a page: which region is the listing, and in which layout."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice
 
-from sigcrawl.miner.records import Layout, Recogniser, children
+from sigcrawl.miner.records import Layout, Recogniser
 from sigcrawl.miner.regions import Region, are_alike, find_regions, in_page_order, shape_of
-from sigcrawl.miner.typesetting import HEADINGS
 from sigcrawl.offers.anchors import Prices
-from sigcrawl.offers.candidates import Candidate, candidates
+from sigcrawl.offers.candidates import Candidate, layouts_of, may_repeat
 from sigcrawl.offers.emptiness import empty_notices
-from sigcrawl.offers.roles import RoleReader, Roles
+from sigcrawl.offers.quality import worth
+from sigcrawl.offers.reading import Clues, Reading
 from sigcrawl.offers.standing import Standing, Standings
 from sigcrawl.offers.structured import marked_up_names
 from sigcrawl.page import Element, Page
+from sigcrawl.page.search import TextNodes
 
 _LONGEST_LONE_RECORD = 1_500
 _GOOD = 0.85
 _LEAST_QUALITY = {1: 0.5, 2: 0.3}
 _LEAST_QUALITY_OF_MANY = 0.2
 # A mark can mislead. It is outweighed by this many records that make up this share of the page's text.
-_OUTWEIGHED = {
-    Standing.SHOWCASE: (2, 0.15),
-    Standing.ASIDE: (8, 0.25),
-    Standing.SUGGESTED: (8, 0.6),
-}
+_OUTWEIGHED = {Standing.SHOWCASE: (2, 0.15), Standing.ASIDE: (8, 0.25), Standing.SUGGESTED: (8, 0.6)}
 _MOST_SUGGESTIONS = 20
 _TWINS = 0.8
 _MOST_READINGS = 60
@@ -33,160 +29,153 @@ _MOST_READINGS = 60
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    region: Region
-    rows: list[Element]  # those of the region's that have this standing
-    layout: Layout
+    region: Region  # whole; the reading has those of its rows that share one standing
+    reading: Reading
     standing: Standing
-    roles: Roles
+    quality: float
 
     @property
     def score(self) -> float:
-        return _worth(len(self.roles.rows), self.roles.quality) * self.standing.value
-
-
-def _worth(records: float, quality: float = 1.0) -> float:
-    """Many records count for much, but good ones for more."""
-    return float(records**0.6 * quality**2)
+        return worth(self.reading.count, self.quality) * self.standing.value
 
 
 class Search:
-    """Tries the most hopeful readings first, and stops when none that is left could win."""
+    """Tries the most hopeful readings first, and passes over those that could not win."""
 
-    def __init__(self, page: Page, prices: Prices) -> None:
+    def __init__(self, page: Page, texts: TextNodes, prices: Prices) -> None:
         self.prices = prices
-        self.recogniser = Recogniser(prices.anchors)
         self.findings: list[Finding] = []
         self.best: Finding | None = None
         if not prices.anchors.held:
             return
         self._page = page
+        self._texts = texts
         self._regions = find_regions(prices.anchors)
         self._standings = Standings(page, prices.anchors)
-        self._reader = RoleReader(prices, self.recogniser.typesetting, marked_up_names(page))
-        self._try_all(candidates(self._regions, prices.anchors))
-        if self.best and self.best.layout is Layout.ELEMENTS:
+        self._clues = Clues(prices, Recogniser(prices.anchors), marked_up_names(page))
+        self._try_all([found for region in self._regions if (found := may_repeat(region))])
+        self._try_all(
+            [
+                found
+                for region in reversed(self._regions)
+                if not self._is_explained(region)
+                for found in layouts_of(region, prices.anchors)
+            ]
+        )
+        if self.best and self.best.reading.layout is Layout.ELEMENTS:
             self._gather_twins(self.best)
 
     @property
     def count(self) -> int:
-        return len(self.best.roles.rows) if self.best else 0
+        return self.best.reading.count if self.best else 0
 
-    def _try_all(self, found: Iterable[Candidate]) -> None:
-        for candidate in sorted(found, key=lambda candidate: -candidate.hope):
-            if len(self.findings) > _MOST_READINGS or not self._could_win(candidate.hope, Standing.MAIN):
+    def _try_all(self, candidates: list[Candidate]) -> None:
+        for candidate in sorted(candidates, key=lambda candidate: -candidate.hope):
+            if len(self.findings) > _MOST_READINGS:
                 break
-            if not self._is_explained(candidate):
+            if self._could_win(candidate.count, Standing.MAIN) and not self._is_explained(candidate.region):
                 self._try(candidate)
 
-    def _could_win(self, hope: float, standing: Standing) -> bool:
-        return _worth(hope) * standing.value > (self.best.score if self.best else 0)
+    def _could_win(self, count: float, standing: Standing) -> bool:
+        return worth(count) * standing.value > (self.best.score if self.best else 0)
 
-    def _is_explained(self, candidate: Candidate) -> bool:
-        """What lies within good records, and promises no more of them, needs no reading."""
+    def _is_explained(self, region: Region) -> bool:
+        """What lies within good records needs no reading of its own: they would not be good if they held more."""
         best = self.best
         return bool(
             best
-            and best.roles.quality >= _GOOD
-            and best.layout is Layout.ELEMENTS
-            and candidate.layout is not Layout.COLUMNS
-            and candidate.hope <= len(best.region.rows) * (1.2 if candidate.layout is Layout.ELEMENTS else 1)
-            and candidate.region.lies_in(best.region)
+            and best.quality >= _GOOD
+            and best.reading.layout is Layout.ELEMENTS
+            and region.lies_in(best.region)
         )
 
     def _try(self, candidate: Candidate) -> None:
         region = candidate.region
-        if candidate.hope == 1 and sum(map(len, region.rows[0].stripped_strings)) > _LONGEST_LONE_RECORD:
+        if candidate.count == 1 and sum(map(len, region.rows[0].stripped_strings)) > _LONGEST_LONE_RECORD:
             return
-        for standing, rows in self._by_standing(region, candidate.layout).items():
-            if self._could_win(candidate.hope * len(rows) / len(region.rows), standing):
-                self._offer(self._read(region, rows, candidate.layout, standing))
+        for standing, rows in self._standings.sort(region, candidate.layout).items():
+            if self._could_win(candidate.count * len(rows) / len(region.rows), standing):
+                self._offer(self._read(region, region.only(rows), candidate.layout, standing))
 
-    def _read(self, region: Region, rows: list[Element], layout: Layout, standing: Standing) -> Finding:
-        records = self.recogniser.records(region.only(rows), layout)
-        roles = self._reader.read(records)
-        if layout is Layout.ELEMENTS and _are_variants(region):
-            roles.quality *= 0.6
-        if layout is not Layout.ELEMENTS and len(roles.rows) > 1:
+    def _read(self, region: Region, part: Region, layout: Layout, standing: Standing) -> Finding:
+        reading = Reading(part, layout, self._clues)
+        if layout is Layout.ELEMENTS:
+            return Finding(region, reading, standing, reading.quality * (0.6 if _are_variants(part) else 1))
+        if len(reading.sample) > 1:
             # Read from further out, a side bar is still a side bar.
-            inner = self._standings.of(_branch_of(roles.first_fields[1], roles.last_price), alone=False)
+            first, *_, last = (read.mentions[0].run.element for read in reading.sample)
+            inner = self._standings.of(_branch_of(first, last), alone=False)
             standing = inner if inner.value < Standing.SHOWCASE.value else standing
-        return Finding(region, rows, layout, standing, roles)
+        return Finding(region, reading, standing, reading.quality)
 
     def _offer(self, finding: Finding) -> None:
         self.findings.append(finding)
-        if self._is_a_listing(finding) and (not self.best or finding.score > self.best.score):
+        if finding.score > (self.best.score if self.best else 0) and self._is_a_listing(finding):
             self.best = finding
 
-    def _by_standing(self, region: Region, layout: Layout) -> dict[Standing, list[Element]]:
-        placed: list[tuple[Element, Standing]] = []
-        for parent, rows in region.blocks.items():
-            standing = self._standings.of(rows[0], alone=len(region.rows) == 1 or rows[0] is parent)
-            headed = _after_headings(parent) if layout is Layout.ELEMENTS and len(rows) > 1 else set()
-            for row in rows:
-                if row in headed:
-                    standing = self._standings.of(row, alone=False)
-                placed.append((row, standing))
-        present = {standing for _, standing in placed}
-        # Later sections of the main content have headings of their own, which mark nothing.
-        same = {Standing.UNMARKED: Standing.MAIN} if Standing.MAIN in present else {}
-        parts: dict[Standing, list[Element]] = {}
-        for row, standing in placed:
-            parts.setdefault(same.get(standing, standing), []).append(row)
-        return parts
-
     def _is_a_listing(self, finding: Finding) -> bool:
-        roles, standing, standings = finding.roles, finding.standing, self._standings
-        count = len(roles.rows)
-        least = _LEAST_QUALITY.get(count, _LEAST_QUALITY_OF_MANY) * (0.8 if standing is Standing.MAIN else 1)
-        if roles.quality < least or (count == 1 and any(map(standings.is_in_the_frame, roles.first_fields))):
+        reading, standing, standings = finding.reading, finding.standing, self._standings
+        first = reading.sample[0]
+        least = _LEAST_QUALITY.get(reading.count, _LEAST_QUALITY_OF_MANY)
+        if finding.quality < least * (0.8 if standing is Standing.MAIN else 1):
             return False
-        if not any("url" in row or "image" in row for row in roles.rows) and standings.is_a_guide:
+        fields = first.name.phrase.run.element, first.mentions[0].run.element
+        if reading.count == 1 and any(map(standings.is_in_the_frame, fields)):
             return False
-        if count <= _MOST_SUGGESTIONS and self._is_instead_of_results(finding):
+        if (
+            not any("url" in read.row or "image" in read.row for read in reading.sample)
+            and standings.is_a_guide
+        ):
             return False
-        if standing in (Standing.MAIN, Standing.UNMARKED):
+        if reading.count <= _MOST_SUGGESTIONS and self._is_instead_of_results(finding, fields[0]):
+            return False
+        if standing not in _OUTWEIGHED:
             return True
         fewest, share = _OUTWEIGHED[standing]
-        return count >= fewest and standings.share_of(finding.rows) > share
+        return reading.count >= fewest and standings.share_of(reading.region.rows) > share
 
-    def _is_instead_of_results(self, finding: Finding) -> bool:
+    def _is_instead_of_results(self, finding: Finding, first: Element) -> bool:
         """Whether the page says that it found nothing. A style sheet may hide such a notice beside real results."""
         if not self._notices:
             return False
-        if finding.standing is Standing.MAIN:
-            first = finding.roles.first_fields[0]
-            if in_page_order(self._page.root, [first, *self._notices])[0] is first:
-                return False
-        return len(finding.roles.rows) < 6 or self._standings.share_of(finding.rows) < 0.5
+        if (
+            finding.standing is Standing.MAIN
+            and in_page_order(self._page.root, [first, *self._notices])[0] is first
+        ):
+            return False
+        return finding.reading.count < 6 or self._standings.share_of(finding.reading.region.rows) < 0.5
 
     @cached_property
     def _notices(self) -> list[Element]:
-        return empty_notices(self._page)
+        return empty_notices(self._texts)
 
     def _gather_twins(self, best: Finding) -> None:
         """Add records of the same shape that lie at another depth, as in a second section of the listing."""
-        model = best.rows[len(best.rows) // 2]
+        own = best.reading.region.rows
+        model = own[len(own) // 2]
+        start = _start_of(model)
         twins = [
             row
             for region in self._regions
-            if _starts_alike(region.rows[0], model)
+            if _start_of(region.rows[0]) == start
             and not (region.lies_in(best.region) or best.region.lies_in(region))
             and are_alike(shape_of(region.rows[0]), shape_of(model), _TWINS)
-            for standing, rows in self._by_standing(region, Layout.ELEMENTS).items()
+            for standing, rows in self._standings.sort(region, Layout.ELEMENTS).items()
             if standing.value >= min(best.standing.value, Standing.UNMARKED.value)
-            and self._read(region, rows, Layout.ELEMENTS, standing).roles.quality >= 0.7 * best.roles.quality
+            and Reading(region.only(rows), Layout.ELEMENTS, self._clues).quality >= 0.7 * best.quality
             for row in rows
         ]
         if twins:
-            root = self.prices.anchors.root
-            rows = in_page_order(root, best.rows + twins)
-            records = self.recogniser.records(Region({root: rows}), Layout.ELEMENTS)
-            self._offer(Finding(best.region, rows, best.layout, best.standing, self._reader.read(records)))
+            root = self._page.root
+            joined = Region({root: in_page_order(root, own + twins)})
+            reading = Reading(joined, Layout.ELEMENTS, self._clues)
+            if reading.quality >= 0.85 * best.quality:
+                self.best = Finding(best.region, reading, best.standing, reading.quality)
 
 
-def _branch_of(first: Element, last: Element | None) -> Element:
+def _branch_of(first: Element, last: Element) -> Element:
     """The outermost element around `first` that does not hold `last`."""
-    shared = {last, *last.ancestors} if last else set()
+    shared = {last, *last.ancestors}
     while isinstance(parent := first.parent, Element) and parent not in shared and first not in shared:
         first = parent
     return first
@@ -199,12 +188,5 @@ def _are_variants(region: Region) -> bool:
     return all(len(parent.select("a img")) == 1 for parent in islice(region.blocks, 3))
 
 
-def _after_headings(parent: Element) -> set[Element]:
-    return {after for before, after in pairwise(children(parent)) if before.tag in HEADINGS}
-
-
-def _starts_alike(one: Element, other: Element) -> bool:
-    return (
-        one.tag == other.tag
-        and (one.attr("class") or "").split()[:1] == (other.attr("class") or "").split()[:1]
-    )
+def _start_of(element: Element) -> tuple[str, list[str]]:
+    return element.tag, (element.attr("class") or "").split()[:1]

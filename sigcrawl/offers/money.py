@@ -43,12 +43,19 @@ _OWN_WORD = re.compile(r"\s?(?:税込み?|税抜き?|税別|以上|未満|/\s?\w
 _OPENING = re.compile(r"[(\[【][^)\]】]*(?:\([^()]*\)[^)\]】]*)?$")
 _RANGE = re.compile(r"\s*(?:[~〜–—-]|to|から)\s*")
 _UNITS = {"億": 10**8, "万": 10**4, "千": 10**3}
-# Narrows without moving any character, and makes all digits alike.
-_SHAPE = str.maketrans(
-    {chr(code): normalize("NFKC", chr(code)) for code in (*range(0xFF01, 0xFF5F), 0xFFE1, 0xFFE5, 0xFFE6)}
-    | dict.fromkeys("\xa0\u2009\u202f\u3000", " ")
-    | dict.fromkeys("0123456789０１２３４５６７８９", "1")
-)
+
+
+def _shape_table() -> list[int]:
+    """Narrows without moving any character, and makes all digits alike. A list is quicker than a dict here."""
+    table = list(range(0xFFE7))
+    for code in (0xA0, 0x2009, 0x202F, 0x3000, *range(0xFF01, 0xFF5F), 0xFFE1, 0xFFE5, 0xFFE6):
+        table[code] = ord(normalize("NFKC", chr(code)))
+    for digit in "0123456789０１２３４５６７８９":
+        table[ord(digit)] = ord("1")
+    return table
+
+
+_SHAPE = _shape_table()
 
 _TAX_RATES = (5, 7, 8, 10, 15, 19, 20, 21, 22, 23, 24, 25, 27)
 _MOST_AMOUNTS = 20
@@ -178,6 +185,7 @@ def _parts(match: re.Match[str]) -> tuple[int, int, slice, slice | None, str]:
     return match.start(), end, number, cents, match[groups["code"]] if "code" in groups else sign
 
 
+@lru_cache(maxsize=4096)
 def value_of(number: str, decimal_mark: str | None = None) -> Decimal:
     """`decimal_mark` is the page's. It settles only what the number itself leaves open, such as 44.900.
 

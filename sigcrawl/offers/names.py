@@ -4,9 +4,7 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
 
-from sigcrawl.miner.labels import Label
 from sigcrawl.miner.phrases import Phrase, Slot
 from sigcrawl.miner.records import Record
 from sigcrawl.offers import naming
@@ -15,10 +13,11 @@ from sigcrawl.offers.pricing import Mention
 from sigcrawl.page import Element
 from sigcrawl.text import fold
 
-_VOTERS = 4
+_VOTERS = 3
 _COMPARED = 30
 _LEAST = -1.0
 _SURE = 3.0
+_CLOSE = 1.5
 
 
 @dataclass(slots=True)
@@ -62,25 +61,28 @@ class Namer:
             for phrase in product.phrases:
                 self._members[phrase.slot].append((product, phrase))
         self._scores = {slot: self._score(found, len(products)) for slot, found in self._members.items()}
-        # Where records differ in how often they have a label, a phrase's place in the count proves little.
-        self._shifting: set[Label] = {
-            label
-            for (label, nth), found in self._members.items()
-            if nth and len(found) < len(self._members.get((label, 0), ()))
-        }
         self.best_slot = max(self._scores, key=self._scores.__getitem__, default=None)
+        self._usual_rivals: int | None = (
+            None  # how many phrases of the name's label a record has, if that is steady
+        )
+        self._ending = ""
+        if self.best_slot:
+            best = self._members[self.best_slot]
+            counts = [len(found) for slot, found in self._members.items() if slot[0] == self.best_slot[0]]
+            self._usual_rivals = len(counts) if len(set(counts)) == 1 else None
+            self._ending = best[0][1].setting.ending
 
     def name_of(self, product: Product) -> Name | None:
-        scores = self._scores
-        phrase = max(product.phrases, key=lambda phrase: scores[phrase.slot])
-        strength = scores[phrase.slot]
-        if phrase.slot[0] in self._shifting:
-            phrase = self._best_of(
-                product, [other for other in product.phrases if other.slot[0] == phrase.slot[0]]
-            )
-        elif phrase.slot != self.best_slot:
+        phrase = next((phrase for phrase in product.phrases if phrase.slot == self.best_slot), None)
+        if phrase and self.best_slot:
+            strength = self._scores[self.best_slot]
+            rivals = [other for other in product.phrases if other.slot[0] == self.best_slot[0]]
+            if len(rivals) != self._usual_rivals:  # so its place among them proves little
+                phrase = self._best_of(product, rivals)
+        else:
             phrase = self._best_of(product, product.phrases)
-            strength = min(strength, self._evidence(product, phrase))
+            strength = self._evidence(product, phrase)
+            strength = min(strength, self._scores.get(phrase.slot, strength))
         text = naming.name_in(phrase, not product.outside(phrase))
         if (
             text
@@ -90,6 +92,18 @@ class Namer:
             return Name(text, phrase, strength)
         return None
 
+    @property
+    def is_unsure(self) -> bool:
+        """Whether a label with other words, such as the maker's, is a close second."""
+        if self.best_slot is None:
+            return False
+        names = {fold(naming.text_of(phrase))[:12] for _, phrase in self._members[self.best_slot]}
+        return self._usual_rivals is None or any(
+            score > self._scores[self.best_slot] - _CLOSE
+            and fold(naming.text_of(self._members[slot][0][1]))[:12] not in names
+            for slot, score in self._scores.items()
+        )
+
     def _best_of(self, product: Product, rivals: list[Phrase]) -> Phrase:
         """For a record that is unlike the rest, whose own evidence must decide."""
         if len(rivals) == 1:
@@ -98,8 +112,9 @@ class Namer:
             rivals[:_COMPARED],
             key=lambda phrase: (
                 self._evidence(product, phrase)
-                + 0.4 * max(self._scores[phrase.slot], -3)
-                - 0.8 * math.log2(self._repeats[naming.text_of(phrase)])
+                + 0.4 * max(self._scores.get(phrase.slot, 0), -3)
+                + (phrase.setting.ending == self._ending)
+                - 0.8 * math.log2(self._repeats[naming.text_of(phrase)] or 1)
             ),
         )
 
@@ -118,7 +133,10 @@ class Namer:
             texts = {naming.name_in(phrase, has_price=True) for _, phrase in compared}
         variety = (len(texts) - 1) / (len(compared) - 1) if len(compared) > 1 else 0.7
         return float(
-            fmean(max(vote, -3) for vote in votes) + 3 * variety**0.5 + 2 * len(members) / records - 4
+            sum(max(vote, -3) for vote in votes) / len(votes)
+            + 3 * variety**0.5
+            + 2 * len(members) / records
+            - 4
         )
 
     def _evidence(self, product: Product, phrase: Phrase) -> float:

@@ -26,22 +26,22 @@ _BADGE = (
 _CONTROL = re.compile(
     rf"\W*(?:{_BADGE}|(?:add|added) to .*|buy(?: it)?(?: now)?|order(?: now)?|(?:quick|shop) ?(?:view|look|shop|now)|"
     r"(?:view|see|more|read|learn|product|select|choose) (?:details?|more|info\w*|options?|product|item)|"
-    r"details?|more|compare|wish ?list|click here.*|free (?:shipping|delivery).*|(?:no )?(?:image|photo)|"
+    r"details?|more|compare|wish ?list|click here.*|(?:inquire|ask|contact|e-?mail) .*|free (?:shipping|delivery).*|(?:no )?(?:image|photo)|"
     r"(?:商品の?)?詳細\w{0,8}|詳しく\w{0,6}|(?:カート|かご|カゴ|買い?物かご|お気に入り)[にへ]?\w{0,5}|(?:今すぐ|ご)?(?:購入|注文)\w{0,5}|"
     r"もっと見る|こちら|拡大\w{0,4}|数量|個|税込み?|税抜き?|税別|円|(?:商品)?(?:画像|写真)|レビュー.{0,10}|"
     rf"(?:\w+ ?)?(?:{cues.PRICE_WORD})(?:\W+税\w+)?|from|each|qty|quantity)\W*",
     re.IGNORECASE,
 )
-_BADGES = re.compile(
-    rf"^\s*[\[【(（](?:new|sale|sold ?out)!*[\]】)）]\s*|\s*[\[【(（](?:new|sold ?out|売り?切れ?|品切れ?|完売|在庫切れ)!*[\]】)）]\s*$|"
-    r"(?-i:\s*SOLD ?OUT\s*$|^\s*SOLD ?OUT\s*|^\s*NEW!+\s*|\s*NEW!+\s*$)",
-    re.IGNORECASE,
+_TRAILING_BADGE = re.compile(
+    r"[\[【(（](?i:new|sold ?out|売り?切れ?|品切れ?|完売|在庫切れ)!*[\]】)）]$|SOLD ?OUT$|NEW!+$"
 )
 _NAME_CAPTION = (
     r"商品名|品名|製品名|書名|書籍名|名称|タイトル|品目|銘柄|メニュー|(?:product|item)(?: name)?|name|title"
 )
 _LEAD = re.compile(
-    rf"\s*(?:[・●○■□◆◇▼▶★☆•*]\s*|\d{{1,4}}[.)．]\s+|[\[【]?(?:{_NAME_CAPTION})\s*[:：\]】]\s*)+", re.I
+    rf"(?:(?:[・●○■□◆◇▼▶★☆•*]|\d{{1,4}}[.)．] |[\[【]?(?:{_NAME_CAPTION}) ?[:：\]】]|"
+    r"[\[【(（](?:new|sale|sold ?out)!*[\]】)）]|(?-i:SOLD ?OUT|NEW!+)) ?)+",
+    re.IGNORECASE,
 )
 _LONE_NAME_CAPTION = re.compile(rf"\W*(?:{_NAME_CAPTION})\W*", re.IGNORECASE)
 _NAME_HEADING = re.compile(
@@ -61,7 +61,7 @@ _FIGURES = re.compile(
 _CODE = re.compile(r"[A-Z]{0,6}[-_.#]?\d[\dA-Z_./-]*|(?:No|SKU|ISBN|JAN)\W*[\w-]+")
 _SENTENCE = re.compile(r"。|(?:です|ます|ません|ください|下さい)[!！♪]*$|[a-z]{2}\.(?: [A-Z]|$)")
 _SEPARATORS = re.compile(r"\s[~|]\s")
-_ELLIPSIS = re.compile(r"\s*(?:\.{2,3}|…|・・・)$")
+
 
 NOT_A_NAME = -9.0
 
@@ -83,12 +83,17 @@ def text_of(phrase: Phrase) -> str:
 
 
 def name_in(phrase: Phrase, has_price: bool = False) -> str:
-    """The phrase less what is no part of a name: a bullet, a caption, a badge, and with `has_price` the price."""
-    text = text_of(phrase)
-    text = " ".join((_without_price(text) if has_price else text).split())
+    return tidy(_without_price(phrase.text) if has_price else text_of(phrase))
+
+
+def tidy(text: str) -> str:
+    """Less what is no part of a name: a bullet, a serial number, a caption, a badge."""
+    text = " ".join(text.split())
     if lead := _LEAD.match(text):
         text = text[lead.end() :]
-    return _BADGES.sub("", text)
+    if badge := _TRAILING_BADGE.search(text, max(0, len(text) - 12)):
+        text = text[: badge.start()].rstrip()
+    return text
 
 
 def _without_price(text: str) -> str:
@@ -107,22 +112,11 @@ def _without_price(text: str) -> str:
     return _SEPARATORS.split(name)[0]
 
 
-def in_full(name: str, phrase: Phrase, pictures: list[Phrase]) -> str:
-    """A name that the page cut short, made whole from a link's title or a picture's text."""
-    if not (cut := _ELLIPSIS.search(name, max(0, len(name) - 5))):
-        return name
-    titled = phrase.run.element.closest("[title]")
-    fuller = [titled and titled.attr("title"), *(picture.run.element.attr("alt") for picture in pictures)]
-    return next(
-        (text for text in fuller if text and " ".join(text.split()).startswith(name[: cut.start()])), name
-    )
-
-
 def setting_evidence(setting: Setting, path: Path) -> float:
     """From tags and classes, and so the same for every phrase on a path."""
     if setting.picture:
         return -1.0
-    score = 1.5 * bool(setting.link) + 1.8 * bool(setting.heading) + 0.6 * setting.bold - 3 * path.struck
+    score = 1.5 * setting.link + 1.8 * setting.heading + 0.9 * setting.bold - 3 * path.struck
     step: Path | None = path
     for weight in (2.0, 2.0, 1.5, 0.7):
         if step is None:
@@ -182,7 +176,7 @@ def witness_evidence(name: str, phrase: Phrase, witnesses: Witnesses) -> float:
 
 def caption_evidence(before: Phrase | None, phrase: Phrase) -> float:
     """From a caption that leads the phrase or stands just before it: "Title:" or "Maker:"."""
-    if (lead := _LEAD.match(phrase.text)) and re.search("[:：】]", lead[0]):
+    if (lead := _LEAD.match(phrase.text.lstrip())) and re.search(_NAME_CAPTION, lead[0], re.IGNORECASE):
         return 3
     caption = before.text.strip() if before and len(before.text) < 24 else ""
     if _LONE_NAME_CAPTION.fullmatch(caption):

@@ -3,9 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import compress, islice, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 from unicodedata import normalize
+from weakref import WeakKeyDictionary
 
 from sigcrawl.offers.links import is_action
 from sigcrawl.offers.urls import canonical_url, leads_to_a_page, web_url
@@ -26,6 +28,10 @@ _NEXT_SOMETHING = re.compile(
 _MORE_WORDS = re.compile(
     r"\W*(?:(?:もっと|さらに)(?:見る|みる|表示)|(?:load|show|view) more\b)", re.IGNORECASE
 )
+_LABEL_HINT = re.compile(
+    r"\W*(?:$(?<!^)|\d|[次つ下다もさ]|ne|nä|go |sho|view|load|more|pa|pá|pr[óo]|s[iuoe]|we|vo|av|da|[двс])",
+    re.IGNORECASE,
+)
 _ARROWS = {">": 2, "›": 2, "→": 2, "▶": 2, "▸": 2, "❯": 2, "〉": 2, "»": 1, ">>": 1, "≫": 1}
 _NEXT_NAME = re.compile(r"(?<![a-z])next(?!-?(?:day|month|year|post|item|prod))|[a-z]Next|(?<![a-z])Next")
 _PAGER_NAME = re.compile(r"pag(?:er|ing|inat|e[-_]?(?:nav|num|link|list)|es\b)", re.IGNORECASE)
@@ -39,12 +45,12 @@ _NUMERAL = re.compile(r"[\[(|]?\s*(?:page\s*)?(\d{1,5})\s*(?:ページ目?|[\])|
 _OTHER_NUMBERS = re.compile(r"size|swatch|rating|star(?!t)|month|year|date|archive", re.IGNORECASE)
 _LONE_NUMBER = re.compile(r"(?<![\d,.])\d{1,5}(?![\d,.])")
 _NAMED_NEXT = (
-    "a[rel~=next i], a[class*=next i], a[id*=next i], [class*=next i] > a, [id*=next i] > a, "
-    "a[title*=next i], a[title*=次], a[aria-label*=next i], a[aria-label*=次], a img[alt*=次], "
-    "a img[alt*=next i], a img[src*=next i], a > [class*=next i], a > [class*=-right]"
+    "[class*=next i], [id*=next i], a[rel~=next i], a[title*=next i], a[title*=次], a[aria-label*=next i], "
+    "a[aria-label*=次], img[alt*=次], img[alt*=next i], img[src*=next i], i[class*=-right]"
 )
 _LONGEST_LABEL = 24
 _ENOUGH = 3
+_FOUND: WeakKeyDictionary[Page, str | None] = WeakKeyDictionary()  # the spider and the normaliser both ask
 
 
 class _Pager(NamedTuple):
@@ -57,6 +63,12 @@ class _Pager(NamedTuple):
 
 def next_page(page: Page) -> str | None:
     """The next page's address, resolved. None on the last page, even if its "next" leads back."""
+    if page not in _FOUND:
+        _FOUND[page] = _next_page(page)
+    return _FOUND[page]
+
+
+def _next_page(page: Page) -> str | None:
     stated = page.document.select_one("link[rel~=next i][href]")
     declared = (stated.attr("href") or "").strip() if stated else ""
     if _is_paged(declared) and (url := _onward(declared, page, None)):
@@ -64,7 +76,7 @@ def next_page(page: Page) -> str | None:
     labelled = _short_links(page)
     votes: dict[str, float] = defaultdict(float, {declared: _ENOUGH} if declared else {})
     for link in {*page.root.select(_NAMED_NEXT), *(link for link, label in labelled if _may_say_next(label))}:
-        anchor = link.closest("a")
+        anchor = link.closest("a") or link.select_one(":scope > a")
         if anchor and (href := (anchor.attr("href") or "").strip()):
             votes[href] = max(votes[href], _next_evidence(anchor, href))
     pagers = list(_pagers(labelled))
@@ -76,8 +88,11 @@ def next_page(page: Page) -> str | None:
 
 
 def _short_links(page: Page) -> list[tuple[Element, str]]:
+    """The links whose words could be a page's number or "next"."""
     links = page.document.select("a[href]")
-    return [(link, label) for link in links if 0 < len(label := link.text.strip()) <= _LONGEST_LABEL]
+    labels = list(map(str.strip, map(attrgetter("text"), links)))
+    hinted = compress(zip(links, labels, strict=True), map(_LABEL_HINT.match, labels))
+    return [(link, label) for link, label in hinted if len(label) <= _LONGEST_LABEL]
 
 
 def _may_say_next(label: str) -> bool:

@@ -9,7 +9,7 @@ from sigcrawl.miner.records import Line, Record
 from sigcrawl.offers import cues, money
 from sigcrawl.offers.anchors import Prices
 from sigcrawl.offers.cues import Kind
-from sigcrawl.offers.money import Amount, Choice
+from sigcrawl.offers.money import Amount
 from sigcrawl.page import Path, Run
 
 # Classes are hints only, so none of them rules an amount out.
@@ -161,6 +161,14 @@ def _caption_says(caption: str) -> tuple[Kind, bool | None]:
     return cues.kind_of(bare, ""), None if is_note else cues.tax_in(caption)
 
 
+@lru_cache(maxsize=4096)
+def _class_says(classes: str) -> tuple[Kind | None, bool | None]:
+    names = classes.lower()
+    taxed = _TAX_CLASS.search(names)
+    kind = next((kind for kind, pattern in _CLASS_KINDS.items() if pattern.search(names)), None)
+    return kind, taxed and "in" in taxed.groups()
+
+
 def _hints_of(path: Path) -> tuple[Kind, bool | None]:
     """What the nearest classes around an amount call it."""
     kind, tax = Kind.FORMER if path.struck else None, None
@@ -168,20 +176,18 @@ def _hints_of(path: Path) -> tuple[Kind, bool | None]:
     for distance in range(4):
         if step is None:
             break
-        names = step.classes.lower()
-        said = next((kind for kind, pattern in _CLASS_KINDS.items() if pattern.search(names)), None)
+        said, taxed = _class_says(step.classes)
         if kind is None and (distance < 2 or said in (Kind.FORMER, Kind.SALE)):
             kind = said
-        if tax is None and (taxed := _TAX_CLASS.search(names)):
-            tax = "in" in taxed.groups()
+        tax = taxed if tax is None else tax
         step = step.parent
     return Kind.PLAIN if kind is None else kind, tax
 
 
-def settle(mentions: list[Mention], usual: set[Path]) -> Choice | None:
-    """The price, from the likeliest amount and those that stand with it. `usual` paths hold most prices."""
+def contenders(mentions: list[Mention], usual: set[Path]) -> list[Mention]:
+    """The likeliest price, and then the amounts that stand with it. `usual` paths hold most prices."""
     if len(mentions) < 2:
-        return money.choose([mention.amount for mention in mentions])
+        return mentions
     shown = [mention for mention in mentions if not mention.run.element.closest(_HIDDEN)]
     mentions = shown if any(mention.amount.kind for mention in shown) else mentions
     lead = max(
@@ -191,8 +197,10 @@ def settle(mentions: list[Mention], usual: set[Path]) -> Choice | None:
             min(mention.amount.kind, Kind.PLAIN) - 2.5 * mention.wordy + 0.6 * (mention.run.path in usual),
         ),
     )
-    others = [mention.amount for mention in mentions if mention is not lead and _stands_with(mention, lead)]
-    return money.choose([lead.amount, *others])
+    return [
+        lead,
+        *(each for each in mentions if each is not lead and each.amount.kind and _stands_with(each, lead)),
+    ]
 
 
 def _stands_with(mention: Mention, lead: Mention) -> bool:
@@ -201,13 +209,8 @@ def _stands_with(mention: Mention, lead: Mention) -> bool:
         return True
     if mention.wordy and not lead.wordy:
         return False
-    reach = (
-        4
-        if amount.kind == Kind.SALE or (amount.tax and not lead.amount.tax)
-        else 1
-        if amount.kind == Kind.PLAIN
-        else 2
-    )
+    says_more = amount.kind == Kind.SALE or (amount.tax and not lead.amount.tax)
+    reach = 4 if says_more else 1 if amount.kind == Kind.PLAIN else 2
     return abs(mention.line - lead.line) <= reach
 
 

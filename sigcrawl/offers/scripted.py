@@ -4,6 +4,7 @@ import re
 
 from sigcrawl.offers.emptiness import empty_notices
 from sigcrawl.page import Page, text_runs
+from sigcrawl.page.search import TextNodes
 
 _MOUNTS = (
     "#root, #app, #__next, #__nuxt, #___gatsby, app-root, [ng-app], [ng-view], [data-reactroot], "
@@ -35,7 +36,7 @@ def is_drawn_by_scripts(page: Page) -> bool:
     if not scripts:
         return False
     text = " ".join(run.text for run in text_runs(page.root))
-    if empty_notices(page):
+    if empty_notices(TextNodes(page.root)):
         return False
     data = " ".join(script.text for script in page.document.select("script"))
     if len(_PRICES_IN_SCRIPT.findall(data)) > 2 or _PRICE_SLOT.search(data) or _PRICE_SLOT.search(text):

@@ -3,10 +3,10 @@
 import re
 from enum import Enum
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 
-from sigcrawl.miner.records import children
-from sigcrawl.miner.regions import Anchors
+from sigcrawl.miner.records import Layout, children
+from sigcrawl.miner.regions import Anchors, Region
 from sigcrawl.miner.typesetting import HEADINGS
 from sigcrawl.page import Element, Page
 from sigcrawl.text import fold
@@ -68,6 +68,7 @@ _HEADING_WORDS = (
     (_SHOWCASE_WORDS, Standing.SHOWCASE),
 )
 
+_AFTER_A_HEADING = f":scope > :is({_HEADING}) + *"
 _LONGEST_HEADING = 50
 
 _SIBLINGS = 6
@@ -85,6 +86,23 @@ class Standings:
         """Among other rows, a row's own classes (such as "featured") say nothing of the list."""
         named = self._named(row if alone else self._parent(row))
         return both(named, self._headed(row) or Standing.UNMARKED)
+
+    def sort(self, region: Region, layout: Layout) -> dict[Standing, list[Element]]:
+        """A region's rows by their standing, in page order."""
+        placed: list[tuple[Standing, list[Element]]] = []
+        for parent, rows in region.blocks.items():
+            headed = set(parent.select(_AFTER_A_HEADING)) if layout is Layout.ELEMENTS else ()
+            starts = [0, *(at for at, row in enumerate(rows) if at and row in headed)] if headed else [0]
+            alone = len(region.rows) == 1 or rows[0] is parent
+            placed += [(self.of(rows[at], alone), rows[at:end]) for at, end in pairwise([*starts, len(rows)])]
+        # Later sections of the main content have headings of their own, which mark nothing.
+        has_main = any(standing is Standing.MAIN for standing, _ in placed)
+        parts: dict[Standing, list[Element]] = {}
+        for standing, rows in placed:
+            parts.setdefault(
+                Standing.MAIN if has_main and standing is Standing.UNMARKED else standing, []
+            ).extend(rows)
+        return parts
 
     def is_in_the_frame(self, element: Element) -> bool:
         """A card may have a header of its own, but no product's name or price stands in a menu or a side bar."""

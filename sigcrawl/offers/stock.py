@@ -16,6 +16,13 @@ _WORDS: dict[Availability, str] = {
     r"in[ _-]?stock|limitedavailability|auf lager|lieferbar|en stock|em estoque|op voorraad|leverbaar",
 }
 _PATTERNS = {state: re.compile(words, re.IGNORECASE) for state, words in _WORDS.items()}
+# Quick to look for, and found in each of the phrases above.
+_HINT = re.compile(
+    "売切|売り切|品切|完売|在庫|欠品|入荷待|販売[終中]|予約|残り|即納|[无有]货|售罄|预售|품절|ock|OCK|old[ _-]?[Oo]ut|RDER|OLD[ _-]?OUT|"
+    "vailab|ontinued|re[ _-]?(?:[Oo]rder|sale)|verkauft|ieferbar|erfügbar|Lager|orbestell|upture|puisé|ndispon|"
+    "écommande|r[ée]-?ven|gotado|saurito|stoque|verkocht|oorraad|everbaar|ostępny"
+)
+HEADINGS = frozenset("在庫 在庫数 在庫状況 Stock Availability".split())
 _BARE_MARKS: dict[str, Availability] = {
     **dict.fromkeys(("×", "✕", "なし", "無", "0"), "out_of_stock"),
     **dict.fromkeys(("○", "◯", "〇", "◎", "△", "あり", "有"), "in_stock"),
@@ -24,6 +31,8 @@ _BARE_MARKS: dict[str, Availability] = {
 
 @lru_cache(maxsize=4096)
 def availability_in(text: str) -> Availability | None:
+    if not _HINT.search(text):
+        return None
     return next((state for state, pattern in _PATTERNS.items() if pattern.search(text)), None)
 
 

@@ -1,0 +1,71 @@
+"""How much some records look like a list of products, from 0 to 1."""
+
+import math
+import re
+from itertools import pairwise
+
+from sigcrawl.miner.phrases import likeness
+from sigcrawl.offers import pricing
+from sigcrawl.offers.roles import Read
+
+_GROWTH = 0.6
+# With quality as the mean at this power, worth is a sum over records: a reading never loses by holding one more.
+_POWER = 2 / _GROWTH
+_PLACES = "北海道|沖縄県?|[北南]?(?:東北|九州)|関東|関西|近畿|中部|東海|北陸|信越|中国|四国|本州|離島|全国|その他|.{2,3}[県府都]"
+_FEE = re.compile(
+    r"送料(?!無料|込)|手数料|配送|運賃|代引|代金引換|振込|宅配便|宅急便|ゆうパ|メール便|合計|小計|"
+    rf"\d\s?(?:サイズ|円|kg)\s?(?:まで|以[上下内]|未満|[~〜～])|^\W*(?:(?:{_PLACES})(?:地方|地域|一律)?\W*){{1,12}}$|"
+    r"\b(?:(?<!free )(?:shipping|delivery)|postage|(?:sub)?total\W*$|orders? (?:over|under)|versand\w*|livraison)\b",
+    re.IGNORECASE,
+)
+
+
+def worth(records: float, quality: float = 1.0) -> float:
+    """Many records count for much, but good ones for more."""
+    return float(records**_GROWTH * quality**2)
+
+
+def quality_of(read: list[Read], count: int) -> float:
+    """`read` is a sample of `count` records. One odd member must not speak for a quarter of a long list."""
+    if len(read) > 3 and count > 2 * len(read):
+        oddest = max(read, key=_doubt)
+        read = [each for each in read if each is not oddest or _doubt(each) < 1]
+    return _appearance(read) * _soundness(read) if read else 0.0
+
+
+def _appearance(read: list[Read]) -> float:
+    """Products have good names that differ, and mostly a link and a picture of their own. Fees have neither."""
+    rows = [each.row for each in read]
+    links = [row["url"] for row in rows if "url" in row]
+    own_link = len(set(links)) / len(links) if links else 0
+    fees = sum(
+        "url" not in row and "image" not in row and bool(_FEE.search(row["name"][:30])) for row in rows
+    )
+    distinct = len({row["name"] for row in rows}) / len(rows)
+    total = 0.0
+    for each in read:
+        dressed = 0.65 + 0.2 * own_link * ("url" in each.row) + 0.15 * ("image" in each.row)
+        total += (dressed / (1 + math.exp(1 - each.name.strength / 1.5))) ** _POWER
+    return float((total / len(read)) ** (1 / _POWER) * max(0, 1 - 2 * fees / len(rows)) * distinct**0.35)
+
+
+def _soundness(read: list[Read]) -> float:
+    """True records are alike and compact, and each holds one product."""
+    if len(read) == 1:
+        return 1 / (1 + 1.5 * _doubt(read[0]))
+    alike = sum(likeness(one.product.phrases, other.product.phrases) for one, other in pairwise(read))
+    return min(1.0, 0.5 + alike / (len(read) - 1)) * sum(1 / (1 + _doubt(each)) for each in read) / len(read)
+
+
+def _doubt(read: Read) -> float:
+    product, price, name = read.product, read.mentions[0], read.name.phrase
+    links = len({phrase.text for phrase in product.phrases if phrase.setting.link})
+    in_prose = price.wordy and (
+        price.line != name.line or len(product.record.lines[price.line][-1].text) > 80
+    )
+    return (
+        0.3 * pricing.strays(product.mentions)
+        + 0.04 * max(0, links - 8)
+        + 0.03 * max(0, abs(price.line - name.line) - 10)
+        + 0.7 * in_prose
+    )
