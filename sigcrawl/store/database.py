@@ -18,6 +18,8 @@ Mode = Literal["read", "update", "write"]
 
 # Looking for damage reads the whole file, which is too much to ask of every command once it is large.
 _CHECKED_BYTES = 64 * 1024 * 1024
+# Plans are prepared once and kept, and must still hold when a small table has grown.
+_BEGIN_IN_POSTGRES = "BEGIN; SET LOCAL enable_seqscan = off; SET LOCAL jit = off"
 _FIRST_STEP = "run `sigcrawl crawl` or `sigcrawl import` first, or name another with --db"
 
 
@@ -125,8 +127,7 @@ class Database:
             except BaseException:
                 # Closing rolls back, and after a lost server the next use connects afresh.
                 self._writer.invalidate()
-                self._writer.close()
-                self._writer = None
+                self.rest()
                 raise
 
     @contextmanager
@@ -135,7 +136,7 @@ class Database:
         with self.looking_up() as connection:
             cursor = connection.connection.cursor()
             # SQLite waits for the write lock only if it is asked for at the start.
-            cursor.execute("BEGIN" if self.is_postgres else "BEGIN IMMEDIATE")
+            cursor.execute(_BEGIN_IN_POSTGRES if self.is_postgres else "BEGIN IMMEDIATE")
             yield connection
             cursor.execute("COMMIT")
 
@@ -162,11 +163,15 @@ class Database:
             finally:
                 connection.invalidate()
 
-    def close(self) -> None:
+    def rest(self) -> None:
+        """Give the writer's connection back. The next is tested first, so a restarted server is no error."""
         if self._writer is not None:
-            self._writer.detach()
-            self._writer.invalidate()
-            self._writer = None
+            writer, self._writer = self._writer, None
+            with suppress(DBAPIError, self.engine.dialect.loaded_dbapi.Error):
+                writer.close()
+
+    def close(self) -> None:
+        self.rest()
         self.engine.dispose()
 
     def __enter__(self) -> Self:

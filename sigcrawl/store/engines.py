@@ -18,6 +18,9 @@ _WAIT_SECONDS = 60
 _CONNECT_SECONDS = 10
 _SCHEME = re.compile(r"([A-Za-z][\w+]+)://")
 _EXPECTED = "a file's path, or postgresql://USER:PASSWORD@HOST/NAME"
+# The address is not quoted back: what cannot be parsed cannot be cleared of its password.
+_MALFORMED = f"the database's address is malformed: give {_EXPECTED}, with any @ in the password as %40"
+_MEANT_AS_SERVER = re.compile(r"^postgres\S*?:|\b(?:dbname|password) ?=|://", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +30,10 @@ class Address:
 
     @classmethod
     def parse(cls, location: str) -> Self:
+        location = location.strip()
         scheme = _SCHEME.match(location)
+        if not scheme and _MEANT_AS_SERVER.search(location):
+            raise ConfigError(_MALFORMED)
         if not scheme:
             return cls._of_file(location)
         backend = scheme[1].lower().partition("+")[0]
@@ -37,9 +43,8 @@ class Address:
             url = make_url(location)
         except (ArgumentError, ValueError):
             url = None
-        # The address is not quoted back: what cannot be parsed cannot be cleared of its password.
         if url is None or "@" in f"{url.host}{url.database if backend != 'sqlite' else ''}":
-            raise ConfigError(f"the database's address is malformed: give {_EXPECTED} (write @ as %40)")
+            raise ConfigError(_MALFORMED)
         if backend == "sqlite":
             return cls._of_file(url.database or "")
         if not find_spec("psycopg"):

@@ -1,5 +1,6 @@
 """Pages and their compressed sources in the database."""
 
+import re
 import sys
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
@@ -24,7 +25,8 @@ else:
 UNLINKED_LISTING_KEPT = timedelta(days=90)
 
 _compressor = zstd.ZstdCompressor(level=1)
-_ENDING_BYTES = 4096
+_ENDING = re.compile(rb"</(?:html|body)", re.IGNORECASE)
+_ENDING_BYTES = 256
 _CONTENT = (
     *("source_id", "body_hash", "is_whole", "etag", "last_modified", "distrusted_since"),
     *("reader", "records", "links", "extracted_by", "drift"),
@@ -99,8 +101,7 @@ class Source:
 
 
 def is_whole(body: bytes) -> bool:
-    ending = body[-_ENDING_BYTES:].lower()
-    return b"</html" in ending or b"</body" in ending
+    return bool(_ENDING.search(body, max(len(body) - _ENDING_BYTES, 0)) or _ENDING.search(body))
 
 
 def find(connection: Connection, site_id: int, url: str) -> KnownPage | None:

@@ -52,7 +52,9 @@ def _integers_in_sqlite(element: _Integers, compiler: SQLCompiler, **options: An
 
 @compiles(_Integers, "postgresql")
 def _integers_in_postgres(element: _Integers, compiler: SQLCompiler, **options: Any) -> str:
-    return f"= ANY (translate({compiler.process(element.clauses, **options)}, '[]', '{{}}')::bigint[])"
+    # As a subquery, the list is parsed once rather than for each row.
+    text_array = f"translate({compiler.process(element.clauses, **options)}, '[]', '{{}}')"
+    return f"= ANY ((SELECT {text_array}::bigint[])::bigint[])"
 
 
 def among(value: ColumnElement[int], name: str) -> ColumnElement[bool]:

@@ -220,8 +220,14 @@ def _doubt(fetched: Fetched, known: KnownPage, moves_on: bool) -> str | None:
     if not known.records:
         lost_its_links = kind == "offers" and not records and 2 * len(fetched.links) < len(known.links)
         return "has suddenly lost most of its links" if lost_its_links else None
-    if records < known.records and known.is_whole and not pages.is_whole(fetched.page.body) and records:
-        return f"is cut short, with {records} of its {known.records} {kind}; the stored ones are kept"
-    if not records and not moves_on:
-        return f"suddenly shows none of its {known.records} {kind}; the stored ones are kept"
+    if not records:
+        return (
+            None
+            if moves_on
+            else f"suddenly shows none of its {known.records} {kind}; the stored ones are kept"
+        )
+    body = fetched.page.body
+    may_lack_some = records < known.records or (records == known.records and not body.rstrip().endswith(b">"))
+    if known.is_whole and may_lack_some and not pages.is_whole(body):
+        return f"is cut short; its {known.records} stored {kind} are kept"
     return None

@@ -23,10 +23,12 @@ class Store:
         return cls(Database.open(location), clock)
 
     def start_run(self, command: str) -> int:
+        self.database.rest()
         with self.database.writing() as connection:
             return runs.start_run(connection, command, stamp(self._clock()))
 
     def finish_run(self, run_id: int) -> None:
+        self.database.rest()
         with self.database.writing() as connection:
             runs.finish_run(connection, run_id, stamp(self._clock()))
             behind = backlog.sites_behind(connection)
@@ -37,6 +39,7 @@ class Store:
 
     def open_site(self, run_id: int, site: SiteKey, crawled: bool = True) -> Visit:
         """A visit that is not `crawled` says nothing of the site's health, and makes no news."""
+        self.database.rest()
         with self.database.writing() as connection:
             row = runs.open_visit(connection, run_id, site, crawled, stamp(self._clock()))
         return Visit(self.database, self._clock, row)

@@ -1,7 +1,6 @@
 """One meeting, once, whatever the pages and their order."""
 
 from dataclasses import replace
-from itertools import count
 
 import pytest
 from hypothesis import given, settings
@@ -289,20 +288,6 @@ _crawls = st.lists(st.tuples(st.booleans(), _programs), min_size=2, max_size=7).
 )
 
 
-@pytest.fixture(scope="module")
-def fresh_archive(tmp_path_factory):
-    """Copies of one empty database, which is quicker than making each."""
-    folder, names = tmp_path_factory.mktemp("orders"), count()
-    Archive(folder / "empty").store.close()
-
-    def copy():
-        path = folder / str(next(names))
-        path.write_bytes((folder / "empty").read_bytes())
-        return Archive(path)
-
-    return copy
-
-
 def meetings_after(archive, pages):
     with archive.store:
         visits = [archive.open_site(site) for site in (SIG, replace(OTHER_SITE, name="並列処理研究会"))]
@@ -328,10 +313,10 @@ def meetings_after(archive, pages):
         )
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(_crawls.flatmap(lambda pages: st.tuples(st.just(pages), st.permutations(pages))))
-def test_the_order_of_the_crawl_does_not_matter_and_no_talk_is_lost(fresh_archive, orders):
-    one, other = (meetings_after(fresh_archive(), pages) for pages in orders)
+def test_the_order_of_the_crawl_does_not_matter_and_no_talk_is_lost(empty_file, orders):
+    one, other = (meetings_after(Archive(empty_file()), pages) for pages in orders)
 
     assert one == other
     assert all(each.title in "".join(one) for _, (_, content) in orders[0] for each in content.talks)

@@ -81,6 +81,12 @@ def test_identity_outlasts_position_tracking_and_sessions(archive, link):
     assert archive.rows(OFFERS) == [(id + 1, f"筆 {id}", 101 + id, "listed") for id in range(4)]
 
 
+def test_a_shop_that_moves_to_https_keeps_its_offers(archive):
+    archive.night({"old": listing(replace(PEN, url="http://www.shop.example:8080/item/万年筆"))})
+    archive.night({"new": listing(PEN)})
+    assert archive.rows(OFFERS) == [(1, "万年筆", 3000, "listed")]
+
+
 def test_a_renamed_product_keeps_its_history(archive):
     archive.night({"p1": listing(PEN, INK)})
     archive.night({"p1": listing(replace(PEN, name="【特価】金ペン", price=Decimal(2000)), INK)})
@@ -153,8 +159,12 @@ def test_money_is_exact_and_shows_in_the_main_unit(archive):
 
 @pytest.mark.parametrize(
     "fault",
-    [fetched("p2", listing(), b"<html>Back soon</html>"), fetched("p2", listing(INK), b"<html><ul><li>")],
-    ids=["maintenance", "cut short"],
+    [
+        fetched("p2", listing(), b"<html>Back soon</html>"),
+        fetched("p2", listing(INK), b"<html><ul><li>"),
+        fetched("p2", listing(INK, offer("便箋", 4)), b"<html><li>4"),
+    ],
+    ids=["maintenance", "cut short", "cut in the last price"],
 )
 def test_a_faulty_page_loses_nothing_and_leaves_no_trace(archive, fault):
     healthy = {"p1": listing(PEN), "p2": listing(INK, PAD)}
@@ -195,16 +205,8 @@ def test_a_category_that_stays_empty_is_believed_after_a_week(archive):
 
 def test_reading_the_same_page_better_corrects_and_makes_no_history(archive):
     body = b"<html>the same</html>"
-    misread = listing(offer("万年筆 送料無料", 30, None), offer("インク", 8), offer("ポイント", 5))
-    archive.night(
-        {
-            "p1": fetched(
-                "p1",
-                replace(misread, offers=(offer("万年筆 送料無料", 3000, None), *misread.offers[1:])),
-                body,
-            )
-        }
-    )
+    misread = listing(offer("万年筆 送料無料", 3000, None), offer("インク", 8), offer("ポイント", 5))
+    archive.night({"p1": fetched("p1", misread, body)})
 
     archive.night({"p1": fetched("p1", listing(offer("万年筆", 3000, None), INK), body, reader="better")})
 

@@ -27,7 +27,9 @@ class Telling:
     fetched_at: str
 
     def account(self, source_id: int = 0) -> Account:
-        entries = tuple(Entry(talk) for talk in dict.fromkeys(self.program.talks))
+        talks = self.program.talks
+        has_repeats = len({talk.title for talk in talks}) < len(talks)
+        entries = tuple(map(Entry, dict.fromkeys(talks) if has_repeats else talks))
         meeting = self.program.meeting
         hosts = (Host(h.sig, h.number if (h.number or 0) < _LARGEST_NUMBER else None) for h in meeting.hosts)
         meeting = replace(meeting, hosts=tuple(host for host in hosts if host != Host(None, None)))
