@@ -1,5 +1,6 @@
 """One page: decoded and parsed once, each on first use."""
 
+import re
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import urljoin
@@ -7,6 +8,9 @@ from urllib.parse import urljoin
 import turbohtml
 
 from sigcrawl.page.decoding import decode
+
+
+_PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*)+/?(?:\?[\w%=&.+-]+)?", re.ASCII).fullmatch
 
 
 class Link(NamedTuple):
@@ -58,9 +62,15 @@ class Page:
             if (href := element.attr("href") or element.attr("src"))
         ]
 
+    @cached_property
+    def _origin(self) -> str:
+        return urljoin(self.base_url, "/").removesuffix("/")
+
     def resolve(self, href: str) -> str | None:
         """An absolute URL where the page's address is known, else `href` as written. None if malformed."""
         try:
+            if _PLAIN_PATH(href) and self._origin:  # most links, for which `urljoin` is slow
+                return self._origin + href
             return urljoin(self.base_url, href.strip())
         except ValueError:
             return None

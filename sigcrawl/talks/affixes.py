@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sigcrawl.talks.dates import TIME
 from sigcrawl.talks.scripts import CLOSE, COLON, DASH, OPEN
@@ -25,7 +26,7 @@ _FIELD_WORDS = {
 _SPACED = {name: re.sub(r"(?<=[一-鿿])(?=[一-鿿])", r"\\s*", words) for name, words in _FIELD_WORDS.items()}
 _FIELD_NAMES = "|".join(f"(?P<{name}>{words})" for name, words in _SPACED.items())
 _FIELD = re.compile(
-    rf"(?P<open>[\[［【<＜〈《(（])?\s*(?:{_FIELD_NAMES})\s?\d?(?:\s*{OPEN}[^()（）]{{1,12}}{CLOSE}(?=\s*(?:{COLON}|$))|・所属|\s*[/／]\s*[A-Za-z &]{{3,20}})?"
+    rf"(?!\w{{13}})(?P<open>[\[［【<＜〈《(（])?\s*(?:{_FIELD_NAMES})\s?\d?(?:\s*{OPEN}[^()（）]{{1,12}}{CLOSE}(?=\s*(?:{COLON}|$))|・所属|\s*[/／]\s*[A-Za-z &]{{3,20}})?"
     rf"(?:(?(open)\s*[\]］】>＞〉》)）]\s*{COLON}?|(?!))|\s*{COLON}|\s*$|(?<![A-Za-z])(?:\s+|(?=[「『(（])))\s*",
     re.IGNORECASE,
 )
@@ -63,13 +64,13 @@ _PREFIX = re.compile(
 _TAG = re.compile(r"(?:[\[［][^\]］]{1,24}[\]］]|【[^】]{1,24}】)\s*")
 _DISC = re.compile(r"[○◯〇●◎*＊]\s*")
 _SUFFIX = re.compile(
-    rf"(?:{_BRACKETED_REMARK}|[\[［【]\s*(?:{_REMARK}|{LINK_WORD})[^\[\]［］【】]{{0,12}}[\]］】]|(?<=.)【[^】大研社]{{1,12}}】|(?<=\s)(?:{_PAPER_CODE}|ロング|ショート|フル)|[(（\[［]\s*[,/|]*\s*[)）\]］]"
+    rf"(?=[\W\dA-Z_ロシフ午])(?:{_BRACKETED_REMARK}|[\[［【]\s*(?:{_REMARK}|{LINK_WORD})[^\[\]［］【】]{{0,12}}[\]］】]|(?<=.)【[^】大研社]{{1,12}}】|(?<=\s)(?:{_PAPER_CODE}|ロング|ショート|フル)|[(（\[［]\s*[,/|]*\s*[)）\]］]"
     rf"|(?P<time>[(（\[［]\s*{TIME}\s*[)）\]］]|(?<=[\s>＞」])(?<![{DASH}]\s){TIME})"
     rf"|(?<=\s)[{DASH}]{{2,}}|[=＝_¶]+|[>＞]{{2,}}|(?<=[^\x00-\x7f]|\))[}}>]|(?<=(?:発表|講演)[)）])[)）]|[\U0001f300-\U0001faff☀-➿]\ufe0f?)$",
     re.IGNORECASE,
 )
 _MAY_END_IN_SUFFIX = re.compile(
-    rf"[\d)）\]］】>＞〉》=＝_¶}}{DASH}分時mMグトル\ufe0f\U0001f300-\U0001faff☀-➿]"
+    rf"[\d)）\]］】>＞〉》=＝_¶}}{DASH}分時\ufe0f\U0001f300-\U0001faff☀-➿]|(?<=[AaPp.])[mM]|(?<= ロン)グ|(?<= ショー)ト|(?<= フ)ル"
 ).match
 _SUFFIX_LENGTH = 40
 _MOST_AFFIXES = 8
@@ -88,6 +89,7 @@ class Affixed:
     field: str = ""  # a key of _FIELD_WORDS
 
 
+@lru_cache(maxsize=4096)
 def find_affixes(text: str) -> Affixed:
     found = Affixed(0, len(text))
     for _ in range(_MOST_AFFIXES):

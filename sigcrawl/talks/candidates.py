@@ -24,6 +24,7 @@ _PROGRAM = re.compile(
     r"|program(?!(?:me)? c)|schedule|session|talks",
     re.IGNORECASE,
 )
+_BOXES = tuple("■□●◆【＜<[")
 _LONGEST_HEADING = 24
 _TYPED_HEADING = "h7"  # ranks below every heading tag
 
@@ -121,16 +122,18 @@ def _with_sections(pieces: list[Piece]) -> Iterator[tuple[Piece, bool]]:
         ):
             rank = None
         yield piece, rank is not None
-        if not rank and short and _NOT_TALKS.search(piece.whole) and _is_heading(piece):
+        if not rank and short and _is_heading(piece) and _heads_no_talks(piece):
             rank = tag if tag in HEADINGS else _TYPED_HEADING
 
 
 def _is_heading(piece: Piece) -> bool:
-    if piece.time or piece.serial or (piece.field and piece.text):
-        return False
-    if _PROGRAM.search(piece.whole) or title_score(piece.text) > 1.2:
-        return False
     if piece.line.tag in HEADINGS:
         return True
     tag = piece.line.runs[0].path.tag
-    return not piece.line.cell and tag != "a" and (piece.whole[0] in "■□●◆【＜<[" or tag in ("b", "strong"))
+    return not piece.line.cell and tag != "a" and (piece.whole.startswith(_BOXES) or tag in ("b", "strong"))
+
+
+def _heads_no_talks(piece: Piece) -> bool:
+    if piece.time or piece.serial or (piece.field and piece.text) or not _NOT_TALKS.search(piece.whole):
+        return False
+    return not _PROGRAM.search(piece.whole) and title_score(piece.text) <= 1.2

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from sigcrawl.talks.scripts import COLON, DASH
@@ -37,7 +38,8 @@ TIME = (
     rf"(?:{_MOMENT}(?:\s*(?:[{DASH}ー]+|から|to\b)\s*(?:{_MOMENT})?)?"
     rf"|\d\d?\.\d[05]\s*[{DASH}]+\s*\d\d?\.\d[05]|\d\d?{_MERIDIEM})"
 )
-find_time = re.compile(rf"(?<![\d:：]){TIME}").search
+_TIME = re.compile(rf"(?=[\d午AP])(?<![\d:：]){TIME}")
+has_digit = re.compile(r"\d").search
 _FURTHER_DAY = re.compile(
     rf"(?:\s*(?:[(（][^()（）]{{0,12}}[)）]|午[前後]|{_MOMENT}(?:\s*[{DASH}]\s*{_MOMENT})?))*{_TO}(?P<day>\d\d?){_NTH}"
     rf"(?:\s*日(?![間目])|(?![\d:：/／月時年.]\S|\s*[^\W\d]|[\d月時])){_WEEKDAY}(?:,?\s*(?P<year>{_YEAR})(?![\d年]))?"
@@ -47,7 +49,9 @@ _DAY_COUNT = re.compile(r"から\s*(\d)\s*日間")
 _NTH_DAY = re.compile(
     r"第?\s*([\d一二三四五])\s*日目|第\s*([\d一二三四五])\s*日|\bDay\s*(\d)\b|(初)日", re.IGNORECASE
 )
-_ANY_YEAR = re.compile(rf"(?:(?<!\d)({_YEAR})(?!\d)|((?:令和|平成|昭和)\s*(?:\d\d?|元)))(\s*年度)?")
+_ANY_YEAR = re.compile(
+    rf"(?=[12１２令平昭])(?:(?<!\d)({_YEAR})(?!\d)|((?:令和|平成|昭和)\s*(?:\d\d?|元)))(\s*年度)?"
+)
 _NAMED_WEEKDAY = re.compile(rf"[(（]\s*([月火水木金土日])|([月火水木金土日])曜|({_DAY_NAME})", re.IGNORECASE)
 
 
@@ -74,6 +78,10 @@ class Year(NamedTuple):
 
     def of(self, day: Day) -> int:
         return self.number + (self.fiscal and day.month < 4)
+
+
+def find_time(text: str) -> re.Match[str] | None:
+    return _TIME.search(text) if has_digit(text) else None
 
 
 def written_days(text: str) -> list[Day]:
@@ -188,6 +196,7 @@ def day_of_meeting(text: str, days: list[date]) -> date | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def start_time(text: str) -> str | None:
     """`13:30` for the first time of day in the text. Nobody presents before seven in the morning."""
     found = find_time(text)

@@ -6,7 +6,7 @@ from sigcrawl.miner.roles import label_opinions
 from sigcrawl.talks import footnotes
 from sigcrawl.talks.affiliations import affiliation_score
 from sigcrawl.talks.candidates import Candidate
-from sigcrawl.talks.people import people_score
+from sigcrawl.talks.people import people_score, read_people
 from sigcrawl.talks.splitting import Split, best_splits
 from sigcrawl.talks.titles import is_citation, is_prose, title_score
 
@@ -21,11 +21,9 @@ _LABEL = 1.6
 _OFF_PROGRAM = -4.0
 _IN_PROSE = -3.0
 _PARTED = 2.9  # a name and an affiliation that only markup tells apart
-_PLAINLY_PEOPLE = 4.5
 _HAS_ROLE = ("", "title", "people", "affiliation")
 _BEFORE_BRACKET = re.compile(r"[(（](?![株有独財社][)）])")
 _ENDS_SENTENCE = re.compile(r"[。．.!?！？][)）」\s]*$").search
-_MAY_HOLD_TITLE = re.compile(r"[「『“\":：のを]| (?:of|for|in|on) .*[a-z]$").search
 
 _VOTES = {
     winner: [0.0 if not winner else 1.0 if role == winner else -1.0 for role in ROLES]
@@ -68,13 +66,17 @@ def weigh(candidates: list[Candidate]) -> None:
 def _score(candidate: Candidate, shift: float) -> None:
     piece = candidate.piece
     text = piece.text
-    people = people_score(text)
+    reading = read_people(text)
+    people = reading.score
+    if reading.is_plain and people > SURE and not candidate.field + candidate.column:
+        candidate.scores = [_NEVER, SURE + shift, _NEVER, _NEVER, _NEVER]
+        return
     if people < 1 and len(piece.cuts) == 1 and people_score(piece.parted) > _PARTED:
         text = piece.text = piece.parted
         people, piece.cuts = people_score(text), ()
     title = title_score(piece.title) - 1.5 * max(people, 0.0)
     affiliation = _affiliation_score(text) - max(people, 0.0)
-    if people < _PLAINLY_PEOPLE or _MAY_HOLD_TITLE(text):
+    if not reading.is_plain or people < SURE:
         candidate.splits = best_splits(piece)
     both = [_split_score(split, people) for split in candidate.splits]
     title -= 1.5 * max(*both, 0.0)
@@ -104,7 +106,7 @@ def _split_score(split: Split | None, as_people: float) -> float:
 def _affiliation_score(text: str) -> float:
     if text[0] in "(（" and text[-1] in ")）":
         return affiliation_score(text[1:-1]) + 1.5
-    head, legend = footnotes.split_legend("*\n" + text)
+    head, legend = footnotes.split_legend("*\n" + text) if not text[0].isalpha() else ("", {})
     if legend and len(head) < 3:
         return SURE if text[0] == "^" else max(map(affiliation_score, legend.values())) + 0.5
     return affiliation_score(_BEFORE_BRACKET.split(text, 1)[0] or text)

@@ -23,7 +23,7 @@ _ENTRY = re.compile(
 _ANY_REFERENCE = re.compile(REFERENCE).search
 _LEADING_LEGEND = re.compile(rf"({OPEN}(?:\^|\d|{_SIGN})[^()（）]+{CLOSE})(.+)", re.DOTALL)
 _KEY = re.compile(rf"\d+|([†‡§¶#♯※*+])\1*+(?!\d)|[a-z]")
-_HAS_KEY = re.compile(rf"\d|{_SIGN}|\^|{_RAISED}").search
+_HAS_KEY = re.compile(rf"[\d{_SIGN[1:-1]}^{_RAISED[1:-1]}a](?:(?<!a)|(?<=[{KANJI}]a)\W)").search
 _AROUND = " \n\u3000,，、・;；/／.．"
 
 
@@ -46,9 +46,11 @@ def trailing_legend(text: str) -> dict[str, str]:
 
 def split_legend(text: str) -> tuple[str, dict[str, str]]:
     """The text before the footnotes, and the affiliation that each key stands for."""
+    if not _HAS_KEY(text):
+        return text, {}
     if (leading := _LEADING_LEGEND.fullmatch(text)) and has_references(leading[2]):
         text = f"{leading[2]}\n{leading[1]}"
-    entries = list(_ENTRY.finditer(text)) if _HAS_KEY(text) else []
+    entries = list(_ENTRY.finditer(text))
     ends = [*(entry.start() for entry in entries[1:]), len(text)]
     bodies = [text[entry.end() : end].strip(_AROUND) for entry, end in zip(entries, ends, strict=False)]
     for at, entry in enumerate(entries):

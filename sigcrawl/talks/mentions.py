@@ -12,11 +12,12 @@ from sigcrawl.talks.stretches import CLEAR, Part, parts_of
 
 _COMPANY_FORM = r"[(（][株有独財社][)）]"
 _TOKEN = re.compile(
-    rf"(?P<note>{footnotes.REFERENCE})"
+    r"(?=[^\w ]|[\d¹²³⁴-⁹〇と]|[a-fo](?![a-z])|and|\s[^A-Za-z\u3400-\u9fff])"  # letters mostly start no token
+    rf"(?:(?P<note>{footnotes.REFERENCE})"
     rf"|(?P<bracket>(?!{_COMPANY_FORM}|.[{SPEAKER_MARKS}].){BRACKET}|[(（](?!.[)）])[^()（）\n]*$|[\[［〔【<＜〈][^\]］〕】>＞〉]{{0,200}}[\]］〕】>＞〉])"
     rf"|(?P<mark>[{SPEAKER_MARKS}△▲☆★]|[(（][{SPEAKER_MARKS}][)）]|(?<![^\W\d])o(?=\s?[{KANJI}]|\s?[A-Z][a-z]))"
     rf"|(?P<gap>[,，、､;；\n/／|｜:：＆@＠]|(?<![{KATAKANA}A-Z.])[・･]|[・･](?![{KATAKANA}]|[A-Z][.・])"
-    rf"|(?<=[{KANJI})）])[.．](?=\s?[{KANJI}])|(?<=[氏生)）])と|(?<=[a-z]{{2}})\s{{2,}}(?=[A-Z])|(?<![A-Za-z])and\s|\s(?:&|[{DASH}]+|および|及び)\s)"
+    rf"|(?<=[{KANJI})）])[.．](?=\s?[{KANJI}])|(?<=[氏生)）])と|(?<=[a-z]{{2}})\s{{2,}}(?=[A-Z])|(?<![A-Za-z])and\s|\s(?:&|[{DASH}]+|および)\s))"
 )
 _BROKEN_NAME = re.compile(
     rf"([{KANJI}][{JAPANESE} \u3000]{{0,6}})\n\s*([{JAPANESE}][{JAPANESE} \u3000]{{0,6}})"

@@ -1,7 +1,6 @@
 """Raw fields, the miner's or a wrapper's, as a meeting and its talks."""
 
 import re
-from dataclasses import replace
 from datetime import date, timedelta
 from functools import cached_property
 
@@ -11,13 +10,14 @@ from sigcrawl.talks import dates
 from sigcrawl.talks.affixes import find_affixes
 from sigcrawl.talks.heading import without_address
 from sigcrawl.talks.hosts import hosts_in, number_in, society_in
-from sigcrawl.talks.people import read_people
+from sigcrawl.talks.people import people_score, read_people
 from sigcrawl.talks.rows import with_affiliations
-from sigcrawl.talks.scripts import SPEAKER_MARKS, UNDERLINED, unwrap
-from sigcrawl.talks.titles import clean_title
+from sigcrawl.talks.scripts import SPEAKER_MARKS, unmarked, unwrap
+from sigcrawl.talks.titles import clean_title, goes_on, is_unfinished
 from sigcrawl.text import clean
 
 _LONGEST_MEETING = timedelta(days=14)
+_SPILL = timedelta(days=4)
 _STAMP = re.compile(
     r"(?:©|&copy;|copyright|\(c\))[^<]{0,60}|<!--.{0,2000}?-->|<(?:script|style)\b[^<]*|<[^<>]*>|https?://\S+",
     re.IGNORECASE | re.DOTALL,
@@ -42,9 +42,7 @@ def normalise(fields: Fields, page: Page) -> Program:
 
 
 def _text(written: str | None) -> str | None:
-    return (
-        clean(unwrap(re.sub(rf"\^\{{([^}}]*)\}}|{UNDERLINED}", r"\1", written))) or None if written else None
-    )
+    return (clean(unwrap(unmarked(written))) or None) if written else None
 
 
 def _body(written: str) -> str:
@@ -62,8 +60,12 @@ def _hosts(common: dict[str, str], name: str) -> tuple[Host, ...]:
 
 
 def _talk(row: dict[str, str], calendar: "_Calendar") -> Talk | None:
-    title = clean_title(row.get("title", ""))
-    authors = _authors(row.get("authors", ""), row.get("affiliation", ""))
+    title, people = row.get("title", ""), row.get("authors", "").strip()
+    first, _, rest = people.partition("\n")
+    if rest and people_score(first) < 0 and (goes_on(first) or is_unfinished(title)):
+        title, people = f"{title}\n{first}", rest  # a format cut a wrapped title at its line break
+    title = clean_title(title)
+    authors = _authors(people, row.get("affiliation", ""))
     if not title or not authors:
         return None
     time = row.get("time") or find_affixes(row["title"].strip()).time
@@ -113,19 +115,19 @@ class _Calendar:
 
     def day(self, written: str) -> str | None:
         if written not in self._placed:
-            day = self._place(written) or (self.days[0] if len(self.days) == 1 else None)
+            day = self._place(written)
             self._placed[written] = day.isoformat() if day else None
         return self._placed[written]
 
     def _place(self, written: str) -> date | None:
         named = dates.written_days(written)
         if not named:
-            return dates.day_of_meeting(written, self.days)
-        if self._is_series:
-            return next(iter(self._dated(written)), None)
-        return next(
-            (day for day in self.days if (day.month, day.day) == (named[0].month, named[0].day)), None
-        )
+            return self.days[0] if len(self.days) == 1 else dates.day_of_meeting(written, self.days)
+        held = next((day for day in self.days if (day.month, day.day) == named[0][1:3]), None)
+        own = held or next(iter(self._dated(written)), None)
+        if held or self._is_series or (own and self.days and abs(own - self.days[0]) < _SPILL):
+            return own
+        return self.days[0] if len(self.days) == 1 else None  # the day written is a deadline or a stamp
 
     def _dated(self, written: str) -> list[date]:
         days = dates.written_days(written)

@@ -17,6 +17,7 @@ from sigcrawl.text import clean
 NOBODY = -8.0
 _LONGEST = 4_000
 
+_ONE_PHRASE = re.compile(rf"(?=.*[{HIRAGANA}])[^\W〇]{{15,}}")
 _SPEAKER_NOTE = re.compile(r"発表者?|登壇者?|講演者|speaker|presenter", re.IGNORECASE)
 _REMARK = re.compile(
     rf"[@＠]\w+|\S+@\S+|[{HIRAGANA}ー\s・]+|[BMD]\d|学生|非?会員|代理|予定|敬称略|順不同|オンライン.{{0,2}}|online|remote"
@@ -29,6 +30,7 @@ class People(NamedTuple):
     authors: tuple[Author, ...]
     score: float  # log-odds that the text is a list of people and nothing else
     weight: float = 0.0  # the scores of its names, summed
+    is_plain: bool = False  # it holds nothing but clear names and their brackets
 
 
 @dataclass(slots=True)
@@ -44,7 +46,7 @@ def people_score(text: str) -> float:
 
 @lru_cache(maxsize=4096)
 def read_people(text: str) -> People:
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or _ONE_PHRASE.fullmatch(text):
         return People((), NOBODY)
     head, legend = footnotes.split_legend(text)
     reader = _Reader()
@@ -53,12 +55,15 @@ def read_people(text: str) -> People:
     if not reader.people:
         return People((), NOBODY)
     for person in reader.people:
-        _resolve_notes(person, legend)
+        if person.mention.notes:
+            _resolve_notes(person, legend)
     authors = tuple(
         Author(clean(p.mention.text), clean(unwrap(p.affiliation)) if p.affiliation else None, p.speaker)
         for p in _in_one_language(reader.people)
     )
-    return People(authors, reader.score(bool(legend)), sum([p.mention.score for p in reader.people]))
+    scores = [person.mention.score for person in reader.people]
+    is_plain = not reader.has_bare and min(scores) > 0
+    return People(authors, reader.score(bool(legend)), sum(scores), is_plain)
 
 
 class _Reader:
@@ -70,6 +75,7 @@ class _Reader:
         self.leading: str | None = None
         self.support = 0.0
         self.stray = 0.0
+        self.has_bare = False
 
     def take(self, mention: Mention) -> None:
         if mention.kind == "name":
@@ -83,18 +89,19 @@ class _Reader:
         elif mention.kind == "bracket":
             self.take_bracket(mention.text)
         else:
+            self.has_bare = True
             self.take_bare(mention)
 
     def take_bracket(self, text: str) -> None:
-        last = self.people[-1] if self.people else None
-        if find_time(text):
+        last = self.people[-1].mention.text if self.people else ""
+        note = _bracket_note(text)
+        if note == "time":
             self.stray += 2.0
-        elif last and _SPEAKER_NOTE.fullmatch(text):
-            last.speaker = True
-        elif not (_REMARK.fullmatch(text) or (last and _is_second_spelling(last.mention.text, text))):
-            spelling, comma, rest = text.replace("，", ",").partition(",")
-            if comma and last and _is_second_spelling(last.mention.text, spelling):
-                text = text[-len(rest) :] if rest else text
+        elif note == "speaker" and last:
+            self.people[-1].speaker = True
+        elif not note and not _is_second_spelling(last, text):
+            if "," in text and _is_second_spelling(last, text.partition(",")[0]):
+                text = text.partition(",")[2]
             score = affiliation_score(text)
             self.support = max(self.support, 2.0 if score >= ORGANISATION else 0.8 if score > -3 else 0.0)
             self.stray += 1.0 if score < -3 else 0.0
@@ -124,15 +131,23 @@ class _Reader:
         return mean + support + (1.0 if marked else 0.0) + 0.4 * min(len(names) - 1, 3) - self.stray
 
 
+@lru_cache(maxsize=1024)
+def _bracket_note(text: str) -> str:
+    """What a bracket holds, if it is no affiliation."""
+    if find_time(text):
+        return "time"
+    return "speaker" if _SPEAKER_NOTE.fullmatch(text) else "remark" if _REMARK.fullmatch(text) else ""
+
+
 def _is_second_spelling(name: str, text: str) -> bool:
-    if bool(has_japanese(name)) == bool(has_japanese(text)) or affiliation_score(text) > 0:
+    if not name or affiliation_score(text) > 0 or bool(has_japanese(name)) == bool(has_japanese(text)):
         return False
     return name_score(text) > 2 and is_romanised(text if has_japanese(name) else name)
 
 
 def _resolve_notes(person: _Person, legend: dict[str, str]) -> None:
     notes = person.mention.notes
-    if notes and not legend and person.affiliation:
+    if not legend and person.affiliation:
         legend = footnotes.trailing_legend(person.affiliation)
     places = [legend[key] for key in notes if key in legend]
     if places:

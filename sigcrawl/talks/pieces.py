@@ -15,7 +15,8 @@ from sigcrawl.talks.wrapping import join_wrapped
 SAME_LINE = 2.0
 
 _MAY_NAME_A_DAY = re.compile(
-    r"\d\s*[月/／日]|\d[.\-]\d\d?[.\-]\d|[一二三四五初]日|\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec|Day|DAY)"
+    r"[月/／日.\-JFMASOND](?:(?<=[\d ][月/／日])|(?<=\d[.\-])\d\d?[.\-(（ ]|(?<=[一二三四五初]日)"
+    r"|(?<=[A-Z])(?:an|eb|a[ry]|pr|u[nlg]|ep|ct|ov|ec|AY))"
 ).search
 NOT_THE_MEETING = re.compile(
     r"締め?切|〆|期限|までに|必着|更新|掲載|公開|改訂|現在|時点|通知|申し?込|提出|投稿|登録|作成|日版|次回|前回|懇親会|deadline|due|update|modified|notif|posted|submi|regist|©|copyright|\d:\d\d:\d\d",

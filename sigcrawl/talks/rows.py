@@ -16,9 +16,10 @@ from sigcrawl.talks.scripts import DASH
 from sigcrawl.talks.titles import clean_title, title_score
 from sigcrawl.text import fold
 
+_OFF = "キャンセル|取り?下げ|取り?消し?|中止|辞退|欠番|withdrawn|Withdrawn|WITHDRAWN|cancell?ed|Cancell?ed|CANCELL?ED"
+_CALLED_OFF_WORD = re.compile(_OFF).search
 _CALLED_OFF = re.compile(
-    r"(?:^|[(（\[【※＜<*])[^()（）]{0,12}(?:キャンセル|取り?下げ|取り?消し?|中止|辞退|欠番|withdrawn|cancell?ed)(?:[ぁ-ん。]{0,10})\s*(?:[)）\]】＞>*]|$)",
-    re.IGNORECASE,
+    rf"(?:^|[(（\[【※＜<*])[^()（）]{{0,12}}(?:{_OFF})[ぁ-ん。]{{0,10}}\s*(?:[)）\]】＞>*]|$)"
 )
 _SUBTITLE = re.compile(f"[{DASH}]")
 _SAME_TITLE = 80
@@ -40,7 +41,7 @@ def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timet
     following = dict(zip(candidates, candidates[1:], strict=False))
     for record in records:
         fields = _own_fields(record) | timetable.fields(record)
-        if title_score(clean_title(fields["title"])) < _NO_TITLE and "\n" in fields["title"]:
+        if "\n" in fields["title"] and title_score(clean_title(fields["title"])) < _NO_TITLE:
             continue
         if not _is_called_off(record, following.get(record.members[-1][1])):
             names = [fold(author.name) for author in read_people(fields["authors"]).authors]
@@ -107,7 +108,9 @@ def _is_called_off(record: Record, after: Candidate | None) -> bool:
     if after and after.cohesion >= 1 and not after.introduced and len(after.piece.whole) < 24:
         pieces.append(after.piece)
     return any(
-        (found := _CALLED_OFF.search(piece.whole)) and (found[0][0] in "(（[【※＜<*" or len(piece.whole) < 12)
+        _CALLED_OFF_WORD(piece.whole)
+        and (found := _CALLED_OFF.search(piece.whole))
+        and (found[0][0] in "(（[【※＜<*" or len(piece.whole) < 12)
         for piece in pieces
     )
 

@@ -18,9 +18,15 @@ has_japanese = re.compile(f"[{JAPANESE}]").search
 _NESTED = r"(?:[^()（）]|[(（](?:[^()（）]|[(（][^()（）]*+[)）])*+[)）])*+"
 BRACKET = f"{OPEN}{_NESTED}{CLOSE}"
 
+_RAISED = re.compile(r"\^\{([^}]{0,200})\}")
 _WRAPPED = re.compile(rf"(?<=[{JAPANESE}、，・「（])\s*\n\s*|\s*\n\s*(?=[{JAPANESE}])|(?<=[a-z]-)\n(?=[a-z])")
 
 
 def unwrap(text: str) -> str:
     """Lines as one: Japanese wraps with no space, and other scripts at a space."""
     return _WRAPPED.sub("", text).replace("\n", " ") if "\n" in text else text
+
+
+def unmarked(text: str) -> str:
+    """Without the signs that stand for markup: `^{…}` for raised text, and the mark of the underlined."""
+    return (_RAISED.sub(r"\1", text) if "^" in text else text).replace(UNDERLINED, "")

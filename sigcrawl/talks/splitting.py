@@ -10,14 +10,14 @@ from sigcrawl.talks.scripts import BRACKET, DASH, JAPANESE, SPEAKER_MARKS
 from sigcrawl.talks.titles import title_score
 
 _JOINTS = re.compile(
-    rf"(?P<quote>「(?:[^「」]|「[^「」]*」)*+[」｣]|『[^『』]*』|｢[^｢]*[」｣]|[“”\"][^“”\"]{{4,}}[”\"])"
+    rf"(?=[\W〇])(?:(?P<quote>「(?:[^「」]|「[^「」]*」)*+[」｣]|『[^『』]*』|｢[^｢]*[」｣]|[“”\"][^“”\"]{{4,}}[”\"])"
     rf"|(?P<bracket>{BRACKET})"
     rf"|(?P<by>,?\s+by\s+(?=[A-Z]))"
     rf"|(?P<mark>(?<![,，、・])(?<![,，、] )(?=[{SPEAKER_MARKS}]))"
     rf"|(?P<rule>\s*(?:[:：/／|｜…‥]+|\.{{3,}}|・{{2,}}|(?<=\s)[{DASH}]+(?=\s)|[{DASH}]{{2,}})\s*)"
     rf"|(?P<comma>\s*(?:[,，、;；．。?？]|(?<=\w\w)\.(?=\s))\s*)"
     rf"|(?P<gap>\s{{2,}}|[\u3000\t\n])"
-    rf"|(?P<space>(?<=[{JAPANESE}]) | (?=[{JAPANESE}])| (?=[A-Z][\w.]* (?:[A-Z]\. |[a-z]{{2,3}} )?[A-Z]\w+(?:[,，、]| and | ?[(（])))"
+    rf"|(?P<space>(?<=[{JAPANESE}]) | (?=[{JAPANESE}])| (?=[A-Z][\w.]* (?:[A-Z]\. |[a-z]{{2,3}} )?[A-Z]\w+(?:[,，、]| and | ?[(（]))))"
 )
 _WEIGHTS = {
     "quote": 1.0,
@@ -32,6 +32,7 @@ _WEIGHTS = {
 _MID_SENTENCE = re.compile(
     r"(?:氏|様|先生|さん)\s*[にのがはを]|(?:「.*」)?(?:[とをがはのに][^ぁ-ん]|による)|(?:by|and)$|[(（].*[)）]$"
 ).match
+_MAY_HIDE_PEOPLE = re.compile(r"[(（「『｢“\"?？。．…]|\. | by |[a-z] [A-Z]\w+ [A-Z]\w+,").search
 _MARKUP = 0.8
 _IN_BRACKETS = -0.5
 _EDGES = " \u3000\t\n,，、:：;；/／|｜"
@@ -62,6 +63,8 @@ class _Joint(NamedTuple):
 def best_splits(piece: Piece) -> tuple[Split | None, Split | None]:
     """The best reading as a title and then people, and the best as people and then a title."""
     text = piece.text
+    if not (read_people(text).authors or piece.cuts or _MAY_HIDE_PEOPLE(text)):
+        return None, None
     joints = _joints(text, piece.cuts)
     if not joints or len(joints) > _MOST_JOINTS:
         return None, None

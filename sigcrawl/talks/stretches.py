@@ -18,6 +18,7 @@ _HONORIFIC_AFTER = re.compile(
     r"(?:\s?(?:氏|先生|様|さん|君|殿|博士|(?:名誉|特任|客員|准|助)?教授|講師|助教|(?:主任)?研究員|Ph\.?D\.?|[BMD]\d)){1,3}$"
     r"|\s?(?:ほか|他\d*名?|et al\.?)$"
 )
+_HONORIFIC_ENDS = "氏生様ん君殿士授師教員D.123456か他名l"
 _NOBODY = re.compile(r"et al\.?|(?:他|ほか)(?:\d+名)?|Ph\.?D\.?|Jr\.|敬称略")
 _BEFORE_DEPARTMENT = re.compile(
     r" (?=(?:The )?University of |Department of |Dept\.|Graduate School |Faculty of )"
@@ -72,7 +73,9 @@ def parts_of(stretch: str) -> tuple[Part, ...]:
 def _part(stretch: str, start: int, end: int) -> Part:
     text = stretch[start:end]
     before = _HONORIFIC_BEFORE.match(text)
-    name = _HONORIFIC_AFTER.sub("", text[before.end() :] if before else text).strip()
+    name = text[before.end() :] if before else text
+    if text[-1] in _HONORIFIC_ENDS:
+        name = _HONORIFIC_AFTER.sub("", name).strip()
     score = name_score(text)
     if name and name != text and name_score(name) + _HONORIFIC > score:
         return Part(start, end, name, name_score(name) + _HONORIFIC, affiliation_score(name))

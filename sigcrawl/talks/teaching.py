@@ -20,6 +20,7 @@ CONTEXT_ITEMS = ("date", "session")
 STRUCTURE_VARIES = True
 
 _LONGEST_DATES = 120
+_LONGEST_TRIMMINGS = 700
 _NO_PAGE = Page(b"<p>")
 
 
@@ -67,6 +68,8 @@ def find(item: str, wanted: str, line: str) -> list[tuple[int, int]] | None:
 
 def agreement(item: str, wanted: Row, row: Row) -> float:
     raw, value = row.get(item, ""), wanted[item]
+    if len(raw) > 4 * len(value) + _LONGEST_TRIMMINGS:
+        return 0.0
     if item == "title":
         return _text_agreement(value, clean_title(raw), raw)
     if item in ("authors", "affiliation"):

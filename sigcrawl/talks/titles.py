@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.affixes import LINK_WORD, find_affixes
-from sigcrawl.talks.dates import find_time
-from sigcrawl.talks.scripts import BRACKET, DASH, JAPANESE, SPEAKER_MARKS, UNDERLINED, has_japanese, unwrap
+from sigcrawl.talks.dates import find_time, has_digit
+from sigcrawl.talks.scripts import BRACKET, DASH, JAPANESE, SPEAKER_MARKS, has_japanese, unmarked, unwrap
 from sigcrawl.text import clean
 
 NOT_A_TITLE = -8.0
 
-QUOTES = {
+_QUOTES = {
     "「": "」｣",
     "｢": "」｣",
     "『": "』",
@@ -20,7 +20,6 @@ QUOTES = {
     "”": "”",
     "＂": "＂",
     "‘": "’",
-    "``": "''",
 }
 
 _EVENT_WORDS = (
@@ -39,7 +38,8 @@ SESSION = re.compile(
     r"^.{0,14}(?:セッション|(?<![A-Za-z])Session|SESSION)s?(?![ァ-ヺ一-鿿ぁ-ん]|\s[a-z]|\s[A-Z][a-z]{2}|-[A-Za-z]{2})|^\W*(?:第\s*\w{1,2}\s*部|午[前後]の部|小?特集|Part\s[\dIVX]+\b|Track\s\w\b)"
 )
 _PROSE = re.compile(
-    r"。.|[ぁ-ん][。．.](?:\s|$|[^\d.．])|[でま](?:す|した|せん)(?!か|[ぁ-ん]{2})|ください|下さい|https?://|www\.|\w@\w|〒|\d{2,4}-\d{2,4}-\d{4}"
+    r"[。．.でまく下:@〒-](?:(?<=。).|(?<=[ぁ-ん][。．.])(?![\d.．])|(?<=[でま])(?:す|した|せん)(?!か|[ぁ-ん]{2})"
+    r"|(?<=く)ださい|(?<=下)さい|(?<=:)//|(?<=www\.)|(?<=\w@)\w|(?<=〒)|(?<=\d\d-)\d{2,4}-\d{4})"
 )
 _ENGLISH_PROSE = re.compile(
     r"\b(?:[Ww]e|will|[Pp]lease|This (?:talk|paper|workshop)|In this|(?:is|are|was|were|been|be) \w+ed)\b|[a-z]{3}\. [A-Z][a-z]* [a-z]"
@@ -55,10 +55,10 @@ _PLACEHOLDER = re.compile(
 )
 _BRACKETS = re.compile(BRACKET)
 _MEETING = re.compile(
-    r"第\s*\d+\s*回|研究会|シンポジウム|ワークショップ|研究集会|\b(?:Workshop|Symposium|Conference)\b"
+    r"第\s*\d+\s*回|研究会|シンポジウム|ワークショップ|研究集会|Workshop|Symposium|Conference"
 )
 _DATED = re.compile(
-    r"\d\s*月\s*\d+\s*日|\d/\d\d?\s*[(（]|\d円|日目|\d[階F]|[\dA-Z]\s?号?室|会場|教室|講義室|会議室|ホール$|\b(?:Room|Hall)\b"
+    r"月\s*\d+\s*日|/\d\d?\s*[(（]|円(?<=\d.)|日目|階(?<=\d.)|F(?<=\d.)|室(?<=[\dA-Z号教義議].)|会場|ホール$|Room\b|Hall\b"
 )
 _JAPANESE_PHRASE = re.compile(r"[^ぁ-ん\s][のをにとへ]|から|による|ため|する")
 _TOPIC = re.compile(
@@ -67,7 +67,6 @@ _TOPIC = re.compile(
 _ENGLISH_PHRASE = re.compile(
     r"\b(?:of|for|in|on|with|the|and|to|from|by|via|using|an?|towards?)\s", re.IGNORECASE
 )
-_RAISED = re.compile(r"\^\{([^}]*)\}")
 _TRAILING_LINKS = re.compile(rf"(?<=[\s,，、」』])(?:{LINK_WORD})$", re.IGNORECASE)
 _TWO_LANGUAGES = re.compile(
     rf"(.{{8,200}}?[^\x00-\x7f])\s*(?:\s-\s|[/／(（])\s*([A-Z][ -~]{{20,}}[a-z])[)）]?|([ -~]{{20,200}}?)\s[/／]\s(.{{8,}})"
@@ -122,7 +121,7 @@ def _english_score(text: str) -> float:
 
 
 def is_citation(text: str) -> bool:
-    return _CITATION.search(text) is not None
+    return ("©" in text or has_digit(text) is not None) and _CITATION.search(text) is not None
 
 
 def _is_english_prose(text: str) -> bool:
@@ -139,7 +138,7 @@ def is_prose(text: str) -> bool:
 
 def unquoted(text: str) -> str:
     """The text inside quotes that surround it whole; otherwise the very same object."""
-    closers = QUOTES.get(text[:1])
+    closers = _QUOTES.get(text[:1])
     if not closers or len(text) < 3 or text[-1] not in closers:
         return text
     inner = text[1:-1]
@@ -164,17 +163,20 @@ def is_translation(first: str, second: str) -> bool:
     return is_japanese and not has_japanese(english) and english.count(" ") > 2
 
 
+@lru_cache(maxsize=1024)
 def clean_title(written: str) -> str:
-    lines = [
-        line for line in map(_bare, _RAISED.sub(r"\1", written).replace(UNDERLINED, "").split("\n")) if line
-    ]
+    lines = [line for line in map(_bare, unmarked(written).split("\n")) if line]
     kept = lines[:1]
     for line in list(dict.fromkeys(lines))[1:]:
         if is_translation(unquoted(" ".join(kept)), unquoted(line)):
             break
         kept.append(line)
     title = unwrap("\n".join(kept)).lstrip(SPEAKER_MARKS + _EDGES).rstrip(_EDGES)
-    if (both := _TWO_LANGUAGES.fullmatch(title)) and is_translation(both[1] or both[3], both[2] or both[4]):
+    if (
+        len(title) > 28
+        and (both := _TWO_LANGUAGES.fullmatch(title))
+        and is_translation(both[1] or both[3], both[2] or both[4])
+    ):
         title = both[1] or both[3]
     inner = unquoted(title)
     return "" if _PLACEHOLDER.fullmatch(inner) else clean(title if inner is title else _bare(inner))

@@ -1,0 +1,96 @@
+import pytest
+
+from sigcrawl.records import Host
+from tests.talks.programs import read
+
+TALK = "<p>用水路の水位を写真から読む試み<br>甲村 太一（架空大学）</p>"
+OTHER = "<p>欠けた雨量記録の補い方について<br>乙山 松子（見本大学）</p>"
+
+
+@pytest.mark.parametrize(
+    ("head", "start", "end"),
+    [
+        ("日時：令和元年７月１９日（金）<p>平成31年4月10日 掲載", "2019-07-19", "2019-07-19"),
+        ("申込締切：2019年6月1日<br>日時：2019年7月31日(水)～1日(木)", "2019-07-31", "2019-08-01"),
+        ("期間：2019年12月30日～1月2日", "2019-12-30", "2020-01-02"),
+        ("<h1>2019年度 第2回 水路研究会</h1>【日\u3000時】1月19日（日）", "2020-01-19", "2020-01-19"),
+        ("<h1>水路研究会（2022年）</h1>日程：4月18日・19日<p>Copyright 2025", "2022-04-18", "2022-04-19"),
+        ("2019年7月19日(金)から21日(日)まで、見本会館にて開催します。", "2019-07-19", "2019-07-21"),
+        ("Date: 19 (Fri) - 21 (Sun) July, 2019", "2019-07-19", "2019-07-21"),
+        ("<h1>Canal Workshop</h1>July 30 - August 2, 2019", "2019-07-30", "2019-08-02"),
+        ("日時：7月19日（金）<p>Copyright 2019", None, None),
+        ("日時：7月19日（金）<p>2020年の研究会もあります", None, None),  # a Sunday in that year
+    ],
+)
+def test_dates(head, start, end):
+    meeting = read(head + TALK + OTHER).meeting
+
+    assert (meeting.start_date, meeting.end_date) == (start, end)
+
+
+@pytest.mark.parametrize(
+    ("name", "society", "hosts"),
+    [
+        ("見本学会 第１２回 水路計測研究発表会", "見本学会", [("水路計測研究会", 12)]),
+        ("第二十三回水路計測研究会のご案内", None, [("水路計測研究会", 23)]),
+        ("水路計測研究会（第5回）", None, [("水路計測研究会", 5)]),
+        ("第252回ABC・第68回XYZ合同研究発表会", None, [("ABC", 252), ("XYZ", 68)]),
+        ("第9回水路計測・第4回温室制御合同研究発表会", None, [("水路計測研究会", 9), ("温室制御研究会", 4)]),
+        ("The 3rd Workshop on Canals", None, [("Workshop on Canals", 3)]),
+    ],
+)
+def test_society_sigs_and_numbers(name, society, hosts):
+    meeting = read(f'<a href="old">第1回 別の研究会</a><h1>{name}</h1>{TALK}').meeting
+
+    assert (meeting.society, meeting.hosts) == (society, tuple(Host(*host) for host in hosts))
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "<p>会\u3000場：見本会館（〒100-0001 架空区1-1）",
+        "<dl><dt>場所 / Venue<dd>見本会館</dl>",
+        "<h3>懇親会</h3><p>会場：架空食堂<h3>開催場所</h3><p>ハイブリッド開催<br>現地会場：見本会館",
+        "<h1>水路研究会</h1><p>2019年7月19日(金) 於 見本会館",
+        "<h1>水路研究会</h1><p>2019年7月19日(金)、見本会館にて開催します。",
+    ],
+)
+def test_venue(head):
+    assert read(f"{head}<h2>プログラム</h2>{TALK}{OTHER}").meeting.venue == "見本会館"
+
+
+def when(program):
+    return [(talk.date, talk.start) for talk in program.talks]
+
+
+def test_a_talk_takes_the_time_of_a_slot_only_if_it_is_alone_there():
+    third = TALK.replace("用水路", "ため池")
+    html = f"日時：2024年3月15日～16日<h2>1日目</h2>10:00-11:00{TALK}{OTHER}<h2>16日(土)</h2>1:30 PM{third}"
+
+    assert when(read(html)) == [("2024-03-15", None), ("2024-03-15", None), ("2024-03-16", "13:30")]
+
+
+def test_days_head_the_columns_and_the_rows_of_a_table():
+    head = "日時：2024年3月15日～16日"
+    columns = f"<table><tr><th><th>3/15<th>3/16<tr><td>10:00<td>{TALK}<td>{OTHER}</table>"
+    rows = f"<table><tr><td>3/15<td rowspan=2>換気<td>10:00<td>{TALK}<tr><td>3/16<td>10:00<td>{OTHER}</table>"
+
+    for table in (columns, rows):
+        assert when(read(head + table)) == [("2024-03-15", "10:00"), ("2024-03-16", "10:00")]
+
+
+def test_a_timetable_of_names_gives_the_times_of_a_list_of_talks():
+    timetable = "<table><tr><td>9:00<td>乙山 松子<tr><td>9:30<td>甲村 太一</table>"
+
+    program = read(f"日時：2024年3月15日{timetable}<h2>講演の内容</h2>{TALK}{OTHER}")
+
+    assert [talk.start for talk in program.talks] == ["09:30", "09:00"]
+
+
+def test_session_and_abstract():
+    program = read(f"<h3>セッション1: 計測</h3>{TALK}<p>概要：水位を測る。<br>精度も示す。</p>{OTHER}")
+
+    assert [(talk.session, talk.abstract) for talk in program.talks] == [
+        ("セッション1: 計測", "水位を測る。精度も示す。"),
+        ("セッション1: 計測", None),
+    ]
