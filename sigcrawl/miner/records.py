@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from enum import Enum
-from itertools import groupby
+from itertools import groupby, islice
 from operator import attrgetter
 
 from sigcrawl.miner.cutting import cut
@@ -142,17 +142,39 @@ def _with_cells_from_above(table: Element) -> dict[object, list[Element]]:
 
 def _grids(region: Region) -> Iterator[list[Cell]]:
     """The tables, or the runs of sibling rows, whose cells are the region's elements."""
-    for group in dict.fromkeys(row.parent for row in region.blocks):
-        if not isinstance(group, Element):
-            continue
-        if group.tag == "tbody" and isinstance(table := group.parent, Element):
-            yield table_cells(table) if group is table.select_one("tbody") else []
+    for holder in dict.fromkeys(map(_grid_holder, region.blocks)):
+        if holder.tag == "table":
+            yield table_cells(holder)
         else:
             yield [
                 Cell(cell, at, column, 1, 1)
-                for at, row in enumerate(children(group))
+                for at, row in enumerate(map(_as_row, children(holder)))
                 for column, cell in enumerate(children(row))
             ]
+
+
+def rows_beside(row: Element) -> list[Element]:
+    """A few of the rows above and below one."""
+    single = _is_a_table_of_its_own(row)
+    start = (row.closest("table") or row) if single else row
+    near = [node for side in (start.previous_siblings, start.next_siblings) for node in islice(side, 6)]
+    return [_as_row(node) for node in near if type(node) is Element]
+
+
+def _is_a_table_of_its_own(row: Element) -> bool:
+    return row.matches("tbody:only-child > tr:only-child")
+
+
+def _grid_holder(row: Element) -> Element:
+    table = row.closest("table") if row.tag == "tr" else None
+    if table and not _is_a_table_of_its_own(row):
+        return table
+    parent = (table or row).parent
+    return parent if isinstance(parent, Element) else row
+
+
+def _as_row(element: Element) -> Element:
+    return element.select_one(":scope > tbody:only-child > tr:only-child") or element
 
 
 def _columns(cells: list[Cell], anchored: set[Element]) -> list[list[Cell]]:

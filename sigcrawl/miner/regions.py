@@ -40,8 +40,7 @@ class Anchors:
             branches[element] = below
             below = [element]
             parent = element.parent
-            if type(parent) is not Element:  # the inside of a <template>
-                return
+            assert type(parent) is Element
             element = parent
         branches[element] += below
 

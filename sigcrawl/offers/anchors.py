@@ -17,22 +17,25 @@ _SYMBOLS = {sign for sign in signs.CURRENCIES if len(sign) == 1} | set("￥＄�
 _SYMBOL_HINT = re.compile(f"[{re.escape(''.join(sorted(_SYMBOLS)))}税価体額段料价價格]")
 _LETTER_HINT = re.compile(f"{_SYMBOL_HINT.pattern}|{_SIGNS}|Pri[cjx]|pri[cjx]|PRI[CX]|Pre[icçz]|Cena")
 _WESTERN_HEADING = "th, thead td, tr:first-child > td"
-_LONE_SIGN = re.compile(rf"(?:^|[\s:：])(?:{_SIGNS}|[￥＄￡＼])$|^(?:{_SIGNS})(?:$|[\W税]|から|より)")
+_LONE_SIGN = re.compile(rf"(?:^|[\s:：])(?:{_SIGNS}|[￥＄￡＼])$|^万?(?:{_SIGNS})(?:$|[\W税]|から|より)")
 _PRICE_HEADING = re.compile(rf"{cues.PRICE_WORD}|税込|税抜|本体|^\W*円\W*$", re.IGNORECASE)
+_MONEY_HEADING = re.compile(rf"{_PRICE_HEADING.pattern}|^(?:送料|手数料|配送料|運賃)$", re.IGNORECASE)
 _NUMBER = re.compile(
-    rf"(?:\w{{0,4}}(?:{cues.PRICE_WORD}|税込)[^\d]{{0,8}})?[@＠]?(\d{{1,9}})[\d,，. ]{{0,12}}[-－~〜～]?(?:\W?税\w{{1,2}}\W?)?",
+    rf"(?:\w{{0,4}}(?:{cues.PRICE_WORD}|税込)[^\d]{{0,8}})?[@＠]?\d[\d,，. ]{{0,12}}[-－~〜～]?(?:\W?税\w{{1,2}}\W?)?",
     re.IGNORECASE,
 )
-_NAMED_PRICE = "[class*=rice], [itemprop=price], [class*=kakaku]"
+_DIGIT = re.compile(r"\d")
+_NAMED_PRICE = "[class*=rice], [itemprop=price], [class*=kakaku], [class*=yen]"
 _SHORT = 20
 _MANY = 10
 # At the end of its line, but for codes that follow it: a round number, or one grouped or with cents.
 _LIKE_MONEY = re.compile(
-    r"[1-9](?<![^\s…・:：@].)(?:\d{0,2}(?:,\d{3})+(?:\.\d\d)?|\d{1,3}0|\d{0,3}\.\d\d)(?:[-－/][-\d,/]{0,16})?\s*$",
+    r"[1-9](?<![^\s…・:：@].)(?:\d{0,2}(?:,\d{3})+(?:\.\d\d)?|\d{1,3}0|\d{0,3}[.,]\d\d|\d{0,2}[ .]\d{3},\d\d)(?:[-－/][-\d,/]{0,16})?\s*$",
     re.MULTILINE,
 )
 _SPEAKS_OF_PRICES = re.compile(
-    rf"{cues.PRICE_WORD}|税込|税別|税抜|単位\W?円|カートに|add to (?:cart|basket)", re.IGNORECASE
+    rf"{cues.PRICE_WORD}|税込|税別|税抜|単位\W?円|カート|買い?物|\b(?:cart|basket|bag|warenkorb|panier|winkelwagen)\b",
+    re.IGNORECASE,
 )
 _LONGEST_LINE = 100
 _FEWEST_IN_A_LIST = 4
@@ -61,9 +64,9 @@ def find_prices(nodes: TextNodes) -> Prices:
         if count:
             holders += [element] * count
             texts.setdefault(element, []).append(text)
-        elif len(text) < _SHORT and _PRICE_HEADING.search(_spaced(text)):
+        elif len(text) < _SHORT and _MONEY_HEADING.search(_spaced(text)):
             captions.append(element)
-    headings = column_headings(captions, _PRICE_HEADING)
+    headings = column_headings(captions, _MONEY_HEADING)
     if unsigned := _unsigned(nodes.root, headings, captions, holders):
         holders = in_page_order(nodes.root, holders + unsigned)
     return _prices(nodes, holders, texts, set(unsigned), headings)
@@ -141,7 +144,9 @@ def _unsigned(
     for element in {*cells, *root.select(_NAMED_PRICE), *captioned} - near_a_sign:
         if element.tag != "td" and element.parent in near_a_sign:
             continue
-        if number := _NUMBER.fullmatch("".join(islice(element.stripped_strings, 6))):
-            inner = [inner for inner in element.select("*") if number[1] in inner.text]
+        texts = list(islice(element.stripped_strings, 6))
+        if _NUMBER.fullmatch("".join(texts)):
+            digits = next(text for text in texts if _DIGIT.search(text))
+            inner = [inner for inner in element.select("*") if digits in inner.text]
             found.append(inner[-1] if inner else element)
     return list(set(found))

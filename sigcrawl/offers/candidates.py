@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from sigcrawl.miner.records import Layout, children
+from sigcrawl.miner.records import Layout, children, rows_beside
 from sigcrawl.miner.regions import Anchors, Region
 from sigcrawl.miner.typesetting import STYLES
 from sigcrawl.page import Element
+from sigcrawl.page.runs import UNSEEN
 
 _AMOUNTS = re.compile(r"[$¥￥£€₹\\][ \d,.]*|\d[\d,.]*(?= ?(?:[円%％€]|pt|ポイント))|\d+[,.]\d[\d,.]*")
 _LETTER = re.compile(r"[^\W\d円]")
@@ -92,12 +93,19 @@ def _loose_anchors(element: Element, anchors: Anchors) -> int:
 
 
 def _has_text_between(region: Region) -> bool:
-    for one, other in islice((pair for block in region.blocks.values() for pair in pairwise(block)), _SAMPLE):
-        for node in islice(one.next_siblings, 40):
-            if node is other:
-                break
-            if node.text.strip():
-                return True
+    """Whether it is usual for words to stand between one row and the next."""
+    pairs = [
+        pair for block in islice(region.blocks.values(), _SAMPLE) for pair in pairwise(block[: 2 * _SAMPLE])
+    ]
+    return 3 * sum(_is_parted(*pair) for pair in pairs) >= len(pairs) > 0
+
+
+def _is_parted(one: Element, other: Element) -> bool:
+    for node in islice(one.next_siblings, 40):
+        if node is other:
+            break
+        if node.text.strip() and not (type(node) is Element and node.tag in UNSEEN):
+            return True
     return False
 
 
@@ -111,7 +119,5 @@ def _may_be_columns(region: Region, anchors: Anchors) -> bool:
         and (row.tag == "tr" or len(children(neighbour)) == len(children(row)))
         and sum(cell.tag != "th" and bool(cell.text.strip()) for cell in children(neighbour)) > 1
         for row in islice(region.blocks, 3)
-        for side in (row.previous_siblings, row.next_siblings)
-        for neighbour in islice(side, 6)
-        if type(neighbour) is Element
+        for neighbour in rows_beside(row)
     )

@@ -31,14 +31,14 @@ def _after(words: str) -> re.Pattern[str]:
 _BEFORE = {
     Kind.NO_PRICE: _before(
         r"送料(?:別途?|[はも]?全国一律|一律)?|配送料|運賃|手数料|(?<![1%])(?<![1%] )(?:ポイント(?:還元)?|割引|値引き?)|"
-        r"(?:割引|値引き?|還元)額|最大|消費税額?|(?:うち|内消費)税|小計|合計|あと|月々|残高|满|立减|运费|배송비|적립금?|"
+        r"(?:割引|値引き?|還元)額|最大|消費税額?|(?:うち|内消費)税|小計|合計|あと|月々|残高|資本金|売上高?|年商|予算|賞金|[加会]費|满|立减|运费|배송비|적립금?|"
         r"\b(?<!free )(?<!% )(?:save|saved|savings?|discount|rebate|coupon|shipping|delivery|postage|p&p|s&h|"
-        r"up ?to|(?:orders?|purchases?|shipping|delivery) (?:over|above|of)|^(?:over|under|above|below)|spend|"
+        r"up ?to|(?:orders?|purchases?|shipping|delivery) (?:over|above|of)|^(?:\w+ )?(?:under|below)|^(?:over|above)|spend|"
         r"(?:sub)?total|deposit|cashback|earn|(?:payments?|instal?lments?) of|emi(?: from| starts at)?|sparen|"
         r"ersparnis|versand(?:kosten)?|pfand|[ée]conomi[sz]e[zr]?|[ée]co-?part\w*|livraison|jusqu'à|remise|"
         r"ahorras?|env[ií]o|frete|(?:cuotas|meses|parcelas)(?: sin inter\w+)?(?: de)?|risparmi\w*|spedizione|"
         r"bespaar|korting|verzendkosten|oszczędzasz|dostawa)"
-        r"|\b\d\d? ?x(?: (?:de|of|sem juros de))?|(?:^|\()\s?[-−+](?=$)"
+        r"|\b\d\d? ?x(?: (?:de|of|sem juros de))?|(?:^|\()\s?[-−+](?=$)|^\s?[~〜](?=$)"
     ),
     Kind.FORMER: _before(
         r"(?:旧|元の?|過去|値下げ?前|セール前)(?:販売)?価格|原价|\b(?:original|orig|old|previous|was|statt|vorher|"
@@ -76,13 +76,13 @@ _AFTER = {
     Kind.UNIT: _after(r"(?:/|per |pro |le |par )\s?[^\W\d]{1,6}(?![\w:])"),
 }
 _WITH_TAX = re.compile(
-    r"税込|税金込|内税|込み?\)|総額|含税|부가세 ?포함|\b(?:inc|incl|including|inkl|inklusive|with)\b\W{0,2}"
+    r"税込|税金込|内税|込み?\)|総額|含税|부가세 ?포함|\b(?:inc|incl|includ(?:es?|ing)|inclusive of|inkl|inklusive|with)\b\W{0,2}"
     r"(?:\d+ ?% ?)?(?:tax|vat|gst|mwst|ust|btw|moms|iva)|\b(?:tax|vat|gst|iva)\W{0,2}in(?:cl|c?\b)|\bttc\b|"
     r"\bbrutto\b",
     re.IGNORECASE,
 )
 _WITHOUT_TAX = re.compile(
-    r"税抜|税別|外税|本体|\+\s?(?:消費)?税|抜き?\)|(?:\b(?:ex|exc|excl|excluding|exkl|zzgl|plus|without)\b|\+)"
+    r"税抜|税別|外税|本体|\+\s?(?:消費)?税|抜き?\)|(?:\b(?:ex|exc|excl|exclud(?:es?|ing)|exclusive of|exkl|zzgl|plus|without)\b|\+)"
     r"\W{0,2}(?:\d+ ?% ?)?(?:tax|vat|gst|mwst|ust|btw|moms|iva)|\b(?:tax|vat)\W{0,2}excl|(?-i:\bHT\b)|"
     r"\bnetto\b",
     re.IGNORECASE,
@@ -100,15 +100,25 @@ _PRICE_TALK = re.compile(
     re.IGNORECASE,
 )
 _LETTER = re.compile(r"[^\W\d_]")
+_SENTENCE_BEFORE = re.compile(
+    r"[をにがとは] ?$|\b(?:with|away|of|about|than|nearly|worth|was|by|an?|the|to) $"
+)
+_SENTENCE_AFTER = re.compile(
+    r"[のでをがにはと]\w{5}|です|にて|となり| (?!each|per|plus|inc|ex|net|post|for|in stock|or )[a-z]+ [a-z]+ [a-z]"
+)
 REACH = 32  # characters on either side of an amount that can bear on it
 
 
 def kind_of(before: str, after: str) -> Kind:
-    led, followed = bool(_LETTER.search(before)) or before[-1:] in "-−+", bool(_LETTER.search(after))
+    led, followed = bool(_LETTER.search(before)) or before[-1:] in "-−+~〜", bool(_LETTER.search(after))
     for kind, pattern in _BEFORE.items():
         if (led and pattern.search(before)) or (followed and kind in _AFTER and _AFTER[kind].match(after)):
             return kind
     return Kind.PLAIN
+
+
+def is_in_a_sentence(before: str, after: str) -> bool:
+    return bool(_SENTENCE_BEFORE.search(before[-8:]) or _SENTENCE_AFTER.match(after))
 
 
 def says_more(text: str) -> bool:

@@ -27,6 +27,7 @@ _OTHER_DOLLARS = {
 _PLACE = re.compile("|".join(_SPANISH_DOLLARS | _OTHER_DOLLARS))
 _SPANISH = re.compile(r"[Cc]arrito|[Ee]nvío|[Pp]recio|[Dd]espacho|[Pp]roductos")
 _KANA = re.compile("[ぁ-んァ-ン]{2}")
+_TRADITIONAL = re.compile("[價購們會員車國體點]")
 _HAN = re.compile("[一-龥]{4}")
 _ADDRESS = re.compile(r"https?://[^/:?#]*\.([a-z]+)(?::\d+)?(?:/(?:[a-z]{2}[-_])?([A-Za-z]{2})(?:/|$))?")
 _NO_COUNTRY = frozenset("ai cc co fm io me tv ws".split())  # sold as general domains
@@ -81,6 +82,8 @@ class Currencies:
             yield from _currencies_of(territory)
         yield from self._by_place_names(possible)
         yield from _currencies_of(territory)
+        if self._language == "zh" and len(_TRADITIONAL.findall(self._text)) > 3:
+            yield "TWD"
         if self._language not in ("", "en", "es"):
             yield from _currencies_of(_home_of(self._language))
 

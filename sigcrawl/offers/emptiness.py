@@ -7,16 +7,16 @@ from sigcrawl.page import Element
 from sigcrawl.page.search import TextNodes
 
 _NOTHING_FOUND = re.compile(
-    r"(?:商品|アイテム|結果|製品|該当|一致する(?:もの|情報))[^。\n]{0,8}(?:見つかりません|みつかりません|ありません|ございません)|"
+    r"(?:商品|アイテム|結果|製品|ページ|該当|一致する(?:もの|情報))[^。\n]{0,8}(?:見つかりません|みつかりません|ありません|ございません)|"
     r"(?:結果|該当|全|商品)[^。\d\n]{0,6}(?<![\d,])[0０]\s?件|[0０](?<![\d,].)\s?件(?:の商品|見つかり|中|ヒット)|没有找到|"
     r"\b(?:no|0) (?:matching |search )?(?:products?|results?|matches)\b(?! in (?:the|your) (?:cart|basket))|"
-    r"no items (?:were )?(?:found|match)|did not match any|n[o'’]t find any|nothing (?:was )?found|"
+    r"no items (?:were )?(?:found|match)|did not match any|n[o'’]t find any|(?:nothing (?:was )?|page not )found|"
     r"keine (?:produkte|artikel|ergebnisse|treffer) gefunden|aucun (?:résultat|produit (?:ne|trouvé))|"
     r"nenhum (?:resultado|produto (?:foi )?encontrado)|no se (?:han )?encontr|geen (?:resultaten|producten gevonden)",
     re.IGNORECASE,
 )
 _HINT = re.compile(
-    r"ません|0(?<![\d,].)(?:\s?件| [A-Za-z]|$)|０件|没有|No |Nothing|Nenhum|Keine |Aucun |Geen |"
+    r"ません|0(?<![\d,].)(?:\s?件| [A-Za-z]|$)|０件|没有|No |Nothing|Nenhum|Keine |Aucun |Geen |Not F|"
     r" (?:no|not|nothing|keine|aucun|geen) |'t |’t "
 )
 _UNSHOWN = (

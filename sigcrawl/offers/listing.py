@@ -9,6 +9,7 @@ from sigcrawl.miner.regions import Region, are_alike, find_regions, in_page_orde
 from sigcrawl.offers.anchors import Prices
 from sigcrawl.offers.candidates import Candidate, layouts_of, may_repeat
 from sigcrawl.offers.emptiness import empty_notices
+from sigcrawl.offers.paging import next_page
 from sigcrawl.offers.quality import worth
 from sigcrawl.offers.reading import Clues, Reading
 from sigcrawl.offers.standing import Standing, Standings
@@ -20,8 +21,10 @@ _LONGEST_LONE_RECORD = 1_500
 _GOOD = 0.85
 _LEAST_QUALITY = {1: 0.5, 2: 0.3}
 _LEAST_QUALITY_OF_MANY = 0.2
-# A mark can mislead. It is outweighed by this many records that make up this share of the page's text.
-_OUTWEIGHED = {Standing.SHOWCASE: (2, 0.15), Standing.ASIDE: (8, 0.25), Standing.SUGGESTED: (8, 0.6)}
+_FEWEST_MISMARKED = 8
+_LEAST_SHOWCASE_SHARE = 0.15
+_LONGEST_SUBJECT = 20
+_ARTICLE = 1_500  # characters; amid so many, two or three bare amounts are a remark and no listing
 _MOST_SUGGESTIONS = 20
 _TWINS = 0.8
 _MOST_READINGS = 60
@@ -58,7 +61,7 @@ class Search:
             [
                 found
                 for region in reversed(self._regions)
-                if not self._is_explained(region)
+                if not self._is_explained(region, Layout.ROWS)
                 for found in layouts_of(region, prices.anchors)
             ]
         )
@@ -73,28 +76,31 @@ class Search:
         for candidate in sorted(candidates, key=lambda candidate: -candidate.hope):
             if len(self.findings) > _MOST_READINGS:
                 break
-            if self._could_win(candidate.count, Standing.MAIN) and not self._is_explained(candidate.region):
+            if self._could_win(candidate.count, Standing.MAIN) and not self._is_explained(
+                candidate.region, candidate.layout
+            ):
                 self._try(candidate)
 
     def _could_win(self, count: float, standing: Standing) -> bool:
         return worth(count) * standing.value > (self.best.score if self.best else 0)
 
-    def _is_explained(self, region: Region) -> bool:
-        """What lies within good records needs no reading of its own: they would not be good if they held more."""
+    def _is_explained(self, region: Region, layout: Layout) -> bool:
+        """What lies within good records needs no reading of its own: they would not be good if they held more.
+
+        They may yet be parts of larger records, whose names stand between them.
+        """
         best = self.best
-        return bool(
-            best
-            and best.quality >= _GOOD
-            and best.reading.layout is Layout.ELEMENTS
-            and region.lies_in(best.region)
-        )
+        if not best or best.quality < _GOOD or best.reading.layout is not Layout.ELEMENTS:
+            return False
+        return region.lies_in(best.region) and not (region is best.region and layout is Layout.ROWS)
 
     def _try(self, candidate: Candidate) -> None:
         region = candidate.region
         if candidate.count == 1 and sum(map(len, region.rows[0].stripped_strings)) > _LONGEST_LONE_RECORD:
             return
         for standing, rows in self._standings.sort(region, candidate.layout).items():
-            if self._could_win(candidate.count * len(rows) / len(region.rows), standing):
+            hoped = Standing.MAIN if standing is Standing.UNMARKED else standing
+            if self._could_win(candidate.count * len(rows) / len(region.rows), hoped):
                 self._offer(self._read(region, region.only(rows), candidate.layout, standing))
 
     def _read(self, region: Region, part: Region, layout: Layout, standing: Standing) -> Finding:
@@ -110,7 +116,7 @@ class Search:
 
     def _offer(self, finding: Finding) -> None:
         self.findings.append(finding)
-        if finding.score > (self.best.score if self.best else 0) and self._is_a_listing(finding):
+        if _beats(finding, self.best) and self._is_a_listing(finding):
             self.best = finding
 
     def _is_a_listing(self, finding: Finding) -> bool:
@@ -120,30 +126,37 @@ class Search:
         if finding.quality < least * (0.8 if standing is Standing.MAIN else 1):
             return False
         fields = first.name.phrase.run.element, first.mentions[0].run.element
-        if reading.count == 1 and any(map(standings.is_in_the_frame, fields)):
+        if reading.count == 1 and not standings.may_stand_alone(*fields):
             return False
-        if (
-            not any("url" in read.row or "image" in read.row for read in reading.sample)
-            and standings.is_a_guide
-        ):
+        if self._is_beside_the_point(finding) or self._is_instead_of_results(finding, fields[0]):
             return False
-        if reading.count <= _MOST_SUGGESTIONS and self._is_instead_of_results(finding, fields[0]):
-            return False
-        if standing not in _OUTWEIGHED:
-            return True
-        fewest, share = _OUTWEIGHED[standing]
-        return reading.count >= fewest and standings.share_of(reading.region.rows) > share
+        if standing is Standing.SHOWCASE:
+            return reading.count > 1 and standings.share_of(reading.region.rows) > _LEAST_SHOWCASE_SHARE
+        if standing in (Standing.ASIDE, Standing.SUGGESTED):
+            return reading.count >= _FEWEST_MISMARKED and standings.may_be_mismarked(
+                reading.region.rows, standing
+            )
+        return True
+
+    def _is_beside_the_point(self, finding: Finding) -> bool:
+        """Under postage or payment, amounts are fees. A page that is only about such things lists nothing."""
+        subject = self._standings.guide_subject
+        if not any("url" in read.row for read in finding.reading.sample):
+            is_a_remark = finding.reading.count < 4 and "image" not in finding.reading.sample[0].row
+            return (
+                bool(subject)
+                or finding.standing is Standing.FEES
+                or (is_a_remark and self._standings.page_size > _ARTICLE)
+            )
+        return 0 < len(subject) <= _LONGEST_SUBJECT and not next_page(self._page)
 
     def _is_instead_of_results(self, finding: Finding, first: Element) -> bool:
-        """Whether the page says that it found nothing. A style sheet may hide such a notice beside real results."""
-        if not self._notices:
+        """Whether the page says that it found nothing. A style sheet may hide such a notice below real results."""
+        if finding.reading.count > 2 * _MOST_SUGGESTIONS or next_page(self._page) or not self._notices:
             return False
-        if (
-            finding.standing is Standing.MAIN
-            and in_page_order(self._page.root, [first, *self._notices])[0] is first
-        ):
-            return False
-        return finding.reading.count < 6 or self._standings.share_of(finding.reading.region.rows) < 0.5
+        if finding.standing is not Standing.MAIN and finding.reading.count <= _MOST_SUGGESTIONS:
+            return True
+        return in_page_order(self._page.root, [first, *self._notices])[0] is not first
 
     @cached_property
     def _notices(self) -> list[Element]:
@@ -171,6 +184,16 @@ class Search:
             reading = Reading(joined, Layout.ELEMENTS, self._clues)
             if reading.quality >= 0.85 * best.quality:
                 self.best = Finding(best.region, reading, best.standing, reading.quality)
+
+
+def _beats(finding: Finding, best: Finding | None) -> bool:
+    """Two readings of the same part of the content stand alike, whatever heading lies nearest to each."""
+    if best is None:
+        return finding.score > 0
+    nested = finding.region.lies_in(best.region) or best.region.lies_in(finding.region)
+    if nested and {finding.standing, best.standing} == {Standing.MAIN, Standing.UNMARKED}:
+        return finding.score / finding.standing.value > best.score / best.standing.value
+    return finding.score > best.score
 
 
 def _branch_of(first: Element, last: Element) -> Element:

@@ -17,12 +17,12 @@ from sigcrawl.text import clean
 
 _GROUPED = r"\d{1,12}(?:(?:\t?[.,]\t?|['’])\d{1,3}(?!\d)){0,4}"
 _SPACED = r"\d{1,3}(?: \d{3}){1,3}(?!\d)(?:\t?[.,]\t?\d\d?(?!\d))?"
-_COUNTED = rf"(?:{_GROUPED}(?:千万|[億万千])){{1,3}}(?:{_GROUPED})?"
+_COUNTED = rf"(?:{_GROUPED}\t?(?:千万|[億万千])\t?){{1,3}}(?:{_GROUPED})?"
 _CENTS = r"\d\d(?=\s*(?:$|[\t*/(]|[A-Za-z]{2,3}\b))"
 _START = r"(?<!\d)(?<!\d[.,])"
 _WESTERN = signs.any_of(signs.AFTER.keys() - signs.WITHOUT_CENTS - {"元"})
 _SIGN_FIRST = (
-    rf"(?P<sign>{signs.any_of(signs.BEFORE)})\s{{0,3}}(?P<number>{_COUNTED}|(?<![$¥\\]){_SPACED}|{_GROUPED})"
+    rf"(?P<sign>{signs.any_of(signs.BEFORE)})\s{{0,3}}(?P<number>{_COUNTED}|(?<![$¥\\]){_SPACED}|{_GROUPED}|(?<=[$£])\.\d\d)"
     rf"(?!\d)(?:[\t ](?P<cents>{_CENTS}))?(?:\s{{0,2}}(?P<code>円|{signs.any_of(signs.CODES)})(?!\s?\d))?"
 )
 # A sign between two numbers leads the second, unless the first has cents or the second has a sign or is a rate.
@@ -33,7 +33,7 @@ _SIGN_LAST = (
     rf"(?:(?<=€)\s?(?P<cents3>{_CENTS})(?![.,]\d)|(?<![$¥€£₹₩₱₪฿A-Zr.])|(?!\s{{0,3}}\d)|(?(exact)(?=\s)|(?!))|"
     rf"(?=\s{{1,3}}[\d., ]{{1,14}}(?P=sign2))|(?=\s{{1,3}}\d{{1,3}} ?%))"
 )
-_BARE = rf"{_START}(?<![A-Za-z-])(?P<number3>{_COUNTED}|{_SPACED}|{_GROUPED})(?![^\W税]|[.,]\d|\s?(?:pt|%|ポイント))"
+_BARE = rf"{_START}(?<![A-Za-z-])(?P<number3>{_COUNTED}|{_SPACED}|{_GROUPED})(?:\t(?P<cents4>\d\d)(?=\s*$))?(?![^\W税]|[.,]\d|\s?(?:pt|%|ポイント))"
 _SIGNED = re.compile(f"{_SIGN_FIRST}|{_SIGN_LAST}")
 _UNSIGNED = re.compile(_BARE)
 _BEFORE_UNSIGNED = re.compile(rf"(?:{cues.PRICE_WORD}|税込み?|税抜き?|本体)[\s:)\]】]{{0,4}}$", re.IGNORECASE)
@@ -116,7 +116,15 @@ def amounts(text: str, unsigned: bool = False) -> list[Amount]:
 
 @lru_cache(maxsize=4096)
 def _spots(text: str, unsigned: bool) -> tuple[Spot, ...]:
-    matches = list(_SIGNED.finditer(text)) or _unsigned_matches(text, unsigned)
+    matches = list(_SIGNED.finditer(text))
+    if not matches or "税" in text:
+        signed = {at for match in matches for at in range(*match.span())}
+        matches += (
+            match
+            for match in _unsigned_matches(text, unsigned and not matches)
+            if match.start() not in signed
+        )
+        matches.sort(key=re.Match.start)
     if not matches:
         return ()
     edges = [0, *(edge for match in matches for edge in match.span()), len(text)]
@@ -176,7 +184,7 @@ def _share_out(gap: str, words_lead: bool) -> tuple[str, str]:
 
 
 def _parts(match: re.Match[str]) -> tuple[int, int, slice, slice | None, str]:
-    groups = {name.rstrip("23"): name for name, text in match.groupdict().items() if text}
+    groups = {name.rstrip("234"): name for name, text in match.groupdict().items() if text}
     number = slice(*match.span(groups["number"]))
     sign = match[groups["sign"]] if "sign" in groups else ""
     cents, end = slice(*match.span(groups["cents"])) if "cents" in groups else None, match.end()
@@ -251,6 +259,7 @@ def choose(found: Sequence[Amount]) -> Choice | None:
     ]
     price = _with_tax(min(rivals, key=Amount.value), found)
     dearer = [amount for amount in found if amount.value() > price.value() and _was_replaced(amount, first)]
+    dearer.sort(key=lambda amount: amount.kind)
     return Choice(price, _with_tax(dearer[0], dearer) if dearer else None)
 
 
@@ -268,11 +277,13 @@ def _same_money(one: Amount, other: Amount) -> bool:
 
 def _with_tax(amount: Amount, others: Sequence[Amount]) -> Amount:
     """The amount's twin with tax added, if the page shows one."""
-    if amount.tax is not True:
-        for other in sorted(others, key=Amount.value):
-            if other.kind != Kind.FORMER or amount.kind == Kind.FORMER:
-                if _adds_tax(amount, other):
-                    return Amount(other.number, other.sign or amount.sign, amount.kind, True)
+    if amount.tax:
+        return amount
+    for other in sorted(others, key=Amount.value):
+        if (other.kind != Kind.FORMER or amount.kind == Kind.FORMER) and _adds_tax(amount, other):
+            return Amount(other.number, other.sign or amount.sign, amount.kind, True)
+    if any(other.tax is False and _adds_tax(other, amount) for other in others):
+        return Amount(amount.number, amount.sign, amount.kind, True)
     return amount
 
 

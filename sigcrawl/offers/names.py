@@ -17,7 +17,7 @@ _VOTERS = 3
 _COMPARED = 30
 _LEAST = -1.0
 _SURE = 3.0
-_CLOSE = 1.5
+_CLOSE = 2.0
 
 
 @dataclass(slots=True)
@@ -131,13 +131,22 @@ class Namer:
             return naming.NOT_A_NAME
         if any(product.is_priced(phrase) for product, phrase in voters):
             texts = {naming.name_in(phrase, has_price=True) for _, phrase in compared}
-        variety = (len(texts) - 1) / (len(compared) - 1) if len(compared) > 1 else 0.7
+        variety = (len(texts) - 1) / (len(compared) - 1) if len(compared) > 1 else 0.8
+        if variety < 0.5 and all(self._is_the_only_link(*member) for member in compared):
+            links = {link.attr("href") for _, phrase in compared if (link := phrase.run.element.closest("a"))}
+            variety = max(variety, (len(links) - 1) / len(compared))
         return float(
             sum(max(vote, -3) for vote in votes) / len(votes)
-            + 3 * variety**0.5
+            + 1.5 * (variety + variety**0.5)
             + 2 * len(members) / records
             - 4
         )
+
+    def _is_the_only_link(self, product: Product, phrase: Phrase) -> bool:
+        """If so, equal words that lead to different pages name different things."""
+        return [other for other in product.phrases if other.setting.link and not other.setting.picture] == [
+            phrase
+        ]
 
     def _evidence(self, product: Product, phrase: Phrase) -> float:
         name = naming.name_in(phrase, product.is_priced(phrase))

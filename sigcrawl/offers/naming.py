@@ -28,7 +28,7 @@ _CONTROL = re.compile(
     r"(?:view|see|more|read|learn|product|select|choose) (?:details?|more|info\w*|options?|product|item)|"
     r"details?|more|compare|wish ?list|click here.*|(?:inquire|ask|contact|e-?mail) .*|free (?:shipping|delivery).*|(?:no )?(?:image|photo)|"
     r"(?:商品の?)?詳細\w{0,8}|詳しく\w{0,6}|(?:カート|かご|カゴ|買い?物かご|お気に入り)[にへ]?\w{0,5}|(?:今すぐ|ご)?(?:購入|注文)\w{0,5}|"
-    r"もっと見る|こちら|拡大\w{0,4}|数量|個|税込み?|税抜き?|税別|円|(?:商品)?(?:画像|写真)|レビュー.{0,10}|"
+    r"の\w{2,5}|もっと見る|こちら|拡大\w{0,4}|数量|個|税込み?|税抜き?|税別|円|(?:商品)?(?:画像|写真)|レビュー.{0,10}|"
     rf"(?:\w+ ?)?(?:{cues.PRICE_WORD})(?:\W+税\w+)?|from|each|qty|quantity)\W*",
     re.IGNORECASE,
 )
@@ -59,7 +59,12 @@ _FIGURES = re.compile(
     re.IGNORECASE,
 )
 _CODE = re.compile(r"[A-Z]{0,6}[-_.#]?\d[\dA-Z_./-]*|(?:No|SKU|ISBN|JAN)\W*[\w-]+")
-_SENTENCE = re.compile(r"。|(?:です|ます|ません|ください|下さい)[!！♪]*$|[a-z]{2}\.(?: [A-Z]|$)")
+_SENTENCE = re.compile(
+    r"[。．](?!\d)|(?:です|ます|ません|ください|下さい)[!！♪]*$|[a-z]{2}\.(?: [A-Z]|$)|^※|[著編訳]$"
+)
+_CLAUSE = re.compile(
+    r"https?://|www\.|[ぁ-ん][，、].*[はがをにでて]$|[一-龥](?:は|が|を|には|では|として|わらず)$"
+)
 _SEPARATORS = re.compile(r"\s[~|]\s")
 
 
@@ -147,6 +152,7 @@ def wording_evidence(name: str) -> float:
         - 1.5 * (len(name) < 2)
         - 1.0 * (width > 260)
         - 1.5 * bool(_SENTENCE.search(name))
+        - 4.0 * bool(_CLAUSE.search(name[-60:]))
         - 1.5 * bool(_CAPTIONED.match(name))
         - 1.2 * bool(_CODE.fullmatch(name))
         - 3.0 * bool(len(name) < 16 and availability_in(name))

@@ -1,11 +1,12 @@
 """Raw fields, the miner's or a wrapper's, to offers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from unicodedata import normalize
 
-from sigcrawl.offers import money
+from sigcrawl.offers import cues, money
 from sigcrawl.offers.currency import Currencies, has_three_decimals
 from sigcrawl.offers.money import Amount, Choice
 from sigcrawl.offers.paging import next_page
@@ -15,6 +16,12 @@ from sigcrawl.page import Page
 from sigcrawl.records import Fields, Listing, Offer
 from sigcrawl.text import clean
 
+# Each starts with a literal, which `re` finds quickly.
+_TAX_NOTES = (
+    re.compile(r"価格(?:表示|表記)?(?:は|に?は?すべて|に?は?全て)[^。<>]{0,8}?税(?:込み?|抜き?|別)"),
+    re.compile(r"rices (?:shown |are )*(?:in|ex)clu[a-z]+ (?:of )?(?:VAT|GST|tax)"),
+)
+
 
 @dataclass(frozen=True, slots=True)
 class _Habits:
@@ -22,6 +29,7 @@ class _Habits:
 
     sign: str
     decimal_mark: str | None
+    tax_included: bool | None
     currencies: Currencies
 
 
@@ -53,8 +61,15 @@ def _habits(prices: list[Amount], page: Page) -> _Habits:
     return _Habits(
         max(signs, key=signs.__getitem__, default=""),
         marks.pop() if len(marks) == 1 else None,
+        _tax_note(page) if any(price.tax is None for price in prices) else None,
         Currencies(page),
     )
+
+
+def _tax_note(page: Page) -> bool | None:
+    """What a line such as "All prices include VAT" says of the whole page."""
+    said = {cues.tax_in(note) for pattern in _TAX_NOTES for note in pattern.findall(page.source)}
+    return said.pop() if len(said) == 1 else None
 
 
 def _offer(row: dict[str, str], choice: Choice, habits: _Habits, page: Page) -> Offer | None:
@@ -73,6 +88,6 @@ def _offer(row: dict[str, str], choice: Choice, habits: _Habits, page: Page) -> 
         web_url(row.get("url"), page),
         web_url(row.get("image"), page),
         list_price if list_price and list_price > price else None,
-        choice.price.tax,
+        habits.tax_included if choice.price.tax is None else choice.price.tax,
         availability_of(normalize("NFKC", clean(stock))) if stock else None,
     )

@@ -44,6 +44,7 @@ class Mention:
     run: Run
     line: int
     wordy: bool
+    in_a_sentence: bool
     noted: bool = False  # the next line is a note on its tax
 
 
@@ -81,7 +82,9 @@ class Pricer:
             run = runs[text.count("\t", 0, spot.number.start)]
             amount = money.amount_at(spot, text)
             self._weigh_markup(amount, run)
-            found.append(Mention(amount, run, at, wordy and spot.qualified and spot.kind == Kind.PLAIN))
+            unexplained = spot.qualified and spot.kind == Kind.PLAIN
+            in_a_sentence = unexplained and cues.is_in_a_sentence(text[: spot.start], text[spot.end :])
+            found.append(Mention(amount, run, at, in_a_sentence or (wordy and unexplained), in_a_sentence))
         if spots[0].start < 2:
             self._weigh_caption(found[0], lines, earlier[-1] if earlier else None)
         if spots[-1].end + 2 > len(text) and at + 1 < len(lines):
@@ -214,17 +217,10 @@ def _stands_with(mention: Mention, lead: Mention) -> bool:
     return abs(mention.line - lead.line) <= reach
 
 
-def strays(mentions: list[Mention]) -> float:
-    """How many more products the record seems to hold: prices on other lines that are set just like one."""
-    if len(mentions) < 2:
-        return 0
-    prices = [
-        mention
-        for mention in mentions
-        if mention.amount.kind >= Kind.UNIT and mention.amount.tax is not False
-    ]
+def strays(mentions: list[Mention]) -> list[int]:
+    """The lines of further prices that are set just like one: each may belong to another product."""
     lines: dict[Path, set[int]] = defaultdict(set)
-    for mention in prices:
-        lines[mention.run.path].add(mention.line)
-    repeats = max(map(len, lines.values()), default=1) - 1
-    return repeats + 0.3 * max(0, len({mention.amount.number for mention in prices}) - repeats - 2)
+    for mention in mentions:
+        if mention.amount.kind >= Kind.UNIT and mention.amount.tax is not False:
+            lines[mention.run.path].add(mention.line)
+    return sorted(max(lines.values(), key=len, default=set[int]()))[1:]

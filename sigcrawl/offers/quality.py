@@ -2,10 +2,14 @@
 
 import math
 import re
+from collections import defaultdict
 from itertools import pairwise
 
+from sigcrawl.miner.labels import Label
 from sigcrawl.miner.phrases import likeness
 from sigcrawl.offers import pricing
+from sigcrawl.offers.cues import Kind
+from sigcrawl.offers.links import is_action
 from sigcrawl.offers.roles import Read
 
 _GROWTH = 0.6
@@ -41,7 +45,7 @@ def _appearance(read: list[Read]) -> float:
     fees = sum(
         "url" not in row and "image" not in row and bool(_FEE.search(row["name"][:30])) for row in rows
     )
-    distinct = len({row["name"] for row in rows}) / len(rows)
+    distinct = max(len({row["name"] for row in rows}), 0.75 * len(set(links))) / len(rows)
     total = 0.0
     for each in read:
         dressed = 0.65 + 0.2 * own_link * ("url" in each.row) + 0.15 * ("image" in each.row)
@@ -52,20 +56,51 @@ def _appearance(read: list[Read]) -> float:
 def _soundness(read: list[Read]) -> float:
     """True records are alike and compact, and each holds one product."""
     if len(read) == 1:
-        return 1 / (1 + 1.5 * _doubt(read[0]))
+        return 1 / (1 + 1.5 * _doubt(read[0]) + _lone_doubt(read[0]))
     alike = sum(likeness(one.product.phrases, other.product.phrases) for one, other in pairwise(read))
     return min(1.0, 0.5 + alike / (len(read) - 1)) * sum(1 / (1 + _doubt(each)) for each in read) / len(read)
+
+
+def _lone_doubt(read: Read) -> float:
+    """With no others to bear it out, a product needs a plain price tag, and one that leads nowhere else."""
+    price = read.mentions[0]
+    link = price.run.element.closest("a[href]")
+    elsewhere = link and read.row.get("url") != (href := link.attr("href") or "") and not is_action(href)
+    return bool(elsewhere) + (price.wordy and "image" not in read.row and not read.name.phrase.setting.link)
 
 
 def _doubt(read: Read) -> float:
     product, price, name = read.product, read.mentions[0], read.name.phrase
     links = len({phrase.text for phrase in product.phrases if phrase.setting.link})
-    in_prose = price.wordy and (
-        price.line != name.line or len(product.record.lines[price.line][-1].text) > 80
-    )
-    return (
-        0.3 * pricing.strays(product.mentions)
-        + 0.04 * max(0, links - 8)
+    doubt = (
+        0.3 * _other_products(read)
+        + 0.03 * max(0, links - 10)
         + 0.03 * max(0, abs(price.line - name.line) - 10)
-        + 0.7 * in_prose
     )
+    if price.in_a_sentence:
+        return doubt + (0.5 if _is_a_title(read) else 3)
+    return doubt + 0.7 * (price.wordy and price.line != name.line)
+
+
+def _is_a_title(read: Read) -> bool:
+    name = read.name.phrase
+    return name.line != read.mentions[0].line and (
+        name.setting.heading or name.setting.bold or "image" in read.row
+    )
+
+
+def _other_products(read: Read) -> float:
+    """A further price counts in full where a further name goes with it."""
+    product = read.product
+    if len(product.mentions) < 2:
+        return 0
+    strays = len(pricing.strays(product.mentions))
+    texts: dict[Label, set[str]] = defaultdict(set)
+    for phrase in product.phrases:
+        if phrase.slot[0] == read.name.phrase.slot[0] or (
+            phrase.setting.link and phrase.line not in product.price_lines and len(phrase.text) > 3
+        ):
+            texts[phrase.slot[0]].add(phrase.text)
+    named = min(strays, max(map(len, texts.values())) - 1)
+    prices = len({mention.amount.number for mention in product.mentions if mention.amount.kind >= Kind.UNIT})
+    return named + 0.25 * max(strays - named, prices - named - 3)

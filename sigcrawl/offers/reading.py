@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 _SAMPLE = 4
 _SAMPLE_OF_LINES = 8
-_SECOND_SAMPLE = 14
+_SECOND_SAMPLE = 16
 _LONGEST_VARIANT = 20
 
 
@@ -100,16 +100,12 @@ class Reading:
 
 
 def spread(things: list[T], count: int) -> list[T]:
-    """So many, from first to last. The steps are uneven, so as not to fall in with a grid's columns."""
+    """So many, in pairs from first to last: neighbours share a maker or a kind far more often than a name."""
     if len(things) <= count + 1:
         return things
-    last = len(things) - 1
-    return [
-        things[at]
-        for at in sorted(
-            {step * last // (count - 1) - step % 2 * (step < count - 1) for step in range(count)}
-        )
-    ]
+    pairs = count // 2
+    starts = [step * (len(things) - 2) // max(1, pairs - 1) for step in range(pairs)]
+    return [things[at] for at in sorted({*starts, *(start + 1 for start in starts)})]
 
 
 def _tell_variants_apart(read: list[Read]) -> None:

@@ -70,8 +70,11 @@ class RoleReader:
             mentions = product.mentions
         mentions = pricing.contenders(mentions, self._usual)
         choice = money.choose([mention.amount for mention in mentions])
-        around = Surroundings.of(product.record, self._headings)
-        row = choice and row_of(name.text, name.phrase.run.element, choice, around)
+        if choice is None:
+            return None
+        first, last = sorted((name.phrase.line, mentions[0].line))
+        around = Surroundings.of(product.record, self._headings, range(first, last + 1))
+        row = row_of(name.text, name.phrase.run.element, choice, around)
         return Read(product, name, mentions, row) if row else None
 
     def _fits(self, read: Read) -> bool:
@@ -79,7 +82,10 @@ class RoleReader:
         if len(self._typical) < 3 or read.name.phrase.slot == self.namer.best_slot:
             return True
         model, product = self._typical[len(self._typical) // 2], read.product
-        if len(product.mentions) > 3 + len(model.product.mentions) and pricing.strays(product.mentions) > 3:
+        if (
+            len(product.mentions) > 3 + len(model.product.mentions)
+            and len(pricing.strays(product.mentions)) > 3
+        ):
             return False
         return (
             read.mentions[0].run.path in self._usual

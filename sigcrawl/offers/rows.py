@@ -43,8 +43,15 @@ class Surroundings:
     stock_cell: str | None = None
 
     @classmethod
-    def of(cls, record: Record, headings: dict[Element, str]) -> "Surroundings":
-        runs = [run for line in record.lines for run in line]
+    def of(cls, record: Record, headings: dict[Element, str], fields: range) -> "Surroundings":
+        """`fields` are the lines from the name to the price. A cut record may take in a banner at its edge."""
+        lines = record.lines
+        if not record.element:
+            order = sorted(
+                range(len(lines)), key=lambda at: max(0, fields.start - at, at - fields.stop + 1.5)
+            )
+            lines = [lines[at] for at in order]
+        runs = [run for line in lines for run in line]
         pictures = [run.element for run in runs if run.path.tag == "img"]
         if record.element:
             around = cls.within(record.element, headings)

@@ -8,6 +8,7 @@ from itertools import islice, pairwise
 from sigcrawl.miner.records import Layout, children
 from sigcrawl.miner.regions import Anchors, Region
 from sigcrawl.miner.typesetting import HEADINGS
+from sigcrawl.offers.paging import next_page
 from sigcrawl.page import Element, Page
 from sigcrawl.text import fold
 
@@ -17,6 +18,7 @@ class Standing(Enum):
 
     MAIN = 1.0
     UNMARKED = 0.6
+    FEES = 0.5  # under a heading about postage or payment
     SHOWCASE = 0.2  # new arrivals or picks: the listing only where the page has no other
     ASIDE = 0.05  # by its tags or classes
     SUGGESTED = 0.04  # by its heading
@@ -56,7 +58,8 @@ _MAIN_WORDS = re.compile(
 )
 _GUIDE_WORDS = re.compile(
     r"送料(?!無料|込)|配送|支払|手数料|利用(?:ガイド|案内|規約)|買い?物(?:ガイド|方法)|特定商|よくある|Q&A|会社概要|問い?合わ?せ|"
-    r"\b(?:(?<!free )(?:shipping|delivery)|payment|faq|help|terms|returns|contact|about us|policy)\b",
+    r"ショッピングカート|カートの中|買い?物かご|ログイン|会員登録|"
+    r"\b(?:(?<!free )(?:shipping|delivery)|payment|faq|help|terms|returns|contact(?! lens)|about us|policy|sign in|log ?in|(?:your|shopping) (?:cart|basket))\b",
     re.IGNORECASE,
 )
 _SORTING = re.compile(r"順|並び?べ?替|\bsort|\border\b|\bfilter|キーワード|ワード", re.IGNORECASE)
@@ -66,9 +69,13 @@ _HEADING_WORDS = (
     (_MAIN_WORDS, Standing.MAIN),
     (_SUGGESTED_WORDS, Standing.SUGGESTED),
     (_SHOWCASE_WORDS, Standing.SHOWCASE),
+    (_GUIDE_WORDS, Standing.FEES),
 )
 
 _AFTER_A_HEADING = f":scope > :is({_HEADING}) + *"
+_MAIN_PART = "main, [role=main], #main"
+_TITLE_BREAK = re.compile(r"\s[-–/]\s|[|｜:：>＞]")
+_RANKING = re.compile(r"ランキング|売れ筋|ranking|best ?sell|top \d", re.IGNORECASE)
 _LONGEST_HEADING = 50
 
 _SIBLINGS = 6
@@ -104,13 +111,25 @@ class Standings:
             ).extend(rows)
         return parts
 
-    def is_in_the_frame(self, element: Element) -> bool:
-        """A card may have a header of its own, but no product's name or price stands in a menu or a side bar."""
-        header = element.closest("article header, li header, article footer, li footer")
-        return self._named(self._parent(header) if header else element) is Standing.ASIDE
+    def may_stand_alone(self, name: Element, price: Element) -> bool:
+        """Whether a lone name and price are a product, and not a page's heading or a side bar's first entry."""
+        heading = name.closest(_HEADING)
+        if (
+            heading
+            and not heading.select_one("a")
+            and self.heading_says(heading) not in (None, Standing.UNMARKED)
+        ):
+            return False
+        # A card may have a header of its own.
+        headers = (field.closest(":is(article, li) :is(header, footer)") for field in (name, price))
+        fields = (
+            self._parent(header) if header else field
+            for header, field in zip(headers, (name, price), strict=True)
+        )
+        return all(self._named(field) is not Standing.ASIDE for field in fields)
 
     def share_of(self, elements: list[Element]) -> float:
-        return sum(map(_size, elements)) / self._page_size
+        return sum(map(_size, elements)) / self.page_size
 
     def heading_says(self, element: Element) -> Standing | None:
         """What an element says of those after it, if it is a heading or holds little but one."""
@@ -127,7 +146,7 @@ class Standings:
         if controls > (2 if heading else 0) or is_a_row or _SORTING.search(words):
             return None
         for pattern, standing in _HEADING_WORDS:
-            if pattern.search(words):
+            if pattern.search(words) and (heading or standing is not Standing.FEES):
                 return Standing.MAIN if self._is_the_subject(element, words) else standing
         return Standing.UNMARKED if heading else None
 
@@ -159,7 +178,12 @@ class Standings:
 
     def _holds_the_content(self, element: Element) -> bool:
         """A wrapper may be named for the frame around it, and the right-hand column may be the main one."""
-        if element.select_one("main, [role=main]") or self.share_of([element]) > _MOST_OF_THE_PAGE:
+        if main := self._page.root.select_one(_MAIN_PART):
+            if element in main.ancestors:
+                return True
+            if main not in element.ancestors:
+                return False
+        if self.share_of([element]) > _MOST_OF_THE_PAGE:
             return True
         if element.tag in _FRAME_TAGS:
             return False
@@ -189,14 +213,25 @@ class Standings:
         return self._by_heading[element]
 
     @cached_property
-    def is_a_guide(self) -> bool:
-        """Whether the page is about postage, payment or the like, so that its amounts are fees."""
-        subject = re.split(r"\s[-–/]\s|[|｜]", self._page.title)[0]
-        subject += f" {self._heading}"
-        return bool(_GUIDE_WORDS.search(subject)) and not re.search("価格|商品|[Pp]rice|[Pp]roduct", subject)
+    def guide_subject(self) -> str:
+        """The page's subject, if that is postage, payment, the cart or the like."""
+        subjects = self._heading, _TITLE_BREAK.split(self._page.title)[0]
+        guides = (subject for subject in subjects if _GUIDE_WORDS.search(subject))
+        return next(
+            (subject for subject in guides if not re.search("価格|商品|[Pp]rice|[Pp]roduct", subject)), ""
+        )
+
+    def may_be_mismarked(self, rows: list[Element], standing: Standing) -> bool:
+        """Whether records that are marked as a side bar or a ranking are what the page is for."""
+        main = self._page.root.select_one(_MAIN_PART)
+        if main and main not in rows[0].ancestors:
+            return False
+        if next_page(self._page) or _RANKING.search(self._page.title):
+            return True
+        return self.share_of(rows) > (0.3 if standing is Standing.ASIDE else 0.6)
 
     @cached_property
-    def _page_size(self) -> int:
+    def page_size(self) -> int:
         unseen = self._page.root.select("script, style")
         return max(1, _size(self._page.root) - sum(map(_size, unseen)))
 
@@ -211,7 +246,7 @@ class Standings:
 
     @cached_property
     def _title_parts(self) -> set[str]:
-        return {fold(part) for part in re.split(r"\s[-–/]\s|[|｜:：>＞]", self._page.title)} - {""}
+        return {fold(part) for part in _TITLE_BREAK.split(self._page.title)} - {""}
 
 
 def both(outer: Standing, inner: Standing) -> Standing:

@@ -24,7 +24,7 @@ _IN_PATH = re.compile(
     re.IGNORECASE,
 )
 _ORIGIN = re.compile(r"https?://[^/?#]+", re.IGNORECASE)
-_PLAIN_LINK = re.compile(r"(https?://[\w.:-]+)?(?:/[^/.\s?#][^/\s?#]*+)++/?(?:\?[^\s#]+)?", re.ASCII)
+_PLAIN_LINK = re.compile(r"(https?://[\w.:-]+)?(?:/[^/.\s?#;][^/\s?#;]*+)++/?(?:\?[^\s#]+)?", re.ASCII)
 _CANONICAL = re.compile(r"https?://[a-z0-9.-]+(?::(?!80/|443/)\d+)?/[\w./~-]*(?:\?p?id=[\w-]+)?", re.ASCII)
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
