@@ -14,8 +14,6 @@ from sigcrawl.records import Kind
 if TYPE_CHECKING:
     from sigcrawl.nightly.notifier import Notifier
     from sigcrawl.sites import Site
-    from sigcrawl.store.database import Database
-    from sigcrawl.store.writing import Store
 
 _LIST = click.Path(path_type=Path, dir_okay=False)
 
@@ -41,7 +39,7 @@ def command(
     News is a site that broke or recovered, and new matches for the searches saved with `sigcrawl watch`.
     A quiet night prints nothing. With --queue and no --wait, it tells the news of the night before.
     """
-    from sigcrawl.store.writing import Store
+    from sigcrawl.store.database import Database
 
     if wait and not queue:
         raise click.UsageError("--wait goes with --queue.")
@@ -51,14 +49,14 @@ def command(
         require_postgres(database)
     sites = _listed_sites({"talks": sigs, "offers": shops})
     notifier = _notifier(notify)
-    with Store.open(database) as store, store.database.try_lock("nightly") as locked:
+    with Database.open(database) as opened, opened.try_lock("nightly") as locked:
         if not locked:
-            raise SigcrawlError(f"another `sigcrawl nightly` is already running on {store.database.name}")
+            raise SigcrawlError(f"another `sigcrawl nightly` is already running on {opened.name}")
         if queue:
-            status = _queue(store, sites, wait, notifier)
+            status = _queue(database, sites, wait, notifier)
         else:
             status = _crawl(database, sites)
-            _tell_news(store.database, notifier)
+            _tell_news(database, notifier)
     sys.exit(status)
 
 
@@ -93,36 +91,38 @@ def _crawl(database: str, sites: "list[Site]") -> Exit:
     return outcome.status
 
 
-def _queue(store: "Store", sites: "list[Site]", wait: bool, notifier: "Notifier | None") -> Exit:
+def _queue(database: str, sites: "list[Site]", wait: bool, notifier: "Notifier | None") -> Exit:
     """News is read only while no worker writes, since their changes are not committed in order."""
     from sigcrawl.fleet.night import jobs_left, queue_night, wait_for_night
 
-    if left := jobs_left(store.database):
+    if left := jobs_left(database):
         click.echo(f"The last night is still in the queue, so nothing was added. Jobs left: {left:,}.")
     else:
         try:
             if not wait:
-                _tell_news(store.database, notifier)
+                _tell_news(database, notifier)
         finally:
-            queue_night(store, sites)
+            queue_night(database, sites)
     if not wait:
         return Exit.OK
-    status = wait_for_night(store.database, sites)
-    _tell_news(store.database, notifier)
+    status = wait_for_night(database, sites)
+    _tell_news(database, notifier)
     return status
 
 
-def _tell_news(database: "Database", notifier: "Notifier | None") -> None:
+def _tell_news(database: str, notifier: "Notifier | None") -> None:
     """News counts as told only once it is out, so a failure here loses none."""
     from sigcrawl.nightly.bulletin import bulletin
+    from sigcrawl.store.database import Database
     from sigcrawl.store.news import mark_reported, unreported
 
-    with database.reading() as connection:
-        news = unreported(connection)
-        text = bulletin(connection, news)
-    if text:
-        click.echo(text)
-        if notifier:
-            notifier.send(text)
-    with database.writing() as connection:
-        mark_reported(connection, news)
+    with Database.open(database) as opened:
+        with opened.reading() as connection:
+            news = unreported(connection)
+            text = bulletin(connection, news)
+        if text:
+            click.echo(text)
+            if notifier:
+                notifier.send(text)
+        with opened.writing() as connection:
+            mark_reported(connection, news)

@@ -28,7 +28,7 @@ def add(query: Filter, name: str | None, database: str) -> None:
     from sigcrawl.store.database import Database
     from sigcrawl.store.watches import add_watch
 
-    if query.status not in (None, "listed"):
+    if query.status not in ("", "listed"):
         raise click.BadParameter("a watch reports only listed records", param_hint="--status")
     name = harmless(name) or harmless(query.describe())
     with Database.open(database) as opened, opened.writing() as connection:

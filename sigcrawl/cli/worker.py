@@ -32,10 +32,8 @@ def command(jobs: int, drain: bool, patience: float, database: str) -> None:
     Start one for each core, on any number of machines. Ctrl-C or SIGTERM hands its jobs back to the queue.
     """
     from sigcrawl.fleet.requirements import require_postgres
-    from sigcrawl.store.writing import Store
 
     require_postgres(database)
     from sigcrawl.fleet.worker import WorkerOptions, work
 
-    with Store.open(database) as store:
-        work(store, WorkerOptions(jobs, drain, timedelta(seconds=patience)))
+    work(database, WorkerOptions(jobs, drain, timedelta(seconds=patience)))

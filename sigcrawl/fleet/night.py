@@ -16,18 +16,19 @@ from sigcrawl.store.writing import Store
 _OUTAGE_SECONDS = 600
 
 
-def jobs_left(database: Database) -> int:
-    async def count() -> int:
+def jobs_left(location: str) -> int:
+    async def count(database: Database) -> int:
         async with queue.open_queue(database) as queries:
             return await queue.count_pending(queries, queue.CRAWL)
 
-    return asyncio.run(count())
+    with Database.open(location) as database:
+        return asyncio.run(count(database))
 
 
-def queue_night(store: Store, sites: Sequence[Site]) -> None:
+def queue_night(location: str, sites: Sequence[Site]) -> None:
     """Start a run and queue its jobs. The caller holds the nightly lock, and has seen that none are left."""
 
-    async def fill() -> None:
+    async def fill(store: Store) -> None:
         async with queue.open_queue(store.database) as queries:
             # Held sites get a new start each night, and the queue's log never outgrows one.
             await queries.clear_queue(queue.CRAWL)
@@ -37,16 +38,17 @@ def queue_night(store: Store, sites: Sequence[Site]) -> None:
                 queries, [*(Task(run_id, group) for group in groups_by_host(sites)), Task(run_id)]
             )
 
-    asyncio.run(fill())
+    with Store.open(location) as store:
+        asyncio.run(fill(store))
 
 
-def wait_for_night(database: Database, sites: Sequence[Site]) -> Exit:
-    asyncio.run(_until_empty(database))
+def wait_for_night(location: str, sites: Sequence[Site]) -> Exit:
+    with Database.open(location) as database:
+        asyncio.run(_until_empty(database))
+        with database.reading() as connection:
+            health = site_health(connection)
     wanted = {(site.kind, site.id) for site in sites}
-    with database.reading() as connection:
-        return exit_status(
-            each.status for each in site_health(connection) if (each.kind, each.site) in wanted
-        )
+    return exit_status(each.status for each in health if (each.kind, each.site) in wanted)
 
 
 async def _until_empty(database: Database) -> None:

@@ -9,6 +9,7 @@ import psycopg
 from pgqueuer import PsycopgDriver, Queries
 from pgqueuer.domain.types import QueueEntrypoint
 from pgqueuer.ports.driver import NotifyCallback
+from psycopg.types.string import TextLoader
 
 from sigcrawl.errors import DatabaseError
 from sigcrawl.fleet.jobs import Task
@@ -44,6 +45,8 @@ async def open_queue(database: Database) -> AsyncIterator[Queries]:
     )
     try:
         async with await connect() as asking, await connect() as listening, PsycopgDriver(listening) as ears:
+            # pgqueuer parses its log's JSON itself, and fails on what psycopg has parsed already.
+            asking.adapters.register_loader("jsonb", TextLoader)
             queries = Queries(_Driver(asking, ears))
             await queries.upgrade()
             yield queries

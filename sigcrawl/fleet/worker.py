@@ -41,24 +41,25 @@ class WorkerOptions:
     patience: timedelta
 
 
-def work(store: Store, options: WorkerOptions) -> None:
+def work(location: str, options: WorkerOptions) -> None:
     """Until a signal comes or, with `drain`, until the queue is empty."""
     _formats_for(None)  # a faulty format file is named before any job is taken
     logging.getLogger("pgqueuer").addFilter(_is_unexpected)
-    asyncio.run(_work(store, options))
+    asyncio.run(_work(location, options))
 
 
-async def _work(store: Store, options: WorkerOptions) -> None:
+async def _work(location: str, options: WorkerOptions) -> None:
     stopping = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
     has_begun = is_connected = False
     while not stopping.is_set():
         try:
-            async with queue.open_queue(store.database) as queries:
-                has_begun = is_connected = True
-                _say(f"Taking jobs from {store.database.name}")
-                await _Shift(store, queries, options).run(stopping)
+            with Store.open(location) as store:
+                async with queue.open_queue(store.database) as queries:
+                    has_begun = is_connected = True
+                    _say(f"Taking jobs from {store.database.name}")
+                    await _Shift(store, queries, options).run(stopping)
         except DatabaseError as error:
             if not has_begun:
                 raise
@@ -131,7 +132,7 @@ class _Shift:
         if deaths >= limits.JOB_DEATHS:
             cause = Problem(Cause.LOST, None, f"{deaths} workers died or lost the database while crawling it")
             self._hold(task, dict.fromkeys(task.sites, cause))
-        outcome = await crawl_sites(task.sites, Session(self._store, _formats_for(task.run_id), task.run_id))
+        outcome = await self._crawl_sites(task)
         for each in outcome.sites:
             report, first = each.report, f"; {each.problems[0]}" if each.problems else ""
             _say(
@@ -144,6 +145,16 @@ class _Shift:
         # A job of their own, so that the host's healthy sites are not crawled again.
         again = replace(task, sites=tuple(failed), attempt=task.attempt + 1)
         await queue.add(self._queries, [again], self._options.patience * task.attempt)
+
+    async def _crawl_sites(self, task: Task) -> Outcome:
+        session = Session(self._store, _formats_for(task.run_id), task.run_id)
+        try:
+            await crawl_sites(task.sites, session)
+        except Exception as fault:
+            # A job that raised would be held with no word of it in `status`.
+            logging.exception("The crawl of %s failed", task.sites[0].id)
+            session.halt(f"a fault in sigcrawl: {fault!r}")
+        return session.outcome
 
     def _hold(self, task: Task, failed: dict[Site, Problem], when: str = "") -> None:
         for site, problem in failed.items():

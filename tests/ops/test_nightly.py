@@ -1,0 +1,194 @@
+import json
+import sqlite3
+import subprocess
+import sys
+import threading
+from contextlib import closing
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from sigcrawl import limits
+from tests.ops.pages import program_page, shop_page, write_list
+from tests.server import Reply, Server, offline_environment
+
+PRICES = {"朱泥の急須": 4400, "白磁の急須": 3300, "桜皮の茶筒": 8800, "竹の茶さじ": 550}
+TALKS = {
+    "並列ごみ集めの停止時間を短くする方式": "○森 千景（北嶺大学）",
+    "料理レシピからの手順グラフの抽出": "○藤代 圭吾，大庭 悠里（白樺台大学）",
+    "視線で頁をめくる電子楽譜の試作": "○篠原 湊人（南浜大学）",
+}
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server({"/shop/": shop_page(PRICES), "/sig/": program_page(TALKS)}) as server:
+        write_list(tmp_path / "data" / "sigs.toml", {"mihon": server.url("/sig/")})
+        write_list(tmp_path / "data" / "shops.toml", {"chaya": server.url("/shop/")})
+        yield server
+
+
+@pytest.fixture
+def night(sigcrawl, server):
+    def run(*options):
+        result = sigcrawl("nightly", *options)
+        return result.exit_code, result.output
+
+    return run
+
+
+def test_both_lists_make_one_run_and_neither_a_first_nor_a_quiet_night_is_news(sigcrawl, night):
+    sigcrawl("watch", "add", "talks")
+    sigcrawl("watch", "add", "offers")
+    assert [night(), night()] == [(0, ""), (0, "")]
+    with closing(sqlite3.connect("data/sigcrawl.sqlite")) as database:
+        runs = database.execute("SELECT run_id, site, records FROM runs ORDER BY 1, 2").fetchall()
+    assert runs == [(1, "chaya", 4), (1, "mihon", 3), (2, "chaya", 4), (2, "mihon", 3)]
+
+
+def test_a_site_is_told_of_when_it_breaks_and_when_it_recovers(night, server):
+    night()
+    healthy, server.pages["/shop/"] = server.pages["/shop/"], Reply("No", 403)
+    status, news = night()
+    assert status == 3
+    assert news.startswith("Site chaya (offers) broke: ") and "403" in news and "mihon" not in news
+    assert night() == (3, "")
+    server.pages["/shop/"] = healthy
+    assert night() == (0, "Site chaya (offers) recovered\n")
+
+
+def test_a_new_talk_is_told_once_to_the_watch_that_it_matches(
+    sigcrawl, night, server, database_url, monkeypatch
+):
+    monkeypatch.setenv("SIGCRAWL_DATABASE", database_url)
+    sigcrawl("watch", "add", "talks", "並列", "--name", "parallel")
+    sigcrawl("watch", "add", "talks", "--author", "篠原")
+    night()
+    added = {
+        "疎行列の並列解法における負荷分散": "○渡邊 朔也（青葉野工業大学）",
+        "俳句の類似句検索": "○東 玲司（南浜大学）",
+    }
+    server.pages["/sig/"] = program_page(TALKS | added)
+    assert night()[1].splitlines() == [
+        "Watch “parallel”: 1 new",
+        "- 疎行列の並列解法における負荷分散",
+        "  渡邊 朔也",
+        "  2031-03-14 13:00, 見本研究会 #5, 北嶺大学",
+        f"  {server.url('/sig/')}",
+    ]
+    assert night() == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("limit", "price", "is_news"),
+    [
+        ("--max-price=4000", 4200, False),
+        ("--max-price=4000", 3980, True),
+        ("--max-price=5000", 3980, True),
+        ("--max-price=5000", 4800, False),
+        ("--min-price=4500", 4800, True),
+    ],
+)
+def test_a_price_is_news_when_it_comes_into_range_or_drops_within_it(
+    sigcrawl, night, server, limit, price, is_news
+):
+    sigcrawl("watch", "add", "offers", "急須", limit)
+    night()
+    server.pages["/shop/"] = shop_page(PRICES | {"朱泥の急須": price, "竹の茶さじ": 440})
+    told = ["- 朱泥の急須", f"  {price:,} JPY (was 4,400) at chaya"]
+    assert night()[1].splitlines()[1:3] == (told if is_news else [])
+
+
+def test_what_a_plain_crawl_found_is_told_by_the_next_night(sigcrawl, night, server, monkeypatch):
+    monkeypatch.setattr(limits, "WATCH_MATCHES", 1)
+    sigcrawl("watch", "add", "offers", "鉄瓶")
+    night()
+    server.pages["/shop/"] = shop_page(PRICES | {"南部の鉄瓶": 19800, "小さな鉄瓶": 12000})
+    sigcrawl("crawl", "shops")
+    lines = night()[1].splitlines()
+    assert (lines[0], lines[-1]) == ("Watch “鉄瓶”: 2 new", "- and 1 more: see `sigcrawl changes`")
+
+
+def test_a_second_run_leaves_at_once_and_a_killed_one_leaves_no_lock(night, server, database_url):
+    asked = threading.Event()
+    healthy = server.pages["/shop/"]
+    server.pages["/shop/"] = lambda hit: asked.set() or Reply(fault="stall")
+    command = [sys.executable, "-m", "sigcrawl", "nightly", "--db", database_url]
+    with subprocess.Popen(command, env=offline_environment()) as first:
+        try:
+            assert asked.wait(120)
+            hits = len(server.hits)
+            status, said = night("--db", database_url)
+            assert (status, len(server.hits)) == (1, hits)
+            assert "another `sigcrawl nightly` is already running" in said
+        finally:
+            first.kill()
+    server.pages["/shop/"] = healthy
+    assert night("--db", database_url) == (0, "")
+
+
+class Webhook(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.messages.append(
+            json.loads(self.rfile.read(int(self.headers["Content-Length"])))["message"]
+        )
+        self.send_response(self.server.status)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+def test_apprise_sends_the_same_news_and_news_that_was_not_delivered_is_told_again(
+    night, server, monkeypatch
+):
+    with HTTPServer(("127.0.0.1", 0), Webhook) as hook:
+        hook.messages, hook.status = [], 500
+        threading.Thread(target=hook.serve_forever, args=(0.02,), daemon=True).start()
+        monkeypatch.setenv("SIGCRAWL_NOTIFY", f"json://me:s3cret@127.0.0.1:{hook.server_port}/")
+        assert (night(), hook.messages) == ((0, ""), [])
+        server.pages["/shop/"] = Reply("No", 403)
+        status, said = night()
+        assert status == 1 and "could not send the news by JSON" in said and "s3cret" not in said
+        hook.messages, hook.status = [], 200
+        status, news = night()
+        hook.shutdown()
+    assert (status, hook.messages) == (3, [news.strip()])
+    assert "chaya" in news
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (["--notify", "nosuch://s3cret"], "does not understand URL number 1"),
+        (["--wait"], "--wait goes with --queue"),
+        (["--queue"], "the queue lives in PostgreSQL"),
+        (["--shops", "missing.toml"], "missing.toml"),
+        (["--shops", "empty.toml"], "no sites are listed in empty.toml"),
+    ],
+)
+def test_a_wrong_option_is_refused_before_anything_happens(night, server, tmp_path, options, said):
+    (tmp_path / "empty.toml").touch()
+    status, output = night(*options)
+    assert (status, server.hits) == (2, [])
+    assert said in output and "s3cret" not in output
+    assert not (tmp_path / "data" / "sigcrawl.sqlite").exists()
+
+
+def test_a_named_list_is_the_only_one_crawled(night, server):
+    assert night("--shops", "data/shops.toml") == (0, "")
+    assert server.paths == ["/shop/"]
+
+
+def test_watches_are_listed_and_removed_by_name_or_number(sigcrawl):
+    sigcrawl("watch", "add", "offers", "急須", "--max-price", "4,000円", "--name", "teapot")
+    sigcrawl("watch", "add", "talks", "--author", "森")
+    assert sigcrawl("watch", "add", "talks", "--name", "teapot").exit_code == 2
+    rows = [line.split(None, 1) for line in sigcrawl("watch", "list").output.splitlines()[2:]]
+    assert [number for number, _ in rows] == ["1", "2"]
+    assert rows[1][1].split() == ["teapot", "offers", "急須,", "max", "price:", "4000"]
+    mistyped = sigcrawl("watch", "remove", "tepot")
+    assert mistyped.exit_code == 2 and 'did you mean "teapot"' in mistyped.output
+    assert sigcrawl("watch", "remove", "teapot").exit_code == 0
+    assert sigcrawl("watch", "remove", "1").output == "Removed “author: 森”.\n"
+    assert sigcrawl("watch", "list").output.startswith("No searches are saved")
