@@ -1,22 +1,21 @@
 """Roles are decided for a label from all its members, so that clear records settle unclear ones."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Hashable, Sequence
 
 
-def label_opinions(
-    labels: Sequence[Hashable], evidence: Sequence[Sequence[float]], doubt: float = 1.0
-) -> list[list[float]]:
-    """For each member, the mean evidence of the *other* members of its label, one number a role.
+def role_shares(
+    labels: Sequence[Hashable], votes: Sequence[str | None], roles: Sequence[str]
+) -> list[tuple[float, ...]]:
+    """For each member, the share of its label that the *other* members with each role make up.
 
-    The mean counts `doubt` imagined members with no opinion, so a small label says little.
+    A member that votes None has no clear role. The member itself counts as one more of those, so that a
+    small label says little.
     """
-    members = defaultdict(list)
-    for label, scores in zip(labels, evidence, strict=True):
-        members[label].append(scores)
-    totals = {label: [sum(role) for role in zip(*rows, strict=True)] for label, rows in members.items()}
-    opinions = []
-    for label, scores in zip(labels, evidence, strict=True):
-        voters = len(members[label]) - 1 + doubt
-        opinions.append([(total - own) / voters for total, own in zip(totals[label], scores, strict=True)])
-    return opinions
+    members = list(zip(labels, votes, strict=True))
+    sizes, counts = Counter(labels), Counter(members)
+    shares = {
+        (label, vote): tuple((counts[label, role] - (role == vote)) / sizes[label] for role in roles)
+        for label, vote in counts
+    }
+    return [shares[member] for member in members]

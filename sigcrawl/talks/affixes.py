@@ -16,9 +16,9 @@ _FIELD_WORDS = {
     "time": "(?:講演|発表)(?:時間|日時|時刻)|時間|時刻|Time",
     "dates": "(?:開催)?(?:日時|日程|期日|期間|時期)|開催日|会期|日付|月日|と ?き|Period|Dates?(?: (?:and|&) Time)?|When",
     "venue": "(?:開催)?(?:場所|会場)名?|開催地|開催(?:形式|形態|方法)|於|ところ|Venue|Place|Location|Where|Room",
-    "officials": r"(?:[^\W\d]{0,8}(?:座長|司会者?|委員長?|幹事団?|世話人|主査|チェア|担当者?|責任者|コメンテーター?|オーガナイザー?|モデレーター?"
+    "officials": r"(?:[^\W\d]{0,8}(?:座長|司会者?|委員長?|幹事団?|世話人|コーディネーター?|ファシリテーター?|発起人|代表者|講評|主査|チェア|担当者?|責任者|コメンテーター?|オーガナイザー?|モデレーター?"
     r"|連絡先|照会先|問い?合わ?せ先?|受賞者)(?:補佐)?)|パネリスト|パネラー|討論者|進行|代表|主催|共催|後援|協賛"
-    r"|(?:\w+[ -]){0,2}(?:Chair(?:s|man|person|ed by)?|Moderators?|Organi[sz](?:ers?|ed by)|Panell?ists?|Discussants?|Contact)",
+    r"|(?:\w+[ -]){0,2}(?:Chair(?:s|man|person|ed by)?|Moderators?|Organi[sz]ers?|Panell?ists?|Discussants?|Committee|Contact)|(?:Organi[sz]ed|Chaired|Moderated|Posted) (?:by|on)\s",
     "aside": "(?:特集)?テーマ|議題|略歴|開催趣旨|趣旨|経歴|プロフィール|キーワード|参加費|備考|(?:講演|発表)?(?:資料|動画)|主な著書|参考文献|住所|電話|対象|定員|共同研究者"
     r"|Keywords?|Bio(?:graphy)?|E-?mail|URL|Tel|Fax|Twitter|Theme|Note|Last (?:modified|updated?)|最終更新日?|地図",
 }
@@ -27,16 +27,16 @@ _SPACED = {name: re.sub(r"(?<=[一-鿿])(?=[一-鿿])", r"\\s*", words) for name
 _FIELD_NAMES = "|".join(f"(?P<{name}>{words})" for name, words in _SPACED.items())
 _FIELD = re.compile(
     rf"(?!\w{{13}})(?P<open>[\[［【<＜〈《(（])?\s*(?:{_FIELD_NAMES})\s?\d?(?:\s*{OPEN}[^()（）]{{1,12}}{CLOSE}(?=\s*(?:{COLON}|$))|・所属|\s*[/／]\s*[A-Za-z &]{{3,20}})?"
-    rf"(?:(?(open)\s*[\]］】>＞〉》)）]\s*{COLON}?|(?!))|\s*{COLON}|\s*$|(?<![A-Za-z])(?:\s+|(?=[「『(（])))\s*",
+    rf"(?:(?(open)\s*[\]］】>＞〉》)）]\s*{COLON}?|(?!))|\s*{COLON}|\s*$|(?<= by | on )|(?<![A-Za-z])(?:\s+|(?=[「『(（])))\s*",
     re.IGNORECASE,
 )
 INNER_FIELD = re.compile(
     rf"(?<=[\s,，、/／)）」』\]】(（])(?=[\[【]?(?:{'|'.join(_SPACED[name] for name in ('title', 'people', 'abstract', 'venue'))}"
-    rf"|座\s*長|司\s*会|Chair)\s*[:：】\]])"
+    rf"|Chair)\s*[:：】\]]|(?:座\s*長|司\s*会)[\s:：])"
 )
 
 _KIND = (
-    r"(?:(?:若手|学生|海外|企業|受賞|記念|特別|招待|基調|一般|依頼|通常|口頭|研究|技術|企画|教育|奨励|チュートリアル|ポスター|ショート|ロング|デモ|プロジェクト|オンライン)\s?){1,3}"
+    r"(?:(?:若手|事例|会長|就任|最終|学生|海外|企業|受賞|記念|特別|招待|基調|一般|依頼|通常|口頭|研究|技術|企画|教育|奨励|チュートリアル|ポスター|ショート|ロング|デモ|プロジェクト|オンライン)\s?){1,3}"
     r"(?:講演|発表|報告|トーク|演題|セミナー|論文)|講演|発表|報告|第\s?[\d一二三四五]\s?(?:報告|講演|発表)|チュートリアル|キーノート|ポスター|話題提供|ライトニングトーク"
     r"|(?:Invited|Keynote|Plenary|Special|Contributed|Tutorial|Short|Long|Regular|Poster|Guest)\s(?:Talk|Lecture|Speech|Address|Paper|Presentation)s?"
     r"|Keynote|Tutorial|Talk|Lecture"
@@ -44,7 +44,7 @@ _KIND = (
 _COUNT = rf"(?:\s?(?:{OPEN}?[\d①-⑳ⅠⅡⅢⅣ]{{1,2}}(?![\d:：]\d){CLOSE}?|[A-D]\b|I+\b))?"
 _REMARK = (
     rf"(?:{_KIND}){_COUNT}|仮題?|予定|招待|一般|学生|ショート|ロング|フル|[短長]い発表|(?:non-)?archival|デモ|オンライン|現地|遠隔|英語|LT|short|long|regular|invited|poster|demo"
-    r"|online|remote|tentative|in (?:English|Japanese)|[^()（）]{0,8}\d+\s*(?:分|件|min)[^()（）]{0,16}|[^()（）]{0,12}賞(?:候補|対象|受賞)?"
+    r"|online|remote|tentative|in (?:English|Japanese)|[^()（）]{0,16}\d ?[kKM]B|(?:slides|video)[a-z ]{0,16}|\d+\s?\+\s?\d+|[^()（）]{0,8}\d+\s*(?:分|件|min)[^()（）]{0,16}|[^()（）]{0,12}賞(?:候補|対象|受賞)?"
 )
 LINK_WORD = (
     r"(?:講演|発表)?(?:スライド|資料|要旨|梗概|概要|動画|予稿|原稿|論文)|アブスト(?:ラクト)?|ビデオ|ハンドアウト|レジュメ|ポスター|詳細|こちら"
@@ -55,10 +55,10 @@ _BRACKETED_REMARK = rf"[(（<＜〈《]\s*(?:{_REMARK}|{LINK_WORD})\s*[)）>＞�
 _PREFIX = re.compile(
     rf"(?:(?P<time>[(（\[［【]?\s*{TIME}\s*[)）\]］】]?(?:\s*[:：,，|](?=\s))?)"
     rf"|(?P<serial>(?:No\.\s?\d+[.:]?|[(（\[［【]\s*(?:[A-Z]{{0,4}}-?\d{{1,3}}[A-Za-z]?(?:[-.]\d{{1,3}})*|\d{{4}}(?:-\d\d?)+|[a-z])\s*[)）\]］】]"
-    rf"|\d{{1,3}}(?:-\d{{1,2}})?(?:[)）]|[.．](?=\D|$|{TIME})|{COLON}(?!\d))|[①-⑳]|[一二三四五六七八九十]{{1,2}}[、．]|{_PAPER_CODE}(?=\s|$)"
+    rf"|\d{{1,3}}(?:-\d{{1,2}})?(?:[)）]|[.．](?=\D|$|{TIME})|{COLON}(?!\d))|[①-⑳]|[A-Z][.．](?=\s?[^\x00-\x7f])|\d\.\d{{1,2}}(?=\s)|[一二三四五六七八九十]{{1,2}}[、．]|{_PAPER_CODE}(?=\s|$)"
     rf"|\d?[A-Z]{{1,4}}\d{{0,2}}(?:-\d{{1,2}})+(?:[.．:：)]|(?=\s|$))|\d{{1,3}}(?:,?(?=\s+{TIME})|(?=\s*[「『]|$))))"
     rf"|(?P<kind>(?:{_KIND}){_COUNT}(?:\s*{COLON}|\W*$|\s*(?=[「『(（])|(?<![a-z])\s+|\s+(?=[{DASH}\d]))|{_BRACKETED_REMARK})"
-    rf"|(?P<bullet>[・･•‣∙■□◆◇▼▽▶▷►★☆※†#=＝_|:：,，、{DASH}]+|[*＊+]+(?=\s|[*＊])|[<＜]{{2,}}|[○◯〇●◎](?=\s*(?:[「『｢【\[]|\d|$|{_KIND}))))\s*",
+    rf"|(?P<bullet>[\U0001f300-\U0001faff・･•‣∙■□◆◇▼▽▶▷►★☆※†#=＝_|:：,，、{DASH}]+|[*＊+]+(?=\s|[*＊])|[<＜]{{2,}}|[○◯〇●◎](?=\s*(?:[「『｢【\[]|\d|$|{_KIND}))))\s*",
     re.IGNORECASE,
 )
 _TAG = re.compile(r"(?:[\[［][^\]］]{1,24}[\]］]|【[^】]{1,24}】)\s*")
@@ -66,7 +66,7 @@ _DISC = re.compile(r"[○◯〇●◎*＊]\s*")
 _SUFFIX = re.compile(
     rf"(?=[\W\dA-Z_ロシフ午])(?:{_BRACKETED_REMARK}|[\[［【]\s*(?:{_REMARK}|{LINK_WORD})[^\[\]［］【】]{{0,12}}[\]］】]|(?<=.)【[^】大研社]{{1,12}}】|(?<=\s)(?:{_PAPER_CODE}|ロング|ショート|フル)|[(（\[［]\s*[,/|]*\s*[)）\]］]"
     rf"|(?P<time>[(（\[［]\s*{TIME}\s*[)）\]］]|(?<=[\s>＞」])(?<![{DASH}]\s){TIME})"
-    rf"|(?<=\s)[{DASH}]{{2,}}|[=＝_¶]+|[>＞]{{2,}}|(?<=[^\x00-\x7f]|\))[}}>]|(?<=(?:発表|講演)[)）])[)）]|[\U0001f300-\U0001faff☀-➿]\ufe0f?)$",
+    rf"|(?<=\s)[{DASH}]{{2,}}|[=＝_¶]+|[>＞]{{2,}}|(?<=\))>|(?<=(?:発表|講演)[)）])[)）]|[\U0001f300-\U0001faff☀-➿]\ufe0f?)$",
     re.IGNORECASE,
 )
 _MAY_END_IN_SUFFIX = re.compile(

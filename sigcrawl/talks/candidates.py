@@ -64,13 +64,17 @@ def candidates_of(pieces: list[Piece]) -> list[Candidate]:
         pending.timed |= bool(piece.time) and piece.field != "time"
         if piece.cohesion < 0 or piece.time or piece.day or (piece.serial and pending.field != "people"):
             pending.field = ""
-        if piece.line.tag in HEADINGS and pending.field == "abstract":
-            pending.field = ""
         if piece.text or not (piece.time or piece.day):
             pending.field = piece.field or pending.field
         if not piece.text:
             continue
         pending.piece, pending.off_program = piece, off_program
+        if (
+            pending.field == "abstract" != piece.field
+            and len(piece.text) < 60
+            and people_score(piece.text) > 2
+        ):
+            pending.field = ""  # the word headed a section of abstracts
         if heading and heading.field not in ("time", "dates"):
             pending.column = heading.field
         if piece.serial and candidates and _is_footnote(candidates[-1].piece, piece):

@@ -36,7 +36,7 @@ _MERIDIEM = r"\s?[AaPp]\.?[Mm]\b\.?"
 _MOMENT = rf"(?:午[前後]\s?|[AP]M\s?)?{_CLOCK}(?:{_MERIDIEM})?"
 TIME = (
     rf"(?:{_MOMENT}(?:\s*(?:[{DASH}ー]+|から|to\b)\s*(?:{_MOMENT})?)?"
-    rf"|\d\d?\.\d[05]\s*[{DASH}]+\s*\d\d?\.\d[05]|\d\d?{_MERIDIEM})"
+    rf"|\d\d?\.\d[05]\s*[{DASH}]+\s*\d\d?\.\d[05]|(?:[89]|1\d)\.[0-5][05](?=\s|$)|\d\d?{_MERIDIEM})"
 )
 _TIME = re.compile(rf"(?=[\d午AP])(?<![\d:：]){TIME}")
 has_digit = re.compile(r"\d").search
@@ -45,6 +45,7 @@ _FURTHER_DAY = re.compile(
     rf"(?:\s*日(?![間目])|(?![\d:：/／月時年.]\S|\s*[^\W\d]|[\d月時])){_WEEKDAY}(?:,?\s*(?P<year>{_YEAR})(?![\d年]))?"
 )
 _LONE_DAY = re.compile(rf"(?<![\d第])(\d\d?)\s*日(?![間目]){_WEEKDAY}")
+_LONE_WEEKDAY = re.compile(rf"{_DAY_NAME}(?:,? (?:the )?\d\d?{_NTH})?(?= ?(?:$|[,:(]|morning|afternoon))")
 _DAY_COUNT = re.compile(r"から\s*(\d)\s*日間")
 _NTH_DAY = re.compile(
     r"第?\s*([\d一二三四五])\s*日目|第\s*([\d一二三四五])\s*日|\bDay\s*(\d)\b|(初)日", re.IGNORECASE
@@ -183,7 +184,7 @@ def dated(day: Day, years: Iterable[Year]) -> date | None:
 
 def names_a_day_of_meeting(text: str, at: int = 0) -> re.Match[str] | None:
     """`2日目` or `19日(木)`: a day that only the meeting's dates can place."""
-    return _NTH_DAY.search(text, at) or _LONE_DAY.search(text, at)
+    return _NTH_DAY.search(text, at) or _LONE_DAY.search(text, at) or _LONE_WEEKDAY.match(text, at)
 
 
 def day_of_meeting(text: str, days: list[date]) -> date | None:
@@ -193,7 +194,7 @@ def day_of_meeting(text: str, days: list[date]) -> date | None:
         written = nth[nth.lastindex or 0]
         count = int(written) if written.isdigit() else max("初一二三四五".index(written), 1)
         return days[count - 1] if 0 < count <= len(days) else None
-    return None
+    return next((day for day in days[:7] if day.weekday() == _weekday(text)), None)
 
 
 @lru_cache(maxsize=1024)

@@ -12,7 +12,7 @@ _RAISED = "[¹²³⁴⁵⁶⁷⁸⁹]"
 REFERENCE = (
     rf"\^\{{[^}}]{{0,20}}\}}|{_RAISED}+(?:[,˒]{_RAISED}+)*|{OPEN}{_SIGN}?\d\d?(?:[,，]\s?\d\d?)*{CLOSE}|\[\d\d?(?:,\s?\d\d?)*\]"
     rf"|(?<=[{KANJI}])[a-f](?:,\s?[a-f])*{CLOSE}?(?=$|[\s,，、・(（])"
-    rf"|(?:{_SIGN}+\d?|(?<=[^\W\dA-Z])\s?\d\d?{CLOSE}?(?=$|[\s,，、・･;；(（*†\d]))(?:[,，]?\s?\d\d?{CLOSE}?(?=$|[\s,，、・･;；(（*†]))*"
+    rf"|(?:{_SIGN}+\d?|(?<=[^\W\dA-Z])\s?\d\d?{CLOSE}?(?=$|[\s,，、・･;；(（*†]|(?<=[)）])\d))(?:[,，]?\s?\d\d?{CLOSE}?(?=$|[\s,，、・･;；(（*†]))*"
 )
 # One key before its affiliation.
 _ENTRY = re.compile(
@@ -24,6 +24,7 @@ _ANY_REFERENCE = re.compile(REFERENCE).search
 _LEADING_LEGEND = re.compile(rf"({OPEN}(?:\^|\d|{_SIGN})[^()（）]+{CLOSE})(.+)", re.DOTALL)
 _KEY = re.compile(rf"\d+|([†‡§¶#♯※*+])\1*+(?!\d)|[a-z]")
 _HAS_KEY = re.compile(rf"[\d{_SIGN[1:-1]}^{_RAISED[1:-1]}a](?:(?<!a)|(?<=[{KANJI}]a)\W)").search
+_GOES_ON = re.compile(r"[^()（）]*[)）]\W*\w").match  # text follows the bracket that holds the footnotes
 _AROUND = " \n\u3000,，、・;；/／.．"
 
 
@@ -62,7 +63,7 @@ def split_legend(text: str) -> tuple[str, dict[str, str]]:
                 for later, body in zip(entries[at:], bodies[at:], strict=True)
                 for key in keys(later[1])
             }
-            return head.rstrip("(（"), legend
+            return (text, {}) if _GOES_ON(bodies[-1]) else (head.rstrip("(（"), legend)
     return text, {}
 
 

@@ -1,23 +1,14 @@
 """The shapes that a talk can take, and the search for the page's best reading in them."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from sigcrawl.miner.lines import HEADINGS
 from sigcrawl.miner.sequence import Grammar, Move, best_reading
+from sigcrawl.talks import weights
 from sigcrawl.talks.candidates import Candidate
-from sigcrawl.talks.evidence import SURE, WEAKEST
-from sigcrawl.talks.titles import goes_on, is_translation, is_unfinished
+from sigcrawl.talks.continuations import Place, people_go_on, title_goes_on
+from sigcrawl.talks.evidence import WEAKEST
 
-_RECORD = -3.0  # what a talk must outweigh
-_OTHER_ORDER = -1.3  # a page seldom changes between title first and people first
-_INTRODUCED = 0.8
-_INTERRUPTED = -3.5  # a serial number or a time inside a talk
-_SKIP = -2.5
-_SKIP_NAMED = -0.6
-_ONE_LINE = 4.0  # for a title and people that share a line
-_FULL_LINE = 55  # bytes of UTF-8, past which a line may have been wrapped
-_SEPARATORS = ",，、・;；"
+_OTHER_ORDER = -1.0  # a page seldom changes between title first and people first
 
 
 def _openings(title_first: float, people_first: float) -> dict[str, Move]:
@@ -76,15 +67,9 @@ class Record:
     score: float = 0.0
 
 
-class _Place(NamedTuple):
-    before: Candidate
-    own: Candidate
-    after: Candidate
-
-
 def find_records(candidates: list[Candidate]) -> list[Record]:
     options = [
-        _options(_Place(candidates[at - 1], candidate, candidates[(at + 1) % len(candidates)]))
+        _options(Place(candidates[at - 1], candidate, candidates[(at + 1) % len(candidates)]))
         for at, candidate in enumerate(candidates)
     ]
     records: list[Record] = []
@@ -97,91 +82,75 @@ def find_records(candidates: list[Candidate]) -> list[Record]:
     return records
 
 
-def _options(place: _Place) -> dict[str, float]:
+def _options(place: Place) -> dict[str, float]:
+    """Each role that the candidate can take, in the grammar's words, with its score."""
     candidate = place.own
-    starts_anew = _INTERRUPTED * (candidate.serial or candidate.timed) + -1.0 * candidate.announced
-    if candidate.piece.day and candidate.piece.field != "time":
-        starts_anew += _INTERRUPTED
-    adds = candidate.cohesion + starts_anew
-    # A time may well stand between a title and its people, unless it starts a line of its own kind.
-    completes = adds if candidate.serial or candidate.piece.time else candidate.cohesion + starts_anew / 2.5
-    aside = candidate.column or (
-        candidate.field and (candidate.field != "officials" or place.after.field == "people")
+    piece = candidate.piece
+    bond = (
+        weights.COHESION if candidate.cohesion > 0 else weights.SEPARATION
+    ) * candidate.cohesion + weights.ANNOUNCED_BETWEEN * candidate.announced
+    if piece.day and piece.field != "time":
+        bond += weights.INTERRUPTED
+    adds = bond + weights.INTERRUPTED * (candidate.serial or candidate.timed)
+    # A time on a line of its own may well stand between a title and its people.
+    completes = adds if candidate.serial or piece.time else bond + weights.TIME_BETWEEN * candidate.timed
+    is_aside = (
+        candidate.column
+        or candidate.field not in ("", "officials")
+        or (candidate.field and place.after.field == "people")
     )
-    options = {"other": 0.0, "skip": min(completes, 0.0) + (_SKIP_NAMED if aside else _SKIP)}
+    options = {"other": 0.0, "skip": min(completes, 0.0) + (weights.SKIP_NAMED if is_aside else weights.SKIP)}
     if candidate.scores is None:
         return options
-    opening = _RECORD + _INTRODUCED * candidate.introduced
+    opening = (
+        weights.RECORD
+        + weights.INTRODUCED * candidate.introduced
+        + weights.AT_EDGE * (candidate.cohesion < 0)
+    )
     title, people, affiliation, title_people, people_title = candidate.scores
+    if place.after.field == "officials" and place.after.cohesion >= 1:
+        title += weights.CHAIRED
     if title > WEAKEST:
         options["open title"] = title + opening
         options["title"] = title + completes
-    if max(title, title_people) > WEAKEST and place.before.scores:
-        goes_on = adds + 2 * min(candidate.cohesion + 0.3, 0.0) + _title_goes_on(place)
-        # The end of a title need not look like one, so long as it looks like nothing else.
-        fragment = (
-            goes_on
-            + min(title + 2.5, 0.0)
-            - max(people, affiliation, title_people + 1, people_title + 1, 0.0)
-        )
-        options["further title"] = fragment
-        options["more title"] = fragment + 0.7 * min(max(title - place.before.scores[0], 0.0), 2.5)
-        options["more title_people"] = goes_on + _people_after_fragment(candidate) - max(people + 1, 0.0)
+    if (
+        max(title, title_people) > WEAKEST
+        and adds > -1.5
+        and place.before.scores
+        and _may_end_in_title(place.before.scores)
+    ):
+        options |= _title_continuations(place, candidate.scores, adds)
     if people > WEAKEST:
         options["open people"] = people + opening
         options["people"] = people + completes
-        options["more people"] = min(people, SURE) + adds + _people_go_on(place)
+        options["more people"] = min(people, weights.SURE) + adds + people_go_on(place)
     if affiliation > WEAKEST:
         options["open affiliation"] = min(affiliation, 2.0) + opening
-        options["affiliation"] = min(affiliation, 2.0) + min(adds, 0.6) - 0.6
+        options["affiliation"] = min(affiliation, 2.0) + min(adds, 0.6) + weights.AFFILIATION
     if title_people > WEAKEST:
-        options["open title_people"] = title_people + opening + _ONE_LINE
+        options["open title_people"] = title_people + opening + weights.ONE_LINE
     if people_title > WEAKEST:
-        options["open people_title"] = people_title + opening + _ONE_LINE
-        options["people_title"] = people_title + completes + SURE
-        options["more people_title"] = people_title + adds + SURE + _people_go_on(place)
+        options["open people_title"] = people_title + opening + weights.ONE_LINE
+        options["people_title"] = people_title + completes + weights.SURE
+        options["more people_title"] = people_title + adds + weights.SURE + people_go_on(place)
     return options
 
 
-def _people_after_fragment(candidate: Candidate) -> float:
-    split = candidate.splits[0]
-    return min(split.people_score, SURE) + split.joint + 0.5 if split else WEAKEST * 3
+def _may_end_in_title(scores: list[float]) -> bool:
+    return max(scores[0], scores[-1]) > WEAKEST
 
 
-def _title_goes_on(place: _Place) -> float:
-    first, second = place.before.piece, place.own.piece
-    closed = first.text[-1] in "」』" and first.text[0] in "「『" and not goes_on(second.whole)
-    if (
-        place.own.field
-        or first.struck != second.struck
-        or (closed and not is_translation(first.text, second.text))
-    ):
-        return -7.0
-    score = -1.8 + 0.5 * place.before.serial
-    if is_unfinished(first.text) or goes_on(second.whole):
-        score += 2.6 if second.line.place or second.line.label == first.line.label else 1.6
-    elif is_translation(first.text, second.text):
-        score += 1.2
-    if second.line.place and first.line.label == second.line.label:
-        after = place.after
-        closes = (
-            after.introduced
-            or after.cohesion < 1
-            or after.field
-            or (after.scores and max(after.scores[1:4]) > 0)
-        )
-        score += (
-            1.3 if len(first.whole.encode()) > _FULL_LINE and (closes or is_unfinished(second.text)) else 0.0
-        )
-    elif second.line.place:
-        score -= 0.5
-    return score
-
-
-def _people_go_on(place: _Place) -> float:
-    first, second = place.before.piece, place.own.piece
-    if first.whole.endswith((*_SEPARATORS, " and")) or second.whole.startswith((*_SEPARATORS, "and ")):
-        return 0.5
-    if second.line.place and len(first.whole.encode()) > _FULL_LINE and first.text[-1] not in ")）":
-        return 0.0
-    return -3.2 if second.line.tag in HEADINGS else -2.1
+def _title_continuations(place: Place, scores: list[float], bond: float) -> dict[str, float]:
+    title, people, affiliation, title_people, people_title = scores
+    goes_on = bond + 2 * min(place.own.cohesion + 0.3, 0.0) + title_goes_on(place)
+    # The end of a title need not look like one, so long as it looks like nothing else.
+    fragment = (
+        goes_on + min(title + 2.5, 0.0) - max(people, affiliation, title_people + 1, people_title + 1, 0.0)
+    )
+    # Where the title comes first, the better of its lines speaks for both.
+    lead = title - place.before.scores[0] if place.before.scores else 0.0
+    options = {"further title": fragment, "more title": fragment + 0.7 * min(max(lead, 0.0), 2.5)}
+    if split := place.own.splits[0]:
+        ending = min(split.people_score, weights.SURE) + split.joint + 0.5
+        options["more title_people"] = goes_on + ending - max(people + 1, 0.0)
+    return options

@@ -7,8 +7,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from sigcrawl.miner.lines import HEADINGS
+from sigcrawl.talks import venues
 from sigcrawl.talks.affiliations import affiliation_score
-from sigcrawl.talks.affixes import find_affixes
 from sigcrawl.talks.dates import written_days
 from sigcrawl.talks.hosts import MEETING_WORD, ORDINAL
 from sigcrawl.talks.people import people_score
@@ -16,39 +16,18 @@ from sigcrawl.talks.pieces import NOT_THE_MEETING, Piece
 from sigcrawl.talks.titles import NOT_A_TITLE, is_prose, title_score
 
 _HEAD_PIECES = 400
-_LEAST_DATES = 1.4  # what a statement must score to outweigh the program's own day headings
+_LEAST_DATES = 1.1  # what a statement must score to outweigh the program's own day headings
 _SCORE = attrgetter("score")
 _SIDE_EVENT = re.compile(r"懇親会|次回|宿泊|Banquet|Dinner|Next")
-_AT = re.compile(r"^[\s,，、|｜/／·]*(?:[＠@]|於[:：]?|at\s)?\s*")
-_REMARK = re.compile(r"\s*[(（][^()（）]*(?:ます|です|ください|https?:)[^()（）]*[)）]|\s*https?://\S+")
 _HAS_DAY = re.compile(
     r"\d\s*[月/／.\-]\s*\d|(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)", re.IGNORECASE
 ).search
-_HELD = re.compile(r"開催|行[いわな]|\bheld\b|take place")
 _OTHER_MEETING = re.compile(r"次回|前回|過去|併設|併催|Next|Previous|Past")
-_ONLINE = r"オンライン(?:開催)?|[Oo]nline|Zoom|ZOOM"
-_PLACE = re.compile(
-    rf"キャンパス|会館|会議[場室]|ホール|講堂|教室|講義室|号室|セミナー室|[号記念書物]館|ホテル|センター|プラザ|メッセ|フォーラム$|温泉|ビル|ハウス|[山別]荘|^(?:{_ONLINE})$"
-    r"|\b(?:Hall|Hotel|Cent(?:er|re)|Campus|Room|Building|Auditorium|House|Resort)\b"
-)
-_VENUE_IN_PROSE = re.compile(
-    r"会場は([^。、，,]{2,40}?)(?:で|と|に)|「([^「」]{2,40})」(?:にて|で|において)(?:開催|行)"
-    r"|[、，,]\s*([^。、，,をは]{2,40}?)\s*(?:にて|で|において)\s*(?:第\s*\d+\s*回.{0,30})?(?:開催|行[いわ])"
-    r"|(オンライン)(?:イベント|形式)?(?:で|にて|として)?開催|\b(?:held|take place)\b.{0,50}?\bat (?:the )?([A-Z].{3,60}?)(?:,|(?<=\w\w)\.|$| in | on | from )"
-)
 _NOT_A_VENUE = re.compile(
     r"〒|https?:|^\W*(?:地図|アクセス|住所|TEL|電話|こちら|未定|TB[AD])|^\W*$", re.IGNORECASE
 )
-_ATTENDANCE = re.compile(
-    r"^.{0,12}?(?:オフライン|現地|対面|リアル|オンサイト|On-?site).{0,4}?[:：]\s*", re.IGNORECASE
-)
-_PROPER_NOUNS = re.compile(r"[A-Z][\w.-]+(?:,? (?:[A-Z][\w.-]+|of|de)){1,7}")
 _HYBRID = re.compile(r"ハイブリッ|対面|現地|Hybrid", re.IGNORECASE)
-_ADDRESS_FIRST = re.compile(r"^〒\s?[\d\-−－]{3,8}\s*\S*\s*")
-_ADDRESS_AFTER = re.compile(
-    r"[\s,，、(（]*(?:〒|https?://|[＋+]\s?オンライン|TEL|Tel|住所|[(（][^()（）]*(?:[都道府県市区町].*\d|[都道府県]\w*[市区郡]|地図|アクセス|[Mm]ap)).*",
-    re.DOTALL,
-)
+_SENTENCES = re.compile(r"。|．(?!\d)|[!！]|(?<=[a-z\d]{4})\. (?=[A-Z])")
 
 
 class Outline(NamedTuple):
@@ -73,10 +52,6 @@ def common_fields(outline: Outline) -> dict[str, str]:
         for key, found in (("meeting", name), ("dates", dates), ("venue", venue))
         if found.text
     }
-
-
-def without_address(venue: str) -> str:
-    return _ADDRESS_AFTER.sub("", _ADDRESS_FIRST.sub("", venue))
 
 
 def _is_link(piece: Piece) -> bool:
@@ -134,7 +109,11 @@ def _dates(outline: Outline, name_at: int) -> Iterator[_Found]:
     pieces = outline.pieces
     held = {(day.month, day.day) for text in outline.days for day in written_days(text)}
     headings = [piece.day for piece in pieces if piece.day and not piece.field and len(piece.text) < 12]
-    yield _Found(_LEAST_DATES, "\n".join(dict.fromkeys([*outline.days, *headings])) if held else "", name_at)
+    yield _Found(
+        _LEAST_DATES + 0.5 * bool(held),
+        "\n".join(dict.fromkeys([*outline.days, *headings])) if held else "",
+        name_at,
+    )
     statements = [(0.0, outline.title, name_at)]
     for at, piece in enumerate(pieces):
         if piece.field == "dates":
@@ -147,12 +126,10 @@ def _dates(outline: Outline, name_at: int) -> Iterator[_Found]:
             and not piece.struck
             and _HAS_DAY(piece.whole, 0, 200)
         ):
-            sentence = piece.whole[:300].split("。")[0]
-            prose = is_prose(piece.whole)
-            if not NOT_THE_MEETING.search(sentence) and (not prose or _HELD.search(piece.whole)):
-                statements.append(
-                    (_standing(outline, at) - 0.5 * prose - 2.0 * _is_link(piece), sentence, at)
-                )
+            sentence = next(filter(written_days, _SENTENCES.split(piece.whole[:400])), "")
+            if sentence and not NOT_THE_MEETING.search(sentence):
+                doubt = 0.3 * is_prose(piece.whole) + 2.0 * _is_link(piece)
+                statements.append((_standing(outline, at) - doubt, sentence, at))
     for score, text, at in statements:
         if days := written_days(text):
             score += 0.8 * bool(days[0].year) + 0.8 * (len(days) > 1) + 1.0 * (0 <= at - name_at < 6)
@@ -166,41 +143,59 @@ def _dates(outline: Outline, name_at: int) -> Iterator[_Found]:
 
 
 def _venues(outline: Outline, dates_at: int) -> Iterator[_Found]:
-    pieces = outline.pieces
     yield _Found(0.0, "", 0)
+    pieces = outline.pieces
     named = [at for at, piece in enumerate(pieces) if piece.field == "venue" and not _is_link(piece)]
-    for at in named:
+    for at in named[:_HEAD_PIECES]:
         score = 2.8 + _standing(outline, at) + 1.0 * (abs(at - dates_at) < 8) - 0.5 * (len(named) > 2)
-        for piece in _value(pieces, at):
-            text = _ATTENDANCE.sub("", without_address(_REMARK.sub("", piece.text)))
-            if found := is_prose(text) and _VENUE_IN_PROSE.search(text[:400]):
-                yield _Found(score - 1.0, found[found.lastindex or 0], at)
-            elif text and not _NOT_A_VENUE.search(text[:8]) and not is_prose(text) and len(text) < 120:
-                vague = _HYBRID.match(text) and not _PLACE.search(text)
-                yield _Found(score - 0.5 * bool(vague), text, at)
-                if not vague:
-                    break
-    for at in range(max(dates_at - 3, 0), min(dates_at + 4, outline.program.start)):
-        piece = pieces[at]
-        text = piece.whole if piece.day else piece.text
-        days = written_days(text[:80])
-        if days:  # the place follows the dates, or else precedes them
-            text = text[days[-1].end :].strip(" .") or text[: days[0].start].rstrip(" ,、")
-        text = _AT.sub("", text[find_affixes(text).start :])
-        nearness = -0.1 * abs(at - dates_at - 1)
-        if is_prose(piece.whole):
-            if found := _VENUE_IN_PROSE.search(piece.whole[:400]):
-                yield _Found(1.0 + nearness, found[found.lastindex or 0], at)
-        elif (
-            piece.field in ("", "dates")
-            and len(text) < 120
-            and not MEETING_WORD.search(text.replace("セミナー室", ""))
-        ):
-            if _PLACE.search(text):
-                yield _Found(1.5 + nearness, text, at)
-            elif at >= dates_at and affiliation_score(text) > 2 and people_score(text) < 0:
-                yield _Found(0.8 + nearness, text, at)
-            elif (at == dates_at and days) or (
-                at == dates_at + 1 and pieces[at].line.tag == pieces[dates_at].line.tag
-            ):
-                yield _Found(0.5 * bool(_PROPER_NOUNS.fullmatch(text)) - 0.1, text, at)
+        yield from (_Found(score + own, text, at) for own, text in _named_venues(_value(pieces, at)))
+    for at in range(
+        max(dates_at - 3, 0), min(dates_at + 4, max(outline.program.start, dates_at + 1), len(pieces))
+    ):
+        score, text = _unnamed_venue(
+            pieces[at], at - dates_at, pieces[at].line.tag == pieces[dates_at].line.tag
+        )
+        if text:
+            yield _Found(score - 0.1 * abs(at - dates_at - 0.6), text, at)
+
+
+def _named_venues(value: list[Piece]) -> Iterator[tuple[float, str]]:
+    for piece in value:
+        text = venues.bare_venue(piece.text)
+        if is_prose(text) or _is_sentence(text):
+            if found := venues.venue_in_prose(text):
+                yield -1.0, found
+        elif _HYBRID.match(text) and not venues.PLACE.search(text):
+            yield -0.5, text
+        elif text and not _NOT_A_VENUE.search(text[:8]) and len(text) < 120:
+            yield 0.0, text
+            return
+
+
+def _unnamed_venue(piece: Piece, after_dates: int, is_like_dates: bool) -> tuple[float, str]:
+    """A venue by its own look, in a line near the meeting's dates."""
+    if is_prose(piece.whole) or _is_sentence(piece.whole):
+        return 1.4, venues.venue_in_prose(piece.whole)
+    text = venues.beside_dates(piece.whole if piece.day else piece.text)
+    if (
+        piece.field not in ("", "dates")
+        or len(text) > 120
+        or piece.line.tag in ("h1", "th")
+        or _is_link(piece)
+    ):
+        return 0.0, ""
+    if MEETING_WORD.search(re.sub(r"セミナー[室ルハ]|Conference [HCR]|Seminar [RH]", "", text)):
+        return 0.0, ""
+    if venues.PLACE.search(text):
+        return 1.5, text
+    if affiliation_score(text) > 2 and people_score(text) < 0:
+        return 0.8 if after_dates >= -1 else 0.0, text
+    is_plain = venues.PROPER_NOUNS.fullmatch(text) and (" " in text or after_dates == 0)
+    return 0.4, text if is_plain and "Program" not in text and is_like_dates and after_dates in (0, 1) else ""
+
+
+def _is_sentence(text: str) -> bool:
+    return (
+        len(text) > 40
+        and re.search(r"\b(?:[Hh]eld|takes? place|[Jj]oin us|[Ww]e|will|can)\b", text) is not None
+    )

@@ -11,8 +11,8 @@ _WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth eleve
 ORDINAL = re.compile(
     rf"第\s*(?P<count>\d{{1,4}}|[{_DIGITS}十百]{{1,5}})\s*回目?"
     rf"|\b(?:(?P<nth>\d{{1,3}})(?:\^\{{)?(?:st|nd|rd|th)\b\}}?\.?|(?P<word>(?i:{'|'.join(_WORDS)})))"
-    r"(?=\s[^\d,]{0,80}(?:Workshop|Symposium|Conference|Congress|Meeting|Seminar|Forum|Colloquium|School|Days|SIG))"
-    r"|(?:(?<=[会ー])|(?<=[会ー] )|(?<=Meeting )|(?<=Seminar )|(?<=Meetup )|(?<=Workshop ))(?:#|[Vv]ol\.\s?|No\.\s?)(?P<issue>\d{1,3})\b"
+    r"(?=\s[^\d,]{0,80}(?i:Workshop|Symposium|Conference|Congress|Meeting|Seminar|Forum|Colloquium|School|Days|SIG))"
+    r"|(?:(?<=[^\x00-\x7f])|(?<=[^\x00-\x7f] )|(?<=Meeting )|(?<=Seminar )|(?<=Meetup )|(?<=Workshop ))(?:#|[Vv]ol\.\s?|No\.\s?)(?P<issue>\d{1,3})\b"
 )
 MEETING_WORD = re.compile(
     r"研究(?:発表|集)?会|シンポジウム|ワークショップ|討論会|大会|セミナー|フォーラム|の会|の学校|講演会|勉強会|Workshop|[Ss]ymposium|Conference|Meeting|Seminar|SIG"

@@ -6,58 +6,77 @@ from typing import NamedTuple
 from sigcrawl.miner.lines import Line
 from sigcrawl.page import Run
 from sigcrawl.talks.affixes import LINK_WORD
+from sigcrawl.talks.names import name_score
 from sigcrawl.talks.scripts import SPEAKER_MARKS, UNDERLINED
 
 _LINK_WORDS = re.compile(rf"\W{{0,4}}(?:(?:{LINK_WORD})\W{{0,4}}){{1,4}}", re.IGNORECASE)
-_LEGEND = re.compile(r"[:：=＝は]\s*(?:発表者|登壇者|講演者|presenter|speaker)", re.IGNORECASE)
+_ABOUT_AUTHORS = re.compile("発表者|登壇者|講演者|演者|著者|resent|peaker|ontribution|orresponding").search
+_STYLES = {"太字|ボールド|[Bb]old": ("b", "strong"), "斜体|イタリック|[Ii]talic": ("i", "em")}
+_STAR_IS_OTHER = re.compile(r"[*＊].{0,24}(?:[Ee]qual|[Cc]orresponding|責任著者)")
+_LONGEST_LEGEND = 160
+_ICON_IS = re.compile(r"[:：=＝は]\s*(?:発表者|登壇者|講演者|presenter|speaker)", re.IGNORECASE)
 _NO_WORDS = re.compile(r"[\s,，、/|\[\]［］(（)）]*")
-_BRACKETED_LINK = 16
+_LONGEST_BADGE = 14
+_LONGEST_BRACKET = 40
+_TITLE_TAGS = frozenset(("a", "b", "strong", "em", "i", "cite"))
+_BADGE_TAGS = frozenset(("span", "small", "font", "mark", "code"))
 _MOSTLY = 0.6
 
 
 class Marked(NamedTuple):
     text: str
     cuts: tuple[int, ...] = ()
-    before_link: int = 0  # where a short link in brackets starts, if the line ends in one
+    before_tail: int = 0  # where a badge or a bracket that stands outside the title's markup starts
     struck: bool = False
 
 
-def speaker_icon(lines: list[Line]) -> str | None:
-    """The picture that the page's legend gives for the speaker."""
-    return next((line.runs[0].icon for line in lines if line.runs[0].icon and _LEGEND.match(line.text)), None)
+class Legend(NamedTuple):
+    """How the page says that it shows the speaker."""
+
+    icon: str | None
+    tags: frozenset[str]
+    star_is_other: bool  # an asterisk stands for equal work or for whom to write to
 
 
-def mark_up(line: Line, icon: str | None) -> Marked:
+def legend_of(lines: list[Line]) -> Legend:
+    notes = [line for line in lines if len(line.text) < _LONGEST_LEGEND and _ABOUT_AUTHORS(line.text)]
+    text = " ".join(line.text for line in notes)
+    return Legend(
+        next((line.runs[0].icon for line in notes if line.runs[0].icon and _ICON_IS.match(line.text)), None),
+        frozenset(("u", "ins")).union(*(tags for style, tags in _STYLES.items() if re.search(style, text))),
+        _STAR_IS_OTHER.search(text) is not None,
+    )
+
+
+def mark_up(line: Line, legend: Legend) -> Marked:
     runs = line.runs
     if len(runs) == 1:
         run = runs[0]
         if run.path.tag == "a" and _LINK_WORDS.fullmatch(line.text):
             return Marked("")
-        return Marked(UNDERLINED + line.text if run.icon == icon else line.text, struck=run.path.struck)
+        return Marked(_written(run, legend).strip(), struck=run.path.struck)
     struck = sum([len(run.text) for run in runs if run.path.struck]) > _MOSTLY * len(line.text)
     runs = _without_link_words([run for run in runs if struck or not run.path.struck])
     text, cuts = "", []
     for at, run in enumerate(runs):
         if at and run.path is not runs[at - 1].path and "sup" not in (run.path.tag, runs[at - 1].path.tag):
             cuts.append(len(text))
-        written = _written(run, icon)
+        written = _written(run, legend)
         text += written if text else written.lstrip()
-    return Marked(text.rstrip(), tuple(cuts), _before_bracketed_link(runs, text), struck)
+    return Marked(text.rstrip(), tuple(cuts), _before_tail(runs, cuts, text), struck)
 
 
-def _written(run: Run, icon: str | None) -> str:
-    if run.path.tag == "a" and not run.text.strip(SPEAKER_MARKS + " "):
+def _written(run: Run, legend: Legend) -> str:
+    path, text = run.path, run.text.replace("*", "") if legend.star_is_other else run.text
+    if path.tag == "a" and not text.strip(SPEAKER_MARKS + " "):
         return " "  # it links to a legend of its own
-    if run.path.tag == "sup":
-        return f"^{{{run.text.strip()}}}"
-    underlined = run.path.tag in ("u", "ins") or "underline" in run.path.classes
-    if (
-        underlined
-        or run.icon == icon
-        or (run.path.tag == "span" and "underline" in (run.element.attr("style") or ""))
-    ):
-        return UNDERLINED + run.text
-    return run.text
+    if path.tag == "sup":
+        return f"^{{{text.strip()}}}"
+    is_styled = path.tag in legend.tags or (path.parent and path.parent.tag in legend.tags)
+    is_underlined = path.tag == "span" and "underline" in path.classes + (run.element.attr("style") or "")
+    if run.icon == legend.icon or ((is_styled or is_underlined) and name_score(text.strip(" ,，、")) > -2):
+        return UNDERLINED + text
+    return text
 
 
 def _without_link_words(runs: list[Run]) -> list[Run]:
@@ -73,8 +92,23 @@ def _without_link_words(runs: list[Run]) -> list[Run]:
     return runs[:kept]
 
 
-def _before_bracketed_link(runs: list[Run], text: str) -> int:
-    if len(runs) < 3 or runs[-1].text.strip() not in (")", "）", "]") or runs[-2].path.tag != "a":
+def _before_tail(runs: list[Run], cuts: list[int], text: str) -> int:
+    if not cuts:
         return 0
+    last = runs[-1]
+    is_badge = last.path.tag in _BADGE_TAGS and (last.path.classes or last.path.tag != "span")
+    if (
+        is_badge
+        and runs[-2].path.tag not in _BADGE_TAGS
+        and len(last.text) < _LONGEST_BADGE
+        and text[cuts[-1] - 1].isspace()
+    ):
+        return cuts[-1]
     start = max(map(text.rfind, "(（["))
-    return start if 0 < len(text) - start < _BRACKETED_LINK else 0
+    if not text.rstrip(". ").endswith((")", "）", "]")) or len(text) - start > _LONGEST_BRACKET or start < 1:
+        return 0
+    holds_link = len(runs) > 2 and runs[-2].path.tag == "a" and cuts[-2:-1] > [start]
+    follows_title = (
+        max(runs, key=lambda run: len(run.text)).path.tag in _TITLE_TAGS and last.path.tag not in _TITLE_TAGS
+    )
+    return start if holds_link or (follows_title and any(0 <= start - cut < 2 for cut in cuts)) else 0

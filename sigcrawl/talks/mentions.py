@@ -13,11 +13,11 @@ from sigcrawl.talks.stretches import CLEAR, Part, parts_of
 _COMPANY_FORM = r"[(（][株有独財社][)）]"
 _TOKEN = re.compile(
     r"(?=[^\w ]|[\d¹²³⁴-⁹〇と]|[a-fo](?![a-z])|and|\s[^A-Za-z\u3400-\u9fff])"  # letters mostly start no token
-    rf"(?:(?P<note>{footnotes.REFERENCE})"
+    rf"(?:(?P<handle>(?<=\s)@[a-z_\d]+)|(?P<note>{footnotes.REFERENCE})"
     rf"|(?P<bracket>(?!{_COMPANY_FORM}|.[{SPEAKER_MARKS}].){BRACKET}|[(（](?!.[)）])[^()（）\n]*$|[\[［〔【<＜〈][^\]］〕】>＞〉]{{0,200}}[\]］〕】>＞〉])"
     rf"|(?P<mark>[{SPEAKER_MARKS}△▲☆★]|[(（][{SPEAKER_MARKS}][)）]|(?<![^\W\d])o(?=\s?[{KANJI}]|\s?[A-Z][a-z]))"
-    rf"|(?P<gap>[,，、､;；\n/／|｜:：＆@＠]|(?<![{KATAKANA}A-Z.])[・･]|[・･](?![{KATAKANA}]|[A-Z][.・])"
-    rf"|(?<=[{KANJI})）])[.．](?=\s?[{KANJI}])|(?<=[氏生)）])と|(?<=[a-z]{{2}})\s{{2,}}(?=[A-Z])|(?<![A-Za-z])and\s|\s(?:&|[{DASH}]+|および)\s))"
+    rf"|(?P<gap>[,，、､;；\n/／|｜:：＆＠…]|@(?!\w+$)|(?<![^\s])@(?=[A-Z])|(?<![{KATAKANA}A-Z.])[・･]|[・･](?![{KATAKANA}]|[A-Z][.・])"
+    rf"|(?<=[{KANJI})）])[.．](?=\s?[{KANJI}])|\.{{3,}}|(?<=[氏生)）])と|(?<=[a-z]{{2}})\s{{2,}}(?=[A-Z])|(?<![A-Za-z])and\s|\s(?:&|[{DASH}]+|および)\s))"
 )
 _BROKEN_NAME = re.compile(
     rf"([{KANJI}][{JAPANESE} \u3000]{{0,6}})\n\s*([{JAPANESE}][{JAPANESE} \u3000]{{0,6}})"
@@ -102,7 +102,7 @@ def _cut(text: str) -> list[Mention]:
             gap = ""
         elif token.lastgroup == "mark" or (written in "*＊" and (gap or not found)):
             marked = written not in "△▲☆★"
-        elif found:
+        elif found and token.lastgroup == "note":
             found[-1].notes += tuple(footnotes.keys(written))
     if marked and not gap:
         _mark_last(found)
@@ -124,7 +124,7 @@ def _join_inverted_names(found: list[Mention], text: str) -> list[Mention]:
         goes_on = len(joined) > 1 and last.gap in (",", "，") and not joined[-2].text.count(",")
         if _INVERTED_NAME.fullmatch(both) and not (goes_on and joined[-2].kind == "bare"):
             part = Part(0, 0, both, name_score(both) - 0.5, affiliation_score(both))
-            if part.as_name > -1.2 and part.as_affiliation < 0 and not is_place(mention.text):
+            if part.as_name > -1.2 and part.as_affiliation < ORGANISATION and not is_place(mention.text):
                 last.text, last.part, last.end, last.notes = both, part, mention.end, mention.notes
                 continue
         joined.append(mention)
@@ -143,9 +143,9 @@ def _tell_names(found: list[Mention]) -> None:
         rival = _NEUTRAL if as_affiliation < 0 else as_affiliation
         if as_affiliation >= ORGANISATION and mention.text[-1] not in "大研理工文":
             rival = _PLAINLY_ORGANISATION
-        sure = as_name >= CLEAR and as_affiliation < 0
+        sure = as_affiliation < 0 and (as_name >= CLEAR or (len(found) == 1 and as_name >= _ODD_NAME))
         if sure or as_name + _support(found, at, closed_by_bracket) > rival:
-            mention.kind, mention.score = "name", max(as_name, _NEUTRAL)
+            mention.kind, mention.score = "name", max(as_name, _NEUTRAL) if len(found) > 1 else as_name
         else:
             mention.score = as_affiliation
 

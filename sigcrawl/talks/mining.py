@@ -6,8 +6,9 @@ from sigcrawl.miner.labels import Labeller
 from sigcrawl.miner.lines import labelled_lines
 from sigcrawl.page import Page, text_runs
 from sigcrawl.records import Fields
+from sigcrawl.talks import weights
 from sigcrawl.talks.candidates import Candidate, candidates_of
-from sigcrawl.talks.evidence import weigh
+from sigcrawl.talks.evidence import ROLES, consult_labels, weigh
 from sigcrawl.talks.regions import believable
 from sigcrawl.talks.grammar import Record, find_records
 from sigcrawl.talks.heading import Outline, common_fields
@@ -30,7 +31,17 @@ def survey(page: Page) -> Survey:
     candidates = candidates_of(pieces)
     weigh(candidates)
     candidates = in_reading_order(candidates)
-    return Survey(labeller, pieces, candidates, believable(find_records(candidates)))
+    records = find_records(candidates)
+    settled = {
+        member: role for record in believable(records) for role, member in record.members if role in ROLES
+    }
+    labels = {member.label for member in settled}
+    if any(c.label in labels and c.scores and c not in settled for c in candidates):
+        consult_labels(
+            candidates, [settled.get(c) for c in candidates], weights.SETTLED_FOR, weights.SETTLED_AGAINST
+        )
+        records = find_records(candidates)
+    return Survey(labeller, pieces, candidates, believable(records))
 
 
 def mine(page: Page) -> Fields:

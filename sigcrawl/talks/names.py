@@ -16,7 +16,7 @@ _KANJI_NAME = re.compile(f"[{KANJI}][{KANJI}{HIRAGANA}{KATAKANA}]{{1,10}}")
 _FOREIGN_NAME = re.compile(
     rf"(?:[{KATAKANA}]{{1,12}}|[A-ZＡ-Ｚ][.．]?|[A-Z][A-Za-z]+|[{KANJI}]{{1,3}})"
     rf"(?:(?:[・･=＝\s]+|(?<=[.．]))(?:[{KATAKANA}]{{1,12}}|[A-Z][A-Za-z]*\.?|[{KANJI}]{{1,3}})){{1,3}}"
-    rf"|[{KATAKANA}]{{2,10}}[{KANJI}]{{1,3}}|[{HIRAGANA}]{{2,4}}\s[{HIRAGANA}]{{2,4}}"
+    rf"|[{KATAKANA}]{{2,10}}[{KANJI}]{{1,3}}|[{HIRAGANA}]{{2,4}}\s?[{HIRAGANA}]{{2,4}}"
 )
 _MIDDLE_NAME = re.compile(f"([{KANJI}]{{2,3}})[{KATAKANA}]{{3,8}}([{KANJI}]{{1,2}})")
 _KANA_GIVEN = re.compile(f"[{HIRAGANA}]{{2,4}}|[{KATAKANA}]{{2,7}}")
@@ -29,12 +29,15 @@ _GIVEN_ENDINGS = frozenset(
 )
 _NOUN = re.compile(
     "[析処械討題評価験認測検講演催憩懇拶議疑締類報換装般概募集稿録費料覧案階層型率構態像情質問答索援況項委休終閉移解散算習的化性号版員者]|[付切要程式築座備計論法室館会]$"
-    "|先生|教授|研究|発表|理論|技術|技法|言語|知能|社会|科学|工学|数学|物理|実装|設計|時間|午[前後]|[昼朝夕]食|未定|年度|日目|参加|開発|応用|基礎|最適|通信|制度|分野|特別|共同|自由|全体|本日|以[上下]|同上|詳細|内容|背景|目次|一同|各位|教育|音声|画面|分散|並列|[都府県区町駅発着]$|地図"
+    "|先生|教授|さん$|全員|研究|発表|理論|技術|技法|言語|知能|社会|科学|工学|数学|物理|実装|設計|時間|午[前後]|[昼朝夕]食|未定|年度|日目|参加|開発|応用|基礎|最適|通信|制度|分野|特別|共同|自由|全体|本日|以[上下]|同上|詳細|内容|背景|目次|一同|各位|教育|音声|画面|分散|並列|[都府県区町駅発着]$|地図"
 )
 
 _LATIN_WORD = re.compile(r"(?:[dl]['’]|[a-z]{2}-)?[^\W\d_a-z][^\W\d_]*(?:[-'’‐][^\W\d_]+)*")
 _INITIALS = re.compile(r"(?:-?[A-ZÀ-Þ]\.)+[A-Z]?|[A-Z]|Jr\.?|II+")
-_PARTICLES = frozenset("van von de der den del della di da do dos du la le bin binti al el ter ten y".split())
+_HANDLE = re.compile(r"@\w{2,20}|[a-z][a-z\d_]{2,15}")
+_PARTICLES = frozenset(
+    "van von de der den del della di da do dos du la le bin binti al el ter ten y 't".split()
+)
 _LONG_VOWELS = re.compile(r"(?<=o)(?:[ou]|h(?![aiueo]))|(?<=u)u")
 
 
@@ -114,6 +117,8 @@ def _pair_score(family: str, given: str) -> float:
 
 
 def _latin_score(text: str) -> float:
+    if _HANDLE.fullmatch(text):
+        return -1.5 - 3.0 * commonness(text)
     words = text.replace(".", ". ").replace(",", " ").replace(". -", ".-").split()
     score, whole_words, initials = 1.5, 0, 0
     for word in words:
@@ -121,7 +126,9 @@ def _latin_score(text: str) -> float:
             initials += 1
         elif _LATIN_WORD.fullmatch(word) and word[0].isalpha():
             whole_words += 1
-            if _is_romanised_word(word):
+            if word.isupper() and len(word) < 6 and whole_words > 2:
+                score -= 2.0  # an acronym after a whole name
+            elif _is_romanised_word(word):
                 score += 1.2
             else:
                 score -= 3.8 * commonness(word)

@@ -11,17 +11,19 @@ from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.dates import find_time
 from sigcrawl.talks.mentions import Mention, mentions
 from sigcrawl.talks.names import is_romanised, name_score
-from sigcrawl.talks.scripts import HIRAGANA, has_japanese, unwrap
+from sigcrawl.talks.scripts import DASH, HIRAGANA, has_japanese, unwrap
+from sigcrawl.talks.stretches import CLEAR
 from sigcrawl.text import clean
 
 NOBODY = -8.0
 _LONGEST = 4_000
 
 _ONE_PHRASE = re.compile(rf"(?=.*[{HIRAGANA}])[^\W〇]{{15,}}")
+_ENDS_A_LIST = re.compile(f"[:：/／|{DASH}]")
 _SPEAKER_NOTE = re.compile(r"発表者?|登壇者?|講演者|speaker|presenter", re.IGNORECASE)
 _REMARK = re.compile(
     rf"[@＠]\w+|\S+@\S+|[{HIRAGANA}ー\s・]+|[BMD]\d|学生|非?会員|代理|予定|敬称略|順不同|オンライン.{{0,2}}|online|remote"
-    r"|\d+\s*(?:分|min).*|.{0,6}(?:発表|講演)|https?:.*|(?:joint )?(?:work )?with .*|共同研究.*|",
+    r"|\d+\s*(?:分|min).*|.{0,6}(?:発表|講演)|https?:.*|(?:joint )?(?:work )?with .*|.*共同研究.*|[Ss]potlight|[Oo]ral|[Pp]oster|",
     re.IGNORECASE,
 )
 
@@ -62,7 +64,7 @@ def read_people(text: str) -> People:
         for p in _in_one_language(reader.people)
     )
     scores = [person.mention.score for person in reader.people]
-    is_plain = not reader.has_bare and min(scores) > 0
+    is_plain = not reader.has_bare and not reader.stray and min(scores) > 0.5
     return People(authors, reader.score(bool(legend)), sum(scores), is_plain)
 
 
@@ -79,11 +81,11 @@ class _Reader:
 
     def take(self, mention: Mention) -> None:
         if mention.kind == "name":
-            slashed = mention.gap.strip() in ("/", "／") and self.waiting
-            if slashed and bool(has_japanese(self.waiting[-1].mention.text)) != bool(
-                has_japanese(mention.text)
-            ):
+            slashed = mention.gap.strip() in ("/", "／") and self.people and mention.score > 0
+            if slashed and has_japanese(self.people[-1].mention.text) and not has_japanese(mention.text):
                 return  # a second spelling
+            if self.people and mention.score < CLEAR and _ENDS_A_LIST.search(mention.gap):
+                self.stray += 2.0
             self.people.append(_Person(mention, mention.marked, self.leading))
             self.waiting.append(self.people[-1])
         elif mention.kind == "bracket":
@@ -125,9 +127,18 @@ class _Reader:
 
     def score(self, has_legend: bool) -> float:
         names = [person.mention for person in self.people]
-        mean = sum([min(name.score, 3.0) for name in names]) / len(names)
+        scores = [min(name.score, 3.0) for name in names]
+        mean = 0.75 * sum(scores) / len(scores) + 0.25 * min(scores)
         marked = any(name.marked or name.notes for name in names)
         support = 2.0 if has_legend else self.support
+        if (
+            support
+            and not has_legend
+            and self.waiting
+            and self.waiting[-1].mention.score < CLEAR
+            and not self.leading
+        ):
+            support -= 2.0  # what follows the last affiliation is more likely a title
         return mean + support + (1.0 if marked else 0.0) + 0.4 * min(len(names) - 1, 3) - self.stray
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from sigcrawl.miner.lines import Line
 from sigcrawl.talks.affixes import INNER_FIELD, Affixed, find_affixes
 from sigcrawl.talks.dates import names_a_day_of_meeting, written_days
-from sigcrawl.talks.markup import Marked, mark_up, speaker_icon
+from sigcrawl.talks.markup import Marked, legend_of, mark_up
 from sigcrawl.talks.scripts import DASH
 from sigcrawl.talks.wrapping import join_wrapped
 
@@ -16,7 +16,7 @@ SAME_LINE = 2.0
 
 _MAY_NAME_A_DAY = re.compile(
     r"[月/／日.\-JFMASOND](?:(?<=[\d ][月/／日])|(?<=\d[.\-])\d\d?[.\-(（ ]|(?<=[一二三四五初]日)"
-    r"|(?<=[A-Z])(?:an|eb|a[ry]|pr|u[nlg]|ep|ct|ov|ec|AY))"
+    r"|(?<=[A-Z])(?:an|eb|a[ry]|pr|u[nlg]|ep|ct|ov|ec|AY))|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
 ).search
 NOT_THE_MEETING = re.compile(
     r"締め?切|〆|期限|までに|必着|更新|掲載|公開|改訂|現在|時点|通知|申し?込|提出|投稿|登録|作成|日版|次回|前回|懇親会|deadline|due|update|modified|notif|posted|submi|regist|©|copyright|\d:\d\d:\d\d",
@@ -24,6 +24,7 @@ NOT_THE_MEETING = re.compile(
 )
 _AFTER_DAY = re.compile(rf"(?:[\s】\]］>＞)）」:：,，.．{DASH}]|午[前後](?!\s?\d))*")
 _CODE = re.compile(r"([A-ZＡ-Ｚ]{0,3}\d{1,3}[A-Za-z]?\d?)(?:\s*[.:：．]\s*|\s+|$)")
+_MAY_HOLD_FIELD = re.compile("[:：】座司]").search
 _DAY_LEAD = 14
 _LONGEST_BODY = 4_000
 
@@ -41,7 +42,7 @@ class Piece:
     kind: str = ""
     field: str = ""
     cuts: list[int] | tuple[()] = ()  # where the markup changes within `text`
-    linked_tail: int = 0  # how much of the end of `text` is a link in brackets
+    tail: int = 0  # how much of the end of `text` is a badge or a remark, if the text is a title
     struck: bool = False
 
     @property
@@ -52,18 +53,16 @@ class Piece:
 
     @property
     def title(self) -> str:
-        return self.text[: -self.linked_tail].rstrip() if self.linked_tail else self.text
+        return self.text[: -self.tail].rstrip() if self.tail else self.text
 
 
 def pieces_of(lines: list[Line]) -> list[Piece]:
-    icon = speaker_icon(lines)
-    marked = join_wrapped([(line, mark_up(line, icon)) for line in lines])
+    legend = legend_of(lines)
+    marked = join_wrapped([(line, mark_up(line, legend)) for line in lines])
     coded = _code_shapes([text.text for _, text in marked])
     pieces = []
     for line, text in marked:
-        inner = len(text.text) < _LONGEST_BODY and (
-            "：" in text.text or ":" in text.text or "】" in text.text
-        )
+        inner = len(text.text) < _LONGEST_BODY and _MAY_HOLD_FIELD(text.text)
         starts = [0, *(found.start() for found in INNER_FIELD.finditer(text.text))] if inner else [0]
         for start, end in pairwise([*starts, len(text.text)]):
             pieces.append(_piece(line, text, range(start, end), coded))
@@ -71,6 +70,14 @@ def pieces_of(lines: list[Line]) -> list[Piece]:
                 pieces[-1].text += text.text[end:]
                 break
     for piece, following in pairwise(pieces):
+        if (
+            following.day
+            and following.cohesion >= 1
+            and len(piece.whole) < 16
+            and NOT_THE_MEETING.search(piece.whole)
+            and not piece.time
+        ):
+            following.day, following.field = "", "aside"
         if (
             piece.field == "time"
             and piece.time
@@ -99,9 +106,7 @@ def _piece(line: Line, marked: Marked, span: range, coded: set[str]) -> Piece:
     if marked.cuts:
         at += span.start
         piece.cuts = [cut - at for cut in marked.cuts if 0 < cut - at < len(piece.text)]
-        piece.linked_tail = (
-            max(at + len(piece.text) - marked.before_link, 0) if marked.before_link > at else 0
-        )
+        piece.tail = max(at + len(piece.text) - marked.before_tail, 0) if marked.before_tail > at else 0
     return piece
 
 
@@ -125,6 +130,14 @@ def _day_end(text: str) -> int:
         return 0
     if days:
         start, end = days[0].start, days[0].end
+        if (
+            start
+            and head[start - 1] in "(="
+            and head[start:end].isascii()
+            and "/" in head[start:end]
+            and head[:start].isascii()
+        ):
+            return 0  # a fraction in a formula
     elif named := names_a_day_of_meeting(head):
         start, end = named.start(), (names_a_day_of_meeting(head, named.end()) or named).end()
     else:

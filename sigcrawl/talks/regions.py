@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from sigcrawl.miner.regions import are_alike
+from sigcrawl.talks import weights
 from sigcrawl.talks.grammar import Record
 
-_ALONE = 2.6  # what a talk must score if no other is shaped like it
-_AMONG_FEW = 1.5
 _MOST_SHAPES = 200
 
 
@@ -24,11 +23,24 @@ def regions_of(records: list[Record]) -> list[list[Record]]:
 
 
 def believable(records: list[Record]) -> list[Record]:
-    """A doubtful talk stays only among others like it, of which some are sure."""
+    """A doubtful talk stays only among others like it, or between talks that are sure."""
     kept = set()
     for region in regions_of(records):
-        scores = sorted(record.score for record in region)
-        median = scores[len(scores) // 2]
-        least = 0.0 if len(region) > 2 and median > _ALONE else _AMONG_FEW if len(region) > 1 else _ALONE
+        least = weights.AMONG_FEW if len(region) > 1 else weights.ALONE
+        if (
+            len(region) > 2
+            and sorted(record.score for record in region)[len(region) // 2] > weights.SURE_REGION
+        ):
+            least = 0.0
         kept |= {record for record in region if record.score >= least}
-    return [record for record in records if record in kept]
+    sure = [at for at, record in enumerate(records) if record in kept]
+    return [
+        record
+        for at, record in enumerate(records)
+        if record in kept
+        or (
+            len(sure) > 1
+            and record.score >= weights.AMID_SURE
+            and (sure[0] < at < sure[-1] or record.members[0][1].timed)
+        )
+    ]

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from rapidfuzz.fuzz import partial_ratio
@@ -34,6 +35,7 @@ class _Row:
     title: str  # folded, as are the names
     names: list[str]
     rank: tuple[bool, ...]
+    label: Hashable = None
 
 
 def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timetable) -> list[dict[str, str]]:
@@ -46,7 +48,9 @@ def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timet
         if not _is_called_off(record, following.get(record.members[-1][1])):
             names = [fold(author.name) for author in read_people(fields["authors"]).authors]
             rank = timetable.is_scheduled(record), bool(fields["date"]), record.score > _PLAIN
-            rows.append(_Row(fields, fold(clean_title(fields["title"])), names, rank))
+            rows.append(
+                _Row(fields, fold(clean_title(fields["title"])), names, rank, record.members[0][1].label)
+            )
         else:
             rows.append(_Row({}, fold(clean_title(_CALLED_OFF.sub("", fields["title"]))), [], (True, True)))
     called_off = {row.title for row in rows if not row.fields}
@@ -69,7 +73,9 @@ def _own_fields(record: Record) -> dict[str, str]:
         ):
             piece = replace(piece, text=lead.people)
         if split or role == "title":
-            titles.append(split.title if split else _title_line(piece, bool(titles)))
+            titles.append(
+                _split_title(piece, split.title, role) if split else _title_line(piece, bool(titles))
+            )
         if split or role == "people":
             if not groups or (groups[-1][1] and not affiliation_first):
                 groups.append(([], []))
@@ -81,6 +87,10 @@ def _own_fields(record: Record) -> dict[str, str]:
             groups[-1][1].append(piece.whole if piece.serial or piece.bullet else piece.text)
     authors = "\n".join(with_affiliations(people, places) for people, places in groups)
     return {"title": "\n".join(titles), "authors": authors}
+
+
+def _split_title(piece: Piece, title: str, role: str) -> str:
+    return title[: -piece.tail].rstrip() or title if piece.tail and role == "people_title" else title
 
 
 def _title_line(piece: Piece, continues: bool) -> str:
@@ -140,11 +150,15 @@ def _repeats(first: _Row, row: _Row) -> bool:
     if not set(first.names) & set(row.names):
         return first.title == row.title and first.rank[0] > row.rank[0]
     times = first.fields["time"], row.fields["time"]
-    if all(times) and first.rank == row.rank and start_time(times[0]) != start_time(times[1]):
-        return False
+    if all(times) and start_time(times[0]) != start_time(times[1]):
+        return first.title == row.title and first.rank != row.rank
     if first.title == row.title:
         return True
-    return first.rank[:2] != row.rank[:2] and partial_ratio(first.title, row.title) > _SAME_TITLE
+    return (
+        first.label != row.label
+        and first.rank[:2] != row.rank[:2]
+        and partial_ratio(first.title, row.title) > _SAME_TITLE
+    )
 
 
 def _has_affiliation(row: _Row) -> bool:

@@ -199,7 +199,14 @@ class _Headings:
         ]
         left = [(cell, other) for cell, other in row if cell.column < own.column]
         if left:
-            return max(left, key=lambda found: found[0].column)[1]
+            left.sort(key=lambda found: found[0].column)
+            # Two columns of single times are a start and an end.
+            is_end = (
+                len(left) > 1
+                and left[-2][0].rows == left[-1][0].rows
+                and 0 < len(left[-2][1].time.strip()) < 6
+            )
+            return left[-1 - is_end][1]
         return row[0][1] if row else None
 
     def above(self, piece: Piece) -> Piece | None:

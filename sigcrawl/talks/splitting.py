@@ -12,7 +12,7 @@ from sigcrawl.talks.titles import title_score
 _JOINTS = re.compile(
     rf"(?=[\W〇])(?:(?P<quote>「(?:[^「」]|「[^「」]*」)*+[」｣]|『[^『』]*』|｢[^｢]*[」｣]|[“”\"][^“”\"]{{4,}}[”\"])"
     rf"|(?P<bracket>{BRACKET})"
-    rf"|(?P<by>,?\s+by\s+(?=[A-Z]))"
+    rf"|(?P<by>,?\s+(?:presented\s|given\s)?(?=by\s+(?:[A-Z@]|\S+$|[^\x00-\x7f])))"
     rf"|(?P<mark>(?<![,，、・])(?<![,，、] )(?=[{SPEAKER_MARKS}]))"
     rf"|(?P<rule>\s*(?:[:：/／|｜…‥]+|\.{{3,}}|・{{2,}}|(?<=\s)[{DASH}]+(?=\s)|[{DASH}]{{2,}})\s*)"
     rf"|(?P<comma>\s*(?:[,，、;；．。?？]|(?<=\w\w)\.(?=\s))\s*)"
@@ -30,13 +30,13 @@ _WEIGHTS = {
     "space": -0.6,
 }
 _MID_SENTENCE = re.compile(
-    r"(?:氏|様|先生|さん)\s*[にのがはを]|(?:「.*」)?(?:[とをがはのに][^ぁ-ん]|による)|(?:by|and)$|[(（].*[)）]$"
+    r"(?:氏|様|先生|さん)\s*[にのがはを]|(?:「.*」)?(?:[とをがはのに][^ぁ-ん]|による)|(?:by|and)$|[(（][^()（）]*[)）]\s*[A-Z][a-z]|[(（].*[)）]$"
 ).match
-_MAY_HIDE_PEOPLE = re.compile(r"[(（「『｢“\"?？。．…]|\. | by |[a-z] [A-Z]\w+ [A-Z]\w+,").search
+_MAY_HIDE_PEOPLE = re.compile(r"[(（「『｢“\"?？。．…]|\. | by | [-–—] |[a-z] [A-Z]\w+ [A-Z]\w+,").search
 _MARKUP = 0.8
 _IN_BRACKETS = -0.5
 _EDGES = " \u3000\t\n,，、:：;；/／|｜"
-_LEAST_PEOPLE = -1.5
+_LEAST_PEOPLE = -2.0
 _HOPELESS = -3.0
 _MOST_MISSES = 3
 _MOST_JOINTS = 120
@@ -83,13 +83,18 @@ def _best(readings: Iterator[tuple[str, str, float]]) -> Split | None:
         title, people = title.strip(_EDGES), people.strip(_EDGES)
         score = people_score(people) if people and title else _HOPELESS
         if score > _LEAST_PEOPLE:
-            split = Split(title, people, title_score(title) - 4.0 * bool(_MID_SENTENCE(title)), score, weight)
+            split = Split(title, people, _as_title(title), score, weight)
             if split.title_score > _HOPELESS and (best is None or split.merit > best.merit):
                 best = split
             misses, seen_people = 0, score > 1
         elif (misses := misses + 1) > (1 if seen_people else _MOST_MISSES + 2):
             break
     return best
+
+
+def _as_title(text: str) -> float:
+    score = title_score(text)
+    return (max(score, -0.3) if score > -1.6 else score) - 4.0 * bool(_MID_SENTENCE(text))
 
 
 def _joints(text: str, cuts: list[int] | tuple[()]) -> list[_Joint]:
@@ -116,7 +121,8 @@ def _joints(text: str, cuts: list[int] | tuple[()]) -> list[_Joint]:
             add(start, start, _WEIGHTS["quote"] if leads else -1.0)
             add(end, end, _WEIGHTS[kind])
         else:
-            add(start + (text[start : start + 1] in "?？" and end > start), end, _WEIGHTS[kind])
+            stop = kind == "comma" and text[start] in ".?？．。"
+            add(start + (stop and text[start] in "?？"), end, _WEIGHTS["rule" if stop else kind])
     for cut in cuts[:_MOST_JOINTS]:
         if not any(cut in span for span in enclosed):
             add(cut, cut, _MARKUP)

@@ -12,7 +12,7 @@ CLEAR = 2.2  # a name that needs no help from its neighbours
 
 _HONORIFIC = 1.5
 _HONORIFIC_BEFORE = re.compile(
-    r"(?:(?:Assoc(?:iate)?|Assist(?:ant)?|Prof(?:essor)?|Dr|Mr|Mr?s)(?:\.\s*|\s+)){1,3}|by\s+"
+    r"(?:(?:Assoc(?:iate)?|Assist(?:ant)?|Prof(?:essor)?|Dr|Mr|Mr?s)(?:\.\s*|\s+)){1,3}|(?:[Pp]resented |[Gg]iven )?[Bb]y\s+"
 )
 _HONORIFIC_AFTER = re.compile(
     r"(?:\s?(?:氏|先生|様|さん|君|殿|博士|(?:名誉|特任|客員|准|助)?教授|講師|助教|(?:主任)?研究員|Ph\.?D\.?|[BMD]\d)){1,3}$"
@@ -21,7 +21,7 @@ _HONORIFIC_AFTER = re.compile(
 _HONORIFIC_ENDS = "氏生様ん君殿士授師教員D.123456か他名l"
 _NOBODY = re.compile(r"et al\.?|(?:他|ほか)(?:\d+名)?|Ph\.?D\.?|Jr\.|敬称略")
 _BEFORE_DEPARTMENT = re.compile(
-    r" (?=(?:The )?University of |Department of |Dept\.|Graduate School |Faculty of )"
+    r" of (?=[A-Z])| (?=[A-Z]{3,6}$|(?:The )?University of |Department of |Dept\.|Graduate School |Faculty of )"
 )
 _CORE = re.compile(
     r"[\w(（㈱](?:.*(?:[\w)）]|(?<=[A-Z])\.|(?<=Inc|Ltd|niv|Lab|\sal|.Jr|\sCo|orp)\.))?", re.DOTALL
@@ -51,9 +51,13 @@ def parts_of(stretch: str) -> tuple[Part, ...]:
     if whole.as_name >= CLEAR:
         return (whole,)
     if not has_japanese(stretch):
-        gap = _BEFORE_DEPARTMENT.search(stretch, whole.start, whole.end) if whole.as_affiliation > 0 else None
+        gap = _BEFORE_DEPARTMENT.search(stretch, whole.start, whole.end)
         name = _part(stretch, whole.start, gap.start()) if gap else whole
-        return (name, _part(stretch, gap.end(), whole.end)) if gap and name.as_name > 1 else (whole,)
+        return (
+            (name, _part(stretch, gap.end(), whole.end))
+            if gap and name.as_name > 1 and " " in name.name and name.as_affiliation < 0
+            else (whole,)
+        )
     spans = [word.span() for word in _WORD.finditer(stretch, *core.span())]
     if len(spans) == 1 and (run_on := _RUN_ON.fullmatch(stretch, *core.span())):
         spans = [run_on.span(1), run_on.span(2)]

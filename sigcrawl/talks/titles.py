@@ -24,13 +24,13 @@ _QUOTES = {
 
 _EVENT_WORDS = (
     r"休憩|休み|昼食|夕食|朝食|ランチ|ブレ[イー]ク|開会|閉会|開場|受付|挨拶|あいさつ|懇親会|交流会|意見交換会|総会|委員会|表彰式?|授賞式|授与式|(?:総合|全体|自由)(?:討[論議]|議論)|質疑(?:応答)?"
-    r"|オープニング|クロージング|趣旨説明|概要説明|総括|諸連絡|連絡事項|写真撮影|見学会?|(?:開|閉)会(?:式|の(?:辞|言葉|ことば))|コメンテーター?|パネル(?:討論|ディスカッション)?|自己紹介"
+    r"|オープニング|クロージング|趣旨説明|概要説明|総括|諸連絡|事務連絡|講評|祝賀会|自由時間|連絡事項|写真撮影|見学会?|(?:開|閉)会(?:式|の(?:辞|言葉|ことば))|コメンテーター?|コーディネーター?|ファシリテーター?|解散|講師紹介|パネル(?:討論|ディスカッション)?|自己紹介"
     r"|プログラム委員|スケジュール|タイムテーブル|お知らせ|ご案内|募集|申し?込み?|締め?切り?|〆切|参加者(?:一覧)?|謝辞|はじめに|おわりに|以上|趣旨|(?:講演|発表)者(?:一覧|リスト|紹介)?|アブストラクト|(?:講演|発表)(?:一覧|内容|概要|要旨)"
 )
 _EVENT = re.compile(
-    rf"^.{{0,12}}(?:{_EVENT_WORDS})(?:$|[\s(（)）】>＞*＊・/／、，:：&＆＋]|および|及び|と)|^\W*(?:プログラム|概要|目次)\W*$"
-    r"|^\W*(?:(?:coffee|tea|lunch|short|conference|welcome|poster|award|business|panel|general|free|group)\s)*"
-    r"(?:break|lunch|dinner|banquet|reception|registration|opening|closing|welcome|discussions?|panel|ceremony|meeting|photo|excursion|program(?:me)?|schedule|wrap.up|q&a)"
+    rf"^.{{0,12}}(?:{_EVENT_WORDS})(?:$|[\s「(（)）】>＞*＊・/／、，:：&＆＋]|および|及び|と)|^\W*(?:プログラム|概要|目次|討論|議論)(?:\W*$|[\s:：])"
+    r"|^\W*(?:(?:coffee|executive|tea|lunch|short|conference|welcome|poster|award|business|panel|general|free|group)\s)*"
+    r"(?:coffee|break|summary|participants|lunch|dinner|banquet|reception|registration|opening|closing|welcome|discussions?|panel|ceremony|meeting|photo|excursion|program(?:me)?|schedule|wrap.up|q&a)"
     r"(?:\s(?:remarks?|address|session|ceremony|speech|break|and \w+|& \w+))*\s*(?:$|[(:：])",
     re.IGNORECASE,
 )
@@ -38,11 +38,12 @@ SESSION = re.compile(
     r"^.{0,14}(?:セッション|(?<![A-Za-z])Session|SESSION)s?(?![ァ-ヺ一-鿿ぁ-ん]|\s[a-z]|\s[A-Z][a-z]{2}|-[A-Za-z]{2})|^\W*(?:第\s*\w{1,2}\s*部|午[前後]の部|小?特集|Part\s[\dIVX]+\b|Track\s\w\b)"
 )
 _PROSE = re.compile(
-    r"[。．.でまく下:@〒-](?:(?<=。).|(?<=[ぁ-ん][。．.])(?![\d.．])|(?<=[でま])(?:す|した|せん)(?!か|[ぁ-ん]{2})"
+    r"[。．.でまく下:@〒-](?:(?<=。).|(?<=[ぁ-ん]。)|(?<=[ぁ-ん][．.])$|(?<=[すたるいだうん][．.])(?![\d.．]| \S{1,4} )"
+    r"|(?<=[でま])(?:す|した|せん)(?!か|[ぁ-ん]{2})(?:(?<=.{26})|(?=.))"
     r"|(?<=く)ださい|(?<=下)さい|(?<=:)//|(?<=www\.)|(?<=\w@)\w|(?<=〒)|(?<=\d\d-)\d{2,4}-\d{4})"
 )
 _ENGLISH_PROSE = re.compile(
-    r"\b(?:[Ww]e|will|[Pp]lease|This (?:talk|paper|workshop)|In this|(?:is|are|was|were|been|be) \w+ed)\b|[a-z]{3}\. [A-Z][a-z]* [a-z]"
+    r"\b(?:[Ww]e|will|[Pp]lease|This (?:talk|paper|workshop)|In this|(?:is|are|was|were|been|be) \w+ed)\b"
 )
 _ABSTRACT_OPENING = re.compile(
     r"(?:In t|T)his (?:talk|paper|presentation|work|study|lecture)|We (?:will|present|propose|show|study|discuss)"
@@ -51,7 +52,8 @@ _CITATION = re.compile(
     r"\bpp?\.\s?\d|\b[Vv]ol[.:]\s?\d|\((?:19|20)\d\d\)[ ,.]|, (?:19|20)\d\d[.,]|arXiv:|ISBN|©|Copyright"
 )
 _PLACEHOLDER = re.compile(
-    r"\W*(?:(?:講演)?(?:タイトル|題目|演題)?は?(?:未定|調整中)|TB[AD]|To be \w+)\W*", re.IGNORECASE
+    r"\W*(?:例[)）:：].*|(?:講演)?(?:タイトル|題目|演題)?は?(?:未定|調整中)|TB[AD]|To be \w+)\W*",
+    re.IGNORECASE,
 )
 _BRACKETS = re.compile(BRACKET)
 _MEETING = re.compile(
@@ -68,12 +70,18 @@ _ENGLISH_PHRASE = re.compile(
     r"\b(?:of|for|in|on|with|the|and|to|from|by|via|using|an?|towards?)\s", re.IGNORECASE
 )
 _TRAILING_LINKS = re.compile(rf"(?<=[\s,，、」』])(?:{LINK_WORD})$", re.IGNORECASE)
+_AFTERTHOUGHT = re.compile(
+    r"(?:(?<=\S)\s?|^(?=[(（]))(?:[※★☆].{1,30}|[(（,]\s?(?:joint(?: work)?|work) with .{1,120}|[(（][^()（）]{0,30}共同研究[)）]"
+    r"|(?:…+|\.{3,}|・{3,})\s?\d+|\[[A-Z]\d\].{0,30})$"
+    r"|(?<=[」』\"”])\s?[(（][^()（）]{1,30}[)）]\.?$"
+)
+_MAY_HAVE_AFTERTHOUGHT = re.compile(r"[※★☆…(（\[]|\.\.\.|・・・|joint").search
 _TWO_LANGUAGES = re.compile(
     rf"(.{{8,200}}?[^\x00-\x7f])\s*(?:\s-\s|[/／(（])\s*([A-Z][ -~]{{20,}}[a-z])[)）]?|([ -~]{{20,200}}?)\s[/／]\s(.{{8,}})"
 )
 _EDGES = " \u3000,，、:：;；/／|"
 _UNFINISHED = re.compile(
-    rf"(?:[のをにとへやでがはなたる、，,:：・(（{DASH}]|\b(?:of|for|in|on|with|the|and|to|from|by|via|using|an?|its|over|under))$",
+    rf"(?:[のをにとへやでがはなたる、，,:：・(（{DASH}]|\b(?:among|between|without|through|at|as|towards?|of|for|in|on|with|the|and|to|from|by|via|using|an?|its|over|under))$",
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(rf"[a-zぁ-んァィゥェォッャュョー{DASH}]")
@@ -117,7 +125,7 @@ def _english_score(text: str) -> float:
         return NOT_A_TITLE
     score = -1.5 if words == 1 else 0.0 if words == 2 else 0.7 if words == 3 else 1.4 if words < 25 else -1.0
     score += 0.8 if _ENGLISH_PHRASE.search(text) else 0.0
-    return score - (3.0 if _ENGLISH_PROSE.search(text) else 0.0)
+    return score - (1.5 + 1.5 * (words > 10) if _ENGLISH_PROSE.search(text) else 0.0)
 
 
 def is_citation(text: str) -> bool:
@@ -131,7 +139,7 @@ def _is_english_prose(text: str) -> bool:
 
 
 def is_prose(text: str) -> bool:
-    if "「" in text and len(text) < 200 and not text.endswith(("。", "．")):
+    if len(text) < 200 and not text.endswith(("。", "．")) and ("「" in text or text.count(": ") == 1):
         return False
     return _PROSE.search(text) is not None or _is_english_prose(text)
 
@@ -183,6 +191,7 @@ def clean_title(written: str) -> str:
 
 
 def _bare(line: str) -> str:
+    line = _AFTERTHOUGHT.sub("", line.strip()) if _MAY_HAVE_AFTERTHOUGHT(line) else line
     line = _TRAILING_LINKS.sub("", line.strip()).rstrip() if has_japanese(line[-8:]) else line.strip()
     found = find_affixes(line)
     # A subtitle keeps the dash that opens it.
