@@ -13,6 +13,7 @@ from sigcrawl.page import Run
 Slot = tuple[Label, int]  # a label, and how many of the record's phrases have had it before
 
 _COMPARED = 40
+_LONGEST_SEQUEL = 75  # in UTF-8, by which a Japanese character weighs about as much as it says
 
 
 @dataclass(slots=True, eq=False)
@@ -61,8 +62,14 @@ def _goes_on(phrase: Phrase, run: Run, setting: Setting) -> bool:
     before = phrase.setting
     if before.link != setting.link:
         return False
-    whole = setting.link or setting.heading
-    if not whole and (phrase.run.line != run.line or (before.bold and not setting.bold)):
+    new_line, leaves_bold = phrase.runs[-1].line != run.line, before.bold and not setting.bold
+    if (new_line and leaves_bold) or (not (setting.link or setting.heading) and (new_line or leaves_bold)):
+        return False
+    # What is set apart and far longer than the words before it describes them, and does not continue them.
+    is_apart = new_line or run.path.depth > phrase.run.path.depth
+    if is_apart and len(run.text.encode(errors="ignore")) > max(
+        _LONGEST_SEQUEL, 2 * len(phrase.text.encode(errors="ignore"))
+    ):
         return False
     if before.stem is setting.stem:
         if (

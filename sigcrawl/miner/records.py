@@ -88,7 +88,7 @@ class Recogniser:
             return self._lines(element)
         table = element.closest("table") or element
         if table not in self._reaching:
-            self._reaching[table] = _with_cells_from_above(table)
+            self._reaching[table] = _with_cells_from_above(table, self._anchors)
         lines = []
         for column, cell in enumerate(self._reaching[table].get(element) or children(element)):
             classes = cell.attr("class")
@@ -126,15 +126,16 @@ class Recogniser:
         return self.typesetting.of(first.path).label, colon and caption.strip()
 
 
-def _with_cells_from_above(table: Element) -> dict[object, list[Element]]:
-    """Where cells span rows, each row's cells together with those that reach down into it."""
+def _with_cells_from_above(table: Element, anchors: Anchors) -> dict[object, list[Element]]:
+    """Where cells span rows, each row's cells together with the captions that reach down into it."""
     if not table.select_one(":scope > * > tr > [rowspan]"):
         return {}
     cells = table_cells(table)
     row_at = {cell.row: cell.element.parent for cell in cells}
     covering: dict[object, list[Element]] = defaultdict(list)
     for cell in sorted(cells, key=attrgetter("column")):
-        reach = cell.rows if cell.rows > 1 and len(cell.element.text) < _LONGEST_SPANNING_TEXT else 1
+        is_shared = cell.rows > 1 and cell.element not in anchors.branches
+        reach = cell.rows if is_shared and 0 < len(cell.element.text.strip()) < _LONGEST_SPANNING_TEXT else 1
         for at in range(cell.row, cell.row + reach):
             covering[row_at.get(at)].append(cell.element)
     return covering

@@ -40,7 +40,8 @@ class Anchors:
             branches[element] = below
             below = [element]
             parent = element.parent
-            assert type(parent) is Element
+            if type(parent) is not Element:  # the content of a <template>, which is not shown
+                return
             element = parent
         branches[element] += below
 

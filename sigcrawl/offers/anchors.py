@@ -14,20 +14,23 @@ from sigcrawl.page.search import TextNodes
 _SIGNS = signs.any_of(signs.CURRENCIES)
 _SYMBOLS = {sign for sign in signs.CURRENCIES if len(sign) == 1} | set("￥＄￡＼")
 # One class of characters is far quicker to search for than the many signs that are written in letters.
-_SYMBOL_HINT = re.compile(f"[{re.escape(''.join(sorted(_SYMBOLS)))}税価体額段料价價格]")
+_SYMBOL_HINT = re.compile(f"[{re.escape(''.join(sorted(_SYMBOLS)))}税価体額段料代价價格]")
 _LETTER_HINT = re.compile(f"{_SYMBOL_HINT.pattern}|{_SIGNS}|Pri[cjx]|pri[cjx]|PRI[CX]|Pre[icçz]|Cena")
 _WESTERN_HEADING = "th, thead td, tr:first-child > td"
 _LONE_SIGN = re.compile(rf"(?:^|[\s:：])(?:{_SIGNS}|[￥＄￡＼])$|^万?(?:{_SIGNS})(?:$|[\W税]|から|より)")
-_PRICE_HEADING = re.compile(rf"{cues.PRICE_WORD}|税込|税抜|本体|^\W*円\W*$", re.IGNORECASE)
+_PRICE_HEADING = re.compile(
+    rf"{cues.PRICE_WORD}|税込|税抜|本体|^\W*(?:円|cost|each|{_SIGNS})\W*$", re.IGNORECASE
+)
 _MONEY_HEADING = re.compile(rf"{_PRICE_HEADING.pattern}|^(?:送料|手数料|配送料|運賃)$", re.IGNORECASE)
 _NUMBER = re.compile(
     rf"(?:\w{{0,4}}(?:{cues.PRICE_WORD}|税込)[^\d]{{0,8}})?[@＠]?\d[\d,，. ]{{0,12}}[-－~〜～]?(?:\W?税\w{{1,2}}\W?)?",
     re.IGNORECASE,
 )
+_CELL = re.compile(r"[@＠]?\d[\d,，. ]{0,12}(?:[^\w%％]\D{0,2}.{0,12}|税\w{1,2})?")
 _DIGIT = re.compile(r"\d")
 _NAMED_PRICE = "[class*=rice], [itemprop=price], [class*=kakaku], [class*=yen]"
 _SHORT = 20
-_MANY = 10
+
 # At the end of its line, but for codes that follow it: a round number, or one grouped or with cents.
 _LIKE_MONEY = re.compile(
     r"[1-9](?<![^\s…・:：@].)(?:\d{0,2}(?:,\d{3})+(?:\.\d\d)?|\d{1,3}0|\d{0,3}[.,]\d\d|\d{0,2}[ .]\d{3},\d\d)(?:[-－/][-\d,/]{0,16})?\s*$",
@@ -49,13 +52,11 @@ class Prices:
     headings: dict[Element, str]  # of table cells, where a table has a price column
 
 
-def find_prices(nodes: TextNodes) -> Prices:
-    found = list(nodes.find(_SYMBOL_HINT))
+def find_prices(nodes: TextNodes, lettered: bool) -> Prices:
+    """With `lettered`, also the amounts whose sign is written in letters, which take longer to look for."""
+    found = list(nodes.find(_LETTER_HINT if lettered else _SYMBOL_HINT))
     counts = [_count_prices(text) for text, _ in found]
-    if sum(counts) < _MANY:
-        found = list(nodes.find(_LETTER_HINT))
-        counts = [_count_prices(text) for text, _ in found]
-    else:
+    if not lettered:
         found += _western_headings(nodes.root)
     holders: list[Element] = []
     texts: dict[Element, list[str]] = {}
@@ -106,7 +107,7 @@ def find_unsigned_prices(nodes: TextNodes) -> Prices:
         for line in text.splitlines()
         if len(line) < _LONGEST_LINE and _LIKE_MONEY.search(line.strip())
     ]
-    if sum("," in line or "." in line for line, _ in lines) < _FEWEST_IN_A_LIST or not any(
+    if sum(1 if "," in line or "." in line else 0.4 for line, _ in lines) < _FEWEST_IN_A_LIST or not any(
         nodes.find(_SPEAKS_OF_PRICES)
     ):
         lines = []
@@ -134,18 +135,22 @@ def _unsigned(
 ) -> list[Element]:
     """The elements that hold a plain number in a price column, in a class named for prices, or by a caption."""
     priced = {heading for heading in set(headings.values()) if _PRICE_HEADING.search(heading)}
-    cells = [cell for cell, heading in headings.items() if heading in priced]
+    in_columns = {cell for cell, heading in headings.items() if heading in priced}
     captioned = [
         around for caption in captions for around in (caption, caption.parent) if type(around) is Element
     ]
     parents = {holder.parent for holder in signed}
-    near_a_sign = {*signed, *parents, *(parent.parent for parent in parents if parent and parent.tag != "tr")}
+    near_a_sign = {
+        *signed,
+        *parents,
+        *(parent.parent for parent in parents if isinstance(parent, Element) and parent.tag != "tr"),
+    }
     found = []
-    for element in {*cells, *root.select(_NAMED_PRICE), *captioned} - near_a_sign:
+    for element in {*in_columns, *root.select(_NAMED_PRICE), *captioned} - near_a_sign:
         if element.tag != "td" and element.parent in near_a_sign:
             continue
         texts = list(islice(element.stripped_strings, 6))
-        if _NUMBER.fullmatch("".join(texts)):
+        if (_CELL if element in in_columns else _NUMBER).fullmatch("".join(texts)):
             digits = next(text for text in texts if _DIGIT.search(text))
             inner = [inner for inner in element.select("*") if digits in inner.text]
             found.append(inner[-1] if inner else element)

@@ -22,6 +22,7 @@ class Candidate:
     layout: Layout
     count: float  # about how many records it may hold
     hope: float  # the higher, the sooner it is tried
+    as_blocks: bool = False  # the rows to cut are the lines inside each element, not the elements
 
 
 def may_repeat(region: Region) -> Candidate | None:
@@ -38,20 +39,25 @@ def may_repeat(region: Region) -> Candidate | None:
     )
 
 
-def layouts_of(region: Region, anchors: Anchors) -> Iterator[Candidate]:
-    """The other ways in which the region could hold records. Of equals, the plainer is tried first."""
+def layouts_of(region: Region, anchors: Anchors, reads_well: bool) -> Iterator[Candidate]:
+    """The other ways in which the region could hold records. Of equals, the plainer is tried first.
+
+    Elements that read well as records can only be parts of larger ones, whose names stand between them.
+    """
     rows, count = region.rows, len(region.rows)
     if count == 1:
         yield Candidate(region, Layout.ELEMENTS, 1, 1)
-    elif region.repeats and _has_text_between(region):
+    elif region.repeats and _share_parted(region) > (0.4 if reads_well else 0):
         yield Candidate(region, Layout.ROWS, count, count - 0.2)
+    if reads_well:
+        return
     if _may_be_columns(region, anchors):
         yield Candidate(region, Layout.COLUMNS, count, count - 0.1)
     if rows[0].tag not in STYLES and any(_has_lines(row, anchors) for row in _sample(rows)[:4]):
         lines = sum(_loose_anchors(row, anchors) for row in rows)
         if lines > count:
             yield Candidate(region, Layout.LINES, lines, lines)
-            yield Candidate(region.as_blocks(), Layout.ROWS, lines, lines)
+            yield Candidate(region, Layout.ROWS, lines, lines, as_blocks=True)
 
 
 def _sample(rows: list[Element]) -> list[Element]:
@@ -92,12 +98,12 @@ def _loose_anchors(element: Element, anchors: Anchors) -> int:
     return count
 
 
-def _has_text_between(region: Region) -> bool:
-    """Whether it is usual for words to stand between one row and the next."""
+def _share_parted(region: Region) -> float:
+    """How often words stand between one row and the next."""
     pairs = [
         pair for block in islice(region.blocks.values(), _SAMPLE) for pair in pairwise(block[: 2 * _SAMPLE])
     ]
-    return 3 * sum(_is_parted(*pair) for pair in pairs) >= len(pairs) > 0
+    return sum(_is_parted(*pair) for pair in pairs) / max(1, len(pairs))
 
 
 def _is_parted(one: Element, other: Element) -> bool:

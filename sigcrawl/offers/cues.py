@@ -33,11 +33,12 @@ _BEFORE = {
         r"送料(?:別途?|[はも]?全国一律|一律)?|配送料|運賃|手数料|(?<![1%])(?<![1%] )(?:ポイント(?:還元)?|割引|値引き?)|"
         r"(?:割引|値引き?|還元)額|最大|消費税額?|(?:うち|内消費)税|小計|合計|あと|月々|残高|資本金|売上高?|年商|予算|賞金|[加会]費|满|立减|运费|배송비|적립금?|"
         r"\b(?<!free )(?<!% )(?:save|saved|savings?|discount|rebate|coupon|shipping|delivery|postage|p&p|s&h|"
-        r"up ?to|(?:orders?|purchases?|shipping|delivery) (?:over|above|of)|^(?:\w+ )?(?:under|below)|^(?:over|above)|spend|"
+        r"up ?to|(?:orders?|purchases?) (?:over|above|of)|spend|"
         r"(?:sub)?total|deposit|cashback|earn|(?:payments?|instal?lments?) of|emi(?: from| starts at)?|sparen|"
         r"ersparnis|versand(?:kosten)?|pfand|[ée]conomi[sz]e[zr]?|[ée]co-?part\w*|livraison|jusqu'à|remise|"
         r"ahorras?|env[ií]o|frete|(?:cuotas|meses|parcelas)(?: sin inter\w+)?(?: de)?|risparmi\w*|spedizione|"
         r"bespaar|korting|verzendkosten|oszczędzasz|dostawa)"
+        r"|\b(?-i:under|over|above|below)|^(?:under|over|above|below)"
         r"|\b\d\d? ?x(?: (?:de|of|sem juros de))?|(?:^|\()\s?[-−+](?=$)|^\s?[~〜](?=$)"
     ),
     Kind.FORMER: _before(
@@ -87,7 +88,7 @@ _WITHOUT_TAX = re.compile(
     r"\bnetto\b",
     re.IGNORECASE,
 )
-PRICE_WORD = r"価 ?格|値 ?段|[定単売特] ?価|金 ?額|料金|頒価|价格|售价|價格|가격|price|prix|preis|prezzo|pre[cç]i?o|prijs|cena"
+PRICE_WORD = r"価 ?格|値 ?段|[定単売特] ?価|金 ?額|料金|代金|[頒販]価|上代|价格|售价|價格|가격|price|prix|preis|prezzo|pre[cç]i?o|prijs|cena"
 # The words that lead up to a price, at the end of a name that shares its line.
 CAPTION = re.compile(
     rf"(?:[\s:;,~|/=*・…‥.、(\[【<→-]|(?:販売|通常|本体|当店|会員|特別|セール|税込|税抜)?(?:{PRICE_WORD})|本体|各(?=\s*$)|"

@@ -33,6 +33,7 @@ _ABOUT_THE_VISITOR = re.compile(
 
 def empty_notices(texts: TextNodes) -> list[Element]:
     """The visible elements that say so."""
+    main = texts.root.select_one("main")
     hinted = (holder for _, holder in texts.find(_HINT, _LONGEST_NOTICE))
     # The count in "<b>0</b> results" is an element of its own.
     notices = (holder.parent if len(holder.text.strip()) < 3 else holder for holder in hinted)
@@ -42,6 +43,7 @@ def empty_notices(texts: TextNodes) -> list[Element]:
         if isinstance(notice, Element)
         and _says_it_is_empty("".join(islice(notice.strings, 12))[:_LONGEST_NOTICE])
         and not notice.closest(_UNSHOWN)
+        and (main is None or notice.closest("main"))
     ]
 
 

@@ -15,6 +15,9 @@ _ACTIONS = (
 )
 _ACTION_IN_PATH = re.compile(rf"(?:^|/)(?:{_ACTIONS})(?:\.\w+)?(?:/|$)", re.IGNORECASE)
 _ACTION = re.compile(_ACTIONS, re.IGNORECASE)
+_ACTION_HINT = re.compile(
+    "car[rt]|basket|bag|check|log|sign|account|my|wish|favo|book|compare|regist|customer|member|passw|buy|add|waren|panier|kago"
+)
 _ROUTING = frozenset("action act mode route main_page controller page do cmd task view".split())
 _ACTION_WORDS = re.compile(
     r"カート|買い?物[かカ][ごゴ]|かごに|ログ(?:イン|アウト)|マイページ|お気に入り|会員登録|新規登録|ほしい物|"
@@ -70,6 +73,8 @@ _FEW = 3
 
 def is_action(url: str) -> bool:
     """Whether the address does something, or is personal: the cart, the login, a wish list."""
+    if not _ACTION_HINT.search(url.lower()):
+        return False
     try:
         parts = urlsplit(url)
     except ValueError:

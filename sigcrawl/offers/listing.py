@@ -1,5 +1,6 @@
 """One search for the best reading of a page: which region is the listing, and in which layout."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -26,6 +27,8 @@ _LEAST_SHOWCASE_SHARE = 0.15
 _LONGEST_SUBJECT = 20
 _ARTICLE = 1_500  # characters; amid so many, two or three bare amounts are a remark and no listing
 _MOST_SUGGESTIONS = 20
+_SLACK = 1.3  # for what `_beats` weighs beside the score
+_CUT_RECORDS = 0.96  # the page marks no edges for these, so of equal readings they lose
 _TWINS = 0.8
 _MOST_READINGS = 60
 
@@ -62,7 +65,7 @@ class Search:
                 found
                 for region in reversed(self._regions)
                 if not self._is_explained(region, Layout.ROWS)
-                for found in layouts_of(region, prices.anchors)
+                for found in layouts_of(region, prices.anchors, self._is_explained(region, Layout.ELEMENTS))
             ]
         )
         if self.best and self.best.reading.layout is Layout.ELEMENTS:
@@ -82,12 +85,12 @@ class Search:
                 self._try(candidate)
 
     def _could_win(self, count: float, standing: Standing) -> bool:
-        return worth(count) * standing.value > (self.best.score if self.best else 0)
+        return worth(count) * standing.value * _SLACK > (self.best.score if self.best else 0)
 
     def _is_explained(self, region: Region, layout: Layout) -> bool:
         """What lies within good records needs no reading of its own: they would not be good if they held more.
 
-        They may yet be parts of larger records, whose names stand between them.
+        The records themselves may yet be parts of larger ones.
         """
         best = self.best
         if not best or best.quality < _GOOD or best.reading.layout is not Layout.ELEMENTS:
@@ -98,10 +101,14 @@ class Search:
         region = candidate.region
         if candidate.count == 1 and sum(map(len, region.rows[0].stripped_strings)) > _LONGEST_LONE_RECORD:
             return
-        for standing, rows in self._standings.sort(region, candidate.layout).items():
+        for standing, rows in self._standings.sort(
+            region.as_blocks() if candidate.as_blocks else region, candidate.layout
+        ).items():
             hoped = Standing.MAIN if standing is Standing.UNMARKED else standing
             if self._could_win(candidate.count * len(rows) / len(region.rows), hoped):
-                self._offer(self._read(region, region.only(rows), candidate.layout, standing))
+                part = region.only(rows)
+                part = part.as_blocks() if candidate.as_blocks else part
+                self._offer(self._read(region, part, candidate.layout, standing))
 
     def _read(self, region: Region, part: Region, layout: Layout, standing: Standing) -> Finding:
         reading = Reading(part, layout, self._clues)
@@ -112,7 +119,7 @@ class Search:
             first, *_, last = (read.mentions[0].run.element for read in reading.sample)
             inner = self._standings.of(_branch_of(first, last), alone=False)
             standing = inner if inner.value < Standing.SHOWCASE.value else standing
-        return Finding(region, reading, standing, reading.quality)
+        return Finding(region, reading, standing, reading.quality * _CUT_RECORDS)
 
     def _offer(self, finding: Finding) -> None:
         self.findings.append(finding)
@@ -148,7 +155,8 @@ class Search:
                 or finding.standing is Standing.FEES
                 or (is_a_remark and self._standings.page_size > _ARTICLE)
             )
-        return 0 < len(subject) <= _LONGEST_SUBJECT and not next_page(self._page)
+        is_short = finding.reading.count <= _MOST_SUGGESTIONS and not next_page(self._page)
+        return 0 < len(subject) <= _LONGEST_SUBJECT and is_short
 
     def _is_instead_of_results(self, finding: Finding, first: Element) -> bool:
         """Whether the page says that it found nothing. A style sheet may hide such a notice below real results."""
@@ -188,12 +196,20 @@ class Search:
 
 def _beats(finding: Finding, best: Finding | None) -> bool:
     """Two readings of the same part of the content stand alike, whatever heading lies nearest to each."""
-    if best is None:
+    if best is None or not finding.score:
         return finding.score > 0
     nested = finding.region.lies_in(best.region) or best.region.lies_in(finding.region)
     if nested and {finding.standing, best.standing} == {Standing.MAIN, Standing.UNMARKED}:
         return finding.score / finding.standing.value > best.score / best.standing.value
-    return finding.score > best.score
+    if (
+        nested
+        or finding.reading.layout is not best.reading.layout
+        or 1 in (finding.reading.count, best.reading.count)
+    ):
+        return finding.score > best.score
+    # Of two lists, the main one says more of each product.
+    richness = min(2.5, max(0.4, finding.reading.phrases_a_record / best.reading.phrases_a_record))
+    return finding.score * math.sqrt(richness) > best.score
 
 
 def _branch_of(first: Element, last: Element) -> Element:

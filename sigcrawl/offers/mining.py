@@ -7,7 +7,7 @@ from sigcrawl.page import Page
 from sigcrawl.page.search import TextNodes
 from sigcrawl.records import Fields
 
-_FEW = 5
+_FEW = 6
 _RUNNERS_UP = 4
 
 
@@ -17,13 +17,18 @@ def mine(page: Page) -> Fields:
 
 
 def _search(page: Page) -> Search:
-    """Plain numbers are taken for prices only where they make a far longer list than signed amounts do."""
+    """Signs such as ¥ are looked for first, then those such as kr, and last of all plain numbers."""
     texts = TextNodes(page.root)
-    signed = Search(page, texts, find_prices(texts))
-    if signed.count >= _FEW:
-        return signed
+    search = Search(page, texts, find_prices(texts, lettered=False))
+    if search.count >= _FEW:
+        return search
+    lettered = find_prices(texts, lettered=True)
+    if lettered.anchors.held != search.prices.anchors.held:
+        search = Search(page, texts, lettered)
+    if search.count >= _FEW:
+        return search
     unsigned = Search(page, texts, find_unsigned_prices(texts))
-    return unsigned if unsigned.count > _FEW * signed.count + 3 else signed
+    return unsigned if unsigned.count > _FEW * search.count + 3 else search
 
 
 def explain(page: Page) -> list[str]:

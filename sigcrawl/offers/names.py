@@ -10,6 +10,7 @@ from sigcrawl.miner.records import Record
 from sigcrawl.offers import naming
 from sigcrawl.offers.cues import Kind
 from sigcrawl.offers.pricing import Mention
+from sigcrawl.offers.rows import leads_to_a_product
 from sigcrawl.page import Element
 from sigcrawl.text import fold
 
@@ -169,12 +170,21 @@ class Namer:
             linked = [
                 phrase for phrase in product.phrases if phrase.setting.link and not product.is_priced(phrase)
             ]
+            hrefs = {href for picture in pictures if (href := _page_behind(picture))}
+            words = (phrase.run.element.closest("a") for phrase in linked if not phrase.setting.picture)
             product.witnesses = naming.Witnesses(
                 [fold(text) for picture in pictures if (text := picture.attr("alt"))],
-                {link.attr("href") for picture in pictures if (link := picture.closest("a[href]"))},
+                hrefs,
                 self._marked_up,
                 self._headings,
+                any(link and link.attr("href") in hrefs for link in words),
                 product.mentions[-1].line,
                 max(linked, key=lambda phrase: len(phrase.text), default=None),
             )
         return product.witnesses
+
+
+def _page_behind(picture: Element) -> str | None:
+    link = picture.closest("a[href]")
+    href = link and link.attr("href")
+    return href if href and leads_to_a_product(href) else None

@@ -27,7 +27,7 @@ _CONTROL = re.compile(
     rf"\W*(?:{_BADGE}|(?:add|added) to .*|buy(?: it)?(?: now)?|order(?: now)?|(?:quick|shop) ?(?:view|look|shop|now)|"
     r"(?:view|see|more|read|learn|product|select|choose) (?:details?|more|info\w*|options?|product|item)|"
     r"details?|more|compare|wish ?list|click here.*|(?:inquire|ask|contact|e-?mail) .*|free (?:shipping|delivery).*|(?:no )?(?:image|photo)|"
-    r"(?:商品の?)?詳細\w{0,8}|詳しく\w{0,6}|(?:カート|かご|カゴ|買い?物かご|お気に入り)[にへ]?\w{0,5}|(?:今すぐ|ご)?(?:購入|注文)\w{0,5}|"
+    r"(?:商品の?)?詳細\w{0,8}|詳しく\w{0,6}|(?:カート|かご|カゴ|買い?物かご|お気に入り)(?:[にへを]\w{0,7})?|(?:今すぐ|ご)?(?:購入|注文)\w{0,5}|"
     r"の\w{2,5}|もっと見る|こちら|拡大\w{0,4}|数量|個|税込み?|税抜き?|税別|円|(?:商品)?(?:画像|写真)|レビュー.{0,10}|"
     rf"(?:\w+ ?)?(?:{cues.PRICE_WORD})(?:\W+税\w+)?|from|each|qty|quantity)\W*",
     re.IGNORECASE,
@@ -65,6 +65,17 @@ _SENTENCE = re.compile(
 _CLAUSE = re.compile(
     r"https?://|www\.|[ぁ-ん][，、].*[はがをにでて]$|[一-龥](?:は|が|を|には|では|として|わらず)$"
 )
+_WEAK_SEPARATORS = re.compile(r"(?<=.{4})(?: [-–—/] | by |\. |; |[。／　])")
+_LONGEST_BARE_NAME = 70
+_ABOUT_OTHERS = re.compile(
+    r"(?<![a-z])(?:author|artist|seller|dealer|merchant|vendor|brand|maker|manufacturer|publisher|circle|review)"
+    r"(?:s|page|_?id)?(?![a-z])(?!.*/[\w-]{12})",
+    re.IGNORECASE,
+)
+_PUFF = re.compile(r"[!！♪☆★]+$")
+_MEASURES = re.compile(r"\d ?(?:×|x) ?\D{0,3}\d.*(?:mm|cm|㎜|㎝)")
+_BOOK = re.compile(r"『([^』]{2,60})』(?=.{0,30}[著編訳年])")
+_QUOTED = re.compile(r"\s*[「『“]([^」』”]{2,60})[」』”]\s")
 _SEPARATORS = re.compile(r"\s[~|]\s")
 
 
@@ -76,15 +87,20 @@ class Witnesses:
     """What else in a record, or on its page, may vouch for a name."""
 
     picture_texts: list[str]  # folded
-    picture_links: set[str | None]
+    picture_links: set[str]
     marked_up: frozenset[str]  # the folded names in the page's JSON-LD
     headings: dict[Element, str]
+    has_a_matching_link: bool  # some words lead where the picture does
     price_line: int
     longest_linked: Phrase | None
 
 
 def text_of(phrase: Phrase) -> str:
-    return phrase.run.element.attr("alt") or "" if phrase.setting.picture else phrase.text
+    if not phrase.setting.picture:
+        return phrase.text
+    picture = phrase.run.element
+    titled = picture.attr("alt") or picture.closest("img[title], a[title], a[aria-label]") or ""
+    return titled if isinstance(titled, str) else titled.attr("title") or titled.attr("aria-label") or ""
 
 
 def name_in(phrase: Phrase, has_price: bool = False) -> str:
@@ -114,7 +130,13 @@ def _without_price(text: str) -> str:
     name = before[: caption.start()] if caption else before
     if not name.strip():
         name = re.sub(r"^(?:\s*[(（][^()（）]*[)）])?[\s:：/|…・-]*", "", text[spots[-1].end :])
-    return _SEPARATORS.split(name)[0]
+    name = _SEPARATORS.split(name)[0]
+    if book := _BOOK.search(name):
+        return book[1]
+    if len(name) < _LONGEST_BARE_NAME and "。" not in name:
+        return name
+    quoted = _QUOTED.match(name)
+    return quoted[1] if quoted else _WEAK_SEPARATORS.split(name)[0]
 
 
 def setting_evidence(setting: Setting, path: Path) -> float:
@@ -154,7 +176,10 @@ def wording_evidence(name: str) -> float:
         - 1.5 * bool(_SENTENCE.search(name))
         - 4.0 * bool(_CLAUSE.search(name[-60:]))
         - 1.5 * bool(_CAPTIONED.match(name))
-        - 1.2 * bool(_CODE.fullmatch(name))
+        - 2.8 * bool(_CODE.fullmatch(name))
+        - 1.2 * bool(_PUFF.search(name[-3:]))
+        - 0.8 * (name.count(", ") + name.count("、") > 2)
+        - 0.8 * bool(_MEASURES.search(name[:30]))
         - 3.0 * bool(len(name) < 16 and availability_in(name))
     )
 
@@ -164,20 +189,35 @@ def witness_evidence(name: str, phrase: Phrase, witnesses: Witnesses) -> float:
         return 0.0
     element, folded = phrase.run.element, fold(name)
     score = 0.4 * (phrase.line <= witnesses.price_line) + 2.0 * (folded in witnesses.marked_up)
-    score += 0.6 * (phrase is witnesses.longest_linked)
+    score += 0.6 * (phrase is witnesses.longest_linked and len(name) < 50)
     if any(_agree(folded, text) for text in witnesses.picture_texts):
         score += 2.0
-    if (
-        phrase.setting.link
-        and (link := element.closest("a"))
-        and link.attr("href") in witnesses.picture_links
-    ):
-        score += 1.0
+    if phrase.setting.link and (link := element.closest("a[href]")):
+        score += _link_evidence(link.attr("href") or "", witnesses)
     if element.closest("[itemprop]") is element.closest("[itemprop=name]") is not None:
         score += 1.5
     if witnesses.headings and (heading := witnesses.headings.get(element.closest("td, th") or element)):
         score += 3.0 if _NAME_HEADING.fullmatch(heading) else -1.5 * bool(_OTHER_HEADING.search(heading))
     return score
+
+
+def _link_evidence(href: str, witnesses: Witnesses) -> float:
+    """A name leads where its picture does, and not to a maker's, a seller's or a reviewer's page."""
+    picture_links = witnesses.picture_links
+    if href in picture_links:
+        return 1.0
+    kind = _kind_of_page(href)
+    if any(_kind_of_page(other) == kind for other in picture_links):
+        return 0.0
+    return (
+        -3.0 * bool(_ABOUT_OTHERS.search(href))
+        - 1.5 * bool(picture_links)
+        - 1.5 * witnesses.has_a_matching_link
+    )
+
+
+def _kind_of_page(href: str) -> str:
+    return re.sub(r"\d+", "", href.partition("?")[0].partition("#")[0].partition("/ref=")[0])
 
 
 def caption_evidence(before: Phrase | None, phrase: Phrase) -> float:

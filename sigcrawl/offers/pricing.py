@@ -128,7 +128,7 @@ def _is_a_caption(text: str, run: Run) -> bool:
 
 
 def _joined(runs: Line) -> str:
-    return runs[0].text if len(runs) == 1 else "\t".join([run.text for run in runs])
+    return "\t".join([run.text.replace("\t", " ") for run in runs])
 
 
 def _with_number(lines: list[Line], at: int) -> Line:
@@ -161,7 +161,10 @@ def _caption_says(caption: str) -> tuple[Kind, bool | None]:
     caption = money.narrowed(caption).replace("\t", "")
     bare = re.sub(r"\([^()]*\)\W*$", "", caption)
     is_note = caption.startswith("(") and not bare
-    return cues.kind_of(bare, ""), None if is_note else cues.tax_in(caption)
+    kind = cues.kind_of(bare, "")
+    if kind == Kind.NO_PRICE and re.search(cues.PRICE_WORD, bare, re.IGNORECASE):  # "Price with postage"
+        kind = Kind.PLAIN
+    return kind, None if is_note else cues.tax_in(caption)
 
 
 @lru_cache(maxsize=4096)
@@ -217,10 +220,10 @@ def _stands_with(mention: Mention, lead: Mention) -> bool:
     return abs(mention.line - lead.line) <= reach
 
 
-def strays(mentions: list[Mention]) -> list[int]:
-    """The lines of further prices that are set just like one: each may belong to another product."""
+def strays(mentions: list[Mention]) -> int:
+    """How many further lines have a price set just like one: each may belong to another product."""
     lines: dict[Path, set[int]] = defaultdict(set)
     for mention in mentions:
         if mention.amount.kind >= Kind.UNIT and mention.amount.tax is not False:
             lines[mention.run.path].add(mention.line)
-    return sorted(max(lines.values(), key=len, default=set[int]()))[1:]
+    return max(map(len, lines.values()), default=1) - 1

@@ -34,7 +34,11 @@ def quality_of(read: list[Read], count: int) -> float:
     if len(read) > 3 and count > 2 * len(read):
         oddest = max(read, key=_doubt)
         read = [each for each in read if each is not oddest or _doubt(each) < 1]
-    return _appearance(read) * _soundness(read) if read else 0.0
+    return (
+        _appearance(read) * _soundness(read) / (1 + _prose(read) * max(0.3, min(1.5, 3 / count)))
+        if read
+        else 0.0
+    )
 
 
 def _appearance(read: list[Read]) -> float:
@@ -72,14 +76,23 @@ def _lone_doubt(read: Read) -> float:
 def _doubt(read: Read) -> float:
     product, price, name = read.product, read.mentions[0], read.name.phrase
     links = len({phrase.text for phrase in product.phrases if phrase.setting.link})
-    doubt = (
+    return (
         0.3 * _other_products(read)
         + 0.03 * max(0, links - 10)
         + 0.03 * max(0, abs(price.line - name.line) - 10)
     )
-    if price.in_a_sentence:
-        return doubt + (0.5 if _is_a_title(read) else 3)
-    return doubt + 0.7 * (price.wordy and price.line != name.line)
+
+
+def _prose(read: list[Read]) -> float:
+    """How far the amounts are parts of sentences. In a long list, that is only the shop's way of writing."""
+    total = 0.0
+    for each in read:
+        price = each.mentions[0]
+        if price.in_a_sentence:
+            total += 0.5 if _is_a_title(each) else 3
+        elif price.wordy and price.line != each.name.phrase.line:
+            total += 0.7
+    return total / len(read)
 
 
 def _is_a_title(read: Read) -> bool:
@@ -94,7 +107,7 @@ def _other_products(read: Read) -> float:
     product = read.product
     if len(product.mentions) < 2:
         return 0
-    strays = len(pricing.strays(product.mentions))
+    strays = pricing.strays(product.mentions)
     texts: dict[Label, set[str]] = defaultdict(set)
     for phrase in product.phrases:
         if phrase.slot[0] == read.name.phrase.slot[0] or (

@@ -1,6 +1,7 @@
 """One way to read a page: some rows of a region in one layout. It is judged on a sample, and read whole if it wins."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -8,6 +9,7 @@ from sigcrawl.miner.records import Layout, Recogniser, Record
 from sigcrawl.miner.regions import Region
 from sigcrawl.offers import naming
 from sigcrawl.offers.anchors import Prices
+from sigcrawl.offers.cues import Kind
 from sigcrawl.offers.quality import quality_of
 from sigcrawl.offers.roles import Read, RoleReader
 from sigcrawl.offers.rows import Row
@@ -86,11 +88,15 @@ class Reading:
             if read:
                 weighed.append(read)
                 rows.append(read.row)
-        _tell_variants_apart(weighed)
-        return rows
+        dropped = {id(read.row) for read in _settle_variants(weighed)}
+        return [row for row in rows if id(row) not in dropped]
 
     def _weigh(self, element: Element) -> Read | None:
         return self._reader.read(self._recogniser.record_of(element))
+
+    @property
+    def phrases_a_record(self) -> float:
+        return sum(len(read.product.phrases) for read in self.sample) / len(self.sample)
 
     def describe_roles(self) -> tuple[str, str]:
         """The labels of the name and of the price."""
@@ -108,21 +114,27 @@ def spread(things: list[T], count: int) -> list[T]:
     return [things[at] for at in sorted({*starts, *(start + 1 for start in starts)})]
 
 
-def _tell_variants_apart(read: list[Read]) -> None:
-    """A name in a cell that spans rows is completed by each row's own first words, such as a size."""
+def _settle_variants(read: list[Read]) -> Iterator[Read]:
+    """Rows under one spanning name are its sizes, and are named so. Gives those that only state its list price."""
     sharing: dict[Element, list[Read]] = defaultdict(list)
     for each in read:
         sharing[each.name.phrase.run.element].append(each)
-    for group in sharing.values():
-        if len(group) > 1:
-            shared = Counter(
-                element for each in group[:2] for element in {p.run.element for p in each.product.phrases}
-            )
-            for each in group:
-                own = (
-                    naming.name_in(phrase, each.product.is_priced(phrase))
-                    for phrase in each.product.phrases
-                    if phrase.line > each.name.phrase.line and shared[phrase.run.element] < 2
-                )
-                if (variant := next(own, "")) and len(variant) <= _LONGEST_VARIANT:
-                    each.row["name"] += f" {variant}"
+    for group in (group for group in sharing.values() if len(group) > 1):
+        variants = [each for each in group if each.mentions[0].amount.kind > Kind.LIST] or group
+        yield from (each for each in group if all(each is not variant for variant in variants))
+        if len(variants) > 1:
+            _name_variants(variants)
+
+
+def _name_variants(group: list[Read]) -> None:
+    shared = Counter(
+        element for each in group[:2] for element in {phrase.run.element for phrase in each.product.phrases}
+    )
+    for each in group:
+        own = (
+            naming.name_in(phrase, each.product.is_priced(phrase))
+            for phrase in each.product.phrases
+            if phrase.line > each.name.phrase.line and shared[phrase.run.element] < 2
+        )
+        if (variant := next(own, "")) and len(variant) <= _LONGEST_VARIANT:
+            each.row["name"] += f" {variant}"

@@ -82,10 +82,7 @@ class RoleReader:
         if len(self._typical) < 3 or read.name.phrase.slot == self.namer.best_slot:
             return True
         model, product = self._typical[len(self._typical) // 2], read.product
-        if (
-            len(product.mentions) > 3 + len(model.product.mentions)
-            and len(pricing.strays(product.mentions)) > 3
-        ):
+        if len(product.mentions) > 3 + len(model.product.mentions) and pricing.strays(product.mentions) > 3:
             return False
         return (
             read.mentions[0].run.path in self._usual

@@ -108,9 +108,14 @@ def _link(name_element: Element, around: Surroundings) -> str | None:
         return href
     for link in _other_links(around):
         href = link.attr("href") or ""
-        if leads_to_a_page(href) and not href.lower().endswith(_PICTURE_FILES) and not is_action(href):
+        if leads_to_a_product(href):
             return href
     return None
+
+
+def leads_to_a_product(href: str) -> bool:
+    """As opposed to a script, a larger picture or the cart."""
+    return leads_to_a_page(href) and not href.lower().endswith(_PICTURE_FILES) and not is_action(href)
 
 
 def _other_links(around: Surroundings) -> Iterator[Element]:

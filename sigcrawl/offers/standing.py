@@ -27,7 +27,7 @@ class Standing(Enum):
 _FRAME_TAGS = frozenset(("aside", "nav", "header", "footer"))
 _FRAME = re.compile(
     r"side[-_]?(?:bar|nav|menu|col|box|area|block|content)|(?<![a-z])(?:side|aside|footer|header|nav|navi|drawer|"
-    r"modal|popup|dropdown|secondary|breadcrumbs?)(?![a-z])|mega[-_]?menu|mini[-_]?(?:cart|basket)|"
+    r"modal|popup|dropdown|secondary|breadcrumbs?)(?![a-z])|(?:mega|global|sub|main|top|g)[-_]?(?:menu|navi?)(?![a-z])|mini[-_]?(?:cart|basket)|"
     r"(?:left|right)[-_]?(?:col|nav|menu|bar)|col(?:umn)?[-_]?(?:left|right)"
 )
 _FRAME_STATE = re.compile(
@@ -73,6 +73,11 @@ _HEADING_WORDS = (
 )
 
 _AFTER_A_HEADING = f":scope > :is({_HEADING}) + *"
+_OVERLAY = (
+    "aside, footer, dialog, [role=dialog], [hidden], div[class*=modal], div[class*=drawer], div[class*=popup]"
+)
+_OUT_OF_SIGHT = "[hidden], [style*='display:none'], [style*='display: none']"
+_GRID_COLUMN = re.compile(r"\b(?:col-(?:md-|lg-|xl-|sm-)?|span-?|grid_|large-)(\d\d?)\b")
 _MAIN_PART = "main, [role=main], #main"
 _TITLE_BREAK = re.compile(r"\s[-–/]\s|[|｜:：>＞]")
 _RANKING = re.compile(r"ランキング|売れ筋|ranking|best ?sell|top \d", re.IGNORECASE)
@@ -121,7 +126,7 @@ class Standings:
         ):
             return False
         # A card may have a header of its own.
-        headers = (field.closest(":is(article, li) :is(header, footer)") for field in (name, price))
+        headers = (field.closest(":is(article, li, main) :is(header, footer)") for field in (name, price))
         fields = (
             self._parent(header) if header else field
             for header, field in zip(headers, (name, price), strict=True)
@@ -167,8 +172,10 @@ class Standings:
 
     def _own_name(self, element: Element) -> Standing:
         frame, topic = _names_say(element.tag, element.attr("class"), element.attr("id"))
-        if frame and not self._holds_the_content(element):
+        if (frame and not self._holds_the_content(element)) or _is_a_narrow_column(element):
             return Standing.ASIDE
+        if topic.value > Standing.SHOWCASE.value and element.matches(_OUT_OF_SIGHT):
+            return Standing.SHOWCASE
         if topic in (Standing.ASIDE, Standing.SHOWCASE) and (
             element.select_one("main, h1")
             or (topic is Standing.ASIDE and _SUGGESTED_WORDS.search(self._heading))
@@ -215,7 +222,7 @@ class Standings:
     @cached_property
     def guide_subject(self) -> str:
         """The page's subject, if that is postage, payment, the cart or the like."""
-        subjects = self._heading, _TITLE_BREAK.split(self._page.title)[0]
+        subjects = _TITLE_BREAK.split(self._page.title)[0], self._heading
         guides = (subject for subject in subjects if _GUIDE_WORDS.search(subject))
         return next(
             (subject for subject in guides if not re.search("価格|商品|[Pp]rice|[Pp]roduct", subject)), ""
@@ -237,7 +244,7 @@ class Standings:
 
     @cached_property
     def _last_title(self) -> Element | None:
-        titles = self._page.root.select("h1")
+        titles = [title for title in self._page.root.select("h1") if not title.closest(_OVERLAY)]
         return titles[-1] if 0 < len(titles) < 3 else None
 
     @cached_property
@@ -272,6 +279,28 @@ def _before(element: Element) -> list[Element]:
     return [node for node in siblings if type(node) is Element and node.tag not in ("script", "style")][
         :_SIBLINGS
     ]
+
+
+def _is_a_narrow_column(element: Element) -> bool:
+    """Whether it is a column of links beside one that is at least twice as wide."""
+    width = _width(element)
+    if (
+        not 0 < width <= 0.25
+        or len(element.find_all("a", limit=5)) < 5
+        or not isinstance(element.parent, Element)
+    ):
+        return False
+    others = [other for other in children(element.parent) if other is not element and other.select_one("a")]
+    return any(_width(other) >= 2 * width or (not _width(other) and other.tag == "td") for other in others)
+
+
+def _width(element: Element) -> float:
+    """As a share of the page, where a table cell or a grid class states it; else 0."""
+    if element.tag == "td":
+        stated = re.fullmatch(r"([0-9]{1,4})(%)?(?:px)?", element.attr("width") or "")
+        return int(stated[1]) / (100 if stated[2] else 800) if stated else 0
+    classes = element.attr("class")
+    return min(map(int, _GRID_COLUMN.findall(classes)), default=0) / 12 if classes else 0
 
 
 def _picture_says(element: Element) -> Standing | None:

@@ -23,13 +23,13 @@ def expected(style, goods):
 @pytest.mark.parametrize("frame", shops.FRAMES)
 @pytest.mark.parametrize("count", [2, 7])
 def test_the_main_listing_is_read(style, frame, count):
-    goods = shops.products(count, style["money"], seed=count)
+    goods = shops.products(max(count, style.get("fewest", 1)), style["money"], seed=count)
     assert shops.pairs(frame(shops.listing(style, goods), style)) == expected(style, goods)
 
 
 @every_style
-def test_a_lone_product_is_read(style):
-    goods = shops.products(1, style["money"])
+def test_the_fewest_products_are_read(style):
+    goods = shops.products(style.get("fewest", 1), style["money"])
     assert shops.pairs(shops.modern(shops.listing(style, goods), style)) == expected(style, goods)
 
 
