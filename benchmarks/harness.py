@@ -65,7 +65,7 @@ def figure(
         verdict = f"at least {at_least:g}: {'met' if value >= at_least else 'MISSED'}"
     elif at_most is not None:
         verdict = f"at most {at_most:g}: {'met' if value <= at_most else 'MISSED'}"
-    number = f"{value:,.0f}" if value >= 100 else f"{value:.2f}"
+    number = f"{value:,.0f}" if value >= 100 or isinstance(value, int) else f"{value:.2f}"
     print(f"  {name:<72} {number:>9} {unit:<8} {verdict}".rstrip(), flush=True)
 
 
