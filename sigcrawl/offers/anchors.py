@@ -16,7 +16,7 @@ _SYMBOLS = {sign for sign in signs.CURRENCIES if len(sign) == 1} | set("￥＄�
 # One class of characters is far quicker to search for than the many signs that are written in letters.
 _SYMBOL_HINT = re.compile(f"[{re.escape(''.join(sorted(_SYMBOLS)))}税価体額段料代价價格]")
 _LETTER_HINT = re.compile(f"{_SYMBOL_HINT.pattern}|{_SIGNS}|Pri[cjx]|pri[cjx]|PRI[CX]|Pre[icçz]|Cena")
-_WESTERN_HEADING = "th, thead td, tr:first-child > td"
+_WESTERN_HEADING = "th, tr:nth-child(-n+2) > td"
 _LONE_SIGN = re.compile(rf"(?:^|[\s:：])(?:{_SIGNS}|[￥＄￡＼])$|^万?(?:{_SIGNS})(?:$|[\W税]|から|より)")
 _PRICE_HEADING = re.compile(
     rf"{cues.PRICE_WORD}|税込|税抜|本体|^\W*(?:円|cost|each|{_SIGNS})\W*$", re.IGNORECASE
@@ -28,7 +28,7 @@ _NUMBER = re.compile(
 )
 _CELL = re.compile(r"[@＠]?\d[\d,，. ]{0,12}(?:[^\w%％]\D{0,2}.{0,12}|税\w{1,2})?")
 _DIGIT = re.compile(r"\d")
-_NAMED_PRICE = "[class*=rice], [itemprop=price], [class*=kakaku], [class*=yen]"
+_NAMED_PRICE = "[class*=rice], [itemprop=price]"
 _SHORT = 20
 
 # At the end of its line, but for codes that follow it: a round number, or one grouped or with cents.
@@ -74,7 +74,7 @@ def find_prices(nodes: TextNodes, lettered: bool) -> Prices:
 
 
 def _western_headings(root: Element) -> list[tuple[str, Element]]:
-    cells = root.select(_WESTERN_HEADING)
+    cells = (cell for cell in root.iter_elements(("th", "td")) if cell.matches(_WESTERN_HEADING))
     return [
         (text, cell) for cell in cells if not cell.select_one("td") and (text := cell.text.strip()).isascii()
     ]
@@ -122,7 +122,7 @@ def _spaced(text: str) -> str:
 
 
 def _count_prices(text: str) -> int:
-    spots = money.spots(text)
+    spots = money.spots(text) if _DIGIT.search(text) else ()
     if not spots:
         return len(text) < _SHORT and bool(_LONE_SIGN.search(text))
     if "\n" in text:

@@ -24,6 +24,11 @@ class Candidate:
     hope: float  # the higher, the sooner it is tried
     as_blocks: bool = False  # the rows to cut are the lines inside each element, not the elements
 
+    @property
+    def is_dressed(self) -> bool:
+        """Whether its elements have links or pictures, as cards do."""
+        return self.layout is Layout.ELEMENTS and self.hope > self.count
+
 
 def may_repeat(region: Region) -> Candidate | None:
     """The usual case, and so the first to try: each of the region's elements is a record."""
@@ -39,18 +44,12 @@ def may_repeat(region: Region) -> Candidate | None:
     )
 
 
-def layouts_of(region: Region, anchors: Anchors, reads_well: bool) -> Iterator[Candidate]:
-    """The other ways in which the region could hold records. Of equals, the plainer is tried first.
-
-    Elements that read well as records can only be parts of larger ones, whose names stand between them.
-    """
+def other_layouts(region: Region, anchors: Anchors) -> Iterator[Candidate]:
+    """The other ways in which the region could hold records. Of equals, the plainer is tried first."""
     rows, count = region.rows, len(region.rows)
     if count == 1:
         yield Candidate(region, Layout.ELEMENTS, 1, 1)
-    elif region.repeats and _share_parted(region) > (0.4 if reads_well else 0):
-        yield Candidate(region, Layout.ROWS, count, count - 0.2)
-    if reads_well:
-        return
+    yield from larger_records(region)
     if _may_be_columns(region, anchors):
         yield Candidate(region, Layout.COLUMNS, count, count - 0.1)
     if rows[0].tag not in STYLES and any(_has_lines(row, anchors) for row in _sample(rows)[:4]):
@@ -58,6 +57,12 @@ def layouts_of(region: Region, anchors: Anchors, reads_well: bool) -> Iterator[C
         if lines > count:
             yield Candidate(region, Layout.LINES, lines, lines)
             yield Candidate(region, Layout.ROWS, lines, lines, as_blocks=True)
+
+
+def larger_records(region: Region, least_parted: float = 0) -> Iterator[Candidate]:
+    """Where words stand between the region's elements, each may be only a part of its record."""
+    if region.repeats and _share_parted(region) > least_parted:
+        yield Candidate(region, Layout.ROWS, len(region.rows), len(region.rows) - 0.2)
 
 
 def _sample(rows: list[Element]) -> list[Element]:

@@ -34,7 +34,8 @@ _SIGN_LAST = (
     rf"(?=\s{{1,3}}[\d., ]{{1,14}}(?P=sign2))|(?=\s{{1,3}}\d{{1,3}} ?%))"
 )
 _BARE = rf"{_START}(?<![A-Za-z-])(?P<number3>{_COUNTED}|{_SPACED}|{_GROUPED})(?:\t(?P<cents4>\d\d)(?=\s*$))?(?![^\W税]|[.,]\d|\s?(?:pt|%|ポイント))"
-_SIGNED = re.compile(f"{_SIGN_FIRST}|{_SIGN_LAST}")
+_FIRST_CHARACTERS = re.escape("".join(sorted({sign[0] for sign in signs.BEFORE})))
+_SIGNED = re.compile(rf"(?=[\d{_FIRST_CHARACTERS}])(?:{_SIGN_FIRST}|{_SIGN_LAST})")
 _UNSIGNED = re.compile(_BARE)
 _BEFORE_UNSIGNED = re.compile(rf"(?:{cues.PRICE_WORD}|税込み?|税抜き?|本体)[\s:)\]】]{{0,4}}$", re.IGNORECASE)
 _AFTER_UNSIGNED = re.compile(r"[\s-]{0,3}[(+]?\s?税")

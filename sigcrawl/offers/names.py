@@ -83,7 +83,7 @@ class Namer:
         else:
             phrase = self._best_of(product, product.phrases)
             strength = self._evidence(product, phrase)
-            strength = min(strength, self._scores.get(phrase.slot, strength))
+            strength = min(strength, self._opinion(product, phrase, strength))
         text = naming.name_in(phrase, not product.outside(phrase))
         if (
             text
@@ -105,6 +105,11 @@ class Namer:
             for slot, score in self._scores.items()
         )
 
+    def _opinion(self, product: Product, phrase: Phrase, default: float) -> float:
+        """The label's score. One that usually holds a bare price says nothing against a name with its price."""
+        score = self._scores.get(phrase.slot, default)
+        return default if score == naming.NOT_A_NAME and product.is_priced(phrase) else score
+
     def _best_of(self, product: Product, rivals: list[Phrase]) -> Phrase:
         """For a record that is unlike the rest, whose own evidence must decide."""
         if len(rivals) == 1:
@@ -113,7 +118,7 @@ class Namer:
             rivals[:_COMPARED],
             key=lambda phrase: (
                 self._evidence(product, phrase)
-                + 0.4 * max(self._scores.get(phrase.slot, 0), -3)
+                + 0.4 * max(self._opinion(product, phrase, 0), -3)
                 + (phrase.setting.ending == self._ending)
                 - 0.8 * math.log2(self._repeats[naming.text_of(phrase)] or 1)
             ),

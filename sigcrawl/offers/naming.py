@@ -72,6 +72,7 @@ _ABOUT_OTHERS = re.compile(
     r"(?:s|page|_?id)?(?![a-z])(?!.*/[\w-]{12})",
     re.IGNORECASE,
 )
+_DIGITS = re.compile(r"\d+")
 _PUFF = re.compile(r"[!！♪☆★]+$")
 _MEASURES = re.compile(r"\d ?(?:×|x) ?\D{0,3}\d.*(?:mm|cm|㎜|㎝)")
 _BOOK = re.compile(r"『([^』]{2,60})』(?=.{0,30}[著編訳年])")
@@ -210,14 +211,14 @@ def _link_evidence(href: str, witnesses: Witnesses) -> float:
     if any(_kind_of_page(other) == kind for other in picture_links):
         return 0.0
     return (
-        -3.0 * bool(_ABOUT_OTHERS.search(href))
+        -3.0 * bool(_ABOUT_OTHERS.search(href[:100]))
         - 1.5 * bool(picture_links)
         - 1.5 * witnesses.has_a_matching_link
     )
 
 
 def _kind_of_page(href: str) -> str:
-    return re.sub(r"\d+", "", href.partition("?")[0].partition("#")[0].partition("/ref=")[0])
+    return _DIGITS.sub("", href.partition("?")[0].partition("#")[0].partition("/ref=")[0][:60])
 
 
 def caption_evidence(before: Phrase | None, phrase: Phrase) -> float:

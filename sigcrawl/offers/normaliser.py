@@ -18,7 +18,7 @@ from sigcrawl.text import clean
 
 # Each starts with a literal, which `re` finds quickly.
 _TAX_NOTES = (
-    re.compile(r"価格(?:表示|表記)?(?:は|に?は?すべて|に?は?全て)[^。<>]{0,8}?税(?:込み?|抜き?|別)"),
+    re.compile(r"価格(?:表示|表記)?(?:は|に?は?すべて|に?は?全て)[^。]{0,8}?税(?:込み?|抜き?|別)"),
     re.compile(r"rices (?:shown |are )*(?:in|ex)clu[a-z]+ (?:of )?(?:VAT|GST|tax)"),
 )
 
@@ -68,7 +68,8 @@ def _habits(prices: list[Amount], page: Page) -> _Habits:
 
 def _tax_note(page: Page) -> bool | None:
     """What a line such as "All prices include VAT" says of the whole page."""
-    said = {cues.tax_in(note) for pattern in _TAX_NOTES for note in pattern.findall(page.source)}
+    text = page.root.text
+    said = {cues.tax_in(note) for pattern in _TAX_NOTES for note in pattern.findall(text)}
     return said.pop() if len(said) == 1 else None
 
 

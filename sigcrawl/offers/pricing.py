@@ -1,7 +1,7 @@
 """Which of a record's amounts is its price."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -220,10 +220,17 @@ def _stands_with(mention: Mention, lead: Mention) -> bool:
     return abs(mention.line - lead.line) <= reach
 
 
-def strays(mentions: list[Mention]) -> int:
-    """How many further lines have a price set just like one: each may belong to another product."""
-    lines: dict[Path, set[int]] = defaultdict(set)
+def strays(mentions: list[Mention], apart: bool = False) -> int:
+    """How many further lines have a price set just like one: each may be another product's.
+
+    With `apart`, only those that have words between them.
+    """
+    counts: Counter[tuple[str, str]] = Counter()
+    last = -2
     for mention in mentions:
-        if mention.amount.kind >= Kind.UNIT and mention.amount.tax is not False:
-            lines[mention.run.path].add(mention.line)
-    return max(map(len, lines.values()), default=1) - 1
+        amount, look = mention.amount, (mention.run.path.tag, mention.run.path.classes)
+        is_further = mention.line - last > (apart and not amount.qualified)
+        if amount.kind >= Kind.UNIT and amount.tax is not False and (is_further or not counts[look]):
+            counts[look] += 1
+        last = mention.line
+    return max(counts.values(), default=1) - 1

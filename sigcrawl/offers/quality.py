@@ -4,8 +4,8 @@ import math
 import re
 from collections import defaultdict
 from itertools import pairwise
+from typing import NamedTuple
 
-from sigcrawl.miner.labels import Label
 from sigcrawl.miner.phrases import likeness
 from sigcrawl.offers import pricing
 from sigcrawl.offers.cues import Kind
@@ -24,21 +24,29 @@ _FEE = re.compile(
 )
 
 
+class Quality(NamedTuple):
+    overall: float
+    soundness: float  # how sure it is that each record holds just one product
+
+
 def worth(records: float, quality: float = 1.0) -> float:
     """Many records count for much, but good ones for more."""
     return float(records**_GROWTH * quality**2)
 
 
-def quality_of(read: list[Read], count: int) -> float:
+def quality_of(read: list[Read], count: int) -> Quality:
     """`read` is a sample of `count` records. One odd member must not speak for a quarter of a long list."""
-    if len(read) > 3 and count > 2 * len(read):
-        oddest = max(read, key=_doubt)
-        read = [each for each in read if each is not oddest or _doubt(each) < 1]
-    return (
-        _appearance(read) * _soundness(read) / (1 + _prose(read) * max(0.3, min(1.5, 3 / count)))
-        if read
-        else 0.0
-    )
+    if not read:
+        return Quality(0, 0)
+    doubts = [0.4 * _other_products(each) for each in read]
+    if len(read) > 3 and count > 2 * len(read) and max(doubts) > 0.8:
+        oddest = doubts.index(max(doubts))
+        read, doubts = read[:oddest] + read[oddest + 1 :], doubts[:oddest] + doubts[oddest + 1 :]
+    soundness = _soundness(read, doubts)
+    if 1 < count < 4:  # too few for one crowded record to be a chance
+        soundness /= 1 + max(doubts) / 2
+    oddness = (_prose(read) + _sprawl(read)) * max(0.3, min(1.5, 3 / count))
+    return Quality(_appearance(read) * soundness / (1 + oddness), soundness)
 
 
 def _appearance(read: list[Read]) -> float:
@@ -57,12 +65,12 @@ def _appearance(read: list[Read]) -> float:
     return float((total / len(read)) ** (1 / _POWER) * max(0, 1 - 2 * fees / len(rows)) * distinct**0.35)
 
 
-def _soundness(read: list[Read]) -> float:
-    """True records are alike and compact, and each holds one product."""
+def _soundness(read: list[Read], doubts: list[float]) -> float:
+    """True records are alike, and each holds one product."""
     if len(read) == 1:
-        return 1 / (1 + 1.5 * _doubt(read[0]) + _lone_doubt(read[0]))
+        return 1 / (1 + 1.5 * doubts[0] + _lone_doubt(read[0]))
     alike = sum(likeness(one.product.phrases, other.product.phrases) for one, other in pairwise(read))
-    return min(1.0, 0.5 + alike / (len(read) - 1)) * sum(1 / (1 + _doubt(each)) for each in read) / len(read)
+    return min(1.0, 0.5 + alike / (len(read) - 1)) * sum(1 / (1 + doubt) for doubt in doubts) / len(read)
 
 
 def _lone_doubt(read: Read) -> float:
@@ -73,14 +81,13 @@ def _lone_doubt(read: Read) -> float:
     return bool(elsewhere) + (price.wordy and "image" not in read.row and not read.name.phrase.setting.link)
 
 
-def _doubt(read: Read) -> float:
-    product, price, name = read.product, read.mentions[0], read.name.phrase
-    links = len({phrase.text for phrase in product.phrases if phrase.setting.link})
-    return (
-        0.3 * _other_products(read)
-        + 0.03 * max(0, links - 10)
-        + 0.03 * max(0, abs(price.line - name.line) - 10)
-    )
+def _sprawl(read: list[Read]) -> float:
+    """How far records have too many links, or too much between name and price, to be products."""
+    total = 0.0
+    for each in read:
+        links = len({phrase.text for phrase in each.product.phrases if phrase.setting.link})
+        total += 0.03 * (max(0, links - 10) + max(0, abs(each.mentions[0].line - each.name.phrase.line) - 10))
+    return total / len(read)
 
 
 def _prose(read: list[Read]) -> float:
@@ -104,16 +111,19 @@ def _is_a_title(read: Read) -> bool:
 
 def _other_products(read: Read) -> float:
     """A further price counts in full where a further name goes with it."""
-    product = read.product
+    product, name = read.product, read.name.phrase
     if len(product.mentions) < 2:
         return 0
-    strays = pricing.strays(product.mentions)
-    texts: dict[Label, set[str]] = defaultdict(set)
+    texts: dict[str, set[str]] = defaultdict(set)
     for phrase in product.phrases:
-        if phrase.slot[0] == read.name.phrase.slot[0] or (
-            phrase.setting.link and phrase.line not in product.price_lines and len(phrase.text) > 3
-        ):
-            texts[phrase.slot[0]].add(phrase.text)
-    named = min(strays, max(map(len, texts.values())) - 1)
+        is_a_link = phrase.setting.link and phrase.line not in product.price_lines and len(phrase.text) > 3
+        if is_a_link or phrase.setting.ending == name.setting.ending:
+            texts[phrase.setting.ending].add(phrase.text)
+    like_the_name = {phrase.text for phrase in product.phrases if phrase.slot[0] == name.slot[0]}
+    strays = pricing.strays(product.mentions)
+    named = max(
+        min(strays, len(like_the_name) - 1),
+        min(pricing.strays(product.mentions, apart=True), max(map(len, texts.values())) - 1) * 0.7,
+    )
     prices = len({mention.amount.number for mention in product.mentions if mention.amount.kind >= Kind.UNIT})
-    return named + 0.25 * max(strays - named, prices - named - 3)
+    return named + 0.17 * max(0, strays - named, prices - named - 3)

@@ -56,9 +56,8 @@ class Reading:
         self.sample = self._reader.sample
         found = len(self.sample)
         self.count = found and round(found / len(sample) * len(records) * len(region.rows) / len(part.rows))
-        self.quality: float = (
-            found and quality_of(self.sample, self.count) * (found / self._reader.priced) ** 0.3
-        )
+        quality, self.soundness = quality_of(self.sample, self.count)
+        self.quality: float = found and quality * (found / self._reader.priced) ** 0.3
 
     def rows(self) -> list[Row]:
         if self._reader.namer.is_unsure and self.count > len(self.sample):

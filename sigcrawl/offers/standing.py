@@ -185,7 +185,7 @@ class Standings:
 
     def _holds_the_content(self, element: Element) -> bool:
         """A wrapper may be named for the frame around it, and the right-hand column may be the main one."""
-        if main := self._page.root.select_one(_MAIN_PART):
+        if main := self._main:
             if element in main.ancestors:
                 return True
             if main not in element.ancestors:
@@ -230,7 +230,7 @@ class Standings:
 
     def may_be_mismarked(self, rows: list[Element], standing: Standing) -> bool:
         """Whether records that are marked as a side bar or a ranking are what the page is for."""
-        main = self._page.root.select_one(_MAIN_PART)
+        main = self._main
         if main and main not in rows[0].ancestors:
             return False
         if next_page(self._page) or _RANKING.search(self._page.title):
@@ -241,6 +241,10 @@ class Standings:
     def page_size(self) -> int:
         unseen = self._page.root.select("script, style")
         return max(1, _size(self._page.root) - sum(map(_size, unseen)))
+
+    @cached_property
+    def _main(self) -> Element | None:
+        return self._page.root.select_one(_MAIN_PART)
 
     @cached_property
     def _last_title(self) -> Element | None:

@@ -17,6 +17,7 @@ from sigcrawl.offers.pricing import Mention
 from sigcrawl.offers.roles import Read
 from sigcrawl.offers.rows import Row, Surroundings, row_of
 from sigcrawl.page import Element
+from sigcrawl.page.runs import BLOCKS
 
 _FIGURES = re.compile(r"\d[\d,.]*")
 
@@ -83,7 +84,9 @@ class Stencils:
             text = self._own_text(holder)
             parent = holder.parent
             if holder is not record and parent is not record and type(parent) is Element:
-                around = "".join(parent.stripped_strings)
+                around = (
+                    "".join(parent.stripped_strings) if len(holders) > 1 or holder.tag not in BLOCKS else text
+                )
                 text = (
                     around if len(around) <= _LONGEST_CONTEXT and not parent.select_one("a") else text[-16:]
                 )

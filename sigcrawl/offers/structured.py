@@ -14,7 +14,9 @@ _OTHER_THING = re.compile(r'"(?:brand|author|seller|publisher|manufacturer)"\s*:
 
 def marked_up_names(page: Page) -> frozenset[str]:
     names = set()
-    for script in page.document.select("script[type*='ld+json']"):
+    for script in page.document.iter_elements("script"):
+        if "ld+json" not in (script.attr("type") or ""):
+            continue
         for written in _NAME.findall(_OTHER_THING.sub("", script.text)):
             with suppress(ValueError):
                 names.add(fold(json.loads(written, strict=False)))

@@ -1,7 +1,6 @@
 """Addresses: which can be followed, and which are the same."""
 
 import re
-from functools import lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl, quote, unquote_to_bytes, urlencode, urlsplit, urlunsplit
 
@@ -23,9 +22,10 @@ _IN_PATH = re.compile(
     r";\s?(?:j?sessionid|phpsessid|sid)=[^/;]*|/\([A-Z]\([0-9a-z]{16,}\)\)(?=/)|/ref=[^/]*(?:/[\d-]+)?$",
     re.IGNORECASE,
 )
-_ORIGIN = re.compile(r"https?://[^/?#]+", re.IGNORECASE)
-_PLAIN_LINK = re.compile(r"(https?://[\w.:-]+)?(?:/[^/.\s?#;][^/\s?#;]*+)++/?(?:\?[^\s#]+)?", re.ASCII)
+
+
 _CANONICAL = re.compile(r"https?://[a-z0-9.-]+(?::(?!80/|443/)\d+)?/[\w./~-]*(?:\?p?id=[\w-]+)?", re.ASCII)
+_ABSOLUTE = re.compile(r"https?://[\w.:-]+/[!-~]*", re.ASCII)
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 
@@ -35,17 +35,9 @@ def leads_to_a_page(href: str) -> bool:
 
 def web_url(href: str | None, page: "Page") -> str | None:
     """The link resolved, unless it is a script, inline data or a place on this page."""
-    if not href:
-        return None
-    if plain := _PLAIN_LINK.fullmatch(href):  # most links, and these need no general resolving
-        return href if plain[1] else _origin(page.base_url) + href
-    return page.resolve(href) if leads_to_a_page(href) else None
-
-
-@lru_cache(maxsize=64)
-def _origin(base: str) -> str:
-    origin = _ORIGIN.match(base)
-    return origin[0] if origin else ""
+    if href and _ABSOLUTE.fullmatch(href):
+        return href
+    return page.resolve(href) if href and not _NO_PAGE.match(href) else None
 
 
 def canonical_url(url: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import compress
 
-from turbohtml import DocumentFragment, Element, NodeFilter, NodeIterator
+from turbohtml import Element, NodeFilter, NodeIterator
 
 from sigcrawl.page.runs import UNSEEN
 
@@ -16,7 +16,9 @@ class TextNodes:
 
     def __init__(self, root: Element) -> None:
         self.root = root
-        self._has_templates = root.select_one("template") is not None
+        self._in_templates = {
+            node for template in root.iter_elements("template") for node in template.descendants
+        }
         texts = list(map(str.strip, root.strings))
         self._nodes = list(compress(NodeIterator(root, NodeFilter.SHOW_TEXT), texts))
         self._texts = list(filter(None, texts))
@@ -28,11 +30,9 @@ class TextNodes:
         )
         for text, node in compress(zip(texts, self._nodes, strict=True), map(pattern.search, texts)):
             parent = node.parent
-            if type(parent) is Element and parent.tag not in _UNSEEN_PARENTS and self._is_shown(parent):
+            if (
+                type(parent) is Element
+                and parent.tag not in _UNSEEN_PARENTS
+                and node not in self._in_templates
+            ):
                 yield text, parent
-
-    def _is_shown(self, element: Element) -> bool:
-        """A template's content is a tree of its own, which no element holds."""
-        return not self._has_templates or not any(
-            type(node) is DocumentFragment for node in element.ancestors
-        )

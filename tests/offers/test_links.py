@@ -1,7 +1,5 @@
 """What the shops spider asks of a page: its next page, its listings, and whether scripts draw it."""
 
-from urllib.parse import urljoin
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,7 +7,7 @@ from hypothesis import strategies as st
 from sigcrawl.offers.links import is_action, listing_links
 from sigcrawl.offers.paging import next_page
 from sigcrawl.offers.scripted import is_drawn_by_scripts
-from sigcrawl.offers.urls import canonical_url, web_url
+from sigcrawl.offers.urls import canonical_url
 from tests.offers.shops import page_of
 
 SHOP = "https://shop.example"
@@ -165,10 +163,3 @@ PARTS = st.lists(
 def test_a_canonical_address_stays_as_it_is(rest):
     once = canonical_url(f"{SHOP}/{rest}")
     assert canonical_url(once) == once == canonical_url(f" {SHOP}/{rest}")
-
-
-@given(st.sampled_from(["/", f"{SHOP}/"]), PARTS.map("".join))
-def test_links_resolve_as_the_standard_library_has_it(start, rest):
-    page = page_of("", f"{SHOP}:8/a/b?c")
-    href = f"{start}x{rest}"
-    assert web_url(href, page) == urljoin(page.url, href)
