@@ -3,29 +3,35 @@
 import ast
 import subprocess
 import sys
-from pathlib import Path
 
 from benchmarks.harness import ROOT, hardware
 
+BENCHMARKS = (
+    "wrapper",
+    "miner_offers",
+    "miner_talks",
+    "crawl",
+    "learning",
+    "commands",
+    "store",
+    "search",
+    "fleet",
+)
 
-def headings() -> dict[str, str]:
-    """Each benchmark's name and the first line of its docstring. A module with no `main` only helps them."""
-    found = {}
-    for path in sorted(Path(__file__).parent.glob("[!_]*.py")):
-        module = ast.parse(path.read_bytes())
-        if any(isinstance(node, ast.FunctionDef) and node.name == "main" for node in module.body):
-            found[path.stem] = (ast.get_docstring(module) or "").partition("\n")[0]
-    return found
+
+def heading(name: str) -> str:
+    """Read without importing, since a child's peak memory starts from its parent's."""
+    source = (ROOT / "benchmarks" / f"{name}.py").read_bytes()
+    return (ast.get_docstring(ast.parse(source)) or "").partition("\n")[0]
 
 
 def main(names: list[str]) -> None:
-    known = headings()
-    if unknown := [name for name in names if name not in known]:
-        sys.exit(f"There is no benchmark {unknown[0]}. Choose from: {', '.join(known)}")
+    if unknown := [name for name in names if name not in BENCHMARKS]:
+        sys.exit(f"There is no benchmark {unknown[0]}. Choose from: {', '.join(BENCHMARKS)}")
     print(hardware())
     failed = []
-    for name in names or known:
-        print(f"\n{name}: {known[name]}", flush=True)
+    for name in names or BENCHMARKS:
+        print(f"\n{name}: {heading(name)}", flush=True)
         if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], cwd=ROOT).returncode:
             failed.append(name)
     if failed:
