@@ -4,32 +4,24 @@ import asyncio
 import logging
 import signal
 import sys
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from functools import lru_cache
-from typing import Any
+from typing import Any, NoReturn
 
 import psycopg
 from pgqueuer import Job, Queries, QueueManager, RetryRequested
 
-from sigcrawl import limits, locations
-from sigcrawl.crawling.outcome import Outcome
+from sigcrawl import limits
 from sigcrawl.crawling.problems import Cause
-from sigcrawl.crawling.run import crawl_sites
-from sigcrawl.crawling.session import Session
-from sigcrawl.errors import ConfigError, DatabaseError, Exit, HeldError, SigcrawlError
-from sigcrawl.fleet import queue
+from sigcrawl.errors import ConfigError, DatabaseError, HeldError, SigcrawlError
+from sigcrawl.fleet import duties, queue
+from sigcrawl.fleet.crawl_loop import CrawlLoop
 from sigcrawl.fleet.jobs import Task
-from sigcrawl.sites import Site
-from sigcrawl.store.reports import Ending, Problem
+from sigcrawl.store.reports import Problem
 from sigcrawl.store.writing import Store
-from sigcrawl.text import clean
-from sigcrawl.wrapper import Formats, load_formats
 
-# Another try may mend these. A refusal is an answer, and is not asked for again.
-_PASSING = (Cause.UNREACHABLE, Cause.BROKEN, Cause.SERVER_ERROR, Cause.LOST)
 _RECONNECT_SECONDS = 1
 _Handler = Callable[[Job], Coroutine[Any, Any, None]]
 
@@ -43,7 +35,7 @@ class WorkerOptions:
 
 def work(location: str, options: WorkerOptions) -> None:
     """Until a signal comes or, with `drain`, until the queue is empty."""
-    _formats_for(None)  # a faulty format file is named before any job is taken
+    duties.formats_for(None)  # a faulty format file is named before any job is taken
     logging.getLogger("pgqueuer").addFilter(_is_unexpected)
     asyncio.run(_work(location, options))
 
@@ -55,16 +47,16 @@ async def _work(location: str, options: WorkerOptions) -> None:
     has_begun = is_connected = False
     while not stopping.is_set():
         try:
-            with Store.open(location) as store:
+            with Store.open(location) as store, CrawlLoop() as crawls:
                 async with queue.open_queue(store.database) as queries:
                     has_begun = is_connected = True
-                    _say(f"Taking jobs from {store.database.name}")
-                    await _Shift(store, queries, options).run(stopping)
+                    duties.say(f"Taking jobs from {store.database.name}")
+                    await _Shift(store, crawls, queries, options).run(stopping)
         except DatabaseError as error:
             if not has_begun:
                 raise
             if is_connected:
-                _say(f"{error}; waiting for it to come back")
+                duties.say(f"{error}; waiting for it to come back")
             is_connected = False
             with suppress(TimeoutError):
                 await asyncio.wait_for(stopping.wait(), _RECONNECT_SECONDS)
@@ -73,10 +65,11 @@ async def _work(location: str, options: WorkerOptions) -> None:
 class _Shift:
     """The work done over one connection. Its crawls end with it, since another worker may take them over."""
 
-    def __init__(self, store: Store, queries: Queries, options: WorkerOptions) -> None:
+    def __init__(self, store: Store, crawls: CrawlLoop, queries: Queries, options: WorkerOptions) -> None:
         self._store = store
         self._queries = queries
         self._options = options
+        self._crawls = crawls
         self._manager = QueueManager(queries)
         self._over = asyncio.create_task(self._manager.shutdown.wait())
         self._manager.entrypoint(queue.CRAWL, on_failure="hold")(self._returning_unfinished(self._crawl))
@@ -95,10 +88,8 @@ class _Shift:
         try:
             while not (stopping.is_set() or running.done()):
                 # Asked even without `drain`: this is also how a lost connection is noticed.
-                if (
-                    not await queue.has_pending(self._queries, queue.CRAWL, queue.CLOSE)
-                    and self._options.drain
-                ):
+                is_busy = await queue.has_pending(self._queries, queue.CRAWL, queue.CLOSE)
+                if self._options.drain and not is_busy:
                     stopping.set()
                 else:
                     await asyncio.wait([running], timeout=queue.POLL_SECONDS)
@@ -119,7 +110,7 @@ class _Shift:
             try:
                 handling.result()
             except (DatabaseError, ConfigError, psycopg.Error) as error:
-                _say(f"A job goes back to the queue: {error}")
+                duties.say(f"A job goes back to the queue: {error}")
                 raise RetryRequested(self._options.patience, str(error)) from None
 
         return handle
@@ -131,68 +122,26 @@ class _Shift:
         deaths = sum(entry.status == "picked" for entry in history) - job.attempts - 1
         if deaths >= limits.JOB_DEATHS:
             cause = Problem(Cause.LOST, None, f"{deaths} workers died or lost the database while crawling it")
-            self._hold(task, dict.fromkeys(task.sites, cause))
-        outcome = await self._crawl_sites(task)
-        for each in outcome.sites:
-            report, first = each.report, f"; {each.problems[0]}" if each.problems else ""
-            _say(
-                f"{each.site.id}: {report.status}, {report.pages:,} pages, {report.records:,} records{first}"
-            )
-        if not (failed := _worth_another_try(task.sites, outcome)):
+            await self._hold(task, dict.fromkeys(task.sites, cause), "held")
+        if not (failed := await self._crawls.run(duties.crawl(self._store, task))):
             return
         if task.attempt >= limits.JOB_ATTEMPTS:
-            self._hold(task, failed, f" after {task.attempt} tries")
+            await self._hold(task, failed, f"held after {task.attempt} tries")
         # A job of their own, so that the host's healthy sites are not crawled again.
         again = replace(task, sites=tuple(failed), attempt=task.attempt + 1)
         await queue.add(self._queries, [again], self._options.patience * task.attempt)
 
-    async def _crawl_sites(self, task: Task) -> Outcome:
-        session = Session(self._store, _formats_for(task.run_id), task.run_id)
-        try:
-            await crawl_sites(task.sites, session)
-        except Exception as fault:
-            # A job that raised would be held with no word of it in `status`.
-            logging.exception("The crawl of %s failed", task.sites[0].id)
-            session.halt(f"a fault in sigcrawl: {fault!r}")
-        return session.outcome
-
-    def _hold(self, task: Task, failed: dict[Site, Problem], when: str = "") -> None:
-        for site, problem in failed.items():
-            held = replace(problem, message=f"{problem.message} (held{when})")
-            self._store.open_site(task.run_id, site.key).close(Ending(False, failed=True, problems=[held]))
-            _say(f"{site.id}: {held}")
+    async def _hold(self, task: Task, failed: duties.Failures, note: str) -> NoReturn:
+        await self._crawls.run(duties.record_held(self._store, task.run_id, failed, note))
         raise HeldError(", ".join(site.id for site in failed))
 
     async def _close(self, job: Job) -> None:
         while await queue.has_pending(self._queries, queue.CRAWL):
             await asyncio.sleep(queue.POLL_SECONDS)
-        self._store.finish_run(Task.from_payload(job.payload).run_id)
-        _say("The night is done.")
-
-
-def _worth_another_try(sites: Sequence[Site], outcome: Outcome) -> dict[Site, Problem]:
-    cut_short = Problem(Cause.LOST, None, outcome.failure or "")
-    failed = dict.fromkeys(sites, cut_short)
-    for each in outcome.sites:
-        passing = [problem for problem in each.problems if problem.cause in _PASSING]
-        if passing and each.status == Exit.FAILED:
-            failed[each.site] = passing[0]
-        else:
-            del failed[each.site]
-    return failed
-
-
-@lru_cache(maxsize=1)
-def _formats_for(_run_id: int | None) -> Formats:
-    """Read once a night, so that an edited format needs no restart."""
-    return load_formats(locations.format_folders())
+        await self._crawls.run(duties.finish_night(self._store, Task.from_payload(job.payload).run_id))
 
 
 def _is_unexpected(record: logging.LogRecord) -> bool:
     """The worker tells of held jobs and of a lost database in a line, in place of pgqueuer's tracebacks."""
     error = record.exc_info[1] if record.exc_info else sys.exception()
     return not isinstance(error, SigcrawlError | psycopg.OperationalError)
-
-
-def _say(line: str) -> None:
-    print(clean(line), flush=True)

@@ -1,12 +1,14 @@
 import subprocess
 import sys
 import threading
+import time
 from contextlib import ExitStack
 
 import pytest
 from sqlalchemy import text
 
 from sigcrawl import limits
+from sigcrawl.crawling.run import crawl_sites
 from sigcrawl.store.database import Database
 from tests.ops.pages import shop_page, write_list
 from tests.postgres import Cluster
@@ -143,6 +145,22 @@ def test_a_job_whose_workers_keep_dying_is_held(sigcrawl, shops, fleet, start, m
     sigcrawl(*DRAIN)
     assert (1, "b", "failed", True) in rows(fleet, RUNS)
     assert "died" in rows(fleet, "SELECT problem FROM runs WHERE site = 'b'")[0][0]
+
+
+def test_a_busy_crawl_does_not_hold_up_the_heartbeat(sigcrawl, shops, fleet, monkeypatch):
+    beats = set()
+
+    async def busy_crawl(sites, session):
+        deadline = time.monotonic() + 30
+        while len(beats) < 2 and time.monotonic() < deadline:
+            beats.update(rows(fleet, "SELECT heartbeat FROM pgqueuer WHERE id = 1"))
+            time.sleep(0.05)
+        await crawl_sites(sites, session)
+
+    monkeypatch.setattr("sigcrawl.fleet.duties.crawl_sites", busy_crawl)
+    sigcrawl("nightly", "--queue")
+    sigcrawl(*DRAIN)
+    assert (len(beats), rows(fleet, RUNS)) == (2, ONE_HEALTHY_NIGHT)
 
 
 def test_a_crawl_that_raises_is_reported(sigcrawl, shops, fleet, monkeypatch):
