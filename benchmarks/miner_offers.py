@@ -1,4 +1,4 @@
-"""The miner, bytes to offers, beside Scrapling with its selectors given; and its growth with a page's size."""
+"""The miner, bytes to offers, beside Scrapling with its selectors given; and its growth."""
 
 from functools import partial
 

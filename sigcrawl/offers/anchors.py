@@ -23,7 +23,8 @@ _PRICE_HEADING = re.compile(
 )
 _MONEY_HEADING = re.compile(rf"{_PRICE_HEADING.pattern}|^(?:送料|手数料|配送料|運賃)$", re.IGNORECASE)
 _NUMBER = re.compile(
-    rf"(?:\w{{0,4}}(?:{cues.PRICE_WORD}|税込)[^\d]{{0,8}})?[@＠]?\d[\d,，. ]{{0,12}}[-－~〜～]?(?:\W?税\w{{1,2}}\W?)?",
+    rf"(?:\w{{0,4}}(?:{cues.PRICE_WORD}|"
+    rf"税込)[^\d]{{0,8}})?[@＠]?\d[\d,，. ]{{0,12}}[-－~〜～]?(?:\W?税\w{{1,2}}\W?)?",
     re.IGNORECASE,
 )
 _CELL = re.compile(r"[@＠]?\d[\d,，. ]{0,12}(?:[^\w%％]\D{0,2}.{0,12}|税\w{1,2})?")
@@ -33,11 +34,13 @@ _SHORT = 20
 
 # At the end of its line, but for codes that follow it: a round number, or one grouped or with cents.
 _LIKE_MONEY = re.compile(
-    r"[1-9](?<![^\s…・:：@].)(?:\d{0,2}(?:,\d{3})+(?:\.\d\d)?|\d{1,3}0|\d{0,3}[.,]\d\d|\d{0,2}[ .]\d{3},\d\d)(?:[-－/][-\d,/]{0,16})?\s*$",
+    r"[1-9](?<![^\s…・:：@].)(?:\d{0,2}(?:,\d{3})+(?:\.\d\d)?|\d{1,3}0|\d{0,3}[.,]\d\d|"
+    r"\d{0,2}[ .]\d{3},\d\d)(?:[-－/][-\d,/]{0,16})?\s*$",
     re.MULTILINE,
 )
 _SPEAKS_OF_PRICES = re.compile(
-    rf"{cues.PRICE_WORD}|税込|税別|税抜|単位\W?円|カート|買い?物|\b(?:cart|basket|bag|warenkorb|panier|winkelwagen)\b",
+    rf"{cues.PRICE_WORD}|税込|税別|税抜|単位\W?円|カート|買い?物|\b(?:cart|basket|bag|warenkorb|panier|"
+    r"winkelwagen)\b",
     re.IGNORECASE,
 )
 _LONGEST_LINE = 100
@@ -133,7 +136,7 @@ def _count_prices(text: str) -> int:
 def _unsigned(
     root: Element, headings: dict[Element, str], captions: list[Element], signed: list[Element]
 ) -> list[Element]:
-    """The elements that hold a plain number in a price column, in a class named for prices, or by a caption."""
+    """The elements with a plain number in a price column, in a price class, or by a caption."""
     priced = {heading for heading in set(headings.values()) if _PRICE_HEADING.search(heading)}
     in_columns = {cell for cell, heading in headings.items() if heading in priced}
     captioned = [

@@ -13,7 +13,8 @@ _STATED = re.compile(
 )
 # A code counts beside an amount or in "prices in CAD", and not in "CAD software".
 _NAMED = re.compile(
-    r"[A-Z](?<![A-Za-z].)(?:[A-Za-z]{0,9} ?\$(?= ?\d)|[A-Z]{2}(?:(?= ?\d)|(?<=[\d$] ...)\b|(?<=in ...)\b|(?<=\(...)\)))"
+    r"[A-Z](?<![A-Za-z].)(?:[A-Za-z]{0,9} ?\$(?= ?\d)|[A-Z]{2}(?:(?= ?\d)|(?<=[\d$] ...)\b|(?<=in ...)\b|"
+    r"(?<=\(...)\)))"
 )
 _SPANISH_DOLLARS = {"Argentina": "ARS", "Chile": "CLP", "Colombia": "COP", "México": "MXN", "Uruguay": "UYU"}
 _OTHER_DOLLARS = {

@@ -7,12 +7,15 @@ from sigcrawl.page import Element
 from sigcrawl.page.search import TextNodes
 
 _NOTHING_FOUND = re.compile(
-    r"(?:商品|アイテム|結果|製品|ページ|該当|一致する(?:もの|情報))[^。\n]{0,8}(?:見つかりません|みつかりません|ありません|ございません)|"
-    r"(?:結果|該当|全|商品)[^。\d\n]{0,6}(?<![\d,])[0０]\s?件|[0０](?<![\d,].)\s?件(?:の商品|見つかり|中|ヒット)|没有找到|"
-    r"\b(?:no|0) (?:matching |search )?(?:products?|results?|matches)\b(?! in (?:the|your) (?:cart|basket))|"
-    r"no items (?:were )?(?:found|match)|did not match any|n[o'’]t find any|(?:nothing (?:was )?|page not )found|"
+    r"(?:商品|アイテム|結果|製品|ページ|該当|一致する(?:もの|情報))[^。\n]{0,8}(?:見つかりません|"
+    r"みつかりません|ありません|ございません)|(?:結果|該当|全|商品)[^。\d\n]{0,6}(?<![\d,])[0０]\s?件|"
+    r"[0０](?<![\d,].)\s?件(?:の商品|見つかり|中|ヒット)|没有找到|"
+    r"\b(?:no|0) (?:matching |search )?(?:products?|results?|"
+    r"matches)\b(?! in (?:the|your) (?:cart|basket))|no items (?:were )?(?:found|match)|"
+    r"did not match any|n[o'’]t find any|(?:nothing (?:was )?|page not )found|"
     r"keine (?:produkte|artikel|ergebnisse|treffer) gefunden|aucun (?:résultat|produit (?:ne|trouvé))|"
-    r"nenhum (?:resultado|produto (?:foi )?encontrado)|no se (?:han )?encontr|geen (?:resultaten|producten gevonden)",
+    r"nenhum (?:resultado|produto (?:foi )?encontrado)|no se (?:han )?encontr|"
+    r"geen (?:resultaten|producten gevonden)",
     re.IGNORECASE,
 )
 _HINT = re.compile(
@@ -20,8 +23,10 @@ _HINT = re.compile(
     r" (?:no|not|nothing|keine|aucun|geen) |'t |’t "
 )
 _UNSHOWN = (
-    "header, nav, aside, footer, noscript, dialog, [hidden], [style*='display:none'], [style*='display: none'], "
-    ".hidden, .hide, .d-none, .is-hidden, [aria-hidden=true], [v-if], [v-else], [v-show], [x-show], [ng-if], [ng-show], "
+    "header, nav, aside, footer, noscript, dialog, [hidden], [style*='display:none'], [style*='display: "
+    "none'], "
+    ".hidden, .hide, .d-none, .is-hidden, [aria-hidden=true], [v-if], [v-else], [v-show], [x-show], "
+    "[ng-if], [ng-show], "
     "div[class*=cart i], div[id*=cart i], [class*=suggest i], [class*=histor i], [class*=recent i]"
 )
 _LONGEST_NOTICE = 300

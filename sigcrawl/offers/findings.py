@@ -7,10 +7,11 @@ from functools import cached_property
 from sigcrawl.miner.records import Layout
 from sigcrawl.miner.regions import Region, in_page_order
 from sigcrawl.offers.emptiness import empty_notices
+from sigcrawl.offers.landmarks import Standing
 from sigcrawl.offers.paging import next_page
 from sigcrawl.offers.quality import worth
 from sigcrawl.offers.reading import Reading
-from sigcrawl.offers.standing import Standing, Standings
+from sigcrawl.offers.standing import Standings
 from sigcrawl.page import Element, Page
 from sigcrawl.page.search import TextNodes
 
@@ -78,7 +79,7 @@ class Judge:
 
     def _is_beside_the_point(self, finding: Finding) -> bool:
         """Under postage or payment, amounts are fees. A page that is only about such things lists nothing."""
-        reading, subject = finding.reading, self._standings.guide_subject
+        reading, subject = finding.reading, self._standings.headings.guide_subject
         if any("url" in read.row for read in reading.sample):
             is_short = reading.count <= _MOST_SUGGESTIONS
             return 0 < len(subject) <= _LONGEST_SUBJECT and is_short and not next_page(self._page)
@@ -88,7 +89,7 @@ class Judge:
         return is_a_remark and self._standings.page_size > _ARTICLE
 
     def _is_instead_of_results(self, finding: Finding, first: Element) -> bool:
-        """Whether the page says that it found nothing. Below real results, a style sheet may be hiding that."""
+        """Whether the page says that it found nothing. Below real results, that may be hidden."""
         count = finding.reading.count
         if count > 2 * _MOST_SUGGESTIONS or next_page(self._page) or not self._notices:
             return False

@@ -8,21 +8,24 @@ from sigcrawl.offers.urls import canonical_url, web_url
 from sigcrawl.page import Element, Link, Page
 
 _ACTIONS = (
-    r"(?:shopping|view|my|add|show)?[-_]?(?:to[-_]?)?(?:cart|basket|bag(?=/?$)(?<=/bag))(?:[-_]?(?:in|add|view|index))?|"
-    r"checkout\w*|log[-_]?(?:in|out|on|off)|sign[-_]?(?:in|out|up)|(?:my|create)?[-_]?account\w*|my[-_]?page|"
-    r"(?:add[-_]?(?:to)?[-_]?)?(?:wish[-_]?list|favou?rites?|bookmarks?)|(?:product_)?compare|regist(?:er|ration)?|"
-    r"customer|members?|password\w*|buy_now|add_product|warenkorb|panier|carrito|carrinho|kago"
+    r"(?:shopping|view|my|add|show)?[-_]?(?:to[-_]?)?(?:cart|basket|"
+    r"bag(?=/?$)(?<=/bag))(?:[-_]?(?:in|add|view|index))?|checkout\w*|log[-_]?(?:in|out|on|off)|"
+    r"sign[-_]?(?:in|out|up)|(?:my|create)?[-_]?account\w*|my[-_]?page|"
+    r"(?:add[-_]?(?:to)?[-_]?)?(?:wish[-_]?list|favou?rites?|bookmarks?)|(?:product_)?compare|"
+    r"regist(?:er|ration)?|customer|members?|password\w*|buy_now|add_product|warenkorb|panier|carrito|"
+    r"carrinho|kago"
 )
 _ACTION_IN_PATH = re.compile(rf"(?:^|/)(?:{_ACTIONS})(?:\.\w+)?(?:/|$)", re.IGNORECASE)
 _ACTION = re.compile(_ACTIONS, re.IGNORECASE)
 _ACTION_HINT = re.compile(
-    "car[rt]|basket|bag|check|log|sign|account|my|wish|favo|book|compare|regist|customer|member|passw|buy|add|waren|panier|kago"
+    "car[rt]|basket|bag|check|log|sign|account|my|wish|favo|book|compare|regist|customer|member|passw|"
+    "buy|add|waren|panier|kago"
 )
 _ROUTING = frozenset("action act mode route main_page controller page do cmd task view".split())
 _ACTION_WORDS = re.compile(
-    r"カート|買い?物[かカ][ごゴ]|かごに|ログ(?:イン|アウト)|マイページ|お気に入り|会員登録|新規登録|ほしい物|"
-    r"^\W*(?:(?:my|your|view|shopping|add to) )*(?:cart|basket|wish ?list|account|checkout)\W*\d*\W*$|"
-    r"\b(?:log|sign) ?(?:in|out|up)\b",
+    r"カート|買い?物[かカ][ごゴ]|かごに|ログ(?:イン|アウト)|マイページ|お気に入り|会員登録|新規登録|"
+    r"ほしい物|^\W*(?:(?:my|your|view|shopping|add to) )*(?:cart|basket|wish ?list|account|"
+    r"checkout)\W*\d*\W*$|\b(?:log|sign) ?(?:in|out|up)\b",
     re.IGNORECASE,
 )
 _INFORMATION = re.compile(
@@ -32,13 +35,13 @@ _INFORMATION = re.compile(
     re.IGNORECASE,
 )
 _INFORMATION_WORDS = re.compile(
-    r"問い?合わ?せ|会社(?:概要|案内)|特定商|プライバシー|個人情報|利用(?:規約|案内|ガイド)|よくある|支払|送料|返品|お知らせ|"
-    r"ブログ|メルマガ|について$|^(?:about|contact|privacy|terms|help|faq|blog|shipping)\b",
+    r"問い?合わ?せ|会社(?:概要|案内)|特定商|プライバシー|個人情報|利用(?:規約|案内|ガイド)|よくある|支払|"
+    r"送料|返品|お知らせ|ブログ|メルマガ|について$|^(?:about|contact|privacy|terms|help|faq|blog|shipping)\b",
     re.IGNORECASE,
 )
 _LISTING = re.compile(
-    r"(?<![a-z])(?:[ck]ategor[a-z]*|collections?|catalog(?:ue)?|(?:item|product|goods)?[-_]?list|shopbrand|"
-    r"departments?|genre|browse|cpath|cat(?:_?id)?|cate|cbid|grp|ct\d+|lineup)(?![a-z])|/c/|"
+    r"(?<![a-z])(?:[ck]ategor[a-z]*|collections?|catalog(?:ue)?|(?:item|product|goods)?[-_]?list|"
+    r"shopbrand|departments?|genre|browse|cpath|cat(?:_?id)?|cate|cbid|grp|ct\d+|lineup)(?![a-z])|/c/|"
     r"/(?:shop|store|products|items|goods|all)(?:/|\.\w+)?$",
     re.IGNORECASE,
 )
@@ -46,23 +49,27 @@ _LISTING_WORDS = re.compile(
     r"一覧|すべて|全て|全商品|カテゴリ|\b(?:all|shop|products|catalog\w*)\b", re.IGNORECASE
 )
 _PRODUCT = re.compile(
-    r"/(?:products?|items?|goods|p|dp|g)/(?!(?:list|index|categor\w+|search|all|page)\b)[^/?]+|detail|product_info|"
-    r"[?&](?:pid|products?_?id|item_?(?:id|no|code)|goods_?(?:id|no)|sku)=|/view/item/",
+    r"/(?:products?|items?|goods|p|dp|g)/(?!(?:list|index|categor\w+|search|all|page)\b)[^/?]+|detail|"
+    r"product_info|[?&](?:pid|products?_?id|item_?(?:id|no|code)|goods_?(?:id|no)|sku)=|/view/item/",
     re.IGNORECASE,
 )
 # Another order, size, look or part of a listing that is reached without it.
 _VARIANT_PARAMETER = re.compile(
-    r".*(?:sort|order|filter|price|limit|per_?page|page_?size|disp).*|dir|view|layout|display|show|colou?r|size|"
-    r"brand|manufacturer\w*|stock|availability|lang(?:uage)?|locale|currency|q|s|keywords?|search\w*|"
-    r"p|pg|page|page_?no|paged|start|offset|product_list_\w+",
+    r".*(?:sort|order|filter|price|limit|per_?page|page_?size|disp).*|dir|view|layout|display|show|"
+    r"colou?r|size|brand|manufacturer\w*|stock|availability|lang(?:uage)?|locale|currency|q|s|keywords?|"
+    r"search\w*|p|pg|page|page_?no|paged|start|offset|product_list_\w+",
     re.IGNORECASE,
 )
 _VARIANT_PATH = re.compile(r"/(?:sort(?:[-_]?by)?|order(?:by)?|filter|page|tagged)[/:=_-]", re.IGNORECASE)
 _VARIANT_WORDS = re.compile(
-    r"(?:価格|新着|人気|おすすめ|安い|高い|新しい|古い|名前?)順|並び?べ?替|絞り?込|\bsort\b|\b(?:low|high) to\b",
+    r"(?:価格|新着|人気|おすすめ|安い|高い|新しい|古い|名前?)順|並び?べ?替|絞り?込|\bsort\b|"
+    r"\b(?:low|high) to\b",
     re.IGNORECASE,
 )
-_MENU = "nav, aside, [class*=categor i], [id*=categor i], [class*=menu i], [id*=menu i], [class*=nav i], [id*=nav i]"
+_MENU = (
+    "nav, aside, [class*=categor i], [id*=categor i], [class*=menu i], [id*=menu i], [class*=nav i], "
+    "[id*=nav i]"
+)
 _FILTERS = (
     "[class*=facet i], [class*=layered i], ul[class*=filter i], ul[class*=sort i], [class*=pagination i]"
 )

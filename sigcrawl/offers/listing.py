@@ -8,9 +8,10 @@ from sigcrawl.miner.regions import Region, are_alike, find_regions, in_page_orde
 from sigcrawl.offers.anchors import Prices
 from sigcrawl.offers.candidates import Candidate, larger_records, may_repeat, other_layouts
 from sigcrawl.offers.findings import Finding, Judge
+from sigcrawl.offers.landmarks import Standing
 from sigcrawl.offers.quality import worth
 from sigcrawl.offers.reading import Clues, Reading
-from sigcrawl.offers.standing import Standing, Standings
+from sigcrawl.offers.standing import Standings
 from sigcrawl.offers.structured import marked_up_names
 from sigcrawl.page import Element, Page
 from sigcrawl.page.search import TextNodes

@@ -35,8 +35,8 @@ def _search(page: Page) -> Search:
 def explain(page: Page) -> list[str]:
     search = _search(page)
     lines = [f"anchors: {sum(search.prices.anchors.held.values())} prices"]
-    if best := search.best:
-        count = len(best.reading.rows())
+    best = search.best
+    if best and (count := len(best.reading.rows())):
         name, price = best.reading.describe_roles()
         lines += [f"region: {count} offers, {_account(best)}", f"  at {best.region.describe()}"]
         lines += [f"  name: {name}", f"  price: {price}"]

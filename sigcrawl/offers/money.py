@@ -22,18 +22,24 @@ _CENTS = r"\d\d(?=\s*(?:$|[\t*/(]|[A-Za-z]{2,3}\b))"
 _START = r"(?<!\d)(?<!\d[.,])"
 _WESTERN = signs.any_of(signs.AFTER.keys() - signs.WITHOUT_CENTS - {"元"})
 _SIGN_FIRST = (
-    rf"(?P<sign>{signs.any_of(signs.BEFORE)})\s{{0,3}}(?P<number>{_COUNTED}|(?<![$¥\\]){_SPACED}|{_GROUPED}|(?<=[$£])\.\d\d)"
+    rf"(?P<sign>{signs.any_of(signs.BEFORE)})\s{{0,3}}(?P<number>{_COUNTED}|(?<![$¥\\]){_SPACED}|"
+    rf"{_GROUPED}|(?<=[$£])\.\d\d)"
     rf"(?!\d)(?:[\t ](?P<cents>{_CENTS}))?(?:\s{{0,2}}(?P<code>円|{signs.any_of(signs.CODES)})(?!\s?\d))?"
 )
-# A sign between two numbers leads the second, unless the first has cents or the second has a sign or is a rate.
+# A sign between two numbers leads the second, unless the first has cents or the second a sign or a %.
 _SIGN_LAST = (
-    rf"{_START}(?P<number2>{_COUNTED}|(?<![A-Za-z]){_SPACED}(?=(?:[.,:]-)?\s{{0,3}}(?:{_WESTERN}))|{_GROUPED})"
+    rf"{_START}(?P<number2>{_COUNTED}|(?<![A-Za-z]){_SPACED}(?=(?:[.,:]-)?\s{{0,3}}(?:{_WESTERN}))|"
+    rf"{_GROUPED})"
     rf"(?P<exact>(?<=[.,]\d\d))?(?:,?\t(?P<cents2>\d\d)(?=\s{{0,3}}(?:{_WESTERN})))?(?:[.,:]-)?"
     rf"(?:\s?[~〜–-]\s?{_GROUPED}(?=\s{{0,3}}円))?\s{{0,3}}(?P<sign2>{signs.any_of(signs.AFTER)})"
-    rf"(?:(?<=€)\s?(?P<cents3>{_CENTS})(?![.,]\d)|(?<![$¥€£₹₩₱₪฿A-Zr.])|(?!\s{{0,3}}\d)|(?(exact)(?=\s)|(?!))|"
+    rf"(?:(?<=€)\s?(?P<cents3>{_CENTS})(?![.,]\d)|(?<![$¥€£₹₩₱₪฿A-Zr.])|(?!\s{{0,3}}\d)|"
+    r"(?(exact)(?=\s)|(?!))|"
     rf"(?=\s{{1,3}}[\d., ]{{1,14}}(?P=sign2))|(?=\s{{1,3}}\d{{1,3}} ?%))"
 )
-_BARE = rf"{_START}(?<![A-Za-z-])(?P<number3>{_COUNTED}|{_SPACED}|{_GROUPED})(?:\t(?P<cents4>\d\d)(?=\s*$))?(?![^\W税]|[.,]\d|\s?(?:pt|%|ポイント))"
+_BARE = (
+    rf"{_START}(?<![A-Za-z-])(?P<number3>{_COUNTED}|{_SPACED}|"
+    rf"{_GROUPED})(?:\t(?P<cents4>\d\d)(?=\s*$))?(?![^\W税]|[.,]\d|\s?(?:pt|%|ポイント))"
+)
 _FIRST_CHARACTERS = re.escape("".join(sorted({sign[0] for sign in signs.BEFORE})))
 _SIGNED = re.compile(rf"(?=[\d{_FIRST_CHARACTERS}])(?:{_SIGN_FIRST}|{_SIGN_LAST})")
 _UNSIGNED = re.compile(_BARE)
@@ -47,7 +53,7 @@ _UNITS = {"億": 10**8, "万": 10**4, "千": 10**3}
 
 
 def _shape_table() -> list[int]:
-    """Narrows without moving any character, and makes all digits alike. A list is quicker than a dict here."""
+    """Narrows without moving any character, and makes all digits alike. A dict would be slower."""
     table = list(range(0xFFE7))
     for code in (0xA0, 0x2009, 0x202F, 0x3000, *range(0xFF01, 0xFF5F), 0xFFE1, 0xFFE5, 0xFFE6):
         table[code] = ord(normalize("NFKC", chr(code)))

@@ -106,7 +106,7 @@ class Namer:
         )
 
     def _opinion(self, product: Product, phrase: Phrase, default: float) -> float:
-        """The label's score. One that usually holds a bare price says nothing against a name with its price."""
+        """The label's score. One that usually holds a bare price says nothing against a priced name."""
         score = self._scores.get(phrase.slot, default)
         return default if score == naming.NOT_A_NAME and product.is_priced(phrase) else score
 
@@ -120,7 +120,7 @@ class Namer:
                 self._evidence(product, phrase)
                 + 0.4 * max(self._opinion(product, phrase, 0), -3)
                 + (phrase.setting.ending == self._ending)
-                - 0.8 * math.log2(self._repeats[naming.text_of(phrase)] or 1)
+                - 1.3 * math.log2(self._repeats[naming.text_of(phrase)] or 1)
             ),
         )
 

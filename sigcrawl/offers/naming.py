@@ -15,20 +15,25 @@ _NAME_CLASS = re.compile(
     r"name|title|ttl|headline|heading|(?<![a-z])(?:tit|nom|nome|naam|titel|titre)(?![a-z])"
 )
 _OTHER_CLASS = re.compile(
-    r"brand|vendor|maker|manufactur|author|seller|merchant|(?:shop|store)[-_]?name|categ|(?<![a-z])cat(?![a-z])|"
-    r"desc|summary|comment|catch|copy|expl|review|rating|(?<![a-z])star|stock|badge|ribbon|(?<![a-z])tags?(?![a-z])|"
-    r"button|btn|cart|wish|compare|sku|code|date|deliver|shipping|price|point|swatch|sr-only|hidden|sub[-_]?title"
+    r"brand|vendor|maker|manufactur|author|seller|merchant|(?:shop|store)[-_]?name|categ|"
+    r"(?<![a-z])cat(?![a-z])|desc|summary|comment|catch|copy|expl|review|rating|(?<![a-z])star|stock|"
+    r"badge|ribbon|(?<![a-z])tags?(?![a-z])|button|btn|cart|wish|compare|sku|code|date|deliver|shipping|"
+    r"price|point|swatch|sr-only|hidden|sub[-_]?title"
 )
 _BADGE = (
-    r"new(?: arrival)?|sale|hot|sold ?out|on sale|sponsored|best ?seller|pick ?up|新着|新商品|新入荷|再入荷|新品|中古|"
-    r"セール|おすすめ|オススメ|人気|限定|送料無料|送料込み?|売り?切れ?|品切れ?|完売|在庫切れ|予約|スポンサー|PR"
+    r"new(?: arrival)?|sale|hot|sold ?out|on sale|sponsored|best ?seller|pick ?up|新着|新商品|新入荷|"
+    r"再入荷|新品|中古|セール|おすすめ|オススメ|人気|限定|送料無料|送料込み?|売り?切れ?|品切れ?|完売|"
+    r"在庫切れ|予約|スポンサー|PR"
 )
 _CONTROL = re.compile(
-    rf"\W*(?:{_BADGE}|(?:add|added) to .*|buy(?: it)?(?: now)?|order(?: now)?|(?:quick|shop) ?(?:view|look|shop|now)|"
-    r"(?:view|see|more|read|learn|product|select|choose) (?:details?|more|info\w*|options?|product|item)|"
-    r"details?|more|compare|wish ?list|click here.*|(?:inquire|ask|contact|e-?mail) .*|free (?:shipping|delivery).*|(?:no )?(?:image|photo)|"
-    r"(?:商品の?)?詳細\w{0,8}|詳しく\w{0,6}|(?:カート|かご|カゴ|買い?物かご|お気に入り)(?:[にへを]\w{0,7})?|(?:今すぐ|ご)?(?:購入|注文)\w{0,5}|"
-    r"の\w{2,5}|もっと見る|こちら|拡大\w{0,4}|数量|個|税込み?|税抜き?|税別|円|(?:商品)?(?:画像|写真)|レビュー.{0,10}|"
+    rf"\W*(?:{_BADGE}|(?:add|added) to .*|buy(?: it)?(?: now)?|order(?: now)?|"
+    r"(?:quick|shop) ?(?:view|look|shop|now)|(?:view|see|more|read|learn|product|select|"
+    r"choose) (?:details?|more|info\w*|options?|product|item)|details?|more|compare|wish ?list|"
+    r"click here.*|(?:inquire|ask|contact|e-?mail) .*|free (?:shipping|delivery).*|"
+    r"(?:no )?(?:image|photo)|(?:商品の?)?詳細\w{0,8}|詳しく\w{0,6}|"
+    r"(?:カート|かご|カゴ|買い?物かご|お気に入り)(?:[にへを]\w{0,7})?|(?:今すぐ|ご)?(?:購入|注文)\w{0,5}|"
+    r"の\w{2,5}|もっと見る|こちら|拡大\w{0,4}|数量|個|税込み?|税抜き?|税別|円|(?:商品)?(?:画像|写真)|"
+    r"レビュー.{0,10}|"
     rf"(?:\w+ ?)?(?:{cues.PRICE_WORD})(?:\W+税\w+)?|from|each|qty|quantity)\W*",
     re.IGNORECASE,
 )
@@ -54,8 +59,8 @@ _OTHER_HEADING = re.compile(
 )
 _CAPTIONED = re.compile(r"[^:：]{1,14}[:：](?:\s|$)|[^:：\x00-\x7f]{1,6}[:：]|by |(?:sold|ships?) ")
 _FIGURES = re.compile(
-    r"[\W\d]*(?:%|％|% ?off|件|個|点|位|pt|ポイント|倍|reviews?|ratings?|stars?|avis|g|kg|ml|cm|mm)?[\W\d]*|"
-    r".{0,6}\d{4}[年/.-]\d\d?[月/.-]\d\d?.{0,6}|.*out of \d stars.*|5つ星.*",
+    r"[\W\d]*(?:%|％|% ?off|件|個|点|位|pt|ポイント|倍|reviews?|ratings?|stars?|avis|g|kg|ml|cm|"
+    r"mm)?[\W\d]*|.{0,6}\d{4}[年/.-]\d\d?[月/.-]\d\d?.{0,6}|.*out of \d stars.*|5つ星.*",
     re.IGNORECASE,
 )
 _CODE = re.compile(r"[A-Z]{0,6}[-_.#]?\d[\dA-Z_./-]*|(?:No|SKU|ISBN|JAN)\W*[\w-]+")
@@ -68,8 +73,8 @@ _CLAUSE = re.compile(
 _WEAK_SEPARATORS = re.compile(r"(?<=.{4})(?: [-–—/] | by |\. |; |[。／　])")
 _LONGEST_BARE_NAME = 70
 _ABOUT_OTHERS = re.compile(
-    r"(?<![a-z])(?:author|artist|seller|dealer|merchant|vendor|brand|maker|manufacturer|publisher|circle|review)"
-    r"(?:s|page|_?id)?(?![a-z])(?!.*/[\w-]{12})",
+    r"(?<![a-z])(?:author|artist|seller|dealer|merchant|vendor|brand|maker|manufacturer|publisher|circle|"
+    r"review)(?:s|page|_?id)?(?![a-z])(?!.*/[\w-]{12})",
     re.IGNORECASE,
 )
 _DIGITS = re.compile(r"\d+")

@@ -42,7 +42,7 @@ def normalise(fields: Fields, page: Page) -> Listing:
 
 
 def _without_repeats(offers: Iterable[Offer]) -> tuple[Offer, ...]:
-    """A page may hold its listing twice, for wide and narrow screens. With no link, twins may be two copies."""
+    """A page may hold its listing twice, for wide and narrow screens. Unlinked twins may be two items."""
     kept: dict[object, Offer] = {}
     for at, offer in enumerate(offers):
         kept.setdefault((offer.name, offer.price, offer.url) if offer.url else at, offer)

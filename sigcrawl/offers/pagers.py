@@ -10,8 +10,8 @@ from sigcrawl.offers.urls import canonical_url, leads_to_a_page, web_url
 from sigcrawl.page import Element, Page
 
 PAGE_NUMBER = re.compile(
-    r"(?:[?&;](?!\w*(?:per|size|limit|count))(?:p|pg|pn|pno|pgn|pag[a-z_]*|[a-z]+_?page)=|/(?:page|p)[/_-]?)"
-    r"(\d{1,6})(?!\d)",
+    r"(?:[?&;](?!\w*(?:per|size|limit|count))(?:p|pg|pn|pno|pgn|pag[a-z_]*|[a-z]+_?page)=|"
+    r"/(?:page|p)[/_-]?)(\d{1,6})(?!\d)",
     re.IGNORECASE,
 )
 _OFFSET = re.compile(r"[?&;](?:start|offset|from|skip)=\d", re.IGNORECASE)
@@ -130,7 +130,7 @@ def _odd_one_out(links: dict[int, Element]) -> int | None:
 
 
 def _by_address(links: dict[int, Element], page: Page) -> int | None:
-    """Where nothing marks it: the number that leads here. An address with no page number is the first page's."""
+    """Where nothing marks it: the number that leads here. With no page number, this is page 1."""
     here = canonical_url(page.url or "")
     for number, link in links.items():
         if page.url and canonical_url(web_url(href_of(link), page) or "") == here:

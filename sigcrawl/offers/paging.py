@@ -13,13 +13,13 @@ from sigcrawl.offers.urls import canonical_url, web_url
 from sigcrawl.page import Element, Page
 
 _NEXT_WORDS = re.compile(
-    r"\W*(?:次(?:へ|頁|ページ|の?ページ|の\s?\d+\s?[件点品]|の結果|を表示)?(?:へ|に|を)?(?:\W*\d+ページ\W*に?)?"
-    r"(?:進む|移動|表示|見る)?|つぎへ?|下一?[页頁]|다음(?: 페이지)?|"
-    r"more results|(?:go to |show |view )?(?:the )?next"
-    r"(?:\W?page(?:, page \d+)?| \d+(?: \w+)?| results| products| items)?|"
-    r"(?:page )?suivante?|weiter|vor|nächste(?: seite)?|(?:p[áa]gina )?(?:siguiente|seguinte|successiva)|"
-    r"pr[óo]xim[ao](?: p[áa]gina)?|successivo|avanti|volgende(?: pagina)?|następn[ay](?: strona)?|další|nästa|"
-    r"neste|næste|seuraava|sonraki|далее|вперед|следующая)\W*",
+    r"\W*(?:次(?:へ|頁|ページ|の?ページ|の\s?\d+\s?[件点品]|の結果|を表示)?(?:へ|に|"
+    r"を)?(?:\W*\d+ページ\W*に?)?(?:進む|移動|表示|見る)?|つぎへ?|下一?[页頁]|다음(?: 페이지)?|"
+    r"more results|(?:go to |show |view )?(?:the )?next(?:\W?page(?:, page \d+)?| \d+(?: \w+)?| results|"
+    r" products| items)?|(?:page )?suivante?|weiter|vor|nächste(?: seite)?|"
+    r"(?:p[áa]gina )?(?:siguiente|seguinte|successiva)|pr[óo]xim[ao](?: p[áa]gina)?|successivo|avanti|"
+    r"volgende(?: pagina)?|następn[ay](?: strona)?|další|nästa|neste|næste|seuraava|sonraki|далее|вперед|"
+    r"следующая)\W*",
     re.IGNORECASE,
 )
 _NEXT_SOMETHING = re.compile(

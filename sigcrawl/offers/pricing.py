@@ -15,12 +15,12 @@ from sigcrawl.page import Path, Run
 # Classes are hints only, so none of them rules an amount out.
 _CLASS_KINDS = {
     Kind.FORMER: re.compile(
-        r"(?<![a-z])(?:old|was|before|previous)(?![a-z])|(?<![a-z])oldprice|price(?:old|was)|compare|strike|through|"
-        r"crossed"
+        r"(?<![a-z])(?:old|was|before|previous)(?![a-z])|(?<![a-z])oldprice|price(?:old|was)|compare|"
+        r"strike|through|crossed"
     ),
     Kind.SIDE: re.compile(
-        r"(?<![a-z])points?(?![a-z])|shipping|postage|sav(?:e|ings?)(?![a-z])|instal|coupon|fee(?![a-z])|member|"
-        r"per[-_]?unit|price[-_]+per\b|tier|monthly"
+        r"(?<![a-z])points?(?![a-z])|shipping|postage|sav(?:e|ings?)(?![a-z])|instal|coupon|fee(?![a-z])|"
+        r"member|per[-_]?unit|price[-_]+per\b|tier|monthly"
     ),
     Kind.LIST: re.compile(
         r"origin|retail|market|rrp|msrp|(?<![a-z_-])list[-_]?price|price[-_]+list(?:ed|\b(?!-))"

@@ -13,13 +13,18 @@ from sigcrawl.offers.links import is_action
 from sigcrawl.offers.roles import Read
 
 _GROWTH = 0.6
-# With quality as the mean at this power, worth is a sum over records: a reading never loses by holding one more.
+# With quality as the mean at this power, worth is a sum over records: one more record never lowers it.
 _POWER = 2 / _GROWTH
-_PLACES = "北海道|沖縄県?|[北南]?(?:東北|九州)|関東|関西|近畿|中部|東海|北陸|信越|中国|四国|本州|離島|全国|その他|.{2,3}[県府都]"
+_PLACES = (
+    "北海道|沖縄県?|[北南]?(?:東北|九州)|関東|関西|近畿|中部|東海|北陸|信越|中国|四国|本州|離島|全国|"
+    "その他|.{2,3}[県府都]"
+)
 _FEE = re.compile(
     r"送料(?!無料|込)|手数料|配送|運賃|代引|代金引換|振込|宅配便|宅急便|ゆうパ|メール便|合計|小計|"
-    rf"\d\s?(?:サイズ|円|kg)\s?(?:まで|以[上下内]|未満|[~〜～])|^\W*(?:(?:{_PLACES})(?:地方|地域|一律)?\W*){{1,12}}$|"
-    r"\b(?:(?<!free )(?:shipping|delivery)|postage|(?:sub)?total\W*$|orders? (?:over|under)|versand\w*|livraison)\b",
+    r"\d\s?(?:サイズ|円|kg)\s?(?:まで|以[上下内]|未満|[~〜～])|"
+    rf"^\W*(?:(?:{_PLACES})(?:地方|地域|一律)?\W*){{1,12}}$|"
+    r"\b(?:(?<!free )(?:shipping|delivery)|postage|(?:sub)?total\W*$|orders? (?:over|under)|versand\w*|"
+    r"livraison)\b",
     re.IGNORECASE,
 )
 
@@ -50,7 +55,7 @@ def quality_of(read: list[Read], count: int) -> Quality:
 
 
 def _appearance(read: list[Read]) -> float:
-    """Products have good names that differ, and mostly a link and a picture of their own. Fees have neither."""
+    """Products have good names that differ, and mostly a link and a picture. Fees have neither."""
     rows = [each.row for each in read]
     links = [row["url"] for row in rows if "url" in row]
     own_link = len(set(links)) / len(links) if links else 0

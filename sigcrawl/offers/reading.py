@@ -1,4 +1,4 @@
-"""One way to read a page: some rows of a region in one layout. It is judged on a sample, and read whole if it wins."""
+"""One way to read a page: a region in one layout. It is judged on a sample, and read whole if it wins."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -62,6 +62,8 @@ class Reading:
     def rows(self) -> list[Row]:
         if self._reader.namer.is_unsure and self.count > len(self.sample):
             self._try(_SECOND_SAMPLE)
+        if not self.sample:
+            return []
         if self.layout is Layout.ELEMENTS:
             return self._rows_of_elements()
         known = {id(read.product.record): read for read in self.sample}
@@ -114,7 +116,7 @@ def spread(things: list[T], count: int) -> list[T]:
 
 
 def _settle_variants(read: list[Read]) -> Iterator[Read]:
-    """Rows under one spanning name are its sizes, and are named so. Gives those that only state its list price."""
+    """Names the rows under one spanning name as its sizes. Gives those that only state its list price."""
     sharing: dict[Element, list[Read]] = defaultdict(list)
     for each in read:
         sharing[each.name.phrase.run.element].append(each)

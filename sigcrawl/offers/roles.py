@@ -1,4 +1,4 @@
-"""Records as raw fields. Roles are given to labels on the evidence of a sample, and then hold for the rest."""
+"""Records as raw fields. Roles are given to labels on the evidence of a sample, and hold for the rest."""
 
 from collections import Counter
 from dataclasses import dataclass

@@ -18,13 +18,14 @@ _ELLIPSES = ("..", "…", "・・・")
 _LATE_SOURCES = ("data-src", "data-original", "data-lazy", "data-lazy-src", "data-layzr", "data-srcset")
 _LOADS_LATE = ", ".join(f"[{name}]" for name in _LATE_SOURCES)
 _DECORATIONS = frozenset(
-    "spacer blank clear pixel trans transparent shim icon icons ico badge btn button star stars rating loading "
+    "spacer blank clear pixel trans transparent shim icon icons ico badge btn button star stars rating "
+    "loading "
     "loader lazy lazyload lazyloading placeholder new sale soldout cart arrow line dot space".split()
 )
 _WORD = re.compile("[a-z]{3,}")
 _ONWARD = re.compile(
-    r"\W*|[A-Z-]*\d[\w-]{2,}|"
-    r".*(?:詳|見る|こちら|購入|注文|detail|view|more|info|buy|shop now|option|voir|mehr|[$¥￥€£]\s?\d|\d\s?[円€]).*",
+    r"\W*|[A-Z-]*\d[\w-]{2,}|.*(?:詳|見る|こちら|購入|注文|detail|view|more|info|buy|shop now|option|"
+    r"voir|mehr|[$¥￥€£]\s?\d|\d\s?[円€]).*",
     re.IGNORECASE | re.DOTALL,
 )
 _PICTURE_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp")
@@ -44,7 +45,7 @@ class Surroundings:
 
     @classmethod
     def of(cls, record: Record, headings: dict[Element, str], fields: range) -> "Surroundings":
-        """`fields` are the lines from the name to the price. A cut record may take in a banner at its edge."""
+        """`fields` are the lines from the name to the price. A cut record may have a banner at its edge."""
         lines = record.lines
         if not record.element:
             order = sorted(

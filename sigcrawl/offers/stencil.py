@@ -150,14 +150,14 @@ def _above(element: Element, height: int) -> Element:
 
 
 def _name_element(read: Read, record: Element) -> Element | None:
-    """The outermost element inside the record whose text is the name and no more."""
+    """The element inside the record whose text is the name and no more, outside any type styles."""
     found = None
     for element in (read.name.phrase.run.element, *read.name.phrase.run.element.ancestors):
         if element is record:
             return found
-        if type(element) is Element and (found is None or found.tag in STYLES):
-            if naming.tidy(_text_of(element)) == read.name.text:
-                found = element
+        is_open = found is None or found.tag in STYLES
+        if is_open and type(element) is Element and naming.tidy(_text_of(element)) == read.name.text:
+            found = element
     return None
 
 

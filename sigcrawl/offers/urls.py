@@ -12,9 +12,10 @@ _NO_PAGE = re.compile(r"\s*(?:#(?![!/])|$|(?!https?:)[a-z][a-z0-9+.-]*:)", re.IG
 _PASSING = re.compile(
     r"(?:utm|pk|mtm|mc|pd_rd|pf_rd|hsa|trk|sc2?|_ga|_gl|pr_(?:prod|rec|ref))(?:_.*)?|"
     r"(?:g|y|fb|ms|d|tt|tw)cl[k]?id|[gw]braid|gad_source|srsltid|igshid|"
-    r".*sess(?:ion)?_?(?:id|key|token)?|(?:osc|zen|xtc|mod)s?id|cfid|cftoken|transactionid|.*csrf.*|"
-    r"ref|ref_|refer+er|affiliate(?:_?id)?|aff_?id|a8|scid|[ls]-id|rafcid|iasid|icid|spm|tracking(?:_?id)?|"
-    r"_(?:pos|sid|ss|psq|fid|v)|pos|position|rank|pr_seq|qid|sr|srno|ssid|o?tracker\d?|xpid|crid|sprefix|dib(?:_tag)?",
+    r".*sess(?:ion)?_?(?:id|key|token)?|(?:osc|zen|xtc|mod)s?id|cfid|cftoken|transactionid|.*csrf.*|ref|"
+    r"ref_|refer+er|affiliate(?:_?id)?|aff_?id|a8|scid|[ls]-id|rafcid|iasid|icid|spm|tracking(?:_?id)?|"
+    r"_(?:pos|sid|ss|psq|fid|v)|pos|position|rank|pr_seq|qid|sr|srno|ssid|o?tracker\d?|xpid|crid|sprefix|"
+    r"dib(?:_tag)?",
     re.IGNORECASE,
 )
 _SESSION_VALUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[0-9A-Za-z_-]{20,}")

@@ -101,7 +101,8 @@ def plain(main, style):
 def modern(main, style):
     """A header with a cart, a ranking beside the listing, and recommendations in its very markup below."""
     return f"""<header><a href="/"><img src="/logo.png" alt="Shop"></a><p>{_notice(style)}</p></header>
-    <div class="wrap has-sidebar"><aside><h2>{_say(style, "人気ランキング", "Best sellers")}</h2>{_ranking(style)}</aside>
+    <div class="wrap has-sidebar"><aside><h2>{_say(style, "人気ランキング", "Best sellers")}</h2>
+    {_ranking(style)}</aside>
     <main>{plain(main, style)}<section><h2>{_say(style, "最近チェックした商品", "You may also like")}</h2>
     {listing(style, products(4, style["money"], seed=8, first=80))}</section></main></div>"""
 
@@ -110,7 +111,8 @@ def tabled(main, style):
     """Nested tables with no class anywhere, and a picture for the side bar's heading."""
     title = _say(style, "売れ筋商品", "Top sellers")
     return f"""<table><tr><td colspan="2"><h1><a href="/">Shop</a></h1>{_notice(style)}</td></tr>
-    <tr><td width="160"><table><tr><td><img src="/t.gif" alt="{title}"></td></tr><tr><td>{_ranking(style)}</td></tr></table></td>
+    <tr><td width="160"><table><tr><td><img src="/t.gif" alt="{title}"></td></tr>
+    <tr><td>{_ranking(style)}</td></tr></table></td>
     <td><h2>{_say(style, "台所の道具", "Kitchen")}</h2>{main}</td></tr></table>"""
 
 

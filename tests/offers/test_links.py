@@ -34,7 +34,8 @@ SHOP = "https://shop.example"
         '<p><a href="/here">1</a> <a href="/on">2</a> <a href="/far">3</a></p>',
         '<p><b>1-20</b> | <a href="/on">21-40</a> | <a href="/far">41-55</a></p>',
         '<div class="slider"><a class="next" href="/banner">Next</a></div><a href="/on">Next</a>',
-        '<select onchange="go(this)"><option value="/here" selected>1</option><option value="/on">2</option></select>',
+        '<select onchange="go(this)"><option value="/here" selected>1</option><option value="/on">'
+        "2</option></select>",
     ],
 )
 def test_the_next_page_is_found(markup):
@@ -80,9 +81,12 @@ def test_a_front_page_leads_to_its_listings_and_nowhere_else():
         "/kettles.html",
     ]
     others = (
-        "/ /cart /account/login /wishlist/ /?add-to-cart=7 /index.php?main_page=shopping_cart /mypage /about /blog/1 "
-        "/collections/tea?sort_by=price /collections/tea?filter.color=red /collections/tea?page=2 /catalog.pdf "
-        "/products/sencha /collections/tea/products/sencha /?pid=123 /products/detail/5 https://other.example/category/1 "
+        "/ /cart /account/login /wishlist/ /?add-to-cart=7 /index.php?main_page=shopping_cart /mypage "
+        "/about /blog/1 "
+        "/collections/tea?sort_by=price /collections/tea?filter.color=red /collections/tea?page=2 "
+        "/catalog.pdf "
+        "/products/sencha /collections/tea/products/sencha /?pid=123 /products/detail/5 "
+        "https://other.example/category/1 "
         "mailto:shop@example.org"
     ).split()
     menu = "".join(
@@ -120,7 +124,8 @@ def test_a_listing_is_not_taken_for_an_action(path):
         ('<h1>Tea</h1><div></div><script>draw([{"price": 1}, {"price": 2}, {"price": 3}])</script>', True),
         ('<h1>Tea</h1><p>{{ item.price }}</p><script src="/vue.js"></script>', True),
         (
-            '<h1>お茶</h1><p>該当する商品はありません</p><ul class="products"></ul><script src="/a.js"></script>',
+            '<h1>お茶</h1><p>該当する商品はありません</p><ul class="products"></ul><script src="/a.js">'
+            "</script>",
             False,
         ),
         ('<h1>About us</h1><p>We sell tea.</p><script src="/analytics.js"></script>', False),

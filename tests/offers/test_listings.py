@@ -18,12 +18,14 @@ LISTINGS = {
         TEA[:2],
     ),
     "an amount in a name": (
-        '<ul><li><a href="/1">1,000円ぽっきり 煎茶</a><p>800円</p></li><li><a href="/2">ほうじ茶</a><p>600円</p></li>'
+        '<ul><li><a href="/1">1,000円ぽっきり 煎茶</a><p>800円</p></li><li><a href="/2">ほうじ茶</a><p>'
+        "600円</p></li>"
         '<li><a href="/3">500円の福袋</a><p>完売</p></li><li><a href="/4">玄米茶</a><p>500円</p></li></ul>',
         [("1,000円ぽっきり 煎茶", 800), *TEA[1:]],
     ),
     "a name that ends in a number": (
-        '<ul><li><a href="/1">Item 1</a><span>540円</span></li><li><a href="/2">Item 2</a><span>640円</span></li></ul>',
+        '<ul><li><a href="/1">Item 1</a><span>540円</span></li><li><a href="/2">Item 2</a><span>'
+        "640円</span></li></ul>",
         [("Item 1", 540), ("Item 2", 640)],
     ),
     "the name and the price in one link": (
@@ -41,39 +43,48 @@ LISTINGS = {
         TEA,
     ),
     "a name that spans its sizes": (
-        '<table><tr><th>品名</th><th>内容量</th><th>価格</th></tr><tr><td rowspan="2">煎茶</td><td>100g</td><td>800</td></tr>'
+        '<table><tr><th>品名</th><th>内容量</th><th>価格</th></tr><tr><td rowspan="2">煎茶</td><td>'
+        "100g</td><td>800</td></tr>"
         '<tr><td>200g</td><td>1,500</td></tr><tr><td rowspan="2">ほうじ茶</td><td>100g</td><td>600</td></tr>'
         "<tr><td>200g</td><td>1,100</td></tr></table>",
         [("煎茶 100g", 800), ("煎茶 200g", 1500), ("ほうじ茶 100g", 600), ("ほうじ茶 200g", 1100)],
     ),
     "a kind that spans its products": (
-        '<table><tr><td rowspan="3">緑茶</td><td>煎茶</td><td>800円</td></tr><tr><td>ほうじ茶</td><td>600円</td></tr>'
+        '<table><tr><td rowspan="3">緑茶</td><td>煎茶</td><td>800円</td></tr><tr><td>ほうじ茶</td><td>'
+        "600円</td></tr>"
         "<tr><td>玄米茶</td><td>500円</td></tr></table>",
         TEA,
     ),
     "two products a row, in pairs of cells": (
-        "<table><tr><td>煎茶</td><td>800円</td><td>ほうじ茶</td><td>600円</td></tr><tr><td>玄米茶</td><td>500円</td></tr></table>",
+        "<table><tr><td>煎茶</td><td>800円</td><td>ほうじ茶</td><td>600円</td></tr><tr><td>玄米茶</td>"
+        "<td>500円</td></tr></table>",
         TEA,
     ),
     "products in columns, fields in rows": (
         "<table><tr><th>商品名</th><td>煎茶</td><td>ほうじ茶</td><td>玄米茶</td></tr>"
-        "<tr><th>産地</th><td>静岡</td><td>京都</td><td>三重</td></tr><tr><th>価格</th><td>800</td><td>600</td><td>500</td></tr></table>",
+        "<tr><th>産地</th><td>静岡</td><td>京都</td><td>三重</td></tr><tr><th>価格</th><td>800</td><td>"
+        "600</td><td>500</td></tr></table>",
         TEA,
     ),
     "a table of names over a table of prices": (
-        '<table><tr><td><a href="/1">煎茶</a></td><td><a href="/2">ほうじ茶</a></td><td><a href="/3">玄米茶</a></td></tr></table>'
+        '<table><tr><td><a href="/1">煎茶</a></td><td><a href="/2">ほうじ茶</a></td><td><a href="/3">'
+        "玄米茶</a></td></tr></table>"
         "<table><tr><td>800円</td><td>600円</td><td>500円</td></tr></table>",
         TEA,
     ),
     "sections at different depths": (
-        "<h2>緑茶</h2><table><tr><td>煎茶</td><td>800円</td></tr><tr><td>ほうじ茶</td><td>600円</td></tr></table>"
+        "<h2>緑茶</h2><table><tr><td>煎茶</td><td>800円</td></tr><tr><td>ほうじ茶</td><td>600円</td>"
+        "</tr></table>"
         "<center><h2>ほか</h2><table><tr><td>玄米茶</td><td>500円</td></tr></table></center>",
         TEA,
     ),
     "a table for each product, some of them centred": (
-        "<table><tr><td><b>煎茶</b></td></tr><tr><td>香りのよい一番茶です。</td></tr><tr><td>800円</td></tr></table>"
-        "<center><table><tr><td><b>ほうじ茶</b></td></tr><tr><td>強火で焙じました。</td></tr><tr><td>600円</td></tr></table></center>"
-        "<table><tr><td><b>玄米茶</b></td></tr><tr><td>炒り米を合わせました。</td></tr><tr><td>500円</td></tr></table>",
+        "<table><tr><td><b>煎茶</b></td></tr><tr><td>香りのよい一番茶です。</td></tr><tr><td>800円</td>"
+        "</tr></table>"
+        "<center><table><tr><td><b>ほうじ茶</b></td></tr><tr><td>強火で焙じました。</td></tr><tr><td>"
+        "600円</td></tr></table></center>"
+        "<table><tr><td><b>玄米茶</b></td></tr><tr><td>炒り米を合わせました。</td></tr><tr><td>"
+        "500円</td></tr></table>",
         TEA,
     ),
     "headings over prose": (
@@ -86,7 +97,8 @@ LISTINGS = {
     ),
     "a heading over each box of details": (
         "".join(
-            f'<h3>{name}</h3><div><a href="/{price}"><img src="/{price}.jpg"></a><p>静岡県{price}番地の畑</p><p>{price}円</p></div>'
+            f'<h3>{name}</h3><div><a href="/{price}"><img src="/{price}.jpg"></a><p>'
+            f"静岡県{price}番地の畑</p><p>{price}円</p></div>"
             for name, price in TEA
         ),
         TEA,
@@ -102,8 +114,8 @@ LISTINGS = {
     "an advert among the products": (
         "<ul>"
         + "<li><div><h4>夏の催し</h4><span>お茶の教室 <em>2,000円</em></span></div></li>".join(
-            f'<li><a href="/{price}"><img src="/{price}.jpg"></a><p><a href="/{price}">{name}</a></p><p>{price}円</p></li>'
-            * 1
+            f'<li><a href="/{price}"><img src="/{price}.jpg"></a><p><a href="/{price}">{name}</a></p><p>'
+            f"{price}円</p></li>" * 1
             for name, price in TEA
         ).replace("夏の催し", "秋の催し", 1)
         + "</ul>",
@@ -119,7 +131,8 @@ LISTINGS = {
         TEA,
     ),
     "search words marked in the names": (
-        '<div><p><a href="/1"><em>煎</em>茶</a></p><p>800円</p></div><div><p><a href="/2">ほう<b>じ</b>茶</a></p><p>600円</p></div>'
+        '<div><p><a href="/1"><em>煎</em>茶</a></p><p>800円</p></div><div><p><a href="/2">ほう<b>じ</b>'
+        "茶</a></p><p>600円</p></div>"
         '<div><p><a href="/3"><span class="hit">玄米</span>茶</a></p><p>500円</p></div>',
         TEA,
     ),
@@ -202,7 +215,10 @@ def test_each_offer_of_a_long_listing_has_its_own_state():
     def card(n):
         price = f"<del>{n + 2000}円</del><b>{n + 1000}円</b>" if n % 7 == 3 else f"<b>{n + 1000}円</b>"
         captioned = f"<span>{'送料' if n % 2 else '特価'}</span><span>{n + 500}円</span>" * (n % 5 == 4)
-        return f'<li><a href="/{n}">茶 その{n}</a><p>{price}</p><p>{captioned}</p>{"<p>売り切れ</p>" * (n % 6 == 5)}</li>'
+        return (
+            f'<li><a href="/{n}">茶 その{n}</a><p>{price}</p><p>{captioned}</p>'
+            f"{'<p>売り切れ</p>' * (n % 6 == 5)}</li>"
+        )
 
     found = shops.read("".join(map(card, range(60)))).offers
     assert [offer.price for offer in found] == [n + (500 if n % 10 == 4 else 1000) for n in range(60)]

@@ -1,0 +1,123 @@
+"""What tags, classes, widths and words say of a part of a page."""
+
+import re
+from enum import Enum
+from functools import lru_cache
+
+from sigcrawl.miner.records import children
+from sigcrawl.page import Element
+
+
+class Standing(Enum):
+    """Each with the weight that it gives to the records there."""
+
+    MAIN = 1.0
+    UNMARKED = 0.6
+    FEES = 0.5  # under a heading about postage or payment
+    SHOWCASE = 0.2  # new arrivals, picks or what is hidden: the listing only where the page has no other
+    ASIDE = 0.05  # by its tags or classes
+    SUGGESTED = 0.04  # by its heading
+
+    def joined(self, other: "Standing") -> "Standing":
+        """A mark against a part outweighs one for it."""
+        lesser = min(self, other, key=lambda standing: standing.value)
+        return Standing.MAIN if lesser is Standing.UNMARKED and self is not other else lesser
+
+
+FRAME_TAGS = frozenset(("aside", "nav", "header", "footer"))
+_FRAME = re.compile(
+    r"side[-_]?(?:bar|nav|menu|col|box|area|block|content)|mini[-_]?(?:cart|basket)|"
+    r"(?<![a-z])(?:side|aside|footer|header|navi?|drawer|modal|popup|dropdown|secondary|breadcrumbs?|"
+    r"(?:mega|global|sub|main|top|g)[-_]?(?:menu|navi?))(?![a-z])|"
+    r"(?:left|right)[-_]?(?:col|nav|menu|bar)|col(?:umn)?[-_]?(?:left|right)"
+)
+# A class that tells of a state, a colour or a product's tags names no part.
+_NAMES_NO_PART = re.compile(
+    r"(?<![a-z])(?:has|with|no|without|is|layout|fixed|sticky|under|after|cat|category|tag|sort|order|bg|"
+    r"text|color)[-_]|[\[(]"
+)
+_SUGGESTED = re.compile(
+    r"recomm?end|(?<![a-z])reco(?![a-z])|osusume|rank(?:ing)?(?![a-z])|related|relation|up[-_]?sell|"
+    r"cross[-_]?sell|recent|viewed|history|best[-_]?sell|popular|similar|also[-_]?(?:like|bought)|"
+    r"suggest|top[-_]?(?:sell|rated|hit)|carousel|slider|swiper|slick"
+)
+_SHOWCASE = re.compile(r"pick[-_]?up|featured|new[-_]?(?:item|arrival|product)|promo")
+_MAIN = re.compile(r"(?<![a-z])(?:main|primary|results?)(?![a-z])|main(?:content|col|area)|searchresult")
+_CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
+_GRID_COLUMN = re.compile(r"\b(?:col-(?:md-|lg-|xl-|sm-)?|span-?|grid_|large-)([0-9]{1,2})\b")
+_CELL_WIDTH = re.compile(r"([0-9]{1,4})(%)?(?:px)?")
+_PAGE_PIXELS = 800
+
+_WORDS = {
+    Standing.MAIN: r"検索結果|(?:商品|製品)(?:一覧|リスト)|\d\s?件|\bresults?\b|\d+ (?:products|items)",
+    Standing.SUGGESTED: (
+        r"(?:おすすめ|オススメ|お[勧薦奨]め|人気|売れ筋|売れてい?る|注目)(?!順|度)|ランキング|"
+        r"ベスト\s?(?:\d|セラー)|関連(?:商品|する|アイテム)|閲覧|履歴|最近(?:見|チェック|ご覧)|"
+        r"チェックした|こちらも|こんな商品|[あ合]わせて|一緒に|いかが|[見買]た人|カートの中|推荐|热卖|"
+        r"recommend|related (?!search|categ)|\branking|best ?sell|top (?:\d|sell|rated|pick)|popular|"
+        r"trending|recently|you (?:may|might)|also (?:like|bought|viewed|purchased)|similar|"
+        r"customers who|sponsored (?:products|items)|(?:your|shopping) (?:cart|basket)|empfehl|beliebt|"
+        r"zuletzt|meilleures ventes|aimerez|m[aá]i?s vendidos|relacionados"
+    ),
+    Standing.SHOWCASE: (
+        r"(?:新着|新商品|新入荷)(?!順)|ピックアップ|特集|pick ?up|featured|"
+        r"new (?:arrivals?|products?|items?)|specials|what's new"
+    ),
+    Standing.FEES: (
+        r"送料(?!無料|込)|配送|支払|手数料|利用(?:ガイド|案内|規約)|買い?物(?:ガイド|方法)|特定商|"
+        r"よくある|Q&A|会社概要|問い?合わ?せ|ショッピングカート|カートの中|買い?物かご|ログイン|会員登録|"
+        r"\b(?:(?<!free )(?:shipping|delivery)|payment|faq|help|terms|returns|contact(?! lens)|about us|"
+        r"policy|sign in|log ?in|(?:your|shopping) (?:cart|basket))\b"
+    ),
+}
+WORDS = {standing: re.compile(words, re.IGNORECASE) for standing, words in _WORDS.items()}
+
+
+def is_named_for_the_frame(element: Element) -> bool:
+    """The frame is what stands around the content on every page: header, menus, side bars, footer."""
+    return element.tag in FRAME_TAGS or _names_say(element.attr("class"), element.attr("id"))[0]
+
+
+def named_standing(element: Element) -> Standing:
+    return (
+        Standing.MAIN if element.tag == "main" else _names_say(element.attr("class"), element.attr("id"))[1]
+    )
+
+
+@lru_cache(maxsize=2048)
+def _names_say(classes: str | None, identifier: str | None) -> tuple[bool, Standing]:
+    words = _CAMEL_HUMP.sub("-", f"{classes or ''} {identifier or ''}").lower().split()
+    names = " ".join(word for word in words if not _NAMES_NO_PART.search(word))
+    topics = ((_SUGGESTED, Standing.ASIDE), (_SHOWCASE, Standing.SHOWCASE), (_MAIN, Standing.MAIN))
+    topic = next((standing for pattern, standing in topics if pattern.search(names)), Standing.UNMARKED)
+    return bool(_FRAME.search(names)), topic
+
+
+def is_named_for_suggestions(picture: Element) -> bool:
+    return bool(_SUGGESTED.search((picture.attr("src") or "").rpartition("/")[2].lower()))
+
+
+def is_a_narrow_column(element: Element) -> bool:
+    """Whether it is a column of links beside one that is at least twice as wide."""
+    width, parent = _width(element), element.parent
+    if not 0 < width <= 0.25 or not isinstance(parent, Element) or len(element.find_all("a", limit=5)) < 5:
+        return False
+    return any(
+        _width(other) >= 2 * width
+        or (other.tag == "td" and not _width(other) and 4 * size(other) > size(element))
+        for other in children(parent)
+        if other is not element
+    )
+
+
+def _width(element: Element) -> float:
+    """As a share of the page, where a table cell or a grid class states it; else 0."""
+    if element.tag == "td":
+        stated = _CELL_WIDTH.fullmatch(element.attr("width") or "")
+        return int(stated[1]) / (100 if stated[2] else _PAGE_PIXELS) if stated else 0
+    classes = element.attr("class")
+    return min(map(int, _GRID_COLUMN.findall(classes)), default=0) / 12 if classes else 0
+
+
+def size(element: Element) -> int:
+    return sum(map(len, element.stripped_strings))
