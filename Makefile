@@ -1,7 +1,7 @@
 PYTHON ?= $(firstword $(foreach name,python3 python3.14 python3.13 python3.12 python3.11,\
 	$(shell $(name) -c 'import sys; sys.version_info >= (3, 11) and print("$(name)")' 2>/dev/null)))
 BIN := .venv/bin
-INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock
+INSTALL := $(BIN)/pip install -qq --disable-pip-version-check --constraint requirements.lock
 
 .PHONY: demo test test-install bench docs lock
 

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.install
 
 
 def pip(python, *arguments):
-    subprocess.run([python, "-m", "pip", "--quiet", *arguments], env=ONLINE, check=True)
+    subprocess.run([python, "-m", "pip", "-qq", *arguments], env=ONLINE, check=True)
 
 
 @pytest.fixture(scope="module", params=["wheel", "git"])
