@@ -88,7 +88,12 @@ def likeness(one: list[Phrase], other: list[Phrase]) -> float:
 
     Only the end of each label counts, so that a wrapper around one record changes nothing.
     """
-    return Indel.normalized_similarity(_endings(one), _endings(other))
+    endings = _endings(one), _endings(other)
+    alike = Indel.normalized_similarity(*endings)
+    if alike < 0.5:  # each record may have classes of its own
+        tags = ([ending.partition(".")[0] for ending in each] for each in endings)
+        alike = max(alike, Indel.normalized_similarity(*tags) - 0.5)
+    return alike
 
 
 def _endings(phrases: list[Phrase]) -> list[str]:

@@ -60,7 +60,7 @@ class Recogniser:
         if layout is Layout.COLUMNS:
             anchored = set(region.rows)
             return [record for grid in _grids(region) for record in self._side_by_side(grid, anchored)]
-        strips = [self._lines(block) for block in region.blocks]
+        strips = [self._strip(block, rows) for block, rows in region.blocks.items()]
         return [
             Record(lines[span])
             for lines, spans in zip(strips, self._cut(strips), strict=True)
@@ -81,6 +81,18 @@ class Recogniser:
         if key not in self._walked:
             self._walked[key] = [list(line) for _, line in groupby(text_runs(*key, pictures=True), _LINE)]
         return self._walked[key]
+
+    def _strip(self, block: Element, rows: list[Element]) -> list[Line]:
+        """Where only a style sheet breaks the lines, each of the block's children is taken for one."""
+        lines = self._lines(block)
+        if len(rows) < 2 or len(lines) > len(rows) // 2:
+            return lines
+        parted: list[Line] = []
+        for run in (run for line in lines for run in line):
+            if not parted or not run.shared_depth:
+                parted.append([])
+            parted[-1].append(run)
+        return parted
 
     def _lines_of_row(self, element: Element) -> list[Line]:
         """In a table, a cell with no class is labelled by its column, so that an empty one shifts nothing."""

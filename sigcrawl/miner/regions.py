@@ -149,7 +149,13 @@ class _Kind:
             return True
         self.shape = self.shape or shape_of(self.first)
         other.shape = other.shape or shape_of(other.first)
-        return are_alike(self.shape, other.shape)
+        return are_alike(self.shape, other.shape) or (
+            len(self.shape) > 1 and _tags(self.shape) == _tags(other.shape)
+        )
+
+
+def _tags(shape: Shape) -> list[str]:
+    return [step.partition(".")[0] for step in shape]
 
 
 def _next_level(region: Region, anchors: Anchors) -> list[dict[Element, list[Element]]]:

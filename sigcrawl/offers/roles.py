@@ -14,6 +14,8 @@ from sigcrawl.offers.pricing import Mention
 from sigcrawl.offers.rows import Row, Surroundings, row_of
 
 _ALIKE = 0.4
+_MOST_LINES = 400  # more than these make a list, and no product
+_MOST_AMOUNTS = 100
 
 
 @dataclass(slots=True)
@@ -58,8 +60,8 @@ class RoleReader:
         return read if read and self._fits(read) else None
 
     def _product(self, record: Record) -> Product | None:
-        mentions = self._pricer.mentions(record)
-        if not mentions:
+        mentions = self._pricer.mentions(record) if len(record.lines) <= _MOST_LINES else []
+        if not 0 < len(mentions) <= _MOST_AMOUNTS:
             return None
         lines = {mention.line for mention in mentions}
         return Product(record, mentions, phrases_of(record, self._typesetting, lines), lines)

@@ -9,6 +9,7 @@ from sigcrawl.miner.regions import Anchors, Region
 from sigcrawl.offers import landmarks
 from sigcrawl.offers.headings import ANY_HEADING, Headings
 from sigcrawl.offers.landmarks import Standing, size
+from sigcrawl.offers.pagers import names_of
 from sigcrawl.offers.paging import next_page
 from sigcrawl.page import Element, Page
 
@@ -25,6 +26,7 @@ class Standings:
         self.headings = Headings(page, anchors)
         self._page = page
         self._by_name: dict[Element, Standing] = {page.root: Standing.UNMARKED}
+        self._widest: dict[Element, Element | None] = {}
 
     def of(self, row: Element, alone: bool) -> Standing:
         """Among other rows, a row's own classes (such as "featured") say nothing of the list."""
@@ -115,11 +117,12 @@ class Standings:
         heading = self.headings.first_rank
         if heading and not heading.select_one("a, img") and element in heading.ancestors:
             return True
-        others = [other for other in children(self._parent(element)) if other.tag not in ("script", "style")]
-        own_size = size(element)
-        return len(others) > 1 and all(
-            size(other) < own_size
-            and not _CONTENT.search(f"{other.tag} {other.attr('class')} {other.attr('id')}")
-            for other in others
-            if other is not element
-        )
+        return element is self._widest_child(self._parent(element))
+
+    def _widest_child(self, parent: Element) -> Element | None:
+        """The one that is named as the content, or else holds the most text. None for an only child."""
+        if parent not in self._widest:
+            found = [child for child in children(parent) if child.tag not in ("script", "style")]
+            named = [child for child in found if _CONTENT.search(f"{child.tag} {names_of([child])}")]
+            self._widest[parent] = max(named or found, key=size) if len(found) > 1 else None
+        return self._widest[parent]

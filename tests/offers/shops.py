@@ -72,6 +72,7 @@ def card(style, product):
         n=product.number,
         parity="odd" if product.number % 2 else "even",
         sometimes="店長の一押し" if product.number % 3 == 1 else "",
+        letters="".join("abcdefghij"[int(digit)] for digit in str(product.number)),
         name=product.name,
         start=product.name[:9],
         brand=product.brand,
