@@ -11,6 +11,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from rich.cells import cell_len
+
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 SIGCRAWL = (sys.executable, "-m", "sigcrawl")
@@ -66,7 +68,7 @@ def figure(
     elif at_most is not None:
         verdict = f"at most {at_most:g}: {'met' if value <= at_most else 'MISSED'}"
     number = f"{value:,.0f}" if value >= 100 or isinstance(value, int) else f"{value:.2f}"
-    print(f"  {name:<72} {number:>9} {unit:<8} {verdict}".rstrip(), flush=True)
+    print(f"  {name}{' ' * (72 - cell_len(name))} {number:>9} {unit:<8} {verdict}".rstrip(), flush=True)
 
 
 def ratio(name: str, ours: float, theirs: float, at_least: float | None = None) -> None:

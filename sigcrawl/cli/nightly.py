@@ -55,6 +55,8 @@ def command(
         if queue:
             status = _queue(database, sites, wait, notifier)
         else:
+            if opened.is_postgres:
+                _refuse_beside_workers(database)
             status = _crawl(database, sites)
             _tell_news(database, notifier)
     sys.exit(status)
@@ -78,6 +80,16 @@ def _notifier(urls: tuple[str, ...]) -> "Notifier | None":
     from sigcrawl.nightly.notifier import Notifier
 
     return Notifier(urls)
+
+
+def _refuse_beside_workers(database: str) -> None:
+    from sigcrawl.fleet.requirements import has_libraries
+
+    if has_libraries():
+        from sigcrawl.fleet.night import jobs_left
+
+        if jobs_left(database):
+            raise SigcrawlError("a queued night is not finished yet: `sigcrawl worker --drain` finishes it")
 
 
 def _crawl(database: str, sites: "list[Site]") -> Exit:

@@ -19,7 +19,8 @@ _OUTAGE_SECONDS = 600
 def jobs_left(location: str) -> int:
     async def count(database: Database) -> int:
         async with queue.open_queue(database) as queries:
-            return await queue.count_pending(queries, queue.CRAWL)
+            exists = await queries.has_table(queries.qbe.settings.queue_table)
+            return await queue.count_pending(queries, queue.CRAWL) if exists else 0
 
     with Database.open(location) as database:
         return asyncio.run(count(database))
@@ -30,6 +31,7 @@ def queue_night(location: str, sites: Sequence[Site]) -> None:
 
     async def fill(store: Store) -> None:
         async with queue.open_queue(store.database) as queries:
+            await queries.upgrade()
             # Held sites get a new start each night, and the queue's log never outgrows one.
             await queries.clear_queue(queue.CRAWL)
             await queries.clear_queue_log([queue.CRAWL, queue.CLOSE])

@@ -39,7 +39,7 @@ class _Driver(PsycopgDriver):
 
 @asynccontextmanager
 async def open_queue(database: Database) -> AsyncIterator[Queries]:
-    """Creates or upgrades the queue's tables. Trouble with the server becomes a `DatabaseError`."""
+    """Trouble with the server becomes a `DatabaseError`."""
     connect = partial(
         psycopg.AsyncConnection.connect, database.dsn, autocommit=True, tcp_user_timeout=_SILENT_MILLISECONDS
     )
@@ -47,9 +47,7 @@ async def open_queue(database: Database) -> AsyncIterator[Queries]:
         async with await connect() as asking, await connect() as listening, PsycopgDriver(listening) as ears:
             # pgqueuer parses its log's JSON itself, and fails on what psycopg has parsed already.
             asking.adapters.register_loader("jsonb", TextLoader)
-            queries = Queries(_Driver(asking, ears))
-            await queries.upgrade()
-            yield queries
+            yield Queries(_Driver(asking, ears))
     except psycopg.Error as error:
         raise DatabaseError(
             f"cannot use the queue in {database.name}: {' '.join(str(error).split())}"

@@ -49,6 +49,7 @@ async def _work(location: str, options: WorkerOptions) -> None:
         try:
             with Store.open(location) as store, CrawlLoop() as crawls:
                 async with queue.open_queue(store.database) as queries:
+                    await queries.upgrade()
                     has_begun = is_connected = True
                     duties.say(f"Taking jobs from {store.database.name}")
                     await _Shift(store, crawls, queries, options).run(stopping)

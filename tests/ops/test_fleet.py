@@ -79,6 +79,7 @@ def test_a_night_is_queued_once_by_host_and_makes_one_run(sigcrawl, shops, fleet
     assert sigcrawl("nightly", "--queue").output == ""
     again = sigcrawl("nightly", "--queue")
     assert again.exit_code == 0 and "nothing was added" in again.output
+    assert (sigcrawl("nightly").exit_code, shops.hits) == (1, [])
     assert rows(fleet, JOBS) == [("queued",)] * 2
     assert sigcrawl(*DRAIN).exit_code == 0
     assert (rows(fleet, RUNS), rows(fleet, JOBS)) == (ONE_HEALTHY_NIGHT, [])
