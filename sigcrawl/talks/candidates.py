@@ -43,6 +43,10 @@ class Candidate:
     scores: list[float] | None = None  # one for each role; None if it can have none
     splits: tuple[Split | None, Split | None] = (None, None)
 
+    def split(self, role: str) -> Split | None:
+        """Its title and people, if `role` is one of the two that has both."""
+        return self.splits[role == "people_title"] if "_" in role else None
+
     @property
     def introduced(self) -> bool:
         return self.serial or self.timed or self.announced

@@ -4,8 +4,12 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from sigcrawl.miner.regions import are_alike
+from sigcrawl.records import Author
 from sigcrawl.talks import weights
+from sigcrawl.talks.affiliations import affiliation_score
+from sigcrawl.talks.candidates import Candidate
 from sigcrawl.talks.grammar import Record
+from sigcrawl.talks.people import read_people
 
 _MOST_SHAPES = 200
 
@@ -23,24 +27,39 @@ def regions_of(records: list[Record]) -> list[list[Record]]:
 
 
 def believable(records: list[Record]) -> list[Record]:
-    """A doubtful talk stays only among others like it, or between talks that are sure."""
+    """A talk stays if it scores well enough, with help from the signs of a program that its region shows.
+
+    A title beside a name is not yet a talk: books, news and lists of members look the same.
+    """
+    signs = {record: _signs(record) for record in records}
     kept = set()
     for region in regions_of(records):
-        least = weights.AMONG_FEW if len(region) > 1 else weights.ALONE
-        if (
-            len(region) > 2
-            and sorted(record.score for record in region)[len(region) // 2] > weights.SURE_REGION
-        ):
-            least = 0.0
-        kept |= {record for record in region if record.score >= least}
+        shown = sum(signs[record] for record in region) / len(region)
+        middle = sorted(record.score for record in region)[len(region) // 2]
+        support = weights.REGION_SIZE * min(len(region) - 1, 3) * min(max(middle, 0.0) / weights.SURE, 1.0)
+        support += weights.REGION_SIGNS * shown
+        kept |= {r for r in region if r.score + support + weights.OWN_SIGNS * signs[r] >= weights.BELIEVED}
     sure = [at for at, record in enumerate(records) if record in kept]
+    amid = range(sure[0], sure[-1]) if sure else range(0)
     return [
         record
         for at, record in enumerate(records)
         if record in kept
-        or (
-            len(sure) > 1
-            and record.score >= weights.AMID_SURE
-            and (sure[0] < at < sure[-1] or record.members[0][1].timed)
-        )
+        or (at in amid and record.score + weights.OWN_SIGNS * signs[record] >= weights.AMID_SURE)
     ]
+
+
+def _signs(record: Record) -> int:
+    """How many of these it has, up to two: a time or a number, field names, an organisation or a speaker."""
+    members = [member for _, member in record.members]
+    authors = [author for role, member in record.members for author in _authors(role, member)]
+    is_placed = any(role == "affiliation" for role, _ in record.members) or any(
+        author.speaker or affiliation_score(author.affiliation or "") > 0 for author in authors
+    )
+    is_named = any(member.field or member.column for member in members)
+    return min(any(member.introduced for member in members) + is_named + is_placed, 2)
+
+
+def _authors(role: str, member: Candidate) -> tuple[Author, ...]:
+    split = member.split(role)
+    return read_people(split.people if split else member.piece.text).authors if "people" in role else ()

@@ -65,7 +65,7 @@ def _own_fields(record: Record) -> dict[str, str]:
     affiliation_first = False
     for role, member in record.members:
         piece = member.piece
-        split = member.splits[role == "people_title"] if "_" in role else None
+        split = member.split(role)
         if (
             role == member.field == "people"
             and (lead := member.splits[1])

@@ -12,18 +12,18 @@ OFF_PROGRAM = -4.0
 IN_PROSE = -3.0
 SHORT_TITLE = 0.0  # the least for a few words that are nothing else
 TITLE_LIKE_A_NAME = -1.2
-TITLE_LIKE_A_LATIN_NAME = -0.5
+TITLE_LIKE_A_LATIN_NAME = -0.2
 TITLE_LIKE_PEOPLE = -1.2  # beyond a mere name
 TITLE_WITH_PEOPLE = -1.5
 ODD_PEOPLE = -2.5  # the least for a few words that are no title
-SPLIT_MARGIN = 0.5  # by which a line's people must beat the whole line as people
+SPLIT_MARGIN = 1.1  # by which a line's people must beat the whole line as people
 
 # The shape of a talk.
 RECORD = -3.0  # what a talk must outweigh
 ONE_LINE = 4.0  # its title and people share a line
 INTRODUCED = 0.8  # a serial number, a time or a word such as 招待講演 opens it
 AT_EDGE = 0.3  # it opens where the markup breaks
-COHESION = 1.0  # times the markup's cohesion between its lines, where that binds them
+COHESION = 0.7  # times the markup's cohesion between its lines, where that binds them
 SEPARATION = 1.3  # and where it parts them
 CHAIRED = -1.5  # a chair follows its title, as one follows a session's
 INTERRUPTED = -3.5  # a serial number or a time stands inside it
@@ -36,7 +36,7 @@ AFFILIATION = -0.6
 # A second line of a title, or of people.
 MORE_TITLE = -1.8
 AFTER_SERIAL = 0.5
-UNFINISHED = 2.6
+UNFINISHED = 2.0
 TRANSLATED = 1.2
 WRAPPED = 1.3
 OTHER_CELL = -1.5
@@ -44,7 +44,8 @@ OTHER_LABEL = -0.5
 MORE_PEOPLE = -2.1
 
 # What a talk must score to stay.
-ALONE = 2.6  # no other is shaped like it
-AMONG_FEW = 1.5
-AMID_SURE = 0.5  # it lies between sure talks
-SURE_REGION = 2.6  # the median of a region whose talks all stay
+BELIEVED = 5.0
+REGION_SIZE = 0.5  # for each of up to three other talks in its region
+REGION_SIGNS = 1.2  # for each sign of a program that its region's talks show, on average
+OWN_SIGNS = 0.6
+AMID_SURE = 1.5  # if it lies between talks that stay
