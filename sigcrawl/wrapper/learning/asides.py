@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from sigcrawl.wrapper.applying import can_be
-from sigcrawl.wrapper.learning.drafting import Draft
+from sigcrawl.wrapper.learning.drafting import Draft, leaps
 from sigcrawl.wrapper.learning.judging import Judge
 from sigcrawl.wrapper.learning.lesson import Row
 from sigcrawl.wrapper.learning.locating import Place
@@ -18,7 +18,10 @@ from sigcrawl.wrapper.source import Span
 _SEEDS = 3
 _MOST_IGNORED = 6
 _LEAST_SHARE = 0.6
-_STRAY_MATCH_COST = 0.05
+_STRAY_MATCH_COST = 0.4
+_IGNORED_LINE_COST = 0.08
+_HEADING_PATTERN_COST = 0.1
+_LONGEST_HEADING = 80
 
 
 def learn_context(judge: Judge, item: str, stated_once: list[Span]) -> tuple[list[Pattern], int]:
@@ -30,7 +33,8 @@ def learn_context(judge: Judge, item: str, stated_once: list[Span]) -> tuple[lis
     seeds = {place.example[item]: place for place in reversed(places)}
     for place in list(seeds.values())[::-1][:_SEEDS]:
         found = list(judge.locator.find(item, place.example, Span(0, place.whole.start)))
-        values = [span for span in found[-1:] if not any(other.covers(span) for other in stated_once)]
+        headings = [span for span in found if len(judge.outline.lines_in(span)[0].text) <= _LONGEST_HEADING]
+        values = [span for span in headings[-1:] if not any(other.covers(span) for other in stated_once)]
         for value in values:
             pattern = _around(judge, place.example, item, value, lambda new: worth([*patterns, new]))
             if pattern and worth([*patterns, pattern]) > worth(patterns) + 0.5:
@@ -52,7 +56,7 @@ def _context_worth(judge: Judge, item: str, places: list[Place], patterns: list[
         count * judge.teaching.agreement(item, {item: want}, {item: got})
         for (want, got), count in pairs.items()
     )
-    return sum(right) - min(_STRAY_MATCH_COST * (len(spans) - len(pairs)), 0.4)
+    return sum(right) - _HEADING_PATTERN_COST * sum(1 + leaps(pattern) for pattern in patterns)
 
 
 def learn_ignored(judge: Judge, unwanted: list[Span], records: list[Match]) -> list[Pattern]:
@@ -77,7 +81,8 @@ def _ignoring_worth(judge: Judge, unwanted: list[Span], values: list[int], patte
     if any(bisect(values, match.gaps[-1][1]) > bisect(values, match.start - 1) for match in matches):
         return -len(values)
     covered = len(unwanted) - len(_uncovered(unwanted, matches))
-    return covered - 4 * _STRAY_MATCH_COST * max(len(matches) - covered, 0)
+    lines = sum(len(judge.outline.lines_in(Span(match.start, match.end))) for match in matches)
+    return covered - _IGNORED_LINE_COST * lines - _STRAY_MATCH_COST * max(len(matches) - covered, 0)
 
 
 def _uncovered(spans: list[Span], matches: list[Match]) -> list[Span]:

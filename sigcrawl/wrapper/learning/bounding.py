@@ -1,5 +1,6 @@
 """Learning heads and tails: of each COMMONDATA item, and of the region."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -21,6 +22,7 @@ _TOKENS_TO_BOUND = 60
 _TRIALS = 8
 _WORTH_HAVING = 0.9  # the cost of a head that is taken though the pages at hand could do without
 _LEAST_AGREEMENT = 0.3
+_SAYS_NOTHING = re.compile(r"</\w+>|<(?!h\d|address)\w+>?|\W+")
 
 
 def learn_commondata(judges: list[Judge]) -> dict[str, Bounds]:
@@ -61,7 +63,7 @@ def _around(judge: Judge, item: str, value: Span) -> Iterator[tuple[float, Bound
     heads = [
         (landmark.cost + _COUNT_COST * (count - 1), landmark.marks[0], count)
         for landmark in landmarks.of_tokens(outline, before[-1:]) + landmarks.openers(outline, item, value, 0)
-        if _can_be_head(landmark) and (count := _occurrence(judge, landmark.marks[0], 0))
+        if _can_be_head(landmark, item) and (count := _occurrence(judge, landmark.marks[0], 0))
     ]
     for cost, head, h_num in sorted(heads)[:5]:
         tails = [
@@ -73,8 +75,12 @@ def _around(judge: Judge, item: str, value: Span) -> Iterator[tuple[float, Bound
             yield cost + more, Bounds(head.literal, tail, h_num, t_num)
 
 
-def _can_be_head(landmark: Landmark) -> bool:
-    return len(landmark.marks) == 1 or landmark.marks[0].literal.startswith("<")
+def _can_be_head(landmark: Landmark, item: str) -> bool:
+    """Any text passes for a venue, so no check would notice that some third paragraph had ceased to be it."""
+    literal = landmark.marks[0].literal
+    if item == "venue" and _SAYS_NOTHING.fullmatch(literal):
+        return False
+    return len(landmark.marks) == 1 or literal.startswith("<")
 
 
 def _occurrence(judge: Judge, mark: Mark, start: int) -> int | None:

@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 from itertools import product
 
-from sigcrawl.wrapper.learning.drafting import NO_LANDMARK, Draft, Slot
+from sigcrawl.wrapper.learning.drafting import NO_LANDMARK, Draft, Slot, leaps
 from sigcrawl.wrapper.learning.judging import Judge
 from sigcrawl.wrapper.learning.locating import Place
 from sigcrawl.wrapper.learning.searching import Search, choices_for
-from sigcrawl.wrapper.notation import SKIP, Pattern
+from sigcrawl.wrapper.notation import Pattern
 from sigcrawl.wrapper.source import Span
 
 _MOST_PATTERNS = 10
 _MOST_SEEDS = 20  # a page
 _PATTERN_COST = 0.3
 _SKIP_COST = 0.2
-_FREE_SKIPS = 3
+_FREE_SKIPS = 2
 
 
 def _cost(pattern: Pattern) -> float:
     """A long route of skips that reads one record says nothing about the next page."""
-    return _PATTERN_COST + _SKIP_COST * max(pattern.items.count(SKIP) - _FREE_SKIPS, 0)
+    return _PATTERN_COST + _SKIP_COST * max(leaps(pattern) - _FREE_SKIPS, 0)
 
 
 class Cover:

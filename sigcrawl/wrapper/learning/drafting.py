@@ -15,6 +15,7 @@ NO_LANDMARK = Landmark(0.0, ())
 
 _MOST_REPEATS = 9
 _REPEAT_COST = 0.7
+_WHOLE_ELEMENT_BONUS = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +64,14 @@ class Draft:
             elif not _touch(before, between, mark, tight):
                 text += f"{{{SKIP}}}"
             text += mark.literal
-        cost = sum(landmark.cost for landmark in self.landmarks) + _REPEAT_COST * (len(route) - len(marks))
-        return None if waiting else (Pattern(text), cost)
+        # A line break that closes one item and opens the next is one assumption about the page, not two.
+        costs = {
+            landmark.marks if _is_line_break(landmark) else landmark: landmark.cost
+            for landmark in sorted(self.landmarks, reverse=True)
+        }
+        pattern = Pattern(text)
+        cost = sum(costs.values()) + _REPEAT_COST * (len(route) - len(marks))
+        return None if waiting else (pattern, cost - _WHOLE_ELEMENT_BONUS * bool(pattern.element_tags))
 
     def is_read_by(self, pattern: Pattern, source: Source) -> bool:
         marks = self.marks
@@ -72,6 +79,15 @@ class Draft:
             all(match.span(slot.item).covers(slot.value) for slot in self.slots)
             for match in find_pattern(pattern, source, Span(marks[0].start, marks[-1].end))[:1]
         )
+
+
+def leaps(pattern: Pattern) -> int:
+    """How many of a pattern's skips pass more than a tag's attributes."""
+    return pattern.items.count(SKIP) - pattern.text.count(f"{{{SKIP}}}>")
+
+
+def _is_line_break(landmark: Landmark) -> bool:
+    return [mark.literal for mark in landmark.marks] in (["<br>"], ["\n"])
 
 
 def _touch(before: Mark, between: bytes, mark: Mark, tight: bool) -> bool:

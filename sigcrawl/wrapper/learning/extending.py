@@ -5,20 +5,21 @@ from functools import partial
 
 from sigcrawl.wrapper.applying import can_be
 from sigcrawl.wrapper.learning.covering import Cover
-from sigcrawl.wrapper.learning.drafting import Draft, Slot
+from sigcrawl.wrapper.learning.drafting import Draft, Slot, leaps
 from sigcrawl.wrapper.learning.judging import Judge
 from sigcrawl.wrapper.learning.landmarks import Mark
 from sigcrawl.wrapper.learning.locating import Place
 from sigcrawl.wrapper.learning.searching import Search, choices_for, starts_for
 from sigcrawl.wrapper.matching import Match
-from sigcrawl.wrapper.notation import SKIP, Pattern
+from sigcrawl.wrapper.notation import Pattern
 from sigcrawl.wrapper.source import Span
 
 _MOST_PATTERNS = 12
 _SEEDS = 3
+_MOST_NEW_LEAPS = 3
 _BYTES_AROUND = 8_000
 _PATTERN_COST = 0.8  # beyond the cover's: one record's extra item is not worth a pattern of its own
-_SKIP_COST = 0.2
+_SKIP_COST = 0.3
 _EFFORT_OF_A_ROW = 3_000
 
 
@@ -66,7 +67,8 @@ class Extender:
         for value in sorted(values, key=lambda span: abs(span.start - key.start))[:2]:
             choices = choices_for(judge, place.example, item, value, _free_around(value, draft, room))
             search = Search(judge, choices, partial(self._worth_at, at))
-            if pattern := search.best_from(starts_for(draft, item, value, choices)):
+            pattern = search.best_from(starts_for(draft, item, value, choices))
+            if pattern and leaps(pattern) <= leaps(match.pattern) + _MOST_NEW_LEAPS:
                 rivals += [[*patterns[:at], pattern, *patterns[rest:]] for rest in (at + 1, at)]
         self.cover.patterns = max(rivals, key=self._score)
 
@@ -74,9 +76,7 @@ class Extender:
         return self._score([*self.cover.patterns[:at], pattern, *self.cover.patterns[at:]])
 
     def _score(self, patterns: list[Pattern]) -> float:
-        score = self.cover.score(patterns) - sum(
-            _PATTERN_COST + _SKIP_COST * p.items.count(SKIP) for p in patterns
-        )
+        score = self.cover.score(patterns) - sum(_PATTERN_COST + _SKIP_COST * leaps(p) for p in patterns)
         for judge in self.cover.judges:
             marking = judge.mark(patterns)
             judge.effort += _EFFORT_OF_A_ROW * len(marking.matches)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sigcrawl.wrapper.delimiters import compile_delimiters
 from sigcrawl.wrapper.learning.outline import Outline, Token
 from sigcrawl.wrapper.nesting import Node
+from sigcrawl.wrapper.notation import MEETING_ITEMS
 from sigcrawl.wrapper.source import Span
 
 _TAGS_BESIDE = 8
@@ -19,17 +20,25 @@ _LONGEST_LITERAL = 70
 _LONGEST_LABEL = 40
 _LONGEST_CAPTION = 14
 _REACH = 120
+_LABEL_COST = 1.7  # above a tag: labels are typed by hand, and the normalisers drop them anyway
 
 _ATTRIBUTE = re.compile(r"""(?<=\s)([\w-]++)=(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""")
 _OWN_ATTRIBUTES = frozenset("href src srcset title alt value name style action for target rel".split())
 _TELLING_ATTRIBUTES = frozenset(("class", "itemprop", "id"))
+_LAYOUT_ATTRIBUTES = frozenset("colspan rowspan width bgcolor color size".split())
+# A class name that a build tool made up, and will change.
+_GENERATED = re.compile(r"[A-Za-z]*+\d++[A-Za-z]|[A-Za-z]{0,4}?[A-Z]{2}|(?:css|sc|jsx)-")
 _STABLE_WORDS = re.compile(r"(?:[A-Za-z_][A-Za-z_-]*+\d?(?![\w-]) ?)*+[A-Za-z_-]*+")
 _LABEL_BEFORE = re.compile(r"[^\W\d]{1,12}\s?[:：】\]]\s*\Z")
 _MARK_BEFORE = re.compile(r"( ?)([^\w\s{}<>&]|&\w+;)(\s*)\Z")
 _MARK_AFTER = re.compile(r"( ?)((?:(?<!&)[^\w\s{}<>&;#]|&\w+;))( |\n|)")
 _LABEL_AFTER = re.compile(r"[^\W\d]{1,12}\s?[:：]")
 _PUNCTUATION = re.compile(r"[^\w\s]\s*")
+_LIST_HEADING = re.compile(
+    r"\W*+(プログラム|発表一覧|商品一覧|Program(?:me)?|Schedule)(?!\w).{0,8}\s*+", re.I
+)
 _UNFIT_TEXT = re.compile(r"[\d{}<>\n]")
+_EMPHASES = frozenset(b"a em i u font".split())  # which one talk has and the next lacks
 # The elements that may hold a caption, and the longest that is unlikely to be a value instead.
 _CAPTIONS = dict.fromkeys(b"th dt h2 h3 h4 h5 h6".split(), _LONGEST_CAPTION) | dict.fromkeys(
     b"td b strong span".split(), 5
@@ -58,7 +67,8 @@ class Landmark(NamedTuple):
 def openers(outline: Outline, item: str, value: Span, after: int) -> list[Landmark]:
     """What may stand just before a value. The tags of the elements that hold it are the safest."""
     index = outline.token_index(value.start)
-    found = list(_text_before(outline, outline.tokens[index], value.start))
+    label_cost = 0.8 if item in MEETING_ITEMS else _LABEL_COST
+    found = list(_text_before(outline, outline.tokens[index], value.start, label_cost))
     own = {node.start: cost for node, cost in _holders(outline, item, value)}
     nearby = outline.tokens[max(index - _TAGS_BESIDE, 0) : index][::-1]
     for distance, token in enumerate(_distinct(nearby + [outline.token_at(at) for at in own])):
@@ -90,7 +100,11 @@ def _holders(outline: Outline, item: str, value: Span) -> Iterator[tuple[Node, f
     lineage = list(outline.nesting.around(*value).lineage())[:-1]
     for level, node in enumerate(lineage[:_HOLDERS]):
         is_box = item == "price" and any(b"price" in name for name in outline.classes(node))
-        yield node, -0.15 * level if is_box else 0.1 * level - 0.3 * (node.name == b"h1")
+        comes_and_goes = item in ("title", "authors") and node.name in _EMPHASES
+        yield (
+            node,
+            -0.15 * level if is_box else 0.1 * level - 0.3 * (node.name == b"h1") + 0.8 * comes_and_goes,
+        )
 
 
 def _foreign_cost(token: Token, distance: int) -> float:
@@ -102,6 +116,7 @@ def signposts(outline: Outline, value: Span, after: int) -> list[Landmark]:
     index = outline.token_index(value.start)
     nearby = outline.tokens[max(index - _TOKENS_BEFORE, 0) : index][::-1]
     tokens = [token for token in _distinct(ancestors(outline, value) + nearby) if token.start >= after]
+    tokens = [token for token in tokens if token.name != b"body"]
     return sorted(landmark for token in tokens for landmark in _of_token(outline, token, whole=False))
 
 
@@ -127,6 +142,8 @@ def _of_caption(outline: Outline, token: Token) -> Iterator[Landmark]:
     written = outline.source.written(token.start, token.end)
     label = written.strip()
     element = outline.nesting.around(token.start, token.end)
+    if heading := _LIST_HEADING.fullmatch(written):
+        yield Landmark(0.4, (_mark(token, written, *heading.span(1)),))
     if not 1 < len(label) <= _LONGEST_CAPTION or _UNFIT_TEXT.search(label):
         return
     mark = _mark(token, written, written.index(label), written.index(label) + len(label))
@@ -162,10 +179,12 @@ def _of_token(outline: Outline, token: Token, whole: bool) -> Iterator[Landmark]
         recurs = outline.text_counts[label.encode()] > 1
         if recurs and len(label) <= _LONGEST_LABEL and not _UNFIT_TEXT.search(label):
             start = written.index(label)
-            cost = 0.9 if _LABEL_BEFORE.search(label) else 2.0
+            cost = _LABEL_COST if _LABEL_BEFORE.search(label) else 2.5
             yield Landmark(cost, (_mark(token, written, start, start + len(label)),))
         return
     name = token.name.decode()
+    if name in ("html", "head"):
+        return
     if token.closing or "=" not in written:
         yield Landmark(1.0, (Mark(token.start, token.end, f"<{'/' * token.closing}{name}>"),))
     if token.closing:
@@ -188,19 +207,20 @@ def _attribute_parts(tag: str) -> Iterator[tuple[float, int, int]]:
         if name in _OWN_ATTRIBUTES or name.startswith(("on", "aria-l")) or re.search(r"[{}<>\n]", value):
             continue
         cost = 0.7 if name in _TELLING_ATTRIBUTES else 1.1 if name.startswith("data-") else 1.8
+        cost += 1.0 * bool(_GENERATED.match(value))
         stable = _STABLE_WORDS.match(value)
         stem = stable[0].rstrip() if stable else ""
-        if (stem == value.rstrip() or cost > 1.5) and len(attribute[0]) <= _LONGEST_LITERAL:
+        if (stem == value.rstrip() or name in _LAYOUT_ATTRIBUTES) and len(attribute[0]) <= _LONGEST_LITERAL:
             yield cost + 0.1 * value.count(" ") + 0.3 * (name == "id"), *attribute.span()
         first = stem.partition(" ")[0]
         if len(first) > 2 and name in _TELLING_ATTRIBUTES:
-            yield cost + (0.15 if first == value else 0.0), attribute.start(), start + len(first)
+            yield cost + 0.15 * (first == value), attribute.start(), start + len(first)
         if name == "class":
-            for word in list(re.finditer(r"(?<= )[A-Za-z_-]{4,}(?!\S)", value))[:3]:
+            for word in list(re.finditer(r"(?<= )[a-z][A-Za-z_-]{3,}(?!\S)", value))[:3]:
                 yield cost + 0.4, start + word.start(), start + word.end()
 
 
-def _text_before(outline: Outline, token: Token, at: int) -> Iterator[Landmark]:
+def _text_before(outline: Outline, token: Token, at: int, label_cost: float) -> Iterator[Landmark]:
     written = outline.source.written(token.start, at)
     line = written.rpartition("\n")[2] if outline.source.is_preformatted(at) else written
     # Marks and labels are tried outwards, as a value may begin before the text that an example gives.
@@ -209,7 +229,9 @@ def _text_before(outline: Outline, token: Token, at: int) -> Iterator[Landmark]:
         before = written[max(0, end - 24) : end]
         shift = end - len(before)
         if label := _LABEL_BEFORE.search(before):
-            yield Landmark(0.9, (_mark(token, written, shift + label.start(), shift + len(before.rstrip())),))
+            yield Landmark(
+                label_cost, (_mark(token, written, shift + label.start(), shift + len(before.rstrip())),)
+            )
         if mark := _MARK_BEFORE.search(before):
             yield Landmark(2.0, (_mark(token, written, shift + mark.start(2), shift + mark.end(2)),))
             if mark[1] or mark[3][:1] == " ":
@@ -232,7 +254,7 @@ def _text_after(outline: Outline, at: int, end: int) -> Iterator[Landmark]:
         if mark[1] or mark[3]:
             yield Landmark(1.9 + 0.1 * distance, (_mark(token, written, *mark.span()),))
     if label := _LABEL_AFTER.search(written):
-        yield Landmark(1.2, (_mark(token, written, *label.span()),))
+        yield Landmark(_LABEL_COST, (_mark(token, written, *label.span()),))
     if outline.source.is_preformatted(at):
         for line_end in list(re.finditer(r"\n\n?", written))[:3]:
             yield Landmark(1.4, (_mark(token, written, line_end.start(), line_end.start() + 1),))
