@@ -60,6 +60,7 @@ def _talk_searches(archive: Archive) -> Searches:
         "talks, SIG and number": _each(sig=sigs, number=range(1, 300, 30)),
         "talks, venue": _each(venue=places),
         "talks, dates": _each(since=years, until=[2026] * 10),
+        "talks, withdrawn": _each(words=["", "の", *words], status=["withdrawn"] * 9),
         "talks, a word in a SIG": _each(words=["の", *words], sig=sigs),
         "talks, a word in a year": _each(words=["の", *words], since=years, until=years),
     }
@@ -75,6 +76,7 @@ def _offer_searches(archive: Archive) -> Searches:
         "offers, price range": _each(min_price=prices, max_price=prices[1:]),
         "offers, a word under a price": _each(words=words, max_price=prices, status=["listed"] * 9),
         "offers, a word in a shop": _each(words=words, shop=shops),
+        "offers, currency, dearest first": _each(currency=["JPY", "USD"] * 4, sort=["dearest"] * 8),
         "offers, drops of a word": _each(words=words, sort=["dropped"] * 9),
     }
 

@@ -1,8 +1,11 @@
+from itertools import product
+
 import pytest
 
+from sigcrawl.store.database import Database
 from sigcrawl.store.search.filters import TalkFilter, parse_filter
 from sigcrawl.store.search.records import find_records
-from sigcrawl.store.search.talks import count_talks
+from sigcrawl.store.search.talks import count_talks, talk_ids
 
 TALKS = [
     ({"words": "森"}, "来年 並列 ＧＰ 分散 Ja"),
@@ -83,17 +86,32 @@ def starts(library, kind, typed, ids=None):
         return " ".join(row["title" if kind == "talks" else "name"][:2] for row in rows)
 
 
-@pytest.fixture(params=[10_000, 0], ids=["few", "many"])
-def either_plan(request, monkeypatch):
+@pytest.fixture(params=[(10_000, 0), (0, 0), (0, 100)], ids=["few", "many", "many, thinly spread"])
+def every_plan(request, monkeypatch):
     """A large archive is searched by other plans, which must give the same."""
-    monkeypatch.setattr("sigcrawl.store.search.talks._FEW_TALKS", request.param)
-    monkeypatch.setattr("sigcrawl.store.search.offers._FEW_OFFERS", request.param)
+    few, passing = request.param
+    monkeypatch.setattr("sigcrawl.store.search.talks._FEW_TALKS", few)
+    monkeypatch.setattr("sigcrawl.store.search.offers._FEW_OFFERS", few)
+    monkeypatch.setattr("sigcrawl.store.search.offers._ENOUGH_PASSING", passing)
 
 
-@pytest.mark.usefixtures("either_plan")
+@pytest.mark.usefixtures("every_plan")
 @pytest.mark.parametrize(("kind", "cases"), [("talks", TALKS), ("offers", OFFERS)])
 def test_searches_find_these_in_this_order(library, kind, cases):
     assert [(typed, starts(library, kind, typed)) for typed, _ in cases] == cases
+
+
+@pytest.mark.usefixtures("every_plan")
+def test_no_mix_of_filters_makes_sqlite_read_every_talk(library_file):
+    fields = {"words": "森", "sig": "並列", "since": "2020", "status": "listed", "meeting": "1"}
+    with Database.open(library_file, "read") as database, database.reading() as connection:
+        for chosen in product(*(("", text) for text in fields.values())):
+            ids = talk_ids(connection, TalkFilter.parse(dict(zip(fields, chosen, strict=True))))
+            statement = ids.compile(connection)
+            plan = connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", statement.params)
+            steps = [row[-1] for row in plan]
+            assert "SCAN search_talks" not in steps, (chosen, steps)
+            assert any(step.startswith("SEARCH search_talks USING INTEGER PRIMARY KEY") for step in steps)
 
 
 def test_counts_agree_with_the_matches(library):

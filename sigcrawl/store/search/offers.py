@@ -1,9 +1,10 @@
 """Which offers match a filter, in the order that it asks for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Select, and_, case, exists, func, select
 
 from sigcrawl import limits
 from sigcrawl.store.money import to_millionths
@@ -16,39 +17,72 @@ from sigcrawl.store.sql import is_postgres
 
 # Up to this many offers, reading and sorting them all is cheaper than walking an index in order.
 _FEW_OFFERS = 8_000
+# A walk pays only if, of the first offers that it meets, enough pass its tests.
+_SAMPLE, _ENOUGH_PASSING = 1_000, 100
 _DEAREST = 2**63 - 1
+_HAS_DROPPED = offer.c.price < offer.c.previous_price
 
 
 @dataclass(frozen=True, slots=True)
 class _Clause:
-    """A condition that an index can answer. SQLite, lacking statistics, must be told which index to use."""
+    """A condition that an index can answer."""
 
     ids: Select[int]  # of the offers that may meet it, from that index alone
-    test: list[Condition]  # exact, and uses no index
+    indexed: Condition  # what picks those ids
+    test: Condition  # exact; SQLite uses no index for it
 
 
 def offer_ids(connection: Connection, query: OfferFilter) -> Select[int]:
-    """Every match's id, in order."""
+    """Every match's id, in order. SQLite has no statistics here, so its plan is chosen by small probes."""
     words, shop, price = _words(connection, query), _shop(connection, query), _price(connection, query)
     clauses = [clause for clause in (words, shop, price) if clause]
-    found = select(offer.c.offer_id).where(*_unindexed_conditions(query))
-    tests = [test for clause in clauses for test in clause.test]
+    row_tests = [*_plain_conditions(query), *(clause.test for clause in (shop, price) if clause)]
+    walk = _walk(query, price)
+    found = walk.where(*row_tests, *_tests(words))
     if is_postgres(connection):
-        narrowed = [offer.c.offer_id.in_(words.ids)] if words else []
-        return found.where(*narrowed, *tests).order_by(*_order(query, indexed=True))
+        return found.where(offer.c.offer_id.in_(words.ids)) if words else found
+
     sizes = [connection.scalar(_size(clause.ids)) or 0 for clause in clauses]
     if clauses and min(sizes) < _FEW_OFFERS:
         smallest = clauses[sizes.index(min(sizes))]
-        return found.where(offer.c.offer_id.in_(smallest.ids), *tests).order_by(*_order(query, indexed=False))
-    if query.sort in ("", "newest"):
-        if not words:
-            return found.where(*tests).order_by(*_order(query, indexed=True))
+        return _sorted(query).where(offer.c.offer_id.in_(smallest.ids), *row_tests, *_tests(words))
+    is_by_id = query.sort in ("", "newest")
+    if row_tests and not _enough_pass(connection, walk, row_tests):
+        if is_by_id:
+            return found
+        return _sorted(query).where(*row_tests, *_among_candidates(words), *_tests(words))
+    if words and is_by_id:
         key = words.ids.selected_columns[0]
-        return found.where(words.ids.whereclause, key == offer.c.offer_id, *tests).order_by(key.desc())  # type: ignore[arg-type]
-    # This order jumps about the table, so ids are tried against a set before their rows are read.
-    sets = [(offer.c.offer_id + 0).in_(clause.ids) for clause in (words, shop) if clause]
-    bounds = [price.ids.whereclause] if price and query.sort != "dropped" else []
-    return found.where(*bounds, *sets, *tests).order_by(*_order(query, indexed=True))  # type: ignore[arg-type]
+        return found.where(words.indexed, key == offer.c.offer_id).order_by(None).order_by(key.desc())
+    return found.where(*_among_candidates(words))
+
+
+def _walk(query: OfferFilter, price: _Clause | None) -> Select[int]:
+    """The offers in order, straight from an index."""
+    ids = select(offer.c.offer_id).order_by(*_order(query, indexed=True))
+    if query.sort == "dropped":
+        return ids.where(_HAS_DROPPED)
+    return ids.where(price.indexed) if price and query.sort in ("cheapest", "dearest") else ids
+
+
+def _sorted(query: OfferFilter) -> Select[int]:
+    """The same offers, read in any order and then sorted."""
+    ids = select(offer.c.offer_id).order_by(*_order(query, indexed=False))
+    return ids.where(offer.c.price + 0 < offer.c.previous_price) if query.sort == "dropped" else ids
+
+
+def _enough_pass(connection: Connection, walk: Select[int], tests: list[Condition]) -> bool:
+    sample = walk.with_only_columns(case((and_(*tests), 1), else_=0).label("passes")).limit(_SAMPLE)
+    return (connection.scalar(select(func.sum(sample.subquery().c.passes))) or 0) >= _ENOUGH_PASSING
+
+
+def _tests(clause: _Clause | None) -> list[Condition]:
+    return [clause.test] if clause else []
+
+
+def _among_candidates(words: _Clause | None) -> list[Condition]:
+    """Trying an id against a set is much cheaper than reading its row."""
+    return [(offer.c.offer_id + 0).in_(words.ids)] if words else []
 
 
 def count_offers(connection: Connection, query: OfferFilter, part: slice) -> Matches:
@@ -76,7 +110,9 @@ def _words(connection: Connection, query: OfferFilter) -> _Clause | None:
         return None
     named = search_offers.alias()
     test = exists().where(named.c.key == offer.c.offer_id, *holds(connection, named.c.terms, demand))
-    return _Clause(candidates(connection, search_offers, demand), [test])
+    ids = candidates(connection, search_offers, demand)
+    assert ids.whereclause is not None
+    return _Clause(ids, ids.whereclause, test)
 
 
 def _shop(connection: Connection, query: OfferFilter) -> _Clause | None:
@@ -92,8 +128,7 @@ def _shop(connection: Connection, query: OfferFilter) -> _Clause | None:
         for site_id, key, name in shops
         if all(needle in SHOP.terms(key) + SHOP.terms(name) for needle in needles)
     ]
-    own_ids = select(offer.c.offer_id).where(offer.c.site_id.in_(ids)).correlate(None)
-    return _Clause(own_ids, [_bare(connection, offer.c.site_id).in_(ids)])
+    return _on_column(connection, offer.c.site_id, lambda site_id: site_id.in_(ids))
 
 
 def _price(connection: Connection, query: OfferFilter) -> _Clause | None:
@@ -103,18 +138,18 @@ def _price(connection: Connection, query: OfferFilter) -> _Clause | None:
         default if limit is None else min(to_millionths(limit), _DEAREST)
         for limit, default in ((query.min_price, 0), (query.max_price, _DEAREST))
     )
-    own_ids = select(offer.c.offer_id).where(offer.c.price.between(low, high)).correlate(None)
-    return _Clause(own_ids, [_bare(connection, offer.c.price).between(low, high)])
+    return _on_column(connection, offer.c.price, lambda price: price.between(low, high))
 
 
-def _bare(connection: Connection, column: ColumnElement[int]) -> ColumnElement[int]:
-    return column if is_postgres(connection) else column + 0
+def _on_column(
+    connection: Connection, column: ColumnElement[int], condition: Callable[[ColumnElement[int]], Condition]
+) -> _Clause:
+    ids = select(offer.c.offer_id).where(condition(column)).correlate(None)
+    return _Clause(ids, condition(column), condition(column if is_postgres(connection) else column + 0))
 
 
-def _unindexed_conditions(query: OfferFilter) -> list[Condition]:
+def _plain_conditions(query: OfferFilter) -> list[Condition]:
     conditions = []
-    if query.sort == "dropped":
-        conditions.append(offer.c.price < offer.c.previous_price)
     if query.status:
         conditions.append(offer.c.status == query.status)
     if query.currency:
@@ -127,7 +162,7 @@ def _order(query: OfferFilter, indexed: bool) -> list[ColumnElement[Any]]:
     first = {"cheapest": by_price, "dearest": by_price, "dropped": [offer.c.price_changed_at]}
     columns: list[ColumnElement[Any]] = [*first.get(query.sort, []), offer.c.offer_id]
     if not indexed:
-        columns[0] = func.coalesce(columns[0], None)
+        columns[0] = func.coalesce(columns[0], None)  # the same value, but no index's
     return columns if query.sort == "cheapest" else [column.desc() for column in columns]
 
 

@@ -30,9 +30,10 @@ def talk_ids(connection: Connection, query: TalkFilter) -> Select[int]:
     """Every match's id, in order."""
     demand = talk_demand(query)
     on_days = _day_conditions(connection, query)
+    # No day lacks talks. The join is outer so that SQLite cannot turn it round and try every pair.
     by_days = (
         select(talks.c.talk_id)
-        .select_from(days.join(talks, talks.c.key.between(days.c.key, days.c.last_key)))
+        .select_from(days.outerjoin(talks, talks.c.key.between(days.c.key, days.c.last_key)))
         .where(*on_days, *holds(connection, talks.c.terms, demand))
         .order_by(days.c.key, talks.c.key)
     )
