@@ -14,7 +14,7 @@ ANY_HEADING = ", ".join(sorted(HEADINGS))
 
 _MINOR = HEADINGS - {"h1", "h2"}
 _SORTING = re.compile(r"順|並び?べ?替|\bsort|\border\b|\bfilter|ワード", re.IGNORECASE)
-_OF_GOODS = re.compile("価格|商品|price|product", re.IGNORECASE)
+_OF_GOODS = re.compile("価格|一覧|price|products", re.IGNORECASE)
 _TITLE_BREAK = re.compile(r"\s[-–/]\s|[|｜:：>＞]")
 _OVERLAY = (
     "aside, footer, dialog, [role=dialog], [hidden], div:is([class*=modal], [class*=drawer], [class*=popup])"

@@ -36,10 +36,11 @@ _NAMES_NO_PART = re.compile(
     r"(?<![a-z])(?:has|with|no|without|is|layout|fixed|sticky|under|after|cat|category|tag|sort|order|bg|"
     r"text|color)[-_]|[\[(]"
 )
+_SIDE_BAR = re.compile(r"side|secondary|foot|menu", re.IGNORECASE)
 _SUGGESTED = re.compile(
     r"recomm?end|(?<![a-z])reco(?![a-z])|osusume|rank(?:ing)?(?![a-z])|related|relation|up[-_]?sell|"
     r"cross[-_]?sell|recent|viewed|history|best[-_]?sell|popular|similar|also[-_]?(?:like|bought)|"
-    r"suggest|top[-_]?(?:sell|rated|hit)|carousel|slider|swiper|slick"
+    r"suggest|top[-_]?(?:sell|rated)|carousel|slider|swiper|slick"
 )
 _SHOWCASE = re.compile(r"pick[-_]?up|featured|new[-_]?(?:item|arrival|product)|promo")
 _MAIN = re.compile(r"(?<![a-z])(?:main|primary|results?)(?![a-z])|main(?:content|col|area)|searchresult")
@@ -76,6 +77,11 @@ WORDS = {standing: re.compile(words, re.IGNORECASE) for standing, words in _WORD
 def is_named_for_the_frame(element: Element) -> bool:
     """The frame is what stands around the content on every page: header, menus, side bars, footer."""
     return element.tag in FRAME_TAGS or _names_say(element.attr("class"), element.attr("id"))[0]
+
+
+def is_named_a_side_bar(element: Element) -> bool:
+    """Other names of the frame, such as "right-col" or "header-wrap", are often given to the content too."""
+    return bool(_SIDE_BAR.search(f"{element.attr('class')} {element.attr('id')}"))
 
 
 def named_standing(element: Element) -> Standing:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import islice
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from sigcrawl.offers.urls import canonical_url, web_url
@@ -50,7 +51,8 @@ _LISTING_WORDS = re.compile(
 )
 _PRODUCT = re.compile(
     r"/(?:products?|items?|goods|p|dp|g)/(?!(?:list|index|categor\w+|search|all|page)\b)[^/?]+|detail|"
-    r"product_info|[?&](?:pid|products?_?id|item_?(?:id|no|code)|goods_?(?:id|no)|sku)=|/view/item/",
+    r"product_info|[?&](?:pid|products?_?id|item_?(?:id|no|code)|goods_?(?:id|no)|sku)=|/view/item/|"
+    r"(?:item|product|goods)\.\w+\?(?:id|no|code)=",
     re.IGNORECASE,
 )
 # Another order, size, look or part of a listing that is reached without it.
@@ -67,8 +69,8 @@ _VARIANT_WORDS = re.compile(
     re.IGNORECASE,
 )
 _MENU = (
-    "nav, aside, [class*=categor i], [id*=categor i], [class*=menu i], [id*=menu i], [class*=nav i], "
-    "[id*=nav i]"
+    "nav, aside, :is(div, ul, td):is([class*=categor i], [id*=categor i], [class*=menu i], [id*=menu i], "
+    "[class*=nav i], [id*=nav i])"
 )
 _FILTERS = (
     "[class*=facet i], [class*=layered i], ul[class*=filter i], ul[class*=sort i], [class*=pagination i]"
@@ -141,6 +143,7 @@ def _listing_evidence(link: Link, url: str) -> int:
         or _VARIANT_WORDS.search(words)
         or link.element.closest(_FILTERS)
         or _is_on_a_price_card(link.element)
+        or (not listed and _is_in_a_price_table(link.element))
     ):
         return -1
     return 3 * listed + bool(_LISTING_WORDS.search(words)) + bool(link.element.closest(_MENU))
@@ -165,3 +168,13 @@ def _is_on_a_price_card(link: Element) -> bool:
             return len(" ".join(text.split())) < _CARD_TEXT
         node = node.parent
     return False
+
+
+def _is_in_a_price_table(link: Element) -> bool:
+    """Whether a price stands in the link's row or the next two, as where a record takes several."""
+    row = link.closest("tr")
+    if row is None or row.select_one("table") or len(row.find_all("a", limit=13)) > 12:
+        return False
+    rows = [row, *(node for node in islice(row.next_siblings, 5) if isinstance(node, Element))][:3]
+    texts = (" ".join(islice(each.stripped_strings, 30)) for each in rows)
+    return any(len(text) < _CARD_TEXT and _PRICED.search(text) for text in texts)

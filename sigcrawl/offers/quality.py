@@ -22,7 +22,7 @@ _PLACES = (
 _FEE = re.compile(
     r"送料(?!無料|込)|手数料|配送|運賃|代引|代金引換|振込|宅配便|宅急便|ゆうパ|メール便|合計|小計|"
     r"\d\s?(?:サイズ|円|kg)\s?(?:まで|以[上下内]|未満|[~〜～])|"
-    rf"^\W*(?:(?:{_PLACES})(?:地方|地域|一律)?\W*){{1,12}}$|"
+    rf"^\W*(?:(?:{_PLACES})(?:地方|地域|一律)?\W*){{1,12}}$|^\W*(?:{_PLACES})(?:地方)?\s?[(（:：・、]|"
     r"\b(?:(?<!free )(?:shipping|delivery)|postage|(?:sub)?total\W*$|orders? (?:over|under)|versand\w*|"
     r"livraison)\b",
     re.IGNORECASE,
@@ -83,7 +83,15 @@ def _lone_doubt(read: Read) -> float:
     price = read.mentions[0]
     link = price.run.element.closest("a[href]")
     elsewhere = link and read.row.get("url") != (href := link.attr("href") or "") and not is_action(href)
-    return bool(elsewhere) + (price.wordy and "image" not in read.row and not read.name.phrase.setting.link)
+    weighed = {mention.amount.number for mention in read.mentions}
+    others = {
+        each.amount.number for each in read.product.mentions if each.amount.kind >= Kind.PLAIN
+    } - weighed
+    return (
+        bool(elsewhere)
+        + 0.25 * len(others)
+        + (price.wordy and "image" not in read.row and not read.name.phrase.setting.link)
+    )
 
 
 def _sprawl(read: list[Read]) -> float:

@@ -66,6 +66,9 @@ class Standings:
             return False
         if next_page(self._page) or _RANKING.search(self._page.title):
             return True
+        frames = (node for node in rows[0].ancestors if isinstance(node, Element))
+        if any(landmarks.is_named_for_the_frame(frame) and self._has_a_rival(frame) for frame in frames):
+            return False
         return self.share_of(rows) > (0.3 if standing is Standing.ASIDE else 0.6)
 
     def share_of(self, elements: list[Element]) -> float:
@@ -110,14 +113,22 @@ class Standings:
         """A wrapper may be named for the frame around it, and the right-hand column may be the main one."""
         if self._main and self._main not in element.ancestors:
             return element is self._main or element in self._main.ancestors
-        if self.share_of([element]) > _MOST_OF_THE_PAGE:
+        if self.share_of([element]) > _MOST_OF_THE_PAGE and not self._has_a_rival(element):
             return True
         if element.tag in landmarks.FRAME_TAGS:
             return False
         heading = self.headings.first_rank
         if heading and not heading.select_one("a, img") and element in heading.ancestors:
             return True
-        return element is self._widest_child(self._parent(element))
+        is_by_place = not landmarks.is_named_a_side_bar(element)
+        return is_by_place and element is self._widest_child(self._parent(element))
+
+    def _has_a_rival(self, element: Element) -> bool:
+        """A side bar is still one when the content beside it is nearly empty."""
+        widest = self._widest_child(self._parent(element))
+        return bool(
+            widest and widest is not element and _CONTENT.search(f"{widest.tag} {names_of([widest])}")
+        )
 
     def _widest_child(self, parent: Element) -> Element | None:
         """The one that is named as the content, or else holds the most text. None for an only child."""

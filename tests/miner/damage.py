@@ -5,8 +5,9 @@ import sys
 import time
 
 TAGS = [
-    *"<table> </table> <tr> <td> </td> <thead> <caption> <br> <pre> <div> </div> <font> <b> <a> <h1> <h2>".split(),
-    *"<template> <svg> <select> <main> <nav> <frameset> <x:y> <del> <sup> <img> </html> <noscript> <rt>".split(),
+    *"<table> </table> <tr> <td> </td> <thead> <caption> <br> <pre> <div> </div> <font> <b>".split(),
+    *"<a> <h1> <h2> <noscript> <rt>".split(),
+    *"<template> <svg> <select> <main> <nav> <frameset> <x:y> <del> <sup> <img> </html>".split(),
     *"\0\n\t",
     '<td rowspan="0" colspan="999">',
     '<td rowspan="3">',

@@ -101,6 +101,13 @@ def test_a_front_page_leads_to_its_listings_and_nowhere_else():
     assert found == [SHOP + href for href in listings]
 
 
+def test_a_product_whose_price_stands_in_a_later_row_is_no_listing():
+    table = '<table><tr><td><a href="sencha.html">煎茶</a><tr><td>一番茶です<tr><td>800円</table>'
+    assert listing_links(page_of(f'<a href="utsuwa.html">器</a>{table}', f"{SHOP}/")) == [
+        f"{SHOP}/utsuwa.html"
+    ]
+
+
 def test_a_hand_written_shop_has_only_plain_links_to_try():
     page = page_of(
         '<a href="ocha.html">お茶</a><br><a href="kaisya.html">会社概要</a><br><a href="utsuwa.html">器</a>',

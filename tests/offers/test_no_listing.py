@@ -64,6 +64,7 @@ PAGES = {
     "recommendations under one product": '<h1>檜の弁当箱</h1><img src="/1.jpg"><p>在庫なし</p>'
     + f"{ABOUT}<h2>この商品を見た人はこんな商品も見ています</h2>"
     + CARDS,
+    "a side bar beside little": f'<div id="left-col">{CARDS}</div><div id="content"><p>準備中です</p></div>',
     "a menu": f"<nav>{TILES}</nav><main><h1>Sign in</h1><form><input></form></main>",
 }
 
