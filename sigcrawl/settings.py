@@ -13,6 +13,7 @@ ITEM_PIPELINES = {
     "sigcrawl.pipelines.export.ExportPipeline": 900,
 }
 FEED_EXPORT_ENCODING = "utf-8"
+FEED_MODE = "append"
 
 USER_AGENT = "sigcrawl/0.1 (a crawler of meeting programs and shop listings; obeys robots.txt)"
 ROBOTSTXT_OBEY = True

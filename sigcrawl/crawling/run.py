@@ -18,7 +18,7 @@ from sigcrawl import locations
 from sigcrawl.crawling import report
 from sigcrawl.crawling.outcome import Outcome
 from sigcrawl.crawling.session import Session
-from sigcrawl.crawling.setup import manners_from, spider_settings
+from sigcrawl.crawling.setup import check, manners_from, spider_settings
 from sigcrawl.errors import ConfigError, DatabaseError
 from sigcrawl.records import Kind, Reading
 from sigcrawl.sites import Site, choose_sites
@@ -65,7 +65,7 @@ def crawl(sites: Sequence[Site], database: str, options: CrawlOptions | None = N
     """Crawl sites of either kind as one run. Raises `SigcrawlError` only if it cannot begin."""
     options = options or CrawlOptions()
     settings = spider_settings(options.settings)
-    manners_from(settings)  # a wrong setting is refused before the database is touched
+    check(settings)
     formats = load_formats(locations.format_folders(options.formats))
     if not options.quiet:
         configure_logging(settings)
@@ -109,7 +109,10 @@ async def _run_spider(spider: str, sites: list[Site], session: Session, settings
         await crawler.stop_async(mode="fast")
         await running
         raise
-    if any(name.startswith("feedexport/failed_count") for name in crawler.stats.get_stats()):
+    stats = crawler.stats.get_stats()
+    if sum(stats[name] for name in stats if name.startswith("feedexport/success_count")) < len(
+        settings["FEEDS"]
+    ):
         session.failure = session.failure or "the output file could not be written"
 
 

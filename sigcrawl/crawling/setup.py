@@ -1,8 +1,10 @@
 """Scrapy's settings as the two spiders run with them."""
 
+import logging
 import math
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from scrapy.exceptions import UsageError
@@ -12,6 +14,7 @@ from scrapy.utils.conf import feed_process_params_from_cli
 from sigcrawl import limits
 from sigcrawl.crawling.manners import Manners
 from sigcrawl.errors import ConfigError
+from sigcrawl.tomlfile import unknown_name
 
 _HANDLER = "sigcrawl.crawling.handler.PoliteDownloadHandler"
 _EXTENSIONS = (
@@ -63,6 +66,21 @@ def _project_settings() -> Settings:
 
 def _is_given(settings: Settings, name: str) -> bool:
     return settings.getpriority(name) == SETTINGS_PRIORITIES["cmdline"]
+
+
+def check(settings: Settings) -> None:
+    """Refuse what would otherwise fail later, when the database has been touched."""
+    manners_from(settings)
+    levels = logging.getLevelNamesMapping()
+    if settings["LOG_LEVEL"] not in (*levels, *levels.values()):
+        raise ConfigError(f"unknown log level {unknown_name(settings['LOG_LEVEL'], levels)}")
+    for feed in map(str, settings["FEEDS"]):
+        if ":" not in feed and "%" not in feed:
+            try:
+                Path(feed).parent.mkdir(parents=True, exist_ok=True)
+                Path(feed).open("ab").close()
+            except OSError as error:
+                raise ConfigError(f"cannot write {feed}: {error.strerror}") from None
 
 
 def manners_from(settings: Settings) -> Manners:

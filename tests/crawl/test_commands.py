@@ -94,6 +94,7 @@ def test_a_feed_holds_unchanged_pages_too(sigcrawl, serve, tmp_path):
         ("sigpro --only por", 'did you mean "pro"?'),
         ("sigpro -s DOWNLOAD_DELAY=slow", "DOWNLOAD_DELAY takes a number"),
         ("sigpro -O out.what", "what"),
+        ("sigpro -O /dev/null/out.jsonl", "cannot write /dev/null/out.jsonl"),
     ],
 )
 def test_wrong_usage_exits_with_2_and_creates_nothing(sigcrawl, project, arguments, message):

@@ -5,49 +5,72 @@ import random
 import signal
 import threading
 import time
+from typing import NamedTuple
 
 import pytest
 
 from tests.crawl.pages import program, shop_site, sig_site
 from tests.server import Reply
 
-KILLS = int(os.environ.get("SIGCRAWL_TEST_KILLS", "2"))
-PAGES = 30
-CRAWLS = {
-    "sigpro": (
+KILLS = int(os.environ.get("SIGCRAWL_TEST_KILLS", "4"))
+PAGES = 20
+
+
+class Story(NamedTuple):
+    spider: str
+    kind: str
+    last_night: dict
+    tonight: dict
+    rows_a_page: str
+    whole: set  # the numbers of rows that a page has after either night
+
+
+STORIES = [
+    Story(
+        "sigpro",
         "talks",
+        sig_site(PAGES) | {f"/{n}.html": program(n, talks=2) for n in range(1, PAGES + 1)},
         sig_site(PAGES),
         "SELECT count(*) FROM talks JOIN talk_authors USING (talk_id) GROUP BY url",
-        6,
+        {4, 6},
     ),
-    "shops": (
+    Story(
+        "shops",
         "offers",
+        {path: html.replace("1,", "2,") for path, html in shop_site(PAGES).items()},
         shop_site(PAGES),
         "SELECT count(*) FROM offers JOIN price_history USING (offer_id) GROUP BY rtrim(name, '0123')",
-        4,
+        {4, 8},
     ),
-}
+]
 
 
 @pytest.mark.parametrize("seed", range(KILLS))
 def test_a_kill_at_any_moment_loses_nothing(project, undisturbed, serve, site, seed):
-    spider = list(CRAWLS)[seed % 2]
-    kind, pages, rows_a_page, whole = CRAWLS[spider]
-    chance, reached = random.Random(seed), threading.Event()
-    fatal = chance.choice(list(pages))
-    server = serve(pages | {fatal: lambda hit: reached.set() or pages[fatal]})
+    story, chance, server = STORIES[seed % 2], random.Random(seed), serve()
+    same = site(server, story.kind, id=server.url())
+    if seed % 4 >= 2:
+        server.pages = story.last_night
+        project.crawl(same)
+        undisturbed.crawl(same)
+        server.hits.clear()
+    server.pages = story.tonight
 
-    with project.start_scrapy(spider, "-a", f"url={server.url()}") as process:
-        assert reached.wait(60)
-        time.sleep(chance.uniform(0, 0.01))
+    # Some are killed as they create the database; the rest during or after a random page.
+    requests = 0 if seed % 8 == 4 else chance.randint(1, PAGES)
+    with project.start_scrapy(story.spider, "-a", f"url={server.url()}") as process:
+        while not (project.database.exists() and len(server.paths) >= requests):
+            assert process.poll() is None
+            time.sleep(0.001)
+        time.sleep(chance.uniform(0, 0.005 if requests else 0.2))
         process.kill()
     assert project.column("PRAGMA integrity_check") == ["ok"]
-    assert set(project.column(rows_a_page)) <= {whole}
+    if requests:
+        assert set(project.column(story.rows_a_page)) <= story.whole
 
-    same = site(server, kind, id=server.url())
     assert project.crawl(same).status == undisturbed.crawl(same).status == 0
     assert project.records() == undisturbed.records()
-    assert project.column(rows_a_page) == [whole] * PAGES
+    assert len(project.column(story.rows_a_page)) == PAGES
 
 
 def test_ctrl_c_ends_cleanly_without_waiting_for_downloads(project, serve):
