@@ -4,6 +4,7 @@ PAGE_BYTES = 16 * 1024 * 1024
 NESTING_DEPTH = 400
 TABLE_SPAN = 1_000
 TABLE_CELLS = 2_000_000
+AUTHOR_LINE = 4_000  # characters in one line of a program; a longer one is read as prose
 SEARCH_CHARACTERS = 300  # in one search field
 SEARCH_TALKS = 5_000  # that the search page counts and pages through; the commands have no limit
 SEARCH_OFFERS = 1_000
