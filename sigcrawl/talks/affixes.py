@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 from sigcrawl.talks.dates import TIME
 from sigcrawl.talks.scripts import CLOSE, COLON, DASH, OPEN
@@ -89,7 +88,6 @@ class Affixed:
     field: str = ""  # a key of _FIELD_WORDS
 
 
-@lru_cache(maxsize=4096)
 def find_affixes(text: str) -> Affixed:
     found = Affixed(0, len(text))
     for _ in range(_MOST_AFFIXES):

@@ -38,7 +38,8 @@ def has_references(text: str) -> bool:
 
 def trailing_legend(text: str) -> dict[str, str]:
     """Keys that follow their affiliations: `東大¹・京大²`."""
-    legend, at = {}, 0
+    legend: dict[str, str] = {}
+    at = 0
     for mark in re.finditer(REFERENCE, text):
         legend |= dict.fromkeys(keys(mark[0]), text[at : mark.start()].strip(_AROUND))
         at = mark.end()

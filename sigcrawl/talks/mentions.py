@@ -23,7 +23,7 @@ _BROKEN_NAME = re.compile(
     rf"([{KANJI}][{JAPANESE} \u3000]{{0,6}})\n\s*([{JAPANESE}][{JAPANESE} \u3000]{{0,6}})"
 )
 _BROKEN_LATIN_NAME = re.compile(
-    r"(?<![\w.])([A-Z][\w.'-]*(?: [\w.'-]+){0,3}) *\n\s*([A-Za-z][\w.'-]*(?: [\w.'-]+){0,3})"
+    r"(?<![A-Za-z.])([A-Z][\w.'-]*(?: [\w.'-]+){0,3}) *\n\s*([A-Za-z][\w.'-]*(?: [\w.'-]+){0,3})"
 )
 _LATIN_WORD = r"[^\W\d_a-z][^\W\d_]+(?:[-'’][^\W\d_]+)?"
 _INVERTED_NAME = re.compile(

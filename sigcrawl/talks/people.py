@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from sigcrawl import limits
 from sigcrawl.records import Author
 from sigcrawl.talks import footnotes
 from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score
@@ -16,7 +17,6 @@ from sigcrawl.talks.stretches import CLEAR
 from sigcrawl.text import clean
 
 NOBODY = -8.0
-_LONGEST = 4_000
 
 _ONE_PHRASE = re.compile(rf"(?=.*[{HIRAGANA}])[^\W〇]{{15,}}")
 _ENDS_A_LIST = re.compile(f"[:：/／|{DASH}]")
@@ -46,9 +46,9 @@ def people_score(text: str) -> float:
     return read_people(text).score
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def read_people(text: str) -> People:
-    if len(text) > _LONGEST or _ONE_PHRASE.fullmatch(text):
+    if len(text) > limits.AUTHOR_LINE or _ONE_PHRASE.fullmatch(text):
         return People((), NOBODY)
     head, legend = footnotes.split_legend(text)
     reader = _Reader()

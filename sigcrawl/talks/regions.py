@@ -1,9 +1,6 @@
 """The talks of a page, grouped into regions by the edit distance between their label sequences."""
 
-from collections import defaultdict
-from collections.abc import Hashable
-
-from sigcrawl.miner.regions import are_alike
+from sigcrawl.miner.regions import Shape, are_alike
 from sigcrawl.records import Author
 from sigcrawl.talks import weights
 from sigcrawl.talks.affiliations import affiliation_score
@@ -15,15 +12,18 @@ _MOST_SHAPES = 200
 
 
 def regions_of(records: list[Record]) -> list[list[Record]]:
-    regions: dict[tuple[Hashable, ...], list[Record]] = defaultdict(list)
-    nearest: dict[tuple[Hashable, ...], tuple[Hashable, ...]] = {}
+    regions: list[tuple[Shape, list[Record]]] = []
+    by_shape: dict[tuple[str, ...], list[Record]] = {}
     for record in records:
-        shape = tuple((role, member.piece.line.label) for role, member in record.members)
-        if shape not in nearest:
-            known = list(regions)[-_MOST_SHAPES:]
-            nearest[shape] = next((other for other in known if are_alike(other, shape)), shape)
-        regions[nearest[shape]].append(record)
-    return list(regions.values())
+        shape = [f"{role} {member.piece.line.label:x}" for role, member in record.members]
+        key = tuple(shape)
+        if key not in by_shape:
+            alike = (region for other, region in regions[-_MOST_SHAPES:] if are_alike(other, shape))
+            by_shape[key] = next(alike, [])
+            if not by_shape[key]:
+                regions.append((shape, by_shape[key]))
+        by_shape[key].append(record)
+    return [region for _, region in regions]
 
 
 def believable(records: list[Record]) -> list[Record]:

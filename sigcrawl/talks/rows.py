@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from rapidfuzz.fuzz import partial_ratio
 
@@ -40,7 +41,7 @@ class _Row:
 
 def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timetable) -> list[dict[str, str]]:
     rows = []
-    following = dict(zip(candidates, candidates[1:], strict=False))
+    following = dict(pairwise(candidates))
     for record in records:
         fields = _own_fields(record) | timetable.fields(record)
         if "\n" in fields["title"] and title_score(clean_title(fields["title"])) < _NO_TITLE:
@@ -61,7 +62,8 @@ def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timet
 
 
 def _own_fields(record: Record) -> dict[str, str]:
-    titles, groups = [], list[tuple[list[str], list[str]]]()
+    titles: list[str] = []
+    groups: list[tuple[list[str], list[str]]] = []  # lines of names, with their lines of affiliations
     affiliation_first = False
     for role, member in record.members:
         piece = member.piece

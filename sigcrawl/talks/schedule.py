@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from sigcrawl.miner.grid import Cell
 from sigcrawl.miner.lines import HEADINGS
+from sigcrawl.page import Element
 from sigcrawl.talks.grammar import Record
 from sigcrawl.talks.pieces import Piece
 from sigcrawl.talks.titles import NOT_A_TITLE, SESSION, is_prose, title_score
@@ -78,7 +79,7 @@ class Timetable:
                 current = Setting()
             rank = tag if tag in HEADINGS else rank
             if piece.time and piece.field in ("", "title", "people", "officials"):
-                is_event = free and piece.text and title_score(piece.text) == NOT_A_TITLE
+                is_event = free and _is_event(piece)
                 current = Setting(
                     current.day, None if is_event else piece, "" if is_event else current.session
                 )
@@ -146,33 +147,31 @@ def _session(piece: Piece) -> str:
 
 
 def _abstract(following: list[Piece]) -> str:
-    start = next((at for at, piece in enumerate(following[:8]) if piece.field == "abstract"), None)
-    if start is None:
+    first = next((piece for piece in following[:8] if piece.field == "abstract"), None)
+    if first is None:
         first = next((piece for piece in following if piece.text and not piece.field), None)
         if not first or first.cohesion < 0 or len(first.text) < _LEAST_ABSTRACT:
             return ""
-        start = following.index(first)
     lines: list[str] = []
-    for piece in following[start:]:
-        if lines and (
-            piece.field
-            or piece.cohesion < 0
-            or title_score(piece.text) == NOT_A_TITLE
-            and len(piece.text) < 20
-            and not is_prose(piece.text)
-        ):
+    for piece in following[following.index(first) :]:
+        if lines and (piece.field or piece.cohesion < 0 or _is_event(piece)):
             break
         if piece.text:
             lines.append(piece.text if piece.field else piece.whole)
     return "\n".join(lines)
 
 
+def _is_event(piece: Piece) -> bool:
+    """A break, a reception or the like."""
+    return 1 < len(piece.text) < _LEAST_ABSTRACT and title_score(piece.text) == NOT_A_TITLE
+
+
 class _Headings:
     """Pieces in table cells, found by the row or the column that they head."""
 
     def __init__(self, pieces: list[Piece]) -> None:
-        self._by_row: dict[tuple[object, int], list[tuple[Cell, Piece]]] = defaultdict(list)
-        self._by_column: dict[tuple[object, int], list[tuple[Cell, Piece]]] = defaultdict(list)
+        self._by_row: dict[tuple[Element | None, int], list[tuple[Cell, Piece]]] = defaultdict(list)
+        self._by_column: dict[tuple[Element | None, int], list[tuple[Cell, Piece]]] = defaultdict(list)
         for piece in pieces:
             table, cell = piece.line.table, piece.line.cell
             assert cell is not None

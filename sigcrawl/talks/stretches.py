@@ -97,8 +97,8 @@ def _best_grouping(stretch: str, spans: list[tuple[int, int]]) -> tuple[float, t
             so_far, before = best[first]
             ends_affiliation = end == spans[-1][1] and any(part.as_affiliation > 0 for part in before)
             gain = max(name.as_name - 0.7, 0.1) + 0.1 * (last - first)
-            if name.as_name - max(name.as_affiliation, 0.0) > (-0.9 if ends_affiliation else 0.5):
-                if so_far + gain > total:
-                    total, parts = so_far + gain, (*before, name)
+            is_name = name.as_name - max(name.as_affiliation, 0.0) > (-0.9 if ends_affiliation else 0.5)
+            if is_name and so_far + gain > total:
+                total, parts = so_far + gain, (*before, name)
         best.append((total, parts))
     return best[-1]

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from sigcrawl import limits
 from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.affixes import LINK_WORD, find_affixes
 from sigcrawl.talks.dates import find_time, has_digit
@@ -87,7 +88,7 @@ _UNFINISHED = re.compile(
 _GOES_ON = re.compile(rf"[a-zぁ-んァィゥェォッャュョー{DASH}]")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def title_score(text: str) -> float:
     japanese = has_japanese(text)
     inner = unquoted(text)
@@ -141,7 +142,7 @@ def _is_english_prose(text: str) -> bool:
 def is_prose(text: str) -> bool:
     if len(text) < 200 and not text.endswith(("。", "．")) and ("「" in text or text.count(": ") == 1):
         return False
-    return _PROSE.search(text) is not None or _is_english_prose(text)
+    return len(text) > limits.AUTHOR_LINE or _PROSE.search(text) is not None or _is_english_prose(text)
 
 
 def unquoted(text: str) -> str:
@@ -164,14 +165,14 @@ def goes_on(text: str) -> bool:
 
 
 def is_translation(first: str, second: str) -> bool:
-    if is_unfinished(first) and first[-1] not in "るた" or goes_on(second):
+    if (is_unfinished(first) and first[-1] not in "るた") or goes_on(second):
         return False
     english, other = (second, first) if has_japanese(first) else (first, second)
     is_japanese = len(re.findall(f"[{JAPANESE}]", other)) > 3
     return is_japanese and not has_japanese(english) and english.count(" ") > 2
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def clean_title(written: str) -> str:
     lines = [line for line in map(_bare, unmarked(written).split("\n")) if line]
     kept = lines[:1]

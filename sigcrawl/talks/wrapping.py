@@ -14,7 +14,7 @@ _CUT_IN_NAME = re.compile(
 _REST_OF_NAME = re.compile(r"[^\W\d][\w .]{0,14}(?:[,，、・][\w\s.,，、・]{0,40})?[(（]").match
 _MOST_WRAPS = 3
 _LONGEST = 400
-_FULL_LINE = 24
+_FULL_LINE = 28  # bytes of UTF-8
 
 
 def join_wrapped(lines: list[tuple[Line, Marked]]) -> list[tuple[Line, Marked]]:
@@ -39,7 +39,10 @@ def _wraps(text: str, following: list[tuple[Line, Marked]]) -> int:
     if not _is_open(text):
         line, more = following[0]
         return bool(
-            line.place and len(text) > _FULL_LINE and _REST_OF_NAME(more.text) and _CUT_IN_NAME(text[-48:])
+            line.place
+            and len(text.encode()) > _FULL_LINE
+            and _REST_OF_NAME(more.text)
+            and _CUT_IN_NAME(text[-48:])
         )
     for taken, (line, more) in enumerate(following, 1):
         text += more.text
