@@ -93,7 +93,7 @@ def night(location: str | Path, site: SiteKey, pages: Iterable[Fetched]) -> floa
             if known and known.has_body(fetched.page.body):
                 visit.keep(known)
             else:
-                visit.save(fetched, known)
+                visit.save(fetched)
             spent += time.process_time() - start
         start = time.process_time()
         report = visit.close(Ending(complete=True))

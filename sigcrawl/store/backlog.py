@@ -30,8 +30,9 @@ def sites_behind(connection: Connection) -> list[tuple[int, Kind]]:
     return _SITES.rows(connection)
 
 
-def catch_up(connection: Connection, site_id: int, kind: Kind) -> None:
-    ids = sorted({key for (keys,) in _TAKE.rows(connection, site_id=site_id) for key in json.loads(keys)})
+def catch_up(connection: Connection, site_id: int, kind: Kind, latest: Collection[int] = ()) -> None:
+    waiting = _TAKE.rows(connection, site_id=site_id)
+    ids = sorted({*latest, *(key for (keys,) in waiting for key in json.loads(keys))})
     if ids and kind == "talks":
         index_meetings(connection, ids)
     elif ids:

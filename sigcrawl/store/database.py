@@ -13,6 +13,7 @@ from sigcrawl.errors import DatabaseError
 from sigcrawl.store import engines, schema
 from sigcrawl.store.engines import Address
 from sigcrawl.store.hashes import hash_text
+from sigcrawl.store.sql import Turn
 
 Mode = Literal["read", "update", "write"]
 
@@ -20,6 +21,7 @@ Mode = Literal["read", "update", "write"]
 _CHECKED_BYTES = 64 * 1024 * 1024
 # Plans are prepared once and kept, and must still hold when a small table has grown.
 _BEGIN_IN_POSTGRES = "BEGIN; SET LOCAL enable_seqscan = off; SET LOCAL jit = off"
+_LOCK_SPACE = 0x53494743  # "SIGC": keeps our advisory locks apart from other programs'
 _FIRST_STEP = "run `sigcrawl crawl` or `sigcrawl import` first, or name another with --db"
 
 
@@ -70,7 +72,7 @@ class Database:
                     f"{address.name} is from a newer version of sigcrawl (its schema is {revision}, ours is "
                     f"{schema.REVISION}) and was left untouched: upgrade sigcrawl"
                 )
-            with database.writing() as connection:
+            with database.writing(Turn.MIGRATING) as connection:
                 migrations.upgrade(connection)
 
     def _refusal(self, cause: str) -> DatabaseError:
@@ -131,12 +133,16 @@ class Database:
                 raise
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        """One transaction, for one thread at a time."""
+    def writing(self, turn: int | None = None) -> Iterator[Connection]:
+        """One transaction, for one thread at a time. It waits for others that took the same `Turn`."""
+        # SQLite has one writer at a time in any case, but waits for it only if asked at the start.
+        begin = "BEGIN IMMEDIATE"
+        if self.is_postgres:
+            lock = "" if turn is None else f"; SELECT pg_advisory_xact_lock({_LOCK_SPACE}, {turn:d})"
+            begin = _BEGIN_IN_POSTGRES + lock
         with self.looking_up() as connection:
             cursor = connection.connection.cursor()
-            # SQLite waits for the write lock only if it is asked for at the start.
-            cursor.execute(_BEGIN_IN_POSTGRES if self.is_postgres else "BEGIN IMMEDIATE")
+            cursor.execute(begin)
             yield connection
             cursor.execute("COMMIT")
 

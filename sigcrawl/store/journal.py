@@ -6,7 +6,6 @@ from typing import Literal
 
 from sqlalchemy import Connection, bindparam, delete
 
-from sigcrawl.store import backlog
 from sigcrawl.store.schema import change
 from sigcrawl.store.sql import Row, Sql, among, insert_rows, integers
 
@@ -85,8 +84,7 @@ class Journal:
 
     def flush(self) -> None:
         insert_rows(self.connection, change, self._rows)
-        backlog.add(self.connection, self.site_id, self.to_index)
-        self._rows, self.to_index = [], set()
+        self._rows = []
 
 
 def _text(value: object) -> str | None:

@@ -2,11 +2,11 @@
 
 import re
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, null, select, update
 
 from sigcrawl.page import Page
 from sigcrawl.records import Reading
@@ -32,6 +32,7 @@ _CONTENT = (
     *("reader", "records", "links", "extracted_by", "drift"),
 )
 _this_page = page.c.page_id == bindparam("id")
+_this_copy = (_this_page, page.c.source_id == bindparam("source"))
 
 _FIND = Sql(
     select(*page.c[("page_id", "url", *_CONTENT[:-2], "drift")]).where(
@@ -40,16 +41,17 @@ _FIND = Sql(
 )
 _INSERT = Sql(insert(page).values(bound("site_id", "url_hash", "url", *_CONTENT)).returning(page.c.page_id))
 _UPDATE = Sql(update(page).where(_this_page).values(bound(*_CONTENT)))
-_NOTE_READING = Sql(
-    update(page)
-    .where(_this_page, page.c.source_id == bindparam("source"))
-    .values(bound("records", "extracted_by", "drift"))
+_NOTE_READING = Sql(update(page).where(*_this_copy).values(bound("records", "extracted_by", "drift")))
+_CONFIRM = Sql(
+    update(page).where(*_this_copy).values(distrusted_since=null(), **bound("etag", "last_modified"))
 )
-_CONFIRM = Sql(update(page).where(_this_page).values(bound("etag", "last_modified", "distrusted_since")))
 _DISTRUST = Sql(update(page).where(_this_page).values(bound("distrusted_since")))
 _FIRST_SEEN = Sql(insert(page_seen).values(bound("page_id", "visit_id", "seen_at")))
+# Of two crawls that overlap, the later one's mark counts for both.
 _SEEN = Sql(
-    update(page_seen).where(page_seen.c.page_id == bindparam("id")).values(bound("visit_id", "seen_at"))
+    update(page_seen)
+    .where(page_seen.c.page_id == bindparam("id"), page_seen.c.visit_id <= bindparam("visit"))
+    .values(visit_id=bindparam("visit"), seen_at=bindparam("at"))
 )
 _INSERT_SOURCE = Sql(
     insert(source).values(bound("fetched_at", "charset", "currency", "body")).returning(source.c.source_id)
@@ -147,7 +149,7 @@ def note_reading(
         _NOTE_READING.run(connection, id=page_id, source=source_id, **columns)
 
 
-def confirm(connection: Connection, rows: Collection[Row]) -> None:
+def confirm(connection: Connection, rows: Sequence[Row]) -> None:
     """Pages came unchanged, but with new validators or after a doubt."""
     _CONFIRM.run_many(connection, rows)
 
@@ -161,9 +163,7 @@ def mark_first_seen(connection: Connection, page_id: int, visit_id: int, now: st
 
 
 def mark_seen(connection: Connection, visit_id: int, times: dict[int, str]) -> None:
-    _SEEN.run_many(
-        connection, [{"id": key, "visit_id": visit_id, "seen_at": at} for key, at in times.items()]
-    )
+    _SEEN.run_many(connection, [{"id": key, "visit": visit_id, "at": at} for key, at in times.items()])
 
 
 def add_source(connection: Connection, of: Page, now: str) -> int:

@@ -23,7 +23,7 @@ from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.accounts import Origin
 from sigcrawl.store.reports import Ending, Problem, SiteKey, SiteReport, Status
 from sigcrawl.store.schema import change, run, site, visit
-from sigcrawl.store.sql import Sql, Turn, bound, take_turn, to_json
+from sigcrawl.store.sql import Sql, bound, to_json
 from sigcrawl.store.times import PATIENCE, before
 from sigcrawl.text import clean
 
@@ -146,7 +146,6 @@ def open_visit(connection: Connection, run_id: int, key: SiteKey, crawled: bool,
 
 def _origin(connection: Connection, key: SiteKey, crawled: bool) -> Origin:
     """Only a crawl knows the site list, so only a crawl changes how a site is described."""
-    take_turn(connection, Turn.SITES)
     described = {"name": key.name, "society": key.society, "within": to_json(key.within or ())}
     for site_id, name, society, _ in _FIND_SITE.rows(connection, kind=key.kind, key=key.id):
         if not crawled:

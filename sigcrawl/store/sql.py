@@ -5,7 +5,7 @@ database's. The few things that the two databases do differently are here too.
 """
 
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import cache
 from itertools import chain
@@ -15,11 +15,9 @@ from sqlalchemy import (
     ClauseElement,
     ColumnElement,
     Connection,
-    Integer,
     Table,
     bindparam,
     column,
-    func,
     select,
     table,
     text,
@@ -66,6 +64,17 @@ def integers(values: Iterable[int]) -> str:
     return to_json(list(values))
 
 
+def _execute(connection: Connection, sql: str, values: Any) -> Any:
+    """psycopg keeps its converters from one run of a statement to the next, if both are on one cursor."""
+    cursor: Any
+    if not is_postgres(connection):
+        cursor = connection.connection.cursor()
+    elif not (cursor := connection.info.get(sql)):
+        cursor = connection.info[sql] = connection.connection.cursor()
+    cursor.execute(sql, values)
+    return cursor
+
+
 class Sql:
     """A statement whose values are all named with `bindparam`, or constant."""
 
@@ -82,16 +91,16 @@ class Sql:
         return self._compiled[dialect.name]
 
     def run(self, connection: Connection, /, **values: Any) -> Any:
-        """Returns the cursor."""
+        """Returns the cursor, which holds until this statement is next run."""
         sql, constants = self._compile(connection)
-        cursor = connection.connection.cursor()
-        cursor.execute(sql, constants | values)
-        return cursor
+        return _execute(connection, sql, constants | values)
 
-    def run_many(self, connection: Connection, rows: Collection[Mapping[str, Any]]) -> None:
-        if rows:
+    def run_many(self, connection: Connection, rows: Sequence[Row]) -> None:
+        if len(rows) == 1:
+            self.run(connection, **rows[0])  # psycopg's batching costs more than one statement does
+        elif rows:
             sql, constants = self._compile(connection)
-            connection.connection.cursor().executemany(sql, [{**constants, **row} for row in rows])
+            connection.connection.cursor().executemany(sql, [constants | row for row in rows])
 
     def rows(self, connection: Connection, /, **values: Any) -> list[Any]:
         """Plain tuples."""
@@ -127,13 +136,14 @@ def insert_rows(connection: Connection, into: Table, rows: Sequence[Row], common
         return
     common = common or {}
     shape = _Shape(into.name, tuple(common), tuple(rows[0]))
-    cursor = connection.connection.cursor()
     if is_postgres(connection):
-        cursor.execute(_insert_json(shape), (*common.values(), to_json(rows)))
+        _execute(connection, _insert_json(shape), (*common.values(), to_json(rows)))
         return
     for start in range(0, len(rows), _ROWS_A_STATEMENT):
         some = rows[start : start + _ROWS_A_STATEMENT]
-        cursor.execute(_insert_values(shape, len(some)), (*common.values(), *chain(*map(dict.values, some))))
+        _execute(
+            connection, _insert_values(shape, len(some)), (*common.values(), *chain(*map(dict.values, some)))
+        )
 
 
 class _Shape(NamedTuple):
@@ -163,9 +173,6 @@ def _insert_values(shape: _Shape, count: int) -> str:
 _sequences = table("sqlite_sequence", column("name"), column("seq"))
 _LAST_ID = Sql(select(_sequences.c.seq).where(_sequences.c.name == bindparam("name")))
 _NEXT_IDS = Sql(text("SELECT nextval(pg_get_serial_sequence(:name, :key)) FROM generate_series(1, :count)"))
-_LOCK = Sql(
-    select(func.pg_advisory_xact_lock(bindparam("space", type_=Integer), bindparam("key", type_=Integer)))
-)
 
 
 def new_ids(connection: Connection, of: Table, count: int) -> Sequence[int]:
@@ -178,9 +185,6 @@ def new_ids(connection: Connection, of: Table, count: int) -> Sequence[int]:
     return range(last + 1, last + 1 + count)
 
 
-_LOCK_SPACE = 0x53494743  # "SIGC": keeps our advisory locks apart from other programs'
-
-
 class Turn(IntEnum):
     """What workers do one at a time. Writing a shop's offers is a turn too, under the site's id."""
 
@@ -189,11 +193,5 @@ class Turn(IntEnum):
     SITES = -2
 
 
-def take_turn(connection: Connection, turn: int) -> None:
-    """Wait until other transactions that took it have ended. SQLite has one writer at a time in any case."""
-    if is_postgres(connection):
-        _LOCK.run(connection, space=_LOCK_SPACE, key=int(turn))
-
-
-def take_turn_for_site(connection: Connection, site_id: int, kind: Kind) -> None:
-    take_turn(connection, Turn.MEETINGS if kind == "talks" else site_id)
+def turn_of_site(site_id: int, kind: Kind) -> int:
+    return Turn.MEETINGS if kind == "talks" else site_id

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal
 
 from sigcrawl.errors import UnreadablePageError
 from sigcrawl.page import Page
@@ -17,12 +16,11 @@ from sigcrawl.store.meetings.spelling import settle_spelling
 from sigcrawl.store.offers.history import PageOffers, bring_back, mark_gone
 from sigcrawl.store.reports import Ending, Fetched, KnownPage, Problem, Saved, SiteReport
 from sigcrawl.store.runs import Tally, VisitRow
-from sigcrawl.store.sql import Row, take_turn_for_site
+from sigcrawl.store.sql import Row, turn_of_site
 from sigcrawl.store.times import PATIENCE, Clock, before, stamp
 
 _UNCHANGED_PAGES_A_TRANSACTION = 500
 _INDEX_LAG_SECONDS = 1
-_LOOK: Literal["look"] = "look"
 
 
 def count_records(reading: Reading) -> int:
@@ -47,7 +45,7 @@ class Visit:
         self._clock = clock
         self._row = row
         self._tally = Tally()
-        self._index_due = 0.0
+        self._index_due = time.monotonic() + _INDEX_LAG_SECONDS
         self._unchanged: dict[int, str] = {}  # page: when it was seen; not yet written
         self._confirmed: list[Row] = []
         self._distrusted: list[Problem] = []  # pages that held records
@@ -68,16 +66,11 @@ class Visit:
         """The page is as it was, so its records count as seen."""
         self._tally.count(known.records, unchanged=True)
         self._unchanged[known.page_id] = stamp(self._clock())
-        validators = (etag, last_modified) if etag or last_modified else (known.etag, known.last_modified)
-        if known.distrusted_since or validators != (known.etag, known.last_modified):
-            self._confirmed.append(
-                {
-                    "id": known.page_id,
-                    "etag": validators[0],
-                    "last_modified": validators[1],
-                    "distrusted_since": None,
-                }
-            )
+        if not (etag or last_modified):
+            etag, last_modified = known.etag, known.last_modified
+        if known.distrusted_since or (etag, last_modified) != (known.etag, known.last_modified):
+            copy = {"id": known.page_id, "source": known.source_id}
+            self._confirmed.append(copy | {"etag": etag, "last_modified": last_modified})
         if len(self._unchanged) >= _UNCHANGED_PAGES_A_TRANSACTION:
             with self._transaction():
                 pass
@@ -86,25 +79,25 @@ class Visit:
     def _transaction(self, is_last: bool = False) -> Iterator[Journal]:
         """Writes the unchanged pages that are waiting, too."""
         row = self._row
-        with self._database.writing() as connection:
-            take_turn_for_site(connection, row.origin.site_id, row.kind)
+        with self._database.writing(turn_of_site(row.origin.site_id, row.kind)) as connection:
             pages.mark_seen(connection, row.visit_id, self._unchanged)
             pages.confirm(connection, self._confirmed)
             journal = Journal(connection, row.run_id, row.origin.site_id, stamp(self._clock()), row.is_news)
             yield journal
             journal.flush()
             if is_last or time.monotonic() > self._index_due:
-                backlog.catch_up(connection, row.origin.site_id, row.kind)
+                backlog.catch_up(connection, journal.site_id, row.kind, journal.to_index)
                 self._index_due = time.monotonic() + _INDEX_LAG_SECONDS
+            else:
+                backlog.add(connection, journal.site_id, journal.to_index)
         self._unchanged, self._confirmed = {}, []
 
-    def save(self, fetched: Fetched, known: KnownPage | Literal["look"] | None = _LOOK) -> Saved:
+    def save(self, fetched: Fetched, _known: object = None) -> Saved:
         """Store a page with its source and all that follows from it, in one transaction."""
         url = fetched.page.url
         assert url, "a stored page needs an address"
-        if isinstance(known, str):
-            known = self.known(url)
         with self._transaction() as journal:
+            known = pages.find(journal.connection, journal.site_id, url)
             if known and known.has_body(fetched.page.body):
                 saved = self._save_read_anew(journal, fetched, known)
             else:
@@ -221,13 +214,9 @@ def _doubt(fetched: Fetched, known: KnownPage, moves_on: bool) -> str | None:
         lost_its_links = kind == "offers" and not records and 2 * len(fetched.links) < len(known.links)
         return "has suddenly lost most of its links" if lost_its_links else None
     if not records:
-        return (
-            None
-            if moves_on
-            else f"suddenly shows none of its {known.records} {kind}; the stored ones are kept"
-        )
+        return None if moves_on else f"suddenly shows none of its {known.records} {kind}; they are kept"
     body = fetched.page.body
     may_lack_some = records < known.records or (records == known.records and not body.rstrip().endswith(b">"))
     if known.is_whole and may_lack_some and not pages.is_whole(body):
-        return f"is cut short; its {known.records} stored {kind} are kept"
+        return f"is cut short; its {known.records} {kind} are kept"
     return None

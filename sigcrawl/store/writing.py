@@ -6,7 +6,7 @@ from typing import Self
 from sigcrawl.store import backlog, runs
 from sigcrawl.store.database import Database
 from sigcrawl.store.reports import SiteKey
-from sigcrawl.store.sql import take_turn_for_site
+from sigcrawl.store.sql import Turn, turn_of_site
 from sigcrawl.store.times import Clock, stamp, utc_now
 from sigcrawl.store.visiting import Visit
 
@@ -33,14 +33,13 @@ class Store:
             runs.finish_run(connection, run_id, stamp(self._clock()))
             behind = backlog.sites_behind(connection)
         for site_id, kind in behind:
-            with self.database.writing() as connection:
-                take_turn_for_site(connection, site_id, kind)
+            with self.database.writing(turn_of_site(site_id, kind)) as connection:
                 backlog.catch_up(connection, site_id, kind)
 
     def open_site(self, run_id: int, site: SiteKey, crawled: bool = True) -> Visit:
         """A visit that is not `crawled` says nothing of the site's health, and makes no news."""
         self.database.rest()
-        with self.database.writing() as connection:
+        with self.database.writing(Turn.SITES) as connection:
             row = runs.open_visit(connection, run_id, site, crawled, stamp(self._clock()))
         return Visit(self.database, self._clock, row)
 

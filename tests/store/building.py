@@ -60,7 +60,7 @@ class Archive:
             if known and known.has_body(each.page.body) and known.reader == each.reader:
                 visit.keep(known)
             else:
-                visit.save(each, known)
+                visit.save(each)
         return visit.close(ending)
 
     def rows(self, query):

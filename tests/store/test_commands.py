@@ -16,7 +16,12 @@ TALKS = [
     ("型推論に基づくデータ競合の検出", "高橋健，田中愛（北都大学）"),
     ("省電力を考慮したスケジューラの設計と実装", "伊藤翔太（西海研究所）"),
 ]
-FORMAT = """kind = "offers"
+SIG_FORMAT = """kind = "talks"
+urls = ["https://sig.example/*"]
+commondata.number = { head = "<h1>第", tail = "回" }
+records.patterns = ["<li><b>{title}</b><br>{authors}</li>"]
+"""
+SHOP_FORMAT = """kind = "offers"
 urls = ["https://shop.example/*"]
 [records]
 patterns = ['<li><a href="{url}">{name}</a> <b>{price}</b></li>']
@@ -40,6 +45,11 @@ def save(name, text, encoding="utf-8"):
     Path(name).parent.mkdir(exist_ok=True)
     Path(name).write_text(f'<meta charset="{encoding}">{text}', encoding=encoding)
     return name
+
+
+def add_format(name, text):
+    Path("formats").mkdir()
+    Path(f"formats/{name}.toml").write_text(text, encoding="utf-8")
 
 
 def test_a_folder_imported_twice_is_stored_once(sigcrawl, archive):
@@ -98,8 +108,9 @@ def test_a_file_that_is_no_page_is_named_and_the_rest_are_stored(sigcrawl):
 
 
 def test_reextract_mends_every_stored_version_and_keeps_ids(sigcrawl, archive):
+    add_format("pp", SIG_FORMAT)
     for number, talks in ((7, TALKS[:2]), (8, TALKS[2:])):
-        misread = program(talks[0][0], "座長のあいさつ", number=number)
+        misread = program(talks[0][0], "座長のあいさつ", sig=None, number=number)
         archive.night(
             {"next": fetched("https://sig.example/next", misread, program_page(talks, number).encode())}
         )
@@ -128,8 +139,7 @@ def test_reextract_uses_a_new_format_and_makes_no_history(sigcrawl, archive):
         archive.location,
     )
     before = archive.rows("SELECT * FROM price_history"), archive.rows("SELECT last_seen FROM offers")
-    Path("formats").mkdir()
-    Path("formats/bungu.toml").write_text(FORMAT)
+    add_format("bungu", SHOP_FORMAT)
 
     assert sigcrawl("reextract", "offers", "--db", archive.location).exit_code == 0
 

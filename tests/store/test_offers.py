@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from sigcrawl.store.offers.identity import Matcher, shown_offers
 from sigcrawl.store.reports import Ending
-from tests.store.building import SHOP, fetched, listing, offer
+from tests.store.building import COMPLETE, SHOP, fetched, listing, offer
 
 PEN, INK, PAD = offer("万年筆", 3000), offer("インク", 800), offer("便箋", 450)
 OFFERS = "SELECT offer_id, name, price, status FROM offers ORDER BY offer_id"
@@ -147,6 +147,17 @@ def test_offers_go_only_within_their_own_shop(archive):
         ("bungu", "listed"),
         ("other", "listed"),
     ]
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_two_crawls_of_one_shop_at_once_lose_nothing(archive, order):
+    visits = [archive.open_site(SHOP) for _ in order]
+    for url, each in (("p1", PEN), ("p2", INK)):
+        for at in order:
+            visits[at].save(fetched(url, listing(each)))
+
+    assert [visit.close(COMPLETE).lost for visit in visits] == [0, 0]
+    assert archive.rows(OFFERS) == [(1, "万年筆", 3000, "listed"), (2, "インク", 800, "listed")]
 
 
 def test_money_is_exact_and_shows_in_the_main_unit(archive):

@@ -7,8 +7,6 @@ from alembic.config import Config
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
-from sigcrawl.store.sql import Turn, take_turn
-
 _FOLDER = Path(__file__).parent
 
 
@@ -18,7 +16,6 @@ def knows(revision: str) -> bool:
 
 def upgrade(connection: Connection) -> None:
     """Runs inside the caller's transaction, so of two processes that race, the second finds nothing to do."""
-    take_turn(connection, Turn.MIGRATING)
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
     command.upgrade(config, "head")

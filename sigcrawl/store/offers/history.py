@@ -32,7 +32,7 @@ def _shown_in_this_visit(*conditions: ColumnElement[bool]) -> Exists:
     return exists().where(
         sighting.c.offer_id == offer.c.offer_id,
         page_seen.c.page_id == sighting.c.page_id,
-        page_seen.c.visit_id == bindparam("visit_id"),
+        page_seen.c.visit_id >= bindparam("visit_id"),
         *conditions,
     )
 
