@@ -7,15 +7,16 @@ from sigcrawl.talks.dates import TIME
 from sigcrawl.talks.scripts import CLOSE, COLON, DASH, OPEN
 
 _FIELD_WORDS = {
-    "title": r"(?:(?:講演|発表|論文)\d?の?)?(?:題目|タイトル|題名|演題|表題)名?|講演名|(?:Talk |Paper )?Title",
+    "title": r"(?:(?:講演|発表|論文)\d?の?)?(?:題目|タイトル|題名|演題|表題|論題)名?|講演名|(?:Talk |Paper )?Title",
     "people": "(?:招待|基調|特別)?(?:講演|発表|登壇|報告|演|著|話題提供)(?:予定)?者名?|講師|氏名|名前|話者|スピーカー"
     r"|(?:Invited |Keynote )?(?:Speaker|Author|Presenter|Lecturer)(?:s|\(s\))?|Name",
+    "coauthors": "共著者?|共同(?:発表|演)者|連名者?|Co-?authors?",
     "affiliation": "ご?所属(?:機関|先)?|Affiliations?|Institution",
     "abstract": r"(?:(?:講演|発表)\d?の?)?(?:概要|要旨|梗概)|あらまし|アブストラクト|Abstra?ct|Summary",
     "time": "(?:講演|発表)(?:時間|日時|時刻)|時間|時刻|Time",
     "dates": "(?:開催)?(?:日時|日程|期日|期間|時期)|開催日|会期|日付|月日|と ?き|Period|Dates?(?: (?:and|&) Time)?|When",
     "venue": "(?:開催)?(?:場所|会場)名?|開催地|開催(?:形式|形態|方法)|於|ところ|Venue|Place|Location|Where|Room",
-    "officials": r"(?:[^\W\d]{0,8}(?:座長|司会者?|委員長?|幹事団?|世話人|コーディネーター?|ファシリテーター?|発起人|代表者|講評|主査|チェア|担当者?|責任者|コメンテーター?|オーガナイザー?|モデレーター?"
+    "officials": r"(?:[^\W\d]{0,8}(?:座長|司会者?|委員長?|幹事団?|世話人|コーディネーター?|ファシリテーター?|発起人|代表者|講評|主査|チェア|担当者?|責任者|コメンテーター?|指導教[員官]|オーガナイザー?|モデレーター?"
     r"|連絡先|照会先|問い?合わ?せ先?|受賞者)(?:補佐)?)|パネリスト|パネラー|討論者|進行|代表|主催|共催|後援|協賛"
     r"|(?:\w+[ -]){0,2}(?:Chair(?:s|man|person|ed by)?|Moderators?|Organi[sz]ers?|Panell?ists?|Discussants?|Committee|Contact)|(?:Organi[sz]ed|Chaired|Moderated|Posted) (?:by|on)\s",
     "aside": "(?:特集)?テーマ|議題|略歴|開催趣旨|趣旨|経歴|プロフィール|キーワード|参加費|備考|(?:講演|発表)?(?:資料|動画)|主な著書|参考文献|住所|電話|対象|定員|共同研究者"
@@ -26,7 +27,7 @@ _SPACED = {name: re.sub(r"(?<=[一-鿿])(?=[一-鿿])", r"\\s*", words) for name
 _FIELD_NAMES = "|".join(f"(?P<{name}>{words})" for name, words in _SPACED.items())
 _FIELD = re.compile(
     rf"(?!\w{{13}})(?P<open>[\[［【<＜〈《(（])?\s*(?:{_FIELD_NAMES})\s?\d?(?:\s*{OPEN}[^()（）]{{1,12}}{CLOSE}(?=\s*(?:{COLON}|$))|・所属|\s*[/／]\s*[A-Za-z &]{{3,20}})?"
-    rf"(?:(?(open)\s*[\]］】>＞〉》)）]\s*{COLON}?|(?!))|\s*{COLON}|\s*$|(?<= by | on )|(?<![A-Za-z])(?:\s+|(?=[「『(（])))\s*",
+    rf"(?:(?(open)\s*[\]］】>＞〉》)）]\s*{COLON}?|(?!))|\s*{COLON}+|\s*$|(?<= by | on )|(?<![A-Za-z])(?:\s+|(?=[「『(（])))\s*",
     re.IGNORECASE,
 )
 INNER_FIELD = re.compile(
@@ -42,12 +43,12 @@ _KIND = (
 )
 _COUNT = rf"(?:\s?(?:{OPEN}?[\d①-⑳ⅠⅡⅢⅣ]{{1,2}}(?![\d:：]\d){CLOSE}?|[A-D]\b|I+\b))?"
 _REMARK = (
-    rf"(?:{_KIND}){_COUNT}|仮題?|予定|招待|一般|学生|ショート|ロング|フル|[短長]い発表|(?:non-)?archival|デモ|オンライン|現地|遠隔|英語|LT|short|long|regular|invited|poster|demo"
+    rf"(?:{_KIND}){_COUNT}|仮題?|予定|招待|一般|学生|ショート|ロング|フル|[短長]い発表|(?:non-)?archival|デモ|オンライン|現地|遠隔|英語|LT|spotlight|oral|short|long|regular|invited|poster|demo"
     r"|online|remote|tentative|in (?:English|Japanese)|[^()（）]{0,16}\d ?[kKM]B|(?:slides|video)[a-z ]{0,16}|\d+\s?\+\s?\d+|[^()（）]{0,8}\d+\s*(?:分|件|min)[^()（）]{0,16}|[^()（）]{0,12}賞(?:候補|対象|受賞)?"
 )
 LINK_WORD = (
     r"(?:講演|発表)?(?:スライド|資料|要旨|梗概|概要|動画|予稿|原稿|論文)|アブスト(?:ラクト)?|ビデオ|ハンドアウト|レジュメ|ポスター|詳細|こちら"
-    r"|pdf|pptx?|ps|slides?|abstract|abst\.?|paper|video|movie|youtube|doi|arxiv|link|bib(?:tex)?|code|details?|handout|[¶†#§]"
+    r"|pdf|pptx?|ps|slides?|abstract|abst\.?|paper|video|movie|youtube|doi|arxiv|link|bib(?:tex)?|code|details?|handout|[\w-]{1,30}\.(?:pdf|pptx?|ps|key)|[¶†#§]"
 )
 _PAPER_CODE = r"(?-i:[A-Z]{2,8}(?:-[A-Z]{2,8})?-?\d{2,4}(?:-\d{1,3})+|\d{4}-[A-Z]{2,6}-\d{1,3}-\d{1,3})"
 _BRACKETED_REMARK = rf"[(（<＜〈《]\s*(?:{_REMARK}|{LINK_WORD})\s*[)）>＞〉》]"

@@ -38,6 +38,7 @@ class Candidate:
     serial: bool = False
     timed: bool = False
     announced: bool = False  # by a word such as 招待講演
+    coauthors: bool = False  # its field name says that the people before it are the speakers
     off_program: bool = False  # under a heading such as 委員 or References
     label: Hashable = None
     scores: list[float] | None = None  # one for each role; None if it can have none
@@ -81,6 +82,9 @@ def candidates_of(pieces: list[Piece]) -> list[Candidate]:
             pending.field = ""  # the word headed a section of abstracts
         if heading and heading.field not in ("time", "dates"):
             pending.column = heading.field
+        pending.coauthors = "coauthors" in (pending.field, pending.column)
+        pending.field = pending.field.replace("coauthors", "people")
+        pending.column = pending.column.replace("coauthors", "people")
         if piece.serial and candidates and _is_footnote(candidates[-1].piece, piece):
             piece.text, pending.serial = piece.whole, False
         if candidates and _lists_more_officials(candidates[-1], pending):

@@ -43,11 +43,16 @@ def title_goes_on(place: Place) -> float:
 
 def people_go_on(place: Place) -> float:
     first, second = place.before.piece, place.own.piece
+    if place.own.coauthors:
+        return 2.0
     if first.whole.endswith((*_SEPARATORS, " and")) or second.whole.startswith((*_SEPARATORS, "and ")):
         return 0.5
     if second.line.place and _is_full(place.before) and first.text[-1] not in ")）":
         return 0.0
-    return weights.MORE_PEOPLE - 1.1 * (second.line.tag in HEADINGS)
+    is_item = (
+        second.line.tag in ("li", "dd") and second.line.label == first.line.label and not first.line.place
+    )
+    return weights.MORE_PEOPLE + weights.NEXT_ITEM * is_item - 1.1 * (second.line.tag in HEADINGS)
 
 
 def _is_full(candidate: Candidate) -> bool:

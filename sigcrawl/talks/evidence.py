@@ -8,6 +8,7 @@ from sigcrawl.talks import footnotes, weights
 from sigcrawl.talks.affiliations import affiliation_score
 from sigcrawl.talks.candidates import Candidate
 from sigcrawl.talks.people import people_score, read_people
+from sigcrawl.talks.pieces import Piece
 from sigcrawl.talks.splitting import Split, best_splits
 from sigcrawl.talks.stretches import CLEAR
 from sigcrawl.talks.titles import NOT_A_TITLE, is_citation, is_prose, title_score
@@ -16,7 +17,7 @@ ROLES = ("title", "people", "affiliation", "title_people", "people_title")
 WEAKEST = -3.5  # a role that scores less is not considered
 
 _NEVER = -9.0
-_PARTED = 2.9  # a name and an affiliation that only markup tells apart
+_PARTED = 2.9
 _FEW_WORDS = 24
 _HAS_ROLE = ("", "title", "people", "affiliation")
 _BEFORE_BRACKET = re.compile(r"[(（](?![株有独財社][)）])")
@@ -73,7 +74,7 @@ def _score(candidate: Candidate, shift: float) -> None:
     if reading.is_plain and reading.score > weights.SURE + 1 and not named:
         candidate.scores = [_NEVER, weights.SURE + shift, _NEVER, _NEVER, _NEVER]
         return
-    if reading.score < 1 and len(piece.cuts) == 1 and people_score(piece.parted) > _PARTED:
+    if piece.cuts and not reading.is_plain and _is_parted_by_markup(piece, reading.score):
         piece.text, piece.cuts = piece.parted, ()
     candidate.splits = best_splits(piece)
     scores = _by_text(candidate)
@@ -88,6 +89,14 @@ def _score(candidate: Candidate, shift: float) -> None:
     if max(scores) + shift > WEAKEST:
         most = weights.SURE + bool(candidate.field)
         candidate.scores = [min(score, most) + shift for score in scores]
+
+
+def _is_parted_by_markup(piece: Piece, as_written: float) -> bool:
+    """Names and affiliations that only their markup tells apart."""
+    return (
+        people_score(piece.parted) > max(_PARTED, as_written + 1)
+        and title_score(piece.text[: piece.cuts[0]]) < 0.5
+    )
 
 
 def _by_text(candidate: Candidate) -> list[float]:

@@ -15,6 +15,8 @@ _STYLES = {"太字|ボールド|[Bb]old": ("b", "strong"), "斜体|イタリッ�
 _STAR_IS_OTHER = re.compile(r"[*＊].{0,24}(?:[Ee]qual|[Cc]orresponding|責任著者)")
 _LONGEST_LEGEND = 160
 _ICON_IS = re.compile(r"[:：=＝は]\s*(?:発表者|登壇者|講演者|presenter|speaker)", re.IGNORECASE)
+_IN_NOTE = re.compile(r"[\s()（）]")
+_MARKDOWN = re.compile(r"(?<!\S)\*\*(\w[^*]{2,200})\*\*|\[\[[^\[\]]{1,20}\]\]\([^\s()]+\)")  # left unrendered
 _NO_WORDS = re.compile(r"[\s,，、/|\[\]［］(（)）]*")
 _LONGEST_BADGE = 14
 _LONGEST_BRACKET = 40
@@ -70,8 +72,12 @@ def _written(run: Run, legend: Legend) -> str:
     path, text = run.path, run.text.replace("*", "") if legend.star_is_other else run.text
     if path.tag == "a" and not text.strip(SPEAKER_MARKS + " "):
         return " "  # it links to a legend of its own
+    if path.tag == "time":
+        return f" {text} "
     if path.tag == "sup":
-        return f"^{{{text.strip()}}}"
+        return f"^{{{_IN_NOTE.sub('', text)}}}"
+    if "*" in text or "](" in text:
+        text = _MARKDOWN.sub(r"\1", text)
     is_styled = path.tag in legend.tags or (path.parent and path.parent.tag in legend.tags)
     is_underlined = path.tag == "span" and "underline" in path.classes + (run.element.attr("style") or "")
     if run.icon == legend.icon or ((is_styled or is_underlined) and name_score(text.strip(" ,，、")) > -2):

@@ -16,7 +16,7 @@ _TOKEN = re.compile(
     rf"(?:(?P<handle>(?<=\s)@[a-z_\d]+)|(?P<note>{footnotes.REFERENCE})"
     rf"|(?P<bracket>(?!{_COMPANY_FORM}|.[{SPEAKER_MARKS}].){BRACKET}|[(（](?!.[)）])[^()（）\n]*$|[\[［〔【<＜〈][^\]］〕】>＞〉]{{0,200}}[\]］〕】>＞〉])"
     rf"|(?P<mark>[{SPEAKER_MARKS}△▲☆★]|[(（][{SPEAKER_MARKS}][)）]|(?<![^\W\d])o(?=\s?[{KANJI}]|\s?[A-Z][a-z]))"
-    rf"|(?P<gap>[,，、､;；\n/／|｜:：＆＠…]|@(?!\w+$)|(?<![^\s])@(?=[A-Z])|(?<![{KATAKANA}A-Z.])[・･]|[・･](?![{KATAKANA}]|[A-Z][.・])"
+    rf"|(?P<gap>[,，、､;；\n/／|｜:：＆＠…]|@(?![a-z_\d]+$)|(?<![{KATAKANA}A-Z.])[・･]|[・･](?![{KATAKANA}]|[A-Z][.・])"
     rf"|(?<=[{KANJI})）])[.．](?=\s?[{KANJI}])|\.{{3,}}|(?<=[氏生)）])と|(?<=[a-z]{{2}})\s{{2,}}(?=[A-Z])|(?<![A-Za-z])and\s|\s(?:&|[{DASH}]+|および)\s))"
 )
 _BROKEN_NAME = re.compile(

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sigcrawl.miner.labels import Labeller
 from sigcrawl.miner.lines import labelled_lines
+from sigcrawl.miner.typed_tables import with_typed_cells
 from sigcrawl.page import Page, text_runs
 from sigcrawl.records import Fields
 from sigcrawl.talks import weights
@@ -27,7 +28,7 @@ class Survey(NamedTuple):
 
 def survey(page: Page) -> Survey:
     labeller = Labeller()
-    pieces = pieces_of(labelled_lines(text_runs(page.root), labeller))
+    pieces = pieces_of(with_typed_cells(labelled_lines(text_runs(page.root), labeller)))
     candidates = candidates_of(pieces)
     weigh(candidates)
     candidates = in_reading_order(candidates)

@@ -87,7 +87,7 @@ def _japanese_score(text: str) -> float:
         return -0.8 if _FOREIGN_NAME.fullmatch(text) and not _NOUN.search(text) else NOT_A_NAME
     if len(words) == 2:
         score = 1.0 + _pair_score(*words)
-    elif len(words) > 2 and len(joined) > len(words) + 1:
+    elif len(words) > 2 and len(joined) - len(words[0]) > len(words):
         return -1.0 if _FOREIGN_NAME.fullmatch(text) and _HAS_KANA(text) else NOT_A_NAME
     else:
         cuts = range(1, min(len(joined), 5))

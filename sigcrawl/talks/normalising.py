@@ -1,6 +1,8 @@
 """Raw fields, the miner's or a wrapper's, as a meeting and its talks."""
 
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import cached_property
 
@@ -18,6 +20,7 @@ from sigcrawl.text import clean
 
 _LONGEST_MEETING = timedelta(days=14)
 _SPILL = timedelta(days=4)
+_DITTOS = frozenset(("〃", "同", "同上", "ditto"))
 _STAMP = re.compile(
     r"(?:©|&copy;|copyright|\(c\))[^<]{0,60}|<!--.{0,2000}?-->|<(?:script|style)\b[^<]*|<[^<>]*>|https?://\S+",
     re.IGNORECASE | re.DOTALL,
@@ -27,7 +30,7 @@ _STAMP = re.compile(
 def normalise(fields: Fields, page: Page) -> Program:
     common = fields.common
     calendar = _Calendar(fields, page)
-    talks = tuple(talk for row in fields.rows if (talk := _talk(common | row, calendar)))
+    talks = tuple(_without_dittos(talk for row in fields.rows if (talk := _talk(common | row, calendar))))
     name = _text(common.get("meeting"))
     days = calendar.days
     meeting = Meeting(
@@ -39,6 +42,20 @@ def normalise(fields: Fields, page: Page) -> Program:
         venue=_text(without_address(_body(common.get("venue", "")))),
     )
     return Program(meeting, talks)
+
+
+def _without_dittos(talks: Iterable[Talk]) -> Iterator[Talk]:
+    """〃 stands for the affiliation before it."""
+    last = None
+    for talk in talks:
+        if any(author.affiliation in _DITTOS for author in talk.authors):
+            authors = []
+            for author in talk.authors:
+                last = last if author.affiliation in _DITTOS else author.affiliation
+                authors.append(replace(author, affiliation=last))
+            talk = replace(talk, authors=tuple(authors))
+        last = talk.authors[-1].affiliation
+        yield talk
 
 
 def _text(written: str | None) -> str | None:

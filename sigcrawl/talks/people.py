@@ -19,7 +19,7 @@ from sigcrawl.text import clean
 NOBODY = -8.0
 
 _ONE_PHRASE = re.compile(rf"(?=.*[{HIRAGANA}])[^\W〇]{{15,}}")
-_ENDS_A_LIST = re.compile(f"[:：/／|{DASH}]")
+_ENDS_A_LIST = re.compile(f"[:：/／{DASH}]")
 _SPEAKER_NOTE = re.compile(r"発表者?|登壇者?|講演者|speaker|presenter", re.IGNORECASE)
 _REMARK = re.compile(
     rf"[@＠]\w+|\S+@\S+|[{HIRAGANA}ー\s・]+|[BMD]\d|学生|非?会員|代理|予定|敬称略|順不同|オンライン.{{0,2}}|online|remote"

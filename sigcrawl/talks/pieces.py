@@ -23,7 +23,7 @@ NOT_THE_MEETING = re.compile(
     re.IGNORECASE,
 )
 _AFTER_DAY = re.compile(rf"(?:[\s】\]］>＞)）」:：,，.．{DASH}]|午[前後](?!\s?\d))*")
-_CODE = re.compile(r"([A-ZＡ-Ｚ]{0,3}\d{1,3}[A-Za-z]?\d?)(?:\s*[.:：．]\s*|\s+|$)")
+_CODE = re.compile(r"([A-ZＡ-Ｚ]{0,3}\d{1,3}[A-Za-z]?\d{0,2})(?:\s*[.:：．]\s*|\s+|$)")
 _MAY_HOLD_FIELD = re.compile("[:：】座司]").search
 _DAY_LEAD = 14
 _LONGEST_BODY = 4_000

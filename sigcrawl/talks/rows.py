@@ -8,13 +8,15 @@ from itertools import pairwise
 
 from rapidfuzz.fuzz import partial_ratio
 
+from sigcrawl.talks.affiliations import affiliation_score
+from sigcrawl.talks.footnotes import has_references, split_legend
 from sigcrawl.talks.candidates import Candidate
 from sigcrawl.talks.dates import start_time
 from sigcrawl.talks.grammar import Record
 from sigcrawl.talks.people import people_score, read_people
 from sigcrawl.talks.pieces import Piece
 from sigcrawl.talks.schedule import Timetable
-from sigcrawl.talks.scripts import DASH
+from sigcrawl.talks.scripts import DASH, UNDERLINED
 from sigcrawl.talks.titles import clean_title, title_score
 from sigcrawl.text import fold
 
@@ -27,6 +29,7 @@ _SUBTITLE = re.compile(f"[{DASH}]")
 _SAME_TITLE = 80
 _NO_TITLE = -2.5
 _PLAIN = 3.5
+_MOST_FOOTNOTES = 30
 _MOST_NAMESAKES = 20
 
 
@@ -42,11 +45,26 @@ class _Row:
 def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timetable) -> list[dict[str, str]]:
     rows = []
     following = dict(pairwise(candidates))
+    taken = {member for record in records for _, member in record.members}
+    others = [candidate for candidate in candidates if candidate.scores and candidate not in taken]
+    legend = _shared_footnotes(candidates)
     for record in records:
         fields = _own_fields(record) | timetable.fields(record)
+        after = following.get(record.members[-1][1])
+        if (
+            after
+            and after.field == "people"
+            and after.cohesion >= 0
+            and (name := after.piece.text) in fields["authors"]
+        ):
+            fields["authors"] = fields["authors"].replace(
+                name, UNDERLINED + name, 1
+            )  # Presenter: one of them
+        if legend and has_references(fields["authors"]) and not split_legend(fields["authors"])[1]:
+            fields["authors"] += legend
         if "\n" in fields["title"] and title_score(clean_title(fields["title"])) < _NO_TITLE:
             continue
-        if not _is_called_off(record, following.get(record.members[-1][1])):
+        if not _is_called_off(record, after):
             names = [fold(author.name) for author in read_people(fields["authors"]).authors]
             rank = timetable.is_scheduled(record), bool(fields["date"]), record.score > _PLAIN
             rows.append(
@@ -56,9 +74,17 @@ def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timet
             rows.append(_Row({}, fold(clean_title(_CALLED_OFF.sub("", fields["title"]))), [], (True, True)))
     called_off = {row.title for row in rows if not row.fields}
     rows = _without_repeats([row for row in rows if row.fields and row.title and row.title not in called_off])
-    taken = {member for record in records for _, member in record.members}
-    _complete_from_mentions(rows, [c for c in candidates if c.scores and c not in taken], timetable)
+    _complete_from_mentions(rows, others, timetable)
     return [{name: value for name, value in row.fields.items() if value} for row in rows]
+
+
+def _shared_footnotes(candidates: list[Candidate]) -> str:
+    """Affiliations that the page gives once for all its talks, as lines to put after their authors."""
+    lines = [c.piece.whole for c in candidates if c.scores and not c.piece.whole[0].isalpha() and not c.timed]
+    legends = {line: split_legend(f"*\n{line}") for line in lines if affiliation_score(line) > 0}
+    entries = [line for line, (head, _) in legends.items() if head == "*\n"]
+    keys = [key for line in entries for key in legends[line][1]]
+    return "".join(f"\n{line}" for line in entries) if len(set(keys)) == len(keys) < _MOST_FOOTNOTES else ""
 
 
 def _own_fields(record: Record) -> dict[str, str]:
@@ -79,6 +105,8 @@ def _own_fields(record: Record) -> dict[str, str]:
                 _split_title(piece, split.title, role) if split else _title_line(piece, bool(titles))
             )
         if split or role == "people":
+            if member.coauthors and groups and groups[0][0]:
+                groups[0][0][0] = UNDERLINED + groups[0][0][0]
             if not groups or (groups[-1][1] and not affiliation_first):
                 groups.append(([], []))
             groups[-1][0].append(split.people if split else piece.text)

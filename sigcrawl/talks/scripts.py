@@ -10,7 +10,7 @@ DASH = r"\-‐‑‒–—―−－─━~〜～∼"
 OPEN = "[(（]"
 CLOSE = "[)）]"
 COLON = "[:：]"
-SPEAKER_MARKS = "○◯〇◎●◦◉⚪⭕\u2063"
+SPEAKER_MARKS = "○◯〇◎●◦°◉⚪⭕\u2063"
 UNDERLINED = "\u2063"  # invisible: stands where markup, not text, singles a person out
 
 has_japanese = re.compile(f"[{JAPANESE}]").search

@@ -94,6 +94,8 @@ def _best(readings: Iterator[tuple[str, str, float]]) -> Split | None:
 
 def _as_title(text: str) -> float:
     score = title_score(text)
+    if text.endswith((" and", " &")):
+        return _HOPELESS
     return (max(score, -0.3) if score > -1.6 else score) - 4.0 * bool(_MID_SENTENCE(text))
 
 

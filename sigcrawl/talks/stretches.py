@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from sigcrawl.talks.affiliations import affiliation_score
+from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.names import NOT_A_NAME, is_romanised, name_score
 from sigcrawl.talks.scripts import KANJI, has_japanese
 
@@ -19,7 +19,7 @@ _HONORIFIC_AFTER = re.compile(
     r"|\s?(?:ほか|他\d*名?|et al\.?)$"
 )
 _HONORIFIC_ENDS = "氏生様ん君殿士授師教員D.123456か他名l"
-_NOBODY = re.compile(r"et al\.?|(?:他|ほか)(?:\d+名)?|Ph\.?D\.?|Jr\.|敬称略")
+_NOBODY = re.compile(r"et al\.?|(?:他|ほか)(?:\d+名)?|Ph\.?D\.?|Jr\.|敬称略|氏|先生|様|さん|学生|オンライン")
 _BEFORE_DEPARTMENT = re.compile(
     r" of (?=[A-Z])| (?=[A-Z]{3,6}$|(?:The )?University of |Department of |Dept\.|Graduate School |Faculty of )"
 )
@@ -91,7 +91,8 @@ def _best_grouping(stretch: str, spans: list[tuple[int, int]]) -> tuple[float, t
     best: list[tuple[float, tuple[Part, ...]]] = [(0.0, ())]
     for last, (start, end) in enumerate(spans):
         word = Part(start, end, stretch[start:end], NOT_A_NAME, affiliation_score(stretch[start:end]))
-        total, parts = best[last][0] + (word.as_affiliation > 0), (*best[last][1], word)
+        total = best[last][0] + (word.as_affiliation >= ORGANISATION) - 1.5 * (end - start == 1)
+        parts = (*best[last][1], word)
         for first in range(max(last + 1 - _WORDS_IN_NAME, 0), last + 1):
             name = _part(stretch, spans[first][0], end)
             so_far, before = best[first]

@@ -56,6 +56,7 @@ _PLACEHOLDER = re.compile(
     r"\W*(?:例[)）:：].*|(?:講演)?(?:タイトル|題目|演題)?は?(?:未定|調整中)|TB[AD]|To be \w+)\W*",
     re.IGNORECASE,
 )
+_LETTER_SPACED = re.compile(r"[^\x00-\x7f\s](?:\s+[^\x00-\x7f\s])+")
 _BRACKETS = re.compile(BRACKET)
 _MEETING = re.compile(
     r"第\s*\d+\s*回|研究会|シンポジウム|ワークショップ|研究集会|Workshop|Symposium|Conference"
@@ -92,6 +93,8 @@ _GOES_ON = re.compile(rf"[a-zぁ-んァィゥェォッャュョー{DASH}]")
 def title_score(text: str) -> float:
     japanese = has_japanese(text)
     inner = unquoted(text)
+    if len(inner) < 12 and _LETTER_SPACED.fullmatch(inner):
+        return title_score("".join(inner.split()))
     if len(text) > (160 if japanese else 280) or len(inner) < 2 or _EVENT.search(inner):
         return NOT_A_TITLE
     if _PLACEHOLDER.fullmatch(inner):

@@ -42,6 +42,7 @@ WRAPPED = 1.3
 OTHER_CELL = -1.5
 OTHER_LABEL = -0.5
 MORE_PEOPLE = -2.1
+NEXT_ITEM = 0.9  # each person is an item of one list
 
 # What a talk must score to stay.
 BELIEVED = 5.0
