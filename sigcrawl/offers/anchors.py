@@ -19,7 +19,7 @@ _LETTER_HINT = re.compile(f"{_SYMBOL_HINT.pattern}|{_SIGNS}|Pri[cjx]|pri[cjx]|PR
 _WESTERN_HEADING = "th, tr:nth-child(-n+2) > td"
 _LONE_SIGN = re.compile(rf"(?:^|[\s:：])(?:{_SIGNS}|[￥＄￡＼])$|^万?(?:{_SIGNS})(?:$|[\W税]|から|より)")
 _PRICE_HEADING = re.compile(
-    rf"{cues.PRICE_WORD}|税込|税抜|本体|^\W*(?:円|cost|each|{_SIGNS})\W*$", re.IGNORECASE
+    rf"{cues.PRICE_WORD}|税込|税抜|本体|^\W*(?:円|cost|each|(?-i:{_SIGNS}))\W*$", re.IGNORECASE
 )
 _MONEY_HEADING = re.compile(rf"{_PRICE_HEADING.pattern}|^(?:送料|手数料|配送料|運賃)$", re.IGNORECASE)
 _NUMBER = re.compile(

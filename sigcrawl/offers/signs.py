@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from string import ascii_letters
 
 _CODES = (
     "AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DKK DOP EGP EUR GBP HKD HUF IDR ILS INR ISK "
@@ -84,12 +85,11 @@ WITHOUT_CENTS = frozenset(sign for sign, codes in CURRENCIES.items() if codes[0]
 
 
 def any_of(signs: Iterable[str]) -> str:
-    """A pattern for these signs. Those written in letters must stand as whole words."""
-    return "|".join(map(_whole, sorted(signs, key=lambda sign: (-len(sign), sign))))
-
-
-def _whole(sign: str) -> str:
-    # Every branch starts with a literal, which lets `re` skip ahead by first character.
-    letter = "[A-Za-zА-я]"
-    first = re.escape(sign[0]) + (f"(?<!{letter}.)" if re.match(letter, sign) else "")
-    return first + re.escape(sign[1:]) + (f"(?!{letter})" if re.match(letter, sign[-1]) else "")
+    """A pattern for these signs, the longest first. Those written in letters must stand as whole words."""
+    groups: dict[tuple[bool, bool], list[str]] = {}
+    for sign in sorted(signs, key=lambda sign: (-len(sign), sign)):
+        groups.setdefault((sign[-1] in ascii_letters, sign[0] in ascii_letters), []).append(re.escape(sign))
+    return "|".join(
+        "(?<![A-Za-z])" * starts + f"(?:{'|'.join(group)})" + "(?![A-Za-z])" * ends
+        for (ends, starts), group in sorted(groups.items())
+    )
