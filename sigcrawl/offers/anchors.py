@@ -16,7 +16,7 @@ _SYMBOLS = {sign for sign in signs.CURRENCIES if len(sign) == 1} | set("￥＄�
 # One class of characters is far quicker to search for than the many signs that are written in letters.
 _SYMBOL_HINT = re.compile(f"[{re.escape(''.join(sorted(_SYMBOLS)))}税価体額段料代价價格]")
 _LETTER_HINT = re.compile(f"{_SYMBOL_HINT.pattern}|{_SIGNS}|Pri[cjx]|pri[cjx]|PRI[CX]|Pre[icçz]|Cena")
-_WESTERN_HEADING = "th, tr:nth-child(-n+2) > td"
+_WESTERN_HEADING = "th, tr:first-child > td, tr:first-child + tr > td"
 _LONE_SIGN = re.compile(rf"(?:^|[\s:：])(?:{_SIGNS}|[￥＄￡＼])$|^万?(?:{_SIGNS})(?:$|[\W税]|から|より)")
 _PRICE_HEADING = re.compile(
     rf"{cues.PRICE_WORD}|税込|税抜|本体|^\W*(?:円|cost|each|(?-i:{_SIGNS}))\W*$", re.IGNORECASE
