@@ -15,24 +15,24 @@ _FIELD_WORDS = {
     "abstract": r"(?:(?:講演|発表)\d?の?)?(?:概要|要旨|梗概)|あらまし|アブストラクト|Abstra?ct|Summary",
     "time": "(?:講演|発表)(?:時間|日時|時刻)|時間|時刻|Time",
     "dates": "(?:開催)?(?:日時|日程|期日|期間|時期)|開催日|会期|日付|月日|と ?き|Period|Dates?(?: (?:and|&) Time)?|When",
-    "venue": "(?:開催)?(?:場所|会場)名?|開催地|開催(?:形式|形態|方法)|於|ところ|Venue|Place|Location|Where|Room",
-    "officials": r"(?:[^\W\d]{0,8}(?:座長|司会者?|委員長?|幹事団?|世話人|コーディネーター?|ファシリテーター?|発起人|代表者|講評|主査|チェア|担当者?|責任者|コメンテーター?|指導教[員官]|オーガナイザー?|モデレーター?"
+    "venue": "(?:開催)?(?:場所|会場)名?|開催地|開催(?:形式|形態|方法)|於|ところ|Venue|Place|Location|Where",
+    "officials": r"(?:(?:[^\W\d]|・){0,12}(?:座長|司会者?|委員長?|幹事団?|世話人|コーディネーター?|ファシリテーター?|発起人|代表者|講評|主査|チェア|担当者?|責任者|コメンテーター?|指導教[員官]|オーガナイザー?|モデレーター?"
     r"|連絡先|照会先|問い?合わ?せ先?|受賞者)(?:補佐)?)|パネリスト|パネラー|討論者|進行|代表|主催|共催|後援|協賛"
-    r"|(?:\w+[ -]){0,2}(?:Chair(?:s|man|person|ed by)?|Moderators?|Organi[sz]ers?|Panell?ists?|Discussants?|Committee|Contact)|(?:Organi[sz]ed|Chaired|Moderated|Posted) (?:by|on)\s",
+    r"|(?:\w+[ -]){0,2}(?:Chair(?:s|man|person|ed by)?|Moderators?|Organi[sz]ers?|Panell?ists?|Discussants?|Committee|Contact)|(?:Organi[sz]ed|Chaired|Moderated|Posted) (?:by|on)\s|Chair(?= [A-Z])",
     "aside": "(?:特集)?テーマ|議題|略歴|開催趣旨|趣旨|経歴|プロフィール|キーワード|参加費|備考|(?:講演|発表)?(?:資料|動画)|主な著書|参考文献|住所|電話|対象|定員|共同研究者"
-    r"|Keywords?|Bio(?:graphy)?|E-?mail|URL|Tel|Fax|Twitter|Theme|Note|Last (?:modified|updated?)|最終更新日?|地図",
+    r"|Keywords?|Bio(?:graphy)?|Room|E-?mail|URL|Tel|Fax|Twitter|Theme|Note|Last (?:modified|updated?)|最終更新日?|地図",
 }
 # Japanese labels are often spaced out to one width: 題　目.
 _SPACED = {name: re.sub(r"(?<=[一-鿿])(?=[一-鿿])", r"\\s*", words) for name, words in _FIELD_WORDS.items()}
 _FIELD_NAMES = "|".join(f"(?P<{name}>{words})" for name, words in _SPACED.items())
 _FIELD = re.compile(
     rf"(?!\w{{13}})(?P<open>[\[［【<＜〈《(（])?\s*(?:{_FIELD_NAMES})\s?\d?(?:\s*{OPEN}[^()（）]{{1,12}}{CLOSE}(?=\s*(?:{COLON}|$))|・所属|\s*[/／]\s*[A-Za-z &]{{3,20}})?"
-    rf"(?:(?(open)\s*[\]］】>＞〉》)）]\s*{COLON}?|(?!))|\s*{COLON}+|\s*$|(?<= by | on )|(?<![A-Za-z])(?:\s+|(?=[「『(（])))\s*",
+    rf"(?:(?(open)\s*[\]］】>＞〉》)）]\s*{COLON}?|(?!))|\s*{COLON}+|\s*$|(?<= by | on )|(?<=Chair )|(?<![A-Za-z])(?:\s+|(?=[「『(（])))\s*",
     re.IGNORECASE,
 )
 INNER_FIELD = re.compile(
     rf"(?<=[\s,，、/／)）」』\]】(（])(?=[\[【]?(?:{'|'.join(_SPACED[name] for name in ('title', 'people', 'abstract', 'venue'))}"
-    rf"|Chair)\s*[:：】\]]|(?:座\s*長|司\s*会)[\s:：])"
+    rf"|Chair)\s*[:：】\]]|(?:座\s*長|司\s*会)[\s:：]|Chair [A-Z])"
 )
 
 _KIND = (
@@ -83,6 +83,7 @@ class Affixed:
     start: int
     end: int
     time: str = ""
+    time_follows: bool = False
     serial: bool = False
     bullet: str = ""
     kind: str = ""  # such as 招待講演
@@ -100,7 +101,8 @@ def find_affixes(text: str) -> Affixed:
         suffix = _SUFFIX.search(text, max(found.start, found.end - _SUFFIX_LENGTH), found.end)
         if suffix is None:
             break
-        found.time = found.time or suffix["time"] or ""
+        if suffix["time"] and not found.time:
+            found.time, found.time_follows = suffix["time"], True
         found.end = max(len(text[: suffix.start()].rstrip()), found.start)
     return found
 

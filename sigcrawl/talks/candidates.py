@@ -66,7 +66,9 @@ def candidates_of(pieces: list[Piece]) -> list[Candidate]:
         pending.cohesion = min(pending.cohesion, piece.cohesion)
         pending.serial |= piece.serial
         pending.announced |= bool(piece.kind)
-        pending.timed |= bool(piece.time) and piece.field != "time"
+        pending.timed |= (
+            bool(piece.time) and piece.field != "time" and not (piece.time_follows and piece.line.place)
+        )
         if piece.cohesion < 0 or piece.time or piece.day or (piece.serial and pending.field != "people"):
             pending.field = ""
         if piece.text or not (piece.time or piece.day):

@@ -27,8 +27,9 @@ _BROKEN_LATIN_NAME = re.compile(
 )
 _LATIN_WORD = r"[^\W\d_a-z][^\W\d_]+(?:[-'’][^\W\d_]+)?"
 _INVERTED_NAME = re.compile(
-    rf"(?:(?i:van|von|de|der|di|da|le) ){{0,2}}{_LATIN_WORD}[,，]\s*(?![A-Z]{{2,}}$)(?:{_LATIN_WORD}|[A-Z]\.?)(?:[ -]?[A-Z]\.)*"
+    rf"(?:(?i:van|von|de|der|di|da|le) ){{0,2}}{_LATIN_WORD}(?:[,，]\s*|\s+)(?![A-Z]{{2,}}$)(?:{_LATIN_WORD}(?: [A-Z][a-z]{{1,3}})?|[A-Z]\.?)(?:[ -]?[A-Z]\.)*"
 )
+_HAS_LATIN = re.compile("[a-z]").search
 _NO_NAME_SHAPE = re.compile(rf"\d|[{KANJI}]{{7}}|[{JAPANESE}].{{15}}|.{{36}}|(?: .*){{4}}")
 
 # What its place in the line adds to a stretch's own look of a name.
@@ -63,7 +64,7 @@ def mentions(text: str) -> list[Mention]:
     if "\n" in text:
         text = _BROKEN_LATIN_NAME.sub(_mend_latin_name, _BROKEN_NAME.sub(_mend_name, text))
     found = _cut(text)
-    if len(found) > 1 and ("," in text or "，" in text):
+    if len(found) > 1 and _HAS_LATIN(text):
         found = _join_inverted_names(found, text)
     _tell_names(found)
     return _join_bare(found, text)

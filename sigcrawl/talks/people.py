@@ -107,7 +107,8 @@ class _Reader:
             score = affiliation_score(text)
             self.support = max(self.support, 2.0 if score >= ORGANISATION else 0.8 if score > -3 else 0.0)
             self.stray += 1.0 if score < -3 else 0.0
-            self.give(text)
+            if self.waiting or score > -3:
+                self.give(text)
 
     def take_bare(self, mention: Mention) -> None:
         if mention.score > 0:

@@ -24,7 +24,7 @@ NOT_THE_MEETING = re.compile(
 )
 _AFTER_DAY = re.compile(rf"(?:[\s】\]］>＞)）」:：,，.．{DASH}]|午[前後](?!\s?\d))*")
 _CODE = re.compile(r"([A-ZＡ-Ｚ]{0,3}\d{1,3}[A-Za-z]?\d{0,2})(?:\s*[.:：．]\s*|\s+|$)")
-_MAY_HOLD_FIELD = re.compile("[:：】座司]").search
+_MAY_HOLD_FIELD = re.compile(":|：|】|座|司|Chair").search
 _DAY_LEAD = 14
 _LONGEST_BODY = 4_000
 
@@ -36,6 +36,7 @@ class Piece:
     text: str
     cohesion: float
     time: str = ""
+    time_follows: bool = False
     day: str = ""
     serial: bool = False
     bullet: str = ""
@@ -113,6 +114,7 @@ def _piece(line: Line, marked: Marked, span: range, coded: set[str]) -> Piece:
 def _take(piece: Piece, found: Affixed, at: int) -> int:
     piece.text = piece.whole[at + found.start : at + found.end]
     piece.time = piece.time or found.time
+    piece.time_follows |= found.time_follows
     piece.serial |= found.serial
     piece.bullet = piece.bullet or found.bullet
     piece.kind = piece.kind or found.kind

@@ -145,7 +145,9 @@ def _is_called_off(record: Record, after: Candidate | None) -> bool:
     pieces = [member.piece for role, member in record.members if role != "skip"]
     if any(member.piece.struck for role, member in record.members if "title" in role):
         return True
-    if after and after.cohesion >= 1 and not after.introduced and len(after.piece.whole) < 24:
+    cells = {piece.line.cell for piece in pieces}
+    is_remark = after and (len(cells) > 1 or after.piece.line.cell in cells) and len(after.piece.whole) < 24
+    if after and is_remark and after.cohesion >= 1 and not after.introduced:
         pieces.append(after.piece)
     return any(
         _CALLED_OFF_WORD(piece.whole)

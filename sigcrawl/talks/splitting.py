@@ -33,6 +33,7 @@ _MID_SENTENCE = re.compile(
     r"(?:氏|様|先生|さん)\s*[にのがはを]|(?:「.*」)?(?:[とをがはのに][^ぁ-ん]|による)|(?:by|and)$|[(（][^()（）]*[)）]\s*[A-Z][a-z]|[(（].*[)）]$"
 ).match
 _MAY_HIDE_PEOPLE = re.compile(r"[(（「『｢“\"?？。．…]|\. | by | [-–—] |[a-z] [A-Z]\w+ [A-Z]\w+,").search
+_HALF_A_NAME = re.compile(r"\bby [A-Z][\w.]*$").search
 _MARKUP = 0.8
 _IN_BRACKETS = -0.5
 _EDGES = " \u3000\t\n,，、:：;；/／|｜"
@@ -94,7 +95,7 @@ def _best(readings: Iterator[tuple[str, str, float]]) -> Split | None:
 
 def _as_title(text: str) -> float:
     score = title_score(text)
-    if text.endswith((" and", " &")):
+    if text.endswith((" and", " &")) or _HALF_A_NAME(text):
         return _HOPELESS
     return (max(score, -0.3) if score > -1.6 else score) - 4.0 * bool(_MID_SENTENCE(text))
 
