@@ -21,7 +21,7 @@ _JAPANESE_ENDING = re.compile(
 _LATIN = re.compile(
     r"(?=[A-ZÉ])\b(?:Univ\w*|Institut\w*|Istituto|Inst\.|College|Laborator\w+|Labs?|Academy|School of|Department|Dept|Faculty"
     r"|Inc|Ltd|LLC|GmbH|Corp(?:oration)?|Company|Co\.|Cent(?:er|re)|Agency|Hospital|Polytech\w*|Politecnico|[EÉ]cole|Foundation"
-    r"|Ministry|Council|Museum|Observatory|Professor|Tech|Technologies$|Research$|U\.|TU|UC|ETH|EPFL|CNRS|INRIA|Inria|MIT|CMU|KAIST"
+    r"|Ministry|Council|Museum|Observatory|Professor|Scientist|Researcher|Engineer|Director of|Tech|Technologies$|Research$|U\.|TU|UC|ETH|EPFL|CNRS|INRIA|Inria|MIT|CMU|KAIST"
     r"|NTT[A-Za-z]*|NEC|IBM|NII|NICT|[NJ]?AIST|JST|JSPS|JAXA|RIKEN|ATR|KDDI|NHK|NVIDIA|Google|DeepMind|OpenAI|Microsoft|Amazon|Facebook|Intel|Yahoo"
     r"|Fujitsu|Hitachi|Toshiba|Sony|Stanford|Harvard|Princeton|Caltech)(?![A-Za-z])"
 )

@@ -15,8 +15,8 @@ from sigcrawl.talks.titles import title_score
 
 _NOT_TALKS = re.compile(
     r"委員|幹事|役員|世話人|主査|運営|組織|会員|メンバー|構成員|スタッフ|名簿|受賞(?!.*講演)|表彰|賞$|文献|業績|著書|参加者|謝辞|連絡先|問い?合"
-    r"|スポンサー|協賛|新着|更新履歴|リンク|写真|committee|organi[sz]|award|references|bibliograph|publications"
-    r"|participants|members|people|staff|sponsors|acknowledg|contact|news|what.s new",
+    r"|スポンサー|協賛|新着|更新履歴|リンク|写真|過去の|これまでの|最近の|記入例|の声$|挨拶$|committee|organi[sz]|award|references|bibliograph|publications"
+    r"|participants|members|people|staff|sponsors|acknowledg|contact|news|what.s new|previous|past meetings|recent posts|exhibit",
     re.IGNORECASE,
 )
 _PROGRAM = re.compile(
@@ -150,4 +150,4 @@ def _is_heading(piece: Piece) -> bool:
 def _heads_no_talks(piece: Piece) -> bool:
     if piece.time or piece.serial or (piece.field and piece.text) or not _NOT_TALKS.search(piece.whole):
         return False
-    return not _PROGRAM.search(piece.whole) and title_score(piece.text) <= 1.2
+    return not _PROGRAM.search(piece.whole) and (title_score(piece.text) <= 1.2 or piece.whole.endswith("賞"))

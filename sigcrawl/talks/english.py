@@ -22,10 +22,10 @@ _WORDS = frozenset(
     data database date day deadline deep demo design detail device digital dinner discrete disease do domain download
     drive driven dynamic early edge effect efficient email energy engine english error event every example
     excursion expert fast fault fee field file final first floor flow for form formal forum framework free from full
-    fuzzy game gene general global goal graph grid group growth guest guide health heat here high home hot hotel how
+    fuzzy game gene general global goal graph grid group growth guest guide hall health heat here high home hot hotel how
     human hybrid idea image impact in index info input inside into intro invited is issue it its japanese journal kernel
     key keynote knowledge language large last layer learn lecture level life limit linear link list live local logic
-    login low lunch machine main manifold many map market material matrix media meet member menu message
+    lobby login low lunch machine main manifold many map market material matrix media meet member menu message
     method mobile modal model modern module more multi music my natural net network neural new news next no
     non not note notice novel number object of on one online open optimal oral order organizer other our out
     outline over overview panel paper parallel part party past pattern people phase photo place plan platform plenary point policy

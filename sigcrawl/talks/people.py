@@ -10,6 +10,7 @@ from sigcrawl.records import Author
 from sigcrawl.talks import footnotes
 from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.dates import find_time
+from sigcrawl.talks.events import OFFICIAL_ROLE
 from sigcrawl.talks.mentions import Mention, mentions
 from sigcrawl.talks.names import is_romanised, name_score
 from sigcrawl.talks.scripts import DASH, HIRAGANA, has_japanese, unwrap
@@ -111,6 +112,8 @@ class _Reader:
                 self.give(text)
 
     def take_bare(self, mention: Mention) -> None:
+        if mention.score < 0 and OFFICIAL_ROLE.search(mention.text[-14:]):
+            self.stray += 3.0
         if mention.score > 0:
             self.support = max(self.support, 0.6 * mention.score)
         else:

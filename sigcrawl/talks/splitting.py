@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sigcrawl.talks.events import OFFICIAL_ROLE
 from sigcrawl.talks.people import people_score, read_people
 from sigcrawl.talks.pieces import Piece
 from sigcrawl.talks.scripts import BRACKET, DASH, JAPANESE, SPEAKER_MARKS
@@ -30,7 +31,7 @@ _WEIGHTS = {
     "space": -0.6,
 }
 _MID_SENTENCE = re.compile(
-    r"(?:氏|様|先生|さん)\s*[にのがはを]|(?:「.*」)?(?:[とをがはのに][^ぁ-ん]|による)|(?:by|and)$|[(（][^()（）]*[)）]\s*[A-Z][a-z]|[(（].*[)）]$"
+    r"(?:氏|様|先生|さん)\s*[にのがはを]|(?:「.*」)?(?:[とをがはのに][^ぁ-ん]|による)|(?:by|and)$|by [A-Z]|[(（][^()（）]*[)）]\s*[A-Z][a-z]|[(（].*[)）]$"
 ).match
 _MAY_HIDE_PEOPLE = re.compile(r"[(（「『｢“\"?？。．…]|\. | by | [-–—] |[a-z] [A-Z]\w+ [A-Z]\w+,").search
 _HALF_A_NAME = re.compile(r"\bby [A-Z][\w.]*$").search
@@ -95,7 +96,7 @@ def _best(readings: Iterator[tuple[str, str, float]]) -> Split | None:
 
 def _as_title(text: str) -> float:
     score = title_score(text)
-    if text.endswith((" and", " &")) or _HALF_A_NAME(text):
+    if text.endswith((" and", " &")) or _HALF_A_NAME(text) or OFFICIAL_ROLE.search(text[-14:]):
         return _HOPELESS
     return (max(score, -0.3) if score > -1.6 else score) - 4.0 * bool(_MID_SENTENCE(text))
 

@@ -7,6 +7,7 @@ from sigcrawl import limits
 from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.affixes import LINK_WORD, find_affixes
 from sigcrawl.talks.dates import find_time, has_digit
+from sigcrawl.talks.events import is_event
 from sigcrawl.talks.scripts import BRACKET, DASH, JAPANESE, SPEAKER_MARKS, has_japanese, unmarked, unwrap
 from sigcrawl.text import clean
 
@@ -23,18 +24,6 @@ _QUOTES = {
     "‘": "’",
 }
 
-_EVENT_WORDS = (
-    r"休憩|休み|昼食|夕食|朝食|ランチ|ブレ[イー]ク|開会|閉会|開場|受付|挨拶|あいさつ|懇親会|交流会|意見交換会|総会|委員会|表彰式?|授賞式|授与式|(?:総合|全体|自由)(?:討[論議]|議論)|質疑(?:応答)?"
-    r"|オープニング|クロージング|趣旨説明|概要説明|総括|諸連絡|事務連絡|講評|祝賀会|自由時間|連絡事項|写真撮影|見学会?|(?:開|閉)会(?:式|の(?:辞|言葉|ことば))|コメンテーター?|コーディネーター?|ファシリテーター?|解散|講師紹介|パネル(?:討論|ディスカッション)?|自己紹介"
-    r"|プログラム委員|スケジュール|タイムテーブル|お知らせ|ご案内|募集|申し?込み?|締め?切り?|〆切|参加者(?:一覧)?|謝辞|はじめに|おわりに|以上|趣旨|(?:講演|発表)者(?:一覧|リスト|紹介)?|アブストラクト|(?:講演|発表)(?:一覧|内容|概要|要旨)"
-)
-_EVENT = re.compile(
-    rf"^.{{0,12}}(?:{_EVENT_WORDS})(?:$|[\s「(（)）】>＞*＊・/／、，:：&＆＋]|および|及び|と)|^\W*(?:プログラム|概要|目次|討論|議論)(?:\W*$|[\s:：])"
-    r"|^\W*(?:(?:coffee|executive|tea|lunch|short|conference|welcome|poster|award|business|panel|general|free|group)\s)*"
-    r"(?:coffee|break|summary|participants|lunch|dinner|banquet|reception|registration|opening|closing|welcome|discussions?|panel|ceremony|meeting|photo|excursion|program(?:me)?|schedule|wrap.up|q&a)"
-    r"(?:\s(?:remarks?|address|session|ceremony|speech|break|and \w+|& \w+))*\s*(?:$|[(:：])",
-    re.IGNORECASE,
-)
 SESSION = re.compile(
     r"^.{0,14}(?:セッション|(?<![A-Za-z])Session|SESSION)s?(?![ァ-ヺ一-鿿ぁ-ん]|\s[a-z]|\s[A-Z][a-z]{2}|-[A-Za-z]{2})|^\W*(?:第\s*\w{1,2}\s*部|午[前後]の部|小?特集|Part\s[\dIVX]+\b|Track\s\w\b)"
 )
@@ -95,7 +84,7 @@ def title_score(text: str) -> float:
     inner = unquoted(text)
     if len(inner) < 12 and _LETTER_SPACED.fullmatch(inner):
         return title_score("".join(inner.split()))
-    if len(text) > (160 if japanese else 280) or len(inner) < 2 or _EVENT.search(inner):
+    if len(text) > (160 if japanese else 280) or len(inner) < 2 or is_event(inner):
         return NOT_A_TITLE
     if _PLACEHOLDER.fullmatch(inner):
         return 1.5  # so that its people are not given to another title
