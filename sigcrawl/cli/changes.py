@@ -2,16 +2,17 @@
 
 import json
 import re
-import sys
 import unicodedata
 from contextlib import suppress
 from datetime import datetime, time, timedelta
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import click
 
 from sigcrawl.cli.options import check_site, database_option
+from sigcrawl.cli.piping import write_chunks
 from sigcrawl.cli.tables import harmless
 from sigcrawl.errors import FilterError
 from sigcrawl.store.times import local_minute, stamp, utc_now
@@ -56,16 +57,14 @@ def command(since: str, site: str | None, as_json: bool, database: str) -> None:
     from sigcrawl.store.sources import stored_sites
 
     describe = json.JSONEncoder(ensure_ascii=False).encode if as_json else _describe
-    found = False
     with Database.open(database, "read") as opened, opened.reading() as connection:
         if site is not None:
             check_site(site, (each.id for each in stored_sites(connection)))
-        for change in changes_since(connection, since, site):
-            print(describe(change))
-            found = True
-    sys.stdout.flush()
-    if not found:
-        click.echo(f"Nothing has changed since {local_minute(since)}.", err=True)
+        changes = changes_since(connection, since, site)
+        if first := next(changes, None):
+            write_chunks(f"{describe(change)}\n".encode() for change in chain([first], changes))
+        else:
+            click.echo(f"Nothing has changed since {local_minute(since)}.", err=True)
 
 
 def _describe(change: dict[str, Any]) -> str:

@@ -21,7 +21,7 @@ from sigcrawl.output import drift_message
 from sigcrawl.page import Page
 from sigcrawl.records import Kind
 from sigcrawl.store.hashes import hash_bytes
-from sigcrawl.store.reports import IMPORTED, Ending, Fetched, SiteKey, SiteReport
+from sigcrawl.store.reports import IMPORTED, Ending, Fetched, SiteKey, SiteReport, total
 from sigcrawl.wrapper import load_formats
 
 if TYPE_CHECKING:
@@ -54,18 +54,14 @@ def command(
         warn("nothing was imported")
         sys.exit(Exit.ATTENTION)
     with Store.open(database) as store:
-        reports = _Filing(store, kind, site).save_all(chain([first], pages))
-    for doubt in (doubt for report in reports for doubt in report.doubts):
+        stored = _Filing(store, kind, site).save_all(chain([first], pages))
+    for doubt in stored.doubts:
         warn(str(doubt))
-    pages_read, records, added = (
-        sum(getattr(r, name) for r in reports) for name in ("pages", "records", "added")
-    )
-    click.echo(
-        f"Stored {records:,} {kind} ({added:,} new) from {pages_read:,} page(s) in {store.database.name}."
-    )
-    if not records:
+    records = f"{stored.records:,} {kind} ({stored.added:,} new)"
+    click.echo(f"Stored {records} from {stored.pages:,} page(s) in {store.database.name}.")
+    if not stored.records:
         warn(f"no {kind} were found; `sigcrawl extract {kind} FILE --explain` shows why")
-    if reader.had_trouble or not records or any(report.doubts for report in reports):
+    if reader.had_trouble or not stored.records or stored.doubts:
         sys.exit(Exit.ATTENTION)
 
 
@@ -109,7 +105,7 @@ class _Filing:
     kind: Kind
     site: str | None
 
-    def save_all(self, pages: Iterator[Fetched]) -> list[SiteReport]:
+    def save_all(self, pages: Iterator[Fetched]) -> SiteReport:
         run_id = self.store.start_run("import")
         site_of_root: dict[str, str] = {}
         visits: dict[str, Visit] = {}
@@ -121,9 +117,9 @@ class _Filing:
             if (site := site_of_root[root]) not in visits:
                 visits[site] = self.store.open_site(run_id, SiteKey(self.kind, site), crawled=False)
             visits[site].save(fetched)
-        reports = [visit.close(Ending(complete=False)) for visit in visits.values()]
+        report = total(visit.close(Ending(complete=False)) for visit in visits.values())
         self.store.finish_run(run_id)
-        return reports
+        return report
 
     def _site_for(self, root: str) -> str:
         """A shop that is crawled too has one history. Meetings find each other across sites anyway."""

@@ -10,6 +10,7 @@ from sigcrawl.cli.extract import warn
 from sigcrawl.cli.options import check_site, database_option
 from sigcrawl.errors import Exit
 from sigcrawl.records import Kind
+from sigcrawl.store.reports import total
 from sigcrawl.wrapper import load_formats
 
 
@@ -29,23 +30,16 @@ def command(kind: Kind | None, site: str | None, jobs: int | None, database: str
     from sigcrawl.store.writing import Store
 
     formats = load_formats(locations.format_folders())
-    reports = []
     with Store(Database.open(database, "update")) as store:
         with store.database.reading() as connection:
             sites = [each for each in stored_sites(connection) if kind in (None, each.kind)]
         if site is not None:
             check_site(site, (each.id for each in sites))
-        for report, problems in reread_sites(
-            store, [each for each in sites if site in (None, each.id)], formats, jobs
-        ):
-            reports.append(report)
-            for problem in problems:
-                warn(str(problem))
-    pages, records, added, changed, lost = (
-        sum(getattr(report, name) for report in reports)
-        for name in ("pages", "records", "added", "changed", "lost")
-    )
-    outcome = f"{added:,} new, {changed:,} changed, {lost:,} removed"
-    click.echo(f"Read {records:,} records from {pages:,} stored page(s): {outcome}.")
-    if any(report.status != "ok" for report in reports):
+        chosen = [each for each in sites if site in (None, each.id)]
+        read = total(reread_sites(store, chosen, formats, jobs))
+    for doubt in read.doubts:
+        warn(str(doubt))
+    outcome = f"{read.added:,} new, {read.changed:,} changed, {read.lost:,} removed"
+    click.echo(f"Read {read.records:,} records from {read.pages:,} stored page(s): {outcome}.")
+    if read.doubts:
         sys.exit(Exit.ATTENTION)

@@ -1,13 +1,15 @@
 """Reading the stored sources anew on every core, while this process writes the results."""
 
+import multiprocessing
 import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from sigcrawl.errors import UnreadablePageError
+from sigcrawl.errors import Exit, UnreadablePageError
 from sigcrawl.extraction import read_page
 from sigcrawl.output import drift_message
 from sigcrawl.store.reports import Ending, Problem, SiteKey, SiteReport
@@ -29,7 +31,7 @@ class _Batch:
 
 def reread_sites(
     store: Store, sites: Sequence[SiteKey], formats: Formats, jobs: int | None
-) -> Iterator[tuple[SiteReport, list[Problem]]]:
+) -> Iterator[SiteReport]:
     run_id = store.start_run("reextract")
     jobs = jobs or os.cpu_count() or 1
     with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(formats,)) as pool:
@@ -41,10 +43,8 @@ def reread_sites(
                 visit.reread(batch.rereads)
                 problems += batch.problems
             else:
-                yield (
-                    visit.close(Ending(complete=False, attention=bool(problems), problems=problems)),
-                    problems,
-                )
+                ending = Ending(complete=False, attention=bool(problems), problems=problems)
+                yield replace(visit.close(ending), doubts=tuple(problems))
                 visit, problems = None, []
     store.finish_run(run_id)
 
@@ -75,6 +75,14 @@ def _start_worker(formats: Formats) -> None:
     global _formats
     _formats = formats
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would wait for work for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(Exit.FAILED)
 
 
 def _read(site: SiteKey, pages: list[StoredPage] | None) -> _Batch | None:

@@ -1,9 +1,9 @@
 """What a crawl hands the store, and what it gets back."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
 from sigcrawl.records import Drift, Kind, Reading
 from sigcrawl.store.hashes import hash_bytes
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from sigcrawl.page import Page
 
 Status = Literal["ok", "attention", "failed"]
+COUNTS = ("pages", "unchanged", "records", "added", "changed", "lost")
 
 # The site that holds saved pages of unknown origin. They have nothing in common.
 IMPORTED = "imported"
@@ -102,3 +103,12 @@ class SiteReport:
     changed: int
     lost: int
     doubts: tuple[Problem, ...]  # the store's own: a collapsed yield, a page gone empty
+
+
+def total(reports: Iterable[SiteReport]) -> SiteReport:
+    """Several sites' reports as one, with the worst status."""
+    listed = list(reports)
+    statuses: list[Status] = ["ok", *(report.status for report in listed)]
+    status = max(statuses, key=get_args(Status).index)
+    sums = {name: sum(getattr(report, name) for report in listed) for name in COUNTS}
+    return SiteReport(status, doubts=tuple(doubt for report in listed for doubt in report.doubts), **sums)

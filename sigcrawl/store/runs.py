@@ -21,7 +21,7 @@ from sqlalchemy import (
 from sigcrawl.records import Kind
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.accounts import Origin
-from sigcrawl.store.reports import Ending, Problem, SiteKey, SiteReport, Status
+from sigcrawl.store.reports import COUNTS, Ending, Problem, SiteKey, SiteReport, Status
 from sigcrawl.store.schema import change, run, site, visit
 from sigcrawl.store.sql import Sql, bound, to_json
 from sigcrawl.store.times import PATIENCE, before
@@ -31,7 +31,6 @@ COLLAPSED = "collapsed"
 
 _LEAST_YIELD_TO_HALVE = 10  # a smaller site may well lose half of its records in a night
 _PROBLEMS_KEPT = 10
-_COUNTS = ("pages", "unchanged", "records", "added", "changed", "lost")
 
 _v = visit.c
 _of_site = _v.site_id == bindparam("site_id")
@@ -68,7 +67,7 @@ _OPEN_VISIT = Sql(
 _CLOSE_VISIT = Sql(
     update(visit)
     .where(_v.visit_id == bindparam("id"))
-    .values(bound("finished_at", "status", "problem", "collapsed", *_COUNTS))
+    .values(bound("finished_at", "status", "problem", "collapsed", *COUNTS))
 )
 _last_sound = select(func.max(_v.visit_id)).where(*_finished_crawls, _v.collapsed == 0).scalar_subquery()
 _USUAL_YIELD = Sql(select(*_v["visit_id", "records"]).where(_v.visit_id == _last_sound.correlate(None)))
@@ -174,7 +173,7 @@ def close_visit(
 ) -> SiteReport:
     status: Status = "failed" if ending.failed else "attention" if ending.attention or doubts else "ok"
     changes = _COUNT_CHANGES.rows(journal.connection, run_id=row.run_id, site_id=journal.site_id)[0]
-    counts = dict(zip(_COUNTS, (tally.pages, tally.unchanged, tally.records, *changes), strict=True))
+    counts = dict(zip(COUNTS, (tally.pages, tally.unchanged, tally.records, *changes), strict=True))
     _CLOSE_VISIT.run(
         journal.connection,
         id=row.visit_id,

@@ -49,6 +49,10 @@ TWO_MEETINGS = {
         program(A, number=7, day=DAY),
         program(B, sig="並列処理若手の会", number=7, day="2023-05-01"),
     ],
+    "two series in two languages": [
+        program(A, number=7),
+        program(B, sig="Vision Workshop", number=7, day=DAY),
+    ],
     "a count that restarts yearly": [program(A, number=1, day=DAY), program(B, number=1, day="2024-03-01")],
     "one talk given twice": [program(A, day=DAY), program(A, day="2023-06-01")],
     "two SIGs on one day": [program(A, day=DAY), program(B, sig="画像符号研究会", day=DAY)],
@@ -159,6 +163,12 @@ def test_a_page_without_talks_makes_a_meeting_only_by_announcing_one(archive):
     assert archive.rows("SELECT meeting_id, number, venue FROM talks") == [(1, 8, "北都大学")]
 
 
+def test_a_page_that_shows_todays_date_does_not_pile_up(archive):
+    for day in ("2023-01-01", "2023-01-02", "2023-01-03"):
+        archive.night({"front": program(day=day)})
+    assert archive.values("SELECT count(*) FROM source") == [1]
+
+
 def test_the_site_list_fills_in_the_sig_and_the_society(archive):
     site = replace(SIG, name="並列処理研究会", society="計算学会")
     archive.night(
@@ -249,6 +259,13 @@ def test_an_emptied_page_never_withdraws_however_long_it_lasts(archive, emptied)
 
     assert statuses == ["attention"] * 8 + ["ok"] * 2
     assert archive.rows("SELECT * FROM talks ORDER BY 1") == before
+
+
+def test_a_program_that_returns_after_weeks_goes_on_from_where_it_was(archive):
+    other = {"other": program(C, D, number=6)}
+    for content in (program(A, B, number=7), *[program(number=7)] * 10, program(A, number=7)):
+        archive.night({"p": content, **other})
+    assert archive.changes() == [("withdrawn", B, None, None, None)]
 
 
 def test_what_a_page_stops_saying_of_its_meeting_is_kept(archive):

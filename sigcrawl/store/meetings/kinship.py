@@ -83,7 +83,7 @@ def _number_suffices(one: Outline, other: Outline) -> bool:
         return not both_have_talks or (apart or 0) <= NEIGHBOURING_DAYS
     if clash(one.stated_names, other.stated_names):
         return apart == 0 and not both_have_talks
-    return not apart
+    return apart == 0 or (apart is None and are_alike(one.stated_names, other.stated_names))
 
 
 def _tie_by_dates(one: Outline, other: Outline) -> Tie:

@@ -59,7 +59,7 @@ def _fullest_first(account: Account) -> tuple[object, ...]:
     stated = [meeting.society, meeting.title, meeting.start_date, meeting.venue, *account.outline.numbers]
     details = sum(bool(talk.start) + bool(talk.abstract) + len(talk.authors) for talk in talks)
     fullness = (-len(talks), not account.is_current, -sum(map(bool, stated)), -details)
-    return *fullness, -len(account.url), account.url, account.outline.origin.key, account.source_id
+    return *fullness, -len(account.url), account.url, account.outline.origin.key, -account.account_id
 
 
 def _dates(accounts: Sequence[Account], contributors: set[Account]) -> tuple[str | None, str | None]:

@@ -68,13 +68,14 @@ class PageAccounts:
     def revise(self, page_id: int, source_id: int, telling: Telling) -> None:
         """The page has changed."""
         new = telling.account(source_id)
-        old = next((a for a in self._accounts if self._continues(a.outline, new.outline)), None)
+        continued = [account for account in self._accounts if self._continues(account.outline, new.outline)]
+        old = min(continued, key=lambda each: bool(each.outline.titles) != bool(new.entries), default=None)
         if old and old.outline.titles and not new.entries:
             old = None  # the program was taken down, which withdraws nothing
             new = replace(new, outline=replace(new.outline, announced=False))
         for account in list(self._accounts):
             if account is not old and account.is_current:
-                self._retire(account)
+                self._retire(account, new.outline)
         if old:
             self._shelf.load_entries([old])
             self._replace(old, new, _revised_entries(old.entries or (), new.entries or ()), _FIELDS)
@@ -117,8 +118,10 @@ class PageAccounts:
             self._accounts.append(new)
             self._touched.append(new)
 
-    def _retire(self, account: Account) -> None:
-        if account.meeting_id is None:
+    def _retire(self, account: Account, successor: Outline) -> None:
+        """A bare date gives way to the next, or a page that shows today's would add an account each night."""
+        outline = account.outline
+        if successor.days and not (outline.titles or outline.numbers or outline.announced):
             self._touch_kin(account)
             self._shelf.remove(account)
             self._accounts.remove(account)
