@@ -5,10 +5,12 @@ import io
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 from contextlib import suppress
 from datetime import date, datetime
+from pathlib import Path
 
 import icalendar
 import pybtex.database
@@ -54,6 +56,14 @@ def test_search_prints_the_views_rows(library, library_url, kind):
         view = connection.exec_driver_sql(f"SELECT * FROM {kind} ORDER BY 1").mappings().all()
     assert sorted(printed, key=lambda row: row[f"{kind[:-1]}_id"]) == [dict(row) for row in view]
     assert json.loads(output(library_url, "export", kind, "--to", "json")) == printed
+
+
+def test_the_manuals_examples_run(library_file):
+    manual = (Path(__file__).parents[2] / "docs" / "search.md").read_text(encoding="utf-8")
+    examples = re.findall(r"^sigcrawl ((?:search|export) .*)", manual, re.MULTILINE)
+    printed = [output(library_file, *example.split()) for example in examples]
+    assert len(printed) == 5
+    assert "並列ガベージコレクションの評価" in printed[0]
 
 
 def test_options_given_twice_must_both_match(library_file):
