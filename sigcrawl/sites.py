@@ -132,6 +132,8 @@ def site_from(table: dict[str, Any], kind: Kind, host_delays: dict[str, float] |
     for key, value in table.items():
         if key not in _KEYS:
             raise ValueError(f"unknown key {unknown_name(key, _KEYS)}")
+        if value == "":
+            continue
         try:
             values[key] = _KEYS[key](value)
         except ValueError as error:

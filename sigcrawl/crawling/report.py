@@ -22,6 +22,7 @@ _NOTES: dict[str, str] = {
     Cause.DEAD_LINK: "dead link",
     Cause.NOT_A_PAGE: "link to no web page",
     Cause.OFF_SITE: "redirect off the site",
+    Cause.SCRIPTED: "page drawn by scripts",
     Cause.ROBOTS: "link refused by robots.txt",
 }
 

@@ -110,9 +110,8 @@ async def _run_spider(spider: str, sites: list[Site], session: Session, settings
         await running
         raise
     stats = crawler.stats.get_stats()
-    if sum(stats[name] for name in stats if name.startswith("feedexport/success_count")) < len(
-        settings["FEEDS"]
-    ):
+    written = sum(stats[name] for name in stats if name.startswith("feedexport/success_count"))
+    if written < len(settings["FEEDS"]):
         session.failure = session.failure or "the output file could not be written"
 
 

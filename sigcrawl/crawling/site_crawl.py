@@ -16,6 +16,8 @@ from sigcrawl.store.reports import Ending, KnownPage, Problem
 
 # Every site has some of these. They matter only on a page that is known to count.
 _EVERYDAY = (Cause.DEAD_LINK, Cause.NOT_A_PAGE, Cause.OFF_SITE, Cause.ROBOTS)
+# These notes become problems when they may be why a site gave nothing.
+_EXCUSES = (Cause.ROBOTS, Cause.SCRIPTED)
 
 
 class SiteCrawl:
@@ -34,7 +36,6 @@ class SiteCrawl:
         self._is_complete = True
         self._is_late = False
         self._pages = self._records = 0
-        self._scripted: str | None = None
 
     def known(self, url: str) -> KnownPage | None:
         return self.visit.known(lasting_url(url))
@@ -98,7 +99,10 @@ class SiteCrawl:
 
     def _note_empty(self, target: Target, leads: Leads) -> None:
         if leads.scripted:
-            self._scripted = self._scripted or lasting_url(target.url)
+            message = (
+                "its listing is drawn by scripts; save it from a browser and use `sigcrawl import offers`"
+            )
+            self._notes.append(Problem(Cause.SCRIPTED, lasting_url(target.url), message))
         if any(map(self._held_records, target.redirected_from)):
             self.failed(
                 target, Cause.REDIRECT, f"held records, but now redirects to {lasting_url(target.url)}"
@@ -124,15 +128,9 @@ class SiteCrawl:
 
     def _explain_no_records(self) -> None:
         self._is_complete = False
-        if refused := [note for note in self._notes if note.cause == Cause.ROBOTS]:
-            self._problems += refused
-            self._notes = [note for note in self._notes if note.cause != Cause.ROBOTS]
-        if self._scripted:
-            message = (
-                "its listing is drawn by scripts; save it from a browser and use `sigcrawl import offers`"
-            )
-            self._problems.append(Problem(Cause.SCRIPTED, self._scripted, message))
-        elif not self._problems:
+        self._problems += [note for note in self._notes if note.cause in _EXCUSES]
+        self._notes = [note for note in self._notes if note.cause not in _EXCUSES]
+        if not self._problems:
             hint = f"`sigcrawl extract {self.site.kind} URL --explain` says why"
             if self.frontier.elsewhere:
                 hint = f"it links to {lasting_url(self.frontier.elsewhere)}, which only `allow` would let in"

@@ -122,6 +122,12 @@ def test_a_listing_drawn_by_scripts_is_reported_as_that(project, serve, site):
     assert "drawn by scripts" in outcome.sites[0].problems[0].message
 
 
+def test_one_category_drawn_by_scripts_is_noted(project, whole_shop, site):
+    whole_shop.pages["/category/cups/"] = page('<div id="app"></div><script src="/bundle.js"></script>')
+    [note] = project.crawl(site(whole_shop, "offers")).sites[0].notes
+    assert (note.cause, note.url) == ("drawn by scripts", whole_shop.url("/category/cups/"))
+
+
 def test_the_list_may_name_the_currency_and_the_next_link(project, serve, site):
     dollars = (
         listing(stock("A"), extra='<a id="on" href="/b">…</a>')

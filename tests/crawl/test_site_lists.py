@@ -35,6 +35,7 @@ within = "#main"
 [[site]]
 id = "os"
 start = "https://os.example"
+within = ""
 """
 ONE = '[[site]]\nid = "a"\nstart = ["https://a.example/"]\n'
 
@@ -58,7 +59,7 @@ def test_every_key_is_read(written):
     )  # fmt: skip
     assert pro.hosts == {"sig.example", "slow.example"}
     assert Site.from_json(pro.as_json()) == pro
-    assert os.start == ("https://os.example/",)
+    assert (os.start, os.within) == (("https://os.example/",), ())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932", "euc_jp"])
