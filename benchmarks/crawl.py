@@ -1,17 +1,18 @@
 """Crawls on loopback, beside spiders as people write them.
 
-Each figure is the CPU time of a whole process, its start included. The server's is not counted.
+CPU time is that of a whole process, its start included. The server's is not counted.
 """
 
 import sqlite3
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.crawl_pages import PROGRAM_FORMAT, RECORDS_A_PAGE, shop_page, sig_page
-from benchmarks.harness import ROOT, Usage, figure, measure, ratio
+from benchmarks.crawl_pages import PROGRAM_FORMAT, RECORDS_A_PAGE, long_listing, shop_page, sig_page
+from benchmarks.harness import ROOT, SIGCRAWL, Usage, figure, measure, ratio
 from tests.server import Server
 
 PAGES = 2_000
@@ -98,8 +99,23 @@ def growth() -> None:
     figure(f"peak memory of a crawl of {10 * PAGES:,} pages", large.peak_mb, "MB", at_most=300)
 
 
+def stalls() -> None:
+    """How long one shop's downloads wait while another's single, huge page is read and stored."""
+    huge = long_listing(10_000)
+    with served(shop_page, 500) as bench, Server({"/": huge}) as other:
+        sites = bench.folder / "sites.list"
+        sites.write_text(
+            "".join(f'[[site]]\nid = "{s.port}"\nstart = "{s.url()}"\n' for s in (bench.server, other))
+        )
+        measure([*SIGCRAWL, "crawl", "shops", "--sites", sites, "--db", bench.folder / "ours.sqlite"])
+        gap = max(later.time - hit.time for hit, later in pairwise(bench.server.hits))
+    figure(
+        f"longest pause in one host's downloads, beside a page of {len(huge.encode()) >> 20} MiB", gap, "s"
+    )
+
+
 def main(*names: str) -> None:
-    for part in (shops, programs, growth):
+    for part in (shops, programs, stalls, growth):
         if not names or part.__name__ in names:
             part()
 

@@ -83,6 +83,13 @@ def shop_page(path: str, pages: int) -> str | None:
     return _framed(f"カテゴリ {section}", main, _menu("category", min(pages, 2000), "カテゴリ"))
 
 
+def long_listing(offers: int) -> str:
+    chance = random.Random(0)
+    return _framed(
+        "全商品", f'<ul class="products">{"".join(_card(n, chance) for n in range(offers))}</ul>', ""
+    )
+
+
 def _card(item: int, chance: random.Random) -> str:
     name = f"{chance.choice(_QUALITIES)} {chance.choice(_GOODS)} {chance.randrange(8, 30)}cm No.{item}"
     price = chance.randrange(30, 3000) * 10

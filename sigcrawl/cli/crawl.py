@@ -4,6 +4,7 @@ import click
 
 from sigcrawl import locations
 from sigcrawl.cli.options import database_option
+from sigcrawl.crawling.garbage import collect_rarely
 
 
 def _pairs(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -45,6 +46,7 @@ def command(
 
     Exits with 0 if all is well, 1 if the crawl failed, 2 on wrong usage, and 3 if a site needs attention.
     """
+    collect_rarely()
     from sigcrawl.crawling.run import crawl_by_name
     from sigcrawl.crawling.setup import feeds_to
 

@@ -1,7 +1,6 @@
 """Running a crawl: the one way in for `scrapy crawl`, `sigcrawl crawl`, the nightly run and the workers."""
 
 import asyncio
-import gc
 import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ from scrapy.utils.misc import load_object
 
 from sigcrawl import locations
 from sigcrawl.crawling import report
+from sigcrawl.crawling.garbage import collect_rarely
 from sigcrawl.crawling.outcome import Outcome
 from sigcrawl.crawling.session import Session
 from sigcrawl.crawling.setup import check, manners_from, spider_settings
@@ -33,8 +33,6 @@ _SPIDERS: dict[Kind, str] = {
     "talks": "sigcrawl.spiders.sigpro.SigproSpider",
     "offers": "sigcrawl.spiders.shops.ShopsSpider",
 }
-# A page makes thousands of short-lived objects, and Python's default looks for cycles after every 700.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +85,7 @@ async def crawl_sites(
     sites: Sequence[Site], session: Session, settings: Mapping[str, Any] | None = None
 ) -> Outcome:
     """The same on a running loop. Once cancelled, it stops its downloads and leaves open sites unjudged."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_rarely()
     for kind, spider in _SPIDERS.items():
         own = [site for site in sites if site.kind == kind]
         if own and not session.is_halted:

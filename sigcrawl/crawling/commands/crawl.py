@@ -6,6 +6,7 @@ import sys
 from scrapy.commands import crawl as scrapy_crawl
 from scrapy.exceptions import UsageError
 
+from sigcrawl.crawling.garbage import collect_rarely
 from sigcrawl.errors import Exit, SigcrawlError
 
 
@@ -19,6 +20,7 @@ class Command(scrapy_crawl.Command):
         if len(args) != 1:
             raise UsageError("name one spider: sigpro or shops")
         assert self.settings is not None
+        collect_rarely()
         try:
             from sigcrawl.crawling.run import crawl_by_name
             from sigcrawl.crawling.setup import changed_in
