@@ -77,8 +77,8 @@ class _Filter:
     @classmethod
     def parse(cls, typed: Mapping[str, str | None]) -> Self:
         """The filter that these texts describe. Blank texts and names of no field are passed over."""
-        texts = {field.name: clean(typed.get(field.name) or "") for field in fields(cls)}
-        return cls(**{name: cls._value(name, text) for name, text in texts.items() if text})
+        values = {field.name: cls._value(field.name, typed.get(field.name) or "") for field in fields(cls)}
+        return cls(**{name: value for name, value in values.items() if value != ""})
 
     @classmethod
     def _value(cls, name: str, text: str) -> Any:
@@ -86,7 +86,8 @@ class _Filter:
             raise FilterError(name, f"{text[:20]}…", f"within {limits.SEARCH_CHARACTERS} characters")
         if _SURROGATE.search(text):
             raise FilterError(name, _SURROGATE.sub("?", text), "in the terminal's encoding")
-        if name not in cls._parsers:
+        text = clean(text)
+        if not text or name not in cls._parsers:
             return text
         try:
             return cls._parsers[name](unicodedata.normalize("NFKC", text))
