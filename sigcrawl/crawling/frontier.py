@@ -17,8 +17,11 @@ from sigcrawl.crawling.scope import Footing, Scope
 from sigcrawl.sites import Site
 
 # A calendar never ends, but its addresses all have one shape. This many of a shape in a row may bring
-# nothing new before the rest are left. Links that the start page itself shows are always taken.
+# nothing new before the rest are left.
 _PATIENCE = {Rank.UNLIKELY: 25, Rank.UNKNOWN: 40, Rank.LIKELY: 60, Rank.BEST: 150}
+# An archive's list is finite however barren, so the first few pages of any shape have all their links taken.
+_TRUSTED_PAGES_OF_A_SHAPE = 3
+_PATIENCE_WITH_ALL_SHAPES = 1_000
 _EMPTY_PAGES_IN_A_LISTING = 3
 _REQUESTS_A_SITE = 4 * REQUESTS_AT_ONCE
 _VARYING = re.compile(r"(?<==)[^&;]*|[^/?&;=._-]*\d[^/?&;=._-]*")
@@ -29,7 +32,7 @@ _SAME_FOLDER_OVER_AND_OVER = re.compile(r"((?:/[^/?]{1,80}){1,3})\1\1\1(?:/|$)")
 class Target:
     url: str
     rank: int
-    depth: int = 0
+    is_trusted: bool = True
     found_on: str = ""  # the shape of the page that linked to it
     steps_from_home: int = 0
     redirected_from: tuple[str, ...] = ()
@@ -53,6 +56,7 @@ class Frontier:
         self._taken: set[str] = set()
         self._digests: set[str] = set()
         self._barren: Counter[str] = Counter()
+        self._all_barren = 0
         self._pages_left = site.max_pages
         self.skipped = 0
         self.elsewhere: str | None = None  # a promising link that leaves the site
@@ -96,6 +100,7 @@ class Frontier:
                 self._scope.start_at(url, bool(leads.digest) or self._held_records(page.url))
         shape = page.shape
         self._note_yield(shape, page.found_on, leads.digest)
+        is_trusted = page.rank == Rank.START or self._barren[shape] <= _TRUSTED_PAGES_OF_A_SHAPE
         beyond = None
         for url, rank in leads.links.items():
             if self._ranks.get(_key(url), -1) >= rank or self._scope.denies(url):
@@ -109,7 +114,7 @@ class Frontier:
                 url, rank, Footing(page.url, page.steps_from_home, bool(leads.digest))
             )
             if steps is not None and not _SAME_FOLDER_OVER_AND_OVER.search(url):
-                link = Target(url, rank, page.depth + 1, shape, steps)
+                link = Target(url, rank, is_trusted, shape, steps)
                 if following := _next_in_listing(page, link, leads.digest) if is_paging else link:
                     self._add(following)
         return beyond
@@ -117,9 +122,10 @@ class Frontier:
     def _note_yield(self, shape: str, found_on: str, digest: str) -> None:
         if digest and digest not in self._digests:
             self._digests.add(digest)
-            self._barren[shape] = self._barren[found_on] = 0
+            self._barren[shape] = self._barren[found_on] = self._all_barren = 0
         else:
             self._barren[shape] += 1
+            self._all_barren += 1
 
     def missed(self, target: Target) -> None:
         """Dead links may go on for ever too."""
@@ -168,10 +174,13 @@ class Frontier:
         return min(ready)[1] if ready and self._in_flight.total() < _REQUESTS_A_SITE else None
 
     def _is_exhausted(self, target: Target) -> bool:
-        if target.depth <= 1 or (target.rank == Rank.NEXT and self._site.kind == "offers"):
+        if target.rank == Rank.START or (target.rank == Rank.NEXT and self._site.kind == "offers"):
             return False
         patience = _PATIENCE[Rank(min(target.rank, Rank.BEST))]
-        return self._barren[target.shape] >= patience and not self._held_records(target.url)
+        is_barren = (not target.is_trusted and self._barren[target.shape] >= patience) or (
+            target.rank < Rank.BEST and self._all_barren >= _PATIENCE_WITH_ALL_SHAPES
+        )
+        return is_barren and not self._held_records(target.url)
 
 
 def _next_in_listing(page: Target, link: Target, digest: str) -> Target | None:

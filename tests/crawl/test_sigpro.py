@@ -87,6 +87,22 @@ def test_an_endless_calendar_ends(project, serve, site, address):
     assert len(server.paths) < 80
 
 
+def test_a_maze_of_unlike_addresses_ends(project, serve, site, monkeypatch):
+    monkeypatch.setattr("sigcrawl.crawling.frontier._PATIENCE_WITH_ALL_SHAPES", 30)
+    server = serve({"*": lambda hit: page(links(f"{hit.path}a", f"{hit.path}b"))})
+    project.crawl(site(server))
+    assert 30 <= len(server.paths) < 40
+
+
+def test_old_programs_are_found_below_many_meetings_with_none(project, serve, site):
+    archive = page(links(*(f"/m/{n}" for n in range(90, 0, -1)), text="研究会"))
+    server = serve(
+        {"/": page(links("/past")), "/past": archive, "/m/1": program(1), "*": page("See the PDF")}
+    )
+    project.crawl(site(server))
+    assert project.meetings() == [1]
+
+
 def test_a_long_archive_is_not_taken_for_a_calendar(project, serve, site):
     server = serve()
     for n in range(70):
