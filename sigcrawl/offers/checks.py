@@ -1,7 +1,7 @@
 """Whether what a format read is offers, and whether it left any unread."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sigcrawl.offers import cues, money
 from sigcrawl.offers.cues import Kind
@@ -12,12 +12,14 @@ ANCHOR = "a price"
 SHARE_OF_ODD_ROWS = 0.5
 
 _DIGIT = re.compile(r"\d")
+_CAPTION_END = re.compile("[:：]")
 _LETTER = re.compile(r"[^\W\d_]")
 _ON_REQUEST = re.compile(
     r"売|切れ|在庫|入荷|終了|未定|問い?合|見積|オープン|時価|無料|sold|stock|call|ask|request|free|soon|availab",
     re.IGNORECASE,
 )
 _LONGEST_LINE = 150  # beyond which a line is prose, whatever sums it mentions
+_TIMES_DEARER = 3
 _LONGEST_PRICE = 400
 _LONGEST_NAME = 600
 
@@ -51,6 +53,19 @@ def oddity(row: Row) -> tuple[str, str] | None:
     return None
 
 
+def outdone(row: Row, record_text: Callable[[], str]) -> tuple[str, str] | None:
+    """A number with no sign may be a count of stock that has taken the price's column."""
+    if "price" not in row or _prices(row["price"]) or not (read := money.read_price(row["price"])):
+        return None
+    lines = [
+        line for line in record_text().split("\n") if line not in (row.get("name"), row.get("list_price"))
+    ]
+    signed = [amount for line in lines for amount in money.amounts(line) if amount.kind >= Kind.PLAIN]
+    if signed and all(amount.value() > _TIMES_DEARER * read.price.value() for amount in signed):
+        return "price", "is a bare number, and the record has a price elsewhere"
+    return None
+
+
 def anchors(text: str, rows: Sequence[Row]) -> list[str]:
     """Selling prices that have something to name them."""
     if not _DIGIT.search(text):
@@ -66,10 +81,19 @@ def _prices(text: str) -> tuple[money.Spot, ...]:
 
 def is_a_price(text: str) -> bool:
     """An amount with a sign that is not points or postage, or else a number by itself."""
+    if "\n" in text and sum(map(_is_a_named_price, text.split("\n"))) > 1:
+        return False
     if spots := _prices(text):
         return any(spot.kind for spot in spots)
     rest = cues.CAPTION.sub("", _DIGIT.split(money.narrowed(text))[0]) + _DIGIT.split(text)[-1]
     return bool(money.read_price(text)) and not _LETTER.search(rest)
+
+
+def _is_a_named_price(line: str) -> bool:
+    """Whether a line is a product of its own, rather than a captioned price in one product's box."""
+    spots = [spot for spot in _prices(line) if spot.kind == Kind.PLAIN and spot.tax is None]
+    before = line[: spots[0].start] if spots else ""
+    return not _CAPTION_END.search(before) and len(_LETTER.findall(before)) > 3 and _has_words(line)
 
 
 def _has_words(text: str) -> bool:

@@ -1,7 +1,7 @@
 """Whether what a format read is talks, and whether it left any unread."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from sigcrawl.talks.affiliations import affiliation_score
 from sigcrawl.talks.affixes import find_affixes
@@ -52,6 +52,11 @@ def oddity(row: Row) -> tuple[str, str] | None:
     place = row.get("affiliation")
     if place and affiliation_score(place) < 0 and people_score(place) > _SURELY_PEOPLE:
         return "affiliation", "is people"
+    return None
+
+
+def outdone(row: Row, record_text: Callable[[], str]) -> tuple[str, str] | None:
+    """People and titles show what they are by themselves."""
     return None
 
 

@@ -1,21 +1,26 @@
 """Whether a format still fits a page: are its values what they should be, and is any record left unread?"""
 
+import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import Protocol, cast
 
 from sigcrawl.records import Kind
 from sigcrawl.text import clean
 from sigcrawl.wrapper.applying import REGION, Application, can_be
+from sigcrawl.wrapper.matching import Match
 from sigcrawl.wrapper.misses import describe_misses
 from sigcrawl.wrapper.notation import EOF, SOF
-from sigcrawl.wrapper.source import Span
+from sigcrawl.wrapper.source import Source, Span
 from sigcrawl.wrapper.unread import unread_stretches
 
 Row = dict[str, str]
 
 _QUOTED_CHARACTERS = 60
+_SAMPLE = 3
+_BYTES_TO_RECORD_END = 500
+_RECORD_END = re.compile(rb"</(?:tr|li|div|dl|article)>")
 
 
 class Checks(Protocol):
@@ -32,6 +37,9 @@ class Checks(Protocol):
 
     def oddity(self, row: Row) -> tuple[str, str] | None:
         """An item that looks wrong, as a few on a healthy page do."""
+
+    def outdone(self, row: Row, record_text: Callable[[], str]) -> tuple[str, str] | None:
+        """An item that could be right, were there no likelier value elsewhere in its record."""
 
     def anchors(self, text: str, rows: Sequence[Row]) -> list[str]:
         """The lines of a text that seem to belong to records other than `rows`."""
@@ -54,7 +62,7 @@ def find_doubts(
         lost = [miss.cause for miss in describe_misses(application, patterns=False)]
         if odd := _misshapen(application.fields.common):
             lost.append(f"commondata.{odd[0]} {odd[1]}: {_quoted(application.fields.common[odd[0]])}")
-        return [*lost, *_wrong_values(rows, application), *_unread(application, rows)]
+        return [*lost, *_wrong_values(rows, application), *_outdone(application), *_unread(application, rows)]
     bounds = application.format.region
     fenced = REGION not in application.misses and (bounds.head != SOF or bounds.tail != EOF)
     unread = _unread(application, rows) if fenced else []
@@ -73,6 +81,23 @@ def _wrong_values(rows: list[Row], application: Application) -> list[str]:
             return []
     row, (item, cause) = wrong[0]
     return [f"{{{item}}} {cause} in {len(wrong)} of {len(rows)} records, as in {_quoted(row[item])}"]
+
+
+def _outdone(application: Application) -> list[str]:
+    """Columns change places in all records at once, so the first few tell."""
+    checks, source = checks_for(application.format.kind), application.source
+    sample = list(zip(application.records[:_SAMPLE], application.fields.rows, strict=False))
+    found = [checks.outdone(row, partial(_record_text, source, record)) for record, row in sample]
+    if not (found[0] and all(found)):
+        return []
+    item, cause = found[0]
+    return [f"{{{item}}} {cause}, as in {_quoted(sample[0][1][item])}"]
+
+
+def _record_text(source: Source, record: Match) -> str:
+    """The match, and the rest of its row or card."""
+    end = _RECORD_END.search(source.folded, record.gaps[-1][1], record.end + _BYTES_TO_RECORD_END)
+    return source.text(record.start, end.start() if end else record.end)
 
 
 def _misshapen(row: Row) -> tuple[str, str] | None:

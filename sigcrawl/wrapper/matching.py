@@ -103,7 +103,8 @@ def _displaces(match: Match, last: Match, listed_earlier: bool, source: Source) 
         more_items = len(match.pattern.named) - len(last.pattern.named)
         return more_items > 0 or (more_items == 0 and listed_earlier)
     # A whole record that starts inside a gap of another is the neighbour which that one would swallow.
-    return len(match.pattern.named) > 1 and any(start <= match.start < end for start, end in last.gaps)
+    is_inside = match.first_value < last.end and any(start <= match.start < end for start, end in last.gaps)
+    return is_inside and len(match.pattern.named) > 1
 
 
 class Scan:

@@ -62,7 +62,7 @@ class Cover:
                 choices[first_item, "opener"][:4],
                 choices[first_item, "closer"][:2],
                 choices[second_item, "opener"][:3],
-                choices[second_item, "closer"][:2],
+                choices[second_item, "closer"][:4],
             )
             for signpost, opener, closer, *edges in combinations:
                 leading = Slot(first_item, first, opener, closer, signpost)

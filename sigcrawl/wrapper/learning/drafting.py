@@ -70,8 +70,9 @@ class Draft:
             for landmark in sorted(self.landmarks, reverse=True)
         }
         pattern = Pattern(text)
+        is_whole = bool(pattern.element_tags) and not leaps(pattern)
         cost = sum(costs.values()) + _REPEAT_COST * (len(route) - len(marks))
-        return None if waiting else (pattern, cost - _WHOLE_ELEMENT_BONUS * bool(pattern.element_tags))
+        return None if waiting else (pattern, cost - _WHOLE_ELEMENT_BONUS * is_whole)
 
     def is_read_by(self, pattern: Pattern, source: Source) -> bool:
         marks = self.marks
