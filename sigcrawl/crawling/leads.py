@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import IntEnum
 from functools import lru_cache
 from hashlib import blake2b
@@ -38,9 +38,10 @@ class Leads:
     links: dict[str, int] = field(default_factory=dict)  # URL: rank
     digest: str = ""  # of its records, to tell a page that repeats another; empty if it has none
     scripted: bool = False
+    awaits_program: bool = False  # it held talks once, and now announces a meeting that has none yet
 
     def as_text(self) -> str:
-        return json.dumps([self.found_by, self.links, self.digest, self.scripted], separators=(",", ":"))
+        return json.dumps([getattr(self, each.name) for each in fields(self)], separators=(",", ":"))
 
     @classmethod
     def from_text(cls, text: str) -> "Leads":

@@ -1,6 +1,7 @@
 """One site's crawl from start to verdict: what to fetch next, what went wrong, and whether it matters."""
 
 from hashlib import blake2b
+from shlex import quote
 from time import monotonic
 
 from sigcrawl.crawling.addresses import lasting_url
@@ -34,7 +35,7 @@ class SiteCrawl:
         self._problems: list[Problem] = []
         self._notes: list[Problem] = []
         self._is_complete = True
-        self._is_late = False
+        self._is_late = self._awaits_program = False
         self._pages = self._records = 0
 
     def known(self, url: str) -> KnownPage | None:
@@ -83,7 +84,7 @@ class SiteCrawl:
 
     def close(self) -> SiteOutcome:
         self._judge_limits()
-        if self._pages and not self._records:
+        if self._pages and not self._records and not self._awaits_program:
             self._explain_no_records()
         if not self._pages and not self._problems:
             self._problems.append(Problem(Cause.REDIRECT, self.site.start[0], "redirects in a loop"))
@@ -98,6 +99,7 @@ class SiteCrawl:
         return problem.url not in self.site.start, str(problem)
 
     def _note_empty(self, target: Target, leads: Leads) -> None:
+        self._awaits_program |= leads.awaits_program
         if leads.scripted:
             message = (
                 "its listing is drawn by scripts; save it from a browser and use `sigcrawl import offers`"
@@ -131,7 +133,7 @@ class SiteCrawl:
         self._problems += [note for note in self._notes if note.cause in _EXCUSES]
         self._notes = [note for note in self._notes if note.cause not in _EXCUSES]
         if not self._problems:
-            hint = f"`sigcrawl extract {self.site.kind} URL --explain` says why"
+            hint = f"`sigcrawl extract {self.site.kind} {quote(self.site.start[0])} --explain` says why"
             if self.frontier.elsewhere:
                 hint = f"it links to {lasting_url(self.frontier.elsewhere)}, which only `allow` would let in"
             self._problems.append(Problem(Cause.NOTHING_FOUND, None, f"no {self.site.kind} found; {hint}"))

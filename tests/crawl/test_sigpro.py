@@ -144,6 +144,21 @@ def test_a_site_with_no_talks_needs_attention_and_says_where_they_may_be(project
     assert "https://society.example/1, which only `allow`" in outcome.sites[0].problems[0].message
 
 
+def test_a_page_for_the_next_meeting_may_wait_for_its_program(project, serve, site):
+    server = serve()
+    for html in (
+        program(1),
+        program(2, talks=0),
+        program(2, talks=0),
+        program(2, talks=0, extra="<p>Soon</p>"),
+    ):
+        server.pages["/"] = html
+        assert project.crawl(site(server)).status == Exit.OK
+    server.pages["/"] = page("Under construction")
+    assert project.crawl(site(server)).status == Exit.ATTENTION
+    assert project.column("SELECT status FROM talks") == ["listed"] * 3
+
+
 def test_a_real_sigs_site(project, site, shared):
     handler = functools.partial(SimpleHTTPRequestHandler, directory=shared / "sites" / "sig-fpai")
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
