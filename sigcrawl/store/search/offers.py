@@ -34,9 +34,11 @@ class _Clause:
 
 def offer_ids(connection: Connection, query: OfferFilter) -> Select[int]:
     """Every match's id, in order. SQLite has no statistics here, so its plan is chosen by small probes."""
-    words, shop, price = _words(connection, query), _shop(connection, query), _price(connection, query)
-    clauses = [clause for clause in (words, shop, price) if clause]
-    row_tests = [*_plain_conditions(query), *(clause.test for clause in (shop, price) if clause)]
+    words, price = _words(connection, query), _price(connection, query)
+    clauses = list(filter(None, (words, price, _shop(connection, query), _currency(connection, query))))
+    row_tests = [clause.test for clause in clauses if clause is not words]
+    if query.status:
+        row_tests.append(offer.c.status == query.status)
     walk = _walk(query, price)
     found = walk.where(*row_tests, *_tests(words))
     if is_postgres(connection):
@@ -141,20 +143,23 @@ def _price(connection: Connection, query: OfferFilter) -> _Clause | None:
     return _on_column(connection, offer.c.price, lambda price: price.between(low, high))
 
 
+def _currency(connection: Connection, query: OfferFilter) -> _Clause | None:
+    if not query.currency:
+        return None
+    return _on_column(connection, offer.c.currency, lambda currency: currency == query.currency)
+
+
 def _on_column(
-    connection: Connection, column: ColumnElement[int], condition: Callable[[ColumnElement[int]], Condition]
+    connection: Connection, column: ColumnElement[Any], condition: Callable[[ColumnElement[Any]], Condition]
 ) -> _Clause:
     ids = select(offer.c.offer_id).where(condition(column)).correlate(None)
-    return _Clause(ids, condition(column), condition(column if is_postgres(connection) else column + 0))
+    tested = column if is_postgres(connection) else _unindexed(column)
+    return _Clause(ids, condition(column), condition(tested))
 
 
-def _plain_conditions(query: OfferFilter) -> list[Condition]:
-    conditions = []
-    if query.status:
-        conditions.append(offer.c.status == query.status)
-    if query.currency:
-        conditions.append(offer.c.currency == query.currency)
-    return conditions
+def _unindexed(column: ColumnElement[Any]) -> ColumnElement[Any]:
+    """The same value, in a form that no index holds."""
+    return func.coalesce(column, None)
 
 
 def _order(query: OfferFilter, indexed: bool) -> list[ColumnElement[Any]]:
@@ -162,7 +167,7 @@ def _order(query: OfferFilter, indexed: bool) -> list[ColumnElement[Any]]:
     first = {"cheapest": by_price, "dearest": by_price, "dropped": [offer.c.price_changed_at]}
     columns: list[ColumnElement[Any]] = [*first.get(query.sort, []), offer.c.offer_id]
     if not indexed:
-        columns[0] = func.coalesce(columns[0], None)  # the same value, but no index's
+        columns[0] = _unindexed(columns[0])
     return columns if query.sort == "cheapest" else [column.desc() for column in columns]
 
 
