@@ -149,7 +149,7 @@ def _write(path: Path, text: str) -> None:
 def _reach(format_: Format) -> str:
     if not format_.urls:
         return "It has no `urls` yet, so only --format uses it."
-    return f"It claims {', '.join(format_.urls)}"
+    return f"It claims {', '.join(format_.urls)} (to claim more pages, edit `urls`; * is any text)."
 
 
 def _show(format_: Format, page: Page, name: str, explain: bool) -> bool:

@@ -11,7 +11,9 @@ from sigcrawl.wrapper.source import ATTRIBUTES, Source
 
 
 def _tags(names: str) -> re.Pattern[bytes]:
-    unseen = r"(?P<unseen>script|style|svg)\b.*?(?:</(?P=unseen)\s*+>|\Z)|!--.*?(?:-->|\Z)"
+    unseen = (
+        r"(?P<unseen>script|style|svg)\b(?:[^<]++|<(?!/(?P=unseen)\s*+>))*+(?:<[^>]*+>)?|!--.*?(?:-->|\Z)"
+    )
     tag = rf"(?P<closing>/?)(?P<name>{names})(?![\w-]){ATTRIBUTES}>"
     return re.compile(f"<(?:{unseen}|{tag})".encode(), re.DOTALL)
 
@@ -64,8 +66,9 @@ class Nesting:
         self._open = [self.root]
         self._depths: defaultdict[bytes, list[int]] = defaultdict(list)  # of the open elements, by name
         for tag in tags.finditer(source.folded):
-            if name := tag["name"]:
-                (self._close if tag["closing"] else self._enter)(name, *tag.span())
+            _, closing, name = tag.groups()
+            if name:
+                (self._close if closing else self._enter)(name, *tag.span())
         self._starts = [node.inner_start for node in self.nodes]
 
     def around(self, start: int, end: int) -> Node:
@@ -74,7 +77,12 @@ class Nesting:
         return next(node for node in latest.lineage() if node.inner_end >= end)
 
     def _depth(self, names: list[bytes]) -> int:
-        return max([depths[-1] for name in names if (depths := self._depths[name])], default=0)
+        """Of the innermost open element with one of these names."""
+        innermost = 0
+        for name in names:
+            if (depths := self._depths[name]) and depths[-1] > innermost:
+                innermost = depths[-1]
+        return innermost
 
     def _enter(self, name: bytes, start: int, end: int) -> None:
         if name in _ENDS:

@@ -1,0 +1,88 @@
+"""What the format learner needs to know about offers."""
+
+from collections.abc import Iterator
+from decimal import Decimal, InvalidOperation
+from typing import Any
+from unicodedata import normalize
+from urllib.parse import unquote
+
+from sigcrawl.offers import checks, money
+from sigcrawl.offers.cues import Kind
+from sigcrawl.offers.money import Amount
+from sigcrawl.offers.naming import wording_evidence
+from sigcrawl.offers.stock import availability_of
+from sigcrawl.text import clean, fold
+
+Row = dict[str, str]
+
+EXTRA_ITEMS = ("url", "image", "list_price", "availability")
+CONTEXT_ITEMS = ()
+STRUCTURE_VARIES = False
+
+_LONGEST_NOTE = 40
+
+
+def example(offer: dict[str, Any]) -> Row:
+    return {item: str(offer[item]) for item in ("name", "price", *EXTRA_ITEMS) if offer.get(item)}
+
+
+def common_example(page: dict[str, Any]) -> Row:
+    return {}
+
+
+def find(item: str, wanted: str, line: str) -> list[tuple[int, int]] | None:
+    if item == "availability":
+        return [(0, len(line))] if agreement(item, {item: wanted}, {item: line}) else []
+    if not item.endswith("price"):
+        return None
+    spots = money.spots(line, unsigned=True) if any(map(str.isdigit, line)) else ()
+    return [(spot.start, spot.end) for spot in spots if _is(money.amount_at(spot, line), wanted)]
+
+
+def agreement(item: str, wanted: Row, row: Row) -> float:
+    raw, value = row.get(item, ""), wanted[item]
+    if item.endswith("price"):
+        choice = money.read_price(raw)
+        if not choice or not _is(choice.price, value) or not checks.is_a_price(raw):
+            return 0.0
+        return (
+            0.8
+            + 0.1 * bool(choice.price.sign)
+            + 0.05 * (choice.price.tax is not None)
+            + 0.05 * (len(raw) < 80)
+        )
+    if item == "availability":
+        return float(len(raw) < _LONGEST_NOTE and availability_of(normalize("NFKC", clean(raw))) == value)
+    if item == "name":
+        short, long = sorted((fold(value), fold(raw)), key=len)
+        share = len(short) / len(long) if short and short in long else 0.0
+        return share if share >= 0.5 else share / 2
+    path = unquote(raw).lstrip("./")
+    return float(bool(path) and unquote(value).endswith(path) and len(path) > 1 and raw[0] != "#")
+
+
+def says(common: Row, item: str, wanted: Row) -> bool:
+    return False
+
+
+def plausibility(row: Row) -> float:
+    choice = money.read_price(row["price"])
+    if not choice or checks.fault(row) or checks.oddity(row):
+        return -1.0
+    return (1.0 if choice.price.kind >= Kind.UNIT else 0.4) - 0.3 * (wording_evidence(row["name"]) < -4)
+
+
+def guesses(lines: list[str], rows: list[Row]) -> Iterator[list[Row]]:
+    """The price that the lines show. Which of them names it, only the markup can tell."""
+    amounts = [amount for line in lines for amount in money.amounts(line)]
+    if (choice := money.choose(amounts)) and choice.price.kind >= Kind.LIST:
+        yield [{"price": str(choice.price.value())}]
+
+
+def _is(amount: Amount, wanted: str) -> bool:
+    try:
+        price = Decimal(wanted)
+    except InvalidOperation:
+        choice = money.read_price(wanted)
+        return bool(choice and choice.price.value() == amount.value())
+    return price.is_finite() and (amount.value() == price or amount.value(".") == price)
