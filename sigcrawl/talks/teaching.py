@@ -126,7 +126,7 @@ def _text_agreement(wanted: str, read: str, raw: str) -> float:
 
 
 def _people_agreement(item: str, wanted: Row, row: Row) -> float:
-    people = {name: row[name] for name in ("authors", "affiliation") if name in row}
+    people: Row = {name: row[name] for name in ("authors", "affiliation") if name in row}
     talks = normalise(Fields(rows=[{"title": "title text", **people}]), _NO_PAGE).talks
     authors = talks[0].authors if talks else ()
     places = fold("".join(dict.fromkeys(author.affiliation or "" for author in authors)))
