@@ -78,7 +78,8 @@ def _variety(rows: list[Element]) -> float:
     marks = {
         mark.attr("href") or mark.attr("alt") for row in rows if (mark := row.select_one("a[href], img[alt]"))
     }
-    return 0.9 * len(marks) / len(rows)
+    is_a_name = any(len(_LETTER.findall(word)) > 1 for word in words)  # the same for all, at different prices
+    return max(0.9 * len(marks) / len(rows), 0.3 * is_a_name)
 
 
 def _has_lines(element: Element, anchors: Anchors) -> bool:

@@ -62,7 +62,9 @@ def _appearance(read: list[Read]) -> float:
     fees = sum(
         "url" not in row and "image" not in row and bool(_FEE.search(row["name"][:30])) for row in rows
     )
-    distinct = max(len({row["name"] for row in rows}), 0.75 * len(set(links))) / len(rows)
+    distinct = max(
+        len({row["name"] for row in rows}), 0.75 * len(set(links)), 0.5 * len({row["price"] for row in rows})
+    ) / len(rows)
     total = 0.0
     for each in read:
         dressed = 0.65 + 0.2 * own_link * ("url" in each.row) + 0.15 * ("image" in each.row)

@@ -155,6 +155,15 @@ def cards(products=TEA):
     return "".join(f'<li><a href="item/{price}.html">{name}</a> {price}円</li>' for name, price in products)
 
 
+def test_equal_names_stay_apart_with_no_links_at_all():
+    body = "".join(
+        f"<li><b>深蒸し煎茶</b> <span>{price}円(税込)</span></li>" for price in (810, 820, 830, 840)
+    )
+    assert shops.pairs(f"<h1>お茶</h1><ul>{body}</ul>") == [
+        ("深蒸し煎茶", price) for price in (810, 820, 830, 840)
+    ]
+
+
 def test_equal_names_stay_apart_when_their_links_or_prices_differ():
     body = '<li><a href="/1">煎茶</a> 800円<li><a href="/2">煎茶</a> 800円<li><a href="/2">煎茶</a> 900円'
     assert [(offer.url, offer.price) for offer in shops.read(body).offers] == [
