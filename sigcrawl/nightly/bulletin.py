@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from sigcrawl import limits
-from sigcrawl.nightly.watches import new_matches
+from sigcrawl.nightly.watches import new_matches, price_before
 from sigcrawl.store.news import News, SiteNews
 from sigcrawl.store.watches import Watch, list_watches
 from sigcrawl.text import clean
@@ -16,15 +16,15 @@ from sigcrawl.text import clean
 def bulletin(connection: Connection, news: News) -> str:
     """Empty when there is nothing to tell."""
     sections = [
-        [_site_line(site) for site in news.sites],
+        [line for site in news.sites for line in _site_lines(site)],
         *(list(_watch_lines(connection, watch, news)) for watch in list_watches(connection)),
     ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
-def _site_line(site: SiteNews) -> str:
-    told = f"Site {site.site} ({site.kind}) {site.event}"
-    return clean(f"{told}: {site.problem}" if site.problem else told)
+def _site_lines(site: SiteNews) -> Iterator[str]:
+    yield clean(f"Site {site.site} ({site.kind}) {site.event}")
+    yield from (f"  {clean(cause)}" for cause in (site.problem or "").splitlines())
 
 
 def _watch_lines(connection: Connection, watch: Watch, news: News) -> Iterator[str]:
@@ -46,7 +46,7 @@ def _talk_lines(talk: dict[str, Any]) -> list[str]:
 
 
 def _offer_lines(offer: dict[str, Any], news: News) -> list[str]:
-    old_price = news.offers[offer["offer_id"]]
+    old_price = price_before(offer, news)
     price = _joined(" ", _amount(offer["price"]), offer["currency"])
     was = None if old_price is None else f"(was {_amount(old_price)})"
     stock = "(out of stock)" if offer["availability"] == "out_of_stock" else None

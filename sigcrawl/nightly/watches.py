@@ -28,8 +28,13 @@ def new_matches(connection: Connection, watch: Watch, news: News) -> Iterator[di
         yield from find_records(connection, query, news.talk_ids)
         return
     for offer in find_records(connection, query, news.offers):
-        if _is_better_match(query, news.offers[offer["offer_id"]], Decimal(str(offer["price"]))):
+        if _is_better_match(query, price_before(offer, news), Decimal(str(offer["price"]))):
             yield offer
+
+
+def price_before(offer: dict[str, Any], news: News) -> Decimal | None:
+    """None where there is none to compare with: the offer is new, or its currency has changed."""
+    return None if offer["previous_price"] is None else news.offers[offer["offer_id"]]
 
 
 def _is_better_match(query: OfferFilter, old_price: Decimal | None, price: Decimal) -> bool:

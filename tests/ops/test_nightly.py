@@ -51,7 +51,7 @@ def test_a_site_is_told_of_when_it_breaks_and_when_it_recovers(night, server):
     healthy, server.pages["/shop/"] = server.pages["/shop/"], Reply("No", 403)
     status, news = night()
     assert status == 3
-    assert news.startswith("Site chaya (offers) broke: ") and "403" in news and "mihon" not in news
+    assert news.startswith("Site chaya (offers) broke\n  ") and "403" in news and "mihon" not in news
     assert night() == (3, "")
     server.pages["/shop/"] = healthy
     assert night() == (0, "Site chaya (offers) recovered\n")
@@ -97,6 +97,13 @@ def test_a_price_is_news_when_it_comes_into_range_or_drops_within_it(
     server.pages["/shop/"] = shop_page(PRICES | {"朱泥の急須": price, "竹の茶さじ": 440})
     told = ["- 朱泥の急須", f"  {price:,} JPY (was 4,400) at chaya"]
     assert night()[1].splitlines()[1:3] == (told if is_news else [])
+
+
+def test_a_change_of_currency_is_no_price_drop(sigcrawl, night, server):
+    sigcrawl("watch", "add", "offers", "朱泥", "--max-price=4000")
+    night()
+    server.pages["/shop/"] = shop_page(dict.fromkeys(PRICES, 29)).replace("円", " USD")
+    assert night()[1].splitlines()[1:3] == ["- 朱泥の急須", "  29 USD at chaya"]
 
 
 def test_what_a_plain_crawl_found_is_told_by_the_next_night(sigcrawl, night, server, monkeypatch):
