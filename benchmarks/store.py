@@ -118,9 +118,11 @@ def time_commands(database: Path, where: str) -> None:
             measure([*SIGCRAWL, name, *options, "--db", database]).cpu,
             "CPU s",
         )
-    usage = measure([*SIGCRAWL, "changes", "--db", database])
-    figure(f"changes, listing every record, {where}", usage.cpu, "CPU s")
-    figure("  its peak memory", usage.peak_mb, "MB")
+    figure(
+        f"changes, listing every record, {where}",
+        measure([*SIGCRAWL, "changes", "--db", database]).cpu,
+        "CPU s",
+    )
 
 
 def main() -> None:

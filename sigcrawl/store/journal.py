@@ -15,7 +15,7 @@ Event = Literal["added", "changed", "withdrawn", "gone", "back", "removed"]
 _forgetting = (
     delete(change)
     .where(change.c.run_id == bindparam("run_id"), change.c.record == bindparam("record"))
-    .where(among(change.c.record_id, "ids"))
+    .where(change.c.site_id == bindparam("site_id"), among(change.c.record_id, "ids"))
     .returning(change.c.record_id, change.c.event)
 )
 _FORGET = Sql(_forgetting)
@@ -70,7 +70,7 @@ class Journal:
         ]
 
     def _records(self, record: Record, ids: Iterable[int]) -> Row:
-        return {"run_id": self.run_id, "record": record, "ids": integers(ids)}
+        return {"run_id": self.run_id, "site_id": self.site_id, "record": record, "ids": integers(ids)}
 
     def _common(self, record: Record, event: Event) -> Row:
         return {

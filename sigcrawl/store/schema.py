@@ -94,7 +94,7 @@ change = Table(
     _required("event"),  # added, changed, withdrawn, gone, back, merged or removed
     *_optional("field", "old", "new"),
     _required("news", Int),
-    Index("change_by_run", "run_id", "site_id"),
+    Index("change_by_run", "run_id", "site_id", "record_id"),
     sqlite_autoincrement=True,
 )
 

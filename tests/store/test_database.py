@@ -169,7 +169,7 @@ def test_a_lock_is_held_by_one_at_a_time(archive):
 def test_the_migrations_make_the_schema(archive):
     options = {
         "version_table": schema.VERSION_TABLE,
-        "include_name": lambda name, kind, _: kind != "table" or not name.startswith("search_"),
+        "include_name": lambda name, *_: not (name or "").startswith("search_"),
     }
     with archive.store.database.reading() as connection:
         context = MigrationContext.configure(connection, opts=options)

@@ -136,6 +136,16 @@ def test_a_page_for_each_day_makes_one_meeting_of_two_days(archive):
     assert archive.rows("SELECT start_date, end_date FROM meetings") == [(DAY, NEXT_DAY)]
 
 
+def test_a_page_for_each_talk_and_a_banner_on_every_page_make_two_meetings(archive):
+    each_talk = [program(talk(f"{A} {at}", f"話者{at}"), number=7, title=f"発表 {at}") for at in range(20)]
+    banners = [program(number=8, day="2024-06-01", title=f"案内 {at}") for at in range(20)]
+    archive.night(numbered(each_talk + banners))
+    assert archive.rows(
+        "SELECT m.number, count(talk_id) FROM meetings AS m LEFT JOIN talks USING (meeting_id)"
+        " GROUP BY 1 ORDER BY 1"
+    ) == [(7, 20), (8, 0)]
+
+
 def test_talks_that_only_look_alike_stay_apart(archive):
     first = [talk(f"{A}（その1）", "森 一"), talk("招待講演", "林 花"), talk(B, "岡 実")]
     second = [

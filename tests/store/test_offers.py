@@ -11,6 +11,7 @@ from sigcrawl.store.reports import Ending
 from tests.store.building import COMPLETE, SHOP, fetched, listing, offer
 
 PEN, INK, PAD = offer("万年筆", 3000), offer("インク", 800), offer("便箋", 450)
+PAGES, SOURCES = (f"SELECT * FROM {table} ORDER BY 1" for table in ("page", "source"))
 OFFERS = "SELECT offer_id, name, price, status FROM offers ORDER BY offer_id"
 HISTORY = "SELECT offer_id, substr(seen_at, 1, 10), price FROM price_history ORDER BY offer_id, seen_at"
 
@@ -180,7 +181,7 @@ def test_money_is_exact_and_shows_in_the_main_unit(archive):
 def test_a_faulty_page_loses_nothing_and_leaves_no_trace(archive, fault):
     healthy = {"p1": listing(PEN), "p2": listing(INK, PAD)}
     archive.night(healthy)
-    stored = archive.rows("SELECT * FROM page"), archive.rows("SELECT * FROM source")
+    stored = archive.rows(PAGES), archive.rows(SOURCES)
 
     report = archive.night(healthy | {"p2": fault})
 
@@ -190,7 +191,7 @@ def test_a_faulty_page_loses_nothing_and_leaves_no_trace(archive, fault):
         [],
     )
     assert archive.night(healthy).unchanged == 2
-    assert (archive.rows("SELECT * FROM page"), archive.rows("SELECT * FROM source")) == stored
+    assert (archive.rows(PAGES), archive.rows(SOURCES)) == stored
 
 
 def test_a_category_index_under_maintenance_does_not_lose_what_it_led_to(archive):

@@ -1,12 +1,13 @@
 """Writing meetings anew from their accounts, over the old rows."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.accounts import Account
-from sigcrawl.store.meetings.kinship import Tie, group
+from sigcrawl.store.meetings.kinship import Tie, group, heading_of
 from sigcrawl.store.meetings.merging import Hosting, Merged, merge
 from sigcrawl.store.meetings.names import aliases
 from sigcrawl.store.meetings.shelf import Shelf
@@ -64,21 +65,22 @@ def _neighbourhood(
     shelf: Shelf, touched: Iterable[Account]
 ) -> tuple[list[Account], list[tuple[Tie, Account, Account]]]:
     """All accounts that ties or a former meeting connect with the touched ones, and those ties."""
-    accounts = list(dict.fromkeys(touched))
-    reached, meeting_ids = set(accounts), set()
+    reached: dict[Account, None] = {}
+    waiting = dict.fromkeys(touched)
+    meeting_ids: set[int | None] = {None}
     ties = []
-    for account in accounts:  # grows as it is walked
-        kin = shelf.kin(account)
-        ties += [(tie, account, other) for tie, other in kin]
-        found = [other for _, other in kin]
-        if account.meeting_id and account.meeting_id not in meeting_ids:
-            meeting_ids.add(account.meeting_id)
-            found += shelf.of_meeting(account.meeting_id)
-        for other in found:
-            if other not in reached:
-                reached.add(other)
-                accounts.append(other)
-    return accounts, ties
+    while waiting:
+        reached |= waiting
+        twins = defaultdict(list)
+        for account in waiting:
+            twins[heading_of(account)].append(account)
+        found = [tie for each in twins.values() for tie in shelf.kin(each)]
+        ties += found
+        further_ids = {account.meeting_id for account in waiting} - meeting_ids
+        meeting_ids |= further_ids
+        mates = [account for key in further_ids if key for account in shelf.of_meeting(key)]
+        waiting = {other: None for other in [*(tie[2] for tie in found), *mates] if other not in reached}
+    return list(reached), ties
 
 
 def _columns(merged: Merged) -> Row:

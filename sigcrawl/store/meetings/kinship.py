@@ -1,8 +1,9 @@
 """Which accounts tell of the same meeting."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from enum import IntEnum
-from itertools import product
+from itertools import chain, product
 
 from rapidfuzz.fuzz import partial_ratio
 
@@ -149,29 +150,50 @@ def series(outline: Outline) -> tuple[int, int] | tuple[None, None]:
     return hash_text(f"@{outline.origin.site_id}{sorted(outline.stated_names)}"), host.number
 
 
+def heading_of(account: Account) -> Hashable:
+    """Equal for pages of a site that say alike which meeting they mean, as a banner on each page does.
+
+    Such twins always have a tie, and contradict the same accounts, so they need not be compared in pairs.
+    """
+    outline = account.outline
+    if not (outline.numbers or outline.days):
+        return account
+    venue = None if outline.numbers or outline.stated_names else outline.meeting.venue
+    return outline.origin.site_id, outline.meeting.hosts, outline.days, venue
+
+
 def group(accounts: Iterable[Account], ties: Iterable[tuple[Tie, Account, Account]]) -> list[list[Account]]:
     """Join along the strongest ties first, so that a vague page cannot bridge two meetings."""
-    groups = {account: [account] for account in accounts}
-    place = {account: number for number, account in enumerate(sorted(groups, key=_identity))}
-    for strength, one, other in sorted(ties, key=lambda t: (-t[0], sorted((place[t[1]], place[t[2]])))):
+    twins = defaultdict(list)
+    for account in accounts:
+        twins[heading_of(account)].append(account)
+    place = {key: at for at, key in enumerate(sorted(twins, key=lambda key: _identity(twins[key])))}
+    groups = [[twins[key]] for key in place]
+    for strength, one, other in sorted(
+        {(-t, *sorted(place[heading_of(a)] for a in pair)) for t, *pair in ties}
+    ):
         ours, theirs = groups[one], groups[other]
-        if ours is not theirs and _may_join(ours, theirs, strength):
+        if ours is not theirs and _may_join(ours, theirs, Tie(-strength)):
             ours += theirs
-            groups.update(dict.fromkeys(theirs, ours))
-    return list({id(groups[account]): groups[account] for account in place}.values())
+            for joined in theirs:
+                groups[place[heading_of(joined[0])]] = ours
+    return [list(chain(*each)) for each in {id(each): each for each in groups}.values()]
 
 
-def _identity(account: Account) -> tuple[str, str, str]:
-    return account.outline.origin.key, account.url, account.outline.as_json()
+def _identity(twins: list[Account]) -> tuple[str, str, str]:
+    first = min(twins, key=lambda account: (account.url, account.account_id))
+    return first.outline.origin.key, first.url, first.outline.as_json()
 
 
-def _may_join(ours: list[Account], theirs: list[Account], strength: Tie) -> bool:
-    if any(contradict(one.outline, other.outline) for one, other in product(ours, theirs)):
+def _may_join(ours: list[list[Account]], theirs: list[list[Account]], strength: Tie) -> bool:
+    if any(contradict(one[0].outline, other[0].outline) for one, other in product(ours, theirs)):
         return False
     if strength > Tie.SITE_AND_NUMBER:
         return True
     our_names, their_names = (
-        frozenset().union(*(account.outline.stated_names for account in side if account.outline.titles))
+        frozenset().union(
+            *(account.outline.stated_names for account in chain(*side) if account.outline.titles)
+        )
         for side in (ours, theirs)
     )
     return not clash(our_names, their_names)

@@ -8,7 +8,7 @@ from sigcrawl.records import Author, Host, Meeting, Talk
 from sigcrawl.store.meetings.accounts import Account, Entry, Origin
 from sigcrawl.store.meetings.kinship import NEIGHBOURING_DAYS, days_apart
 from sigcrawl.store.meetings.names import aliases, are_alike, clash
-from sigcrawl.store.meetings.pairing import pair, respelled
+from sigcrawl.store.meetings.pairing import TalkIndex, respelled
 from sigcrawl.text import fold
 
 T = TypeVar("T")
@@ -115,14 +115,18 @@ def _sameness(one: Hosting, other: Hosting) -> int:
 
 def _merge_talks(accounts: Sequence[Account]) -> list[MergedTalk]:
     versions: list[list[MergedTalk]] = []
-    for account in accounts:
+    index = TalkIndex()
+    with_talks = [account for account in accounts if account.entries]
+    for account in with_talks:
         entries = account.entries or ()
-        pairs = pair([each[0].entry for each in versions], entries, respelled) if versions else {}
+        pairs = index.pair(entries, respelled) if versions else {}
         for place, entry in enumerate(entries):
             if place in pairs:
                 versions[pairs[place]].append(MergedTalk(entry, account))
-            else:
-                versions.append([MergedTalk(entry, account)])
+                continue
+            versions.append([MergedTalk(entry, account)])
+            if account is not with_talks[-1]:
+                index.add(entry)
     return [each[0] if len(each) == 1 else _merge_versions(each) for each in versions]
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import islice
 
 from rapidfuzz.fuzz import ratio
 
@@ -11,11 +12,12 @@ from sigcrawl.store.meetings.accounts import TELLING_TITLE_LENGTH, Entry
 from sigcrawl.text import fold
 
 Pairs = dict[int, int]  # from a place in the second list to a place in the first
+Keys = Callable[[Entry], Sequence[Hashable]]
 Likeness = Callable[[Talk, Talk], float]
 
 _RESPELLED_RATIO = 88
 _CORRECTED_RATIO = 70
-_MOST_TALKS_OF_ONE_AUTHOR = 50
+_MOST_CANDIDATES = 50
 _PART = re.compile(r"\d+|[ivx]+$")
 _PLACEHOLDER = re.compile(r"未定|調整中|仮題|tb[ad]|tobe(?:announced|determined)")
 
@@ -40,52 +42,52 @@ def corrected(old: Talk, new: Talk) -> float:
     return similarity if similarity >= _CORRECTED_RATIO else 0
 
 
-def pair(ours: Sequence[Entry], theirs: Sequence[Entry], likeness: Likeness) -> Pairs:
-    """Pair by title, and then what is left by `likeness`, which is asked of talks that share an author."""
-    pairs: Pairs = {}
-    for keys in (_title_and_names, _title, _titles_ever):
-        waiting = _unpaired_by(keys, ours, pairs)
-        taken = set(pairs.values())
-        for place, entry in enumerate(theirs):
-            if place in pairs or not waiting:
-                continue
-            found = (at for key in keys(entry) for at in waiting.get(key, ()) if at not in taken)
-            if (at := next((at for at in found if _may_be_one(ours[at].talk, entry.talk)), None)) is not None:
+class TalkIndex:
+    """A growing list of talks, in which others are looked up."""
+
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self._talks: list[Talk] = []
+        self._places: defaultdict[tuple[Keys, Hashable], list[int]] = defaultdict(list)
+        for entry in entries:
+            self.add(entry)
+
+    def add(self, entry: Entry) -> None:
+        for keys in (_title_and_names, _title, _titles_ever, _authors):
+            for key in keys(entry):
+                self._places[keys, key].append(len(self._talks))
+        self._talks.append(entry.talk)
+
+    def pair(self, theirs: Sequence[Entry], likeness: Likeness) -> Pairs:
+        """Pair by title, then what is left by `likeness`, which is asked of talks that share an author."""
+        pairs: Pairs = {}
+        taken: set[int] = set()
+        for keys in (_title_and_names, _title, _titles_ever):
+            for place, entry in enumerate(theirs):
+                free = () if place in pairs else self._free(keys, entry, taken)
+                if (
+                    at := next((at for at in free if _may_be_one(self._talks[at], entry.talk)), None)
+                ) is not None:
+                    pairs[place] = at
+                    taken.add(at)
+        scored = {
+            (-likeness(self._talks[at], entry.talk), place, at)
+            for place, entry in enumerate(theirs)
+            if place not in pairs
+            for at in self._free(_authors, entry, taken)
+        }
+        for score, place, at in sorted(scored):
+            if score and place not in pairs and at not in taken:
                 pairs[place] = at
                 taken.add(at)
-    _pair_by_likeness(ours, theirs, likeness, pairs)
-    return pairs
+        return pairs
+
+    def _free(self, keys: Keys, entry: Entry, taken: set[int]) -> Iterator[int]:
+        places = (at for key in keys(entry) for at in self._places.get((keys, key), ()) if at not in taken)
+        return islice(places, _MOST_CANDIDATES)
 
 
-def _pair_by_likeness(
-    ours: Sequence[Entry], theirs: Sequence[Entry], likeness: Likeness, pairs: Pairs
-) -> None:
-    by_author = _unpaired_by(lambda entry: _names(entry.talk), ours, pairs)
-    scored = [
-        (-likeness(ours[at].talk, entry.talk), place, at)
-        for place, entry in enumerate(theirs)
-        if by_author and place not in pairs
-        for at in {
-            at for name in _names(entry.talk) for at in by_author.get(name, ())[:_MOST_TALKS_OF_ONE_AUTHOR]
-        }
-    ]
-    taken = set(pairs.values())
-    for score, place, at in sorted(scored):
-        if score and place not in pairs and at not in taken:
-            pairs[place] = at
-            taken.add(at)
-
-
-def _unpaired_by(
-    keys: Callable[[Entry], Iterable[Hashable]], entries: Sequence[Entry], pairs: Pairs
-) -> dict[Hashable, list[int]]:
-    taken = set(pairs.values())
-    found = defaultdict(list)
-    for at, entry in enumerate(entries):
-        if at not in taken:
-            for key in keys(entry):
-                found[key].append(at)
-    return found
+def pair(ours: Iterable[Entry], theirs: Sequence[Entry], likeness: Likeness) -> Pairs:
+    return TalkIndex(ours).pair(theirs, likeness)
 
 
 def _may_be_one(one: Talk, other: Talk) -> bool:
@@ -105,6 +107,10 @@ def _is_placeholder(folded_title: str) -> bool:
 
 def _names(talk: Talk) -> tuple[str, ...]:
     return tuple(fold(author.name) for author in talk.authors)
+
+
+def _authors(entry: Entry) -> tuple[str, ...]:
+    return _names(entry.talk)
 
 
 def _title_and_names(entry: Entry) -> list[Hashable]:

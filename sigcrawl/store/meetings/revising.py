@@ -158,7 +158,7 @@ class PageAccounts:
         self._touched.append(old)
 
     def _touch_kin(self, account: Account) -> None:
-        self._touched += [other for _, other in self._shelf.kin(account)]
+        self._touched += [other for _, _, other in self._shelf.kin([account])]
 
 
 def _revised_entries(old: Sequence[Entry], new: Sequence[Entry]) -> tuple[Entry, ...]:

@@ -1,6 +1,6 @@
 """Accounts in the database."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, or_, select, union, update
 
@@ -68,21 +68,28 @@ class Shelf:
     def of_meeting(self, meeting_id: int) -> list[Account]:
         return self._load(_OF_MEETING, meeting_id=meeting_id)
 
-    def kin(self, of: Account) -> list[tuple[kinship.Tie, Account]]:
-        """The other accounts that have a tie with this one."""
-        outline = of.outline
-        series, number = kinship.series(outline)
+    def kin(self, twins: Sequence[Account]) -> list[tuple[kinship.Tie, Account, Account]]:
+        """The ties of accounts that share a heading. A further twin comes with one tie, which is enough."""
+        first = twins[0]
+        days, heading = first.outline.days, kinship.heading_of(first)
+        series, number = kinship.series(first.outline)
+        titles = {title for each in twins for title in each.outline.titles}
         candidates = self._load(
             _WITH_KEYS,
-            keys=integers(kinship.sought_keys(outline) | outline.titles),
-            titles=integers(outline.titles),
-            first=outline.days[0] - LONGEST_MEETING_DAYS if outline.days else _ANY_DAY,
-            last=outline.days[-1] if outline.days else _LAST_DAY,
+            keys=integers(titles.union(*(kinship.sought_keys(each.outline) for each in twins))),
+            titles=integers(titles),
+            first=days[0] - LONGEST_MEETING_DAYS if days else _ANY_DAY,
+            last=days[-1] if days else _LAST_DAY,
             series=series,
             number=number,
-            account_id=of.account_id,
+            account_id=first.account_id,
         )
-        return [(tie, other) for other in candidates if (tie := kinship.tie(outline, other.outline))]
+        return [
+            (tie, one, other)
+            for other in candidates
+            for one in (twins[:1] if kinship.heading_of(other) == heading else twins)
+            if (tie := kinship.tie(one.outline, other.outline))
+        ]
 
     def _load(self, query: Sql, **values: object) -> list[Account]:
         rows = query.rows(self._connection, **values)
@@ -96,7 +103,9 @@ class Shelf:
 
     def load_entries(self, accounts: Iterable[Account]) -> None:
         for each in accounts:
-            if each.entries is None:
+            if not each.outline.titles:
+                each.entries = ()
+            elif each.entries is None:
                 each.entries = entries_from_json(_TALKS.value(self._connection, id=each.account_id))
 
     def add(self, page_id: int, new: Account) -> None:

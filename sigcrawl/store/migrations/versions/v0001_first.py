@@ -72,7 +72,7 @@ def _create_sites_and_runs() -> None:
         Column("old", Text),
         Column("new", Text),
         Column("news", Int, nullable=False),
-        Index("change_by_run", "run_id", "site_id"),
+        Index("change_by_run", "run_id", "site_id", "record_id"),
         sqlite_autoincrement=True,
     )
     op.create_table(
