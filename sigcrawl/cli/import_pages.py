@@ -15,7 +15,7 @@ from sigcrawl.cli.extract import warn
 from sigcrawl.cli.options import database_option
 from sigcrawl.cli.pages import Opened, encoding_option, is_address, open_pages, url_option
 from sigcrawl.crawling.addresses import without_password
-from sigcrawl.errors import Exit, UnreadablePageError
+from sigcrawl.errors import Exit, SigcrawlError, UnreadablePageError
 from sigcrawl.extraction import fingerprint, read_page
 from sigcrawl.output import drift_message
 from sigcrawl.page import Page
@@ -51,8 +51,7 @@ def command(
     pages = reader.read_all(open_pages(names, url, encoding))
     # No database is made until there is something to put in it.
     if not (first := next(pages, None)):
-        warn("nothing was imported")
-        sys.exit(Exit.ATTENTION)
+        raise SigcrawlError("nothing was imported")
     with Store.open(database) as store:
         stored = _Filing(store, kind, site).save_all(chain([first], pages))
     for doubt in stored.doubts:

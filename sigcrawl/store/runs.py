@@ -29,7 +29,7 @@ from sigcrawl.text import clean
 
 COLLAPSED = "collapsed"
 
-_LEAST_YIELD_TO_HALVE = 10  # a smaller site may well lose half of its records in a night
+_LEAST_LOSS = 5  # a tiny site may well lose half of its records in a night
 _PROBLEMS_KEPT = 10
 
 _v = visit.c
@@ -160,7 +160,9 @@ def collapse(journal: Journal, row: VisitRow, tally: Tally) -> Problem | None:
     """A yield of nothing, or of under half the usual. A smaller yield that lasts becomes the usual one."""
     for visit_id, usual in _USUAL_YIELD.rows(journal.connection, site_id=journal.site_id):
         usual -= tally.archived
-        if usual <= 0 or (tally.records and (usual < _LEAST_YIELD_TO_HALVE or 2 * tally.records >= usual)):
+        if usual <= 0 or (
+            tally.records and (usual - tally.records < _LEAST_LOSS or 2 * tally.records >= usual)
+        ):
             return None
         since = _COLLAPSED_SINCE.value(journal.connection, site_id=journal.site_id, after=visit_id)
         if not (tally.records and since and since < before(journal.now, PATIENCE)):

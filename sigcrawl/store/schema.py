@@ -240,7 +240,7 @@ offer = Table(
     Column("plain_link", Int, nullable=False, server_default=text("0")),  # the path is the whole link
     _required("name"),
     Column("price", Int, nullable=False, index=True),
-    Column("currency", Text),
+    Column("currency", Text, index=True),
     *_optional("tax_included", "list_price", "previous_price", kind=Int),
     *_optional("price_changed_at", "availability", "url", "image"),
     _required("status"),

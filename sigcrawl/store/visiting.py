@@ -92,7 +92,7 @@ class Visit:
                 backlog.add(connection, journal.site_id, journal.to_index)
         self._unchanged, self._confirmed = {}, []
 
-    def save(self, fetched: Fetched, _known: object = None) -> Saved:
+    def save(self, fetched: Fetched) -> Saved:
         """Store a page with its source and all that follows from it, in one transaction."""
         url = fetched.page.url
         assert url, "a stored page needs an address"

@@ -13,6 +13,13 @@ from sigcrawl.store.writing import Store
 SIG = SiteKey("talks", "pp")
 SHOP = SiteKey("offers", "bungu")
 COMPLETE = Ending(complete=True)
+DAY = "2023-03-15"
+TITLES = (
+    "疎行列積の自動並列化",
+    "分散ハッシュ表の負荷均等化",
+    "型推論による競合検出",
+    "省電力な仕事盗み取り",
+)
 
 
 def talk(title, *names, **details):

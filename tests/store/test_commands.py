@@ -97,7 +97,7 @@ def test_an_imported_page_adds_to_the_history_of_a_crawled_shop(sigcrawl, archiv
 def test_a_file_that_is_no_page_is_named_and_the_rest_are_stored(sigcrawl):
     Path("paper.html").write_bytes(b"%PDF-1.7")
     alone = sigcrawl("import", "talks", "paper.html", "--db", "a.sqlite")
-    assert (alone.exit_code, Path("a.sqlite").exists()) == (3, False)
+    assert (alone.exit_code, Path("a.sqlite").exists()) == (1, False)
 
     result = sigcrawl(
         "import", "talks", "paper.html", save("a.html", program_page(TALKS)), "--db", "a.sqlite"

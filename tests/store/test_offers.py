@@ -115,6 +115,12 @@ def test_equal_names_with_another_price_or_link_stay_separate(archive, twin, on_
     ) == [2]
 
 
+def test_an_address_that_sells_something_else_starts_a_new_history(archive):
+    archive.night({"p1": listing(PEN, INK)})
+    archive.night({"p1": listing(replace(PEN, name="電気鉛筆削り", price=Decimal(9800)), INK)})
+    assert archive.values("SELECT status FROM offers ORDER BY offer_id") == ["gone", "listed", "listed"]
+
+
 def test_variants_that_share_a_link_are_not_taken_for_renamings(archive):
     red, blue, green = (offer(name, 800, "item/ink") for name in ("赤インク", "青インク", "緑インク"))
     archive.night({"p1": listing(red, blue)})

@@ -72,15 +72,15 @@ def test_runs_count_what_was_added_changed_and_lost(archive):
 
 
 def test_a_collapsed_yield_needs_attention_and_loses_nothing_until_it_has_lasted(archive):
-    archive.night(shelf(20))
+    archive.night(shelf(9))
     for _ in range(2):
         report = archive.night(shelf(4))
         assert (report.status, report.lost) == ("attention", 0)
-    assert health(archive)[0].problem == "its yield collapsed from 20 offers to 4"
+    assert health(archive)[0].problem == "its yield collapsed from 9 offers to 4"
 
     archive.now += timedelta(days=7)
     assert [(report.status, report.lost) for report in (archive.night(shelf(4)) for _ in range(2))] == [
-        ("ok", 16),
+        ("ok", 5),
         ("ok", 0),
     ]
 

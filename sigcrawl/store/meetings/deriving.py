@@ -1,5 +1,6 @@
 """Writing meetings anew from their accounts, over the old rows."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -37,7 +38,7 @@ def derive(journal: Journal, shelf: Shelf, touched: Iterable[Account]) -> None:
     rows = _MEETINGS.dicts(journal.connection, ids=integers(old_ids)) if old_ids else []
     unclaimed = {row["meeting_id"]: row for row in rows}
     talks = TalkRows(journal, unclaimed.values())
-    for members in sorted(group(accounts, ties), key=lambda each: -max(len(a.outline.titles) for a in each)):
+    for members in sorted(group(accounts, ties), key=_seniority):
         if not any(account.outline.titles or account.outline.announced for account in members):
             shelf.assign(members, None)
             continue
@@ -59,6 +60,11 @@ def derive(journal: Journal, shelf: Shelf, touched: Iterable[Account]) -> None:
         _DELETE.run(journal.connection, ids=integers(unclaimed))
         journal.note_removals("meeting", {key: row["title"] or row["url"] for key, row in unclaimed.items()})
         journal.to_index.update(unclaimed)
+
+
+def _seniority(members: list[Account]) -> int:
+    """When a meeting splits, the part whose talks were stored first keeps its id."""
+    return min((account.account_id for account in members if account.outline.titles), default=sys.maxsize)
 
 
 def _neighbourhood(

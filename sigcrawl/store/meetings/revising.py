@@ -102,6 +102,8 @@ class PageAccounts:
 
     def _continues(self, old: Outline, new: Outline) -> bool:
         apart = days_apart(old, new)
+        if apart != 0 and old.titles and new.titles and old.titles.isdisjoint(new.titles):
+            return False  # the next program, even under a number that was left standing
         if old.numbers and new.numbers:
             if not old.numbers & new.numbers:
                 return apart == 0 and share_titles(old, new)  # the number was corrected

@@ -10,6 +10,8 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from operator import itemgetter
 
+from rapidfuzz.fuzz import ratio
+
 from sigcrawl.offers.urls import canonical_url
 from sigcrawl.records import Offer
 from sigcrawl.store.hashes import hash_text
@@ -18,6 +20,7 @@ from sigcrawl.store.sql import Row
 from sigcrawl.text import fold
 
 _IDENTITY = ("link_hash", "name_hash")
+_RELATED_RATIO = 50
 _ORIGIN = re.compile(r"https?://(?:www\.)?([^/:]*)(?::\d+)?")
 
 
@@ -172,5 +175,8 @@ def _may_be_renamed(new: Shown, old: Row) -> bool:
     is_shortened = ours in theirs or theirs in ours
     if old["held"]:
         return is_shortened and new.row["price"] == old["price"]
+    prices = sorted((new.row["price"], old["price"]))
+    if ratio(ours, theirs) < _RELATED_RATIO and not is_shortened and prices[1] > 2 * prices[0]:
+        return False  # the address now sells something else
     # The relative links of saved pages may belong to different shops.
     return new.path.startswith("//") or old["here"] or is_shortened

@@ -356,18 +356,19 @@ CREATE INDEX visit_by_site ON visit (site_id, visit_id);
 CREATE INDEX visit_by_run ON visit (run_id);
 CREATE INDEX change_by_run ON change (run_id, site_id, record_id);
 CREATE UNIQUE INDEX page_by_url ON page (site_id, url_hash);
-CREATE INDEX ix_account_page_id ON account (page_id);
 CREATE INDEX ix_account_meeting_id ON account (meeting_id);
+CREATE INDEX ix_account_page_id ON account (page_id);
 CREATE INDEX sighting_by_offer ON sighting (offer_id);
 CREATE INDEX ix_meeting_site_id ON meeting (site_id);
 CREATE INDEX ix_meeting_start_date ON meeting (start_date);
 CREATE INDEX meeting_host_by_site ON meeting_host (site_id);
 CREATE INDEX ix_talk_meeting_id ON talk (meeting_id);
-CREATE INDEX offer_by_name ON offer (site_id, name_hash) WHERE plain_link = 0;
-CREATE INDEX offer_by_drop ON offer (price_changed_at) WHERE price < previous_price;
 CREATE INDEX ix_offer_price ON offer (price);
-CREATE INDEX offer_by_link ON offer (site_id, link_hash);
+CREATE INDEX offer_by_name ON offer (site_id, name_hash) WHERE plain_link = 0;
 CREATE INDEX ix_offer_site_id ON offer (site_id);
+CREATE INDEX ix_offer_currency ON offer (currency);
+CREATE INDEX offer_by_drop ON offer (price_changed_at) WHERE price < previous_price;
+CREATE INDEX offer_by_link ON offer (site_id, link_hash);
 CREATE VIEW meetings AS
 SELECT m.meeting_id, m.society, h.sig, h.number, m.title, m.start_date, m.end_date, m.venue, m.url,
        m.first_seen
@@ -417,6 +418,5 @@ LEFT JOIN visit AS v ON v.run_id = r.run_id
 LEFT JOIN site AS s ON s.site_id = v.site_id;
 CREATE INDEX search_days_by_meeting ON search_days (meeting_id);
 CREATE INDEX search_days_counts ON search_days (year, sigs, talks, day, status);
-CREATE INDEX search_offers_by_currency ON offer (currency);
 PRAGMA writable_schema=OFF;
 COMMIT;

@@ -229,6 +229,7 @@ def _create_records() -> None:
         Column("page_id", Int, nullable=False),
         Column("first_seen", Text, nullable=False),
         Column("last_seen", Text, nullable=False),
+        Index("ix_offer_currency", "currency"),
         Index("ix_offer_price", "price"),
         Index("ix_offer_site_id", "site_id"),
         Index(

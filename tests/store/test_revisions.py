@@ -1,0 +1,118 @@
+"""Program pages that change from night to night."""
+
+import pytest
+
+from tests.store.building import DAY, TITLES, fetched, program, talk
+
+A, B, C, D = TITLES
+TALKS = "SELECT title, status FROM talks ORDER BY talk_id"
+
+
+def test_a_dropped_talk_is_withdrawn_and_can_come_back(archive):
+    archive.night({"p": program(A, B, number=7)})
+    archive.night({"p": program(B, C, number=7)})
+    assert archive.rows(TALKS) == [(A, "withdrawn"), (B, "listed"), (C, "listed")]
+
+    archive.night({"p": program(A, B, C, number=7)})
+    assert archive.changes() == [("back", A, None, None, None)]
+
+
+def test_a_talk_that_moves_to_another_page_stays_listed(archive):
+    archive.night({"p": program(A, B, number=7)})
+    archive.night({"p": program(A, number=7), "posters": program(B, number=7)})
+    assert archive.rows(TALKS) == [(A, "listed"), (B, "listed")]
+    assert archive.changes() == []
+
+
+@pytest.mark.parametrize("title", [A.replace("並列", "平列"), "題目未定"])
+def test_a_corrected_title_stays_the_same_talk_though_another_page_lags(archive, title):
+    stale = program(talk(title, "森 一"), B, C, number=7)
+    archive.night({"p": program(talk(title, "森 一"), B, number=7), "copy": stale})
+    ids = archive.rows("SELECT talk_id, authors FROM talks ORDER BY 1")
+
+    archive.night({"p": program(talk(A, "森 一"), B, number=7), "copy": stale})
+
+    assert archive.changes() == [("changed", A, "title", title, A)]
+    assert archive.rows("SELECT talk_id, authors FROM talks ORDER BY 1") == ids
+
+
+@pytest.mark.parametrize(
+    "said",
+    [({"number": 7}, {"number": 8}), ({"day": DAY}, {"day": "2023-06-01"}), ({}, {})],
+    ids=["number", "date", "neither"],
+)
+def test_an_address_reused_for_the_next_meeting_leaves_the_last_one_listed(archive, said):
+    archive.night({"next": program(A, B, **said[0])})
+    report = archive.night({"next": program(C, **said[1])})
+
+    assert report.status == "ok"
+    assert archive.rows("SELECT meeting_id, status FROM talks ORDER BY talk_id") == [
+        (1, "listed"),
+        (1, "listed"),
+        (2, "listed"),
+    ]
+    assert archive.values("SELECT count(*) FROM source") == [2]
+
+
+def test_an_address_that_turns_to_announcing_the_next_meeting_is_healthy(archive):
+    archive.night({"next": program(A, B, number=7, day=DAY)})
+    for _ in range(2):
+        assert archive.night({"next": program(number=8, day="2024-06-01")}).status == "ok"
+    assert archive.values("SELECT number FROM meetings ORDER BY 1") == [7, 8]
+
+
+@pytest.mark.parametrize(
+    "emptied", [program(sig=None), program(number=7, day=DAY), program(day="2024-01-09")]
+)
+def test_an_emptied_page_never_withdraws_however_long_it_lasts(archive, emptied):
+    other = program(C, D, number=6)
+    archive.night({"p": program(A, B, number=7, day=DAY, venue="北都大学"), "other": other})
+    before = archive.rows("SELECT * FROM talks ORDER BY 1")
+
+    statuses = [archive.night({"p": emptied, "other": other}).status for _ in range(10)]
+
+    assert statuses == ["attention"] * 8 + ["ok"] * 2
+    assert archive.rows("SELECT * FROM talks ORDER BY 1") == before
+
+
+def test_a_program_that_returns_after_weeks_goes_on_from_where_it_was(archive):
+    other = {"other": program(C, D, number=6)}
+    for content in (program(A, B, number=7), *[program(number=7)] * 10, program(A, number=7)):
+        archive.night({"p": content, **other})
+    assert archive.changes() == [("withdrawn", B, None, None, None)]
+
+
+def test_what_a_page_stops_saying_of_its_meeting_is_kept(archive):
+    archive.night({"p": program(A, B, number=7, day=DAY, venue="北都大学")})
+    archive.night({"p": program(A, B)})
+    archive.night({"p": fetched("p", program(A, B), reader="newer")})
+    assert archive.rows("SELECT number, start_date, venue FROM meetings") == [(7, DAY, "北都大学")]
+
+
+def test_a_corrected_number_stays_the_same_meeting(archive):
+    for number in (7, 8):
+        archive.night({"p": program(A, B, number=number, day=DAY)})
+    assert archive.rows("SELECT meeting_id, number FROM meetings") == [(1, 8)]
+
+
+def test_reading_a_page_better_removes_misreadings_but_not_history(archive):
+    archive.night({"p": program(A, B, number=7)})
+    archive.night({"p": fetched("p", program(A, "座長の挨拶", number=7, venue="締切"), b"same</html>")})
+    archive.night({"p": fetched("p", program(A, C, number=7), b"same</html>", reader="better")})
+    assert archive.rows(TALKS) == [(A, "listed"), (B, "withdrawn"), (C, "listed")]
+    assert archive.values("SELECT venue FROM meetings") == [None]
+
+    archive.night({"p": fetched("p", program(), b"same</html>", reader="broken")})
+    assert archive.changes() == []
+
+
+def test_the_next_program_under_a_stale_number_leaves_the_last_one_listed(archive):
+    archive.night({"next": program(A, number=7, day=DAY)})
+    for number in (7, 8):
+        archive.night({"next": program(B, C, number=number, day="2023-06-01")})
+
+    assert archive.rows("SELECT talk_id, meeting_id, number, date, status FROM talks ORDER BY 1") == [
+        (1, 1, 7, DAY, "listed"),
+        (2, 2, 8, "2023-06-01", "listed"),
+        (3, 2, 8, "2023-06-01", "listed"),
+    ]
