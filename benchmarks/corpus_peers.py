@@ -8,7 +8,7 @@ from benchmarks.harness import SHARED, cpu_seconds, figure, ratio
 
 
 def beside_peer(peer, folder, read):
-    """Each page once on either side. A page on which the peer finds no rule takes it no time, and is left out."""
+    """Each page once on either side. A page on which the peer finds no rule is left out."""
     sys.dont_write_bytecode = True
     sys.path.insert(0, str(SHARED))
     from peers import PEERS

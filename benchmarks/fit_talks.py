@@ -20,7 +20,7 @@ from sigcrawl.talks import weights
 
 FOLDS = 3
 STEPS = (0.6, -0.6, 0.3, -0.3)
-LEAST_GAIN = 0.0008
+LEAST_GAIN = 0.0006
 
 
 def fold_scores(pages, score_talks):

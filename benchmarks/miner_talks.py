@@ -1,11 +1,11 @@
-"""The miner, bytes to talks with their people split, beside autoscraper; and its growth with a page's size."""
+"""The miner, bytes to talks with people split, beside autoscraper; and its growth with a page's size."""
 
 import warnings
 from functools import partial
 from itertools import count, cycle
 
-from benchmarks.harness import can_run, cpu_seconds, figure
 from benchmarks.corpus_peers import beside_peer
+from benchmarks.harness import can_run, cpu_seconds, figure
 from sigcrawl.page import Page
 from sigcrawl.records import Author
 from tests.talks import programs

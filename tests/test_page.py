@@ -9,7 +9,7 @@ from sigcrawl.errors import UnreadablePageError
 from sigcrawl.miner.grid import table_cells
 from sigcrawl.page import Page, text_runs
 
-TEXT = "第12回 水路計測研究会のプログラムです。用水路の水位を写真から読む試みについて発表します。"
+TEXT = "第12回 森林観測研究会のプログラムです。樹木の年輪を音波で数える試みについて発表します。"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc_jp", "iso2022_jp"])

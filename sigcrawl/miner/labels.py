@@ -9,7 +9,8 @@ Label = int  # a 0/1 vector over the page's tags, one bit a tag
 
 # Classes that tell a record's place or state, not what a field is.
 _STATE = re.compile(
-    r"\d{3}|\d$|(?:^|[-_])(?:odd|even|first|last|alt|active|selected|current|new|sold|soldout|is|has)(?:$|[-_])",
+    r"\d{3}|\d$|(?:^|[-_])(?:odd|even|first|last|alt|active|selected|current|new|sold|soldout|is|has)(?:$"
+    r"|[-_])",
     re.IGNORECASE,
 )
 

@@ -9,7 +9,6 @@ import turbohtml
 
 from sigcrawl.page.decoding import decode
 
-
 _PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*)+/?(?:\?[\w%=&.+-]+)?", re.ASCII).fullmatch
 
 

@@ -1,4 +1,4 @@
-"""The pieces that have a body, each with what introduces it: a number, a field name, a column or a section."""
+"""The pieces that have a body, each with what introduces it: a number, a field name or a heading."""
 
 import re
 from collections.abc import Hashable, Iterator
@@ -14,9 +14,12 @@ from sigcrawl.talks.splitting import Split
 from sigcrawl.talks.titles import title_score
 
 _NOT_TALKS = re.compile(
-    r"委員|幹事|役員|世話人|主査|運営|組織|会員|メンバー|構成員|スタッフ|名簿|受賞(?!.*講演)|表彰|賞$|文献|業績|著書|参加者|謝辞|連絡先|問い?合"
-    r"|スポンサー|協賛|新着|更新履歴|リンク|写真|過去の|これまでの|最近の|記入例|の声$|挨拶$|committee|organi[sz]|award|references|bibliograph|publications"
-    r"|participants|members|people|staff|sponsors|acknowledg|contact|news|what.s new|previous|past meetings|recent posts|exhibit",
+    r"委員|幹事|役員|世話人|主査|運営|組織|会員|メンバー|構成員|スタッフ|名簿|受賞(?!.*講演)|表彰|賞$|文献"
+    r"|業績|著書|参加者|謝辞|連絡先|問い?合"
+    r"|スポンサー|協賛|新着|更新履歴|リンク|写真|過去の|これまでの|最近の|記入例|の声$|挨拶$|committee"
+    r"|organi[sz]|award|references|bibliograph|publications"
+    r"|participants|members|people|staff|sponsors|acknowledg|contact|news|what.s new|previous|past meetings"
+    r"|recent posts|exhibit",
     re.IGNORECASE,
 )
 _PROGRAM = re.compile(

@@ -12,21 +12,31 @@ _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "R": 2018, "H": 1988}
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _WEEKDAYS = ("月火水木金土日", "mon tue wed thu fri sat sun".split())
 
-_MONTH = r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
+_MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?"
+    r"|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
+)
 _DAY_NAME = r"(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?\b\.?"
 _YEAR = r"(?:19|20|１９|２０)\d\d"
 _ERA_YEAR = r"(?:令和|平成|昭和|\b[RH])\s*(?:\d\d?|元)"
 _NTH = r"(?:st|nd|rd|th)?"
-_WEEKDAY = rf"(?:\s*[(（]\s*(?:[月火水木金土日][^()（）\d]{{0,4}}|{_DAY_NAME})\s*[)）]|\s*[月火水木金土日]曜日?|,?\s+{_DAY_NAME}(?!,? (?:{_MONTH}|\d\d? )))?"
+_WEEKDAY = (
+    rf"(?:\s*[(（]\s*(?:[月火水木金土日][^()（）\d]{{0,4}}|{_DAY_NAME})\s*[)）]|\s*[月火水木金土日]曜日?"
+    rf"|,?\s+{_DAY_NAME}(?!,? (?:{_MONTH}|\d\d? )))?"
+)
 _TO = rf"\s*(?:[{DASH}ー]+|から|to\b|[,，、・･&/]|and\b|と|および)?\s*"
 _DATE = re.compile(
-    rf"(?=[\d令平昭A-Z])(?:(?:(?P<year>{_YEAR}|{_ERA_YEAR})\s*(?:[(（][^()（）]{{2,8}}[)）])?\s*年\s*(?:[(（][^()（）]{{2,8}}[)）])?\s*)?"
+    rf"(?=[\d令平昭A-Z])(?:(?:(?P<year>{_YEAR}|{_ERA_YEAR})\s*(?:[(（][^()（）]{{2,8}}[)）])?\s*年\s*"
+    r"(?:[(（][^()（）]{2,8}[)）])?\s*)?"
     r"(?<!\d)(?P<month>\d\d?)\s*月\s*(?P<day>\d\d?)(?!\d)\s*日?"
-    rf"|(?<![\d/.])(?P<year2>{_YEAR}|{_ERA_YEAR})\s?[/／.\-年]\s?(?P<month2>\d\d?)\s?[/／.\-]\s?(?P<day2>\d\d?)(?!\d)"
+    rf"|(?<![\d/.])(?P<year2>{_YEAR}"
+    rf"|{_ERA_YEAR})\s?[/／.\-年]\s?(?P<month2>\d\d?)\s?[/／.\-]\s?(?P<day2>\d\d?)(?!\d)"
     rf"|(?<![\d/.])(?P<first6>\d\d?)(?P<mark6>[/.])(?P<second6>\d\d?)(?P=mark6)(?P<year6>{_YEAR})(?!\d)"
-    rf"|(?<![\w/.])(?P<month3>\d\d?)(?:[/／]|\.(?=\d\d?\s?[(（](?:[月火水木金土日]|{_DAY_NAME})))(?P<day3>\d\d?)(?![\d/.])日?"
+    rf"|(?<![\w/.])(?P<month3>\d\d?)(?:[/／]|\.(?=\d\d?\s?[(（](?:[月火水木金土日]|{_DAY_NAME})))"
+    r"(?P<day3>\d\d?)(?![\d/.])日?"
     rf"|(?:{_DAY_NAME},?\s*\(?)?(?:\b(?P<month4>{_MONTH})\s*(?P<day4>\d\d?){_NTH}(?![\d:])"
-    rf"|(?<![\d:])(?:(?P<first5>\d\d?){_NTH}{_WEEKDAY}\s*(?:[{DASH}&]+|to|and)\s*)?(?P<day5>\d\d?){_NTH}{_WEEKDAY}\s+(?:of\s+)?(?P<month5>{_MONTH})))"
+    rf"|(?<![\d:])(?:(?P<first5>\d\d?){_NTH}{_WEEKDAY}\s*(?:[{DASH}&]+|to"
+    rf"|and)\s*)?(?P<day5>\d\d?){_NTH}{_WEEKDAY}\s+(?:of\s+)?(?P<month5>{_MONTH})))"
     rf"{_WEEKDAY}(?:,?\s*(?P<year_after>{_YEAR})(?![\d年/.\-]\d|年))?",
     re.IGNORECASE,
 )
@@ -41,8 +51,10 @@ TIME = (
 _TIME = re.compile(rf"(?=[\d午AP])(?<![\d:：]){TIME}")
 has_digit = re.compile(r"\d").search
 _FURTHER_DAY = re.compile(
-    rf"(?:\s*(?:[(（][^()（）]{{0,12}}[)）]|午[前後]|{_MOMENT}(?:\s*[{DASH}]\s*{_MOMENT})?))*{_TO}(?P<day>\d\d?){_NTH}"
-    rf"(?:\s*日(?![間目])|(?![\d:：/／月時年.]\S|\s*[^\W\d]|[\d月時])){_WEEKDAY}(?:,?\s*(?P<year>{_YEAR})(?![\d年]))?"
+    rf"(?:\s*(?:[(（][^()（）]{{0,12}}[)）]|午[前後]|{_MOMENT}(?:\s*[{DASH}]\s*{_MOMENT})?))*{_TO}"
+    rf"(?P<day>\d\d?){_NTH}"
+    rf"(?:\s*日(?![間目])|(?![\d:：/／月時年.]\S|\s*[^\W\d]|[\d月時])){_WEEKDAY}"
+    rf"(?:,?\s*(?P<year>{_YEAR})(?![\d年]))?"
 )
 _LONE_DAY = re.compile(rf"(?<![\d第])(\d\d?)\s*日(?![間目]){_WEEKDAY}")
 _LONE_WEEKDAY = re.compile(rf"{_DAY_NAME}(?:,? (?:the )?\d\d?{_NTH})?(?= ?(?:$|[,:(]|morning|afternoon))")

@@ -27,22 +27,40 @@ _ENDS_SENTENCE = re.compile(r"[。．.!?！？][)）」\s]*$|http").search
 def weigh(candidates: list[Candidate]) -> None:
     """Fill in each candidate's label and scores."""
     place = 0
-    in_prose = False
-    for candidate in candidates:
+    for candidate, prose in zip(candidates, _prose(candidates), strict=True):
         piece, line = candidate.piece, candidate.piece.line
         place = 0 if candidate.introduced or candidate.cohesion < 0 else min(place + 1, 3)
         column = line.cell.column if line.cell else None
         candidate.label = (line.label, column, line.indent // 2, place, candidate.field, piece.bullet)
-        named = candidate.field or candidate.column
-        in_prose = in_prose and line.place > 0 and not (named or candidate.introduced or piece.bullet)
-        prose = named == "abstract" or (not named and is_prose(piece.text))
-        if named in _HAS_ROLE and not prose:
+        if (candidate.field or candidate.column) in _HAS_ROLE and prose != "plainly":
             off_program = candidate.off_program or is_citation(piece.text)
-            _score(candidate, weights.OFF_PROGRAM * off_program + weights.IN_PROSE * in_prose)
-        in_prose = (
-            (prose or in_prose) and len(piece.whole) > _FEW_WORDS and not _ENDS_SENTENCE(piece.text[-60:])
-        )
+            _score(candidate, weights.OFF_PROGRAM * off_program + weights.IN_PROSE * bool(prose))
+
     consult_labels(candidates, [best_role(c) for c in candidates], weights.LABEL_FOR, weights.LABEL_AGAINST)
+
+
+def _prose(candidates: list[Candidate]) -> list[str]:
+    """Which candidates are "plainly" prose, and which are "wrapped" lines of a sentence that is."""
+    found = [
+        "plainly" if named == "abstract" or (not named and is_prose(c.piece.text)) else ""
+        for c in candidates
+        for named in [c.field or c.column]
+    ]
+    wraps = [at for at in range(1, len(candidates)) if _wraps(candidates[at - 1], candidates[at])]
+    for at in wraps:
+        found[at] = found[at] or (found[at - 1] and "wrapped")
+    for at in reversed(wraps):
+        before = candidates[at - 1]
+        if found[at] and not (before.field or before.introduced) and before.piece.text.count("、") > 0:
+            found[at - 1] = found[at - 1] or ("" if people_score(before.piece.text) > 0 else "wrapped")
+    return found
+
+
+def _wraps(before: Candidate, candidate: Candidate) -> bool:
+    piece = candidate.piece
+    if not piece.line.place or candidate.field or candidate.column or candidate.introduced or piece.bullet:
+        return False
+    return len(before.piece.whole) > _FEW_WORDS and not _ENDS_SENTENCE(before.piece.text[-60:])
 
 
 def consult_labels(

@@ -10,19 +10,22 @@ _SIGN = "[*＊†‡§¶#♯※+＋]"
 _RAISED = "[¹²³⁴⁵⁶⁷⁸⁹]"
 # One or several keys after a name.
 REFERENCE = (
-    rf"\^\{{[^}}]{{0,20}}\}}|{_RAISED}+(?:[,˒]{_RAISED}+)*|{OPEN}{_SIGN}?\d\d?(?:[,，]\s?\d\d?)*{CLOSE}|\[\d\d?(?:,\s?\d\d?)*\]"
+    rf"\^\{{[^}}]{{0,20}}\}}|{_RAISED}+(?:[,˒]{_RAISED}+)*|{OPEN}{_SIGN}?\d\d?(?:[,，]\s?\d\d?)*{CLOSE}"
+    r"|\[\d\d?(?:,\s?\d\d?)*\]"
     rf"|(?<=[{KANJI}])[a-f](?:,\s?[a-f])*{CLOSE}?(?=$|[\s,，、・(（])"
-    rf"|(?:{_SIGN}+\d?|(?<=[^\W\dA-Z])\s?\d\d?{CLOSE}?(?=$|[\s,，、・･;；(（*†]|(?<=[)）])\d))(?:[,，]?\s?\d\d?{CLOSE}?(?=$|[\s,，、・･;；(（*†]))*"
+    rf"|(?:{_SIGN}+\d?|(?<=[^\W\dA-Z])\s?\d\d?{CLOSE}?(?=$|[\s,，、・･;；(（*†]|(?<=[)）])\d))"
+    rf"(?:[,，]?\s?\d\d?{CLOSE}?(?=$|[\s,，、・･;；(（*†]))*"
 )
 # One key before its affiliation.
 _ENTRY = re.compile(
     rf"(?:^|(?<=[\s,，、・;；/／(（]))"
-    rf"(\^\{{[^}}]{{1,4}}\}}|{_RAISED}+|{OPEN}{_SIGN}?\d\d?{CLOSE}|\[\d\d?\]|{_SIGN}+\d?|\d\d?(?!\d){CLOSE}?|[a-f](?:{CLOSE}|(?=[{KANJI}])))"
+    rf"(\^\{{[^}}]{{1,4}}\}}|{_RAISED}+|{OPEN}{_SIGN}?\d\d?{CLOSE}|\[\d\d?\]|{_SIGN}+\d?|\d\d?(?!\d){CLOSE}?"
+    rf"|[a-f](?:{CLOSE}|(?=[{KANJI}])))"
     r"[ \u3000]*[.．:：]?[ \u3000]*(?=[^\W\d]|[(（][株独財]|㈱)"
 )
 _ANY_REFERENCE = re.compile(REFERENCE).search
 _LEADING_LEGEND = re.compile(rf"({OPEN}(?:\^|\d|{_SIGN})[^()（）]+{CLOSE})(.+)", re.DOTALL)
-_KEY = re.compile(rf"\d+|([†‡§¶#♯※*+])\1*+(?!\d)|[a-z]")
+_KEY = re.compile(r"\d+|([†‡§¶#♯※*+])\1*+(?!\d)|[a-z]")
 _HAS_KEY = re.compile(rf"[\d{_SIGN[1:-1]}^{_RAISED[1:-1]}a](?:(?<!a)|(?<=[{KANJI}]a)\W)").search
 _GOES_ON = re.compile(r"[^()（）]*[)）]\W*\w").match  # text follows the bracket that holds the footnotes
 _AROUND = " \n\u3000,，、・;；/／.．"

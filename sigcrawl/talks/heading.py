@@ -26,6 +26,9 @@ _OTHER_MEETING = re.compile(r"次回|前回|過去|併設|併催|Next|Previous|P
 _NOT_A_VENUE = re.compile(
     r"〒|https?:|^\W*(?:地図|アクセス|住所|TEL|電話|こちら|未定|TB[AD])|^\W*$", re.IGNORECASE
 )
+_MEETING_HEADING = re.compile(
+    r"第\s?\d+\s?回|プログラム\W*$|[Pp]rogram(?:me)?\W*$|Schedule|Timetable|Talks|Papers|Session"
+)
 _HYBRID = re.compile(r"ハイブリッ|対面|現地|Hybrid", re.IGNORECASE)
 _SENTENCES = re.compile(r"。|．(?!\d)|[!！]|(?<=[a-z\d]{4})\. (?=[A-Z])")
 
@@ -52,6 +55,14 @@ def common_fields(outline: Outline) -> dict[str, str]:
         for key, found in (("meeting", name), ("dates", dates), ("venue", venue))
         if found.text
     }
+
+
+def is_meeting_page(pieces: list[Piece]) -> bool:
+    return any(
+        piece.field == "dates"
+        or (len(piece.whole) < 60 and _MEETING_HEADING.search(piece.whole) and not _is_link(piece))
+        for piece in pieces[:_HEAD_PIECES]
+    )
 
 
 def _is_link(piece: Piece) -> bool:
@@ -164,7 +175,7 @@ def _named_venues(value: list[Piece]) -> Iterator[tuple[float, str]]:
         text = venues.bare_venue(piece.text)
         if is_prose(text) or _is_sentence(text):
             if found := venues.venue_in_prose(text):
-                yield -1.0, found
+                yield -0.3, found
         elif _HYBRID.match(text) and not venues.PLACE.search(text):
             yield -0.5, text
         elif text and not _NOT_A_VENUE.search(text[:8]) and len(text) < 120:

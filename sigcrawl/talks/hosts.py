@@ -11,16 +11,20 @@ _WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth eleve
 ORDINAL = re.compile(
     rf"第\s*(?P<count>\d{{1,4}}|[{_DIGITS}十百]{{1,5}})\s*回目?"
     rf"|\b(?:(?P<nth>\d{{1,3}})(?:\^\{{)?(?:st|nd|rd|th)\b\}}?\.?|(?P<word>(?i:{'|'.join(_WORDS)})))"
-    r"(?=\s[^\d,]{0,80}(?i:Workshop|Symposium|Conference|Congress|Meeting|Seminar|Forum|Colloquium|School|Days|SIG))"
-    r"|(?:(?<=[^\x00-\x7f])|(?<=[^\x00-\x7f] )|(?<=Meeting )|(?<=Seminar )|(?<=Meetup )|(?<=Workshop ))(?:#|[Vv]ol\.\s?|No\.\s?)(?P<issue>\d{1,3})\b"
+    r"(?=\s[^\d,]{0,80}(?i:Workshop|Symposium|Conference|Congress|Meeting|Seminar|Forum|Colloquium|School"
+    r"|Days|SIG))"
+    r"|(?:(?<=[^\x00-\x7f])|(?<=[^\x00-\x7f] )|(?<=Meeting )|(?<=Seminar )|(?<=Meetup )|(?<=Workshop ))(?:#"
+    r"|[Vv]ol\.\s?|No\.\s?)(?P<issue>\d{1,3})\b"
 )
 MEETING_WORD = re.compile(
-    r"研究(?:発表|集)?会|シンポジウム|ワークショップ|討論会|大会|セミナー|フォーラム|の会|の学校|講演会|勉強会|Workshop|[Ss]ymposium|Conference|Meeting|Seminar|SIG"
+    r"研究(?:発表|集)?会|シンポジウム|ワークショップ|討論会|大会|セミナー|フォーラム|の会|の学校|講演会"
+    r"|勉強会|Workshop|[Ss]ymposium|Conference|Meeting|Seminar|SIG"
 )
 _SOCIETY = re.compile(r"(?:一般|公益)?(?:社団法人)?\s*([一-鿿ァ-ヺー]{2,16}学会)|\b(IPSJ|IEICE|JSAI)\b")
 _SOCIETIES = {"IPSJ": "情報処理学会", "IEICE": "電子情報通信学会", "JSAI": "人工知能学会"}
 _SIG = re.compile(
-    r"[^\s()「」『』、,:|]*?(?:研究(?:発表|集)?会|研究専門委員会|シンポジウム|ワークショップ|討論会|大会|セミナー|の会)"
+    r"[^\s()「」『』、,:|]*?(?:研究(?:発表|集)?会|研究専門委員会|シンポジウム|ワークショップ|討論会|大会"
+    r"|セミナー|の会)"
 )
 _CODE = re.compile(r"(?<![A-Za-z])SIG-?[A-Z]{2,6}(?![A-Za-z])")
 _AS_SIG = re.compile(r"\s*(?:(?:合同)?研究発表会|合同研究会)$")

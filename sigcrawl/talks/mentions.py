@@ -14,10 +14,14 @@ _COMPANY_FORM = r"[(（][株有独財社][)）]"
 _TOKEN = re.compile(
     r"(?=[^\w ]|[\d¹²³⁴-⁹〇と]|[a-fo](?![a-z])|and|\s[^A-Za-z\u3400-\u9fff])"  # letters mostly start no token
     rf"(?:(?P<handle>(?<=\s)@[a-z_\d]+)|(?P<note>{footnotes.REFERENCE})"
-    rf"|(?P<bracket>(?!{_COMPANY_FORM}|.[{SPEAKER_MARKS}].){BRACKET}|[(（](?!.[)）])[^()（）\n]*$|[\[［〔【<＜〈][^\]］〕】>＞〉]{{0,200}}[\]］〕】>＞〉])"
-    rf"|(?P<mark>[{SPEAKER_MARKS}△▲☆★]|[(（][{SPEAKER_MARKS}][)）]|(?<![^\W\d])o(?=\s?[{KANJI}]|\s?[A-Z][a-z]))"
-    rf"|(?P<gap>[,，、､;；\n/／|｜:：＆＠…]|@(?![a-z_\d]+$)|(?<![{KATAKANA}A-Z.])[・･]|[・･](?![{KATAKANA}]|[A-Z][.・])"
-    rf"|(?<=[{KANJI})）])[.．](?=\s?[{KANJI}])|\.{{3,}}|(?<=[氏生)）])と|(?<=[a-z]{{2}})\s{{2,}}(?=[A-Z])|(?<![A-Za-z])and\s|\s(?:&|[{DASH}]+|および)\s))"
+    rf"|(?P<bracket>(?!{_COMPANY_FORM}|.[{SPEAKER_MARKS}].){BRACKET}|[(（](?!.[)）])[^()（）\n]*$"
+    r"|[\[［〔【<＜〈][^\]］〕】>＞〉]{0,200}[\]］〕】>＞〉])"
+    rf"|(?P<mark>[{SPEAKER_MARKS}△▲☆★]|[(（][{SPEAKER_MARKS}][)）]"
+    rf"|(?<![^\W\d])o(?=\s?[{KANJI}]|\s?[A-Z][a-z]))"
+    rf"|(?P<gap>[,，、､;；\n/／|｜:：＆＠…]|@(?![a-z_\d]+$)|(?<![{KATAKANA}A-Z.])[・･]"
+    rf"|[・･](?![{KATAKANA}]|[A-Z][.・])"
+    rf"|(?<=[{KANJI})）])[.．](?=\s?[{KANJI}])|\.{{3,}}|(?<=[氏生)）])と|(?<=[a-z]{{2}})\s{{2,}}(?=[A-Z])"
+    rf"|(?<![A-Za-z])and\s|\s(?:&|[{DASH}]+|および)\s))"
 )
 _BROKEN_NAME = re.compile(
     rf"([{KANJI}][{JAPANESE} \u3000]{{0,6}})\n\s*([{JAPANESE}][{JAPANESE} \u3000]{{0,6}})"
@@ -27,7 +31,8 @@ _BROKEN_LATIN_NAME = re.compile(
 )
 _LATIN_WORD = r"[^\W\d_a-z][^\W\d_]+(?:[-'’][^\W\d_]+)?"
 _INVERTED_NAME = re.compile(
-    rf"(?:(?i:van|von|de|der|di|da|le) ){{0,2}}{_LATIN_WORD}(?:[,，]\s*|\s+)(?![A-Z]{{2,}}$)(?:{_LATIN_WORD}(?: [A-Z][a-z]{{1,3}})?|[A-Z]\.?)(?:[ -]?[A-Z]\.)*"
+    rf"(?:(?i:van|von|de|der|di|da|le) ){{0,2}}{_LATIN_WORD}(?:[,，]\s*"
+    rf"|\s+)(?![A-Z]{{2,}}$)(?:{_LATIN_WORD}(?: [A-Z][a-z]{{1,3}})?|[A-Z]\.?)(?:[ -]?[A-Z]\.)*"
 )
 _HAS_LATIN = re.compile("[a-z]").search
 _NO_NAME_SHAPE = re.compile(rf"\d|[{KANJI}]{{7}}|[{JAPANESE}].{{15}}|.{{36}}|(?: .*){{4}}")
@@ -117,7 +122,7 @@ def _mark_last(found: list[Mention]) -> None:
 
 
 def _join_inverted_names(found: list[Mention], text: str) -> list[Mention]:
-    """`Family, Given` is one name, unless it goes on from an affiliation or from a name in the usual order."""
+    """`Family, Given` is one name, unless it goes on from an affiliation or from another name."""
     joined = found[:1]
     for mention in found[1:]:
         last = joined[-1]

@@ -10,10 +10,10 @@ from sigcrawl.records import Fields
 from sigcrawl.talks import weights
 from sigcrawl.talks.candidates import Candidate, candidates_of
 from sigcrawl.talks.evidence import ROLES, consult_labels, weigh
-from sigcrawl.talks.regions import believable
 from sigcrawl.talks.grammar import Record, find_records
-from sigcrawl.talks.heading import Outline, common_fields
+from sigcrawl.talks.heading import Outline, common_fields, is_meeting_page
 from sigcrawl.talks.pieces import Piece, pieces_of
+from sigcrawl.talks.regions import believable
 from sigcrawl.talks.rows import rows_of
 from sigcrawl.talks.schedule import Timetable
 from sigcrawl.talks.tracks import in_reading_order
@@ -32,9 +32,13 @@ def survey(page: Page) -> Survey:
     candidates = candidates_of(pieces)
     weigh(candidates)
     candidates = in_reading_order(candidates)
+    on_meeting_page = is_meeting_page(pieces)
     records = find_records(candidates)
     settled = {
-        member: role for record in believable(records) for role, member in record.members if role in ROLES
+        member: role
+        for record in believable(records, on_meeting_page)
+        for role, member in record.members
+        if role in ROLES
     }
     labels = {member.label for member in settled}
     if any(c.label in labels and c.scores and c not in settled for c in candidates):
@@ -42,7 +46,7 @@ def survey(page: Page) -> Survey:
             candidates, [settled.get(c) for c in candidates], weights.SETTLED_FOR, weights.SETTLED_AGAINST
         )
         records = find_records(candidates)
-    return Survey(labeller, pieces, candidates, believable(records))
+    return Survey(labeller, pieces, candidates, believable(records, on_meeting_page))
 
 
 def mine(page: Page) -> Fields:

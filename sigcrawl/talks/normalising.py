@@ -21,8 +21,10 @@ from sigcrawl.text import clean
 _LONGEST_MEETING = timedelta(days=14)
 _SPILL = timedelta(days=4)
 _DITTOS = frozenset(("〃", "同", "同上", "ditto"))
+_ORNAMENTS = " \u3000\n-=*#■□●○◆◇★☆━─＝"
 _STAMP = re.compile(
-    r"(?:©|&copy;|copyright|\(c\))[^<]{0,60}|<!--.{0,2000}?-->|<(?:script|style)\b[^<]*|<[^<>]*>|https?://\S+",
+    r"(?:©|&copy;|copyright|\(c\))[^<]{0,60}|<!--.{0,2000}?-->|<(?:script|style)\b[^<]*|<[^<>]*>"
+    r"|https?://\S+",
     re.IGNORECASE | re.DOTALL,
 )
 
@@ -31,7 +33,7 @@ def normalise(fields: Fields, page: Page) -> Program:
     common = fields.common
     calendar = _Calendar(fields, page)
     talks = tuple(_without_dittos(talk for row in fields.rows if (talk := _talk(common | row, calendar))))
-    name = _text(common.get("meeting"))
+    name = _text(common.get("meeting", "").strip(_ORNAMENTS))
     days = calendar.days
     meeting = Meeting(
         society=_text(common.get("society")) or society_in(name or ""),

@@ -15,7 +15,7 @@ from sigcrawl.talks.mentions import Mention, mentions
 from sigcrawl.talks.names import is_romanised, name_score
 from sigcrawl.talks.scripts import DASH, HIRAGANA, has_japanese, unwrap
 from sigcrawl.talks.stretches import CLEAR
-from sigcrawl.text import clean
+from sigcrawl.text import clean, composed
 
 NOBODY = -8.0
 
@@ -23,8 +23,10 @@ _ONE_PHRASE = re.compile(rf"(?=.*[{HIRAGANA}])[^\W〇]{{15,}}")
 _ENDS_A_LIST = re.compile(f"[:：/／{DASH}]")
 _SPEAKER_NOTE = re.compile(r"発表者?|登壇者?|講演者|speaker|presenter", re.IGNORECASE)
 _REMARK = re.compile(
-    rf"[@＠]\w+|\S+@\S+|[{HIRAGANA}ー\s・]+|[BMD]\d|学生|非?会員|代理|予定|敬称略|順不同|オンライン.{{0,2}}|online|remote"
-    r"|\d+\s*(?:分|min).*|.{0,6}(?:発表|講演)|https?:.*|(?:joint )?(?:work )?with .*|.*共同研究.*|[Ss]potlight|[Oo]ral|[Pp]oster|",
+    rf"[@＠]\w+|\S+@\S+|[{HIRAGANA}ー\s・]+|[BMD]\d|学生|非?会員|代理|予定|敬称略|順不同|オンライン.{{0,2}}"
+    r"|online|remote"
+    r"|\d+\s*(?:分|min).*|.{0,6}(?:発表|講演)|https?:.*|(?:joint )?(?:work )?with .*|.*共同研究.*"
+    r"|[Ss]potlight|[Oo]ral|[Pp]oster|",
     re.IGNORECASE,
 )
 
@@ -51,7 +53,7 @@ def people_score(text: str) -> float:
 def read_people(text: str) -> People:
     if len(text) > limits.AUTHOR_LINE or _ONE_PHRASE.fullmatch(text):
         return People((), NOBODY)
-    head, legend = footnotes.split_legend(text)
+    head, legend = footnotes.split_legend(composed(text))
     reader = _Reader()
     for mention in mentions(head):
         reader.take(mention)

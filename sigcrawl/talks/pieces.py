@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -19,7 +20,8 @@ _MAY_NAME_A_DAY = re.compile(
     r"|(?<=[A-Z])(?:an|eb|a[ry]|pr|u[nlg]|ep|ct|ov|ec|AY))|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
 ).search
 NOT_THE_MEETING = re.compile(
-    r"締め?切|〆|期限|までに|必着|更新|掲載|公開|改訂|現在|時点|通知|申し?込|提出|投稿|登録|作成|日版|次回|前回|懇親会|deadline|due|update|modified|notif|posted|submi|regist|©|copyright|\d:\d\d:\d\d",
+    r"締め?切|〆|期限|までに|必着|更新|掲載|公開|改訂|現在|時点|通知|申し?込|提出|投稿|登録|作成|日版|次回"
+    r"|前回|懇親会|deadline|due|update|modified|notif|posted|submi|regist|©|copyright|\d:\d\d:\d\d",
     re.IGNORECASE,
 )
 _AFTER_DAY = re.compile(rf"(?:[\s】\]］>＞)）」:：,，.．{DASH}]|午[前後](?!\s?\d))*")
@@ -42,7 +44,7 @@ class Piece:
     bullet: str = ""
     kind: str = ""
     field: str = ""
-    cuts: list[int] | tuple[()] = ()  # where the markup changes within `text`
+    cuts: Sequence[int] = ()  # where the markup changes within `text`
     tail: int = 0  # how much of the end of `text` is a badge or a remark, if the text is a title
     struck: bool = False
 

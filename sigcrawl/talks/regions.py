@@ -26,7 +26,7 @@ def regions_of(records: list[Record]) -> list[list[Record]]:
     return [region for _, region in regions]
 
 
-def believable(records: list[Record]) -> list[Record]:
+def believable(records: list[Record], on_meeting_page: bool) -> list[Record]:
     """A talk stays if it scores well enough, with help from the signs of a program that its region shows.
 
     A title beside a name is not yet a talk: books, news and lists of members look the same.
@@ -37,8 +37,11 @@ def believable(records: list[Record]) -> list[Record]:
         shown = sum(signs[record] for record in region) / len(region)
         middle = sorted(record.score for record in region)[len(region) // 2]
         support = weights.REGION_SIZE * min(len(region) - 1, 3) * min(max(middle, 0.0) / weights.SURE, 1.0)
-        support += weights.REGION_SIGNS * shown
-        kept |= {r for r in region if r.score + support + weights.OWN_SIGNS * signs[r] >= weights.BELIEVED}
+        support += weights.REGION_SIGNS * shown + weights.MEETING_PAGE * on_meeting_page
+        own = {record: record.score + weights.OWN_SIGNS * signs[record] for record in region}
+        if max(own.values()) + support >= weights.BELIEVED:
+            support += weights.BESIDE_SURE
+        kept |= {record for record in region if own[record] + support >= weights.BELIEVED}
     sure = [at for at, record in enumerate(records) if record in kept]
     amid = range(sure[0], sure[-1]) if sure else range(0)
     return [

@@ -9,9 +9,9 @@ from itertools import pairwise
 from rapidfuzz.fuzz import partial_ratio
 
 from sigcrawl.talks.affiliations import affiliation_score
-from sigcrawl.talks.footnotes import has_references, split_legend
 from sigcrawl.talks.candidates import Candidate
 from sigcrawl.talks.dates import start_time
+from sigcrawl.talks.footnotes import has_references, split_legend
 from sigcrawl.talks.grammar import Record
 from sigcrawl.talks.people import people_score, read_people
 from sigcrawl.talks.pieces import Piece
@@ -20,7 +20,10 @@ from sigcrawl.talks.scripts import DASH, UNDERLINED
 from sigcrawl.talks.titles import clean_title, title_score
 from sigcrawl.text import fold
 
-_OFF = "キャンセル|取り?下げ|取り?消し?|中止|辞退|欠番|withdrawn|Withdrawn|WITHDRAWN|cancell?ed|Cancell?ed|CANCELL?ED"
+_OFF = (
+    "キャンセル|取り?下げ|取り?消し?|中止|辞退|欠番|withdrawn|Withdrawn|WITHDRAWN|cancell?ed|Cancell?ed"
+    "|CANCELL?ED"
+)
 _CALLED_OFF_WORD = re.compile(_OFF).search
 _CALLED_OFF = re.compile(
     rf"(?:^|[(（\[【※＜<*])[^()（）]{{0,12}}(?:{_OFF})[ぁ-ん。]{{0,10}}\s*(?:[)）\]】＞>*]|$)"
@@ -158,7 +161,7 @@ def _is_called_off(record: Record, after: Candidate | None) -> bool:
 
 
 def _without_repeats(rows: list[_Row]) -> list[_Row]:
-    """An announcement or an abstracts section repeats a talk. The scheduled one stays, and gains what it lacked."""
+    """Announcements and abstracts repeat talks. The scheduled one stays, and gains what it lacked."""
     kept: list[_Row] = []
     by_key = defaultdict[str, list[_Row]](list)
     for row in sorted(rows, key=lambda row: row.rank, reverse=True):

@@ -1,6 +1,5 @@
 """Each talk's day, time, session and abstract, from the pieces around it and from its table's headings."""
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import takewhile
@@ -65,6 +64,7 @@ class Timetable:
     def _read_on(self) -> list[Setting]:
         settings = []
         current = Setting()
+        heads_one = False
         rank = day_rank = ""  # a heading of this rank ends the day
         for piece in self._pieces:
             free = piece not in self._owner
@@ -80,13 +80,13 @@ class Timetable:
             rank = tag if tag in HEADINGS else rank
             if piece.time and piece.field in ("", "title", "people", "officials"):
                 is_event = free and _is_event(piece)
-                current = Setting(
-                    current.day, None if is_event else piece, "" if is_event else current.session
-                )
+                ends = is_event or (heads_one and piece.cohesion < 0)
+                current = Setting(current.day, None if is_event else piece, "" if ends else current.session)
             elif free and current.slot and _ends_slot(current.slot, piece):
                 current = Setting(current.day, None, current.session)
             if free and (session := _session(piece)):
                 current = Setting(current.day, current.slot, session)
+                heads_one = not piece.text and piece.cohesion > 0  # such as 招待講演 within a row
             settings.append(current)
         return settings
 

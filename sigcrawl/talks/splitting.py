@@ -1,7 +1,7 @@
 """Where one line passes from a title to its people, or from people to their title."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sigcrawl.talks.events import OFFICIAL_ROLE
@@ -11,14 +11,16 @@ from sigcrawl.talks.scripts import BRACKET, DASH, JAPANESE, SPEAKER_MARKS
 from sigcrawl.talks.titles import title_score
 
 _JOINTS = re.compile(
-    rf"(?=[\W〇])(?:(?P<quote>「(?:[^「」]|「[^「」]*」)*+[」｣]|『[^『』]*』|｢[^｢]*[」｣]|[“”\"][^“”\"]{{4,}}[”\"])"
+    r"(?=[\W〇])(?:(?P<quote>「(?:[^「」]|「[^「」]*」)*+[」｣]|『[^『』]*』|｢[^｢]*[」｣]"
+    r"|[“”\"][^“”\"]{4,}[”\"])"
     rf"|(?P<bracket>{BRACKET})"
     rf"|(?P<by>,?\s+(?:presented\s|given\s)?(?=by\s+(?:[A-Z@]|\S+$|[^\x00-\x7f])))"
     rf"|(?P<mark>(?<![,，、・])(?<![,，、] )(?=[{SPEAKER_MARKS}]))"
     rf"|(?P<rule>\s*(?:[:：/／|｜…‥]+|\.{{3,}}|・{{2,}}|(?<=\s)[{DASH}]+(?=\s)|[{DASH}]{{2,}})\s*)"
     rf"|(?P<comma>\s*(?:[,，、;；．。?？]|(?<=\w\w)\.(?=\s))\s*)"
     rf"|(?P<gap>\s{{2,}}|[\u3000\t\n])"
-    rf"|(?P<space>(?<=[{JAPANESE}]) | (?=[{JAPANESE}])| (?=[A-Z][\w.]* (?:[A-Z]\. |[a-z]{{2,3}} )?[A-Z]\w+(?:[,，、]| and | ?[(（]))))"
+    rf"|(?P<space>(?<=[{JAPANESE}]) | (?=[{JAPANESE}])| (?=[A-Z][\w.]* (?:[A-Z]\. "
+    r"|[a-z]{2,3} )?[A-Z]\w+(?:[,，、]| and | ?[(（]))))"
 )
 _WEIGHTS = {
     "quote": 1.0,
@@ -31,7 +33,8 @@ _WEIGHTS = {
     "space": -0.6,
 }
 _MID_SENTENCE = re.compile(
-    r"(?:氏|様|先生|さん)\s*[にのがはを]|(?:「.*」)?(?:[とをがはのに][^ぁ-ん]|による)|(?:by|and)$|by [A-Z]|[(（][^()（）]*[)）]\s*[A-Z][a-z]|[(（].*[)）]$"
+    r"(?:氏|様|先生|さん)\s*[にのがはを]|(?:「.*」)?(?:[とをがはのに][^ぁ-ん]|による)|(?:by|and)$|by [A-Z]"
+    r"|[(（][^()（）]*[)）]\s*[A-Z][a-z]|[(（].*[)）]$"
 ).match
 _MAY_HIDE_PEOPLE = re.compile(r"[(（「『｢“\"?？。．…]|\. | by | [-–—] |[a-z] [A-Z]\w+ [A-Z]\w+,").search
 _HALF_A_NAME = re.compile(r"\bby [A-Z][\w.]*$").search
@@ -79,7 +82,7 @@ def best_splits(piece: Piece) -> tuple[Split | None, Split | None]:
 
 
 def _best(readings: Iterator[tuple[str, str, float]]) -> Split | None:
-    """The people grow from one reading to the next, so the search stops once they have stopped being people."""
+    """The people grow from one reading to the next, so the search ends once they stop being people."""
     best, misses, seen_people = None, 0, False
     for title, people, weight in readings:
         title, people = title.strip(_EDGES), people.strip(_EDGES)
@@ -101,7 +104,7 @@ def _as_title(text: str) -> float:
     return (max(score, -0.3) if score > -1.6 else score) - 4.0 * bool(_MID_SENTENCE(text))
 
 
-def _joints(text: str, cuts: list[int] | tuple[()]) -> list[_Joint]:
+def _joints(text: str, cuts: Sequence[int]) -> list[_Joint]:
     joints: dict[int, _Joint] = {}
     enclosed = []
 

@@ -12,16 +12,19 @@ CLEAR = 2.2  # a name that needs no help from its neighbours
 
 _HONORIFIC = 1.5
 _HONORIFIC_BEFORE = re.compile(
-    r"(?:(?:Assoc(?:iate)?|Assist(?:ant)?|Prof(?:essor)?|Dr|Mr|Mr?s)(?:\.\s*|\s+)){1,3}|(?:[Pp]resented |[Gg]iven )?[Bb]y\s+"
+    r"(?:(?:Assoc(?:iate)?|Assist(?:ant)?|Prof(?:essor)?|Dr|Mr|Mr?s)(?:\.\s*|\s+)){1,3}"
+    r"|(?:[Pp]resented |[Gg]iven )?[Bb]y\s+"
 )
 _HONORIFIC_AFTER = re.compile(
-    r"(?:\s?(?:氏|先生|様|さん|君|殿|博士|(?:名誉|特任|客員|准|助)?教授|講師|助教|(?:主任)?研究員|Ph\.?D\.?|[BMD]\d)){1,3}$"
+    r"(?:\s?(?:氏|先生|様|さん|君|殿|博士|(?:名誉|特任|客員|准|助)?教授|講師|助教|(?:主任)?研究員|Ph\.?D\.?"
+    r"|[BMD]\d)){1,3}$"
     r"|\s?(?:ほか|他\d*名?|et al\.?)$"
 )
 _HONORIFIC_ENDS = "氏生様ん君殿士授師教員D.123456か他名l"
 _NOBODY = re.compile(r"et al\.?|(?:他|ほか)(?:\d+名)?|Ph\.?D\.?|Jr\.|敬称略|氏|先生|様|さん|学生|オンライン")
 _BEFORE_DEPARTMENT = re.compile(
-    r" of (?=[A-Z])| (?=[A-Z]{3,6}$|(?:The )?University of |Department of |Dept\.|Graduate School |Faculty of )"
+    r" of (?=[A-Z])| (?=[A-Z]{3,6}$|(?:The )?University of |Department of |Dept\.|Graduate School "
+    r"|Faculty of )"
 )
 _CORE = re.compile(
     r"[\w(（㈱](?:.*(?:[\w)）]|(?<=[A-Z])\.|(?<=Inc|Ltd|niv|Lab|\sal|.Jr|\sCo|orp)\.))?", re.DOTALL

@@ -25,10 +25,12 @@ _QUOTES = {
 }
 
 SESSION = re.compile(
-    r"^.{0,14}(?:セッション|(?<![A-Za-z])Session|SESSION)s?(?![ァ-ヺ一-鿿ぁ-ん]|\s[a-z]|\s[A-Z][a-z]{2}|-[A-Za-z]{2})|^\W*(?:第\s*\w{1,2}\s*部|午[前後]の部|小?特集|Part\s[\dIVX]+\b|Track\s\w\b)"
+    r"^.{0,14}(?:セッション|(?<![A-Za-z])Session|SESSION)s?(?![ァ-ヺ一-鿿ぁ-ん]|\s[a-z]|\s[A-Z][a-z]{2}"
+    r"|-[A-Za-z]{2})|^\W*(?:第\s*\w{1,2}\s*部|午[前後]の部|小?特集|Part\s[\dIVX]+\b|Track\s\w\b)"
 )
 _PROSE = re.compile(
-    r"[。．.でまく下:@〒-](?:(?<=。).|(?<=[ぁ-ん]。)|(?<=[ぁ-ん][．.])$|(?<=[すたるいだうん][．.])(?![\d.．]| \S{1,4} )"
+    r"[。．.でまく下:@〒-](?:(?<=。).|(?<=[ぁ-ん]。)|(?<=[ぁ-ん][．.])$"
+    r"|(?<=[すたるいだうん][．.])(?![\d.．]| \S{1,4} )"
     r"|(?<=[でま])(?:す|した|せん)(?!か|[ぁ-ん]{2})(?:(?<=.{26})|(?=.))"
     r"|(?<=く)ださい|(?<=下)さい|(?<=:)//|(?<=www\.)|(?<=\w@)\w|(?<=〒)|(?<=\d\d-)\d{2,4}-\d{4})"
 )
@@ -36,7 +38,8 @@ _ENGLISH_PROSE = re.compile(
     r"\b(?:[Ww]e|will|[Pp]lease|This (?:talk|paper|workshop)|In this|(?:is|are|was|were|been|be) \w+ed)\b"
 )
 _ABSTRACT_OPENING = re.compile(
-    r"(?:In t|T)his (?:talk|paper|presentation|work|study|lecture)|We (?:will|present|propose|show|study|discuss)"
+    r"(?:In t|T)his (?:talk|paper|presentation|work|study|lecture)"
+    r"|We (?:will|present|propose|show|study|discuss)"
 )
 _CITATION = re.compile(
     r"\bpp?\.\s?\d|\b[Vv]ol[.:]\s?\d|\((?:19|20)\d\d\)[ ,.]|, (?:19|20)\d\d[.,]|arXiv:|ISBN|©|Copyright"
@@ -51,28 +54,33 @@ _MEETING = re.compile(
     r"第\s*\d+\s*回|研究会|シンポジウム|ワークショップ|研究集会|Workshop|Symposium|Conference"
 )
 _DATED = re.compile(
-    r"月\s*\d+\s*日|/\d\d?\s*[(（]|円(?<=\d.)|日目|階(?<=\d.)|F(?<=\d.)|室(?<=[\dA-Z号教義議].)|会場|ホール$|Room\b|Hall\b"
+    r"月\s*\d+\s*日|/\d\d?\s*[(（]|円(?<=\d.)|日目|階(?<=\d.)|F(?<=\d.)|室(?<=[\dA-Z号教義議].)|会場|ホール$"
+    r"|Room\b|Hall\b"
 )
 _JAPANESE_PHRASE = re.compile(r"[^ぁ-ん\s][のをにとへ]|から|による|ため|する")
 _TOPIC = re.compile(
-    "提案|検討|評価|考察|研究|開発|実装|解析|分析|手法|方法|設計|構築|応用|実現|について|向けて|試み|試作|システム|モデル|アルゴリズム|理論|推定|学習|生成|問題|技術|支援|化"
+    "提案|検討|評価|考察|研究|開発|実装|解析|分析|手法|方法|設計|構築|応用|実現|について|向けて|試み|試作"
+    "|システム|モデル|アルゴリズム|理論|推定|学習|生成|問題|技術|支援|化"
 )
 _ENGLISH_PHRASE = re.compile(
     r"\b(?:of|for|in|on|with|the|and|to|from|by|via|using|an?|towards?)\s", re.IGNORECASE
 )
 _TRAILING_LINKS = re.compile(rf"(?<=[\s,，、」』])(?:{LINK_WORD})$", re.IGNORECASE)
 _AFTERTHOUGHT = re.compile(
-    r"(?:(?<=\S)\s?|^(?=[(（]))(?:[※★☆].{1,30}|[(（,]\s?(?:joint(?: work)?|work) with .{1,120}|[(（][^()（）]{0,30}共同研究[)）]"
+    r"(?:(?<=\S)\s?|^(?=[(（]))(?:[※★☆].{1,30}|[(（,]\s?(?:joint(?: work)?|work) with .{1,120}"
+    r"|[(（][^()（）]{0,30}共同研究[)）]"
     r"|(?:…+|\.{3,}|・{3,})\s?\d+|\[[A-Z]\d\].{0,30})$"
     r"|(?<=[」』\"”])\s?[(（][^()（）]{1,30}[)）]\.?$"
 )
 _MAY_HAVE_AFTERTHOUGHT = re.compile(r"[※★☆…(（\[]|\.\.\.|・・・|joint").search
 _TWO_LANGUAGES = re.compile(
-    rf"(.{{8,200}}?[^\x00-\x7f])\s*(?:\s-\s|[/／(（])\s*([A-Z][ -~]{{20,}}[a-z])[)）]?|([ -~]{{20,200}}?)\s[/／]\s(.{{8,}})"
+    r"(.{8,200}?[^\x00-\x7f])\s*(?:\s-\s|[/／(（])\s*([A-Z][ -~]{20,}[a-z])[)）]?"
+    r"|([ -~]{20,200}?)\s[/／]\s(.{8,})"
 )
 _EDGES = " \u3000,，、:：;；/／|"
 _UNFINISHED = re.compile(
-    rf"(?:[のをにとへやでがはなたる、，,:：・(（{DASH}]|\b(?:among|between|without|through|at|as|towards?|of|for|in|on|with|the|and|to|from|by|via|using|an?|its|over|under))$",
+    rf"(?:[のをにとへやでがはなたる、，,:：・(（{DASH}]|\b(?:among|between|without|through|at|as|towards?|of"
+    r"|for|in|on|with|the|and|to|from|by|via|using|an?|its|over|under))$",
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(rf"[a-zぁ-んァィゥェォッャュョー{DASH}]")

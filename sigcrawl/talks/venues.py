@@ -7,7 +7,8 @@ from sigcrawl.talks.dates import TIME, written_days
 
 _ONLINE = r"オンライン|[Oo]nline|Zoom|ZOOM"
 PLACE = re.compile(
-    r"キャンパス|会館|会議[場室]|ホール|講堂|教室|講義室|号室|セミナー(?:室|ルーム|ハウス)|[号記念書物]館|ホテル|センター|プラザ"
+    r"キャンパス|会館|会議[場室]|ホール|講堂|教室|講義室|号室|セミナー(?:室|ルーム|ハウス)|[号記念書物]館"
+    r"|ホテル|センター|プラザ"
     rf"|メッセ|フォーラム$|温泉|ビル|ハウス|[山別]荘|\d[階F]\b|^(?:{_ONLINE})"
     r"|\b(?:Hall|Hotel|Cent(?:er|re)|Campus|Room|Building|Auditorium|House|Resort|Office)\b"
 )
@@ -16,7 +17,7 @@ PROPER_NOUNS = re.compile(rf"{_PROPER_NOUNS}(?:, {_PROPER_NOUNS}){{0,3}}")
 _AT = re.compile(r"^[\W_]*?(?:[＠@]|於[:：]?|at\s|in\s)\s*|^[^\w「]+")
 _NOUNS = r"(?:(?![はがを]|[にで][^ぁ-ん]|にて|において|です)[^。．、，,]){2,50}"
 _IN_PROSE = (
-    re.compile(rf"(?:会場|場所)は[、，]?(?:いつもの)?({_NOUNS})(?:で|と|に)"),
+    re.compile(rf"(?<!オンライン)(?:会場|場所)は[、，]?(?:いつもの)?({_NOUNS})(?:[でとに、，])"),
     re.compile(r"「([^「」]{2,40})」(?:にて|で|において)(?:開催|行)"),
     re.compile(
         rf"(?:[日時)）\d]|まで|かけて|より|から)(?:に|[、，,]|\s)+({_NOUNS})(?:にて|で|において|に)[、，]?"
@@ -31,8 +32,9 @@ _ATTENDANCE = re.compile(
 _REMARK = re.compile(r"\s*[(（][^()（）]{0,80}(?:ます|です|ください|https?:)[^()（）]*[)）]|\s*https?://\S+")
 _ADDRESS_FIRST = re.compile(r"^〒\s?[\d\-−－]{3,8}\s*\S*\s*")
 _ADDRESS_AFTER = re.compile(
-    r"[\s,，、(（]{0,3}(?:〒|https?://|[＋+]\s?オンライン|TEL|Tel|住所"
-    r"|[(（][^()（）]{0,20}(?:[都道府県市区町][^()（）]{0,30}\d|[都道府県]\w{0,6}[市区郡]|地図|アクセス|[Mm]ap)).*",
+    r"[\s,，、(（]{0,3}(?:〒|https?://|[＋+]\s?オンライン|TEL|Tel|住所|アクセス"
+    r"|[(（][^()（）]{0,20}(?:[都道府県市区町][^()（）]{0,30}\d|[都道府県]\w{0,6}[市区郡]|地図|アクセス"
+    r"|[Mm]ap)).*",
     re.DOTALL,
 )
 _TIME_FIRST = re.compile(rf"^[\s,]*(?:\[[A-Z]{{3}}\]|{TIME})")

@@ -45,8 +45,10 @@ MORE_PEOPLE = -2.1
 NEXT_ITEM = 0.9  # each person is an item of one list
 
 # What a talk must score to stay.
-BELIEVED = 5.0
+BELIEVED = 5.2
 REGION_SIZE = 0.5  # for each of up to three other talks in its region
 REGION_SIGNS = 1.2  # for each sign of a program that its region's talks show, on average
 OWN_SIGNS = 0.6
+MEETING_PAGE = 0.9  # the page has a meeting's number, its dates or a heading such as プログラム
+BESIDE_SURE = 1.0  # another talk of its region stays
 AMID_SURE = 1.5  # if it lies between talks that stay

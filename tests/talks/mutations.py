@@ -13,8 +13,10 @@ from tests.talks import programs
 LAYOUTS = list((programs.TIMED | programs.UNTIMED).values())
 STYLE = programs.Style("（）", "，", "○", "talk", "\n", "{}", "utf-8")
 SPLINTERS = [
-    *"( ) （ ） 「 」 [ ] 【 ^{ } ○ * † 1 ² ٣ ① , ・ / : - ～ and by 氏 大学 (株) 題目： 座長： 概要： 会場： 日時：".split(),
-    *"第 回 第〇回 25:99 9時 2月30日 0/0 12/31 令和0年 9999年1月1日 1日目 初日 Monday May （取り下げ） ſep İ".split(),
+    *"( ) （ ） 「 」 [ ] 【 ^{ } ○ * † 1 ² ٣ ① , ・ / : - ～ and by 氏".split(),
+    *"大学 (株) 題目： 座長： 概要： 会場： 日時：".split(),
+    *"第 回 第〇回 25:99 9時 2月30日 0/0 12/31 令和0年".split(),
+    *"9999年1月1日 1日目 初日 Monday May （取り下げ） ſep İ".split(),
     "<u>",
     "<s>",
     " \u3000 ",

@@ -11,13 +11,13 @@ from sigcrawl import talks
 from sigcrawl.page import Page
 from sigcrawl.records import Author
 
-FAMILIES = "甲村 乙山 丙川 森 佐々木 長谷川 小田切 東海林 五十嵐 葛西 藤堂 髙梨".split()
-GIVEN = "太一 松子 竹雄 翼 ひかり 健太郎 美咲 蓮 由紀子 大輔".split()
+FAMILIES = "鷹村 鷺山 鳩川 森 佐々木 長谷川 小田切 東海林 五十嵐 葛西 藤堂 髙梨".split()
+GIVEN = "奏一 栞子 楠雄 翼 ひかり 健太郎 美咲 蓮 由紀子 大輔".split()
 FOREIGN = ["Mara Okonkwo", "Piet van Dael", "Li Wenjie", "Anna K. Lindqvist", "Joao Teixeira"]
-PLACES = ["架空大学", "見本工大", "(株)例示電機", "仮名情報研究所", "見本高専", "Example University"]
-SUBJECTS = "用水路の水位 分散キャッシュ 型推論 合唱の録音 古地図 配送経路 GPUカーネル 手書き数式".split()
+PLACES = ["霧丘大学", "見本工大", "(株)朝凪電機", "星浦情報研究所", "見本高専", "Example University"]
+SUBJECTS = "樹木の年輪 分散キャッシュ 型推論 合唱の録音 古地図 配送経路 GPUカーネル 手書き数式".split()
 METHODS = [
-    "を写真から読む試み",
+    "を音波で数える試み",
     "の高速化に関する一考察",
     "における異常検知手法の提案",
     "のための対話型可視化システム",
@@ -163,12 +163,12 @@ UNTIMED = {
 
 
 def page_of(program, style):
-    html = f"""<title>第12回 水路計測研究会</title>
+    html = f"""<title>第12回 森林観測研究会</title>
     <ul><li><a href="/">ホーム</a></li><li><a href="/past">過去の研究会</a></li></ul>
-    <h1>第12回 水路計測研究会</h1><p>日時：2024年3月15日（金）<br>会場：架空県産業会館</p>
+    <h1>第12回 森林観測研究会</h1><p>日時：2024年3月15日（金）<br>会場：霧ヶ丘市民会館</p>
     <p>申込締切：2024年2月1日</p><h2>プログラム</h2><p>座長：丁野 梅子（見本工大）</p>
     {style.wrapper.format(program)}
-    <h2>実行委員</h2><ul><li>戊川 桜子（架空大学）</li><li>己島 五郎（見本高専）</li></ul>"""
+    <h2>実行委員</h2><ul><li>雁川 椿子（霧丘大学）</li><li>己島 五郎（見本高専）</li></ul>"""
     return Page(html.encode(style.encoding, "xmlcharrefreplace"))
 
 

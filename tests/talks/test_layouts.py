@@ -13,4 +13,4 @@ def test_the_same_talks_come_out_of_every_layout(layout, entries, style):
     found = {(*unspaced(talk), talk.date, talk.start) for talk in program.talks}
     assert found == {(*unspaced(e), "2024-03-15", e.start if layout in TIMED else None) for e in entries}
     assert len(program.talks) == len(entries)
-    assert (program.meeting.hosts[0].number, program.meeting.venue) == (12, "架空県産業会館")
+    assert (program.meeting.hosts[0].number, program.meeting.venue) == (12, "霧ヶ丘市民会館")

@@ -5,30 +5,30 @@ from sigcrawl.page import Page
 from tests.talks.programs import read
 
 PROGRAM = """<h2>プログラム</h2>
-<p>10:00 用水路の水位を写真から読む試み<br>甲村 太一（架空大学）</p>
-<p>10:30 欠けた雨量記録の補い方について<br>乙山 松子（見本大学）</p>"""
+<p>10:00 樹木の年輪を音波で数える試み<br>鷹村 奏一（霧丘大学）</p>
+<p>10:30 濡れた古文書の乾かし方について<br>鷺山 栞子（見本大学）</p>"""
 
 NOT_TALKS = {
-    "chair": "<p>11:00 河川の計測と制御の最前線<br>座長：丙川 竹雄（例示高専）</p>",
-    "break": "<p>11:00 開会の挨拶<br>丙川 竹雄（例示高専）</p>",
-    "struck out": "<p>11:00 <s>電池で五年動く流量計の試作</s><br>丙川 竹雄（例示高専）</p>",
-    "called off": "<p>11:00 電池で五年動く流量計の試作（取り下げ）<br>丙川 竹雄（例示高専）</p>",
-    "committee": "<h2>運営委員</h2><p>水路の計測を担当する班<br>丙川 竹雄（例示高専）</p>",
-    "award": "<h2>優秀論文賞</h2><p>電池で五年動く流量計の試作<br>丙川 竹雄（例示高専）</p>",
+    "chair": "<p>11:00 河川の計測と制御の最前線<br>座長：鳩川 楠雄（朝凪高専）</p>",
+    "break": "<p>11:00 開会の挨拶<br>鳩川 楠雄（朝凪高専）</p>",
+    "struck out": "<p>11:00 <s>雪の重みを測る屋根瓦の試作</s><br>鳩川 楠雄（朝凪高専）</p>",
+    "called off": "<p>11:00 雪の重みを測る屋根瓦の試作（取り下げ）<br>鳩川 楠雄（朝凪高専）</p>",
+    "committee": "<h2>運営委員</h2><p>森林の観測を担当する班<br>鳩川 楠雄（朝凪高専）</p>",
+    "award": "<h2>優秀論文賞</h2><p>雪の重みを測る屋根瓦の試作<br>鳩川 楠雄（朝凪高専）</p>",
     "reference": "<p>[1] M. Okonkwo: A theory of canals, J. Water 12 (2010), pp. 1-9.</p>",
-    "repeat": "<h2>要旨</h2><h3>欠けた雨量記録の補い方について</h3><p>乙山 松子（見本大学 理学部）</p>",
+    "repeat": "<h2>要旨</h2><h3>濡れた古文書の乾かし方について</h3><p>鷺山 栞子（見本大学 理学部）</p>",
 }
 
 
 @pytest.mark.parametrize("extra", NOT_TALKS.values(), ids=NOT_TALKS)
 def test_only_the_talks_come_out(extra):
-    assert [talk.authors[0].name for talk in read(PROGRAM + extra).talks] == ["甲村 太一", "乙山 松子"]
+    assert [talk.authors[0].name for talk in read(PROGRAM + extra).talks] == ["鷹村 奏一", "鷺山 栞子"]
 
 
-CALL_FOR_PAPERS = """<h1>第12回 水路計測研究会 発表募集</h1>
-<p>日時：2024年3月15日（金）</p><p>テーマ：水路の計測と制御および一般</p>
-<p>主査：甲村 太一（架空大学）<br>幹事：乙山 松子（見本大学），<br>丙川 竹雄（例示高専）</p>
-<p>発表を希望する方は，題目と著者を下記までお送りください．</p><p>照会先：乙山 松子（見本大学）</p>"""
+CALL_FOR_PAPERS = """<h1>第12回 森林観測研究会 発表募集</h1>
+<p>日時：2024年3月15日（金）</p><p>テーマ：森林の観測と制御および一般</p>
+<p>主査：鷹村 奏一（霧丘大学）<br>幹事：鷺山 栞子（見本大学），<br>鳩川 楠雄（朝凪高専）</p>
+<p>発表を希望する方は，題目と著者を下記までお送りください．</p><p>照会先：鷺山 栞子（見本大学）</p>"""
 
 
 def test_a_call_for_papers_gives_its_meeting_and_no_talks():
@@ -42,5 +42,5 @@ def test_explain_names_the_roles_and_labels_or_says_why_there_are_none():
     nothing = talks.explain(Page(CALL_FOR_PAPERS.encode()))
 
     assert "region 1: 2 talks" in found
-    assert "people (2): label body > p: 甲村 太一（架空大学）" in found
+    assert "people (2): label body > p: 鷹村 奏一（霧丘大学）" in found
     assert nothing[0].startswith("no talks:")
