@@ -14,13 +14,13 @@ from tests.server import offline_environment
 
 UNITS = {"MiB": 1 << 20, "hours": 3600}
 
-# What installs or never ends is not run here. Exit status 3 means that a command did its work.
+# What installs or never ends is not run here.
 PRELUDE = """
 set -eo pipefail
 for name in make git cd pip pipx python3 source datasette; do eval "$name() { :; }"; done
 sigcrawl() {
     if [ "$1" = serve ]; then set -- "$@" --help; fi
-    command sigcrawl "$@" || [ $? = 3 ]
+    command sigcrawl "$@"
 }
 scrapy() { SCRAPY_SETTINGS_MODULE=sigcrawl.settings command scrapy "$@"; }
 set -x
@@ -64,6 +64,8 @@ def test_a_pages_commands_run_in_their_order(page, examples, request):
     script = "".join(blocks(page, "sh"))
     if "sqlite3 " in script and not shutil.which("sqlite3"):
         pytest.skip("needs the sqlite3 shell")
+    for language, name in (("html", "list.html"), ("json", "examples.json")):
+        Path(name).write_text("".join(blocks(page, language)), encoding="utf-8")
     if "postgresql://" in script:
         examples[r"postgresql://\S+"] = request.getfixturevalue("postgres_url")
     for address, sample in examples.items():
