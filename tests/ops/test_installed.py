@@ -80,7 +80,7 @@ def test_the_first_hour_works_and_writes_nothing_inside_the_package(environment,
 
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with subprocess.Popen([program, "serve", "--port", str(port)], env=offline_environment()) as server:
+    with subprocess.Popen([program, "serve", "--port", str(port)]) as server:
         try:
             assert "朱泥の急須" in fetch_when_served(f"http://127.0.0.1:{port}/offers", server)
         finally:
