@@ -61,6 +61,7 @@ def _talk(talk: Talk) -> Json:
             for author in talk.authors
         ],
         "abstract": talk.abstract,
+        **({"meeting": _meeting(talk.meeting)} if talk.meeting else {}),
     }
 
 

@@ -26,16 +26,6 @@ class Author:
 
 
 @dataclass(frozen=True, slots=True)
-class Talk:
-    title: str
-    authors: tuple[Author, ...]
-    date: str | None = None  # 2024-03-15
-    start: str | None = None  # 09:30
-    session: str | None = None
-    abstract: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
 class Host:
     """A SIG that holds a meeting, and the meeting's number in that SIG's own count."""
 
@@ -51,6 +41,17 @@ class Meeting:
     start_date: str | None = None
     end_date: str | None = None
     venue: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Talk:
+    title: str
+    authors: tuple[Author, ...]
+    date: str | None = None  # 2024-03-15
+    start: str | None = None  # 09:30
+    session: str | None = None
+    abstract: str | None = None
+    meeting: Meeting | None = None  # on a page of several meetings, its own, if that is not the first
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from turbohtml.detect import detect
 from sigcrawl import limits
 from sigcrawl.errors import UnreadablePageError
 
+_ARCHIVE = "a browser's single-file archive; save the page as HTML instead"
 _SIGNATURES = {
     b"%PDF-": "a PDF",
     b"PK\x03\x04": "a ZIP archive or an Office file",
@@ -17,6 +18,9 @@ _SIGNATURES = {
     b"GIF8": "a picture",
     b"\x1f\x8b": "a gzip file",
     b"SQLite format 3": "a database",
+    b"From: <Saved by": _ARCHIVE,
+    b"MIME-Version:": _ARCHIVE,
+    b"bplist00": _ARCHIVE,
 }
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")

@@ -60,12 +60,12 @@ def common_fields(outline: Outline) -> dict[str, str]:
 def is_meeting_page(pieces: list[Piece]) -> bool:
     return any(
         piece.field == "dates"
-        or (len(piece.whole) < 60 and _MEETING_HEADING.search(piece.whole) and not _is_link(piece))
+        or (len(piece.whole) < 60 and _MEETING_HEADING.search(piece.whole) and not is_link(piece))
         for piece in pieces[:_HEAD_PIECES]
     )
 
 
-def _is_link(piece: Piece) -> bool:
+def is_link(piece: Piece) -> bool:
     return all(run.path.tag == "a" for run in piece.line.runs) and piece.line.tag not in HEADINGS
 
 
@@ -78,10 +78,10 @@ def _names(outline: Outline) -> Iterator[_Found]:
             ORDINAL.search(text) or MEETING_WORD.search(text) or piece.line.tag == "h1"
         ):
             continue
-        if len(text) < 8 and ORDINAL.search(text) and at + 1 < len(head):
+        if ORDINAL.fullmatch(text) and at + 1 < len(head):
             text += " " + head[at + 1].whole
         score = _name_score(text) + (1.5 if piece.line.tag in HEADINGS else 1.3 if at < 8 else 0.0)
-        yield _Found(score - 4.5 * (_is_link(piece) or piece.struck) - 2.5 * is_prose(text), text, at)
+        yield _Found(score - 4.5 * (is_link(piece) or piece.struck) - 2.5 * is_prose(text), text, at)
 
 
 def _name_score(text: str) -> float:
@@ -111,7 +111,7 @@ def _standing(outline: Outline, at: int) -> float:
         if later.line.tag in HEADINGS or later.whole.startswith(("■", "●", "◆")):
             break
         introduces = back < 2 or piece.line.tag in HEADINGS
-        if introduces and len(piece.whole) < 20 and not _is_link(piece) and _SIDE_EVENT.search(piece.whole):
+        if introduces and len(piece.whole) < 20 and not is_link(piece) and _SIDE_EVENT.search(piece.whole):
             return score - 4.0
     return score
 
@@ -139,7 +139,7 @@ def _dates(outline: Outline, name_at: int) -> Iterator[_Found]:
         ):
             sentence = next(filter(written_days, _SENTENCES.split(piece.whole[:400])), "")
             if sentence and not NOT_THE_MEETING.search(sentence):
-                doubt = 0.3 * is_prose(piece.whole) + 2.0 * _is_link(piece)
+                doubt = 0.3 * is_prose(piece.whole) + 2.0 * is_link(piece)
                 statements.append((_standing(outline, at) - doubt, sentence, at))
     for score, text, at in statements:
         if days := written_days(text):
@@ -156,7 +156,7 @@ def _dates(outline: Outline, name_at: int) -> Iterator[_Found]:
 def _venues(outline: Outline, dates_at: int) -> Iterator[_Found]:
     yield _Found(0.0, "", 0)
     pieces = outline.pieces
-    named = [at for at, piece in enumerate(pieces) if piece.field == "venue" and not _is_link(piece)]
+    named = [at for at, piece in enumerate(pieces) if piece.field == "venue" and not is_link(piece)]
     for at in named[:_HEAD_PIECES]:
         score = 2.8 + _standing(outline, at) + 1.0 * (abs(at - dates_at) < 8) - 0.5 * (len(named) > 2)
         yield from (_Found(score + own, text, at) for own, text in _named_venues(_value(pieces, at)))
@@ -192,7 +192,7 @@ def _unnamed_venue(piece: Piece, after_dates: int, is_like_dates: bool) -> tuple
         piece.field not in ("", "dates")
         or len(text) > 120
         or piece.line.tag in ("h1", "th")
-        or _is_link(piece)
+        or is_link(piece)
     ):
         return 0.0, ""
     if MEETING_WORD.search(re.sub(r"セミナー[室ルハ]|Conference [HCR]|Seminar [RH]", "", text)):

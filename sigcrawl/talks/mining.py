@@ -16,6 +16,7 @@ from sigcrawl.talks.pieces import Piece, pieces_of
 from sigcrawl.talks.regions import believable
 from sigcrawl.talks.rows import rows_of
 from sigcrawl.talks.schedule import Timetable
+from sigcrawl.talks.sections import meeting_sections
 from sigcrawl.talks.tracks import in_reading_order
 
 
@@ -50,9 +51,22 @@ def survey(page: Page) -> Survey:
 
 
 def mine(page: Page) -> Fields:
+    """On a page of several meetings, the rows of all but the first carry their own meeting's fields."""
     _, pieces, candidates, records = survey(page)
+    sections = meeting_sections(pieces, records)
+    if sections[0][0] is pieces:
+        return _fields(pieces, candidates, records, page.title)
+    by_piece = {candidate.piece: candidate for candidate in candidates}
+    first, *later = (
+        _fields(own, [by_piece[piece] for piece in own if piece in by_piece], held, "")
+        for own, held in sections
+    )
+    return Fields(first.common, first.rows + [row | fields.common for fields in later for row in fields.rows])
+
+
+def _fields(pieces: list[Piece], candidates: list[Candidate], records: list[Record], title: str) -> Fields:
     rows = rows_of(records, candidates, Timetable(pieces, records))
     ends = (records[0].members[0], records[-1].members[-1]) if records else ()
     program = range(*(pieces.index(member.piece) for _, member in ends)) if ends else range(len(pieces), 0)
     days = list(dict.fromkeys(row["date"] for row in rows if "date" in row))
-    return Fields(common_fields(Outline(pieces, program, days, page.title)), rows)
+    return Fields(common_fields(Outline(pieces, program, days, title)), rows)

@@ -22,6 +22,8 @@ _LONGEST_MEETING = timedelta(days=14)
 _SPILL = timedelta(days=4)
 _DITTOS = frozenset(("〃", "同", "同上", "ditto"))
 _ORNAMENTS = " \u3000\n-=*#■□●○◆◇★☆━─＝"
+_SHARED_ITEMS = ("society", "sig")
+_MEETING_ITEMS = (*_SHARED_ITEMS, "number", "meeting", "dates", "venue")
 _STAMP = re.compile(
     r"(?:©|&copy;|copyright|\(c\))[^<]{0,60}|<!--.{0,2000}?-->|<(?:script|style)\b[^<]*|<[^<>]*>"
     r"|https?://\S+",
@@ -30,6 +32,23 @@ _STAMP = re.compile(
 
 
 def normalise(fields: Fields, page: Page) -> Program:
+    """Rows that name a meeting of their own, as on an archive page, are read with its fields."""
+    groups: dict[tuple[str | None, str | None], list[dict[str, str]]] = {}
+    for row in fields.rows:
+        groups.setdefault((row.get("meeting"), row.get("number")), []).append(row)
+    programs: list[Program] = []
+    for key, rows in groups.items() if groups else [((None, None), [])]:
+        own = {name: value for name, value in rows[0].items() if name in _MEETING_ITEMS} if any(key) else {}
+        shared = {
+            name: value for name, value in fields.common.items() if not programs or name in _SHARED_ITEMS
+        }
+        programs.append(_program(Fields(shared | own, rows), page))
+    first, *later = programs
+    others = (replace(talk, meeting=program.meeting) for program in later for talk in program.talks)
+    return Program(first.meeting, (*first.talks, *others))
+
+
+def _program(fields: Fields, page: Page) -> Program:
     common = fields.common
     calendar = _Calendar(fields, page)
     talks = tuple(_without_dittos(talk for row in fields.rows if (talk := _talk(common | row, calendar))))

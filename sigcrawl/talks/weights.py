@@ -15,19 +15,19 @@ TITLE_LIKE_A_NAME = -1.2
 TITLE_LIKE_A_LATIN_NAME = -0.2
 TITLE_LIKE_PEOPLE = -1.2  # beyond a mere name
 TITLE_WITH_PEOPLE = -1.5
-ODD_PEOPLE = -2.5  # the least for a few words that are no title
+ODD_PEOPLE = -1.9  # the least for a few words that are no title
 SPLIT_MARGIN = 1.1  # by which a line's people must beat the whole line as people
 
 # The shape of a talk.
 RECORD = -3.0  # what a talk must outweigh
-ONE_LINE = 4.0  # its title and people share a line
+ONE_LINE = 3.4  # its title and people share a line
 INTRODUCED = 0.8  # a serial number, a time or a word such as 招待講演 opens it
 AT_EDGE = 0.3  # it opens where the markup breaks
 COHESION = 0.7  # times the markup's cohesion between its lines, where that binds them
 SEPARATION = 1.3  # and where it parts them
 CHAIRED = -1.5  # a chair follows its title, as one follows a session's
 INTERRUPTED = -3.5  # a serial number or a time stands inside it
-TIME_BETWEEN = -1.4
+TIME_BETWEEN = -1.7
 ANNOUNCED_BETWEEN = -1.0
 SKIP = -2.5  # other text stands between its title and its people
 SKIP_NAMED = -0.6

@@ -4,14 +4,13 @@ import re
 
 from sigcrawl.miner.lines import Line
 from sigcrawl.talks.markup import Marked
-from sigcrawl.talks.scripts import SPEAKER_MARKS
+from sigcrawl.talks.names import name_score
+from sigcrawl.talks.scripts import SPEAKER_MARKS, unwrap
 
 _BRACKETS = re.compile("[()（）「」『』]").findall
 _OPENERS = "(（「『"
-_CUT_IN_NAME = re.compile(
-    rf"(?:[)）]\s?[,，、・]|[{SPEAKER_MARKS}])[\w\s.,，、・{SPEAKER_MARKS}]{{0,40}}(?<![,，、・])$"
-).search
-_REST_OF_NAME = re.compile(r"[^\W\d][\w .]{0,14}(?:[,，、・][\w\s.,，、・]{0,40})?[(（]").match
+_LISTS_PEOPLE = re.compile(rf"[)）]\s?[,，、・]|[{SPEAKER_MARKS}]").search
+_BETWEEN_NAMES = re.compile(rf"[,，、・()（）\n{SPEAKER_MARKS}]")
 _MOST_WRAPS = 3
 _LONGEST = 400
 _FULL_LINE = 28  # bytes of UTF-8
@@ -38,12 +37,7 @@ def _wraps(text: str, following: list[tuple[Line, Marked]]) -> int:
         return 0
     if not _is_open(text):
         line, more = following[0]
-        return bool(
-            line.place
-            and len(text.encode()) > _FULL_LINE
-            and _REST_OF_NAME(more.text)
-            and _CUT_IN_NAME(text[-48:])
-        )
+        return line.place > 0 and _is_cut_in_name(text, more.text)
     for taken, (line, more) in enumerate(following, 1):
         text += more.text
         if line.cohesion < 0:
@@ -51,6 +45,13 @@ def _wraps(text: str, following: list[tuple[Line, Marked]]) -> int:
         if not _is_open(text):
             return taken
     return 0
+
+
+def _is_cut_in_name(text: str, following: str) -> bool:
+    if len(text.encode()) < _FULL_LINE or not _LISTS_PEOPLE(text):
+        return False
+    left, right = _BETWEEN_NAMES.split(text)[-1].strip(), _BETWEEN_NAMES.split(following, 1)[0].strip()
+    return bool(left and right) and name_score(unwrap(f"{left}\n{right}")) > max(name_score(right), 0.0)
 
 
 def _is_open(text: str) -> bool:

@@ -94,3 +94,18 @@ def test_session_and_abstract():
         ("セッション1: 計測", "水位を測る。精度も示す。"),
         ("セッション1: 計測", None),
     ]
+
+
+def test_an_archive_page_gives_each_talk_its_own_meeting():
+    html = f"""<h1>過去の研究会</h1>
+    <h2>第6回研究会</h2><p>日時：2024年3月15日<br>会場：見本会館</p>{TALK}
+    <h2>第5回研究会</h2><p>日時：2023年9月1日</p>{OTHER}"""
+
+    program = read(html)
+
+    meetings = [talk.meeting or program.meeting for talk in program.talks]
+    assert [(m.hosts, m.venue) for m in meetings] == [
+        ((Host(None, 6),), "見本会館"),
+        ((Host(None, 5),), None),
+    ]
+    assert [talk.date for talk in program.talks] == ["2024-03-15", "2023-09-01"]
