@@ -3,7 +3,6 @@
 import json
 import sys
 from dataclasses import asdict
-from datetime import timedelta
 from typing import TYPE_CHECKING
 
 import click
@@ -11,15 +10,13 @@ import click
 from sigcrawl.cli.options import database_option
 from sigcrawl.cli.tables import harmless, print_table
 from sigcrawl.errors import Exit
-from sigcrawl.store.times import before, local_minute
+from sigcrawl.store.times import local_minute
 
 if TYPE_CHECKING:
     from sigcrawl.store.health import RunSummary, SiteHealth
 
 _HEADINGS = ("kind", "site", "status", "pages", "records", "stored", "last run", "last success")
 _UNWELL = ("attention", "failed", "interrupted")
-# A site that the crawls have passed over for this long was taken off its list.
-_RETIRED_AFTER = timedelta(days=30)
 
 
 @click.command("status")
@@ -28,19 +25,18 @@ _RETIRED_AFTER = timedelta(days=30)
 def command(as_json: bool, database: str) -> None:
     """Show each site's health: its latest crawl, its last success and what went wrong.
 
-    Exits with 3 if a site needs attention.
+    Exits with 3 if a site needs attention, unless the latest night or week of crawls left that site out.
     """
     from sigcrawl.store.database import Database
-    from sigcrawl.store.health import latest_crawl, site_health
+    from sigcrawl.store.health import current_since, latest_crawl, site_health
 
     with Database.open(database, "read") as opened, opened.reading() as connection:
-        sites, run = site_health(connection), latest_crawl(connection)
+        sites, run, since = site_health(connection), latest_crawl(connection), current_since(connection)
     if as_json:
         for site in sites:
             click.echo(json.dumps(asdict(site), ensure_ascii=False))
     else:
         _print_health(sites, run)
-    since = before(run.started_at, _RETIRED_AFTER) if run else ""
     if any(site.status in _UNWELL and (site.last_run or "") >= since for site in sites):
         sys.exit(Exit.ATTENTION)
 

@@ -7,6 +7,7 @@ from sqlalchemy import BigInteger, ColumnElement, Connection, ScalarSelect, case
 
 from sigcrawl.records import Kind
 from sigcrawl.store.schema import meeting, offer, run, site, talk, visit
+from sigcrawl.store.times import PATIENCE, before
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,17 @@ def latest_crawl(connection: Connection) -> RunSummary | None:
     query = select(run, func.count(), *totals).join(visit).group_by(*run.c)
     row = connection.execute(query.where(run.c.run_id == latest.correlate(None).scalar_subquery())).first()
     return RunSummary(*row) if row else None
+
+
+def current_since(connection: Connection) -> str:
+    """A site not crawled since then is off its list: a whole night, or a week of crawls, left it out."""
+    latest = connection.scalar(
+        select(func.max(run.c.started_at)).where(run.c.command.not_in(["import", "reextract"]))
+    )
+    nights = select(func.max(run.c.started_at)).where(
+        run.c.command == "nightly", run.c.finished_at.is_not(None)
+    )
+    return max(before(latest, PATIENCE) if latest else "", connection.scalar(nights) or "")
 
 
 def latest_visit(*conditions: ColumnElement[bool]) -> ScalarSelect[Any]:

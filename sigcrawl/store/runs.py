@@ -52,6 +52,7 @@ _DESCRIBE_SITE = Sql(
 _REPLACE_VISIT = Sql(delete(visit).where(_of_site, _v.run_id == bindparam("run_id")))
 _interrupting = update(visit).where(_v.status == "running").values(status="interrupted")
 _INTERRUPT = Sql(_interrupting.where(_of_site))
+_INTERRUPT_VISIT = Sql(_interrupting.where(_v.visit_id == bindparam("id")))
 _INTERRUPT_RUN = Sql(_interrupting.where(_v.run_id == bindparam("id")))
 _PAST = Sql(
     select(
@@ -141,6 +142,10 @@ def open_visit(connection: Connection, run_id: int, key: SiteKey, crawled: bool,
     return VisitRow(
         visit_id, run_id, key.kind, origin, crawled, bool(has_history), crawled and bool(was_crawled)
     )
+
+
+def interrupt_visit(connection: Connection, visit_id: int) -> None:
+    _INTERRUPT_VISIT.run(connection, id=visit_id)
 
 
 def _origin(connection: Connection, key: SiteKey, crawled: bool) -> Origin:

@@ -44,6 +44,7 @@ class Visit:
         self._database = database
         self._clock = clock
         self._row = row
+        self.is_closed = False
         self._tally = Tally()
         self._index_due = time.monotonic() + _INDEX_LAG_SECONDS
         self._unchanged: dict[int, str] = {}  # page: when it was seen; not yet written
@@ -190,11 +191,17 @@ class Visit:
                 settle_spelling(journal, self._row.origin)
                 doubts += self._distrusted
             else:
-                doubts += self._judge_offers(
-                    journal, is_healthy=is_crawl and ending.complete and not collapse
-                )
+                is_healthy = is_crawl and ending.complete and not ending.attention and not collapse
+                doubts += self._judge_offers(journal, is_healthy)
             journal.flush()
-            return runs.close_visit(journal, self._row, self._tally, ending, doubts)
+            report = runs.close_visit(journal, self._row, self._tally, ending, doubts)
+        self.is_closed = True
+        return report
+
+    def abandon(self) -> None:
+        """End without judging anything. The site shows as interrupted."""
+        with self._transaction(is_last=True) as journal:
+            runs.interrupt_visit(journal.connection, self._row.visit_id)
 
     def _judge_offers(self, journal: Journal, is_healthy: bool) -> list[Problem]:
         """A distrusted page matters only if offers are missing: they may all have moved to other pages."""

@@ -1,8 +1,10 @@
 """The store as a crawl, an import or a nightly run sees it."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from sigcrawl.errors import DatabaseError
 from sigcrawl.store import backlog, runs
 from sigcrawl.store.database import Database
 from sigcrawl.store.reports import SiteKey
@@ -17,6 +19,7 @@ class Store:
     def __init__(self, database: Database, clock: Clock = utc_now) -> None:
         self.database = database
         self._clock = clock
+        self._visits: dict[tuple[str, str], Visit] = {}  # each site's latest
 
     @classmethod
     def open(cls, location: str | Path, clock: Clock = utc_now) -> Self:
@@ -41,9 +44,15 @@ class Store:
         self.database.rest()
         with self.database.writing(Turn.SITES) as connection:
             row = runs.open_visit(connection, run_id, site, crawled, stamp(self._clock()))
-        return Visit(self.database, self._clock, row)
+        visit = self._visits[site.kind, site.id] = Visit(self.database, self._clock, row)
+        return visit
 
     def close(self) -> None:
+        with suppress(DatabaseError):  # it may be the very reason that a site is still open
+            for visit in self._visits.values():
+                if not visit.is_closed:
+                    visit.abandon()
+        self._visits.clear()
         self.database.close()
 
     def __enter__(self) -> Self:

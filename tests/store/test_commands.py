@@ -171,6 +171,14 @@ def test_status_says_what_went_wrong(sigcrawl, archive):
     assert json.loads(sigcrawl("status", "--json", "--db", archive.location).stdout)["status"] == "failed"
 
 
+def test_a_failed_site_that_the_night_leaves_out_needs_no_attention(sigcrawl, archive):
+    archive.open_site(SHOP).close(Ending(False, failed=True))
+    archive.now += timedelta(hours=1)
+    archive.store.finish_run(archive.store.start_run("nightly"))
+    result = sigcrawl("status", "--db", archive.location)
+    assert (result.exit_code, "failed" in result.stdout) == (0, True)
+
+
 def test_changes_lists_what_is_new_since_a_date(sigcrawl, archive):
     archive.night({"p1": listing(offer("墨", 500))})
     archive.now = datetime.now(UTC) - timedelta(days=3)

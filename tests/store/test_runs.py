@@ -114,6 +114,17 @@ def test_a_crawl_that_never_closed_is_interrupted_and_leaves_its_records_searcha
     assert archive.values("SELECT count(*) FROM search_offers") == [3]
 
 
+def test_closing_the_store_interrupts_its_open_sites(archive):
+    archive.open_site(SHOP)
+    archive.store.close()
+    assert health(archive)[0].status == "interrupted"
+
+
+def test_a_crawl_that_needs_attention_loses_nothing(archive):
+    archive.night(shelf(3))
+    assert archive.night(shelf(2), ending=Ending(complete=True, attention=True)).lost == 0
+
+
 def test_one_run_covers_its_sites_though_one_is_crawled_twice(archive):
     run_id = archive.store.start_run("nightly")
     archive.store.open_site(run_id, SHOP).save(fetched("p1", shelf(3)["p1"]))

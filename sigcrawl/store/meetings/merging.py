@@ -81,8 +81,11 @@ def _dates(accounts: Sequence[Account], contributors: set[Account]) -> tuple[str
 
 
 def _merge_hosts(accounts: Sequence[Account]) -> list[Hosting]:
+    """Sites go in a fixed order, or a joint meeting's first SIG would change with its talks."""
     merged: list[Hosting] = []
-    for account in accounts:
+    for account in sorted(
+        accounts, key=lambda a: (not a.entries, -len(a.outline.hosts), a.outline.origin.key)
+    ):
         free = list(range(len(merged)))
         for host in account.outline.hosts:
             new = Hosting(host, account.outline.origin)
