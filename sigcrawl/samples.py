@@ -15,13 +15,17 @@ FOLDER = locations.shipped("data/samples")
 _LISTED_PORT = 8947
 
 
+def listed_sites(kind: Kind) -> list[Site]:
+    return load_sites(FOLDER / Path(locations.SITE_LISTS[kind]).name, kind)
+
+
 class SampleServer(ThreadingHTTPServer):
     """While `is_earlier` is set, the shops show the prices of an earlier day."""
 
     is_earlier = False
 
     def sites(self, kind: Kind) -> list[Site]:
-        listed = load_sites(FOLDER / Path(locations.SITE_LISTS[kind]).name, kind)
+        listed = listed_sites(kind)
         ports = f":{_LISTED_PORT}/", f":{self.server_port}/"
         return [replace(site, start=tuple(url.replace(*ports) for url in site.start)) for site in listed]
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import click
 
 from sigcrawl import locations
-from sigcrawl.cli.tables import print_table
-from sigcrawl.errors import SigcrawlError
+from sigcrawl.cli.tables import harmless, print_table
+from sigcrawl.errors import ConfigError, SigcrawlError
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -36,6 +36,7 @@ def command(database: str | None) -> None:
     database = database or locations.demo_database()
     with Database.open(database) as opened:
         with opened.reading() as connection:
+            _refuse_real_records(connection, opened.name)
             is_new = not has_records(connection, "offers")
         outcome = _crawl_samples(database, is_new)
         if not outcome.failure:
@@ -43,6 +44,18 @@ def command(database: str | None) -> None:
                 _show_records(connection)
             _suggest(opened)
     sys.exit(outcome.status)
+
+
+def _refuse_real_records(connection: "Connection", name: str) -> None:
+    from sigcrawl.samples import listed_sites
+    from sigcrawl.store.health import site_health
+
+    samples = {site.id for kind in locations.SITE_LISTS for site in listed_sites(kind)}
+    if others := [each.site for each in site_health(connection) if each.site not in samples]:
+        raise ConfigError(
+            f"{name} holds a site that is no sample ({harmless(others[0])}), and the demo would mix invented "
+            "records with it: name another database with --db"
+        )
 
 
 def _crawl_samples(database: str, is_new: bool) -> "Outcome":

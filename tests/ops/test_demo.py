@@ -3,6 +3,8 @@ import socket
 import sqlite3
 from contextlib import closing, suppress
 
+from tests.ops.pages import shop_page
+
 VIEWS = ("meetings", "talks", "talk_authors", "offers", "price_history", "changes")
 
 
@@ -53,3 +55,14 @@ def test_another_demo_adds_nothing_even_when_its_port_is_taken(sigcrawl):
             squatter.listen()
         assert sigcrawl("demo").exit_code == 0
     assert counts() | {"changes": 0} == first | {"changes": 0}
+
+
+def test_a_database_of_real_records_is_refused(sigcrawl, tmp_path):
+    (tmp_path / "saved.html").write_text(
+        shop_page({"朱泥の急須": 4400, "桜皮の茶筒": 8800}), encoding="utf-8"
+    )
+    sigcrawl("import", "offers", "saved.html", "--db", "data/demo.sqlite")
+    before = counts()
+    result = sigcrawl("demo")
+    assert (result.exit_code, counts()) == (2, before)
+    assert before["offers"] == 2 and "name another database with --db" in result.output
