@@ -75,6 +75,10 @@ class SiteCrawl:
         first = target.redirected_from[0] if target.redirected_from else target.url
         if target.redirected_from and cause is not Cause.REDIRECT:
             message = f"redirects to {lasting_url(target.url)}: {message}"
+        if self.site.encoding and message.startswith("garbled"):
+            message = (
+                f"garbled when read as {self.site.encoding}: correct or remove `encoding` in the site list"
+            )
         problem = Problem(cause, lasting_url(first), message)
         if cause in _EVERYDAY and target.rank < Rank.NEXT and not self._ever_held_records(target):
             self._notes.append(problem)
@@ -118,7 +122,7 @@ class SiteCrawl:
             message = f"stopped at the time limit of {self._seconds:g} s for a site (SIGCRAWL_SITE_SECONDS)"
             self._problems.append(Problem(Cause.LIMIT, None, message))
         elif left is not None:
-            message = f"stopped at the limit of {self.site.max_pages:,} pages for a site (max_pages)"
+            message = f"stopped at the limit of pages for a site (max_pages = {self.site.max_pages})"
             (self._problems if left >= Rank.LIKELY else self._notes).append(
                 Problem(Cause.LIMIT, None, message)
             )
@@ -134,7 +138,11 @@ class SiteCrawl:
         self._notes = [note for note in self._notes if note.cause not in _EXCUSES]
         if not self._problems:
             hint = f"`sigcrawl extract {self.site.kind} {quote(self.site.start[0])} --explain` says why"
-            if self.frontier.elsewhere:
+            if chosen := [f"`{key}`" for key in ("within", "follow") if getattr(self.site, key)]:
+                hint = (
+                    f"check that the site list's {' and '.join(chosen)} selects the right part of its pages"
+                )
+            elif self.frontier.elsewhere:
                 hint = f"it links to {lasting_url(self.frontier.elsewhere)}, which only `allow` would let in"
             self._problems.append(Problem(Cause.NOTHING_FOUND, None, f"no {self.site.kind} found; {hint}"))
 

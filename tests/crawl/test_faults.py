@@ -108,7 +108,7 @@ def test_a_site_past_its_limit_of_pages_loses_nothing(project, serve, site):
     server = serve(shop_site(4))
     project.crawl(site(server, "offers"))
     outcome = project.crawl(site(server, "offers", max_pages=3))
-    assert "limit of 3 pages" in outcome.sites[0].problems[0].message
+    assert "max_pages = 3" in outcome.sites[0].problems[0].message
     assert project.offers("gone") == set()
     assert project.crawl(site(server, "offers", max_pages=4)).status == Exit.OK
 

@@ -126,6 +126,11 @@ def test_selectors_say_which_links_to_take_and_which_part_to_read(project, serve
     assert set(project.column("SELECT title FROM talks")) == set(titles_of(1))
 
 
+def test_a_selector_that_leaves_nothing_is_named(project, serve, site):
+    outcome = project.crawl(site(serve({"/": program(1)}), within="#absent"))
+    assert "`within`" in outcome.sites[0].problems[0].message
+
+
 def test_a_lying_charset_is_reported_until_the_list_names_the_encoding(project, serve, site):
     server = serve(
         {"/": Reply(program(1).encode("euc_jp"), headers={"Content-Type": "text/html; charset=utf-8"})}
@@ -133,6 +138,7 @@ def test_a_lying_charset_is_reported_until_the_list_names_the_encoding(project, 
     outcome = project.crawl(site(server))
     assert "garbled" in outcome.sites[0].problems[0].message
     assert project.meetings() == []
+    assert "remove `encoding`" in project.crawl(site(server, encoding="utf-8")).sites[0].problems[0].message
     assert project.crawl(site(server, encoding="euc-jp")).status == Exit.OK
     assert project.meetings() == [1]
 
