@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 
 from sigcrawl.offers import cues, money
 from sigcrawl.offers.cues import Kind
@@ -20,6 +21,7 @@ _ON_REQUEST = re.compile(
 )
 _LONGEST_LINE = 150  # beyond which a line is prose, whatever sums it mentions
 _TIMES_DEARER = 3
+_MOST_TAX = Decimal("1.101")  # a sale price may be the same price before tax
 _LONGEST_PRICE = 400
 _LONGEST_NAME = 600
 
@@ -53,15 +55,21 @@ def oddity(row: Row) -> tuple[str, str] | None:
     return None
 
 
-def outdone(row: Row, record_text: Callable[[], str]) -> tuple[str, str] | None:
-    """A number with no sign may be a count of stock that has taken the price's column."""
-    if "price" not in row or _prices(row["price"]) or not (read := money.read_price(row["price"])):
-        return None
+def outdone(row: Row, text_around: Callable[[], str]) -> tuple[str, str] | None:
+    """A new column may hold a sale price, or a count of stock may have taken the price's place."""
+    own = {*row.get("name", "").split("\n"), *row.get("price", "").split("\n"), row.get("list_price")}
     lines = [
-        line for line in record_text().split("\n") if line not in (row.get("name"), row.get("list_price"))
+        line for line in text_around().split("\n") if line not in own and row.get("name", "\n") not in line
     ]
-    signed = [amount for line in lines for amount in money.amounts(line) if amount.kind >= Kind.PLAIN]
-    if signed and all(amount.value() > _TIMES_DEARER * read.price.value() for amount in signed):
+    others = [amount for line in lines if _DIGIT.search(line) for amount in money.amounts(line)]
+    read = money.read_price(row.get("price", "")) if others else None
+    if not read:
+        return None
+    paid = read.price.value()
+    if any(amount.kind == Kind.SALE and amount.value() * _MOST_TAX < paid for amount in others):
+        return "price", "has a lower sale price beside it"
+    selling = [amount.value() for amount in others if amount.kind >= Kind.PLAIN]
+    if not _prices(row["price"]) and selling and min(selling) > _TIMES_DEARER * paid:
         return "price", "is a bare number, and the record has a price elsewhere"
     return None
 

@@ -55,7 +55,7 @@ def oddity(row: Row) -> tuple[str, str] | None:
     return None
 
 
-def outdone(row: Row, record_text: Callable[[], str]) -> tuple[str, str] | None:
+def outdone(row: Row, text_around: Callable[[], str]) -> tuple[str, str] | None:
     """People and titles show what they are by themselves."""
     return None
 

@@ -1,6 +1,7 @@
 """What the format learner needs to know about talks."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from datetime import date
 from typing import Any
 
@@ -10,6 +11,7 @@ from sigcrawl.talks import checks, dates
 from sigcrawl.talks.affixes import find_affixes
 from sigcrawl.talks.hosts import ORDINAL, hosts_in
 from sigcrawl.talks.normalising import normalise
+from sigcrawl.talks.people import read_people
 from sigcrawl.talks.titles import clean_title, title_score
 from sigcrawl.text import fold
 
@@ -26,11 +28,13 @@ _NO_PAGE = Page(b"<p>")
 
 def example(talk: dict[str, Any]) -> Row:
     authors = talk.get("authors") or []
-    people = [{"name": author} if isinstance(author, str) else author for author in authors]
+    people = [
+        person for entry in ([authors] if isinstance(authors, str) else authors) for person in _people(entry)
+    ]
     places = dict.fromkeys(person.get("affiliation") for person in people)
     row = {
         "title": talk.get("title"),
-        "authors": "\n".join(person["name"] for person in people) if isinstance(authors, list) else authors,
+        "authors": "\n".join(person["name"] for person in people),
         "affiliation": "\n".join(filter(None, places)),
         "time": talk.get("start"),
         "date": talk.get("date"),
@@ -38,6 +42,13 @@ def example(talk: dict[str, Any]) -> Row:
         "abstract": talk.get("abstract"),
     }
     return {item: str(value) for item, value in row.items() if value}
+
+
+def _people(entry: dict[str, Any] | str) -> list[dict[str, Any]]:
+    """An author as `extract` prints one, or a line of authors copied from the page."""
+    if not isinstance(entry, str):
+        return [entry]
+    return list(map(asdict, read_people(entry).authors)) or [{"name": entry}]
 
 
 def common_example(page: dict[str, Any]) -> Row:

@@ -9,17 +9,16 @@ from typing import Protocol, cast
 from sigcrawl.records import Kind
 from sigcrawl.text import clean
 from sigcrawl.wrapper.applying import REGION, Application, can_be
-from sigcrawl.wrapper.matching import Match
+from sigcrawl.wrapper.matching import find_pattern
 from sigcrawl.wrapper.misses import describe_misses
 from sigcrawl.wrapper.notation import EOF, SOF
-from sigcrawl.wrapper.source import Source, Span
+from sigcrawl.wrapper.source import Span
 from sigcrawl.wrapper.unread import unread_stretches
 
 Row = dict[str, str]
 
 _QUOTED_CHARACTERS = 60
-_SAMPLE = 3
-_BYTES_TO_RECORD_END = 500
+_BYTES_AROUND = 400
 _RECORD_END = re.compile(rb"</(?:tr|li|div|dl|article)>")
 
 
@@ -38,8 +37,8 @@ class Checks(Protocol):
     def oddity(self, row: Row) -> tuple[str, str] | None:
         """An item that looks wrong, as a few on a healthy page do."""
 
-    def outdone(self, row: Row, record_text: Callable[[], str]) -> tuple[str, str] | None:
-        """An item that could be right, were there no likelier value elsewhere in its record."""
+    def outdone(self, row: Row, text_around: Callable[[], str]) -> tuple[str, str] | None:
+        """An item that could be right, were there no likelier value beside it."""
 
     def anchors(self, text: str, rows: Sequence[Row]) -> list[str]:
         """The lines of a text that seem to belong to records other than `rows`."""
@@ -84,20 +83,27 @@ def _wrong_values(rows: list[Row], application: Application) -> list[str]:
 
 
 def _outdone(application: Application) -> list[str]:
-    """Columns change places in all records at once, so the first few tell."""
-    checks, source = checks_for(application.format.kind), application.source
-    sample = list(zip(application.records[:_SAMPLE], application.fields.rows, strict=False))
-    found = [checks.outdone(row, partial(_record_text, source, record)) for record, row in sample]
-    if not (found[0] and all(found)):
-        return []
-    item, cause = found[0]
-    return [f"{{{item}}} {cause}, as in {_quoted(sample[0][1][item])}"]
+    checks = checks_for(application.format.kind)
+    for at, row in enumerate(application.fields.rows):
+        if found := checks.outdone(row, partial(_text_around_price, application, at)):
+            return [f"{{{found[0]}}} {found[1]}, as in {_quoted(row[found[0]])}"]
+    return []
 
 
-def _record_text(source: Source, record: Match) -> str:
-    """The match, and the rest of its row or card."""
-    end = _RECORD_END.search(source.folded, record.gaps[-1][1], record.end + _BYTES_TO_RECORD_END)
-    return source.text(record.start, end.start() if end else record.end)
+def _text_around_price(application: Application, at: int) -> str:
+    """The neighbouring cells of a record's price, up to the end of its row or card, less what is ignored."""
+    source, record = application.source, application.records[at]
+    if "price" not in record.pattern.items:
+        return ""
+    price = record.span("price")
+    limit = min([price.end + _BYTES_AROUND, *(later.start for later in application.records[at + 1 : at + 2])])
+    closed = _RECORD_END.search(source.folded, price.end, limit)
+    start, end = max(record.start, price.start - _BYTES_AROUND), closed.start() if closed else price.end
+    text = source.text(start, end)
+    for pattern in application.format.ignore:
+        for match in find_pattern(pattern, source, Span(start, limit)):
+            text = text.replace(source.text(match.start, match.end), "")
+    return text
 
 
 def _misshapen(row: Row) -> tuple[str, str] | None:

@@ -72,6 +72,10 @@ def test_a_changed_program_is_doubted(html, doubt):
 @pytest.mark.parametrize(
     ("html", "doubt"),
     [
+        (
+            listing('<div><h3>{name}</h3><p class="price">{was}円</p><p>特価 {price}円</p></div>'),
+            "lower sale",
+        ),
         (listing(CARD.replace("price", "cost", 1)), 'the delimiter `<p class="price">` was not found'),
         (listing('<div><h3>{price}円</h3><p class="price">{name}</p></div>'), "{name} is a price"),
         (listing('<div><h3>{name}</h3><p class="price">残り3点</p><p>{price}円</p></div>'), "is no price"),

@@ -89,6 +89,12 @@ def test_commondata_context_and_times_are_learned_and_hold_nothing_of_the_meetin
     assert not any(word in format_text(format_) for word in ("12", "2024", "北嶺", "海辺"))
 
 
+def test_an_examples_authors_may_be_the_line_as_the_page_has_it():
+    html = program(PROGRAMS[1][0], around=PROGRAMS[1][1])
+    format_ = learned(html, "talks", [{"title": title, "authors": authors} for title, authors in TALKS[:2]])
+    assert titles(html, format_) == [title for title, _ in TALKS[:4]]
+
+
 def test_links_and_pictures_are_learned_from_the_examples():
     given = [{"name": n, "price": str(p), "url": f"/p/{p}", "image": f"/{p}.jpg"} for n, p in OFFERS[:2]]
     format_ = learned(listing(LISTINGS[0]), "offers", given)
