@@ -46,3 +46,7 @@ class FilterError(ConfigError):
 
 class HeldError(SigcrawlError):
     """Queued sites that keep failing, and wait for the next night."""
+
+
+class BackwardRangeError(FilterError):
+    """A range of dates or prices that ends before it starts."""

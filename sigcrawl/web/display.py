@@ -11,7 +11,7 @@ from flask import g, url_for
 from markupsafe import Markup
 
 from sigcrawl import limits
-from sigcrawl.errors import FilterError
+from sigcrawl.errors import BackwardRangeError, FilterError
 from sigcrawl.exports.links import web_link
 from sigcrawl.store.search import terms
 from sigcrawl.store.search.filters import Filter
@@ -50,6 +50,8 @@ def address(endpoint: str, query: Filter, /, **changes: str | int | None) -> str
 
 
 def complaint(error: FilterError) -> str:
+    if isinstance(error, BackwardRangeError):
+        return say("backward", field=say(error.field), text=error.text)
     expected = f"expected_{error.field}"
     if expected not in MESSAGES:
         expected = "expected_text"

@@ -48,6 +48,7 @@ def _results(connection: Connection, query: TalkFilter, matches: Matches) -> _Re
     return _Results(query, paging, matches, meetings, needles)
 
 
+@pages.get("/talks", alias=True)
 @pages.get("/")
 def search() -> tuple[str, int]:
     try:

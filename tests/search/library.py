@@ -60,7 +60,7 @@ def _programs(with_cancelled):
             sig="言語研究会",
             number=12,
             day="2020-01-10",
-            title="第12回 <u>特別</u> 例会",
+            title="第12回 <u>特別</u> 例会（ＳＩＧ-LANG）",
         ),
         "javascript:alert(1)": program(talk("日付のない発表", "無名 氏"), sig="古い研究会", number=1),
         "https://pp.example/13": program(

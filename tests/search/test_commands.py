@@ -141,6 +141,7 @@ def test_icalendar(library_url):
         ("export offers --to bibtex", "is for talks"),
         ("search offers --author 森", "--author does not apply to offers"),
         ("search talks --since yesterday", "--since: “yesterday” is not a date"),
+        ("search talks --since 2021 --until 2020", "--until: “2020” is not at least 2021-01-01"),
         ("search talks --number 1 --number 2", "only once"),
     ],
 )

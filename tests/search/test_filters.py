@@ -42,7 +42,7 @@ def test_prices_as_people_type_them(text, price):
         (TalkFilter, "title", "\udc95\udcc0"),
         (OfferFilter, "min_price", "19,99"),
         (OfferFilter, "min_price", "NaN"),
-        (OfferFilter, "currency", "円"),
+        (OfferFilter, "currency", "$"),
     ],
 )
 def test_what_cannot_be_read_is_refused_by_name(kind, field, text):

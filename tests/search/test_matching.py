@@ -58,7 +58,10 @@ TALKS = [
     ({"since": "2024-03-15", "until": "2024", "status": "listed"}, "Ca"),
     ({"since": "2024/3/14", "until": "2024年3月14日", "words": "森"}, "並列 ＧＰ"),
     ({"since": "2025"}, "来年"),
-    ({"since": "2025", "until": "2020", "words": "森"}, ""),
+    ({"since": "2026", "words": "森"}, ""),
+    ({"sig": "sig-lang", "number": "12"}, "<s =H Re"),
+    ({"sig": "PP", "number": "13"}, "来年"),
+    ({"sig": "例会"}, ""),
 ]
 OFFERS = [
     ({}, "<s Do 方眼 イン 万年"),
@@ -75,6 +78,7 @@ OFFERS = [
     ({"max_price": "999,999,999,999,999", "words": "黒", "shop": "ぶんぐ", "sort": "cheapest"}, "イン 万年"),
     ({"min_price": "1000", "sort": "dropped", "words": "筆"}, "万年"),
     ({"currency": "usd"}, "<s Do"),
+    ({"currency": "Yen", "words": "筆"}, "万年"),
     ({"status": "gone"}, "方眼"),
 ]
 

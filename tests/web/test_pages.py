@@ -55,6 +55,10 @@ def test_results_are_a_table_for_each_meeting_under_its_commondata(client):
     assert page.css("[name=author]").attrib["value"] == "森"
 
 
+def test_talks_is_another_name_for_the_front_page(client):
+    assert texts(Selector(client.get("/talks?q=並列", follow_redirects=True).text), "h1") == ["2 talks"]
+
+
 def test_each_count_leads_to_that_many_talks(client):
     links = get(client, "/?q=森&since=2023-06").css(".facets a")
     assert len(links) == 5
@@ -194,6 +198,7 @@ def test_a_field_that_cannot_be_read_is_named_and_kept(client):
     page = get(client, "/?since=昨日&q=森", 400, "ja")
     assert texts(page, "[role=alert]")[0].startswith("開始日: 「昨日」")
     assert page.css("[aria-invalid]").attrib["value"] == "昨日"
+    assert "before it starts" in texts(get(client, "/offers?min_price=5&max_price=0", 400), "h1")[0]
     assert "cheap" in texts(get(client, "/offers.csv?max_price=cheap", 400), "main")[0]
 
 

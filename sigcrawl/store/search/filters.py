@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, ClassVar, Self
 
 from sigcrawl import limits
-from sigcrawl.errors import FilterError
+from sigcrawl.errors import BackwardRangeError, FilterError
 from sigcrawl.records import Kind
 from sigcrawl.text import clean
 
@@ -23,6 +23,7 @@ _DATE = re.compile(r"(\d{4})(?:[-/.年 ]+(\d{1,2})(?:[-/.月 ]+(\d{1,2})日?|月
 _COMPACT_DATE = re.compile(r"(\d{4})(\d\d)(\d\d)", re.ASCII)
 _NUMBER = re.compile(r"(?:第|#|no\.?)? ?(\d{1,9}) ?回?", re.ASCII | re.IGNORECASE)
 _PRICE = re.compile(r"[¥$€£]? ?((?:\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?:\.\d{1,6})?) ?(万?)円?", re.ASCII)
+_CURRENCY_NAMES = {"yen": "JPY", "円": "JPY", "euro": "EUR", "€": "EUR", "£": "GBP"}
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 _Parsers = Mapping[str, Callable[[str], Any]]
@@ -56,8 +57,9 @@ def _price(text: str) -> Decimal:
 
 
 def _currency(text: str) -> str:
-    if re.fullmatch("[A-Za-z]{3}", text):
-        return text.upper()
+    code = _CURRENCY_NAMES.get(text.lower(), text)
+    if re.fullmatch("[A-Za-z]{3}", code):
+        return code.upper()
     raise ValueError("a currency's code, such as JPY or USD")
 
 
@@ -71,6 +73,7 @@ def _choice(text: str, choices: tuple[str, ...]) -> str:
 class _Filter:
     kind: ClassVar[Kind]
     _parsers: ClassVar[_Parsers]  # for the fields that are not plain text
+    _range: ClassVar[tuple[str, str]]
 
     words: str = ""
 
@@ -78,6 +81,11 @@ class _Filter:
     def parse(cls, typed: Mapping[str, str | None]) -> Self:
         """The filter that these texts describe. Blank texts and names of no field are passed over."""
         values = {field.name: cls._value(field.name, typed.get(field.name) or "") for field in fields(cls)}
+        low, high = cls._range
+        if "" not in (values[low], values[high]) and values[low] > values[high]:
+            raise BackwardRangeError(
+                high, str(typed[high]), f"at least {values[low]}, where the range starts"
+            )
         return cls(**{name: value for name, value in values.items() if value != ""})
 
     @classmethod
@@ -113,6 +121,7 @@ class TalkFilter(_Filter):
     """Every field that is set must match. `words` may lie in the title, a name or an affiliation."""
 
     kind: ClassVar[Kind] = "talks"
+    _range: ClassVar[tuple[str, str]] = "since", "until"
     _parsers: ClassVar[_Parsers] = {
         "number": _number,
         "meeting": _number,
@@ -141,6 +150,7 @@ class OfferFilter(_Filter):
     """Every field that is set must match. `words` lie in the name."""
 
     kind: ClassVar[Kind] = "offers"
+    _range: ClassVar[tuple[str, str]] = "min_price", "max_price"
     _parsers: ClassVar[_Parsers] = {
         "min_price": _price,
         "max_price": _price,

@@ -1,5 +1,6 @@
 """Keeping the index in step with the records, inside the store's own transactions."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -11,7 +12,9 @@ from typing import Any
 from sqlalchemy import Connection, Table, bindparam, delete, func, select
 
 from sigcrawl.records import Host
-from sigcrawl.store.schema import meeting, meeting_host, offer, talk, talk_author
+from sigcrawl.store.reports import IMPORTED
+from sigcrawl.store.schema import meeting, meeting_host, offer, site, talk, talk_author
+from sigcrawl.store.search.folding import fold_letters
 from sigcrawl.store.search.schema import POSITION_BITS, metadata, search_days, search_offers, search_talks
 from sigcrawl.store.search.terms import PRODUCT, meeting_terms, talk_terms
 from sigcrawl.store.sql import Row, Sql, among, insert_rows, integers, is_postgres
@@ -20,11 +23,19 @@ _MEETING_BITS = 26
 _DAYS = 2 ** (63 - _MEETING_BITS - POSITION_BITS)
 _LAST_DAY = date(2200, 1, 1)
 _REBUILT_AT_ONCE = 500
+_SIG_ID = re.compile(r"(?<![a-z])sig-?[a-z]+")
 
 _MEETINGS = Sql(
-    select(meeting.c.meeting_id, meeting.c.society, meeting.c.venue, meeting.c.start_date).where(
-        among(meeting.c.meeting_id, "ids")
+    select(
+        meeting.c.meeting_id,
+        meeting.c.society,
+        meeting.c.venue,
+        meeting.c.start_date,
+        meeting.c.title,
+        site.c.key,
     )
+    .outerjoin(site)
+    .where(among(meeting.c.meeting_id, "ids"))
 )
 _HOSTS = Sql(
     select(meeting_host.c.meeting_id, meeting_host.c.sig, meeting_host.c.number)
@@ -108,7 +119,7 @@ def _rows_of_meetings(connection: Connection, ids: str) -> tuple[list[Row], list
     people = _by_first_column(_PEOPLE.rows(connection, ids=talk_ids))
     talks: list[Row] = []
     days: list[Row] = []
-    for meeting_id, society, venue, start_date in _MEETINGS.rows(connection, ids=ids):
+    for meeting_id, society, venue, start_date, heading, site_key in _MEETINGS.rows(connection, ids=ids):
         sigs = "\n".join(dict.fromkeys(sig for sig, _ in hosts[meeting_id] if sig))
         program = enumerate(sorted(programs[meeting_id]), _first_key(meeting_id, start_date))
         rows = [
@@ -124,9 +135,17 @@ def _rows_of_meetings(connection: Connection, ids: str) -> tuple[list[Row], list
             for key, (_, talk_id, day, status, first_seen, title) in program
         ]
         talks += rows
-        terms = meeting_terms(society, venue, (Host(*host) for host in hosts[meeting_id]))
+        terms = meeting_terms(
+            society, venue, (Host(*host) for host in hosts[meeting_id]), _aliases(heading, site_key)
+        )
         days += _runs(rows, {"meeting_id": meeting_id, "sigs": sigs, "terms": terms})
     return talks, days
+
+
+def _aliases(heading: str | None, site_key: str | None) -> list[str]:
+    """Names such as SIG-FPAI in a meeting's title, and the id that the site list gives its site."""
+    named = _SIG_ID.findall(fold_letters(heading or ""))
+    return [*named, site_key] if site_key and "://" not in site_key and site_key != IMPORTED else named
 
 
 def _runs(talks: list[Row], shared: Row) -> Iterator[Row]:

@@ -109,8 +109,12 @@ def talk_terms(title: str, people: Iterable[tuple[str, str | None]]) -> str:
     return TITLE.terms(title) + "".join(lines)
 
 
-def meeting_terms(society: str | None, venue: str | None, hosts: Iterable[Host]) -> str:
-    lines = (f"{_LINE}{SIG.terms(host.sig)}{_COLUMN}{_number(host.number).terms}" for host in hosts)
+def meeting_terms(
+    society: str | None, venue: str | None, hosts: Iterable[Host], aliases: Iterable[str]
+) -> str:
+    """`aliases` are other names by which people know the meeting's SIGs."""
+    known_as = "".join(map(SIG.terms, aliases))
+    lines = (f"{_LINE}{SIG.terms(host.sig)}{_COLUMN}{_number(host.number).terms}{known_as}" for host in hosts)
     return SOCIETY.terms(society) + VENUE.terms(venue) + "".join(lines)
 
 
