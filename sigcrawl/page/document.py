@@ -48,6 +48,10 @@ class Page:
         element = self.document.select_one("title")
         return " ".join(element.text.split()) if element else ""
 
+    @property
+    def style_sheets(self) -> str:
+        return "".join(element.text for element in self.document.iter_elements("style"))
+
     @cached_property
     def base_url(self) -> str:
         return self.document.base_url(self.url or "")

@@ -2,6 +2,8 @@
 
 import re
 
+from sigcrawl.talks.scripts import has_japanese
+
 _JAPANESE = (
     "休憩|休み|昼食|夕食|朝食|ランチ|ブレ[イー]ク|自由時間|受付|開場|解散|写真撮影|見学会?|エクスカーション"
     "|[開閉](?:会|講|校)(?:式|宣言|にあたって|の(?:辞|言葉|ことば))?|挨拶|あいさつ|祝辞|御礼のことば"
@@ -53,5 +55,7 @@ def is_event(text: str) -> bool:
             return True
         if _WHOLE_JAPANESE.match(text):
             return True
+        if has_japanese(text[:2]):
+            return False
     words = _WORDS(_BEFORE_DETAIL.split(text.lstrip("([").lower(), 1)[0])
     return not _ENGLISH_CORE.isdisjoint(words) and _ENGLISH.issuperset(words)

@@ -89,12 +89,13 @@ def _score(candidate: Candidate, shift: float) -> None:
     piece = candidate.piece
     named = candidate.field or candidate.column
     reading = read_people(piece.text)
-    if reading.is_plain and reading.score > weights.SURE + 1 and not named:
+    if reading.is_plain and reading.score > weights.SURE + 0.3 and not named:
         candidate.scores = [_NEVER, weights.SURE + shift, _NEVER, _NEVER, _NEVER]
         return
     if piece.cuts and not reading.is_plain and _is_parted_by_markup(piece, reading.score):
         piece.text, piece.cuts = piece.parted, ()
-    candidate.splits = best_splits(piece)
+    if not (reading.is_plain and (reading.score > weights.SURE or len(reading.authors) == 1)):
+        candidate.splits = best_splits(piece)
     scores = _by_text(candidate)
     if named:
         weight = weights.NAMED if candidate.field else weights.COLUMN
@@ -126,7 +127,7 @@ def _by_text(candidate: Candidate) -> list[float]:
     both = [_split_score(split, people) for split in candidate.splits]
     like_a_name = weights.TITLE_LIKE_A_LATIN_NAME if text.isascii() else weights.TITLE_LIKE_A_NAME
     title += like_a_name * max(people, 0.0) + weights.TITLE_LIKE_PEOPLE * max(people - CLEAR, 0.0)
-    title += weights.TITLE_WITH_PEOPLE * max(*both, 0.0)
+    title += weights.TITLE_WITH_PEOPLE * max(max(both) + weights.SPLIT_LEAD, 0.0)
     return [title, people, _affiliation_score(text) - max(people, 0.0), *both]
 
 

@@ -6,13 +6,15 @@ from typing import NamedTuple
 from sigcrawl.miner.lines import Line
 from sigcrawl.page import Run
 from sigcrawl.talks.affixes import LINK_WORD
-from sigcrawl.talks.names import name_score
+from sigcrawl.talks.people import read_people
 from sigcrawl.talks.scripts import SPEAKER_MARKS, UNDERLINED
 
 _LINK_WORDS = re.compile(rf"\W{{0,4}}(?:(?:{LINK_WORD})\W{{0,4}}){{1,4}}", re.IGNORECASE)
 _ABOUT_AUTHORS = re.compile("発表者|登壇者|講演者|演者|著者|resent|peaker|ontribution|orresponding").search
 _STYLES = {"太字|ボールド|[Bb]old": ("b", "strong"), "斜体|イタリック|[Ii]talic": ("i", "em")}
 _STAR_IS_OTHER = re.compile(r"[*＊].{0,24}(?:[Ee]qual|[Cc]orresponding|責任著者)")
+_SPEAKER_CLASSES = ("underline", "presenter", "presenting")
+_UNDERLINING_CLASS = re.compile(r"\.([\w-]{1,40})\s*\{[^{}]{0,400}?decoration(?:-line)?:\s*underline")
 _LONGEST_LEGEND = 160
 _ICON_IS = re.compile(r"[:：=＝は]\s*(?:発表者|登壇者|講演者|presenter|speaker)", re.IGNORECASE)
 _IN_NOTE = re.compile(r"[\s()（）]")
@@ -37,15 +39,17 @@ class Legend(NamedTuple):
 
     icon: str | None
     tags: frozenset[str]
+    classes: frozenset[str]  # those that underline, or that say what they mark
     star_is_other: bool  # an asterisk stands for equal work or for whom to write to
 
 
-def legend_of(lines: list[Line]) -> Legend:
+def legend_of(lines: list[Line], style_sheets: str) -> Legend:
     notes = [line for line in lines if len(line.text) < _LONGEST_LEGEND and _ABOUT_AUTHORS(line.text)]
     text = " ".join(line.text for line in notes)
     return Legend(
         next((line.runs[0].icon for line in notes if line.runs[0].icon and _ICON_IS.match(line.text)), None),
         frozenset(("u", "ins")).union(*(tags for style, tags in _STYLES.items() if re.search(style, text))),
+        frozenset((*_SPEAKER_CLASSES, *_UNDERLINING_CLASS.findall(style_sheets))),
         _STAR_IS_OTHER.search(text) is not None,
     )
 
@@ -78,11 +82,19 @@ def _written(run: Run, legend: Legend) -> str:
         return f"^{{{_IN_NOTE.sub('', text)}}}"
     if "*" in text or "](" in text:
         text = _MARKDOWN.sub(r"\1", text)
-    is_styled = path.tag in legend.tags or (path.parent and path.parent.tag in legend.tags)
-    is_underlined = path.tag == "span" and "underline" in path.classes + (run.element.attr("style") or "")
-    if run.icon == legend.icon or ((is_styled or is_underlined) and name_score(text.strip(" ,，、")) > -2):
-        return UNDERLINED + text
-    return text
+    return UNDERLINED + text if run.icon == legend.icon or _is_singled_out(run, legend) else text
+
+
+def _is_singled_out(run: Run, legend: Legend) -> bool:
+    path = run.path
+    is_styled = path.tag in legend.tags or (path.parent is not None and path.parent.tag in legend.tags)
+    if path.tag == "span" and not is_styled:
+        style = run.element.attr("style") or ""
+        is_styled = "underline" in style or not legend.classes.isdisjoint(path.classes.split())
+    if not is_styled or len(run.text) > _LONGEST_LEGEND:
+        return False
+    people = read_people(run.text)
+    return len(people.authors) == 1 and people.score > -2
 
 
 def _without_link_words(runs: list[Run]) -> list[Run]:

@@ -29,7 +29,7 @@ class Survey(NamedTuple):
 
 def survey(page: Page) -> Survey:
     labeller = Labeller()
-    pieces = pieces_of(with_typed_cells(labelled_lines(text_runs(page.root), labeller)))
+    pieces = pieces_of(with_typed_cells(labelled_lines(text_runs(page.root), labeller)), page.style_sheets)
     candidates = candidates_of(pieces)
     weigh(candidates)
     candidates = in_reading_order(candidates)

@@ -59,8 +59,8 @@ class Piece:
         return self.text[: -self.tail].rstrip() if self.tail else self.text
 
 
-def pieces_of(lines: list[Line]) -> list[Piece]:
-    legend = legend_of(lines)
+def pieces_of(lines: list[Line], style_sheets: str) -> list[Piece]:
+    legend = legend_of(lines, style_sheets)
     marked = join_wrapped([(line, mark_up(line, legend)) for line in lines])
     coded = _code_shapes([text.text for _, text in marked])
     pieces = []

@@ -1,5 +1,6 @@
 """An archive page that holds several meetings' programs, cut at each meeting's heading."""
 
+import re
 from bisect import bisect_right
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from sigcrawl.talks.pieces import NOT_THE_MEETING, Piece
 from sigcrawl.talks.titles import is_prose
 
 _LONGEST_HEADING = 100
+_MAY_COUNT = re.compile(r"回|#|Vol|No\.|th |st |nd |rd ").search
 _LEAD = 16  # how far into its heading a meeting's number may stand
 
 
@@ -37,7 +39,7 @@ def meeting_sections(pieces: list[Piece], records: list[Record]) -> list[tuple[l
 
 
 def _is_numbered_heading(piece: Piece) -> bool:
-    found = len(piece.whole) < _LONGEST_HEADING and ORDINAL.search(piece.whole)
+    found = len(piece.whole) < _LONGEST_HEADING and _MAY_COUNT(piece.whole) and ORDINAL.search(piece.whole)
     return bool(
         found and found.start() < _LEAD and not (piece.field or is_link(piece) or is_prose(piece.whole))
     )

@@ -39,7 +39,7 @@ _MID_SENTENCE = re.compile(
 _MAY_HIDE_PEOPLE = re.compile(r"[(（「『｢“\"?？。．…]|\. | by | [-–—] |[a-z] [A-Z]\w+ [A-Z]\w+,").search
 _HALF_A_NAME = re.compile(r"\bby [A-Z][\w.]*$").search
 _MARKUP = 0.8
-_IN_BRACKETS = -0.5
+_IN_BRACKETS = 0.0
 _EDGES = " \u3000\t\n,，、:：;；/／|｜"
 _LEAST_PEOPLE = -2.0
 _HOPELESS = -3.0
@@ -92,7 +92,7 @@ def _best(readings: Iterator[tuple[str, str, float]]) -> Split | None:
             if split.title_score > _HOPELESS and (best is None or split.merit > best.merit):
                 best = split
             misses, seen_people = 0, score > 1
-        elif (misses := misses + 1) > (1 if seen_people else _MOST_MISSES + 2):
+        elif (misses := misses + 1) > (1 if seen_people else _MOST_MISSES):
             break
     return best
 

@@ -15,12 +15,13 @@ TITLE_LIKE_A_NAME = -1.2
 TITLE_LIKE_A_LATIN_NAME = -0.2
 TITLE_LIKE_PEOPLE = -1.2  # beyond a mere name
 TITLE_WITH_PEOPLE = -1.5
+SPLIT_LEAD = 0.6  # added to a line's score as title and people, when weighed against a title alone
 ODD_PEOPLE = -1.9  # the least for a few words that are no title
 SPLIT_MARGIN = 1.1  # by which a line's people must beat the whole line as people
 
 # The shape of a talk.
 RECORD = -3.0  # what a talk must outweigh
-ONE_LINE = 3.4  # its title and people share a line
+ONE_LINE = 3.7  # its title and people share a line
 INTRODUCED = 0.8  # a serial number, a time or a word such as 招待講演 opens it
 AT_EDGE = 0.3  # it opens where the markup breaks
 COHESION = 0.7  # times the markup's cohesion between its lines, where that binds them
@@ -46,7 +47,7 @@ NEXT_ITEM = 0.9  # each person is an item of one list
 
 # What a talk must score to stay.
 BELIEVED = 5.2
-REGION_SIZE = 0.5  # for each of up to three other talks in its region
+REGION_SIZE = 0.5  # for each of up to five other talks in its region
 REGION_SIGNS = 1.2  # for each sign of a program that its region's talks show, on average
 OWN_SIGNS = 0.6
 MEETING_PAGE = 0.9  # the page has a meeting's number, its dates or a heading such as プログラム
