@@ -1,8 +1,12 @@
 """Program pages that change from night to night."""
 
+from dataclasses import replace
+
 import pytest
 
-from tests.store.building import DAY, TITLES, fetched, program, talk
+from sigcrawl.records import Reading
+from sigcrawl.store.visiting import Reread
+from tests.store.building import DAY, SIG, TITLES, fetched, program, talk
 
 A, B, C, D = TITLES
 TALKS = "SELECT title, status FROM talks ORDER BY talk_id"
@@ -116,3 +120,58 @@ def test_the_next_program_under_a_stale_number_leaves_the_last_one_listed(archiv
         (2, 2, 8, "2023-06-01", "listed"),
         (3, 2, 8, "2023-06-01", "listed"),
     ]
+
+
+def archive_page(first, *later):
+    others = (replace(each, meeting=older.meeting) for older in later for each in older.talks)
+    return replace(first, talks=(*first.talks, *others))
+
+
+FIFTH, SIXTH, SEVENTH = program(A, B, number=5), program(C, number=6), program(D, number=7)
+BY_MEETING = "SELECT talk_id, meeting_id, number, status FROM talks ORDER BY 1"
+
+
+def test_an_archive_page_gains_a_meeting_at_the_top_and_drops_one_at_the_bottom(archive):
+    archive.night({"past": archive_page(SIXTH, FIFTH)})
+    archive.night({"past": archive_page(SEVENTH, SIXTH, FIFTH)})
+    assert [event for event, *_ in archive.changes()] == ["added", "added"]
+
+    report = archive.night({"past": archive_page(program(number=8), SEVENTH, SIXTH), "own page": SIXTH})
+
+    assert (report.status, archive.changes()) == ("ok", [])
+    assert archive.rows(BY_MEETING) == [
+        (1, 1, 6, "listed"),
+        (2, 2, 5, "listed"),
+        (3, 2, 5, "listed"),
+        (4, 3, 7, "listed"),
+    ]
+
+
+def test_an_archive_page_withdraws_only_from_the_meeting_that_dropped_the_talk(archive):
+    archive.night({"past": archive_page(SIXTH, FIFTH)})
+    archive.night({"past": archive_page(SEVENTH, SIXTH, program(A, number=5))})
+    assert archive.rows("SELECT number, title FROM talks WHERE status = 'withdrawn'") == [(5, B)]
+
+
+def test_reading_anew_splits_a_page_into_its_meetings_and_joins_them_again(archive):
+    lumped = program(C, A, B, number=6)
+    archive.night({"past": fetched("past", lumped, b"same")})
+
+    archive.night({"past": fetched("past", archive_page(SIXTH, FIFTH), b"same", reader="better")})
+    assert archive.rows(BY_MEETING) == [(1, 1, 6, "listed"), (2, 2, 5, "listed"), (3, 2, 5, "listed")]
+
+    archive.night({"past": fetched("past", lumped, b"same", reader="worse")})
+    assert archive.rows("SELECT number, status, count(*) FROM talks GROUP BY 1, 2") == [(6, "listed", 3)]
+    assert archive.values("SELECT number FROM meetings") == [6]
+
+
+def test_reading_an_archive_pages_earlier_source_brings_nothing_back(archive):
+    earlier = archive_page(SIXTH, FIFTH)
+    archive.night({"past": earlier})
+    archive.night({"past": archive_page(SEVENTH, program(A, number=5))})
+    before = archive.rows(BY_MEETING), archive.rows("SELECT count(*) FROM account")
+    ((source_id, fetched_at),) = archive.rows("SELECT source_id, fetched_at FROM source ORDER BY 1 LIMIT 1")
+
+    archive.open_site(SIG, crawled=False).reread([Reread(1, "past", source_id, fetched_at, Reading(earlier))])
+
+    assert (archive.rows(BY_MEETING), archive.rows("SELECT count(*) FROM account")) == before

@@ -31,10 +31,10 @@ _DELETE = Sql(delete(meeting).where(among(meeting.c.meeting_id, "ids")))
 _DELETE_HOSTS = Sql(delete(meeting_host).where(among(meeting_host.c.meeting_id, "ids")))
 
 
-def derive(journal: Journal, shelf: Shelf, touched: Iterable[Account]) -> None:
-    """Derive every meeting that the touched accounts have a bearing on."""
+def derive(journal: Journal, shelf: Shelf, touched: Iterable[Account], vacated: set[int]) -> None:
+    """Derive every meeting that the touched accounts have a bearing on, and those that lost an account."""
     accounts, ties = _neighbourhood(shelf, touched)
-    old_ids = {account.meeting_id for account in accounts if account.meeting_id}
+    old_ids = vacated | {account.meeting_id for account in accounts if account.meeting_id}
     rows = _MEETINGS.dicts(journal.connection, ids=integers(old_ids)) if old_ids else []
     unclaimed = {row["meeting_id"]: row for row in rows}
     talks = TalkRows(journal, unclaimed.values())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sigcrawl.records import Host, Meeting, Program
+from sigcrawl.records import Host, Meeting, Program, Talk
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.accounts import Account, Entry, Origin, Outline, title_hashes
 from sigcrawl.store.meetings.deriving import derive
@@ -26,11 +26,17 @@ class Telling:
     extracted_by: str
     fetched_at: str
 
-    def account(self, source_id: int = 0) -> Account:
-        talks = self.program.talks
+    def accounts(self, source_id: int = 0) -> list[Account]:
+        """One for each meeting on the page: an archive has many."""
+        first: list[Talk] = []
+        programs = {self.program.meeting: first}
+        for talk in self.program.talks:
+            (programs.setdefault(talk.meeting, []) if talk.meeting else first).append(talk)
+        return [self._account(meeting, talks, source_id) for meeting, talks in programs.items()]
+
+    def _account(self, meeting: Meeting, talks: list[Talk], source_id: int) -> Account:
         has_repeats = len({talk.title for talk in talks}) < len(talks)
         entries = tuple(map(Entry, dict.fromkeys(talks) if has_repeats else talks))
-        meeting = self.program.meeting
         hosts = (Host(h.sig, h.number if (h.number or 0) < _LARGEST_NUMBER else None) for h in meeting.hosts)
         meeting = replace(meeting, hosts=tuple(host for host in hosts if host != Host(None, None)))
         announced = not entries and _is_announcement(meeting, today=self.fetched_at[:10])
@@ -46,59 +52,91 @@ def _is_announcement(meeting: Meeting, today: str) -> bool:
 
 
 class PageAccounts:
-    """The accounts of one address: the current one, and those of meetings that it has moved on from."""
+    """The accounts of one address: the current ones, and those of meetings that it has moved on from."""
 
     def __init__(self, journal: Journal, page_id: int | None) -> None:
         self._journal = journal
         self._shelf = Shelf(journal.connection)
         self._accounts = self._shelf.of_page(page_id) if page_id else []
         self._touched: list[Account] = []
+        self._vacated: set[int] = set()  # meetings that lost an account
 
     @property
     def source_ids(self) -> set[int]:
         return {account.source_id for account in self._accounts}
 
     def moves_on(self, telling: Telling) -> bool:
-        """Whether the address now tells of another meeting than it did."""
-        new = telling.account().outline
-        is_a_meeting = new.titles or new.announced or new.numbers
-        current = [account for account in self._accounts if account.is_current]
-        return bool(is_a_meeting) and not any(self._continues(account.outline, new) for account in current)
+        """Whether the address has left a meeting behind for another."""
+        told = [new.outline for new in telling.accounts()]
+        current = [account.outline for account in self._accounts if account.is_current]
+        continued = [any(self._continues(old, new) for new in told) for old in current]
+        if telling.program.talks:
+            return not all(continued)
+        return bool(told[0].announced or told[0].numbers) and not any(continued)
 
     def revise(self, page_id: int, source_id: int, telling: Telling) -> None:
         """The page has changed."""
-        new = telling.account(source_id)
-        continued = [account for account in self._accounts if self._continues(account.outline, new.outline)]
-        old = min(continued, key=lambda each: bool(each.outline.titles) != bool(new.entries), default=None)
-        if old and old.outline.titles and not new.entries:
-            old = None  # the program was taken down, which withdraws nothing
-            new = replace(new, outline=replace(new.outline, announced=False))
+        told = telling.accounts(source_id)
+        matches = self._match(self._accounts, told)
+        for new, old in list(matches.items()):
+            if old.outline.titles and not new.entries:  # the program was taken down, which withdraws nothing
+                del matches[new]
+                new.outline = replace(new.outline, announced=False)
         for account in list(self._accounts):
-            if account is not old and account.is_current:
-                self._retire(account, new.outline)
-        if old:
-            self._shelf.load_entries([old])
-            self._replace(old, new, _revised_entries(old.entries or (), new.entries or ()), _FIELDS)
-        else:
-            self._add(page_id, new)
-        derive(self._journal, self._shelf, self._touched)
+            if account.is_current and account not in matches.values():
+                self._retire(account, told[0].outline)
+        self._shelf.load_entries(matches.values())
+        for new in told:
+            if earlier := matches.get(new):
+                self._replace(
+                    earlier, new, _revised_entries(earlier.entries or (), new.entries or ()), _FIELDS
+                )
+            else:
+                self._add(page_id, new)
+        derive(self._journal, self._shelf, self._touched, self._vacated)
 
-    def reread(self, page_id: int, source_id: int, telling: Telling) -> bool:
-        """The same source was read anew: the old reading was wrong, not out of date. False if it stands."""
-        new = telling.account(source_id)
-        old = next((account for account in self._accounts if account.source_id == source_id), None)
-        if not old:
-            self._add(page_id, new)
-        elif old.outline.titles and not new.entries:
-            return False
-        else:
-            self._shelf.load_entries([old])
-            new.is_current = old.is_current
-            self._replace(
-                old, new, _reread_entries(old.entries or (), new.entries or ()), old.outline.carried
-            )
-        derive(self._journal, self._shelf, self._touched)
-        return True
+    def reread(self, page_id: int, source_id: int, telling: Telling) -> None:
+        """The same source was read anew: the old reading was wrong, not out of date."""
+        own = [account for account in self._accounts if account.source_id == source_id]
+        if not telling.program.talks and any(account.outline.titles for account in own):
+            return
+        is_latest = not own or any(account.is_current for account in own)
+        told = telling.accounts(source_id)
+        matches = self._match(own, told)
+        if not is_latest:  # its other meetings are known from later versions of the page
+            later = self._match([account for account in self._accounts if account not in own], told)
+            told = [new for new in told if new in matches or new not in later]
+        misread = [account for account in own if account not in matches.values()]
+        self._shelf.load_entries(own)
+        lumped = {title: account.meeting_id for account in own for title in account.outline.titles}
+        for new in told:
+            new.is_current = is_latest
+            if old := matches.get(new) or (misread.pop() if misread else None):
+                self._replace(
+                    old, new, _reread_entries(old.entries or (), new.entries or ()), old.outline.carried
+                )
+            else:
+                self._add(page_id, new)
+                # Talks that were put down to another meeting take their ids along.
+                self._shelf.assign([new], next(filter(None, map(lumped.get, new.outline.titles)), None))
+        for account in misread if is_latest else ():
+            self._remove(account)
+        derive(self._journal, self._shelf, self._touched, self._vacated)
+
+    def _match(self, stored: list[Account], told: list[Account]) -> dict[Account, Account]:
+        """The stored account that each new one continues, the likeliest pairs first."""
+
+        def unlikeness(pair: tuple[Account, Account]) -> tuple[bool, bool, int]:
+            new, old = (account.outline for account in pair)
+            renumbered = bool(new.numbers and old.numbers) and not new.numbers & old.numbers
+            return bool(old.titles) != bool(new.titles), renumbered, -len(old.titles & new.titles)
+
+        pairs = ((new, old) for new in told for old in stored if self._continues(old.outline, new.outline))
+        matches: dict[Account, Account] = {}
+        for new, old in sorted(pairs, key=unlikeness):
+            if new not in matches and old not in matches.values():
+                matches[new] = old
+        return matches
 
     def _continues(self, old: Outline, new: Outline) -> bool:
         apart = days_apart(old, new)
@@ -124,15 +162,21 @@ class PageAccounts:
         """A bare date gives way to the next, or a page that shows today's would add an account each night."""
         outline = account.outline
         if successor.days and not (outline.titles or outline.numbers or outline.announced):
-            self._touch_kin(account)
-            self._shelf.remove(account)
-            self._accounts.remove(account)
-            self._touched = [other for other in self._touched if other is not account]
+            self._remove(account)
             return
         self._shelf.load_entries([account])
         account.is_current = False
         self._shelf.update(account, account.outline)
         self._touched.append(account)
+
+    def _remove(self, account: Account) -> None:
+        self._touch_kin(account)
+        if account.meeting_id:
+            self._vacated.add(account.meeting_id)
+            self._touched += self._shelf.of_meeting(account.meeting_id)
+        self._shelf.remove(account)
+        self._accounts.remove(account)
+        self._touched = [other for other in self._touched if other is not account]
 
     def _replace(
         self, old: Account, new: Account, entries: tuple[Entry, ...], carrying: Sequence[str]
