@@ -150,7 +150,7 @@ class Scan:
             gap_end, after = known[index]
             if gap_end > self.end and self.ends_with_region and index == len(known) - 1:
                 gap_end = after = self.end
-            if not at <= gap_end <= self.end or starts[bisect_left(starts, at)] < gap_end:
+            if not at <= gap_end <= starts[bisect_left(starts, at, hi=len(starts) - 1)]:
                 return Miss(index + 1, at)
             gaps.append((at, gap_end))
             at = after

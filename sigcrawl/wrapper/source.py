@@ -25,13 +25,17 @@ _STRUCK = re.compile(
 )
 _RAISED = re.compile(r"<sup\b[^<>]*+>([^<>]*+)</sup>", re.I)
 _UNDERLINE = re.compile(r"<u>", re.I)  # marks the speaker
+# A quick sign that one of the four above may apply.
+_MORE_THAN_TEXT = re.compile(
+    r"<(?:!|s(?!pan|trong|mall)|del|r[tp]|u>|[a-z]++\s[^<>]{0,200}?line-through)", re.I
+)
 _COMMENT = re.compile(rb"<!--.*?(?:-->|(\Z))", re.S)
 _PREFORMATTED = re.compile(rb"<(/?)pre[\s>]")
 _BRACKET = re.compile(rb"[<>]")
 _LINE_END = re.compile(_BLOCK_TAG.pattern.encode())
 _ANY_LINE_END = re.compile(rb"\n|" + _LINE_END.pattern)
 _ENTITY = re.compile(r"&#?\w{1,32};")
-_WRAP = re.compile(r"[ \t\n\f]++")
+_WRAP = re.compile(r"\n[ \t\n\f]*+")
 
 
 class Span(NamedTuple):
@@ -101,12 +105,13 @@ def _without_markup(comment: re.Match[bytes]) -> bytes:
 
 
 def _without_tags(markup: str, item: str) -> str:
-    markup = _UNSEEN.sub("", markup)
-    if item != "list_price":
-        markup = _STRUCK.sub("", markup)
-    if item in ("authors", "affiliation"):
-        markup = _UNDERLINE.sub("○", _RAISED.sub(r"^{\1}", markup))
-    elif item.endswith("price"):
+    if _MORE_THAN_TEXT.search(markup):
+        markup = _UNSEEN.sub("", markup)
+        if item != "list_price":
+            markup = _STRUCK.sub("", markup)
+        if item in ("authors", "affiliation"):
+            markup = _UNDERLINE.sub("○", _RAISED.sub(r"^{\1}", markup))
+    if item.endswith("price"):
         markup = _CENTS_APART.sub(" ", markup)
     text = _TAG.sub("", _BLOCK_TAG.sub("\n", markup))
     return "\n".join(filter(None, map(str.strip, text.split("\n")))) if "\n" in text else text
