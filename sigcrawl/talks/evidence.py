@@ -125,7 +125,7 @@ def _by_text(candidate: Candidate) -> list[float]:
     if len(text) < _FEW_WORDS and -1.6 < title < 1:
         title, people = max(title, weights.SHORT_TITLE), max(people, weights.ODD_PEOPLE)
     both = [_split_score(split, people) for split in candidate.splits]
-    like_a_name = 0.0 if text.isascii() else weights.TITLE_LIKE_A_NAME  # English capitals say too little
+    like_a_name = weights.TITLE_LIKE_A_LATIN_NAME if text.isascii() else weights.TITLE_LIKE_A_NAME
     title += like_a_name * max(people, 0.0) + weights.TITLE_LIKE_PEOPLE * max(people - CLEAR, 0.0)
     title += weights.TITLE_WITH_PEOPLE * max(max(both) + weights.SPLIT_LEAD, 0.0)
     return [title, people, _affiliation_score(text) - max(people, 0.0), *both]

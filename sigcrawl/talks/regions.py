@@ -36,7 +36,7 @@ def believable(records: list[Record], on_meeting_page: bool) -> list[Record]:
     for region in regions_of(records):
         shown = sum(signs[record] for record in region) / len(region)
         middle = sorted(record.score for record in region)[len(region) // 2]
-        support = weights.REGION_SIZE * min(len(region) - 1, 5) * min(max(middle, 0.0) / 2, 1.0)
+        support = weights.REGION_SIZE * min(len(region) - 1, 3) * min(max(middle, 0.0) / weights.SURE, 1.0)
         support += weights.REGION_SIGNS * shown + weights.MEETING_PAGE * on_meeting_page
         own = {record: record.score + weights.OWN_SIGNS * signs[record] for record in region}
         if max(own.values()) + support >= weights.BELIEVED:
