@@ -7,6 +7,7 @@ from sigcrawl.talks import weights
 from sigcrawl.talks.candidates import Candidate
 from sigcrawl.talks.continuations import Place, people_go_on, title_goes_on
 from sigcrawl.talks.evidence import WEAKEST
+from sigcrawl.talks.people import people_score
 
 _OTHER_ORDER = -1.0  # a page seldom changes between title first and people first
 
@@ -151,6 +152,7 @@ def _title_continuations(place: Place, scores: list[float], bond: float) -> dict
     lead = title - place.before.scores[0] if place.before.scores else 0.0
     options = {"further title": fragment, "more title": fragment + 0.7 * min(max(lead, 0.0), 2.5)}
     if split := place.own.splits[0]:
+        reads_whole = people_score(place.own.piece.text) > split.people_score - 0.5
         ending = min(split.people_score, weights.SURE) + split.joint + 0.5
-        options["more title_people"] = goes_on + ending - max(people + 1, 0.0)
+        options["more title_people"] = goes_on + ending - max(people + 1, 0.0) * reads_whole
     return options

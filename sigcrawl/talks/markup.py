@@ -11,12 +11,14 @@ from sigcrawl.talks.scripts import SPEAKER_MARKS, UNDERLINED
 
 _LINK_WORDS = re.compile(rf"\W{{0,4}}(?:(?:{LINK_WORD})\W{{0,4}}){{1,4}}", re.IGNORECASE)
 _ABOUT_AUTHORS = re.compile("発表者|登壇者|講演者|演者|著者|resent|peaker|ontribution|orresponding").search
-_STYLES = {"太字|ボールド|[Bb]old": ("b", "strong"), "斜体|イタリック|[Ii]talic": ("i", "em")}
+_BOLD = ("b", "strong")
+_STYLES = {"太字|ボールド|[Bb]old": _BOLD, "斜体|イタリック|[Ii]talic": ("i", "em")}
 _STAR_IS_OTHER = re.compile(r"[*＊].{0,24}(?:[Ee]qual|[Cc]orresponding|責任著者)")
 _SPEAKER_CLASSES = ("underline", "presenter", "presenting")
 _UNDERLINING_CLASS = re.compile(r"\.([\w-]{1,40})\s*\{[^{}]{0,400}?decoration(?:-line)?:\s*underline")
 _LONGEST_LEGEND = 160
-_ICON_IS = re.compile(r"[:：=＝は]\s*(?:発表者|登壇者|講演者|presenter|speaker)", re.IGNORECASE)
+_ICON_IS = re.compile(r"[:：=＝はが]\s*(?:発表者|登壇者|講演者|presenter|speaker)", re.IGNORECASE)
+_SIGN_IS = re.compile(rf"([†‡※◇◆☆★△▲])印?\s*{_ICON_IS.pattern}", re.IGNORECASE)
 _IN_NOTE = re.compile(r"[\s()（）]")
 _MARKDOWN = re.compile(r"(?<!\S)\*\*(\w[^*]{2,200})\*\*|\[\[[^\[\]]{1,20}\]\]\([^\s()]+\)")  # left unrendered
 _NO_WORDS = re.compile(r"[\s,，、/|\[\]［］(（)）]*")
@@ -38,6 +40,7 @@ class Legend(NamedTuple):
     """How the page says that it shows the speaker."""
 
     icon: str | None
+    sign: str | None
     tags: frozenset[str]
     classes: frozenset[str]  # those that underline, or that say what they mark
     star_is_other: bool  # an asterisk stands for equal work or for whom to write to
@@ -48,6 +51,7 @@ def legend_of(lines: list[Line], style_sheets: str) -> Legend:
     text = " ".join(line.text for line in notes)
     return Legend(
         next((line.runs[0].icon for line in notes if line.runs[0].icon and _ICON_IS.match(line.text)), None),
+        next(iter(_SIGN_IS.findall(text)), None),
         frozenset(("u", "ins")).union(*(tags for style, tags in _STYLES.items() if re.search(style, text))),
         frozenset((*_SPEAKER_CLASSES, *_UNDERLINING_CLASS.findall(style_sheets))),
         _STAR_IS_OTHER.search(text) is not None,
@@ -63,6 +67,8 @@ def mark_up(line: Line, legend: Legend) -> Marked:
         return Marked(_written(run, legend).strip(), struck=run.path.struck)
     struck = sum([len(run.text) for run in runs if run.path.struck]) > _MOSTLY * len(line.text)
     runs = _without_link_words([run for run in runs if struck or not run.path.struck])
+    if _sets_one_name_in_bold(line):
+        legend = legend._replace(tags=legend.tags.union(_BOLD))
     text, cuts = "", []
     for at, run in enumerate(runs):
         if at and run.path is not runs[at - 1].path and "sup" not in (run.path.tag, runs[at - 1].path.tag):
@@ -72,14 +78,26 @@ def mark_up(line: Line, legend: Legend) -> Marked:
     return Marked(text.rstrip(), tuple(cuts), _before_tail(runs, cuts, text), struck)
 
 
+def _sets_one_name_in_bold(line: Line) -> bool:
+    bold = [run.text for run in line.runs if run.path.tag in _BOLD]
+    if len(bold) != 1 or len(bold[0]) > _LONGEST_BRACKET:
+        return False
+    people = read_people(line.text)
+    return people.is_plain and len(people.authors) > 1 and not any(a.speaker for a in people.authors)
+
+
 def _written(run: Run, legend: Legend) -> str:
     path, text = run.path, run.text.replace("*", "") if legend.star_is_other else run.text
     if path.tag == "a" and not text.strip(SPEAKER_MARKS + " "):
         return " "  # it links to a legend of its own
     if path.tag == "time":
         return f" {text} "
+    if legend.sign:
+        text = text.replace(legend.sign, UNDERLINED)
     if path.tag == "sup":
-        return f"^{{{_IN_NOTE.sub('', text)}}}"
+        note = _IN_NOTE.sub("", text)
+        keys = note.strip(SPEAKER_MARKS + ",")
+        return (f"^{{{keys}}}" if keys else "") + "".join(mark for mark in note if mark in SPEAKER_MARKS)
     if "*" in text or "](" in text:
         text = _MARKDOWN.sub(r"\1", text)
     return UNDERLINED + text if run.icon == legend.icon or _is_singled_out(run, legend) else text

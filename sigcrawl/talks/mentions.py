@@ -12,12 +12,12 @@ from sigcrawl.talks.stretches import CLEAR, Part, parts_of
 
 _COMPANY_FORM = r"[(（][株有独財社][)）]"
 _TOKEN = re.compile(
-    r"(?=[^\w ]|[\d¹²³⁴-⁹〇と]|[a-fo](?![a-z])|and|\s[^A-Za-z\u3400-\u9fff])"  # letters mostly start no token
+    r"(?=[^\w ]|[\d¹²³⁴-⁹〇とＯ]|[a-foO](?![a-z])|and|\s[^A-Za-z\u3400-\u9fff])"  # letters mostly start no token
     rf"(?:(?P<handle>(?<=\s)@[a-z_\d]+)|(?P<note>{footnotes.REFERENCE})"
     rf"|(?P<bracket>(?!{_COMPANY_FORM}|.[{SPEAKER_MARKS}].){BRACKET}|[(（](?!.[)）])[^()（）\n]*$"
     r"|[\[［〔【<＜〈][^\]］〕】>＞〉]{0,200}[\]］〕】>＞〉])"
     rf"|(?P<mark>[{SPEAKER_MARKS}△▲☆★]|[(（][{SPEAKER_MARKS}][)）]"
-    rf"|(?<![^\W\d])o(?=\s?[{KANJI}]|\s?[A-Z][a-z]))"
+    rf"|(?<![^\W\d])(?:[oOＯ](?=\s?[{KANJI}])|o(?=\s?[A-Z][a-z])))"
     rf"|(?P<gap>[,，、､;；\n/／|｜:：＆＠…]|@(?![a-z_\d]+$)|(?<![{KATAKANA}A-Z.])[・･]"
     rf"|[・･](?![{KATAKANA}]|[A-Z][.・])"
     rf"|(?<=[{KANJI})）])[.．](?=\s?[{KANJI}])|\.{{3,}}|(?<=[氏生)）])と|(?<=[a-z]{{2}})\s{{2,}}(?=[A-Z])"
@@ -108,6 +108,8 @@ def _cut(text: str) -> list[Mention]:
             gap = ""
         elif token.lastgroup == "mark" or (written in "*＊" and (gap or not found)):
             marked = written not in "△▲☆★"
+        elif written in "*＊" and found[-1].kind == "bracket" and len(found) > 1:
+            found[-2].notes += ("*",)
         elif found and token.lastgroup == "note":
             found[-1].notes += tuple(footnotes.keys(written))
     if marked and not gap:

@@ -5,7 +5,7 @@ import re
 from sigcrawl.miner.lines import Line
 from sigcrawl.talks.markup import Marked
 from sigcrawl.talks.names import name_score
-from sigcrawl.talks.scripts import SPEAKER_MARKS, unwrap
+from sigcrawl.talks.scripts import SPEAKER_MARKS, has_japanese, unwrap
 
 _BRACKETS = re.compile("[()（）「」『』]").findall
 _OPENERS = "(（「『"
@@ -37,7 +37,7 @@ def _wraps(text: str, following: list[tuple[Line, Marked]]) -> int:
         return 0
     if not _is_open(text):
         line, more = following[0]
-        return line.place > 0 and _is_cut_in_name(text, more.text)
+        return line.place > 0 and (_is_cut_in_name(text, more.text) or _is_last_letter(text, more.text))
     for taken, (line, more) in enumerate(following, 1):
         text += more.text
         if line.cohesion < 0:
@@ -48,10 +48,17 @@ def _wraps(text: str, following: list[tuple[Line, Marked]]) -> int:
 
 
 def _is_cut_in_name(text: str, following: str) -> bool:
-    if len(text.encode()) < _FULL_LINE or not _LISTS_PEOPLE(text):
+    stretches = _BETWEEN_NAMES.split(text.lstrip(SPEAKER_MARKS))
+    is_full_list = len(text.encode()) >= _FULL_LINE and _LISTS_PEOPLE(text)
+    if not is_full_list and (len(stretches) == 1 or name_score(stretches[0]) < 1):
         return False
-    left, right = _BETWEEN_NAMES.split(text)[-1].strip(), _BETWEEN_NAMES.split(following, 1)[0].strip()
+    left, right = stretches[-1].strip(), _BETWEEN_NAMES.split(following, 1)[0].strip()
     return bool(left and right) and name_score(unwrap(f"{left}\n{right}")) > max(name_score(right), 0.0)
+
+
+def _is_last_letter(text: str, following: str) -> bool:
+    """One letter has no role by itself."""
+    return len(following) == 1 and len(text.encode()) >= _FULL_LINE and bool(has_japanese(following))
 
 
 def _is_open(text: str) -> bool:

@@ -14,3 +14,25 @@ def test_the_same_talks_come_out_of_every_layout(layout, entries, style):
     assert found == {(*unspaced(e), "2024-03-15", e.start if layout in TIMED else None) for e in entries}
     assert len(program.talks) == len(entries)
     assert (program.meeting.hosts[0].number, program.meeting.venue) == (12, "霧ヶ丘市民会館")
+
+
+@pytest.mark.parametrize(
+    ("legend", "speaker"),
+    [("", "<sup>○</sup>{}"), ("", "{}<sup>○</sup>"), ("", "<b>{}</b>"), ("†は発表者", "{}†")],
+)
+def test_the_speaker_may_be_marked_in_many_ways(legend, speaker):
+    people = f"鷹村奏一（霧丘大），{speaker.format('鷺山栞子')}（見本大）"
+    items = f"<li>霧の粒径を測る装置の試作<br>鳩川楠雄（見本大）<li>霧の発生を予測する手法の提案<br>{people}"
+    program = read(f"<h1>第3回研究会</h1><p>{legend}<ol>{items}</ol>")
+
+    authors = [(author.name, author.speaker) for author in program.talks[1].authors]
+    assert authors == [("鷹村奏一", False), ("鷺山栞子", True)]
+
+
+@pytest.mark.parametrize("rest", ["案\n      ", "案と評価\u3000"])
+def test_a_title_may_be_wrapped_in_its_last_word(rest):
+    start = "霧の発生を予測するための気象観測データを用いた手法の提"
+
+    program = read(f"<pre>10:00 {start}\n      {rest}○鷹村奏一(霧丘大), 鷺山栞子(見本大)</pre>")
+
+    assert [(talk.title, len(talk.authors)) for talk in program.talks] == [(start + rest.strip(), 2)]
