@@ -179,7 +179,7 @@ def _in_one_language(people: list[_Person]) -> list[_Person]:
     first, second = people[:half], people[half:]
     repeated = (
         half == len(second)
-        and "\n" in second[0].mention.gap
+        and second[0].mention.gap.startswith("\n")
         and all(has_japanese(p.mention.text) for p in first)
         and all(p.mention.text.isascii() for p in second)
         and is_romanised(second[0].mention.text)
