@@ -21,11 +21,11 @@ _FIELD_WORDS = {
     "venue": "(?:開催)?(?:場所|会場)名?|開催地|開催(?:形式|形態|方法)|於|ところ|Venue|Place|Location|Where",
     "officials": r"(?:(?:[^\W\d]|・){0,12}(?:座長|司会者?|委員長?|幹事団?|世話人|コーディネーター?"
     r"|ファシリテーター?|発起人|代表者|講評|主査|チェア|担当者?|責任者|コメンテーター?|指導教[員官]"
-    r"|オーガナイザー?|モデレーター?"
+    r"|オーガナイザー?|モデレーター?|コンビーナー?|世話役"
     r"|連絡先|照会先|問い?合わ?せ先?|受賞者)(?:補佐)?)|パネリスト|パネラー|(?:指定)?討論者|引率|提案者|進行"
     r"|代表|主催|共催|後援|協賛"
     r"|(?:\w+[ -]){0,2}(?:Chair(?:s|man|person|ed by)?|Moderators?|Organi[sz]ers?|Panell?ists?|Discussants?"
-    r"|Proposers?|Committee|Contact)|(?:Organi[sz]ed|Facilitated|Hosted|Chaired|Moderated|Posted) (?:by"
+    r"|Conven[eo]rs?|Proposers?|Committee|Contact)|(?:Organi[sz]ed|Facilitated|Hosted|Chaired|Moderated|Posted) (?:by"
     r"|on)\s|Chair(?= [A-Z])",
     "aside": "(?:特集)?テーマ|議題|略歴|開催趣旨|趣旨|経歴|プロフィール|キーワード|参加費|備考"
     "|(?:講演|発表)?(?:資料|動画)|主な著書|参考文献|住所|電話|対象|定員|共同研究者"

@@ -12,7 +12,7 @@ from sigcrawl.talks.stretches import CLEAR, Part, parts_of
 
 _COMPANY_FORM = r"[(（][株有独財社][)）]"
 _TOKEN = re.compile(
-    r"(?=[^\w ]|[\d¹²³⁴-⁹〇とＯ]|[a-foO](?![a-z])|and|\s[^A-Za-z\u3400-\u9fff])"  # letters mostly start no token
+    r"(?=[^\w ]|[\d¹²³⁴-⁹〇とＯ]|[a-foO](?![a-z])|and|\s[^A-Za-z\u3400-\u9fff])"  # for speed
     rf"(?:(?P<handle>(?<=\s)@[a-z_\d]+)|(?P<note>{footnotes.REFERENCE})"
     rf"|(?P<bracket>(?!{_COMPANY_FORM}|.[{SPEAKER_MARKS}].){BRACKET}|[(（](?!.[)）])[^()（）\n]*$"
     r"|[\[［〔【<＜〈][^\]］〕】>＞〉]{0,200}[\]］〕】>＞〉])"

@@ -128,13 +128,11 @@ def _authors(written: str, affiliation: str) -> tuple[Author, ...]:
         return authors
     # The layout says that these are people, though no name looks like one.
     name, _, place = (part.strip(" )）") for part in lines[0].replace("（", "(").partition("("))
-    names = [clean(part) for part in re.split("[,，、]", name) if part.strip(SPEAKER_MARKS + " ")]
-    plain = (
-        Author(name.lstrip(SPEAKER_MARKS), _text(place or affiliation), name[0] in SPEAKER_MARKS)
-        for name in names
-        if name
+    return tuple(
+        Author(bare, _text(place or affiliation), part.lstrip()[0] in SPEAKER_MARKS)
+        for part in re.split("[,，、]", name)
+        if (bare := clean(part).lstrip(SPEAKER_MARKS + " "))
     )
-    return tuple(plain)
 
 
 class _Calendar:

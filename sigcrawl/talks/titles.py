@@ -38,7 +38,7 @@ _ENGLISH_PROSE = re.compile(
     r"\b(?:[Ww]e|will|[Pp]lease|This (?:talk|paper|workshop)|In this|(?:is|are|was|were|been|be) \w+ed)\b"
 )
 _ABSTRACT_OPENING = re.compile(
-    r"(?:In t|T)his (?:talk|paper|presentation|work|study|lecture)"
+    r"(?:In t|T)his (?:talk|paper|presentation|work|study|lecture)|.{0,40} will be (?:announced|posted)"
     r"|We (?:will|present|propose|show|study|discuss)"
 )
 _CITATION = re.compile(
@@ -57,6 +57,10 @@ _DATED = re.compile(
     r"月\s*\d+\s*日|/\d\d?\s*[(（]|円(?<=\d.)|日目|階(?<=\d.)|F(?<=\d.)|室(?<=[\dA-Z号教義議].)|会場|ホール$"
     r"|Room\b|Hall\b"
 )
+_JOB = re.compile(
+    r"(?:(?:Senior|Chief|Principal|Associate|Assistant|Emeritus|Research|Vice|Former) )*"
+    r"(?:Head|Professor|Director|President|Scientist|Engineer|Fellow|Founder|CEO|CTO)(?:$|,| of | at )"
+)
 _JAPANESE_PHRASE = re.compile(r"[^ぁ-ん\s][のをにとへ]|から|による|ため|する")
 _TOPIC = re.compile(
     "提案|検討|評価|考察|研究|開発|実装|解析|分析|手法|方法|設計|構築|応用|実現|について|向けて|試み|試作"
@@ -69,10 +73,10 @@ _TRAILING_LINKS = re.compile(rf"(?<=[\s,，、」』])(?:{LINK_WORD})$", re.IGNO
 _AFTERTHOUGHT = re.compile(
     r"(?:(?<=\S)\s?|^(?=[(（]))(?:[※★☆].{1,30}|[(（,]\s?(?:joint(?: work)?|work) with .{1,120}"
     r"|[(（][^()（）]{0,30}共同研究[)）]"
-    r"|(?:…+|\.{3,}|・{3,})\s?\d+|\[[A-Z]\d\].{0,30})$"
+    r"|(?<=\s)[\w-]{1,40}\.(?:pdf|pptx?)|(?:…+|\.{3,}|・{3,})\s?\d+|\[[A-Z]\d\].{0,30})$"
     r"|(?<=[」』\"”])\s?[(（][^()（）]{1,30}[)）]\.?$"
 )
-_MAY_HAVE_AFTERTHOUGHT = re.compile(r"[※★☆…(（\[]|\.\.\.|・・・|joint").search
+_MAY_HAVE_AFTERTHOUGHT = re.compile(r"[※★☆…(（\[]|\.\.\.|\.p|・・・|joint").search
 _TWO_LANGUAGES = re.compile(
     r"(.{8,200}?[^\x00-\x7f])\s*(?:\s-\s|[/／(（])\s*([A-Z][ -~]{20,}[a-z])[)）]?"
     r"|([ -~]{20,200}?)\s[/／]\s(.{8,})"
@@ -107,6 +111,8 @@ def title_score(text: str) -> float:
         score -= 3.0
     if any(affiliation_score(bracket[1:-1]) >= ORGANISATION for bracket in _BRACKETS.findall(text)):
         score -= 2.0
+    if _JOB.match(text):
+        score -= 4.0
     if text[-1] in ":：":
         score -= 1.0
     return score - min(max(affiliation_score(text), 0.0) * 1.2, 3.0)

@@ -16,6 +16,7 @@ from sigcrawl.talks.titles import clean_title
         ("年輪を音波で数\nえる試み", "年輪を音波で数える試み"),
         ("Reading water levels\nfrom photographs", "Reading water levels from photographs"),
         ("年輪の数え方\nHow to Read Water Levels", "年輪の数え方"),
+        ("「年輪の数え方」 slides_3.pdf", "年輪の数え方"),
         ("タイトル未定", ""),
     ],
 )
