@@ -25,8 +25,8 @@ _FIELD_WORDS = {
     r"|連絡先|照会先|問い?合わ?せ先?|受賞者)(?:補佐)?)|パネリスト|パネラー|(?:指定)?討論者|引率|提案者|進行"
     r"|代表|主催|共催|後援|協賛"
     r"|(?:\w+[ -]){0,2}(?:Chair(?:s|man|person|ed by)?|Moderators?|Organi[sz]ers?|Panell?ists?|Discussants?"
-    r"|Conven[eo]rs?|Proposers?|Committee|Contact)|(?:Organi[sz]ed|Facilitated|Hosted|Chaired|Moderated|Posted) (?:by"
-    r"|on)\s|Chair(?= [A-Z])",
+    r"|Conven[eo]rs?|Proposers?|Committee|Contact)"
+    r"|(?:Organi[sz]ed|Facilitated|Hosted|Chaired|Moderated|Posted) (?:by|on)\s|Chair(?= [A-Z])",
     "aside": "(?:特集)?テーマ|議題|略歴|開催趣旨|趣旨|経歴|プロフィール|キーワード|参加費|備考"
     "|(?:講演|発表)?(?:資料|動画)|主な著書|参考文献|住所|電話|対象|定員|共同研究者"
     r"|Keywords?|Bio(?:graphy)?|Room|E-?mail|URL|Tel|Fax|Twitter|Theme|Note|Last (?:modified|updated?)"
