@@ -12,6 +12,7 @@ from sigcrawl.page import Run
 
 Slot = tuple[Label, int]  # a label, and how many of the record's phrases have had it before
 
+_CITING = frozenset(("b", "strong", "i", "em", "cite"))
 _COMPARED = 40
 _LONGEST_SEQUEL = 75  # in UTF-8, by which a Japanese character weighs about as much as it says
 
@@ -65,6 +66,8 @@ def _goes_on(phrase: Phrase, run: Run, setting: Setting) -> bool:
     new_line, leaves_bold = phrase.runs[-1].line != run.line, before.bold and not setting.bold
     if (new_line and leaves_bold) or (not (setting.link or setting.heading) and (new_line or leaves_bold)):
         return False
+    if not (setting.link or setting.heading) and _parts_a_citation(phrase, run):
+        return False
     # What is set apart and far longer than the words before it describes them, and does not continue them.
     is_apart = new_line or run.path.depth > phrase.run.path.depth
     if is_apart and len(run.text.encode(errors="ignore")) > max(
@@ -81,6 +84,15 @@ def _goes_on(phrase: Phrase, run: Run, setting: Setting) -> bool:
     elif before.stem is not setting.stem.parent and before.stem.parent is not setting.stem:
         return False
     return not setting.link or phrase.run.element.closest("a") is run.element.closest("a")
+
+
+def _parts_a_citation(phrase: Phrase, run: Run) -> bool:
+    """In `Author. <i>Title</i>. Place`, a stop and a change of type together end a field."""
+    if run.path.tag in _CITING and run.path.parent is phrase.runs[-1].path:
+        return phrase.text.rstrip().endswith((".", ",", ":"))
+    last = phrase.runs[-1].path
+    is_stopped = run.text.startswith((".", ",")) or phrase.text.rstrip().endswith((".", ","))
+    return last.tag in _CITING and last.parent is run.path and is_stopped
 
 
 def likeness(one: list[Phrase], other: list[Phrase]) -> float:

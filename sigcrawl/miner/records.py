@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from enum import Enum
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from operator import attrgetter
 
 from sigcrawl.miner.cutting import cut
@@ -26,6 +26,7 @@ _LONGEST_SPANNING_TEXT = 200  # a longer cell beside the rows is a side bar, and
 
 class Layout(Enum):
     ELEMENTS = "one record to an element (layout a or b)"
+    NESTED = "one record to an element that is never closed (layout a)"
     LINES = "one record to a line (layout a)"
     ROWS = "one record over several rows (layout c)"
     COLUMNS = "records side by side, each over several rows (layout d)"
@@ -50,6 +51,8 @@ class Recogniser:
     def records(self, region: Region, layout: Layout) -> list[Record]:
         if layout is Layout.ELEMENTS:
             return [self.record_of(row) for row in region.rows]
+        if layout is Layout.NESTED:
+            return self._nested(region.rows)
         if layout is Layout.LINES:
             return [
                 Record([line])
@@ -69,6 +72,16 @@ class Recogniser:
 
     def record_of(self, element: Element) -> Record:
         return Record(self._lines_of_row(element), element)
+
+    def _nested(self, chain: list[Element]) -> list[Record]:
+        """Each element's lines, less those of the next. The last may hold the rest of the page as well."""
+        walked = [self._lines(element) for element in chain]
+        records = []
+        for lines, inner in pairwise(walked):
+            start = inner[0][0].element if inner else None
+            end = next((at for at, line in enumerate(lines) if line[0].element is start), len(lines))
+            records.append(Record(lines[:end]))
+        return [*records, Record(walked[-1][: max(len(record.lines) for record in records)])]
 
     def _root(self, name: str) -> Path:
         if name not in self._roots:

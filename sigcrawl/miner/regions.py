@@ -47,11 +47,14 @@ class Anchors:
 
     def under(self, element: Element) -> list[Element]:
         """The holders in an element, in the same order for elements of the same build."""
-        branches, held = self.branches, self.held
-        waiting = [element]
-        for inner in waiting:
-            waiting += branches[inner]
-        return [inner for inner in waiting if inner in held]
+        held = self.held
+        return [inner for inner in self.branches_under(element) if inner in held]
+
+    def branches_under(self, element: Element) -> list[Element]:
+        branches, found = self.branches, [element]
+        for inner in found:
+            found += branches[inner]
+        return found
 
     def among(self, runs: list[Run]) -> bool:
         held = self.held

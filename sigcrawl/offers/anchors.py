@@ -19,7 +19,9 @@ _LETTER_HINT = re.compile(f"{_SYMBOL_HINT.pattern}|{_SIGNS}|Pri[cjx]|pri[cjx]|PR
 _WESTERN_HEADING = "th, tr:first-child > td, tr:first-child + tr > td"
 _LONE_SIGN = re.compile(rf"(?:^|[\s:：])(?:{_SIGNS}|[￥＄￡＼])$|^万?(?:{_SIGNS})(?:$|[\W税]|から|より)")
 _PRICE_HEADING = re.compile(
-    rf"{cues.PRICE_WORD}|税込|税抜|本体|^\W*(?:円|cost|each|(?-i:{_SIGNS}))\W*$", re.IGNORECASE
+    rf"{cues.PRICE_WORD}|税込|税抜|本体|"
+    rf"^\W*(?:円|cost|each|(?:inc|ex)\w*\W+(?:vat|tax|gst)|(?-i:{_SIGNS}))\W*$",
+    re.IGNORECASE,
 )
 _MONEY_HEADING = re.compile(rf"{_PRICE_HEADING.pattern}|^(?:送料|手数料|配送料|運賃)$", re.IGNORECASE)
 _NUMBER = re.compile(
@@ -27,20 +29,26 @@ _NUMBER = re.compile(
     rf"税込)[^\d]{{0,8}})?[@＠]?\d[\d,，. ]{{0,12}}[-－~〜～]?(?:\W?税\w{{1,2}}\W?)?",
     re.IGNORECASE,
 )
+# In an element that is named for a price, a few letters or marks beside the number are a sign not known here.
+_ODDLY_SIGNED = re.compile(r"(?:[^\d%％(]{1,4}\s?)?\d[\d,. ]{0,12}(?:[^\d%％)]{1,5})?")
 _CELL = re.compile(r"[@＠]?\d[\d,，. ]{0,12}(?:[^\w%％]\D{0,2}.{0,12}|税\w{1,2})?")
 _DIGIT = re.compile(r"\d")
 _NAMED_PRICE = "[class*=rice], [itemprop=price]"
+_NAMED_MONEY = ", ".join(
+    f"[class*={word} i]"
+    for word in "price cost amount money preis prix prezzo precio preco prijs cena kakaku".split()
+)
 _SHORT = 20
 
 # At the end of its line, but for codes that follow it: a round number, or one grouped or with cents.
 _LIKE_MONEY = re.compile(
     r"[1-9](?<![^\s…・:：@].)(?:\d{0,2}(?:,\d{3})+(?:\.\d\d)?|\d{1,3}0|\d{0,3}[.,]\d\d|"
-    r"\d{0,2}[ .]\d{3},\d\d)(?:[-－/][-\d,/]{0,16})?\s*$",
+    r"\d{0,2}[ .]\d{3},\d\d|[\d .]{0,6}(?=[,:/][-–]))(?:[-－/][-\d,/]{0,16}|[,:][-–]+|\s?[?\x80\ufffd])?\s*$",
     re.MULTILINE,
 )
 _SPEAKS_OF_PRICES = re.compile(
     rf"{cues.PRICE_WORD}|税込|税別|税抜|単位\W?円|カート|買い?物|\b(?:cart|basket|bag|warenkorb|panier|"
-    r"winkelwagen)\b",
+    r"winkelwagen|carrito|carrinho|carrello|koszyk\w*|košík\w*|varukorg\w*|buy|order)\b|\d[,:/]-$",
     re.IGNORECASE,
 )
 _LONGEST_LINE = 100
@@ -114,10 +122,26 @@ def find_unsigned_prices(nodes: TextNodes) -> Prices:
         nodes.find(_SPEAKS_OF_PRICES)
     ):
         lines = []
+    lines = max(lines, _named_numbers(nodes.root), key=len)
     texts: dict[Element, list[str]] = {}
     for line, element in lines:
         texts.setdefault(element, []).append(line)
     return _prices(nodes, [element for _, element in lines], texts, set(texts), {})
+
+
+def _named_numbers(root: Element) -> list[tuple[str, Element]]:
+    numbers: dict[Element, str] = {}
+    for element in root.select(_NAMED_MONEY):
+        texts = list(islice(element.stripped_strings, 6))
+        if _ODDLY_SIGNED.fullmatch("".join(texts)):
+            numbers.setdefault(*_holder_of_digits(element, texts))
+    return [(text, holder) for holder, text in numbers.items()]
+
+
+def _holder_of_digits(element: Element, texts: list[str]) -> tuple[Element, str]:
+    digits = next(text for text in texts if _DIGIT.search(text))
+    inner = [inner for inner in element.select("*") if digits in inner.text]
+    return inner[-1] if inner else element, digits
 
 
 def _spaced(text: str) -> str:
@@ -154,7 +178,5 @@ def _unsigned(
             continue
         texts = list(islice(element.stripped_strings, 6))
         if (_CELL if element in in_columns else _NUMBER).fullmatch("".join(texts)):
-            digits = next(text for text in texts if _DIGIT.search(text))
-            inner = [inner for inner in element.select("*") if digits in inner.text]
-            found.append(inner[-1] if inner else element)
+            found.append(_holder_of_digits(element, texts)[0])
     return list(set(found))

@@ -44,6 +44,10 @@ def may_repeat(region: Region) -> Candidate | None:
     )
 
 
+def as_nested(chain: Region) -> Candidate:
+    return Candidate(chain, Layout.NESTED, len(chain.rows), len(chain.rows))
+
+
 def other_layouts(region: Region, anchors: Anchors) -> Iterator[Candidate]:
     """The other ways in which the region could hold records. Of equals, the plainer is tried first."""
     rows, count = region.rows, len(region.rows)
@@ -76,7 +80,9 @@ def _variety(rows: list[Element]) -> float:
     if len(words) > 1 and _LETTER.search("".join(words)):
         return float((len(words) / len(rows)) ** 0.5)
     marks = {
-        mark.attr("href") or mark.attr("alt") for row in rows if (mark := row.select_one("a[href], img[alt]"))
+        tuple(mark.attr("href") or mark.attr("alt") for mark in found)
+        for row in rows
+        if (found := row.select("a[href], img[alt]"))
     }
     is_a_name = any(len(_LETTER.findall(word)) > 1 for word in words)  # the same for all, at different prices
     return max(0.9 * len(marks) / len(rows), 0.3 * is_a_name)
@@ -121,6 +127,10 @@ def _is_parted(one: Element, other: Element) -> bool:
     return False
 
 
+def _has_words(cell: Element) -> bool:
+    return bool(cell.text.strip() or cell.select_one("img[alt]:not([alt=''])"))
+
+
 def _may_be_columns(region: Region, anchors: Anchors) -> bool:
     """Whether a row of several cells and no price stands above or below a row with prices."""
     if not region.repeats and region.rows[0].tag != "td":
@@ -129,7 +139,7 @@ def _may_be_columns(region: Region, anchors: Anchors) -> bool:
         neighbour not in anchors.branches
         and neighbour.tag == row.tag
         and (row.tag == "tr" or len(children(neighbour)) == len(children(row)))
-        and sum(cell.tag != "th" and bool(cell.text.strip()) for cell in children(neighbour)) > 1
+        and sum(cell.tag != "th" and _has_words(cell) for cell in children(neighbour)) > 1
         for row in islice(region.blocks, 3)
         for neighbour in rows_beside(row)
     )

@@ -30,7 +30,7 @@ def _after(words: str) -> re.Pattern[str]:
 
 _BEFORE = {
     Kind.NO_PRICE: _before(
-        r"送料(?:別途?|[はも]?全国一律|一律)?|配送料|運賃|手数料|(?<![1%])(?<![1%] )(?:ポイント(?:還元)?|"
+        r"送料(?:別途|[はも]?全国一律|一律)?|配送料|運賃|手数料|(?<![1%])(?<![1%] )(?:ポイント(?:還元)?|"
         r"割引|値引き?)|(?:割引|値引き?|還元)額|最大|消費税額?|(?:うち|内消費)税|小計|合計|あと|月々|"
         r"残高|資本金|売上高?|年商|予算|賞金|[加会]費|满|立减|运费|배송비|적립금?|"
         r"\b(?<!free )(?<!% )(?:save|saved|savings?|discount|rebate|coupon|shipping|delivery|postage|p&p|"
@@ -49,7 +49,8 @@ _BEFORE = {
     Kind.SIDE: _before(
         r"あたり|当た?り|1[個本点枚]?以上|(?<!非)(?:会員|卸|まとめ買い|定期|買取|実質)(?:様?特別|限定|"
         r"購入|便)?(?:価格|特価)?|\b(?:used|new|offers?|offres?|angebote?|sellers?)\W{0,3}(?:from|dès|ab|"
-        r"à partir de)|\b(?:members?|club|trade|wholesale)(?:'s)? price|grundpreis|~ ?(?=US)|approx\w*|"
+        r"à partir de)|\b(?:members?|club|trade|wholesale)(?:'s)?(?: price|(?=:))|"
+        r"grundpreis|~ ?(?=US)|approx\w*|"
         r"\b(?:vanaf|ab|from|buy) \d+ \w+"
     ),
     Kind.LIST: _before(
@@ -68,7 +69,7 @@ _BEFORE = {
 _AFTER = {
     Kind.NO_PRICE: _after(
         r"以上|未満|以下|以内|まで|分(?![割か類け])|相当|引き?(?![き出])|値引|割引(?![価後])|"
-        r"の?お得(?!な)|おトク|安い|オフ(?!ィ)|還元|ごと|毎に|均一|台(?!\w)|"
+        r"の?お得(?!な)|おトク|安い|オフ(?!ィ)|還元|ごと|毎に|均一(?=\w)|台(?!\w)|"
         r"(?:off|rabatt|korting|de (?:remise|réduction|desconto|descuento)|cashback|or more|"
         r"(?:and|&) (?:above|under))(?![a-z])|(?:shipping|delivery|postage|versand|savings?|coupon)\W?$|"
         r"(?:/|per |a )\s?(?:mo|month|mois|monat|mes)\b"
@@ -81,13 +82,15 @@ _AFTER = {
 _WITH_TAX = re.compile(
     r"税込|税金込|内税|込み?\)|総額|含税|부가세 ?포함|\b(?:inc|incl|includ(?:es?|ing)|inclusive of|inkl|"
     r"inklusive|with)\b\W{0,2}(?:\d+ ?% ?)?(?:tax|vat|gst|mwst|ust|btw|moms|iva)|"
-    r"\b(?:tax|vat|gst|iva)\W{0,2}in(?:cl|c?\b)|\bttc\b|\bbrutto\b",
+    r"\b(?:tax|vat|gst|iva)\W{0,2}in(?:cl|c?\b)|\bttc\b|\bbrutto\b|"
+    r"\b(?:s|vč\w*|z|con|com|cu)\W{1,2}(?:dph|vat|iva|tva)\b",
     re.IGNORECASE,
 )
 _WITHOUT_TAX = re.compile(
     r"税抜|税別|外税|本体|\+\s?(?:消費)?税|抜き?\)|(?:\b(?:ex|exc|excl|exclud(?:es?|ing)|exclusive of|"
     r"exkl|zzgl|plus|without)\b|\+)\W{0,2}(?:\d+ ?% ?)?(?:tax|vat|gst|mwst|ust|btw|moms|iva)|"
-    r"\b(?:tax|vat)\W{0,2}excl|(?-i:\bHT\b)|\bnetto\b",
+    r"\b(?:tax|vat)\W{0,2}excl|(?-i:\bHT\b)|\bnetto\b|"
+    r"\b(?:bez|sin|sem|senza|fără)\W{1,2}(?:dph|vat|iva|tva)\b",
     re.IGNORECASE,
 )
 PRICE_WORD = (

@@ -16,7 +16,14 @@ _NAMED = re.compile(
     r"[A-Z](?<![A-Za-z].)(?:[A-Za-z]{0,9} ?\$(?= ?\d)|[A-Z]{2}(?:(?= ?\d)|(?<=[\d$] ...)\b|(?<=in ...)\b|"
     r"(?<=\(...)\)))"
 )
-_SPANISH_DOLLARS = {"Argentina": "ARS", "Chile": "CLP", "Colombia": "COP", "México": "MXN", "Uruguay": "UYU"}
+# The country, its cities, its telephone code and its domain.
+_SPANISH_DOLLARS = {
+    "ARS": re.compile(r"Argentina|Buenos Aires|\bCABA\b|\bCUIT\b|\+54|\.com\.ar\b"),
+    "CLP": re.compile(r"Chile|Región Metropolitana|Webpay|\+56|\.cl\b"),
+    "COP": re.compile(r"Colombia|Bogot[aá]|Medell[ií]n|\+57|\.com\.co\b"),
+    "MXN": re.compile(r"M[eé]xico|CDMX|meses sin intereses|\+52|\.mx\b"),
+    "UYU": re.compile(r"Uruguay|Montevideo|\+598|\.uy\b"),
+}
 _OTHER_DOLLARS = {
     "Australia": "AUD",
     "Canada": "CAD",
@@ -25,7 +32,7 @@ _OTHER_DOLLARS = {
     "香港": "HKD",
     "台灣": "TWD",
 }
-_PLACE = re.compile("|".join(_SPANISH_DOLLARS | _OTHER_DOLLARS))
+_PLACE = re.compile("|".join(_OTHER_DOLLARS))
 _SPANISH = re.compile(r"[Cc]arrito|[Ee]nvío|[Pp]recio|[Dd]espacho|[Pp]roductos")
 _KANA = re.compile("[ぁ-んァ-ン]{2}")
 _TRADITIONAL = re.compile("[價購們會員車國體點]")
@@ -105,13 +112,18 @@ class Currencies:
         """A shop names its own country in its title; for one in Spanish, anywhere on the page will do."""
         if "USD" not in possible:
             return
-        counts = Counter(_PLACE.findall(self._text)) + Counter(3 * _PLACE.findall(self._page.title))
-        ranked = [*counts.most_common(2), ("", 0), ("", 0)]
-        (place, count), (_, second) = ranked[:2]
-        in_spanish = self._language == "es" or _SPANISH.search(self._text)
-        if place in _SPANISH_DOLLARS and in_spanish and count > second:
-            yield _SPANISH_DOLLARS[place]
-        elif place in _OTHER_DOLLARS and place in self._page.title and not second:
+        title = self._page.title
+        if self._language == "es" or _SPANISH.search(self._text):
+            addresses = {
+                each.attr("href") or each.attr("src") or "" for each in self._page.root.select("a, img")
+            }
+            said = " ".join([self._text, title, title, title, *addresses])
+            counts = Counter({code: len(words.findall(said)) for code, words in _SPANISH_DOLLARS.items()})
+            (code, count), (_, second) = counts.most_common(2)
+            if count > second:
+                yield code
+        places = set(_PLACE.findall(f"{title} {self._text}"))
+        if len(places) == 1 and (place := places.pop()) in title:
             yield _OTHER_DOLLARS[place]
 
     def _usual_host(self) -> str | None:

@@ -27,8 +27,12 @@ _UNSHOWN = (
     "none'], "
     ".hidden, .hide, .d-none, .is-hidden, [aria-hidden=true], [v-if], [v-else], [v-show], [x-show], "
     "[ng-if], [ng-show], "
-    "div[class*=cart i], div[id*=cart i], [class*=suggest i], [class*=histor i], [class*=recent i]"
+    ":is(div, a, span, li, dl, table):is([class*=cart i], [id*=cart i], [class*=basket i], [id*=basket i]), "
+    "[class*=predictive i], [class*=autocomplete i], [class*=dropdown-menu i], "
+    "[class*=suggest i], [class*=histor i], [class*=recent i]"
 )
+_COUNT = re.compile(r"(?<![\d,.])([1-9]\d{0,4})\s?(?:件|点|商品|(?:products|results|items)\b)", re.IGNORECASE)
+_LONGEST_COUNT = 60
 _LONGEST_NOTICE = 300
 _ABOUT_THE_VISITOR = re.compile(
     r"カート|かご|カゴ|お気に入り|最近|履歴|チェックした|比較|レビュー|コメント|cart|basket|compare",
@@ -50,6 +54,35 @@ def empty_notices(texts: TextNodes) -> list[Element]:
         and not notice.closest(_UNSHOWN)
         and (main is None or notice.closest("main"))
     ]
+
+
+def counts_results(texts: TextNodes, count: int) -> bool:
+    """Whether the page says that it shows just so many, which no empty search says of its suggestions."""
+    return count > 2 and any(
+        str(count) in _COUNT.findall(text) and not holder.closest("a")
+        for text, holder in texts.find(_COUNT, _LONGEST_COUNT)
+    )
+
+
+def is_a_stand_in(notice: Element, rows: list[Element]) -> bool:
+    """Whether it waits right beside the records for a filter to empty them. Suggestions have a title."""
+    if notice.closest("h1, h2"):
+        return False
+    words = notice.text.strip()
+    while isinstance(parent := notice.parent, Element) and parent.text.strip() == words:
+        notice = parent
+    before, after = (
+        next((node for node in side if type(node) is Element and node.text.strip()), None)
+        for side in (notice.previous_siblings, notice.next_siblings)
+    )
+    return before is rows[-1] or any(
+        box and box.tag != "td" and _opens(box, rows[0]) for box in (before, after)
+    )
+
+
+def _opens(box: Element, row: Element) -> bool:
+    """Whether the row is in the box, with no words before it."""
+    return box in (row, *row.ancestors) and box.text.lstrip().startswith(row.text.strip())
 
 
 def _says_it_is_empty(text: str) -> bool:

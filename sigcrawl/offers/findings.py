@@ -6,22 +6,24 @@ from functools import cached_property
 
 from sigcrawl.miner.records import Layout
 from sigcrawl.miner.regions import Region, in_page_order
-from sigcrawl.offers.emptiness import empty_notices
+from sigcrawl.offers.emptiness import counts_results, empty_notices, is_a_stand_in
 from sigcrawl.offers.landmarks import Standing
 from sigcrawl.offers.paging import next_page
 from sigcrawl.offers.quality import worth
 from sigcrawl.offers.reading import Reading
-from sigcrawl.offers.standing import Standings
+from sigcrawl.offers.standing import MOST_SUGGESTIONS, Standings
 from sigcrawl.page import Element, Page
 from sigcrawl.page.search import TextNodes
 
 _LEAST_QUALITY = {1: 0.5, 2: 0.3}
 _LEAST_QUALITY_OF_MANY = 0.2
+_CLEARLY_PRODUCTS = 0.45
+_MOST_UNDER_A_NOTICE = 30
 _FEWEST_MISMARKED = 8
 _LEAST_SHOWCASE_SHARE = 0.15
 _LONGEST_SUBJECT = 20
 _ARTICLE = 1_500  # characters; amid so many, two or three bare amounts are a remark and no listing
-_MOST_SUGGESTIONS = 20
+_FEWEST_IN_A_PRICE_LIST = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +74,11 @@ class Judge:
             return False
         rows = reading.region.rows
         if standing is Standing.SHOWCASE:
-            return reading.count > 1 and standings.share_of(rows) > _LEAST_SHOWCASE_SHARE
+            return reading.count > 1 and (
+                reading.count >= _FEWEST_MISMARKED
+                or standings.share_of(rows) > _LEAST_SHOWCASE_SHARE
+                or standings.are_the_content(rows)
+            )
         if standing in (Standing.ASIDE, Standing.SUGGESTED):
             return reading.count >= _FEWEST_MISMARKED and standings.may_be_mismarked(rows, standing)
         return True
@@ -81,22 +87,30 @@ class Judge:
         """Under postage or payment, amounts are fees. A page that is only about such things lists nothing."""
         reading, subject = finding.reading, self._standings.headings.guide_subject
         if any("url" in read.row for read in reading.sample):
-            is_short = reading.count <= _MOST_SUGGESTIONS
+            is_short = reading.count <= MOST_SUGGESTIONS
             return 0 < len(subject) <= _LONGEST_SUBJECT and is_short and not next_page(self._page)
-        if subject or finding.standing is Standing.FEES:
+        if 0 < len(subject) <= _LONGEST_SUBJECT or finding.standing is Standing.FEES:
+            return reading.count < _FEWEST_IN_A_PRICE_LIST or finding.quality < _CLEARLY_PRODUCTS
+        if subject and reading.count < 4:
             return True
         is_a_remark = reading.count < 4 and "image" not in reading.sample[0].row
         return is_a_remark and self._standings.page_size > _ARTICLE
 
     def _is_instead_of_results(self, finding: Finding, first: Element) -> bool:
-        """Whether the page says that it found nothing. Below real results, that may be hidden."""
+        """Whether the page says that it found nothing. A style sheet may hide that beside real results."""
         count = finding.reading.count
-        if count > 2 * _MOST_SUGGESTIONS or next_page(self._page) or not self._notices:
+        if count > _MOST_UNDER_A_NOTICE or next_page(self._page) or not self._notices:
             return False
-        if finding.standing is not Standing.MAIN and count <= _MOST_SUGGESTIONS:
+        if finding.standing.value < Standing.UNMARKED.value:
             return True
-        return in_page_order(self._page.root, [first, *self._notices])[0] is not first
+        if counts_results(self._texts, count):
+            return False
+        rows = finding.reading.region.rows
+        notices = [notice for notice in self._notices if not is_a_stand_in(notice, rows)]
+        if notices and finding.standing is not Standing.MAIN and count <= MOST_SUGGESTIONS:
+            return True
+        return in_page_order(self._page.root, [first, *notices])[0] is not first
 
     @cached_property
     def _notices(self) -> list[Element]:
-        return empty_notices(self._texts)
+        return [each for each in empty_notices(self._texts) if not self._standings.is_in_the_frame(each)]

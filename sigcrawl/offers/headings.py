@@ -17,7 +17,8 @@ _SORTING = re.compile(r"順|並び?べ?替|\bsort|\border\b|\bfilter|ワード",
 _OF_GOODS = re.compile("価格|一覧|price|products", re.IGNORECASE)
 _TITLE_BREAK = re.compile(r"\s[-–/]\s|[|｜:：>＞]")
 _OVERLAY = (
-    "aside, footer, dialog, [role=dialog], [hidden], div:is([class*=modal], [class*=drawer], [class*=popup])"
+    "aside, footer, dialog, [role=dialog], [hidden], [style*='display:none'], [style*='display: none'], "
+    "div:is([class*=modal], [class*=drawer], [class*=popup], [class*=mini][class*=cart], [class*=dropdown])"
 )
 # A box of its own, whose heading is for what it holds, or for what a script will put in it.
 _OWN_CONTENT = "ul, ol, dl, div[id]:empty, :is(h1, h2, h3, h4, h5, h6) ~ div"

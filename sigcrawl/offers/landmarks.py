@@ -67,7 +67,8 @@ _WORDS = {
     Standing.FEES: (
         r"送料(?!無料|込)|配送|支払|手数料|利用(?:ガイド|案内|規約)|買い?物(?:ガイド|方法)|特定商|"
         r"よくある|Q&A|会社概要|問い?合わ?せ|ショッピングカート|カートの中|買い?物かご|ログイン|会員登録|"
-        r"\b(?:(?<!free )(?:shipping|delivery)|payment|faq|help|terms|returns|contact(?! lens)|about us|"
+        r"\b(?:(?<!free )(?:shipping|delivery)|payment|faq|(?<!self.)help|terms|returns|"
+        r"contact(?! lens)|about us|"
         r"policy|sign in|log ?in|(?:your|shopping) (?:cart|basket))\b"
     ),
 }

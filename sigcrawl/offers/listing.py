@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from sigcrawl.miner.nesting import nested_records
 from sigcrawl.miner.records import Layout, Recogniser
 from sigcrawl.miner.regions import Region, are_alike, find_regions, in_page_order, shape_of
 from sigcrawl.offers.anchors import Prices
-from sigcrawl.offers.candidates import Candidate, larger_records, may_repeat, other_layouts
+from sigcrawl.offers.candidates import Candidate, as_nested, larger_records, may_repeat, other_layouts
 from sigcrawl.offers.findings import Finding, Judge
 from sigcrawl.offers.landmarks import Standing
 from sigcrawl.offers.quality import worth
@@ -18,11 +19,13 @@ from sigcrawl.page.search import TextNodes
 
 _LONGEST_LONE_RECORD = 1_500
 _GOOD = 0.7
+_WELL_NAMED = 0.78
 _SOUND = 0.85
 _SLACK = 1.3  # for what `Finding.beats` weighs beside the score
 _CUT_RECORDS = 0.98  # the page marks no edges for these, so of equal readings they lose
 _VARIANTS = 0.5
 _TWINS = 0.8
+_FEWEST_BESIDE_A_CHAIN = 8  # so many records that repeat in the usual way leave no room for unclosed ones
 _MOST_READINGS = 60
 
 
@@ -40,6 +43,8 @@ class Search:
         self._judge = Judge(page, texts, self._standings)
         self._clues = Clues(prices, Recogniser(prices.anchors), marked_up_names(page))
         self._try_all([found for region in self._regions if (found := may_repeat(region))])
+        if self.count < _FEWEST_BESIDE_A_CHAIN:
+            self._try_all([as_nested(region) for region in nested_records(self._regions, prices.anchors)])
         self._try_all([found for region in reversed(self._regions) for found in self._other_layouts(region)])
         if self.best and self.best.reading.layout is Layout.ELEMENTS:
             self._gather_twins(self.best)
@@ -81,6 +86,8 @@ class Search:
         if self._lies_in_good_records(region):
             promises_more = candidate.count > 1.2 * best.reading.count
             return not (promises_more and (candidate.layout is Layout.COLUMNS or candidate.is_dressed))
+        if candidate.layout is Layout.ROWS and best.quality < _WELL_NAMED:
+            return False  # a better name may stand in a row of its own
         holds_no_more = best.reading.count >= max(candidate.count, 4) and best.reading.soundness >= _SOUND
         return holds_no_more and best.region.lies_in(region)
 
@@ -101,14 +108,18 @@ class Search:
     def _read(self, region: Region, reading: Reading, standing: Standing) -> Finding:
         if reading.layout is Layout.ELEMENTS:
             return Finding(
-                region, reading, standing, reading.quality * (_VARIANTS if _are_variants(region) else 1)
+                region,
+                reading,
+                standing,
+                reading.quality * (_VARIANTS if _are_variants(region, reading) else 1),
             )
         if len(reading.sample) > 1:
             # Read from further out, a side bar is still a side bar.
             first, *_, last = (read.mentions[0].run.element for read in reading.sample)
             inner = self._standings.of(_branch_of(first, last), alone=False)
             standing = inner if inner.value < Standing.SHOWCASE.value else standing
-        return Finding(region, reading, standing, reading.quality * _CUT_RECORDS)
+        weight = _VARIANTS if _are_lines_in_cards(region, reading) else _CUT_RECORDS
+        return Finding(region, reading, standing, reading.quality * weight)
 
     def _gather_twins(self, best: Finding) -> None:
         """Add records of the same shape that lie at another depth, as in a second section of the listing."""
@@ -141,11 +152,29 @@ def _branch_of(first: Element, last: Element) -> Element:
     return first
 
 
-def _are_variants(region: Region) -> bool:
+def _are_variants(region: Region, reading: Reading) -> bool:
     """Whether the rows are a few sizes, grades or bindings under one product's linked picture."""
     if not region.repeats or len(region.rows) > 4 * len(region.blocks) or region.rows[0].select_one("img"):
         return False
-    return all(_is_under_one_picture(block) for block in islice(region.blocks, 3))
+    if all(_is_under_one_picture(block) for block in islice(region.blocks, 3)):
+        return True
+    if len(region.blocks) < 3:
+        return False
+    names = [read.row["name"] for read in reading.sample]
+    if len(names) > 3 and names[0] != names[1] and not set(names[:2]).isdisjoint(names[2:]):
+        return True
+    cards = region
+    while cards.parent and len(cards.parent.rows) == len(region.blocks):
+        cards = cards.parent
+    return all(len(card.select("a img")) == 1 for card in cards.rows[:3])
+
+
+def _are_lines_in_cards(region: Region, reading: Reading) -> bool:
+    """Whether the records are a few sizes or sellers in each of many products' cards."""
+    cards = list(reading.region.blocks) if reading.layout is Layout.ROWS else region.rows
+    if not 2 < len(cards) < 0.7 * reading.count or sum("image" in read.row for read in reading.sample) > 1:
+        return False
+    return reading.count <= 5 * len(cards) and all(map(_is_under_one_picture, cards[:3]))
 
 
 def _is_under_one_picture(block: Element) -> bool:

@@ -28,16 +28,16 @@ _SIGN_FIRST = (
 )
 # A sign between two numbers leads the second, unless the first has cents or the second a sign or a %.
 _SIGN_LAST = (
-    rf"{_START}(?P<number2>{_COUNTED}|(?<![A-Za-z]){_SPACED}(?=(?:[.,:]-)?\s{{0,3}}(?:{_WESTERN}))|"
+    rf"{_START}(?P<number2>{_COUNTED}|(?<![A-Za-z]){_SPACED}(?=(?:[.,:][-–]{{1,2}})?\s{{0,3}}(?:{_WESTERN}))|"
     rf"{_GROUPED})"
-    rf"(?P<exact>(?<=[.,]\d\d))?(?:,?\t(?P<cents2>\d\d)(?=\s{{0,3}}(?:{_WESTERN})))?(?:[.,:]-)?"
+    rf"(?P<exact>(?<=[.,]\d\d))?(?:,?\t(?P<cents2>\d\d)(?=\s{{0,3}}(?:{_WESTERN})))?(?:[.,:][-–]{{1,2}})?"
     rf"(?:\s?[~〜–-]\s?{_GROUPED}(?=\s{{0,3}}円))?\s{{0,3}}(?P<sign2>{signs.any_of(signs.AFTER)})"
     rf"(?:(?<=€)\s?(?P<cents3>{_CENTS})(?![.,]\d)|(?<![$¥€£₹₩₱₪฿A-Zr.])|(?!\s{{0,3}}\d)|"
     r"(?(exact)(?=\s)|(?!))|"
     rf"(?=\s{{1,3}}[\d., ]{{1,14}}(?P=sign2))|(?=\s{{1,3}}\d{{1,3}} ?%))"
 )
 _BARE = (
-    rf"{_START}(?<![A-Za-z-])(?P<number3>{_COUNTED}|{_SPACED}|"
+    rf"{_START}(?:(?<![A-Za-z-])|(?<=^[NQR]))(?P<number3>{_COUNTED}|{_SPACED}|"
     rf"{_GROUPED})(?:\t(?P<cents4>\d\d)(?=\s*$))?(?![^\W税]|[.,]\d|\s?(?:pt|%|ポイント))"
 )
 _FIRST_CHARACTERS = re.escape("".join(sorted({sign[0] for sign in signs.BEFORE})))
@@ -64,7 +64,7 @@ def _shape_table() -> list[int]:
 
 _SHAPE = _shape_table()
 
-_TAX_RATES = (5, 7, 8, 10, 15, 19, 20, 21, 22, 23, 24, 25, 27)
+_TAX_RATES = (5, 7, 8, 10, 15, 16, 17.5, 18, 19, 19.6, 20, 21, 22, 23, 24, 25, 27)
 _MOST_AMOUNTS = 20
 _LONGEST_LINE = 2_000
 

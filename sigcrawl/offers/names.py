@@ -1,6 +1,7 @@
 """Which phrase of each record is its name: decided for a label, from the evidence of a few of its members."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,7 @@ from sigcrawl.offers.rows import leads_to_a_product
 from sigcrawl.page import Element
 from sigcrawl.text import fold
 
+_DIGITS = re.compile(r"\d+")
 _VOTERS = 3
 _COMPARED = 30
 _LEAST = -1.0
@@ -85,6 +87,8 @@ class Namer:
             strength = self._evidence(product, phrase)
             strength = min(strength, self._opinion(product, phrase, strength))
         text = naming.name_in(phrase, not product.outside(phrase))
+        if not phrase.setting.link and naming.is_a_remark(text):
+            return None
         if (
             text
             and strength >= _LEAST
@@ -138,6 +142,8 @@ class Namer:
         if any(product.is_priced(phrase) for product, phrase in voters):
             texts = {naming.name_in(phrase, has_price=True) for _, phrase in compared}
         variety = (len(texts) - 1) / (len(compared) - 1) if len(compared) > 1 else 0.8
+        if variety > 0.5 and len(compared) > 2 and len({_DIGITS.sub("", text) for text in texts}) == 1:
+            variety = 0.3  # one wording with a count or a code in it
         if variety < 0.5 and all(self._is_the_only_link(*member) for member in compared):
             links = {link.attr("href") for _, phrase in compared if (link := phrase.run.element.closest("a"))}
             variety = max(variety, (len(links) - 1) / len(compared))

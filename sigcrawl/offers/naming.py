@@ -20,6 +20,7 @@ _OTHER_CLASS = re.compile(
     r"badge|ribbon|(?<![a-z])tags?(?![a-z])|button|btn|cart|wish|compare|sku|code|date|deliver|shipping|"
     r"price|point|swatch|sr-only|hidden|sub[-_]?title"
 )
+_OTHERS_NAME = re.compile(r"(?:shop|store|seller|merchant|vendor|author)[-_]?name")
 _BADGE = (
     r"new(?: arrival)?|sale|hot|sold ?out|on sale|sponsored|best ?seller|pick ?up|新着|新商品|新入荷|"
     r"再入荷|新品|中古|セール|おすすめ|オススメ|人気|限定|送料無料|送料込み?|売り?切れ?|品切れ?|完売|"
@@ -33,7 +34,8 @@ _CONTROL = re.compile(
     r"(?:no )?(?:image|photo)|(?:商品の?)?詳細\w{0,8}|詳しく\w{0,6}|"
     r"(?:カート|かご|カゴ|買い?物かご|お気に入り)(?:[にへを]\w{0,7})?|(?:今すぐ|ご)?(?:購入|注文)\w{0,5}|"
     r"の\w{2,5}|もっと見る|こちら|拡大\w{0,4}|数量|個|税込み?|税抜き?|税別|円|(?:商品)?(?:画像|写真)|"
-    r"レビュー.{0,10}|"
+    r"レビュー.{0,10}|(?:(?:read|write|see|all|an?|\d+|customer|user|product) )*reviews?(?:\W+\d+)?|"
+    r"compare (?:prices?|at|\d).*|(?:usually )?ships (?:in|within) .*|"
     rf"(?:\w+ ?)?(?:{cues.PRICE_WORD})(?:\W+税\w+)?|from|each|qty|quantity)\W*",
     re.IGNORECASE,
 )
@@ -63,7 +65,9 @@ _FIGURES = re.compile(
     r"mm)?[\W\d]*|.{0,6}\d{4}[年/.-]\d\d?[月/.-]\d\d?.{0,6}|.*out of \d stars.*|5つ星.*",
     re.IGNORECASE,
 )
-_CODE = re.compile(r"[A-Z]{0,6}[-_.#]?\d[\dA-Z_./-]*|(?:No|SKU|ISBN|JAN)\W*[\w-]+")
+_CODE = re.compile(
+    r"[A-Z]{0,6}[-_.#]?\d[\dA-Z_./-]*|(?:No|SKU|ISBN|JAN|(?i:(?:item|part|model|cat)\W*(?:#|no\b)))\W*[\w-]+"
+)
 _SENTENCE = re.compile(
     r"[。．](?!\d)|(?:です|ます|ません|ください|下さい)[!！♪]*$|[a-z]{2}\.(?: [A-Z]|$)|^※|[著編訳]$"
 )
@@ -78,6 +82,8 @@ _ABOUT_OTHERS = re.compile(
     re.IGNORECASE,
 )
 _DIGITS = re.compile(r"\d+")
+_SURNAME_FIRST = re.compile(r"[A-Z][A-Za-z'-]+, [A-Z][a-z]*\.?(?: ?[A-Z]\.?){0,2}[.:,]?")
+_LARGE_TYPE = "big, font:is([size='4'], [size='5'], [size='6'], [size='+1'], [size='+2'])"
 _PUFF = re.compile(r"[!！♪☆★]+$")
 _MEASURES = re.compile(r"\d ?(?:×|x) ?\D{0,3}\d.*(?:mm|cm|㎜|㎝)")
 _BOOK = re.compile(r"『([^』]{2,60})』(?=.{0,30}[著編訳年])")
@@ -150,6 +156,7 @@ def setting_evidence(setting: Setting, path: Path) -> float:
     if setting.picture:
         return -1.0
     score = 1.5 * setting.link + 1.8 * setting.heading + 0.9 * setting.bold - 3 * path.struck
+    score += 0.7 * (path.tag in ("i", "cite"))
     step: Path | None = path
     for weight in (2.0, 2.0, 1.5, 0.7):
         if step is None:
@@ -166,6 +173,8 @@ def setting_evidence(setting: Setting, path: Path) -> float:
 def _class_evidence(classes: str) -> float:
     # In `block__element`, only the element says what the text is.
     names = " ".join(name.rpartition("__")[2] for name in classes.lower().split())
+    if _OTHERS_NAME.search(names):
+        return -0.8
     named, other = bool(_NAME_CLASS.search(names)), bool(_OTHER_CLASS.search(names))
     return -0.2 if named and other else named - 0.6 * other
 
@@ -182,12 +191,19 @@ def wording_evidence(name: str) -> float:
         - 1.5 * bool(_SENTENCE.search(name))
         - 4.0 * bool(_CLAUSE.search(name[-60:]))
         - 1.5 * bool(_CAPTIONED.match(name))
+        - 3.0 * is_a_remark(name)
+        - 1.5 * bool(_SURNAME_FIRST.fullmatch(name))
         - 2.8 * bool(_CODE.fullmatch(name))
         - 1.2 * bool(_PUFF.search(name[-3:]))
         - 0.8 * (name.count(", ") + name.count("、") > 2)
         - 0.8 * bool(_MEASURES.search(name[:30]))
         - 3.0 * bool(len(name) < 16 and availability_in(name))
     )
+
+
+def is_a_remark(text: str) -> bool:
+    """A caption such as "Description:", or a footnote."""
+    return text.endswith((":", "：")) or text.startswith("※")
 
 
 def witness_evidence(name: str, phrase: Phrase, witnesses: Witnesses) -> float:
@@ -200,6 +216,9 @@ def witness_evidence(name: str, phrase: Phrase, witnesses: Witnesses) -> float:
         score += 2.0
     if phrase.setting.link and (link := element.closest("a[href]")):
         score += _link_evidence(link.attr("href") or "", witnesses)
+    if not (phrase.setting.link or phrase.setting.heading):
+        score += 1.2 * bool(element.closest(_LARGE_TYPE))
+        score -= 0.8 * (len(name) > _LONGEST_BARE_NAME and not phrase.setting.bold)
     if element.closest("[itemprop]") is element.closest("[itemprop=name]") is not None:
         score += 1.5
     if witnesses.headings and (heading := witnesses.headings.get(element.closest("td, th") or element)):

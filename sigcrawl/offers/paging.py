@@ -35,6 +35,7 @@ _LABEL_HINT = re.compile(
 _ARROWS = {">": 2, "›": 2, "→": 2, "▶": 2, "▸": 2, "❯": 2, "〉": 2, "»": 1, ">>": 1, "≫": 1}
 _NEXT_NAME = re.compile(r"(?<![a-z])next(?!-?(?:day|month|year|post|item|prod))|[a-z]Next|(?<![a-z])Next")
 _ELSEWHERE = re.compile(r"(?<![a-z])(?:last|prev(?!\w*-?next))|最後|前", re.IGNORECASE)
+_BACK = re.compile(r"pr[eé][vc]|back|zurück|anterior|vorige|前|戻|[<‹«←]", re.IGNORECASE)
 _PAGER_NAME = re.compile(r"pag(?:er|ing|inat|e[-_]?(?:nav|num|link|list)|es\b)", re.IGNORECASE)
 _OTHER_NAME = re.compile(r"carousel|slide|slick|swiper|calendar|banner|gallery", re.IGNORECASE)
 
@@ -73,7 +74,34 @@ def _next_page(page: Page) -> str | None:
         votes[href] += _ENOUGH + 0.5
     current = next((pager.current for pager in rows if pager.current), None)
     ranked = sorted((href for href in votes if votes[href] >= _ENOUGH), key=lambda href: (-votes[href], href))
-    return next(filter(None, (_onward(href, page, current) for href in ranked)), None)
+    hrefs = ranked if ranked or rows else _by_number_alone(page)
+    return next(filter(None, (_onward(href, page, current) for href in hrefs)), None)
+
+
+def _by_number_alone(page: Page) -> list[str]:
+    """Whatever its words or language, a link to this listing's following page number leads there."""
+    here = PAGE_NUMBER.search(page.url or "")
+    following = int(here[1]) + 1 if here else 2
+    links = page.root.select(f"a[href*='page={following}' i], a[href*='page/{following}']")
+    path = _listing_path(page.url or "")
+    return [
+        href
+        for link in links
+        if (there := PAGE_NUMBER.search(href := href_of(link)))
+        and int(there[1]) == following
+        and (not page.url or _listing_path(web_url(href, page) or "") == path)
+        and (
+            page.url
+            or (
+                href.startswith("?")
+                and not _BACK.search(f"{link.text} {link.attr('rel')} {names_of([link])}")
+            )
+        )
+    ]
+
+
+def _listing_path(url: str) -> str:
+    return PAGE_NUMBER.sub("", url.partition("?")[0]).rstrip("/")
 
 
 def _short_links(page: Page) -> list[tuple[Element, str]]:

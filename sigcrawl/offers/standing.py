@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from sigcrawl.miner.records import Layout, children
 from sigcrawl.miner.regions import Anchors, Region
@@ -18,7 +18,15 @@ _OUT_OF_SIGHT = "[hidden], [style*='display:none'], [style*='display: none']"
 _CARD_EDGE = ":is(article, li, main) :is(header, footer)"
 _CONTENT = re.compile(r"main|content|cent(?:er|re)|primary", re.IGNORECASE)
 _RANKING = re.compile(r"ランキング|売れ筋|ranking|best ?sell|top \d", re.IGNORECASE)
+_BY_PRICE = re.compile(
+    r"[安高低]い順|価格順|"
+    r"^\s*(?:(?:sort )?by )?(?:price|preis|prix|precio|preço)\W*(?:$|low|asc|auf|croi)|lowest price",
+    re.IGNORECASE,
+)
+_NOT_CONTENT = "a, label, button, select, script, style, noscript, template, svg, nav, aside, footer"
 _MOST_OF_THE_PAGE = 0.7
+_MOST_OF_THE_WORDS = 0.5
+MOST_SUGGESTIONS = 20
 
 
 class Standings:
@@ -62,14 +70,39 @@ class Standings:
 
     def may_be_mismarked(self, rows: list[Element], standing: Standing) -> bool:
         """Whether records that are marked as a side bar or a ranking are what the page is for."""
-        if self._main and self._main not in rows[0].ancestors:
+        frames = self._frames_around(rows[0])
+        if self._main and self._main not in rows[0].ancestors and (frames or len(rows) <= MOST_SUGGESTIONS):
             return False
         if next_page(self._page) or _RANKING.search(self._page.title):
             return True
-        frames = (node for node in rows[0].ancestors if isinstance(node, Element))
-        if any(landmarks.is_named_for_the_frame(frame) and self._has_a_rival(frame) for frame in frames):
+        if any(map(self._has_a_rival, frames)):
             return False
-        return self.share_of(rows) > (0.3 if standing is Standing.ASIDE else 0.6)
+        if self.share_of(rows) > (0.3 if standing is Standing.ASIDE else 0.6):
+            return True
+        if len(rows) > 2 * MOST_SUGGESTIONS:
+            return True
+        return not frames and (self._can_be_sorted or self.are_the_content(rows))
+
+    @cached_property
+    def _can_be_sorted(self) -> bool:
+        """A choice of order by price is offered for a listing, and never for suggestions."""
+        return any(_BY_PRICE.search(option.text) for option in self._page.root.select("option"))
+
+    def are_the_content(self, rows: list[Element]) -> bool:
+        """Whether, menus apart, the page says little else. Long menus make any listing's share small."""
+        inside = {*rows, *(inner for row in rows for inner in row.iter_elements())}
+        menus = self._page.root.select(_NOT_CONTENT)
+        outermost = (
+            menu for menu in menus if menu not in inside and not self._parent(menu).closest(_NOT_CONTENT)
+        )
+        return sum(map(size, rows)) > _MOST_OF_THE_WORDS * (size(self._page.root) - sum(map(size, outermost)))
+
+    def is_in_the_frame(self, element: Element) -> bool:
+        return any(not self._holds_the_content(frame) for frame in self._frames_around(element))
+
+    def _frames_around(self, element: Element) -> list[Element]:
+        around = takewhile(lambda node: node is not self._page.root, element.ancestors)
+        return [node for node in around if type(node) is Element and landmarks.is_named_for_the_frame(node)]
 
     def share_of(self, elements: list[Element]) -> float:
         return sum(map(size, elements)) / self.page_size

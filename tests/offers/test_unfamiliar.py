@@ -1,0 +1,138 @@
+"""Listings that a mark, a notice, a sign or their own build could hide."""
+
+import pytest
+
+from sigcrawl.offers.paging import next_page
+from tests.offers import shops
+
+NAMES = (
+    "Oak Serving Board, Copper Kettle, Linen Tea Towel, Stone Mortar Set, Glass Jar, Iron Skillet, "
+    "Bamboo Steamer Basket, Enamel Mixing Bowl, Pine Spoon, Wire Whisk, Clay Teapot, Cork Mat"
+).split(", ")
+PEOPLE = "Ann Bob Cleo Dan Eve Finn Gina Hal Ida Jon Kay Lou".split()
+PAIRS = [(name, 120 + 17 * at) for at, name in enumerate(NAMES)]
+CARD = "<div>{picture}<h3>{link}</h3><p>{tag}</p></div>"
+MENU = (
+    "<ul>" + "".join(f'<li><a href="/c/{at}">Another shelf of our goods</a>' for at in range(200)) + "</ul>"
+)
+PROSE = "<p>" + "We choose each thing ourselves and try it before we sell it. " * 40 + "</p>"
+
+
+def cards(card=CARD, tag="${price}.00", part=slice(None)):
+    return "".join(
+        card.replace("{tag}", tag).format(
+            at=at,
+            name=name,
+            price=price,
+            dearer=price + 300,
+            net=f"{price / 1.175:.2f}",
+            who=PEOPLE[at],
+            link=f'<a href="/p/{at}">{name}</a>',
+            picture=f'<a href="/p/{at}"><img src="/{at}.jpg"></a>',
+            about=f"A fine thing that {PEOPLE[at]} makes by hand in our own workshop and then sends to you",
+        )
+        for at, (name, price) in list(enumerate(PAIRS))[part]
+    )
+
+
+MISLEADING = {
+    "a slider amid long menus": MENU + '<div class="product-slider">{}</div>',
+    "picks amid long menus": MENU + "<h2>Featured</h2><div>{}</div>",
+    "popular goods that can be sorted": PROSE
+    + "<select><option>Price: low to high</select><h2>Popular</h2><div>{}</div>",
+    "a notice kept for a filter": '<p class="msg">No products found</p><div>{}</div>',
+    "a notice that a count belies": "<p>No products found</p><p>Showing 12 products</p><div>{}</div>",
+    "a notice in a side bar": '<div class="sidebar"><p>No results</p></div><p>Ours</p><div>{}</div>',
+    "an empty basket": '<span class="top-cart">0 products</span><p>Ours</p><div>{}</div>',
+    "a hidden form's heading": '<div style="display:none"><h1>Sign in</h1></div><div>{}</div>',
+}
+
+
+@pytest.mark.parametrize("around", MISLEADING.values(), ids=MISLEADING)
+def test_a_mark_is_outweighed(around):
+    assert shops.pairs(around.format(cards())) == PAIRS
+
+
+def test_a_title_that_speaks_of_delivery_hides_no_price_list():
+    rows = cards("<tr><td>{name}<td>{tag}", part=slice(6))
+    assert shops.pairs(f"<title>Kitchen things with delivery to your door</title><table>{rows}") == PAIRS[:6]
+
+
+@pytest.mark.parametrize(
+    "tag",
+    [
+        "{price}:-",
+        "{price},– Kč",
+        "{price} ₸",
+        '<span class="price">R{price}.00</span>',
+        '<span class="precio">Bs. {price}</span>',
+        "<span>送料別</span><span>{price}円</span>",
+        "{price}円均一",
+        "<p>{net} Kč bez DPH</p><p>{price} Kč s DPH</p>",
+        "<p>Member: ${net}</p><p>Price: ${price}</p>",
+    ],
+)
+def test_a_price_tag_is_read(tag):
+    assert shops.pairs(cards(tag=tag)) == PAIRS
+
+
+BUILDS = {
+    "columns with and without tax": "<table><tr><td>Item<td>Ex VAT<td>Inc VAT"
+    + cards("<tr><td>{link}<td>£{net}<td>£{price}.00"),
+    "a seller's name": cards(
+        '<div><p class="title">{link}</p><a href="/{who}"><img src="/u.png">'
+        '<p class="shop-name">Studio {who}</p></a>{tag}</div>'
+    ),
+    "a count of reviews": cards(
+        '<div>{picture}<p>{name}</p><a href="/r/{at}">Read Reviews ({at})</a><p>{tag}</div>'
+    ),
+    "bindings under each title": "<table>"
+    + cards(
+        "<tr><td colspan=3>{link}<tr><td>{picture}<td>{about}<td><table><tr><td>"
+        '<a href="/b{at}">Hardcover</a><td>{tag}'
+        '<tr><td><a href="/c{at}">Large print</a><td>${dearer}.00</table>'
+    ),
+    "other sellers in each card": cards(
+        '<div>{picture}<h3>{link}</h3><b>{tag}</b><div><a href="/s/1">Corner Stores</a> ${dearer}.00<br>'
+        '<a href="/s/2">Market Hall</a> ${dearer}.50<br><a href="/s/3">Depot</a> ${dearer}.70</div></div>'
+    ),
+    "a name in large type above": "<table>"
+    + cards("<tr><td colspan=2><font size=4>{name}</font><tr><td>{picture}<td>{about}<br>{tag}"),
+    "captions beside a picture": "<table>"
+    + cards(
+        '<tr><td rowspan=3>{picture}<td>Title:<td>{name}<tr><td>Author:<td><a href="/a{at}">{who} Marsh</a>'
+        "<tr><td>Price:<td>{tag}"
+    ),
+    "citations": cards("<p>Marsh, {who}. <i>{name}</i>. London: Fenwick, 1950. {about}. <b>{tag}</b></p>"),
+    "names only in pictures": "<table>"
+    + "".join(
+        "<tr>" + cards(cell, part=slice(at, at + 3))
+        for at in range(0, 12, 3)
+        for cell in ('<td><img src="/{at}.jpg" alt="{name}">', "<td>{tag}")
+    ),
+    "cards never closed": cards(CARD.removesuffix("</div>")) + PROSE,
+    "tables never closed": cards("<table><tr><td>{link}<td>{tag}<tr><td colspan=2>"),
+    "lists never closed": cards("<ul><li>{link}<br>{tag}"),
+}
+
+
+@pytest.mark.parametrize("body", BUILDS.values(), ids=BUILDS)
+def test_each_product_is_read_once_under_its_own_name(body):
+    assert shops.pairs(body) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("url", "link", "following"),
+    [
+        ("https://shop.test/k", '<a href="?page=2">Visa fler</a>', "https://shop.test/k?page=2"),
+        ("https://shop.test/k?page=3", '<a href="?page=2">Tillbaka</a>', None),
+        ("https://shop.test/k", '<a href="/news?page=2">Nyheter</a>', None),
+    ],
+)
+def test_a_page_number_leads_on_in_any_language(url, link, following):
+    assert next_page(shops.page_of(cards() + link, url)) == following
+
+
+def test_a_telephone_code_settles_the_peso():
+    offers = shops.read(cards(tag="${price}.990") + "<p>Ver carrito</p><p>+56 2 5550 0100</p>").offers
+    assert {offer.currency for offer in offers} == {"CLP"}
