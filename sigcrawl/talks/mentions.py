@@ -16,7 +16,7 @@ _TOKEN = re.compile(
     rf"(?:(?P<handle>(?<=\s)@[a-z_\d]+)|(?P<note>{footnotes.REFERENCE})"
     rf"|(?P<bracket>(?!{_COMPANY_FORM}|.[{SPEAKER_MARKS}].){BRACKET}|[(（](?!.[)）])[^()（）\n]*$"
     r"|[\[［〔【<＜〈][^\]］〕】>＞〉]{0,200}[\]］〕】>＞〉])"
-    rf"|(?P<mark>[{SPEAKER_MARKS}△▲☆★]|[(（][{SPEAKER_MARKS}][)）]"
+    rf"|(?P<mark>[{SPEAKER_MARKS}△▲☆★](?!印\W|印$)|[(（][{SPEAKER_MARKS}][)）]"
     rf"|(?<![^\W\d])(?:[oOＯ](?=\s?[{KANJI}])|o(?=\s?[A-Z][a-z])))"
     rf"|(?P<gap>[,，、､;；\n/／|｜:：＆＠…]|@(?![a-z_\d]+$)|(?<![{KATAKANA}A-Z.])[・･]"
     rf"|[・･](?![{KATAKANA}]|[A-Z][.・])"
@@ -25,6 +25,9 @@ _TOKEN = re.compile(
 )
 _BROKEN_NAME = re.compile(
     rf"([{KANJI}][{JAPANESE} \u3000]{{0,6}})\n\s*([{JAPANESE}][{JAPANESE} \u3000]{{0,6}})"
+)
+_WITH_FORMER_NAME = re.compile(
+    rf"(?<![{KANJI}])([{KANJI}]{{1,3}})[(（]([{KANJI}]{{1,3}})[)）]( ?[{JAPANESE}]{{1,3}})(?![{JAPANESE}])"
 )
 _BROKEN_LATIN_NAME = re.compile(
     r"(?<![A-Za-z.])([A-Z][\w.'-]*(?: [\w.'-]+){0,3}) *\n\s*([A-Za-z][\w.'-]*(?: [\w.'-]+){0,3})"
@@ -68,11 +71,19 @@ _NO_PART = Part(0, 0, "", 0.0, 0.0)
 def mentions(text: str) -> list[Mention]:
     if "\n" in text:
         text = _BROKEN_LATIN_NAME.sub(_mend_latin_name, _BROKEN_NAME.sub(_mend_name, text))
+    text = _WITH_FORMER_NAME.sub(_drop_former_name, text)
     found = _cut(text)
     if len(found) > 1 and _HAS_LATIN(text):
         found = _join_inverted_names(found, text)
     _tell_names(found)
     return _join_bare(found, text)
+
+
+def _drop_former_name(found: re.Match[str]) -> str:
+    """The bracket in `鷹村(鷺山)栞子` is no affiliation."""
+    family, former, given = found.groups()
+    is_name = name_score(family + given) > 0 and name_score(former + given) > CLEAR
+    return family + given if is_name and affiliation_score(former) < 0 else found[0]
 
 
 def _mend_name(broken: re.Match[str]) -> str:

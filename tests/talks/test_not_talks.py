@@ -15,6 +15,7 @@ NOT_TALKS = {
     "called off": "<p>11:00 雪の重みを測る屋根瓦の試作（取り下げ）<br>鳩川 楠雄（朝凪高専）</p>",
     "committee": "<h2>運営委員</h2><p>森林の観測を担当する班<br>鳩川 楠雄（朝凪高専）</p>",
     "award": "<h2>優秀論文賞</h2><p>雪の重みを測る屋根瓦の試作<br>鳩川 楠雄（朝凪高専）</p>",
+    "legend": "<p>1人当たりの持ち時間は準備を含めて20分．発表者には○印（3月1日 更新）</p>",
     "convener": "<p>11:00 河川の計測と制御の最前線<br>コンビーナー：鳩川 楠雄（朝凪高専）</p>",
     "job": "<h3>Mara Okonkwo (Example Labs)</h3><p>Head of Water and Weather Research</p>",
     "reference": "<p>[1] M. Okonkwo: A theory of canals, J. Water 12 (2010), pp. 1-9.</p>",

@@ -23,6 +23,7 @@ LINES = {
     "鷹村奏一, 鷺山栞子（発表者）": "鷹村奏一@None|○鷺山栞子@None",
     "鷹村 奏一 先生 (Soichi Takamura) (霧丘大学)": "鷹村 奏一@霧丘大学",
     "鷹村奏一、鷺山\n栞子（霧丘大学）": "鷹村奏一@霧丘大学|鷺山栞子@霧丘大学",
+    "山田(佐藤)花子、鈴木一郎（霧丘大）": "山田花子@霧丘大|鈴木一郎@霧丘大",
     "丁野雄大（霧丘大）": "丁野雄大@霧丘大",
     "Prof. Mara Okonkwo and Piet van Dael (Example Labs)": (
         "Mara Okonkwo@Example Labs|Piet van Dael@Example Labs"
