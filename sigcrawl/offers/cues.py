@@ -42,7 +42,8 @@ _BEFORE = {
         r"\b\d\d? ?x(?: (?:de|of|sem juros de))?|(?:^|\()\s?[-−+](?=$)|^\s?[~〜](?=$)"
     ),
     Kind.FORMER: _before(
-        r"(?:旧|元の?|過去|値下げ?前|セール前)(?:販売)?価格|原价|\b(?:original|orig|old|previous|was|"
+        r"(?:旧|元の?|過去|値下げ?前|セール前)(?:販売)?価格|原价|старая цена|"
+        r"\b(?:original|orig|old|previous|was|"
         r"statt|vorher|avant|antes|i\.p\.v|ursprünglich)(?:\.? price)?(?: was)?|ancien prix|alter preis|"
         r"pre[cç]i?o anterior|^de(?=:)"
     ),
@@ -56,14 +57,16 @@ _BEFORE = {
     Kind.LIST: _before(
         r"定 ?価|(?:通常|参考|希望|小売|標準|メーカー|平常|一般|市場)(?:販売)?価格|通常|参考|市场价|定价|"
         r"정가|소비자가|\b(?:list|regular|reg|retail|normal|typical|market|suggested|compare at|"
-        r"compared? to|rrp|msrp|srp|m\.?r\.?p|uvp|adviesprijs)(?:\.? price)?|"
+        r"compared? to|rrp|msrp|srp|elsewhere|value(?=:)|"
+        r"m\.?r\.?p|uvp|adviesprijs)(?:\.? price)?|"
         r"prix (?:conseillé|habituel|normal)|(?:normaler|regulärer) preis|pre[cç]i?o (?:normal|habitual)"
     ),
     Kind.UNIT: _before(r"単価|\bunit price|\bas low as"),
     Kind.SALE: _before(
         r"特 ?価|(?:セール|特別|割引|sale|値下げ?後?)価格|促销价|现价|할인가|"
         r"\b(?:sale|special|our|your|offer|deal|current|now|promo\w*|jetzt|nur|por|"
-        r"ahora)(?: price)?(?: is)?|nouveau prix|sonderpreis|pre[cç]i?o (?:especial|promocional|de oferta)"
+        r"ahora|voor|final)(?: price)?(?: is)?|"
+        r"nouveau prix|sonderpreis|pre[cç]i?o (?:especial|promocional|de oferta)"
     ),
 }
 _AFTER = {

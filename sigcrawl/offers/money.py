@@ -65,6 +65,7 @@ def _shape_table() -> list[int]:
 _SHAPE = _shape_table()
 
 _TAX_RATES = (5, 7, 8, 10, 15, 16, 17.5, 18, 19, 19.6, 20, 21, 22, 23, 24, 25, 27)
+_LEAST_TELLING_YEN = 100
 _MOST_AMOUNTS = 20
 _LONGEST_LINE = 2_000
 
@@ -300,6 +301,9 @@ def _adds_tax(net: Amount, gross: Amount) -> bool:
         return False
     if net.tax is False and gross.tax:
         return high <= low * 1.28
+    in_yen = net.sign in ("¥", "円") and net.kind == gross.kind
+    if in_yen and low >= _LEAST_TELLING_YEN and any(abs(low * rate - high) < 1 for rate in (1.08, 1.1)):
+        return True  # no discount comes out at just these ratios
     hinted = net.tax is False or gross.tax or Kind.SIDE in (net.kind, gross.kind)
     slack = 1.0 if high.is_integer() else 0.02
     return bool(hinted) and any(abs(low * (100 + rate) / 100 - high) <= slack for rate in _TAX_RATES)

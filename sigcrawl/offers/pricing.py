@@ -20,11 +20,12 @@ _CLASS_KINDS = {
     ),
     Kind.SIDE: re.compile(
         r"(?<![a-z])points?(?![a-z])|shipping|postage|sav(?:e|ings?)(?![a-z])|instal|coupon|fee(?![a-z])|"
-        r"member|per[-_]?unit|price[-_]+per\b|tier|monthly"
+        r"member|per[-_]?unit|price[-_]+per\b|tier|monthly|(?<![a-z])(?:ship|diff)(?![a-z])"
     ),
     Kind.LIST: re.compile(
         r"origin|retail|market|rrp|msrp|(?<![a-z_-])list[-_]?price|price[-_]+list(?:ed|\b(?!-))"
     ),
+    Kind.UNIT: re.compile(r"unit[-_]?price"),
     Kind.SALE: re.compile(
         r"(?:special|sale|final|current|now|new)[-_]*price|price[-_]+(?:special|sale|now|new)"
     ),
@@ -32,6 +33,8 @@ _CLASS_KINDS = {
 _TAX_CLASS = re.compile(r"(in|ex)(?:c|cl|cluding)?[-_]?(?:tax|vat)|tax[-_]?(in|ex)")
 _HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
 _BADGE = re.compile(r"\d|free|gratis|無料|込み?$|別$|^\W*sale\W*$|coupon|discount|割引$", re.IGNORECASE)
+_CUT = re.compile(r"\W*(?:[-−]\s?\d\d? ?%|\d\d? ?[%％] ?(?:off|オフ|引き))\W*", re.IGNORECASE)
+_SAVING = re.compile(r"\s*(?:off|de (?:remise|réduction|desconto|descuento)|引き)\W*", re.IGNORECASE)
 _CAPTION_LENGTH = 24
 _WORDY = 14  # letters on a line, beyond which it is a sentence or a name rather than a price tag
 
@@ -45,7 +48,8 @@ class Mention:
     line: int
     wordy: bool
     in_a_sentence: bool
-    noted: bool = False  # the next line is a note on its tax
+    follows_a_cut: bool = False  # the line before says by what percentage the price has fallen
+    noted: bool = False  # the next line is a note on it, and so no caption of the next amount
 
 
 class Pricer:
@@ -86,6 +90,7 @@ class Pricer:
             in_a_sentence = unexplained and cues.is_in_a_sentence(text[: spot.start], text[spot.end :])
             found.append(Mention(amount, run, at, in_a_sentence or (wordy and unexplained), in_a_sentence))
         if spots[0].start < 2:
+            found[0].follows_a_cut = bool(earlier and _CUT.fullmatch(lines[at - 1][0].text))
             self._weigh_caption(found[0], lines, earlier[-1] if earlier else None)
         if spots[-1].end + 2 > len(text) and at + 1 < len(lines):
             _weigh_note(found[-1], lines[at + 1])
@@ -133,12 +138,16 @@ def _joined(runs: Line) -> str:
 
 def _with_number(lines: list[Line], at: int) -> Line:
     """A sign in a block of its own, joined to the blocks that hold its digits."""
-    before, after = lines[max(0, at - 1) : at], lines[at + 1 : at + 3]
+    before, after = lines[max(0, at - 2) : at], lines[at + 1 : at + 3]
     numbers = [
         [run for line in side for run in line if re.fullmatch(r"\s*[\d,.]+\s*", run.text)]
         for side in (before, after)
     ]
-    return [*lines[at], *numbers[1]] if numbers[1] else [*numbers[0], *lines[at]]
+    if numbers[1]:
+        return [*lines[at], *numbers[1]]
+    last = [run for run in numbers[0] if run in before[-1]]
+    has_cents = len(last) == 1 and len(last[0].text.strip()) == 2
+    return [*(numbers[0] if has_cents else last), *lines[at]]
 
 
 def _letters(text: str) -> int:
@@ -146,7 +155,9 @@ def _letters(text: str) -> int:
 
 
 def _weigh_note(mention: Mention, line: Line) -> None:
-    if mention.amount.tax is None and len(line) == 1 and len(line[0].text) <= _CAPTION_LENGTH:
+    if _SAVING.fullmatch(line[0].text):
+        mention.amount.kind, mention.noted = Kind.NO_PRICE, True
+    elif mention.amount.tax is None and len(line) == 1 and len(line[0].text) <= _CAPTION_LENGTH:
         mention.amount.tax = _note_says(line[0].text)
         mention.noted = mention.amount.tax is not None
 
@@ -216,7 +227,7 @@ def _stands_with(mention: Mention, lead: Mention) -> bool:
     if mention.wordy and not lead.wordy:
         return False
     says_more = amount.kind == Kind.SALE or (amount.tax and not lead.amount.tax)
-    reach = 4 if says_more else 1 if amount.kind == Kind.PLAIN else 2
+    reach = 4 if says_more else 1 if amount.kind == Kind.PLAIN and not mention.follows_a_cut else 2
     return abs(mention.line - lead.line) <= reach
 
 
