@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from sigcrawl.errors import UnreadablePageError
-from sigcrawl.page import Page
 from sigcrawl.records import Kind, Listing, Program, Reading
 from sigcrawl.store import backlog, pages, runs
 from sigcrawl.store.database import Database
@@ -55,13 +53,6 @@ class Visit:
     def known(self, url: str) -> KnownPage | None:
         with self._database.looking_up() as connection:
             return pages.find(connection, self._row.origin.site_id, url)
-
-    def stored_page(self, known: KnownPage) -> Page:
-        with self._database.looking_up() as connection:
-            source = pages.load_source(connection, known.source_id)
-        if not source:
-            raise UnreadablePageError("another crawl of this site has just replaced the stored copy")
-        return source.page(known.url)
 
     def keep(self, known: KnownPage, etag: str | None = None, last_modified: str | None = None) -> None:
         """The page is as it was, so its records count as seen."""

@@ -2,12 +2,14 @@
 
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from itertools import chain
 
 from sqlalchemy import text
 
 from sigcrawl.page import Page
 from sigcrawl.records import Author, Host, Listing, Meeting, Offer, Program, Reading, Talk
 from sigcrawl.store.reports import Ending, Fetched, SiteKey
+from sigcrawl.store.sources import stored_pages
 from sigcrawl.store.writing import Store
 
 SIG = SiteKey("talks", "pp")
@@ -53,6 +55,12 @@ class Archive:
         self.location = location
         self.now = datetime(2024, 1, 1, 3, tzinfo=UTC)
         self.store = Store.open(location, clock=lambda: self.now)
+
+    def stored_page(self, site, known):
+        """As `reextract` finds it."""
+        stored = chain.from_iterable(stored_pages(self.store.database, site))
+        (source,) = [page.source for page in stored if page.source_id == known.source_id]
+        return source.page(known.url)
 
     def open_site(self, site, crawled=True):
         self.now += timedelta(days=1)

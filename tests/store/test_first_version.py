@@ -49,7 +49,7 @@ def test_its_records_keep_their_identity_in_later_crawls(first_version, sigcrawl
     with archive.store:
         visit = archive.open_site(SHOP)
         known = visit.known("https://shop.example/")
-        assert known.has_body(visit.stored_page(known).body)
+        assert known.has_body(archive.stored_page(SHOP, known).body)
         archive.night({"moved": listing(offer("万年筆", 2000, "pen"))})
         archive.night({f"{url}/moved": content for url, content in MEETINGS.items()})
 

@@ -42,7 +42,7 @@ def test_a_known_page_comes_back_as_it_was_stored(archive):
 
     visit = archive.open_site(SHOP)
     known = visit.known("p1")
-    source = visit.stored_page(known)
+    source = archive.stored_page(SHOP, known)
     assert (known.etag, known.reader, known.links, known.records, known.drift) == (
         '"a"',
         "v1",
