@@ -8,6 +8,7 @@ Kind = Literal["talks", "offers"]
 Availability = Literal["in_stock", "out_of_stock", "preorder"]
 
 MINER = "miner"
+MEETING_ITEMS = ("society", "sig", "number", "meeting", "dates", "venue")
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from decimal import Decimal
 from itertools import islice
 from typing import Any
 
@@ -12,6 +11,7 @@ from sigcrawl.cli.filters import filter_options
 from sigcrawl.cli.options import database_option
 from sigcrawl.cli.piping import write_chunks
 from sigcrawl.cli.tables import harmless, print_table
+from sigcrawl.store.money import written_amount
 from sigcrawl.store.search.filters import Filter
 
 _TABLE_ROWS = 50
@@ -74,12 +74,7 @@ def _talk_cells(talk: _Row) -> Sequence[object]:
 
 
 def _offer_cells(offer: _Row) -> Sequence[object]:
-    price = f"{_amount(offer['price'])} {offer['currency'] or ''}"
-    was = None if offer["previous_price"] is None else _amount(offer["previous_price"])
+    price = f"{written_amount(offer['price'])} {offer['currency'] or ''}"
+    was = None if offer["previous_price"] is None else written_amount(offer["previous_price"])
     state = "gone" if offer["status"] == "gone" else (offer["availability"] or "").replace("_", " ")
     return offer["offer_id"], offer["shop"], offer["name"], price, was, state
-
-
-def _amount(price: float) -> str:
-    exact = Decimal(str(price))
-    return f"{exact:,.2f}" if exact.as_tuple().exponent == -1 else f"{exact:,f}"

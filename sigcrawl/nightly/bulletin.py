@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from sigcrawl import limits
 from sigcrawl.nightly.watches import new_matches, price_before
+from sigcrawl.store.money import written_amount
 from sigcrawl.store.news import News, SiteNews
 from sigcrawl.store.watches import Watch, list_watches
 from sigcrawl.text import clean
@@ -55,8 +56,7 @@ def _offer_lines(offer: dict[str, Any], news: News) -> list[str]:
 
 
 def _amount(price: Decimal | float) -> str:
-    exact = Decimal(str(price)).normalize()
-    return f"{exact:,.2f}" if exact.as_tuple().exponent == -1 else f"{exact:,f}"
+    return written_amount(Decimal(str(price)).normalize())
 
 
 def _joined(separator: str, *parts: str | None) -> str:

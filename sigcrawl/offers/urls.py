@@ -38,7 +38,7 @@ def web_url(href: str | None, page: "Page") -> str | None:
     """The link resolved, unless it is a script, inline data or a place on this page."""
     if href and _ABSOLUTE.fullmatch(href):
         return href
-    return page.resolve(href) if href and not _NO_PAGE.match(href) else None
+    return page.resolve(href) if href and leads_to_a_page(href) else None
 
 
 def canonical_url(url: str) -> str:

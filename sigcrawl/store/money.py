@@ -12,3 +12,9 @@ def to_millionths(amount: Decimal) -> int:
 
 def from_millionths(millionths: int) -> Decimal:
     return Decimal(millionths) / MILLION
+
+
+def written_amount(amount: Decimal | float) -> str:
+    """For people to read: with thousands marked, and never one decimal place alone."""
+    exact = Decimal(str(amount))
+    return f"{exact:,.2f}" if exact.as_tuple().exponent == -1 else f"{exact:,f}"

@@ -138,6 +138,11 @@ def find_affixes(text: str) -> Affixed:
     return found
 
 
+def without_affixes(text: str) -> str:
+    found = find_affixes(text)
+    return text[found.start : found.end]
+
+
 def _take_prefix(text: str, found: Affixed) -> bool:
     if prefix := _PREFIX.match(text, found.start):
         if prefix["time"]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from sigcrawl.talks.affiliations import affiliation_score
-from sigcrawl.talks.affixes import find_affixes
+from sigcrawl.talks.affixes import without_affixes
 from sigcrawl.talks.people import people_score, read_people
 from sigcrawl.talks.titles import NOT_A_TITLE, SESSION, clean_title, title_score
 from sigcrawl.text import fold
@@ -92,7 +92,7 @@ def _readings(line: str, nearby: list[str]) -> list[tuple[str, list[str]]]:
 def _repeats(people: str, titles: list[str], rows: Sequence[Row]) -> bool:
     """Whether this is a talk that was read, again in a section of abstracts or biographies."""
     known = {fold(clean_title(title))[:_TITLE_OPENING] for title in titles}
-    name = "".join(fold(author.name) for author in read_people(_body(people)).authors[:1])
+    name = "".join(fold(author.name) for author in read_people(without_affixes(people)).authors[:1])
     same_people = (row for row in rows[:_MOST_ROWS] if name in fold(row["authors"]))
     return any(opening in fold(row["title"]) for row in same_people for opening in known)
 
@@ -110,10 +110,5 @@ def _names_an_office(line: str) -> bool:
     return len(line) < 20 and bool(_OFFICIALS.search(line)) and people_evidence(line) < 0
 
 
-def _body(text: str) -> str:
-    found = find_affixes(text)
-    return text[found.start : found.end]
-
-
 def people_evidence(text: str) -> float:
-    return people_score(_body(text))
+    return people_score(without_affixes(text))

@@ -7,9 +7,9 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from sigcrawl.page import Page
-from sigcrawl.records import Author, Fields, Host, Meeting, Program, Talk
+from sigcrawl.records import MEETING_ITEMS, Author, Fields, Host, Meeting, Program, Talk
 from sigcrawl.talks import dates
-from sigcrawl.talks.affixes import find_affixes
+from sigcrawl.talks.affixes import find_affixes, without_affixes
 from sigcrawl.talks.hosts import hosts_in, number_in, society_in
 from sigcrawl.talks.people import people_score, read_people
 from sigcrawl.talks.rows import with_affiliations
@@ -23,7 +23,6 @@ _SPILL = timedelta(days=4)
 _DITTOS = frozenset(("〃", "同", "同上", "ditto"))
 _ORNAMENTS = " \u3000\n-=*#■□●○◆◇★☆━─＝"
 _SHARED_ITEMS = ("society", "sig")
-_MEETING_ITEMS = (*_SHARED_ITEMS, "number", "meeting", "dates", "venue")
 _STAMP = re.compile(
     r"(?:©|&copy;|copyright|\(c\))[^<]{0,60}|<!--.{0,2000}?-->|<(?:script|style)\b[^<]*|<[^<>]*>"
     r"|https?://\S+",
@@ -38,7 +37,7 @@ def normalise(fields: Fields, page: Page) -> Program:
         groups.setdefault((row.get("meeting"), row.get("number")), []).append(row)
     programs: list[Program] = []
     for key, rows in groups.items() if groups else [((None, None), [])]:
-        own = {name: value for name, value in rows[0].items() if name in _MEETING_ITEMS} if any(key) else {}
+        own = {name: value for name, value in rows[0].items() if name in MEETING_ITEMS} if any(key) else {}
         shared = {
             name: value for name, value in fields.common.items() if not programs or name in _SHARED_ITEMS
         }
@@ -60,7 +59,7 @@ def _program(fields: Fields, page: Page) -> Program:
         title=name,
         start_date=days[0].isoformat() if days else None,
         end_date=days[-1].isoformat() if days else None,
-        venue=_text(without_address(_body(common.get("venue", "")))),
+        venue=_text(without_address(without_affixes(common.get("venue", "").strip()))),
     )
     return Program(meeting, talks)
 
@@ -81,11 +80,6 @@ def _without_dittos(talks: Iterable[Talk]) -> Iterator[Talk]:
 
 def _text(written: str | None) -> str | None:
     return (clean(unwrap(unmarked(written))) or None) if written else None
-
-
-def _body(written: str) -> str:
-    found = find_affixes(written := written.strip())
-    return written[found.start : found.end]
 
 
 def _hosts(common: dict[str, str], name: str) -> tuple[Host, ...]:
@@ -121,7 +115,7 @@ def _authors(written: str, affiliation: str) -> tuple[Author, ...]:
     lines = [body for line in written.split("\n") if (body := line.strip())]
     if not lines:
         return ()
-    lines[0] = _body(lines[0])
+    lines[0] = without_affixes(lines[0])
     places = [line.strip() for line in affiliation.split("\n") if line.strip()]
     authors = read_people(with_affiliations(lines, places)).authors
     if authors:

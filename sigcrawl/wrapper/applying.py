@@ -5,9 +5,9 @@ from bisect import bisect
 from dataclasses import dataclass, field
 
 from sigcrawl.page import Page
-from sigcrawl.records import Fields
+from sigcrawl.records import MEETING_ITEMS, Fields
 from sigcrawl.wrapper.matching import Match, Miss, find_bounds, find_pattern, find_records
-from sigcrawl.wrapper.notation import MEETING_ITEMS, REQUIRED, Bounds, Format
+from sigcrawl.wrapper.notation import REQUIRED, Bounds, Format
 from sigcrawl.wrapper.source import Source, Span
 
 REGION = "records"

@@ -4,14 +4,13 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from sigcrawl.records import Kind
+from sigcrawl.records import MEETING_ITEMS, Kind
 from sigcrawl.wrapper.delimiters import Delimiter, compile_delimiters
 
 SOF = "SOF"
 EOF = "EOF"
 SKIP = "_"
 
-MEETING_ITEMS = ("society", "sig", "number", "meeting", "dates", "venue")
 ITEMS: dict[Kind, tuple[str, ...]] = {
     "talks": (*MEETING_ITEMS, "session", "date", "time", "title", "authors", "affiliation", "abstract"),
     "offers": ("name", "price", "list_price", "url", "image", "availability"),
