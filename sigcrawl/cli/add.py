@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sigcrawl import locations
 from sigcrawl.cli.options import database_option
+from sigcrawl.config import locations
 from sigcrawl.errors import ConfigError, Exit, SigcrawlError
 from sigcrawl.records import Kind, Reading
 
 if TYPE_CHECKING:
-    from sigcrawl.sites import Site
+    from sigcrawl.crawling.sites import Site
 
 _TRIAL_PAGES = {"talks": 20, "offers": 6}
 
@@ -38,7 +38,7 @@ def command(kind: Kind, url: str, sites: Path | None, force: bool, **given: str 
 
     The trial stores nothing: the next crawl does.
     """
-    from sigcrawl.sites import load_sites, site_at
+    from sigcrawl.crawling.sites import load_sites, site_at
 
     path = sites or locations.own_site_list(kind)
     source = sites or locations.site_list(kind)
@@ -71,7 +71,7 @@ def _free_id(url: str, taken: set[str]) -> str:
 
 
 def _checked(entry: dict[str, Any], kind: Kind, listed: "list[Site]") -> "Site":
-    from sigcrawl.sites import site_from
+    from sigcrawl.crawling.sites import site_from
 
     try:
         return site_from(entry, kind, listed[0].host_delays if listed else None)
@@ -112,7 +112,7 @@ def _append(entry: dict[str, Any], source: Path, path: Path) -> None:
     """The list's own text stays as it is, comments included, and is replaced whole or not at all."""
     import tomlkit
 
-    from sigcrawl.tomlfile import read_text
+    from sigcrawl.config.tomlfile import read_text
 
     document = tomlkit.parse(read_text(source).replace("\r\n", "\n") if source.exists() else "")
     document.setdefault("site", tomlkit.aot()).append(entry)

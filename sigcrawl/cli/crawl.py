@@ -2,8 +2,8 @@
 
 import click
 
-from sigcrawl import locations
 from sigcrawl.cli.options import database_option
+from sigcrawl.config import locations
 from sigcrawl.crawling.garbage import collect_rarely
 
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sigcrawl import locations
 from sigcrawl.cli.tables import harmless, print_table
+from sigcrawl.config import locations
 from sigcrawl.errors import ConfigError, SigcrawlError
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def command(database: str | None) -> None:
 
 
 def _refuse_real_records(connection: "Connection", name: str) -> None:
-    from sigcrawl.samples import listed_sites
+    from sigcrawl.crawling.samples import listed_sites
     from sigcrawl.store.health import site_health
 
     samples = {site.id for kind in locations.SITE_LISTS for site in listed_sites(kind)}
@@ -60,7 +60,7 @@ def _refuse_real_records(connection: "Connection", name: str) -> None:
 
 def _crawl_samples(database: str, is_new: bool) -> "Outcome":
     from sigcrawl.crawling.run import CrawlOptions, crawl
-    from sigcrawl.samples import serving_samples
+    from sigcrawl.crawling.samples import serving_samples
 
     with serving_samples() as server:
         click.echo(f"Crawling the sample sites at http://127.0.0.1:{server.server_port}/", err=True)

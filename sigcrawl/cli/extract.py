@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from sigcrawl import locations
 from sigcrawl.cli.pages import Opened, encoding_option, open_pages, url_option
 from sigcrawl.cli.readings import print_lines, print_reading
 from sigcrawl.cli.tables import harmless
+from sigcrawl.config import locations
 from sigcrawl.domains import domain
 from sigcrawl.errors import ConfigError, Exit, UnreadablePageError
 from sigcrawl.extraction import read_page, read_with_format

@@ -10,10 +10,10 @@ from urllib.parse import quote, urljoin
 
 import click
 
-from sigcrawl import locations
 from sigcrawl.cli.extract import warn
 from sigcrawl.cli.options import database_option
 from sigcrawl.cli.pages import Opened, encoding_option, is_address, open_pages, url_option
+from sigcrawl.config import locations
 from sigcrawl.crawling.addresses import without_password
 from sigcrawl.errors import Exit, SigcrawlError, UnreadablePageError
 from sigcrawl.extraction import fingerprint, read_page

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from sigcrawl import locations
 from sigcrawl.cli.options import database_option
+from sigcrawl.config import locations
 from sigcrawl.errors import SigcrawlError
 
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sigcrawl import locations
 from sigcrawl.cli.options import database_option
+from sigcrawl.config import locations
 from sigcrawl.errors import ConfigError, Exit, SigcrawlError
 from sigcrawl.records import Kind
 
 if TYPE_CHECKING:
+    from sigcrawl.crawling.sites import Site
     from sigcrawl.nightly.notifier import Notifier
-    from sigcrawl.sites import Site
 
 _LIST = click.Path(path_type=Path, dir_okay=False)
 
@@ -63,7 +63,7 @@ def command(
 
 
 def _listed_sites(named: dict[Kind, Path | None]) -> "list[Site]":
-    from sigcrawl.sites import load_sites
+    from sigcrawl.crawling.sites import load_sites
 
     lists = {kind: path for kind, path in named.items() if path}
     lists = lists or {kind: locations.site_list(kind) for kind in named}

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 import click
 
-from sigcrawl import locations
+from sigcrawl.config import locations
 from sigcrawl.errors import ConfigError
 
 database_option = click.option(

@@ -5,9 +5,9 @@ from typing import get_args
 
 import click
 
-from sigcrawl import locations
 from sigcrawl.cli.extract import warn
 from sigcrawl.cli.options import check_site, database_option
+from sigcrawl.config import locations
 from sigcrawl.errors import Exit
 from sigcrawl.records import Kind
 from sigcrawl.store.reports import total
@@ -24,8 +24,8 @@ def command(kind: Kind | None, site: str | None, jobs: int | None, database: str
 
     Records keep their ids and their history. A page in which nothing is found now keeps what it had.
     """
-    from sigcrawl.cli.rereading import reread_sites
     from sigcrawl.store.database import Database
+    from sigcrawl.store.rereading import reread_sites
     from sigcrawl.store.sources import stored_sites
     from sigcrawl.store.writing import Store
 

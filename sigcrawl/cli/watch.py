@@ -5,9 +5,9 @@ import click
 from sigcrawl.cli.filters import filter_options
 from sigcrawl.cli.options import database_option
 from sigcrawl.cli.tables import harmless, print_table
+from sigcrawl.config.tomlfile import unknown_name
 from sigcrawl.errors import ConfigError
 from sigcrawl.store.search.filters import Filter
-from sigcrawl.tomlfile import unknown_name
 
 
 @click.group("watch")

@@ -29,7 +29,7 @@ def lasting_url(url: str) -> str:
     """A `web_url` less the session ids and tracking codes that would make it a new page every night."""
     if "?" not in url and ";" not in url:
         return url
-    from sigcrawl.offers.urls import canonical_url
+    from sigcrawl.page.urls import canonical_url
 
     path, _, query = url.partition("?")
     # A short value is kept whatever its name: `session=2` and `pos=30` tell pages apart.

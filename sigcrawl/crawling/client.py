@@ -17,7 +17,7 @@ from sigcrawl.crawling.answers import Answer, BusyError, explained, read_answer
 from sigcrawl.crawling.guard import AddressGuard
 from sigcrawl.crawling.manners import Host, Hosts, Manners
 from sigcrawl.crawling.problems import Cause, FetchError
-from sigcrawl.sites import Site
+from sigcrawl.crawling.sites import Site
 
 _CONNECT_SECONDS = 10
 _FIRST_BACKOFF_SECONDS = 0.5

@@ -8,9 +8,9 @@ from sigcrawl import limits
 from sigcrawl.crawling.client import Client
 from sigcrawl.crawling.manners import Manners
 from sigcrawl.crawling.problems import FetchError
+from sigcrawl.crawling.sites import site_at
 from sigcrawl.errors import ConfigError
 from sigcrawl.page import Page
-from sigcrawl.sites import site_at
 
 
 def fetch_pages(urls: Sequence[str], encoding: str | None = None) -> dict[str, Page | str]:

@@ -14,7 +14,7 @@ from sigcrawl.crawling.leads import Leads, Rank
 from sigcrawl.crawling.manners import REQUESTS_AT_ONCE
 from sigcrawl.crawling.problems import Cause, FetchError
 from sigcrawl.crawling.scope import Footing, Scope
-from sigcrawl.sites import Site
+from sigcrawl.crawling.sites import Site
 
 # A calendar never ends, but its addresses all have one shape. This many of a shape in a row may bring
 # nothing new before the rest are left.

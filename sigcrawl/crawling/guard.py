@@ -10,7 +10,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 
 from sigcrawl.crawling.addresses import host_of, is_loopback, name_of
 from sigcrawl.crawling.problems import Cause, FetchError
-from sigcrawl.sites import Site
+from sigcrawl.crawling.sites import Site
 
 _LOOKUP_SECONDS = 10
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")

@@ -11,7 +11,7 @@ from time import monotonic
 from sigcrawl import limits, settings
 from sigcrawl.crawling.addresses import host_of, is_loopback, name_of
 from sigcrawl.crawling.problems import Cause, FetchError
-from sigcrawl.sites import Site
+from sigcrawl.crawling.sites import Site
 
 REQUESTS_AT_ONCE = 4
 _FAILURES_IN_A_ROW = 20

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from sigcrawl.crawling.sites import Site
 from sigcrawl.errors import Exit
-from sigcrawl.sites import Site
 from sigcrawl.store.reports import Problem, SiteReport
 
 

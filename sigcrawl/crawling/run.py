@@ -13,17 +13,17 @@ from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
 from scrapy.utils.misc import load_object
 
-from sigcrawl import locations
+from sigcrawl.config import locations
+from sigcrawl.config.tomlfile import unknown_name
 from sigcrawl.crawling import report
 from sigcrawl.crawling.garbage import collect_rarely
 from sigcrawl.crawling.outcome import Outcome
 from sigcrawl.crawling.session import Session
 from sigcrawl.crawling.setup import check, manners_from, spider_settings
+from sigcrawl.crawling.sites import Site, choose_sites
 from sigcrawl.errors import ConfigError, DatabaseError
 from sigcrawl.records import Kind, Reading
-from sigcrawl.sites import Site, choose_sites
 from sigcrawl.store.writing import Store
-from sigcrawl.tomlfile import unknown_name
 from sigcrawl.wrapper import load_formats
 
 _ARGUMENTS = ("url", "sites", "only")

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
+from sigcrawl.config.url_patterns import UrlPatterns
 from sigcrawl.crawling.addresses import host_of
 from sigcrawl.crawling.leads import Rank
-from sigcrawl.sites import Site
-from sigcrawl.url_patterns import UrlPatterns
+from sigcrawl.crawling.sites import Site
 
 _LIKELY_STEPS = 2
 _ALLOWED_STEPS = 4

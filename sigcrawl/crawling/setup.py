@@ -12,9 +12,9 @@ from scrapy.settings import SETTINGS_PRIORITIES, Settings
 from scrapy.utils.conf import feed_process_params_from_cli
 
 from sigcrawl import limits
+from sigcrawl.config.tomlfile import unknown_name
 from sigcrawl.crawling.manners import Manners
 from sigcrawl.errors import ConfigError
-from sigcrawl.tomlfile import unknown_name
 
 _HANDLER = "sigcrawl.crawling.handler.PoliteDownloadHandler"
 _EXTENSIONS = (

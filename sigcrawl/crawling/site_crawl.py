@@ -10,9 +10,9 @@ from sigcrawl.crawling.leads import Leads, Rank
 from sigcrawl.crawling.outcome import SiteOutcome
 from sigcrawl.crawling.problems import Cause, FetchError
 from sigcrawl.crawling.session import Session
+from sigcrawl.crawling.sites import Site
 from sigcrawl.output import drift_message
 from sigcrawl.records import Drift
-from sigcrawl.sites import Site
 from sigcrawl.store.reports import Ending, KnownPage, Problem
 
 # Every site has some of these. They matter only on a page that is known to count.

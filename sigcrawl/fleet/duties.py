@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from sigcrawl import locations
+from sigcrawl.config import locations
 from sigcrawl.crawling.outcome import Outcome
 from sigcrawl.crawling.problems import Cause
 from sigcrawl.crawling.run import crawl_sites
 from sigcrawl.crawling.session import Session
+from sigcrawl.crawling.sites import Site
 from sigcrawl.errors import Exit
 from sigcrawl.fleet.jobs import Task
-from sigcrawl.sites import Site
 from sigcrawl.store.reports import Ending, Problem
 from sigcrawl.store.writing import Store
 from sigcrawl.text import clean

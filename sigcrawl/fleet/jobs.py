@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fnmatch import filter as matching
 from typing import Self
 
-from sigcrawl.sites import Site
+from sigcrawl.crawling.sites import Site
 
 
 @dataclass(frozen=True, slots=True)

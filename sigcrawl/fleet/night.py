@@ -5,10 +5,10 @@ import time
 from collections.abc import Sequence
 
 from sigcrawl.crawling.outcome import exit_status
+from sigcrawl.crawling.sites import Site
 from sigcrawl.errors import DatabaseError, Exit
 from sigcrawl.fleet import queue
 from sigcrawl.fleet.jobs import Task, groups_by_host
-from sigcrawl.sites import Site
 from sigcrawl.store.database import Database
 from sigcrawl.store.health import site_health
 from sigcrawl.store.writing import Store

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
-from sigcrawl.offers import cues, money
-from sigcrawl.offers.cues import Kind
+from sigcrawl.offers.prices import cues, money
+from sigcrawl.offers.prices.cues import Kind
 
 Row = dict[str, str]
 

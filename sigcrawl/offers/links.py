@@ -5,8 +5,8 @@ from collections import Counter
 from itertools import islice
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from sigcrawl.offers.urls import canonical_url, web_url
 from sigcrawl.page import Element, Link, Page
+from sigcrawl.page.urls import canonical_url, web_url
 
 _ACTIONS = (
     r"(?:shopping|view|my|add|show)?[-_]?(?:to[-_]?)?(?:cart|basket|"

@@ -1,8 +1,8 @@
 """The miner's reading of a shop page, and its account of that reading."""
 
-from sigcrawl.offers.anchors import find_prices, find_unsigned_prices
-from sigcrawl.offers.findings import Finding
-from sigcrawl.offers.listing import Search
+from sigcrawl.offers.listing.findings import Finding
+from sigcrawl.offers.listing.search import Search
+from sigcrawl.offers.prices.anchors import find_prices, find_unsigned_prices
 from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page import Page
 from sigcrawl.page.search import TextNodes

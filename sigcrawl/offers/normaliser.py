@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from unicodedata import normalize
 
-from sigcrawl.offers import cues, money
-from sigcrawl.offers.currency import Currencies, has_three_decimals
-from sigcrawl.offers.money import Amount, Choice
-from sigcrawl.offers.paging import next_page
+from sigcrawl.offers.paging.next_link import next_page
+from sigcrawl.offers.prices import cues, money
+from sigcrawl.offers.prices.currency import Currencies, has_three_decimals
+from sigcrawl.offers.prices.money import Amount, Choice
 from sigcrawl.offers.stock import availability_of
-from sigcrawl.offers.urls import web_url
 from sigcrawl.page import Page
+from sigcrawl.page.urls import web_url
 from sigcrawl.records import Fields, Listing, Offer
 from sigcrawl.text import clean
 

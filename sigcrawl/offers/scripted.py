@@ -2,7 +2,7 @@
 
 import re
 
-from sigcrawl.offers.emptiness import empty_notices
+from sigcrawl.offers.listing.emptiness import empty_notices
 from sigcrawl.page import Page, text_runs
 from sigcrawl.page.search import TextNodes
 

@@ -6,10 +6,11 @@ from typing import Any
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from sigcrawl.offers import checks, money
-from sigcrawl.offers.cues import Kind
-from sigcrawl.offers.money import Amount
-from sigcrawl.offers.naming import wording_evidence
+from sigcrawl.offers import checks
+from sigcrawl.offers.names.naming import wording_evidence
+from sigcrawl.offers.prices import money
+from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.money import Amount
 from sigcrawl.offers.stock import availability_of
 from sigcrawl.text import clean, fold
 

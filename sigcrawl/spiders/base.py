@@ -14,7 +14,6 @@ from scrapy.exceptions import DownloadCancelledError, DropItem
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from sigcrawl.crawling import selectors
 from sigcrawl.crawling.addresses import lasting_url
 from sigcrawl.crawling.answers import Answer
 from sigcrawl.crawling.frontier import Target
@@ -23,12 +22,12 @@ from sigcrawl.crawling.manners import Manners
 from sigcrawl.crawling.problems import Cause, FetchError
 from sigcrawl.crawling.session import Session
 from sigcrawl.crawling.site_crawl import SiteCrawl
+from sigcrawl.crawling.sites import Site
 from sigcrawl.errors import DatabaseError, UnreadablePageError
 from sigcrawl.extraction import fingerprint
-from sigcrawl.page import Page
+from sigcrawl.page import Page, selectors
 from sigcrawl.pipelines.item import PageItem, working_on
 from sigcrawl.records import Kind
-from sigcrawl.sites import Site
 from sigcrawl.store.reports import KnownPage
 
 _SITES_AT_ONCE = 64

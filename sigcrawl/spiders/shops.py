@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sigcrawl.crawling.frontier import Target
 from sigcrawl.crawling.leads import Rank
 from sigcrawl.offers.links import is_action, listing_links
-from sigcrawl.offers.paging import next_page
+from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.page import Page
 from sigcrawl.spiders.base import SiteSpider
 

@@ -10,7 +10,8 @@ from collections.abc import Collection
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from sigcrawl.records import Kind
-from sigcrawl.store.schema import backlog, offer, site
+from sigcrawl.store.schema.offers import offer
+from sigcrawl.store.schema.runs import backlog, site
 from sigcrawl.store.search.index import index_meetings, index_offers, unindex_offers
 from sigcrawl.store.sql import Sql, among, bound, integers
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, column, func, literal_column, or_, select, table
 
-from sigcrawl.store.schema import change, run
+from sigcrawl.store.schema.runs import change, run
 
 _ROWS_AT_ONCE = 1000
 _changes = table("changes", column("change_id"), column("at"), column("site"))

@@ -7,7 +7,8 @@ from sqlalchemy import Connection, Table, delete, func, select
 
 from sigcrawl.errors import ConfigError
 from sigcrawl.store.database import Database
-from sigcrawl.store.schema import metadata, site, watch
+from sigcrawl.store.schema.columns import metadata
+from sigcrawl.store.schema.runs import site, watch
 from sigcrawl.store.search.index import rebuild_index
 from sigcrawl.store.sql import is_postgres
 

@@ -6,7 +6,9 @@ from typing import Any
 from sqlalchemy import BigInteger, ColumnElement, Connection, ScalarSelect, case, cast, func, select
 
 from sigcrawl.records import Kind
-from sigcrawl.store.schema import meeting, offer, run, site, talk, visit
+from sigcrawl.store.schema.meetings import meeting, talk
+from sigcrawl.store.schema.offers import offer
+from sigcrawl.store.schema.runs import run, site, visit
 from sigcrawl.store.times import PATIENCE, before
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, bindparam, delete
 
-from sigcrawl.store.schema import change
+from sigcrawl.store.schema.runs import change
 from sigcrawl.store.sql import Row, Sql, among, insert_rows, integers
 
 Record = Literal["meeting", "talk", "offer"]

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, func, insert, or_, select, update
 from sigcrawl.records import Kind
 from sigcrawl.store.health import latest_visit
 from sigcrawl.store.runs import COLLAPSED
-from sigcrawl.store.schema import change, mark, site, visit
+from sigcrawl.store.schema.runs import change, mark, site, visit
 
 _REPORTED = "reported_change"
 

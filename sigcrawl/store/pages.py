@@ -12,7 +12,8 @@ from sigcrawl.page import Page
 from sigcrawl.records import Reading
 from sigcrawl.store.hashes import hash_bytes, hash_text
 from sigcrawl.store.reports import Fetched, KnownPage
-from sigcrawl.store.schema import offer, page, page_seen, sighting, source
+from sigcrawl.store.schema.offers import offer, sighting
+from sigcrawl.store.schema.pages import page, page_seen, source
 from sigcrawl.store.sql import Row, Sql, among, bound, integers, to_json
 from sigcrawl.store.times import before
 

@@ -22,7 +22,7 @@ from sigcrawl.records import Kind
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.accounts import Origin
 from sigcrawl.store.reports import COUNTS, Ending, Problem, SiteKey, SiteReport, Status
-from sigcrawl.store.schema import change, run, site, visit
+from sigcrawl.store.schema.runs import change, run, site, visit
 from sigcrawl.store.sql import Sql, bound, to_json
 from sigcrawl.store.times import PATIENCE, before
 from sigcrawl.text import clean

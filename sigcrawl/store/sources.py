@@ -11,7 +11,9 @@ from sigcrawl.records import Kind
 from sigcrawl.store.database import Database
 from sigcrawl.store.pages import Source, load_source
 from sigcrawl.store.reports import SiteKey
-from sigcrawl.store.schema import account, page, site
+from sigcrawl.store.schema.meetings import account
+from sigcrawl.store.schema.pages import page
+from sigcrawl.store.schema.runs import site
 
 _PAGES_A_BATCH = 16
 

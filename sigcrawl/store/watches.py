@@ -6,7 +6,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from sigcrawl.errors import ConfigError
 from sigcrawl.records import Kind
-from sigcrawl.store.schema import watch
+from sigcrawl.store.schema.runs import watch
 
 
 @dataclass(frozen=True, slots=True)

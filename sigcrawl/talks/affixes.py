@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from sigcrawl.talks.dates import TIME
+from sigcrawl.talks.meeting.dates import TIME
 from sigcrawl.talks.scripts import CLOSE, COLON, DASH, OPEN
 
 _FIELD_WORDS = {

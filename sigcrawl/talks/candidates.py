@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from sigcrawl.miner.lines import HEADINGS
 from sigcrawl.talks.affiliations import affiliation_score
 from sigcrawl.talks.footnotes import has_references
+from sigcrawl.talks.layout.lines import HEADINGS
 from sigcrawl.talks.people import people_score
 from sigcrawl.talks.pieces import Piece
 from sigcrawl.talks.splitting import Split

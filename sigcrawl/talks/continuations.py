@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from sigcrawl.miner.lines import HEADINGS
 from sigcrawl.talks import weights
 from sigcrawl.talks.candidates import Candidate
+from sigcrawl.talks.layout.lines import HEADINGS
 from sigcrawl.talks.titles import goes_on, is_translation, is_unfinished
 
 _NO = -7.0

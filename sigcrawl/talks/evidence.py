@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from sigcrawl.miner.roles import role_shares
 from sigcrawl.talks import footnotes, weights
 from sigcrawl.talks.affiliations import affiliation_score
 from sigcrawl.talks.candidates import Candidate
+from sigcrawl.talks.layout.roles import role_shares
 from sigcrawl.talks.people import people_score, read_people
 from sigcrawl.talks.pieces import Piece
 from sigcrawl.talks.splitting import Split, best_splits

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from sigcrawl.miner.sequence import Grammar, Move, best_reading
 from sigcrawl.talks import weights
 from sigcrawl.talks.candidates import Candidate
 from sigcrawl.talks.continuations import Place, people_go_on, title_goes_on
 from sigcrawl.talks.evidence import WEAKEST
+from sigcrawl.talks.layout.sequence import Grammar, Move, best_reading
 from sigcrawl.talks.people import people_score
 
 _OTHER_ORDER = -1.0  # a page seldom changes between title first and people first

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from sigcrawl.miner.lines import Line
 from sigcrawl.page import Run
 from sigcrawl.talks.affixes import LINK_WORD
+from sigcrawl.talks.layout.lines import Line
 from sigcrawl.talks.people import read_people
 from sigcrawl.talks.scripts import SPEAKER_MARKS, UNDERLINED
 

@@ -3,20 +3,20 @@
 from typing import NamedTuple
 
 from sigcrawl.miner.labels import Labeller
-from sigcrawl.miner.lines import labelled_lines
-from sigcrawl.miner.typed_tables import with_typed_cells
 from sigcrawl.page import Page, text_runs
 from sigcrawl.records import Fields
 from sigcrawl.talks import weights
 from sigcrawl.talks.candidates import Candidate, candidates_of
 from sigcrawl.talks.evidence import ROLES, consult_labels, weigh
 from sigcrawl.talks.grammar import Record, find_records
-from sigcrawl.talks.heading import Outline, common_fields, is_meeting_page
+from sigcrawl.talks.layout.lines import labelled_lines
+from sigcrawl.talks.layout.typed_tables import with_typed_cells
+from sigcrawl.talks.meeting.heading import Outline, common_fields, is_meeting_page
+from sigcrawl.talks.meeting.schedule import Timetable
+from sigcrawl.talks.meeting.sections import meeting_sections
 from sigcrawl.talks.pieces import Piece, pieces_of
 from sigcrawl.talks.regions import believable
 from sigcrawl.talks.rows import rows_of
-from sigcrawl.talks.schedule import Timetable
-from sigcrawl.talks.sections import meeting_sections
 from sigcrawl.talks.tracks import in_reading_order
 
 

@@ -9,8 +9,8 @@ from sigcrawl import limits
 from sigcrawl.records import Author
 from sigcrawl.talks import footnotes
 from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score
-from sigcrawl.talks.dates import find_time
 from sigcrawl.talks.events import OFFICIAL_ROLE
+from sigcrawl.talks.meeting.dates import find_time
 from sigcrawl.talks.mentions import Mention, mentions
 from sigcrawl.talks.names import is_romanised, name_score
 from sigcrawl.talks.scripts import DASH, HIRAGANA, has_japanese, unwrap

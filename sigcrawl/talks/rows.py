@@ -10,12 +10,12 @@ from rapidfuzz.fuzz import partial_ratio
 
 from sigcrawl.talks.affiliations import affiliation_score
 from sigcrawl.talks.candidates import Candidate
-from sigcrawl.talks.dates import start_time
 from sigcrawl.talks.footnotes import has_references, split_legend
 from sigcrawl.talks.grammar import Record
+from sigcrawl.talks.meeting.dates import start_time
+from sigcrawl.talks.meeting.schedule import Timetable
 from sigcrawl.talks.people import people_score, read_people
 from sigcrawl.talks.pieces import Piece
-from sigcrawl.talks.schedule import Timetable
 from sigcrawl.talks.scripts import DASH, UNDERLINED
 from sigcrawl.talks.titles import clean_title, title_score
 from sigcrawl.text import fold

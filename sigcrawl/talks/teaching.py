@@ -7,9 +7,10 @@ from typing import Any
 
 from sigcrawl.page import Page
 from sigcrawl.records import Fields
-from sigcrawl.talks import checks, dates
+from sigcrawl.talks import checks
 from sigcrawl.talks.affixes import find_affixes
-from sigcrawl.talks.hosts import ORDINAL, hosts_in
+from sigcrawl.talks.meeting import dates
+from sigcrawl.talks.meeting.hosts import ORDINAL, hosts_in
 from sigcrawl.talks.normalising import normalise
 from sigcrawl.talks.people import read_people
 from sigcrawl.talks.titles import clean_title, title_score

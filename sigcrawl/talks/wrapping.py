@@ -2,7 +2,7 @@
 
 import re
 
-from sigcrawl.miner.lines import Line
+from sigcrawl.talks.layout.lines import Line
 from sigcrawl.talks.markup import Marked
 from sigcrawl.talks.names import name_score
 from sigcrawl.talks.scripts import SPEAKER_MARKS, has_japanese, unwrap

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from sigcrawl.config.url_patterns import UrlPatterns
 from sigcrawl.records import Kind
-from sigcrawl.url_patterns import UrlPatterns
 from sigcrawl.wrapper.notation import Format
 from sigcrawl.wrapper.reading import read_format
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from sigcrawl import limits
+from sigcrawl.config.tomlfile import read_toml, unknown_name
 from sigcrawl.errors import ConfigError
 from sigcrawl.records import MINER, Kind
-from sigcrawl.tomlfile import read_toml, unknown_name
 from sigcrawl.wrapper.notation import EOF, ITEMS, REQUIRED, SKIP, SOF, Bounds, Format, Pattern
 
 BOUNDS_KEYS = ("head", "h_num", "tail", "t_num")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from sigcrawl.crawling.run import CrawlOptions, crawl
-from sigcrawl.sites import site_from
+from sigcrawl.crawling.sites import site_from
 from tests.server import Server, go_offline, offline_environment
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from sigcrawl.cli import main
-from sigcrawl.sites import load_sites
+from sigcrawl.crawling.sites import load_sites
 from tests.crawl.pages import page, shop_site, sig_site, titles_of
 from tests.server import Reply
 

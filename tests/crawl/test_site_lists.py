@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sigcrawl import locations
+from sigcrawl.config import locations
+from sigcrawl.config.url_patterns import UrlPatterns
 from sigcrawl.crawling.addresses import lasting_url, web_url
 from sigcrawl.crawling.manners import Hosts, Manners
+from sigcrawl.crawling.sites import Site, choose_sites, load_sites, site_at
 from sigcrawl.errors import ConfigError
-from sigcrawl.sites import Site, choose_sites, load_sites, site_at
-from sigcrawl.url_patterns import UrlPatterns
 
 LIST = """\
 # 研究会の一覧

@@ -6,8 +6,8 @@ from sigcrawl import offers
 from sigcrawl.errors import UnreadablePageError
 from sigcrawl.offers.links import listing_links
 from sigcrawl.offers.scripted import is_drawn_by_scripts
-from sigcrawl.offers.urls import canonical_url
 from sigcrawl.page import Page
+from sigcrawl.page.urls import canonical_url
 from tests.miner.damage import damaged, run_seeds
 from tests.offers import shops
 

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sigcrawl.offers.links import is_action, listing_links
-from sigcrawl.offers.paging import next_page
+from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.scripted import is_drawn_by_scripts
-from sigcrawl.offers.urls import canonical_url
+from sigcrawl.page.urls import canonical_url
 from tests.offers.shops import page_of
 
 SHOP = "https://shop.example"

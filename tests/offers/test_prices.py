@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sigcrawl import offers
-from sigcrawl.offers import money, urls
-from sigcrawl.page import Page
+from sigcrawl.offers.prices import money
+from sigcrawl.page import Page, urls
 from sigcrawl.records import Fields
 from tests.offers import shops
 

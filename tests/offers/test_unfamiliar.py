@@ -2,7 +2,7 @@
 
 import pytest
 
-from sigcrawl.offers.paging import next_page
+from sigcrawl.offers.paging.next_link import next_page
 from tests.offers import shops
 
 NAMES = (

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from sigcrawl import limits
-from sigcrawl.samples import FOLDER, serving_samples
+from sigcrawl.crawling.samples import FOLDER, serving_samples
 from tests.ops.manual import PAGES, ROOT, blocks
 from tests.ops.pages import write_list
 from tests.server import offline_environment

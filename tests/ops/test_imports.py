@@ -13,9 +13,9 @@ from tests.ops.manual import ROOT
 
 # A part may import from its own line and from those above it.
 LAYERS = """
-errors limits records text url_patterns
-locations page
-tomlfile miner
+errors limits records text
+config page
+miner
 talks offers
 domains
 wrapper
@@ -23,8 +23,8 @@ extraction output
 store
 exports nightly
 web
-settings sites crawling pipelines spiders
-samples fleet
+settings crawling pipelines spiders
+fleet
 cli
 __main__
 """

@@ -3,8 +3,8 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sigcrawl.crawling.sites import site_from
 from sigcrawl.fleet.jobs import Task, groups_by_host
-from sigcrawl.sites import site_from
 
 
 def sites_of(*tables):

@@ -1,6 +1,6 @@
 import pytest
 
-from sigcrawl import locations
+from sigcrawl.config import locations
 from sigcrawl.errors import ConfigError
 
 

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from sigcrawl.cli import main
-from sigcrawl.store import schema
+from sigcrawl.store.schema.columns import metadata
 from sigcrawl.store.search import schema as search_schema
 from tests.store.building import Archive
 
@@ -29,7 +29,7 @@ def reused_postgres_url(postgres):
 
 
 def _empty(database):
-    tables = [*reversed(schema.metadata.sorted_tables), *search_schema.metadata.sorted_tables]
+    tables = [*reversed(metadata.sorted_tables), *search_schema.metadata.sorted_tables]
     with database.writing() as connection:
         connection.exec_driver_sql(";".join(f"DELETE FROM {table.name}" for table in tables))
         connection.exec_driver_sql("SELECT setval(oid, 1, false) FROM pg_class WHERE relkind = 'S'")

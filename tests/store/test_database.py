@@ -14,6 +14,7 @@ from sqlalchemy import text
 from sigcrawl.errors import ConfigError, DatabaseError
 from sigcrawl.store import schema
 from sigcrawl.store.database import Database
+from sigcrawl.store.schema.columns import metadata
 from tests.store.building import SHOP, Archive, fetched, listing, offer
 
 SHELF = listing(*(offer(f"筆 {number}", 100 + number) for number in range(300)))
@@ -174,7 +175,7 @@ def test_the_migrations_make_the_schema(archive):
     with archive.store.database.reading() as connection:
         context = MigrationContext.configure(connection, opts=options)
         assert context.get_current_revision() == schema.REVISION
-        assert compare_metadata(context, schema.metadata) == []
+        assert compare_metadata(context, metadata) == []
 
 
 def test_a_current_database_opens_without_alembic(archive):

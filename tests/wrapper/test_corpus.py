@@ -3,7 +3,7 @@ from statistics import fmean
 import pytest
 
 from benchmarks.learning import OTHER_PAGES_TARGET, on_other_pages, samples, templates
-from sigcrawl import locations
+from sigcrawl.config import locations
 from sigcrawl.wrapper import load_formats
 
 pytestmark = pytest.mark.usefixtures("shared")

@@ -13,7 +13,7 @@ from sigcrawl.store.meetings.merging import Hosting, Merged, merge
 from sigcrawl.store.meetings.names import aliases
 from sigcrawl.store.meetings.shelf import Shelf
 from sigcrawl.store.meetings.talk_rows import TalkRows
-from sigcrawl.store.schema import meeting, meeting_host
+from sigcrawl.store.schema.meetings import meeting, meeting_host
 from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers
 
 _TOLD = ("title", "start_date", "end_date", "venue")

@@ -13,7 +13,9 @@ from sigcrawl.store.meetings.accounts import (
     entries_as_json,
     entries_from_json,
 )
-from sigcrawl.store.schema import account, account_key, page, site
+from sigcrawl.store.schema.meetings import account, account_key
+from sigcrawl.store.schema.pages import page
+from sigcrawl.store.schema.runs import site
 from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers
 
 _ANY_DAY = 0

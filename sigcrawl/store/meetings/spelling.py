@@ -8,7 +8,7 @@ from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.accounts import Origin
 from sigcrawl.store.meetings.names import aliases
 from sigcrawl.store.reports import IMPORTED
-from sigcrawl.store.schema import meeting_host
+from sigcrawl.store.schema.meetings import meeting_host
 from sigcrawl.store.sql import Sql, bound
 
 _DOMINANT_SHARE = 2 / 3

@@ -11,7 +11,7 @@ from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.accounts import Entry
 from sigcrawl.store.meetings.merging import Merged, MergedTalk
 from sigcrawl.store.meetings.pairing import corrected, pair
-from sigcrawl.store.schema import talk, talk_author
+from sigcrawl.store.schema.meetings import talk, talk_author
 from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers, new_ids
 
 _TOLD = ("title", "authors", "speaker", "affiliations", "date", "start", "session")

@@ -7,6 +7,8 @@ from alembic.config import Config
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
+from sigcrawl.store.views import create_views, drop_views
+
 _FOLDER = Path(__file__).parent
 
 
@@ -18,4 +20,6 @@ def upgrade(connection: Connection) -> None:
     """Runs inside the caller's transaction, so of two processes that race, the second finds nothing to do."""
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
+    drop_views(connection)
     command.upgrade(config, "head")
+    create_views(connection)

@@ -21,7 +21,8 @@ from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.money import from_millionths
 from sigcrawl.store.offers.identity import Matcher, Shown, shown_offers
-from sigcrawl.store.schema import offer, page_seen, price, sighting
+from sigcrawl.store.schema.offers import offer, price, sighting
+from sigcrawl.store.schema.pages import page_seen
 from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers, new_ids
 
 _VALUES = ("name", "price", "currency", "tax_included", "list_price", "availability", "url", "image")

@@ -12,7 +12,7 @@ from operator import itemgetter
 
 from rapidfuzz.fuzz import ratio
 
-from sigcrawl.offers.urls import canonical_url
+from sigcrawl.page.urls import canonical_url
 from sigcrawl.records import Offer
 from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.money import MOST_MILLIONTHS, to_millionths

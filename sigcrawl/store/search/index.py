@@ -13,7 +13,9 @@ from sqlalchemy import Connection, Table, bindparam, delete, func, select
 
 from sigcrawl.records import Host
 from sigcrawl.store.reports import IMPORTED
-from sigcrawl.store.schema import meeting, meeting_host, offer, site, talk, talk_author
+from sigcrawl.store.schema.meetings import meeting, meeting_host, talk, talk_author
+from sigcrawl.store.schema.offers import offer
+from sigcrawl.store.schema.runs import site
 from sigcrawl.store.search.folding import fold_letters
 from sigcrawl.store.search.schema import POSITION_BITS, metadata, search_days, search_offers, search_talks
 from sigcrawl.store.search.terms import PRODUCT, meeting_terms, talk_terms

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from sigcrawl.store.people.institution_names import short_names
 from sigcrawl.store.search.folding import fold_letters
-from sigcrawl.store.search.institutions import short_names
 from sigcrawl.store.search.terms import Field, Needle
 
 Span = tuple[int, int]

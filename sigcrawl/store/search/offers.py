@@ -8,7 +8,8 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, case, exists, fu
 
 from sigcrawl import limits
 from sigcrawl.store.money import to_millionths
-from sigcrawl.store.schema import offer, site
+from sigcrawl.store.schema.offers import offer
+from sigcrawl.store.schema.runs import site
 from sigcrawl.store.search.filters import OfferFilter
 from sigcrawl.store.search.matching import Condition, Matches, candidates, holds
 from sigcrawl.store.search.schema import search_offers

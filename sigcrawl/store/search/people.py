@@ -7,9 +7,9 @@ from sqlalchemy import Connection
 
 from sigcrawl import limits
 from sigcrawl.records import Author
+from sigcrawl.store.people.institution_names import full_name
 from sigcrawl.store.search.filters import TalkFilter
 from sigcrawl.store.search.folding import fold_words
-from sigcrawl.store.search.institutions import full_name
 from sigcrawl.store.search.matching import Matches
 from sigcrawl.store.search.records import talk_authors
 from sigcrawl.store.search.schema import search_talks

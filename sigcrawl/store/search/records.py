@@ -9,7 +9,7 @@ from functools import cache
 from sqlalchemy import Connection, column, literal_column, select, table
 
 from sigcrawl.records import Author, Host, Kind
-from sigcrawl.store.schema import meeting_host, talk_author
+from sigcrawl.store.schema.meetings import meeting_host, talk_author
 from sigcrawl.store.search.filters import Filter, TalkFilter
 from sigcrawl.store.search.offers import offer_ids
 from sigcrawl.store.search.talks import talk_ids

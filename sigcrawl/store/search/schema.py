@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, Connection, Index, Integer, MetaData, Table, Text
 
-from sigcrawl.store.schema import Int
+from sigcrawl.store.schema.columns import Int
 from sigcrawl.store.sql import is_postgres
 
 # The low bits of a talk's key, which count through its meeting.

@@ -6,7 +6,8 @@ from sqlalchemy import Connection, bindparam, column, func, select, table
 
 from sigcrawl import limits
 from sigcrawl.records import Kind
-from sigcrawl.store.schema import meeting, offer, talk
+from sigcrawl.store.schema.meetings import meeting, talk
+from sigcrawl.store.schema.offers import offer
 from sigcrawl.store.search.records import MeetingEntry, meeting_entries, plain_numbers
 from sigcrawl.store.search.schema import search_days
 from sigcrawl.store.sql import Row, Sql

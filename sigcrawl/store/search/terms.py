@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from sigcrawl.records import Host
+from sigcrawl.store.people.institution_names import full_name, short_names, unmistakable_full_name
 from sigcrawl.store.search.filters import OfferFilter, TalkFilter
 from sigcrawl.store.search.folding import fold_words
-from sigcrawl.store.search.institutions import full_name, short_names, unmistakable_full_name
 
 _SPACES = re.compile(" ")
 _NAME_SEPARATORS = re.compile("[,、;]")

@@ -7,10 +7,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol, cast
 
+from sigcrawl.config.tomlfile import read_text
 from sigcrawl.errors import ConfigError
 from sigcrawl.page import Page
 from sigcrawl.records import Kind
-from sigcrawl.tomlfile import read_text
 from sigcrawl.wrapper.notation import REQUIRED
 
 Row = dict[str, str]

@@ -3,9 +3,8 @@
 from alembic import op
 from sqlalchemy import Column, ForeignKey, Index, LargeBinary, Text, UniqueConstraint, text
 
-from sigcrawl.store.schema import Int
+from sigcrawl.store.schema.columns import Int
 from sigcrawl.store.search.schema import create_index
-from sigcrawl.store.views import create_views
 
 revision = "0001"
 down_revision = None
@@ -15,7 +14,6 @@ def upgrade() -> None:
     _create_sites_and_runs()
     _create_pages()
     _create_records()
-    create_views(op.get_bind())
     create_index(op.get_bind())
 
 

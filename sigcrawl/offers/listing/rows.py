@@ -1,0 +1,159 @@
+"""A product's row of raw fields: its name and price, with the link, picture and stock note around them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from sigcrawl.miner.records import Record
+from sigcrawl.offers import stock
+from sigcrawl.offers.links import is_action
+from sigcrawl.offers.prices import signs
+from sigcrawl.offers.prices.money import Amount, Choice
+from sigcrawl.page import Element
+from sigcrawl.page.urls import leads_to_a_page
+
+Row = dict[str, str]
+
+_TAX_NOTES = {True: " (税込)", False: " (税抜)", None: ""}
+_ELLIPSES = ("..", "…", "・・・")
+_LATE_SOURCES = ("data-src", "data-original", "data-lazy", "data-lazy-src", "data-layzr", "data-srcset")
+_LOADS_LATE = ", ".join(f"[{name}]" for name in _LATE_SOURCES)
+_DECORATIONS = frozenset(
+    "spacer blank clear pixel trans transparent shim icon icons ico badge btn button star stars rating "
+    "loading "
+    "loader lazy lazyload lazyloading placeholder new sale soldout cart arrow line dot space".split()
+)
+_WORD = re.compile("[a-z]{3,}")
+_ONWARD = re.compile(
+    r"\W*|[A-Z-]*\d[\w-]{2,}|.*(?:詳|見る|こちら|購入|注文|detail|view|more|info|buy|shop now|option|"
+    r"voir|mehr|[$¥￥€£]\s?\d|\d\s?[円€]).*",
+    re.IGNORECASE | re.DOTALL,
+)
+_PICTURE_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp")
+# A theme may keep an unused "Sold out" badge out of sight in every card.
+_HIDDEN = "[hidden], .hidden, .hide, .d-none, span[style*='display:none'], span[style*='display: none']"
+_SMALLEST_PICTURE = 30
+_LONGEST_NOTE = 40
+
+
+@dataclass(slots=True)
+class Surroundings:
+    pictures: list[Element]
+    links: list[Element]
+    texts: Iterable[str]
+    element: Element | None = None
+    stock_cell: str | None = None
+
+    @classmethod
+    def of(cls, record: Record, headings: dict[Element, str], fields: range) -> "Surroundings":
+        """`fields` are the lines from the name to the price. A cut record may have a banner at its edge."""
+        lines = record.lines
+        if not record.element:
+            order = sorted(
+                range(len(lines)), key=lambda at: max(0, fields.start - at, at - fields.stop + 1.5)
+            )
+            lines = [lines[at] for at in order]
+        runs = [run for line in lines for run in line]
+        pictures = [run.element for run in runs if run.path.tag == "img"]
+        if record.element:
+            around = cls.within(record.element, headings)
+            around.pictures = pictures
+            return around
+        links = [link for run in runs if (link := run.element.closest("a"))]
+        return cls(pictures, links, [run.text.strip() for run in runs])
+
+    @classmethod
+    def within(cls, element: Element, headings: dict[Element, str]) -> "Surroundings":
+        around = cls(element.select("img"), element.select("a[href]"), element.stripped_strings, element)
+        if headings and element.tag == "tr":
+            for cell in element.select("td"):
+                if headings.get(cell) in stock.HEADINGS:
+                    around.stock_cell = cell.text.strip()
+        return around
+
+
+def row_of(name: str, name_element: Element, choice: Choice, around: Surroundings) -> Row | None:
+    if not choice.price.number.strip("0.,"):
+        return None
+    row = {"name": _in_full(name, name_element, around) if name.endswith(_ELLIPSES) else name}
+    row["price"] = _written(choice.price)
+    if choice.list_price:
+        row["list_price"] = _written(choice.list_price)
+    if url := _link(name_element, around):
+        row["url"] = url
+    for picture in around.pictures:
+        if source := _source(picture):
+            row["image"] = source
+            break
+    if note := around.stock_cell or _stock_note(around):
+        row["availability"] = note
+    return row
+
+
+def _written(amount: Amount) -> str:
+    sign, number = amount.sign, amount.number
+    return (sign + number if sign in signs.BEFORE else number + sign) + _TAX_NOTES[amount.tax]
+
+
+def _in_full(name: str, element: Element, around: Surroundings) -> str:
+    """A name that the page cut short, made whole from a link's title or a picture's text."""
+    titled = element.closest("[title]")
+    fuller = [titled and titled.attr("title"), *(picture.attr("alt") for picture in around.pictures)]
+    start = name.rstrip(".…・ ")
+    return next((text for text in fuller if text and " ".join(text.split()).startswith(start)), name)
+
+
+def _link(name_element: Element, around: Surroundings) -> str | None:
+    """The name's own link; else that of the picture, or one that says "details" or nothing."""
+    own = name_element.closest("a[href]")
+    if own and leads_to_a_page(href := own.attr("href") or ""):
+        return href
+    for link in _other_links(around):
+        href = link.attr("href") or ""
+        if leads_to_a_product(href):
+            return href
+    return None
+
+
+def leads_to_a_product(href: str) -> bool:
+    """As opposed to a script, a larger picture or the cart."""
+    return leads_to_a_page(href) and not href.lower().endswith(_PICTURE_FILES) and not is_action(href)
+
+
+def _other_links(around: Surroundings) -> Iterator[Element]:
+    yield from (link for picture in around.pictures if (link := picture.closest("a")) and _source(picture))
+    # A link with words of its own leads to what they name: a maker, a seller, the terms of delivery.
+    yield from (link for link in around.links if _ONWARD.fullmatch(link.text.strip()[:40]))
+
+
+def _source(picture: Element) -> str | None:
+    """A picture's address, unless it is an icon or a spacer. One that loads late keeps it aside."""
+    attr = picture.attr
+    size = attr("height") or attr("width")
+    if size and len(size) < 3 and size.isdecimal() and int(size) < _SMALLEST_PICTURE:
+        return None
+    for name in (*_LATE_SOURCES, "src") if picture.matches(_LOADS_LATE) else ("src", "srcset"):
+        source = attr(name)
+        if source and (source := source.strip()) and not source.startswith("data:"):
+            if name.endswith("set"):
+                source = source.split()[0].rstrip(",")
+            file_name = source[source.rfind("/") + 1 :]
+            # A long file name is a product's, though "star" or "line" be in it.
+            is_decoration = len(file_name) < 24 and not _DECORATIONS.isdisjoint(
+                _WORD.findall(file_name.lower())
+            )
+            if not is_decoration and "/icon" not in source:
+                return source
+    return None
+
+
+def _stock_note(around: Surroundings) -> str | None:
+    for text in around.texts:
+        if len(text) <= _LONGEST_NOTE and stock.availability_in(text):
+            hidden = around.element.select(_HIDDEN) if around.element else ()
+            if not any(text in element.text for element in hidden):
+                return text
+    for picture in around.pictures[1:]:
+        if (text := picture.attr("alt") or "") and len(text) < 14 and stock.availability_in(text):
+            return text
+    return None

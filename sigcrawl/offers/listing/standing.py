@@ -1,0 +1,172 @@
+"""Whether a part of a page is its main content, or a side bar, a ranking or a recommendation."""
+
+import re
+from functools import cached_property
+from itertools import pairwise, takewhile
+
+from sigcrawl.miner.records import Layout, children
+from sigcrawl.miner.regions import Anchors, Region
+from sigcrawl.offers.listing import landmarks
+from sigcrawl.offers.listing.headings import ANY_HEADING, Headings
+from sigcrawl.offers.listing.landmarks import Standing, size
+from sigcrawl.offers.paging.next_link import next_page
+from sigcrawl.offers.paging.page_numbers import names_of
+from sigcrawl.page import Element, Page
+
+_AFTER_A_HEADING = f":scope > :is({ANY_HEADING}) + *"
+_OUT_OF_SIGHT = "[hidden], [style*='display:none'], [style*='display: none']"
+_CARD_EDGE = ":is(article, li, main) :is(header, footer)"
+_CONTENT = re.compile(r"main|content|cent(?:er|re)|primary", re.IGNORECASE)
+_RANKING = re.compile(r"ランキング|売れ筋|ranking|best ?sell|top \d", re.IGNORECASE)
+_BY_PRICE = re.compile(
+    r"[安高低]い順|価格順|"
+    r"^\s*(?:(?:sort )?by )?(?:price|preis|prix|precio|preço)\W*(?:$|low|asc|auf|croi)|lowest price",
+    re.IGNORECASE,
+)
+_NOT_CONTENT = "a, label, button, select, script, style, noscript, template, svg, nav, aside, footer"
+_MOST_OF_THE_PAGE = 0.7
+_MOST_OF_THE_WORDS = 0.5
+MOST_SUGGESTIONS = 20
+
+
+class Standings:
+    def __init__(self, page: Page, anchors: Anchors) -> None:
+        self.headings = Headings(page, anchors)
+        self._page = page
+        self._by_name: dict[Element, Standing] = {page.root: Standing.UNMARKED}
+        self._widest: dict[Element, Element | None] = {}
+
+    def of(self, row: Element, alone: bool) -> Standing:
+        """Among other rows, a row's own classes (such as "featured") say nothing of the list."""
+        return self._named(row if alone else self._parent(row)).joined(self.headings.over(row))
+
+    def sort(self, region: Region, layout: Layout) -> dict[Standing, list[Element]]:
+        """A region's rows by their standing, in page order."""
+        placed: list[tuple[Standing, list[Element]]] = []
+        for parent, rows in region.blocks.items():
+            headed = set(parent.select(_AFTER_A_HEADING)) if layout is Layout.ELEMENTS else ()
+            starts = [0, *(at for at, row in enumerate(rows) if at and row in headed)] if headed else [0]
+            alone = len(region.rows) == 1 or rows[0] is parent
+            placed += [(self.of(rows[at], alone), rows[at:end]) for at, end in pairwise([*starts, len(rows)])]
+        # Later sections of the main content have headings of their own, which mark nothing.
+        unmarked = (
+            Standing.MAIN if any(standing is Standing.MAIN for standing, _ in placed) else Standing.UNMARKED
+        )
+        parts: dict[Standing, list[Element]] = {}
+        for standing, rows in placed:
+            parts.setdefault(unmarked if standing is Standing.UNMARKED else standing, []).extend(rows)
+        return parts
+
+    def may_stand_alone(self, name: Element, price: Element) -> bool:
+        """Whether a lone name and price are a product, and not a heading or a side bar's first entry."""
+        heading = name.closest(ANY_HEADING)
+        said = heading and not heading.select_one("a") and self.headings.says(heading)
+        if said and said is not Standing.UNMARKED:
+            return False
+        fields = (
+            self._parent(edge) if (edge := field.closest(_CARD_EDGE)) else field for field in (name, price)
+        )
+        return all(self._named(field) is not Standing.ASIDE for field in fields)
+
+    def may_be_mismarked(self, rows: list[Element], standing: Standing) -> bool:
+        """Whether records that are marked as a side bar or a ranking are what the page is for."""
+        frames = self._frames_around(rows[0])
+        if self._main and self._main not in rows[0].ancestors and (frames or len(rows) <= MOST_SUGGESTIONS):
+            return False
+        if next_page(self._page) or _RANKING.search(self._page.title):
+            return True
+        if any(map(self._has_a_rival, frames)):
+            return False
+        if self.share_of(rows) > (0.3 if standing is Standing.ASIDE else 0.6):
+            return True
+        if len(rows) > 2 * MOST_SUGGESTIONS:
+            return True
+        return not frames and (self._can_be_sorted or self.are_the_content(rows))
+
+    @cached_property
+    def _can_be_sorted(self) -> bool:
+        """A choice of order by price is offered for a listing, and never for suggestions."""
+        return any(_BY_PRICE.search(option.text) for option in self._page.root.select("option"))
+
+    def are_the_content(self, rows: list[Element]) -> bool:
+        """Whether, menus apart, the page says little else. Long menus make any listing's share small."""
+        inside = {*rows, *(inner for row in rows for inner in row.iter_elements())}
+        menus = self._page.root.select(_NOT_CONTENT)
+        outermost = (
+            menu for menu in menus if menu not in inside and not self._parent(menu).closest(_NOT_CONTENT)
+        )
+        return sum(map(size, rows)) > _MOST_OF_THE_WORDS * (size(self._page.root) - sum(map(size, outermost)))
+
+    def is_in_the_frame(self, element: Element) -> bool:
+        return any(not self._holds_the_content(frame) for frame in self._frames_around(element))
+
+    def _frames_around(self, element: Element) -> list[Element]:
+        around = takewhile(lambda node: node is not self._page.root, element.ancestors)
+        return [node for node in around if type(node) is Element and landmarks.is_named_for_the_frame(node)]
+
+    def share_of(self, elements: list[Element]) -> float:
+        return sum(map(size, elements)) / self.page_size
+
+    @cached_property
+    def page_size(self) -> int:
+        root = self._page.root
+        return max(1, size(root) - sum(map(size, root.select("script, style, select"))))
+
+    @cached_property
+    def _main(self) -> Element | None:
+        root = self._page.root
+        if main := root.select_one("main, [role=main]"):
+            return main
+        named = root.select_one("#main")
+        return named if named and self.share_of([named]) > 0.1 else None
+
+    def _parent(self, element: Element) -> Element:
+        parent = element.parent
+        return parent if isinstance(parent, Element) and element is not self._page.root else self._page.root
+
+    def _named(self, element: Element) -> Standing:
+        if element not in self._by_name:
+            self._by_name[element] = self._named(self._parent(element)).joined(self._own_name(element))
+        return self._by_name[element]
+
+    def _own_name(self, element: Element) -> Standing:
+        if landmarks.is_named_for_the_frame(element) and not self._holds_the_content(element):
+            return Standing.ASIDE
+        if landmarks.is_a_narrow_column(element):
+            return Standing.ASIDE
+        standing = landmarks.named_standing(element)
+        if standing is Standing.ASIDE and landmarks.WORDS[Standing.SUGGESTED].search(self.headings.subject):
+            return Standing.UNMARKED
+        if element.matches(_OUT_OF_SIGHT):
+            standing = standing.joined(Standing.SHOWCASE)
+        is_marked = standing in (Standing.ASIDE, Standing.SHOWCASE)
+        return Standing.UNMARKED if is_marked and element.select_one("main, h1") else standing
+
+    def _holds_the_content(self, element: Element) -> bool:
+        """A wrapper may be named for the frame around it, and the right-hand column may be the main one."""
+        if self._main and self._main not in element.ancestors:
+            return element is self._main or element in self._main.ancestors
+        if self.share_of([element]) > _MOST_OF_THE_PAGE and not self._has_a_rival(element):
+            return True
+        if element.tag in landmarks.FRAME_TAGS:
+            return False
+        heading = self.headings.first_rank
+        if heading and not heading.select_one("a, img") and element in heading.ancestors:
+            return True
+        is_by_place = not landmarks.is_named_a_side_bar(element)
+        return is_by_place and element is self._widest_child(self._parent(element))
+
+    def _has_a_rival(self, element: Element) -> bool:
+        """A side bar is still one when the content beside it is nearly empty."""
+        widest = self._widest_child(self._parent(element))
+        return bool(
+            widest and widest is not element and _CONTENT.search(f"{widest.tag} {names_of([widest])}")
+        )
+
+    def _widest_child(self, parent: Element) -> Element | None:
+        """The one that is named as the content, or else holds the most text. None for an only child."""
+        if parent not in self._widest:
+            found = [child for child in children(parent) if child.tag not in ("script", "style")]
+            named = [child for child in found if _CONTENT.search(f"{child.tag} {names_of([child])}")]
+            self._widest[parent] = max(named or found, key=size) if len(found) > 1 else None
+        return self._widest[parent]

@@ -1,0 +1,1 @@
+"""Finding each product's name."""

@@ -1,0 +1,1 @@
+"""How a listing goes on: its next page."""

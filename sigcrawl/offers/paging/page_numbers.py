@@ -1,0 +1,138 @@
+"""Rows of page numbers: which page this is, and which link leads to the one after."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from sigcrawl.page import Element, Page
+from sigcrawl.page.urls import canonical_url, leads_to_a_page, web_url
+
+PAGE_NUMBER = re.compile(
+    r"(?:[?&;](?!\w*(?:per|size|limit|count))(?:p|pg|pn|pno|pgn|pag[a-z_]*|[a-z]+_?page)=|"
+    r"/(?:page|p)[/_-]?)(\d{1,6})(?!\d)",
+    re.IGNORECASE,
+)
+_OFFSET = re.compile(r"[?&;](?:start|offset|from|skip)=\d", re.IGNORECASE)
+_NUMERAL = re.compile(r"[\[(|]?\s*(?:(?:go to )?page\s*)?(\d{1,5})\s*(?:ページ目?|[\])|])?", re.IGNORECASE)
+_RANGE = re.compile(r"(?<![\d,.])(\d{1,5}) ?[-–~〜～] ?(\d{1,5})(?![\d,.])")
+_LONE_NUMBER = re.compile(r"(?<![\d,.])\d{1,5}(?![\d,.])")
+_OTHER_NUMBERS = re.compile(r"size|swatch|rating|star(?!t)|month|year|date|archive|price", re.IGNORECASE)
+_CURRENT = re.compile(
+    r"(?<![a-z])(?<!not-)(?<!non-)(?:current|active|selected|on\b|now\b|here\b)", re.IGNORECASE
+)
+_MOST_ENTRIES = 400
+
+
+class Pager(NamedTuple):
+    following: str | None
+    current: int | None = None  # given only if the link to page 2 says 2, so that links can be set against it
+
+
+def pagers(labelled: list[tuple[Element, str]], page: Page) -> Iterator[Pager]:
+    rows: dict[Element, dict[int, Element]] = defaultdict(dict)
+    for link, label in labelled:
+        if numeral := _NUMERAL.fullmatch(label):
+            if row := _row_around(link, label):
+                rows[row].setdefault(int(numeral[1]), link)
+        elif (span := _RANGE.fullmatch(label.strip("[]件"))) and _follows_the_shown_range(
+            link, label, int(span[1])
+        ):
+            yield Pager(href_of(link))
+    for row, links in rows.items():
+        if pager := _pager(row, links, page):
+            yield pager
+    for option in page.root.select(
+        "select[onchange] option[selected] + option[value*='/'], option[selected] + option[value^='?']"
+    ):
+        chosen = option.parent and option.parent.select_one("option[selected]")
+        numbers = [_NUMERAL.fullmatch(each.text.strip()) for each in (chosen or option, option)]
+        if numbers[0] and numbers[1] and int(numbers[1][1]) == int(numbers[0][1]) + 1:
+            yield Pager(option.attr("value"))
+
+
+def is_paged(href: str) -> bool:
+    return bool(PAGE_NUMBER.search(href) or _OFFSET.search(href))
+
+
+def href_of(link: Element) -> str:
+    return (link.attr("href") or "").strip()
+
+
+def names_of(elements: list[Element]) -> str:
+    return " ".join(f"{element.attr('class') or ''} {element.attr('id') or ''}" for element in elements)
+
+
+def _pager(row: Element, links: dict[int, Element], page: Page) -> Pager | None:
+    shown = [int(number) for number in _LONE_NUMBER.findall(_text_of(row))]
+    in_step = {
+        number
+        for one, other in pairwise(shown)
+        if other == one + 1 and (one in links or other in links)
+        for number in (one, other)
+    }
+    if not in_step or row.closest("[class*=calendar i], [id*=calendar i]"):
+        return None
+    marked = min((number for number in in_step if _is_current(links.get(number))), default=None)
+    current = marked or _odd_one_out(links) or _by_address(links, page)
+    if current is None:
+        return None
+    following = href_of(links[current + 1]) if current + 1 in links else None
+    if following and not is_paged(following) and _OTHER_NUMBERS.search(f"{following} {names_of([row])}"):
+        return None
+    numbered = ((number, PAGE_NUMBER.search(href_of(link))) for number, link in links.items())
+    agree = {int(found[1]) == number for number, found in numbered if found}
+    return Pager(following, current if agree == {True} else None)
+
+
+def _row_around(link: Element, label: str) -> Element | None:
+    for node in islice(link.ancestors, 4):
+        if isinstance(node, Element) and len("".join(islice(node.stripped_strings, 4))) > len(label):
+            return node
+    return None
+
+
+def _text_of(row: Element) -> str:
+    return " ".join(islice(row.stripped_strings, _MOST_ENTRIES))[: 10 * _MOST_ENTRIES]
+
+
+def _follows_the_shown_range(link: Element, label: str, start: int) -> bool:
+    """As "21-40" follows a "1-20" that is no link."""
+    row = _row_around(link, label)
+    if row is None or _OTHER_NUMBERS.search(href_of(link)):
+        return False
+    linked = {span for other in row.find_all("a", limit=40) for span in _RANGE.findall(other.text)}
+    return any(int(span[1]) + 1 == start and span not in linked for span in _RANGE.findall(_text_of(row)))
+
+
+def _is_current(link: Element | None) -> bool:
+    if link is None or link.attr("aria-current") not in (None, "false") or not leads_to_a_page(href_of(link)):
+        return True
+    return bool(
+        _CURRENT.search(names_of([link, link.parent] if isinstance(link.parent, Element) else [link]))
+    )
+
+
+def _odd_one_out(links: dict[int, Element]) -> int | None:
+    """Where every number is a link, the current one is set differently."""
+    looks = {
+        number: (
+            link.attr("class"),
+            link.attr("style"),
+            not (link.select_one("b, strong") or link.closest("b, strong")),
+        )
+        for number, link in links.items()
+    }
+    counts = Counter(looks.values())
+    odd = [number for number, look in looks.items() if counts[look] == 1]
+    return odd[0] if len(odd) == 1 and len(counts) == 2 and {odd[0] - 1, odd[0] + 1} & links.keys() else None
+
+
+def _by_address(links: dict[int, Element], page: Page) -> int | None:
+    """Where nothing marks it: the number that leads here. With no page number, this is page 1."""
+    here = canonical_url(page.url or "")
+    for number, link in links.items():
+        if page.url and canonical_url(web_url(href_of(link), page) or "") == here:
+            return number
+    return 1 if 1 in links and 2 in links and is_paged(href_of(links[2])) and not is_paged(here) else None

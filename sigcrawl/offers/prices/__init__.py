@@ -1,0 +1,1 @@
+"""Finding amounts of money, and telling the price from the others."""

@@ -1,0 +1,182 @@
+"""The text that says it is a price: an amount with a sign, or a number that a heading or a class explains."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice, zip_longest
+
+from sigcrawl.miner.regions import Anchors, in_page_order
+from sigcrawl.offers.listing.columns import column_headings
+from sigcrawl.offers.prices import cues, money, signs
+from sigcrawl.page import Element, Run
+from sigcrawl.page.search import TextNodes
+
+_SIGNS = signs.any_of(signs.CURRENCIES)
+_SYMBOLS = {sign for sign in signs.CURRENCIES if len(sign) == 1} | set("￥＄￡＼")
+# One class of characters is far quicker to search for than the many signs that are written in letters.
+_SYMBOL_HINT = re.compile(f"[{re.escape(''.join(sorted(_SYMBOLS)))}税価体額段料代价價格]")
+_LETTER_HINT = re.compile(f"{_SYMBOL_HINT.pattern}|{_SIGNS}|Pri[cjx]|pri[cjx]|PRI[CX]|Pre[icçz]|Cena")
+_WESTERN_HEADING = "th, tr:first-child > td, tr:first-child + tr > td"
+_LONE_SIGN = re.compile(rf"(?:^|[\s:：])(?:{_SIGNS}|[￥＄￡＼])$|^万?(?:{_SIGNS})(?:$|[\W税]|から|より)")
+_PRICE_HEADING = re.compile(
+    rf"{cues.PRICE_WORD}|税込|税抜|本体|"
+    rf"^\W*(?:円|cost|each|(?:inc|ex)\w*\W+(?:vat|tax|gst)|(?-i:{_SIGNS}))\W*$",
+    re.IGNORECASE,
+)
+_MONEY_HEADING = re.compile(rf"{_PRICE_HEADING.pattern}|^(?:送料|手数料|配送料|運賃)$", re.IGNORECASE)
+_NUMBER = re.compile(
+    rf"(?:\w{{0,4}}(?:{cues.PRICE_WORD}|"
+    rf"税込)[^\d]{{0,8}})?[@＠]?\d[\d,，. ]{{0,12}}[-－~〜～]?(?:\W?税\w{{1,2}}\W?)?",
+    re.IGNORECASE,
+)
+# In an element that is named for a price, a few letters or marks beside the number are a sign not known here.
+_ODDLY_SIGNED = re.compile(r"(?:[^\d%％(]{1,4}\s?)?\d[\d,. ]{0,12}(?:[^\d%％)]{1,5})?")
+_CELL = re.compile(r"[@＠]?\d[\d,，. ]{0,12}(?:[^\w%％]\D{0,2}.{0,12}|税\w{1,2})?")
+_DIGIT = re.compile(r"\d")
+_NAMED_PRICE = "[class*=rice], [itemprop=price]"
+_NAMED_MONEY = ", ".join(
+    f"[class*={word} i]"
+    for word in "price cost amount money preis prix prezzo precio preco prijs cena kakaku".split()
+)
+_SHORT = 20
+
+# At the end of its line, but for codes that follow it: a round number, or one grouped or with cents.
+_LIKE_MONEY = re.compile(
+    r"[1-9](?<![^\s…・:：@].)(?:\d{0,2}(?:,\d{3})+(?:\.\d\d)?|\d{1,3}0|\d{0,3}[.,]\d\d|"
+    r"\d{0,2}[ .]\d{3},\d\d|[\d .]{0,6}(?=[,:/][-–]))(?:[-－/][-\d,/]{0,16}|[,:][-–]+|\s?[?\x80\ufffd])?\s*$",
+    re.MULTILINE,
+)
+_SPEAKS_OF_PRICES = re.compile(
+    rf"{cues.PRICE_WORD}|税込|税別|税抜|単位\W?円|カート|買い?物|\b(?:cart|basket|bag|warenkorb|panier|"
+    r"winkelwagen|carrito|carrinho|carrello|koszyk\w*|košík\w*|varukorg\w*|buy|order)\b|\d[,:/]-$",
+    re.IGNORECASE,
+)
+_LONGEST_LINE = 100
+_FEWEST_IN_A_LIST = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Prices:
+    anchors: Anchors
+    texts: dict[Element, list[str]]  # each holder's anchors
+    unsigned: set[Element]  # hold a price that has no sign
+    headings: dict[Element, str]  # of table cells, where a table has a price column
+
+
+def find_prices(nodes: TextNodes, lettered: bool) -> Prices:
+    """With `lettered`, also the amounts whose sign is written in letters, which take longer to look for."""
+    found = list(nodes.find(_LETTER_HINT if lettered else _SYMBOL_HINT))
+    counts = [_count_prices(text) for text, _ in found]
+    if not lettered:
+        found += _western_headings(nodes.root)
+    holders: list[Element] = []
+    texts: dict[Element, list[str]] = {}
+    captions: list[Element] = []
+    for (text, element), count in zip_longest(found, counts):
+        if count:
+            holders += [element] * count
+            texts.setdefault(element, []).append(text)
+        elif len(text) < _SHORT and _MONEY_HEADING.search(_spaced(text)):
+            captions.append(element)
+    headings = column_headings(captions, _MONEY_HEADING)
+    if unsigned := _unsigned(nodes.root, headings, captions, holders):
+        holders = in_page_order(nodes.root, holders + unsigned)
+    return _prices(nodes, holders, texts, set(unsigned), headings)
+
+
+def _western_headings(root: Element) -> list[tuple[str, Element]]:
+    cells = (cell for cell in root.iter_elements(("th", "td")) if cell.matches(_WESTERN_HEADING))
+    return [
+        (text, cell) for cell in cells if not cell.select_one("td") and (text := cell.text.strip()).isascii()
+    ]
+
+
+def _prices(
+    nodes: TextNodes,
+    holders: list[Element],
+    texts: dict[Element, list[str]],
+    unsigned: set[Element],
+    headings: dict[Element, str],
+) -> Prices:
+    @cache
+    def anchors_in(holder: Element) -> set[str]:
+        """As whole text nodes, and as the lines that a `<pre>` makes of them."""
+        return {_spaced(part) for text in texts[holder] for part in (text, *text.splitlines())}
+
+    def shows(run: Run) -> bool:
+        return run.element not in texts or _spaced(run.text) in anchors_in(run.element)
+
+    return Prices(Anchors(nodes.root, holders, shows), texts, unsigned, headings)
+
+
+def find_unsigned_prices(nodes: TextNodes) -> Prices:
+    """The last resort, for a page that speaks of prices and writes them as plain numbers."""
+    found = nodes.find(_LIKE_MONEY)
+    lines = [
+        (line, element)
+        for text, element in found
+        for line in text.splitlines()
+        if len(line) < _LONGEST_LINE and _LIKE_MONEY.search(line.strip())
+    ]
+    if sum(1 if "," in line or "." in line else 0.4 for line, _ in lines) < _FEWEST_IN_A_LIST or not any(
+        nodes.find(_SPEAKS_OF_PRICES)
+    ):
+        lines = []
+    lines = max(lines, _named_numbers(nodes.root), key=len)
+    texts: dict[Element, list[str]] = {}
+    for line, element in lines:
+        texts.setdefault(element, []).append(line)
+    return _prices(nodes, [element for _, element in lines], texts, set(texts), {})
+
+
+def _named_numbers(root: Element) -> list[tuple[str, Element]]:
+    numbers: dict[Element, str] = {}
+    for element in root.select(_NAMED_MONEY):
+        texts = list(islice(element.stripped_strings, 6))
+        if _ODDLY_SIGNED.fullmatch("".join(texts)):
+            numbers.setdefault(*_holder_of_digits(element, texts))
+    return [(text, holder) for holder, text in numbers.items()]
+
+
+def _holder_of_digits(element: Element, texts: list[str]) -> tuple[Element, str]:
+    digits = next(text for text in texts if _DIGIT.search(text))
+    inner = [inner for inner in element.select("*") if digits in inner.text]
+    return inner[-1] if inner else element, digits
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _count_prices(text: str) -> int:
+    spots = money.spots(text) if _DIGIT.search(text) else ()
+    if not spots:
+        return len(text) < _SHORT and bool(_LONE_SIGN.search(text))
+    if "\n" in text:
+        return sum(any(spot.kind for spot in money.spots(line)) for line in text.splitlines()) or 1
+    return any(spot.kind for spot in spots)
+
+
+def _unsigned(
+    root: Element, headings: dict[Element, str], captions: list[Element], signed: list[Element]
+) -> list[Element]:
+    """The elements with a plain number in a price column, in a price class, or by a caption."""
+    priced = {heading for heading in set(headings.values()) if _PRICE_HEADING.search(heading)}
+    in_columns = {cell for cell, heading in headings.items() if heading in priced}
+    captioned = [
+        around for caption in captions for around in (caption, caption.parent) if type(around) is Element
+    ]
+    parents = {holder.parent for holder in signed}
+    near_a_sign = {
+        *signed,
+        *parents,
+        *(parent.parent for parent in parents if isinstance(parent, Element) and parent.tag != "tr"),
+    }
+    found = []
+    for element in {*in_columns, *root.select(_NAMED_PRICE), *captioned} - near_a_sign:
+        if element.tag != "td" and element.parent in near_a_sign:
+            continue
+        texts = list(islice(element.stripped_strings, 6))
+        if (_CELL if element in in_columns else _NUMBER).fullmatch("".join(texts)):
+            found.append(_holder_of_digits(element, texts)[0])
+    return list(set(found))

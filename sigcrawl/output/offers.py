@@ -1,0 +1,22 @@
+"""A shop's page as JSON."""
+
+from typing import Any
+
+from sigcrawl.records import Listing, Offer
+
+
+def listing_json(listing: Listing) -> dict[str, Any]:
+    return {"offers": list(map(_offer, listing.offers)), "next": listing.next}
+
+
+def _offer(offer: Offer) -> dict[str, Any]:
+    return {
+        "name": offer.name,
+        "price": f"{offer.price:f}",
+        "currency": offer.currency,
+        "url": offer.url,
+        "image": offer.image,
+        "list_price": None if offer.list_price is None else f"{offer.list_price:f}",
+        "tax_included": offer.tax_included,
+        "availability": offer.availability,
+    }

@@ -1,0 +1,36 @@
+"""A shop's page and its offers."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+Availability = Literal["in_stock", "out_of_stock", "preorder"]
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    name: str
+    price: Decimal
+    currency: str | None = None
+    url: str | None = None
+    image: str | None = None
+    list_price: Decimal | None = None
+    tax_included: bool | None = None
+    availability: Availability | None = None
+    gtin: str | None = None  # JAN, EAN, UPC or ISBN, with its check digit verified
+
+
+@dataclass(frozen=True, slots=True)
+class SoldOut:
+    """A product that is still listed, with a sold-out note or a zero in place of its price."""
+
+    name: str
+    url: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    offers: tuple[Offer, ...]
+    next: str | None = None
+    sold_out: tuple[SoldOut, ...] = ()
+    is_product: bool = False  # one product's own page

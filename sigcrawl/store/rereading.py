@@ -1,0 +1,113 @@
+"""Reading the stored sources anew on every core, while this process writes the results."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from dataclasses import dataclass, field, replace
+
+from sigcrawl.errors import Exit, UnreadablePageError
+from sigcrawl.extraction import read_page
+from sigcrawl.output import drift_message
+from sigcrawl.store.reports import Ending, Problem, SiteKey, SiteReport
+from sigcrawl.store.sources import StoredPage, stored_pages
+from sigcrawl.store.visiting import Reread, Visit, count_records
+from sigcrawl.store.writing import Store
+from sigcrawl.wrapper import Formats
+
+_BATCHES_A_WORKER = 3
+
+_formats = Formats()  # a worker's, sent once
+
+
+@dataclass(slots=True)
+class _Batch:
+    rereads: list[Reread] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def reread_sites(
+    store: Store, sites: Sequence[SiteKey], formats: Formats, jobs: int | None
+) -> Iterator[SiteReport]:
+    run_id = store.start_run("reextract")
+    jobs = jobs or os.cpu_count() or 1
+    with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(formats,)) as pool:
+        visit: Visit | None = None
+        problems: list[Problem] = []
+        for site, batch in _read_ahead(pool, _work(store, sites), jobs * _BATCHES_A_WORKER):
+            visit = visit or store.open_site(run_id, site, crawled=False)
+            if batch:
+                visit.reread(batch.rereads)
+                problems += batch.problems
+            else:
+                ending = Ending(complete=False, attention=bool(problems), problems=problems)
+                yield replace(visit.close(ending), doubts=tuple(problems))
+                visit, problems = None, []
+    store.finish_run(run_id)
+
+
+def _work(store: Store, sites: Sequence[SiteKey]) -> Iterator[tuple[SiteKey, list[StoredPage] | None]]:
+    """None ends a site."""
+    for site in sites:
+        for pages in stored_pages(store.database, site):
+            yield site, pages
+        yield site, None
+
+
+def _read_ahead(
+    pool: ProcessPoolExecutor, work: Iterator[tuple[SiteKey, list[StoredPage] | None]], most: int
+) -> Iterator[tuple[SiteKey, _Batch | None]]:
+    """In order. `Executor.map` would load every source at once."""
+    waiting: deque[tuple[SiteKey, Future[_Batch | None]]] = deque()
+    for site, pages in work:
+        waiting.append((site, pool.submit(_read, site, pages)))
+        if len(waiting) >= most:
+            site, future = waiting.popleft()
+            yield site, future.result()
+    for site, future in waiting:
+        yield site, future.result()
+
+
+def _start_worker(formats: Formats) -> None:
+    global _formats
+    _formats = formats
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would wait for work for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(Exit.FAILED)
+
+
+def _read(site: SiteKey, pages: list[StoredPage] | None) -> _Batch | None:
+    if pages is None:
+        return None
+    batch = _Batch()
+    for stored in pages:
+        # A file imported with no address is read as it was then, with its links as written.
+        page = stored.source.page(stored.url.partition("#")[0] if stored.url.startswith("http") else None)
+        try:
+            if site.within:
+                from sigcrawl.page.selectors import narrow
+
+                narrow(page, site.within)
+            reading = read_page(page, site.kind, _formats)
+        except UnreadablePageError as error:
+            batch.problems.append(Problem("unreadable", stored.url, str(error)))
+            continue
+        if reading.drift:
+            batch.problems.append(Problem("drift", None, drift_message(reading.drift, site.kind, stored.url)))
+        if stored.records and not count_records(reading):
+            batch.problems.append(
+                Problem("emptied", stored.url, f"no {site.kind} are found now; the stored ones are kept")
+            )
+        batch.rereads.append(
+            Reread(stored.page_id, stored.url, stored.source_id, stored.source.fetched_at, reading)
+        )
+    return batch

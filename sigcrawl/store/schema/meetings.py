@@ -1,0 +1,89 @@
+"""What each page said of a meeting, and the meetings and talks derived from that."""
+
+from sqlalchemy import (
+    Column,
+    Index,
+    Table,
+    Text,
+)
+
+from sigcrawl.store.schema.columns import Int, key, metadata, optional, reference, required
+
+account = Table(
+    "account",  # one page's account of one meeting
+    metadata,
+    key("account_id"),
+    reference("page", index=True),
+    reference("source"),
+    Column("meeting_id", Int, index=True),
+    required("is_current", Int),  # 0 once the address has moved on to another meeting
+    *optional("series", "number", kind=Int),  # lets a search for kin skip the rest of a numbered series
+    required("extracted_by"),
+    required("outline"),  # JSON: what tells one meeting from another
+    required("talks"),  # JSON
+    sqlite_autoincrement=True,
+)
+
+account_key = Table(
+    "account_key",  # finds the accounts that may describe the same meeting
+    metadata,
+    Column("key", Int, primary_key=True),
+    Column("day", Int, primary_key=True),
+    Column("account_id", Int, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+meeting = Table(
+    "meeting",
+    metadata,
+    key("meeting_id"),
+    reference("site", index=True),
+    *optional("society", "title"),
+    Column("start_date", Text, index=True),
+    *optional("end_date", "venue"),
+    required("url"),
+    required("first_seen"),
+    required("first_run", Int),
+    sqlite_autoincrement=True,
+)
+
+meeting_host = Table(
+    "meeting_host",
+    metadata,
+    reference("meeting", primary_key=True),
+    Column("position", Int, primary_key=True),  # from 1
+    Column("sig", Text),
+    Column("number", Int),
+    required("site_id", Int),
+    Column("stated_sig", Text),  # as the page spelled it; `sig` is the site's usual spelling
+    Index("meeting_host_by_site", "site_id"),
+    sqlite_with_rowid=False,
+)
+
+talk = Table(
+    "talk",
+    metadata,
+    key("talk_id"),
+    reference("meeting", index=True),
+    required("position", Int),  # from 1
+    *optional("date", "start", "session"),
+    required("title"),
+    *optional("authors", "speaker", "affiliations"),  # joined, for the view
+    required("status"),
+    required("url"),
+    required("extracted_by"),
+    required("first_seen"),
+    Column("abstract", Text),
+    sqlite_autoincrement=True,
+)
+
+talk_author = Table(
+    "talk_author",
+    metadata,
+    reference("talk", primary_key=True),
+    Column("position", Int, primary_key=True),  # from 1
+    required("name"),
+    Column("affiliation", Text),
+    required("speaker", Int),
+    sqlite_with_rowid=False,
+)

@@ -1,0 +1,1 @@
+"""A program page as labelled lines, and the search over them."""

@@ -1,0 +1,215 @@
+"""Each talk's day, time, session and abstract, from the pieces around it and from its table's headings."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import takewhile
+
+from sigcrawl.miner.grid import Cell
+from sigcrawl.page import Element
+from sigcrawl.talks.grammar import Record
+from sigcrawl.talks.layout.lines import HEADINGS
+from sigcrawl.talks.pieces import Piece
+from sigcrawl.talks.titles import NOT_A_TITLE, SESSION, is_prose, title_score
+
+_MOST_SESSION = 80
+_LEAST_ABSTRACT = 60
+_HEADING_LINES = 4  # a cell that holds more is part of the page's layout
+
+
+@dataclass(slots=True)
+class Setting:
+    day: str = ""
+    slot: Piece | None = None  # the piece that gives the time
+    session: str = ""
+
+
+class Timetable:
+    """The setting of every piece: what the nearest day, time and session before it say."""
+
+    def __init__(self, pieces: list[Piece], records: list[Record]) -> None:
+        self._pieces = pieces
+        self._at = {piece: at for at, piece in enumerate(pieces)}
+        self._owner = {member.piece: record for record in records for _, member in record.members}
+        sizes = Counter(piece.line.cell for piece in pieces)
+        brief = [piece for piece in pieces if piece.line.cell and sizes[piece.line.cell] <= _HEADING_LINES]
+        self._days = _Headings([piece for piece in brief if piece.day])
+        self._times = _Headings([piece for piece in brief if piece.time and not piece.text])
+        self._settings = self._read_on()
+        self._times_follow = bool(records) and self.setting(records[0].members[0][1].piece).slot is None
+        self._records = {record: self._setting_of(record) for record in records}
+        self._sharing = Counter(self._track(record) for record in records)
+
+    def setting(self, piece: Piece) -> Setting:
+        read = self._settings[self._at[piece]]
+        if piece.line.cell is None:
+            return read
+        day = self._days.beside(piece) or self._days.above(piece)
+        in_cell = read.slot is not None and read.slot.line.cell is piece.line.cell
+        slot = read.slot if in_cell else self._times.beside(piece) or read.slot
+        return Setting(day.day if day else read.day, slot, read.session)
+
+    def fields(self, record: Record) -> dict[str, str]:
+        setting = self._records[record]
+        alone = setting.slot and self._sharing[self._track(record)] == 1
+        return {
+            "date": setting.day,
+            "time": setting.slot.time if setting.slot and alone else "",
+            "session": setting.session,
+            "abstract": _abstract(self._following(record)),
+        }
+
+    def is_scheduled(self, record: Record) -> bool:
+        return self._records[record].slot is not None
+
+    def _read_on(self) -> list[Setting]:
+        settings = []
+        current = Setting()
+        heads_one = False
+        rank = day_rank = ""  # a heading of this rank ends the day
+        for piece in self._pieces:
+            free = piece not in self._owner
+            tag = piece.line.tag
+            if piece.day and piece.field != "time" and not self._days.heads_column(piece):
+                if piece.day != current.day:
+                    current = Setting(piece.day)
+                day_rank = f"h{int(tag[1]) - 1}" if tag in HEADINGS else min(rank, "h3")
+            elif piece.field == "dates" and free and current.slot is None:
+                current = Setting(piece.day)
+            elif tag in HEADINGS and tag <= day_rank and free and not (piece.time or _session(piece)):
+                current = Setting()
+            rank = tag if tag in HEADINGS else rank
+            if piece.time and piece.field in ("", "title", "people", "officials"):
+                is_event = free and _is_event(piece)
+                ends = is_event or (heads_one and piece.cohesion < 0)
+                current = Setting(current.day, None if is_event else piece, "" if ends else current.session)
+            elif free and current.slot and _ends_slot(current.slot, piece):
+                current = Setting(current.day, None, current.session)
+            if free and (session := _session(piece)):
+                current = Setting(current.day, current.slot, session)
+                heads_one = not piece.text and piece.cohesion > 0  # such as 招待講演 within a row
+            settings.append(current)
+        return settings
+
+    def _setting_of(self, record: Record) -> Setting:
+        own = [member.piece for _, member in record.members]
+        setting = self.setting(own[0])
+        span = self._pieces[self._at[own[0]] : self._at[own[-1]] + 1]
+        span = [piece for piece in span if self._owner.get(piece, record) is record]
+        after = [piece for piece in self._following(record)[:6] if piece.field in ("time", "dates")]
+        if self._times_follow:
+            after += [piece for piece in self._next_in_block(own[-1]) if piece.time and not piece.text]
+        timed = next((piece for piece in span + after if piece.time), setting.slot)
+        day = next((piece.day for piece in after if piece.day), setting.day)
+        return Setting(day, timed, setting.session)
+
+    def _next_in_block(self, last: Piece) -> list[Piece]:
+        """The pieces after a talk, if they end at a plainer edge than the one at which they start."""
+        at = self._at[last] + 1
+        following = list(takewhile(lambda piece: piece.cohesion >= 0, self._pieces[at : at + 5]))
+        return [] if any(piece in self._owner for piece in following) else following
+
+    def _track(self, record: Record) -> object:
+        """Talks side by side in a table do not share a slot."""
+        slot = self._records[record].slot
+        cell = record.members[0][1].piece.line.cell
+        beside = slot and cell and slot.line.table == record.members[0][1].piece.line.table
+        return slot, cell.column if cell and beside else None
+
+    def _following(self, record: Record) -> list[Piece]:
+        """What stands between the talk's end and whatever starts next."""
+        at = self._at[record.members[-1][1].piece] + 1
+        following = []
+        while at < len(self._pieces) and (piece := self._pieces[at]) not in self._owner:
+            starts = piece.serial or piece.kind or piece.time or piece.day or piece.line.tag in HEADINGS
+            if starts and piece.field not in ("time", "dates", "abstract"):
+                break
+            following.append(piece)
+            at += 1
+        return following
+
+
+def _ends_slot(slot: Piece, piece: Piece) -> bool:
+    tag = piece.line.tag
+    return (
+        tag in HEADINGS
+        and tag <= "h3"
+        and (slot.line.tag not in HEADINGS or tag < slot.line.tag)
+        and bool(piece.text)
+    )
+
+
+def _session(piece: Piece) -> str:
+    if piece.field or len(piece.text) > _MOST_SESSION:
+        return ""
+    if piece.kind and not piece.text:
+        return piece.kind
+    return piece.text if SESSION.search(piece.text) and not is_prose(piece.text) else ""
+
+
+def _abstract(following: list[Piece]) -> str:
+    first = next((piece for piece in following[:8] if piece.field == "abstract"), None)
+    if first is None:
+        first = next((piece for piece in following if piece.text and not piece.field), None)
+        if not first or first.cohesion < 0 or len(first.text) < _LEAST_ABSTRACT:
+            return ""
+    lines: list[str] = []
+    for piece in following[following.index(first) :]:
+        if lines and (piece.field or piece.cohesion < 0 or _is_event(piece)):
+            break
+        if piece.text:
+            lines.append(piece.text if piece.field else piece.whole)
+    return "\n".join(lines)
+
+
+def _is_event(piece: Piece) -> bool:
+    """A break, a reception or the like."""
+    return 1 < len(piece.text) < _LEAST_ABSTRACT and title_score(piece.text) == NOT_A_TITLE
+
+
+class _Headings:
+    """Pieces in table cells, found by the row or the column that they head."""
+
+    def __init__(self, pieces: list[Piece]) -> None:
+        self._by_row: dict[tuple[Element | None, int], list[tuple[Cell, Piece]]] = defaultdict(list)
+        self._by_column: dict[tuple[Element | None, int], list[tuple[Cell, Piece]]] = defaultdict(list)
+        for piece in pieces:
+            table, cell = piece.line.table, piece.line.cell
+            assert cell is not None
+            for row in range(cell.row, cell.row + cell.rows):
+                self._by_row[table, row].append((cell, piece))
+        for (table, _), row_cells in self._by_row.items():
+            if len({cell.column for cell, _ in row_cells}) > 1:
+                for cell, piece in row_cells:
+                    for column in range(cell.column, cell.column + cell.columns):
+                        self._by_column[table, column].append((cell, piece))
+
+    def heads_column(self, piece: Piece) -> bool:
+        cell = piece.line.cell
+        return cell is not None and (cell, piece) in self._by_column.get((piece.line.table, cell.column), ())
+
+    def beside(self, piece: Piece) -> Piece | None:
+        """The nearest to the left in the same row, or else the first to the right."""
+        own = piece.line.cell
+        assert own is not None
+        row = [
+            (cell, other)
+            for cell, other in self._by_row.get((piece.line.table, own.row), ())
+            if cell is not own
+        ]
+        left = [(cell, other) for cell, other in row if cell.column < own.column]
+        if left:
+            left.sort(key=lambda found: found[0].column)
+            # Two columns of single times are a start and an end.
+            is_end = (
+                len(left) > 1
+                and left[-2][0].rows == left[-1][0].rows
+                and 0 < len(left[-2][1].time.strip()) < 6
+            )
+            return left[-1 - is_end][1]
+        return row[0][1] if row else None
+
+    def above(self, piece: Piece) -> Piece | None:
+        own = piece.line.cell
+        assert own is not None
+        column = self._by_column.get((piece.line.table, own.column), ())
+        return next((other for cell, other in reversed(column) if cell.row < own.row), None)

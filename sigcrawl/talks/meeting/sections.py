@@ -1,0 +1,52 @@
+"""An archive page that holds several meetings' programs, cut at each meeting's heading."""
+
+import re
+from bisect import bisect_right
+from itertools import pairwise
+
+from sigcrawl.talks.grammar import Record
+from sigcrawl.talks.meeting.dates import written_days
+from sigcrawl.talks.meeting.heading import is_link
+from sigcrawl.talks.meeting.hosts import ORDINAL, number_in
+from sigcrawl.talks.pieces import NOT_THE_MEETING, Piece
+from sigcrawl.talks.titles import is_prose
+
+_LONGEST_HEADING = 100
+_MAY_COUNT = re.compile(r"回|#|Vol|No\.|th |st |nd |rd ").search
+_LEAD = 16  # how far into its heading a meeting's number may stand
+
+
+def meeting_sections(pieces: list[Piece], records: list[Record]) -> list[tuple[list[Piece], list[Record]]]:
+    """One section, unless like headings with several numbers each have their own date and talks."""
+    owned = {member.piece for record in records for _, member in record.members}
+    headings: dict[object, dict[int | None, int]] = {}
+    for at, piece in enumerate(pieces):
+        if piece not in owned and _is_numbered_heading(piece):
+            headings.setdefault(piece.line.label, {}).setdefault(number_in(piece.whole), at)
+    starts = list(max(headings.values(), key=len, default={}).values())
+    if len(starts) < 2:
+        return [(pieces, records)]
+    places = {piece: at for at, piece in enumerate(pieces)}
+    sections = [(pieces[start:end], list[Record]()) for start, end in pairwise([*starts, len(pieces)])]
+    for record in records:
+        first, last = (bisect_right(starts, places[record.members[end][1].piece]) for end in (0, -1))
+        if not first or first != last:
+            return [(pieces, records)]
+        sections[first - 1][1].append(record)
+    held = [section for section in sections if section[1]]
+    days = {_first_day(section) for section, _ in held}
+    return held if len(days) == len(held) > 1 and None not in days else [(pieces, records)]
+
+
+def _is_numbered_heading(piece: Piece) -> bool:
+    found = len(piece.whole) < _LONGEST_HEADING and _MAY_COUNT(piece.whole) and ORDINAL.search(piece.whole)
+    return bool(
+        found and found.start() < _LEAD and not (piece.field or is_link(piece) or is_prose(piece.whole))
+    )
+
+
+def _first_day(pieces: list[Piece]) -> tuple[int | None, int, int] | None:
+    lines = (
+        piece.whole[:_LONGEST_HEADING] for piece in pieces[:8] if not NOT_THE_MEETING.search(piece.whole)
+    )
+    return next((day[:3] for line in lines for day in written_days(line)), None)
