@@ -2,9 +2,11 @@ from statistics import fmean
 
 import pytest
 
-from benchmarks.learning import OTHER_PAGES_TARGET, on_other_pages, samples, templates
+from benchmarks.learning import on_other_pages, samples, templates
 from sigcrawl.config import locations
 from sigcrawl.wrapper import load_formats
+
+OTHER_PAGES_FLOOR = {"offers": 0.89, "talks": 0.64}
 
 pytestmark = pytest.mark.usefixtures("shared")
 
@@ -18,8 +20,8 @@ def test_the_shipped_formats_read_the_pages_that_they_claim():
     assert not any(drift for _, drift in readings)
 
 
-@pytest.mark.parametrize("kind", OTHER_PAGES_TARGET)
+@pytest.mark.parametrize("kind", OTHER_PAGES_FLOOR)
 def test_a_learned_format_reads_the_other_pages_of_its_template(kind):
     regular, _ = templates(samples("tune", kind))
     formats = {sample: sample.learn() for group in regular for sample in group}
-    assert on_other_pages(regular, formats) >= OTHER_PAGES_TARGET[kind]
+    assert on_other_pages(regular, formats) >= OTHER_PAGES_FLOOR[kind]
