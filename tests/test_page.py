@@ -42,7 +42,7 @@ def test_western_accents_are_not_garbled():
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        (b"%PDF-1.7", "a PDF"),
+        (b"%PDF-1.7", "a broken PDF"),
         (b" \n", "empty"),
         (b"\0\1\2" * 9, "binary"),
         (b"a" * (limits.PAGE_BYTES + 1), "limit"),

@@ -10,7 +10,6 @@ from sigcrawl.errors import UnreadablePageError
 
 _ARCHIVE = "a browser's single-file archive; save the page as HTML instead"
 _SIGNATURES = {
-    b"%PDF-": "a PDF",
     b"PK\x03\x04": "a ZIP archive or an Office file",
     b"\xd0\xcf\x11\xe0": "an Office file",
     b"\x89PNG": "a picture",

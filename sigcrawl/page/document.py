@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 
 import turbohtml
 
+from sigcrawl import limits
 from sigcrawl.page.decoding import decode
 
 _PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*)+/?(?:\?[\w%=&.+-]+)?", re.ASCII).fullmatch
@@ -29,9 +30,17 @@ class Page:
         self.charset = charset
         self.currency = currency
 
+    @property
+    def is_pdf(self) -> bool:
+        return self.body.startswith(b"%PDF-")
+
     @cached_property
     def source(self) -> str:
-        """The markup as written. Raises `UnreadablePageError`."""
+        """The markup as written, or a PDF's text as markup. Raises `UnreadablePageError`."""
+        if self.is_pdf and len(self.body) <= limits.PAGE_BYTES:
+            from sigcrawl.page.pdf import pdf_as_html  # slow to import, and seldom needed
+
+            return pdf_as_html(self.body)
         return decode(self.body, self.charset)
 
     @cached_property

@@ -30,7 +30,8 @@ __main__
 """
 HOMES = {
     "turbohtml": {"page"},
-    "scrapy": {"crawling", "pipelines", "spiders"},
+    "pypdfium2": {"page"},
+    "scrapy": {"crawling", "extensions", "middlewares", "pipelines", "spiders"},
     "click": {"cli"},
     "flask": {"web"},
     "alembic": {"store"},

@@ -103,7 +103,7 @@ def test_a_file_that_is_no_page_is_named_and_the_rest_are_stored(sigcrawl):
         "import", "talks", "paper.html", save("a.html", program_page(TALKS)), "--db", "a.sqlite"
     )
     assert result.exit_code == 3
-    assert "paper.html: not a web page: it is a PDF" in result.stderr
+    assert "paper.html: a broken PDF" in result.stderr
     assert "Stored 4 talks" in result.stdout
 
 

@@ -74,7 +74,7 @@ def test_unreadable_files_are_named_and_the_others_are_read():
     write("paper.pdf", "%PDF-1.4")
     result = run("extract talks paper.pdf nowhere.html a.html")
     assert (result.exit_code, summary(result)) == (3, [("miner", TITLES)])
-    assert "paper.pdf: not a web page: it is a PDF" in result.stderr
+    assert "paper.pdf: a broken PDF" in result.stderr
     assert "nowhere.html: No such file" in result.stderr
 
 

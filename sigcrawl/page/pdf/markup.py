@@ -1,0 +1,77 @@
+"""Rows of paragraphs as HTML: preformatted text, with its type and indents kept."""
+
+import re
+import unicodedata
+from collections import Counter
+from html import escape
+from itertools import groupby, pairwise
+
+from sigcrawl.page.pdf.fragments import Span, is_japanese
+from sigcrawl.page.pdf.order import Row
+from sigcrawl.page.pdf.paragraphs import Paragraph
+
+_PARAGRAPH_GAP = 0.35  # in ems, over the usual space between lines
+_HEADING_SIZE = 1.25
+_WIDEST_INDENT = 400
+_ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c", "¯": "\u0304"}
+_ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
+
+
+def as_html(rows: list[Row]) -> str:
+    sizes = Counter(round(each.lines[0].size) for row in rows for cell in row for each in cell)
+    [(usual_size, _)] = sizes.most_common(1)
+    gaps = [0, *(_top(below) - _bottom(above) for above, below in pairwise(rows))]
+    downward = sorted(gap for gap in gaps if gap >= 0)
+    line_gap = downward[len(downward) // 4]
+    lines = []
+    for row, gap in zip(rows, gaps, strict=True):
+        if gap > line_gap + _PARAGRAPH_GAP * usual_size:
+            lines.append("")
+        lines += [_line(paragraph, usual_size) for cell in row for paragraph in cell]
+    return "<!doctype html><html><body><pre>\n" + "\n".join(lines) + "</pre></body></html>"
+
+
+def _line(paragraph: Paragraph, usual_size: int) -> str:
+    first = paragraph.lines[0]
+    if first.size > _HEADING_SIZE * usual_size:
+        return f"</pre><h2>{_paragraph(paragraph)}</h2><pre>"
+    return " " * min(round(2 * first.left / usual_size), _WIDEST_INDENT) + _paragraph(paragraph)
+
+
+def _top(row: Row) -> float:
+    return min(cell[0].box.top for cell in row)
+
+
+def _bottom(row: Row) -> float:
+    return max(cell[-1].box.bottom for cell in row)
+
+
+def _paragraph(paragraph: Paragraph) -> str:
+    spans: list[Span] = []
+    for line in paragraph.lines:
+        if spans:
+            spans[-1].text = _before_next_line(spans[-1].text, line.spans[0].text[0])
+        spans += line.spans
+    return "".join(
+        _span(Span("".join(span.text for span in alike), *look))
+        for look, alike in groupby(spans, lambda span: (span.font, span.is_raised))
+    ).strip()
+
+
+def _before_next_line(text: str, following: str) -> str:
+    if text.endswith("\xad"):
+        return text[:-1] if following.islower() else f"{text[:-1]}-"
+    return text if is_japanese(text[-1]) or is_japanese(following) or text[-1] in "- " else f"{text} "
+
+
+def _span(span: Span) -> str:
+    text = _ACCENTED.sub(_with_accent, span.text.replace("\xad", "-"))
+    tags = ["sup"] if span.is_raised else ["b"] * span.font.bold + ["i"] * span.font.italic
+    return "".join(
+        [*(f"<{tag}>" for tag in tags), escape(text, quote=False), *(f"</{tag}>" for tag in tags[::-1])]
+    )
+
+
+def _with_accent(match: re.Match[str]) -> str:
+    """TeX draws an accent and then its letter."""
+    return unicodedata.normalize("NFC", match[2].replace("ı", "i") + _ACCENTS[match[1]])
