@@ -16,7 +16,7 @@ from statistics import fmean
 from benchmarks.harness import SHARED
 from sigcrawl import talks
 from sigcrawl.page import Page
-from sigcrawl.talks import weights
+from sigcrawl.talks.search import weights
 
 FOLDS = 3
 STEPS = (0.6, -0.6, 0.3, -0.3)

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from sigcrawl.page import Page
-from sigcrawl.talks.evidence import ROLES
-from sigcrawl.talks.grammar import Record
 from sigcrawl.talks.mining import Survey, survey
-from sigcrawl.talks.regions import regions_of
+from sigcrawl.talks.search.evidence import ROLES
+from sigcrawl.talks.search.grammar import Record
+from sigcrawl.talks.search.regions import regions_of
 
 _CLEAR = 1.5
 _MOST_SHOWN = 8

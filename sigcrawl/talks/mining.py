@@ -5,19 +5,19 @@ from typing import NamedTuple
 from sigcrawl.miner.labels import Labeller
 from sigcrawl.page import Page, text_runs
 from sigcrawl.records import Fields
-from sigcrawl.talks import weights
-from sigcrawl.talks.candidates import Candidate, candidates_of
-from sigcrawl.talks.evidence import ROLES, consult_labels, weigh
-from sigcrawl.talks.grammar import Record, find_records
 from sigcrawl.talks.layout.lines import labelled_lines
+from sigcrawl.talks.layout.pieces import Piece, pieces_of
 from sigcrawl.talks.layout.typed_tables import with_typed_cells
 from sigcrawl.talks.meeting.heading import Outline, common_fields, is_meeting_page
 from sigcrawl.talks.meeting.schedule import Timetable
 from sigcrawl.talks.meeting.sections import meeting_sections
-from sigcrawl.talks.pieces import Piece, pieces_of
-from sigcrawl.talks.regions import believable
 from sigcrawl.talks.rows import rows_of
-from sigcrawl.talks.tracks import in_reading_order
+from sigcrawl.talks.search import weights
+from sigcrawl.talks.search.candidates import Candidate, candidates_of
+from sigcrawl.talks.search.evidence import ROLES, consult_labels, weigh
+from sigcrawl.talks.search.grammar import Record, find_records
+from sigcrawl.talks.search.regions import believable
+from sigcrawl.talks.search.tracks import in_reading_order
 
 
 class Survey(NamedTuple):

@@ -8,14 +8,14 @@ from functools import cached_property
 
 from sigcrawl.page import Page
 from sigcrawl.records import MEETING_ITEMS, Author, Fields, Host, Meeting, Program, Talk
-from sigcrawl.talks.affixes import find_affixes, without_affixes
+from sigcrawl.talks.authors.people import people_score, read_people
+from sigcrawl.talks.characters import SPEAKER_MARKS, unmarked, unwrap
+from sigcrawl.talks.layout.affixes import find_affixes, without_affixes
 from sigcrawl.talks.meeting import dates
 from sigcrawl.talks.meeting.hosts import hosts_in, number_in, society_in
 from sigcrawl.talks.meeting.venues import without_address
-from sigcrawl.talks.people import people_score, read_people
 from sigcrawl.talks.rows import with_affiliations
-from sigcrawl.talks.scripts import SPEAKER_MARKS, unmarked, unwrap
-from sigcrawl.talks.titles import clean_title, goes_on, is_unfinished
+from sigcrawl.talks.titles.scoring import clean_title, goes_on, is_unfinished
 from sigcrawl.text import clean
 
 _LONGEST_MEETING = timedelta(days=14)

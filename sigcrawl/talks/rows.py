@@ -8,16 +8,16 @@ from itertools import pairwise
 
 from rapidfuzz.fuzz import partial_ratio
 
-from sigcrawl.talks.affiliations import affiliation_score
-from sigcrawl.talks.candidates import Candidate
-from sigcrawl.talks.footnotes import has_references, split_legend
-from sigcrawl.talks.grammar import Record
+from sigcrawl.talks.authors.affiliations import affiliation_score
+from sigcrawl.talks.authors.footnotes import has_references, split_legend
+from sigcrawl.talks.authors.people import people_score, read_people
+from sigcrawl.talks.characters import DASH, UNDERLINED
+from sigcrawl.talks.layout.pieces import Piece
 from sigcrawl.talks.meeting.dates import start_time
 from sigcrawl.talks.meeting.schedule import Timetable
-from sigcrawl.talks.people import people_score, read_people
-from sigcrawl.talks.pieces import Piece
-from sigcrawl.talks.scripts import DASH, UNDERLINED
-from sigcrawl.talks.titles import clean_title, title_score
+from sigcrawl.talks.search.candidates import Candidate
+from sigcrawl.talks.search.grammar import Record
+from sigcrawl.talks.titles.scoring import clean_title, title_score
 from sigcrawl.text import fold
 
 _OFF = (

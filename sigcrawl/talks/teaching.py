@@ -8,12 +8,12 @@ from typing import Any
 from sigcrawl.page import Page
 from sigcrawl.records import Fields
 from sigcrawl.talks import checks
-from sigcrawl.talks.affixes import find_affixes
+from sigcrawl.talks.authors.people import read_people
+from sigcrawl.talks.layout.affixes import find_affixes
 from sigcrawl.talks.meeting import dates
 from sigcrawl.talks.meeting.hosts import ORDINAL, hosts_in
 from sigcrawl.talks.normalising import normalise
-from sigcrawl.talks.people import read_people
-from sigcrawl.talks.titles import clean_title, title_score
+from sigcrawl.talks.titles.scoring import clean_title, title_score
 from sigcrawl.text import fold
 
 Row = dict[str, str]

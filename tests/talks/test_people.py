@@ -1,6 +1,6 @@
 import pytest
 
-from sigcrawl.talks.people import people_score, read_people
+from sigcrawl.talks.authors.people import people_score, read_people
 
 # Each person is written `name@affiliation`, the speaker with a leading ○.
 LINES = {

@@ -1,1 +1,1 @@
-"""A program page as labelled lines, and the search over them."""
+"""A program page as labelled lines, less their times, numbers and field names."""

@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from sigcrawl.talks.scripts import COLON, DASH
+from sigcrawl.talks.characters import COLON, DASH
 
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "R": 2018, "H": 1988}
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()

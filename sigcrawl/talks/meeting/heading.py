@@ -6,14 +6,14 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from sigcrawl.talks.affiliations import affiliation_score
+from sigcrawl.talks.authors.affiliations import affiliation_score
+from sigcrawl.talks.authors.people import people_score
 from sigcrawl.talks.layout.lines import HEADINGS
+from sigcrawl.talks.layout.pieces import NOT_THE_MEETING, Piece
 from sigcrawl.talks.meeting import venues
 from sigcrawl.talks.meeting.dates import written_days
 from sigcrawl.talks.meeting.hosts import MEETING_WORD, ORDINAL
-from sigcrawl.talks.people import people_score
-from sigcrawl.talks.pieces import NOT_THE_MEETING, Piece
-from sigcrawl.talks.titles import NOT_A_TITLE, is_prose, title_score
+from sigcrawl.talks.titles.scoring import NOT_A_TITLE, is_prose, title_score
 
 _HEAD_PIECES = 400
 _LEAST_DATES = 1.1  # what a statement must score to outweigh the program's own day headings

@@ -6,10 +6,10 @@ from itertools import takewhile
 
 from sigcrawl.miner.grid import Cell
 from sigcrawl.page import Element
-from sigcrawl.talks.grammar import Record
 from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.pieces import Piece
-from sigcrawl.talks.titles import NOT_A_TITLE, SESSION, is_prose, title_score
+from sigcrawl.talks.layout.pieces import Piece
+from sigcrawl.talks.search.grammar import Record
+from sigcrawl.talks.titles.scoring import NOT_A_TITLE, SESSION, is_prose, title_score
 
 _MOST_SESSION = 80
 _LEAST_ABSTRACT = 60

@@ -4,12 +4,12 @@ import re
 from bisect import bisect_right
 from itertools import pairwise
 
-from sigcrawl.talks.grammar import Record
+from sigcrawl.talks.layout.pieces import NOT_THE_MEETING, Piece
 from sigcrawl.talks.meeting.dates import written_days
 from sigcrawl.talks.meeting.heading import is_link
 from sigcrawl.talks.meeting.hosts import ORDINAL, number_in
-from sigcrawl.talks.pieces import NOT_THE_MEETING, Piece
-from sigcrawl.talks.titles import is_prose
+from sigcrawl.talks.search.grammar import Record
+from sigcrawl.talks.titles.scoring import is_prose
 
 _LONGEST_HEADING = 100
 _MAY_COUNT = re.compile(r"回|#|Vol|No\.|th |st |nd |rd ").search

@@ -2,7 +2,7 @@
 
 import re
 
-from sigcrawl.talks.affixes import find_affixes
+from sigcrawl.talks.layout.affixes import find_affixes
 from sigcrawl.talks.meeting.dates import TIME, written_days
 
 _ONLINE = r"オンライン|[Oo]nline|Zoom|ZOOM"

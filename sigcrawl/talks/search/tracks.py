@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from itertools import groupby
 
-from sigcrawl.talks.candidates import Candidate
-from sigcrawl.talks.evidence import best_role
+from sigcrawl.talks.search.candidates import Candidate
+from sigcrawl.talks.search.evidence import best_role
 
 _IN_COLUMN = 0.8
 _NEW_COLUMN = -1.5

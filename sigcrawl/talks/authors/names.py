@@ -6,8 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from sigcrawl.talks.english import commonness
-from sigcrawl.talks.scripts import HIRAGANA, KANJI, KATAKANA, has_japanese
+from sigcrawl.talks.authors.english import commonness
+from sigcrawl.talks.characters import HIRAGANA, KANJI, KATAKANA, has_japanese
 
 NOT_A_NAME = -6.0
 _LONGEST = 60

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sigcrawl.talks.events import OFFICIAL_ROLE
-from sigcrawl.talks.people import people_score, read_people
-from sigcrawl.talks.pieces import Piece
-from sigcrawl.talks.scripts import BRACKET, DASH, JAPANESE, SPEAKER_MARKS
-from sigcrawl.talks.titles import title_score
+from sigcrawl.talks.authors.people import people_score, read_people
+from sigcrawl.talks.characters import BRACKET, DASH, JAPANESE, SPEAKER_MARKS
+from sigcrawl.talks.layout.pieces import Piece
+from sigcrawl.talks.titles.events import OFFICIAL_ROLE
+from sigcrawl.talks.titles.scoring import title_score
 
 _JOINTS = re.compile(
     r"(?=[\W〇])(?:(?P<quote>「(?:[^「」]|「[^「」]*」)*+[」｣]|『[^『』]*』|｢[^｢]*[」｣]"

@@ -2,7 +2,7 @@
 
 import re
 
-from sigcrawl.talks.scripts import has_japanese
+from sigcrawl.talks.characters import has_japanese
 
 _JAPANESE = (
     "休憩|休み|昼食|夕食|朝食|ランチ|ブレ[イー]ク|自由時間|受付|開場|解散|写真撮影|見学会?|エクスカーション"

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from sigcrawl.talks import footnotes, weights
-from sigcrawl.talks.affiliations import affiliation_score
-from sigcrawl.talks.candidates import Candidate
-from sigcrawl.talks.layout.roles import role_shares
-from sigcrawl.talks.people import people_score, read_people
-from sigcrawl.talks.pieces import Piece
-from sigcrawl.talks.splitting import Split, best_splits
-from sigcrawl.talks.stretches import CLEAR
-from sigcrawl.talks.titles import NOT_A_TITLE, is_citation, is_prose, title_score
+from sigcrawl.talks.authors import footnotes
+from sigcrawl.talks.authors.affiliations import affiliation_score
+from sigcrawl.talks.authors.people import people_score, read_people
+from sigcrawl.talks.authors.phrases import CLEAR
+from sigcrawl.talks.layout.pieces import Piece
+from sigcrawl.talks.search import weights
+from sigcrawl.talks.search.candidates import Candidate
+from sigcrawl.talks.search.roles import role_shares
+from sigcrawl.talks.titles.scoring import NOT_A_TITLE, is_citation, is_prose, title_score
+from sigcrawl.talks.titles.splitting import Split, best_splits
 
 ROLES = ("title", "people", "affiliation", "title_people", "people_title")
 WEAKEST = -3.5  # a role that scores less is not considered

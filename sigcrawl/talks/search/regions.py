@@ -2,11 +2,11 @@
 
 from sigcrawl.miner.regions import Shape, are_alike
 from sigcrawl.records import Author
-from sigcrawl.talks import weights
-from sigcrawl.talks.affiliations import affiliation_score
-from sigcrawl.talks.candidates import Candidate
-from sigcrawl.talks.grammar import Record
-from sigcrawl.talks.people import read_people
+from sigcrawl.talks.authors.affiliations import affiliation_score
+from sigcrawl.talks.authors.people import read_people
+from sigcrawl.talks.search import weights
+from sigcrawl.talks.search.candidates import Candidate
+from sigcrawl.talks.search.grammar import Record
 
 _MOST_SHAPES = 200
 

@@ -2,10 +2,10 @@
 
 import re
 
+from sigcrawl.talks.authors.names import name_score
+from sigcrawl.talks.characters import SPEAKER_MARKS, has_japanese, unwrap
 from sigcrawl.talks.layout.lines import Line
-from sigcrawl.talks.markup import Marked
-from sigcrawl.talks.names import name_score
-from sigcrawl.talks.scripts import SPEAKER_MARKS, has_japanese, unwrap
+from sigcrawl.talks.layout.markup import Marked
 
 _BRACKETS = re.compile("[()（）「」『』]").findall
 _OPENERS = "(（「『"

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from sigcrawl.talks.affixes import INNER_FIELD, Affixed, find_affixes
+from sigcrawl.talks.characters import DASH
+from sigcrawl.talks.layout.affixes import INNER_FIELD, Affixed, find_affixes
 from sigcrawl.talks.layout.lines import Line
-from sigcrawl.talks.markup import Marked, legend_of, mark_up
+from sigcrawl.talks.layout.markup import Marked, legend_of, mark_up
+from sigcrawl.talks.layout.wrapping import join_wrapped
 from sigcrawl.talks.meeting.dates import names_a_day_of_meeting, written_days
-from sigcrawl.talks.scripts import DASH
-from sigcrawl.talks.wrapping import join_wrapped
 
 SAME_LINE = 2.0
 

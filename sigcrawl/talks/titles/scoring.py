@@ -4,11 +4,11 @@ import re
 from functools import lru_cache
 
 from sigcrawl import limits
-from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score
-from sigcrawl.talks.affixes import LINK_WORD, find_affixes
-from sigcrawl.talks.events import is_event
+from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
+from sigcrawl.talks.characters import BRACKET, DASH, JAPANESE, SPEAKER_MARKS, has_japanese, unmarked, unwrap
+from sigcrawl.talks.layout.affixes import LINK_WORD, find_affixes
 from sigcrawl.talks.meeting.dates import find_time, has_digit
-from sigcrawl.talks.scripts import BRACKET, DASH, JAPANESE, SPEAKER_MARKS, has_japanese, unmarked, unwrap
+from sigcrawl.talks.titles.events import is_event
 from sigcrawl.text import clean
 
 NOT_A_TITLE = -8.0

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from sigcrawl import limits
 from sigcrawl.records import Author
-from sigcrawl.talks import footnotes
-from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score
-from sigcrawl.talks.events import OFFICIAL_ROLE
+from sigcrawl.talks.authors import footnotes
+from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
+from sigcrawl.talks.authors.mentions import Mention, mentions
+from sigcrawl.talks.authors.names import is_romanised, name_score
+from sigcrawl.talks.authors.phrases import CLEAR
+from sigcrawl.talks.characters import DASH, HIRAGANA, has_japanese, unwrap
 from sigcrawl.talks.meeting.dates import find_time
-from sigcrawl.talks.mentions import Mention, mentions
-from sigcrawl.talks.names import is_romanised, name_score
-from sigcrawl.talks.scripts import DASH, HIRAGANA, has_japanese, unwrap
-from sigcrawl.talks.stretches import CLEAR
+from sigcrawl.talks.titles.events import OFFICIAL_ROLE
 from sigcrawl.text import clean, composed
 
 NOBODY = -8.0

@@ -5,13 +5,13 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from sigcrawl.talks.affiliations import affiliation_score
-from sigcrawl.talks.footnotes import has_references
+from sigcrawl.talks.authors.affiliations import affiliation_score
+from sigcrawl.talks.authors.footnotes import has_references
+from sigcrawl.talks.authors.people import people_score
 from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.people import people_score
-from sigcrawl.talks.pieces import Piece
-from sigcrawl.talks.splitting import Split
-from sigcrawl.talks.titles import title_score
+from sigcrawl.talks.layout.pieces import Piece
+from sigcrawl.talks.titles.scoring import title_score
+from sigcrawl.talks.titles.splitting import Split
 
 _NOT_TALKS = re.compile(
     r"委員|幹事|役員|世話人|主査|運営|組織|会員|メンバー|構成員|スタッフ|名簿|受賞(?!.*講演)|表彰|賞$|文献"

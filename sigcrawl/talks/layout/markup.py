@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from sigcrawl.page import Run
-from sigcrawl.talks.affixes import LINK_WORD
+from sigcrawl.talks.authors.people import read_people
+from sigcrawl.talks.characters import SPEAKER_MARKS, UNDERLINED
+from sigcrawl.talks.layout.affixes import LINK_WORD
 from sigcrawl.talks.layout.lines import Line
-from sigcrawl.talks.people import read_people
-from sigcrawl.talks.scripts import SPEAKER_MARKS, UNDERLINED
 
 _LINK_WORDS = re.compile(rf"\W{{0,4}}(?:(?:{LINK_WORD})\W{{0,4}}){{1,4}}", re.IGNORECASE)
 _ABOUT_AUTHORS = re.compile("発表者|登壇者|講演者|演者|著者|resent|peaker|ontribution|orresponding").search

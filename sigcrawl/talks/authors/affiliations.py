@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from sigcrawl.talks.scripts import HIRAGANA, KANJI, KATAKANA
+from sigcrawl.talks.characters import HIRAGANA, KANJI, KATAKANA
 
 ORGANISATION = 2.5
 

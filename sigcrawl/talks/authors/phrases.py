@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score
-from sigcrawl.talks.names import NOT_A_NAME, is_romanised, name_score
-from sigcrawl.talks.scripts import KANJI, has_japanese
+from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
+from sigcrawl.talks.authors.names import NOT_A_NAME, is_romanised, name_score
+from sigcrawl.talks.characters import KANJI, has_japanese
 
 CLEAR = 2.2  # a name that needs no help from its neighbours
 

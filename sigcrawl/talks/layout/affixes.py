@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from sigcrawl.talks.characters import CLOSE, COLON, DASH, OPEN
 from sigcrawl.talks.meeting.dates import TIME
-from sigcrawl.talks.scripts import CLOSE, COLON, DASH, OPEN
 
 _FIELD_WORDS = {
     "title": r"(?:(?:講演|発表|論文)\d?の?)?(?:題目|タイトル|題名|演題|表題|論題)名?|講演名"

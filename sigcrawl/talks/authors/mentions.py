@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from sigcrawl.talks import footnotes
-from sigcrawl.talks.affiliations import ORGANISATION, affiliation_score, is_place
-from sigcrawl.talks.names import is_romanised, name_score
-from sigcrawl.talks.scripts import BRACKET, DASH, JAPANESE, KANJI, KATAKANA, SPEAKER_MARKS, has_japanese
-from sigcrawl.talks.stretches import CLEAR, Part, parts_of
+from sigcrawl.talks.authors import footnotes
+from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score, is_place
+from sigcrawl.talks.authors.names import is_romanised, name_score
+from sigcrawl.talks.authors.phrases import CLEAR, Part, parts_of
+from sigcrawl.talks.characters import BRACKET, DASH, JAPANESE, KANJI, KATAKANA, SPEAKER_MARKS, has_japanese
 
 _COMPANY_FORM = r"[(（][株有独財社][)）]"
 _TOKEN = re.compile(

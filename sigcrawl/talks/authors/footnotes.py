@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from sigcrawl.talks.affiliations import affiliation_score
-from sigcrawl.talks.scripts import CLOSE, KANJI, OPEN
+from sigcrawl.talks.authors.affiliations import affiliation_score
+from sigcrawl.talks.characters import CLOSE, KANJI, OPEN
 
 _SIGN = "[*＊†‡§¶#♯※+＋]"
 _RAISED = "[¹²³⁴⁵⁶⁷⁸⁹]"

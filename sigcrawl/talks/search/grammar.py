@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from sigcrawl.talks import weights
-from sigcrawl.talks.candidates import Candidate
-from sigcrawl.talks.continuations import Place, people_go_on, title_goes_on
-from sigcrawl.talks.evidence import WEAKEST
-from sigcrawl.talks.layout.sequence import Grammar, Move, best_reading
-from sigcrawl.talks.people import people_score
+from sigcrawl.talks.authors.people import people_score
+from sigcrawl.talks.search import weights
+from sigcrawl.talks.search.candidates import Candidate
+from sigcrawl.talks.search.continuations import Place, people_go_on, title_goes_on
+from sigcrawl.talks.search.evidence import WEAKEST
+from sigcrawl.talks.search.viterbi import Grammar, Move, best_reading
 
 _OTHER_ORDER = -1.0  # a page seldom changes between title first and people first
 

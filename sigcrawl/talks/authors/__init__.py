@@ -1,0 +1,1 @@
+"""An author line as people: their names, their affiliations and who speaks."""
