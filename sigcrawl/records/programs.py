@@ -1,8 +1,11 @@
 """A meeting and its talks."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 MEETING_ITEMS = ("society", "sig", "number", "meeting", "dates", "venue")
+
+Status = Literal["scheduled", "postponed", "cancelled"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,7 @@ class Meeting:
     start_date: str | None = None
     end_date: str | None = None
     venue: str | None = None
+    status: Status = "scheduled"
 
 
 @dataclass(frozen=True, slots=True)

@@ -81,6 +81,7 @@ class Outline:
                 "start_date": meeting.start_date,
                 "end_date": meeting.end_date,
                 "venue": meeting.venue,
+                "status": meeting.status,
                 "titles": sorted(self.titles),
                 "announced": self.announced,
                 "carried": self.carried,
@@ -124,8 +125,8 @@ def entries_as_json(entries: Iterable[Entry]) -> str:
         [
             (
                 (talk := entry.talk).title,
-                [(author.name, author.affiliation, author.speaker) for author in talk.authors],
-                (talk.date, talk.start, talk.session, talk.abstract),
+                [(a.name, a.affiliation, a.speaker, a.other_name) for a in talk.authors],
+                (talk.date, talk.start, talk.session, talk.abstract, None, talk.other_title),
                 entry.withdrawn,
                 entry.former_titles,
             )

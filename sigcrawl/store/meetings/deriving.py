@@ -16,8 +16,8 @@ from sigcrawl.store.meetings.talk_rows import TalkRows
 from sigcrawl.store.schema.meetings import meeting, meeting_host
 from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers
 
-_TOLD = ("title", "start_date", "end_date", "venue")
-_COLUMNS = ("site_id", "society", "url", *_TOLD)
+_TOLD = ("title", "start_date", "end_date", "venue", "status")
+_COLUMNS = ("site_id", "society", "url", "year", "revision", "revised_at", *_TOLD)
 
 _MEETINGS = Sql(select(meeting).where(among(meeting.c.meeting_id, "ids")))
 _HOSTS = Sql(
@@ -91,7 +91,8 @@ def _neighbourhood(
 
 def _columns(merged: Merged) -> Row:
     told = {name: getattr(merged.meeting, name) for name in ("society", *_TOLD)}
-    return {"site_id": merged.lead.outline.origin.site_id, "url": merged.lead.url, **told}
+    year = int(told["start_date"][:4]) if told["start_date"] else None
+    return {"site_id": merged.lead.outline.origin.site_id, "url": merged.lead.url, "year": year, **told}
 
 
 def _host_rows(hostings: list[Hosting]) -> list[Row]:
@@ -114,7 +115,12 @@ def _host_rows(hostings: list[Hosting]) -> list[Row]:
 def _insert(journal: Journal, merged: Merged) -> int:
     connection = journal.connection
     meeting_id: int = _INSERT.value(
-        connection, first_seen=journal.now, first_run=journal.run_id, **_columns(merged)
+        connection,
+        first_seen=journal.now,
+        first_run=journal.run_id,
+        revision=0,
+        revised_at=journal.now,
+        **_columns(merged),
     )
     insert_rows(connection, meeting_host, _host_rows(merged.hostings), {"meeting_id": meeting_id})
     journal.note("meeting", [meeting_id], "added")
@@ -133,7 +139,11 @@ def _update(journal: Journal, old: Row, merged: Merged) -> bool:
     ]
     if stated[0] == stated[1] and new.items() <= old.items():
         return False
-    _UPDATE.run(connection, id=meeting_id, **new)
+    is_revised = old["first_run"] != journal.run_id and any(old[name] != new[name] for name in _TOLD)
+    revised_at = journal.now if is_revised else old["revised_at"]
+    _UPDATE.run(
+        connection, id=meeting_id, revision=old["revision"] + is_revised, revised_at=revised_at, **new
+    )
     if stated[0] != stated[1]:
         _DELETE_HOSTS.run(connection, ids=integers([meeting_id]))
         insert_rows(connection, meeting_host, new_hosts, {"meeting_id": meeting_id})

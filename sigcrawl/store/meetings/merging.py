@@ -45,6 +45,7 @@ def merge(group: Iterable[Account]) -> Merged:
         start_date=start_date,
         end_date=end_date,
         venue=_first(m.venue for m in meetings),
+        status=next((m.status for m in meetings if m.status != "scheduled"), "scheduled"),
     )
     return Merged(accounts[0], meeting, _merge_hosts(accounts), talks)
 
@@ -147,6 +148,7 @@ def _merge_versions(versions: list[MergedTalk]) -> MergedTalk:
         start=_first(talk.start for talk in talks),
         session=_first(talk.session for talk in talks),
         abstract=_first(talk.abstract for talk in talks),
+        other_title=_first(talk.other_title for talk in talks),
     )
     return replace(versions[0], entry=replace(versions[0].entry, talk=talk, withdrawn=dropped and not shown))
 
@@ -159,4 +161,8 @@ def _merge_authors(lists: list[tuple[Author, ...]]) -> tuple[Author, ...]:
         fold(a.name): a.affiliation for authors in reversed(lists) for a in authors if a.affiliation
     }
     speakers = next(filter(None, ({fold(a.name) for a in authors if a.speaker} for authors in lists)), set())
-    return tuple(Author(a.name, affiliations.get(fold(a.name)), fold(a.name) in speakers) for a in longest)
+    spellings = {fold(a.name): a.other_name for authors in reversed(lists) for a in authors if a.other_name}
+    return tuple(
+        Author(a.name, affiliations.get(key := fold(a.name)), key in speakers, spellings.get(key))
+        for a in longest
+    )

@@ -15,11 +15,11 @@ from sigcrawl.store.schema.meetings import talk, talk_author
 from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers, new_ids
 
 _TOLD = ("title", "authors", "speaker", "affiliations", "date", "start", "session")
-_COLUMNS = ("meeting_id", "position", "status", "url", "extracted_by", "abstract", *_TOLD)
+_COLUMNS = ("meeting_id", "position", "status", "url", "extracted_by", "abstract", "other_title", *_TOLD)
 
 _TALKS = Sql(select(talk).where(among(talk.c.meeting_id, "ids")).order_by(talk.c.meeting_id, talk.c.position))
 _AUTHORS = Sql(
-    select(*talk_author.c["talk_id", "name", "affiliation", "speaker"])
+    select(*talk_author.c["talk_id", "name", "affiliation", "speaker", "other_name"])
     .where(among(talk_author.c.talk_id, "ids"))
     .order_by(talk_author.c.talk_id, talk_author.c.position)
 )
@@ -48,8 +48,8 @@ class TalkRows:
         rows = _TALKS.dicts(self._connection, ids=integers(meeting_ids))
         authors = defaultdict(list)
         talk_ids = integers(row["talk_id"] for row in rows)
-        for talk_id, name, affiliation, speaker in _AUTHORS.rows(self._connection, ids=talk_ids):
-            authors[talk_id].append(Author(name, affiliation, bool(speaker)))
+        for talk_id, name, affiliation, speaker, other_name in _AUTHORS.rows(self._connection, ids=talk_ids):
+            authors[talk_id].append(Author(name, affiliation, bool(speaker), other_name))
         return {
             row["talk_id"]: _Stored(row, Talk(row["title"], tuple(authors[row["talk_id"]]))) for row in rows
         }
@@ -121,6 +121,7 @@ def _row(merged: MergedTalk, meeting_id: int, position: int, only_day: str | Non
         "url": merged.account.url,
         "extracted_by": merged.account.extracted_by,
         "abstract": told.abstract,
+        "other_title": told.other_title,
     }
 
 
@@ -132,6 +133,7 @@ def _author_rows(talk_id: int, told: Talk) -> list[Row]:
             "name": author.name,
             "affiliation": author.affiliation,
             "speaker": int(author.speaker),
+            "other_name": author.other_name,
         }
         for position, author in enumerate(told.authors, 1)
     ]

@@ -44,6 +44,10 @@ meeting = Table(
     required("url"),
     required("first_seen"),
     required("first_run", Int),
+    Column("status", Text, nullable=False, server_default="scheduled"),
+    Column("year", Int),  # may be known where the dates are not
+    Column("revision", Int, nullable=False, server_default="0"),  # how often a calendar's event has changed
+    Column("revised_at", Text, nullable=False, server_default=""),
     sqlite_autoincrement=True,
 )
 
@@ -73,7 +77,7 @@ talk = Table(
     required("url"),
     required("extracted_by"),
     required("first_seen"),
-    Column("abstract", Text),
+    *optional("abstract", "other_title"),
     sqlite_autoincrement=True,
 )
 
@@ -85,5 +89,6 @@ talk_author = Table(
     required("name"),
     Column("affiliation", Text),
     required("speaker", Int),
+    Column("other_name", Text),
     sqlite_with_rowid=False,
 )
