@@ -17,7 +17,7 @@ def print_reading(reading: Reading, name: str) -> None:
     click.secho(harmless(f"{name}: {count or 'no'} {noun}{'s' * (count != 1)}, read by {reader}"), bold=True)
     if count and isinstance(content, Program):
         _print_program(content)
-    elif count and isinstance(content, Listing):
+    elif isinstance(content, Listing) and (count or content.sold_out):
         _print_listing(content)
 
 
@@ -48,9 +48,10 @@ def _person(author: Author) -> str:
 
 def _print_listing(listing: Listing) -> None:
     rows = [
-        (offer.name, f"{offer.price:,f}", offer.currency, offer.availability, offer.url)
+        (offer.name, f"{offer.price:,f}", offer.currency, offer.availability, offer.gtin, offer.url)
         for offer in listing.offers
     ]
-    print_table(("name", "price", "currency", "availability", "url"), rows, right=("price",))
+    rows += [(product.name, "", None, "out_of_stock", None, product.url) for product in listing.sold_out]
+    print_table(("name", "price", "currency", "availability", "gtin", "url"), rows, right=("price",))
     if listing.next:
         click.echo(harmless(f"next page: {listing.next}"))

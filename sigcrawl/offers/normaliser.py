@@ -4,16 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from unicodedata import normalize
 
+from sigcrawl.offers.gtin import gtin_in, gtin_of
 from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.prices import cues, money
 from sigcrawl.offers.prices.currency import Currencies, has_three_decimals
 from sigcrawl.offers.prices.money import Amount, Choice
-from sigcrawl.offers.stock import availability_of
+from sigcrawl.offers.stock import availability_in, availability_of
 from sigcrawl.page import Page
 from sigcrawl.page.urls import web_url
-from sigcrawl.records import Fields, Listing, Offer
+from sigcrawl.records import Fields, Listing, Offer, SoldOut
 from sigcrawl.text import clean
 
 # Each starts with a literal, which `re` finds quickly.
@@ -38,7 +38,22 @@ def normalise(fields: Fields, page: Page) -> Listing:
     priced = [(row, choice) for row in rows if (choice := _choice(row))]
     habits = _habits([choice.price for _, choice in priced], page)
     offers = (_offer(row, choice, habits, page) for row, choice in priced)
-    return Listing(_without_repeats(filter(None, offers)), next_page(page))
+    sold_out = (
+        SoldOut(name, web_url(row.get("url"), page))
+        for row in rows
+        if _is_sold_out(row) and (name := clean(row.get("name", "")))
+    )
+    return Listing(_without_repeats(filter(None, offers)), next_page(page), tuple(dict.fromkeys(sold_out)))
+
+
+def _is_sold_out(row: dict[str, str]) -> bool:
+    """Whether a zero or a sold-out note stands in place of the price."""
+    if choice := _choice(row):
+        return not choice.price.value()
+    return "out_of_stock" in (
+        availability_in(row.get("price", "")),
+        availability_of(row.get("availability", "")),
+    )
 
 
 def _without_repeats(offers: Iterable[Offer]) -> tuple[Offer, ...]:
@@ -81,7 +96,7 @@ def _offer(row: dict[str, str], choice: Choice, habits: _Habits, page: Page) -> 
     if not name or not price:
         return None
     list_price = choice.list_price and choice.list_price.value(mark)
-    stock = row.get("availability")
+    stock, code = row.get("availability"), row.get("gtin")
     return Offer(
         name,
         price,
@@ -90,5 +105,6 @@ def _offer(row: dict[str, str], choice: Choice, habits: _Habits, page: Page) -> 
         web_url(row.get("image"), page),
         list_price if list_price and list_price > price else None,
         habits.tax_included if choice.price.tax is None else choice.price.tax,
-        availability_of(normalize("NFKC", clean(stock))) if stock else None,
+        availability_of(stock) if stock else None,
+        (gtin_of(code) or gtin_in(code)) if code else None,
     )

@@ -2,44 +2,55 @@
 
 import re
 from functools import lru_cache
+from unicodedata import normalize
 
 from sigcrawl.records import Availability
+from sigcrawl.text import clean
 
+_IN_STOCK = r"(?:in|en|em)[ _-]?(?:stock|estoque|stoc)|auf\ lager|lieferbar|op\ voorraad|leverbaar|в\ наличии"
+# "In stock" is denied, or put off to another day.
+_NOT_NOW = r"\b(?:not?|nicht|niet|non|pas|plus|нет|when|wenn|soon|bald|bientôt|pronto|volverá)\b"
 _WORDS: dict[Availability, str] = {
-    "out_of_stock": r"売り?切れ?|品切れ?|完売|在庫(?:切れ|なし|無し|が?ありません|"
-    r"\W{0,3}(?:[×✕]|0(?!\d)))|欠品|入荷待ち|販売終了|販売中止|无货|售罄|품절|sold[ _-]?out|"
-    r"out[ _-]?of[ _-]?stock|unavailable|not (?:available|in stock)|discontinued|ausverkauft|"
-    r"nicht (?:lieferbar|verfügbar|auf lager)|rupture|épuisé|indispon[ií]\w+|agotado|esgotado|esaurito|"
-    r"uitverkocht|niedostępny",
-    "preorder": r"予約(?:受付中?|商品|販売|注文|する|\W*$)|预售|pre[ _-]?(?:order|sale)|vorbestell\w+|"
-    r"précommande|pr[ée]-?ven[dt]a",
-    "in_stock": r"在庫(?:あり|有り?|僅少|わずか|数?\W{0,3}(?:[○◯〇◎△]|[1-9]))|"
-    r"残り\s?(?:わずか|[1-9])|即納|有货|in[ _-]?stock|limitedavailability|auf lager|lieferbar|en stock|"
-    r"em estoque|op voorraad|leverbaar",
+    "out_of_stock": rf"""売り?切|品切|完売|欠品|入荷待ち|入荷未定|販売(?:終了|中止)|无货|售罄|품절
+        | (?:在庫数?量?|残り|stock)[^\w-]{{0,3}}(?:[×✕]|0(?![\d.,]))
+        | 在庫(?:状況)?\W{{0,3}}(?:切れ|なし|無|[がは]?(?:あり|ござい)ません)
+        | sold[ _-]?out|out[ _-]?of[ _-]?stock|unavailable|(?:not|no\ longer)\ available|discontinued
+        | {_NOT_NOW}[\w\ '’]{{0,24}}(?:{_IN_STOCK})|(?:{_IN_STOCK})\ (?:soon|bientôt|pronto)
+        | (?<![\d.,])0\ (?:{_IN_STOCK})|ausverkauft|nicht\ verfügbar
+        | rupture|épuisé|indispon[ií]|(?:sin|sem)\ (?:stock|estoque)|agotado|esgotado
+        | esaurito|uitverkocht|niedostępny""",
+    "preorder": r"""予約(?:受付|商品|販売|注文|する|\W*$)|预售|pre[ _-]?(?:order|sale)|vorbestell|précommande
+        | pr[ée]-?ven[dt]a""",
+    "in_stock": rf"""在庫(?:数量?|状況)?\W{{0,3}}(?:あり|有|僅少|わずか|[○◯〇◎△1-9])
+        | 残り\s?(?:わずか|[1-9])|即納|有货|limitedavailability|{_IN_STOCK}""",
 }
-_PATTERNS = {state: re.compile(words, re.IGNORECASE) for state, words in _WORDS.items()}
+_PATTERNS = {state: re.compile(words, re.VERBOSE) for state, words in _WORDS.items()}
 # Quick to look for, and found in each of the phrases above.
 _HINT = re.compile(
-    "売切|売り切|品切|完売|在庫|欠品|入荷待|販売[終中]|予約|残り|即納|[无有]货|售罄|预售|품절|ock|OCK|"
-    "old[ _-]?[Oo]ut|RDER|OLD[ _-]?OUT|"
-    "vailab|ontinued|re[ _-]?(?:[Oo]rder|sale)|verkauft|ieferbar|erfügbar|Lager|orbestell|upture|puisé|"
-    "ndispon|"
-    "écommande|r[ée]-?ven|gotado|saurito|stoque|verkocht|oorraad|everbaar|ostępny"
+    "[売品欠庫荷約残納货售품]|sto[cq]|old[ _-]?out|order|sale|vailab|ontinued|verk[ao]|lieferbar|"
+    "verfügbar|lager|vorbestell|rupture|épuisé|indispon|précomm|ven[dt]a|"
+    "gotado|esaurito|voorraad|leverbaar|dostępny|наличии"
 )
 HEADINGS = frozenset("在庫 在庫数 在庫状況 Stock Availability".split())
 _BARE_MARKS: dict[str, Availability] = {
     **dict.fromkeys(("×", "✕", "なし", "無", "0"), "out_of_stock"),
     **dict.fromkeys(("○", "◯", "〇", "◎", "△", "あり", "有"), "in_stock"),
 }
+_COUNT = re.compile(r"(\d{1,9}) ?[個点本冊台枚]?")
 
 
 @lru_cache(maxsize=4096)
 def availability_in(text: str) -> Availability | None:
+    text = normalize("NFKC", text).lower()
     if not _HINT.search(text):
         return None
     return next((state for state, pattern in _PATTERNS.items() if pattern.search(text)), None)
 
 
+@lru_cache(maxsize=4096)
 def availability_of(field: str) -> Availability | None:
     """For text that is known to be about stock, where a lone mark or count says enough."""
-    return _BARE_MARKS.get(field) or ("in_stock" if field.isdecimal() else availability_in(field))
+    field = normalize("NFKC", clean(field))
+    if count := _COUNT.fullmatch(field):
+        return "in_stock" if int(count[1]) else "out_of_stock"
+    return _BARE_MARKS.get(field) or availability_in(field)

@@ -6,7 +6,12 @@ from sigcrawl.records import Listing, Offer
 
 
 def listing_json(listing: Listing) -> dict[str, Any]:
-    return {"offers": list(map(_offer, listing.offers)), "next": listing.next}
+    return {
+        "offers": list(map(_offer, listing.offers)),
+        "sold_out": [{"name": product.name, "url": product.url} for product in listing.sold_out],
+        "is_product": listing.is_product,
+        "next": listing.next,
+    }
 
 
 def _offer(offer: Offer) -> dict[str, Any]:
@@ -19,4 +24,5 @@ def _offer(offer: Offer) -> dict[str, Any]:
         "list_price": None if offer.list_price is None else f"{offer.list_price:f}",
         "tax_included": offer.tax_included,
         "availability": offer.availability,
+        "gtin": offer.gtin,
     }

@@ -8,6 +8,7 @@ from unicodedata import normalize
 from weakref import WeakKeyDictionary
 
 from sigcrawl.offers.links import is_action
+from sigcrawl.offers.paging.load_more import has_more_control, more_addresses
 from sigcrawl.offers.paging.page_numbers import PAGE_NUMBER, href_of, is_paged, names_of, pagers
 from sigcrawl.page import Element, Page
 from sigcrawl.page.urls import canonical_url, web_url
@@ -54,8 +55,14 @@ _FOUND: WeakKeyDictionary[Page, str | None] = WeakKeyDictionary()  # the spider 
 def next_page(page: Page) -> str | None:
     """The next page's address, resolved. None on the last page, even if its "next" leads back."""
     if page not in _FOUND:
-        _FOUND[page] = _next_page(page)
+        loaded = (_onward(address, page, None) for address in more_addresses(page))
+        _FOUND[page] = _next_page(page) or next(filter(None, loaded), None)
     return _FOUND[page]
+
+
+def needs_script_for_more(page: Page) -> bool:
+    """Whether the listing goes on behind a "load more" control whose address is not in the markup."""
+    return not next_page(page) and has_more_control(page)
 
 
 def _next_page(page: Page) -> str | None:

@@ -1,0 +1,129 @@
+"""A control that adds products to the listing on show, such as a "load more" button."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from urllib.parse import urlencode
+
+from sigcrawl.offers.paging.page_numbers import href_of, is_paged, names_of
+from sigcrawl.offers.prices import money, signs
+from sigcrawl.page import Element, Page
+
+_CONTROLS = (
+    "button, input[type=button], input[type=submit], [role=button], [onclick], [hx-get], [data-url], "
+    "[data-href], [class*=more i], [id*=more i], [class*=infinite i], a[href^='#'], a[href^=javascript]"
+)
+_ATTRIBUTE = re.compile(r"(data-[a-z-]{0,20}(?:next|more)[a-z-]{0,20})=")
+_SAYS_MORE = re.compile(
+    r"もっと|さらに|続き|更多|더 ?보기|"
+    r"\b(?:more|mehr|weitere|plus|m[áa]s|mais|altri|meer|fler|więcej|další|ещ[её])\b",
+    re.IGNORECASE,
+)
+_NAMED_MORE = re.compile(
+    r"(?:load|show|view)[_-]?(?:more|next)|data-[a-z-]*(?:more|next)|(?<![\w-])more(?![\w-])", re.IGNORECASE
+)
+_NUMBERED = re.compile(r"\d(?:\.\w+|/)?$")
+_OTHER_THINGS = re.compile(
+    r"read|learn|info|detail|about|review|filter|facet|recommend|related|レビュー|読む|詳|おすすめ",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(
+    r"""(?:https?://|\.{0,2}/|\?|[\w/.-]+\?)[^\s'"<>{}]+(?<!\.svg|\.png|\.gif|\.jpg)
+    | [\w/-]+\.(?:html?|php|aspx?|jsp|cgi)""",
+    re.VERBOSE,
+)
+_QUOTED = re.compile(r"""["']([^"']+)["'](?!\s*\+)""")
+_OUT_OF_USE = (
+    "[hidden], [disabled], .disabled, .hidden, .d-none, [style*='display:none'], [style*='display: none']"
+)
+_LONGEST_LABEL = 50
+_MOST_ALIKE = 2  # one may stand above the listing and one below; more belong to the products
+_FEWEST_PRICES = 3
+_REACH = 3
+
+
+def more_addresses(page: Page) -> Iterator[str]:
+    """As written. Any two of three signs will do: its words, a numbered address, and its place."""
+    for control in _controls(page):
+        for address in sorted(_addresses(control), key=is_paged, reverse=True):
+            numbered = is_paged(address) or (control.tag == "button" and bool(_NUMBERED.search(address)))
+            offers_more = _offers_more(control)
+            if (offers_more and is_paged(address)) or (
+                (offers_more or numbered) and _follows_a_listing(control)
+            ):
+                yield address
+
+
+def has_more_control(page: Page) -> bool:
+    return any(
+        any(map(str.isalpha, control.text or control.attr("value") or ""))
+        and _offers_more(control)
+        and not _is_a_link(control)
+        and _follows_a_listing(control)
+        for control in _controls(page)
+    )
+
+
+def _controls(page: Page) -> list[Element]:
+    selector = ", ".join([_CONTROLS, *(f"[{name}]" for name in set(_ATTRIBUTE.findall(page.source)))])
+    looks = {each: (each.tag, each.attr("class"), each.text.strip()) for each in page.root.select(selector)}
+    counts = Counter(looks.values())
+    return [
+        control
+        for control, look in looks.items()
+        if counts[look] <= _MOST_ALIKE
+        and len(look[2]) <= _LONGEST_LABEL
+        and not _OTHER_THINGS.search(f"{look[2]} {names_of([control])}")
+        and not control.closest(f"header, aside, {_OUT_OF_USE}")
+        and not control.select_one(f":is(a, button):is({_OUT_OF_USE})")
+    ]
+
+
+def _offers_more(control: Element) -> bool:
+    said = " ".join(filter(None, [control.text, control.attr("value"), control.attr("aria-label")]))
+    return bool(
+        _SAYS_MORE.search(said) or _NAMED_MORE.search(" ".join([names_of([control]), *control.attrs]))
+    )
+
+
+def _is_a_link(control: Element) -> bool:
+    link = control.closest("a") or control.select_one("a")
+    return bool(link and _ADDRESS.match(href_of(link)))
+
+
+def _addresses(control: Element) -> Iterator[str]:
+    for name in control.attrs:
+        value = (control.attr(name) or "").strip()
+        # A plain link that says "more" leads to a category, unless it is paged or made to load in place.
+        if name == "href" and not value.startswith("javascript:") and "load" not in names_of([control]):
+            value = value if is_paged(value) else ""
+        yield from filter(_ADDRESS.fullmatch, _QUOTED.findall(value) or [value])
+    form = control.closest("form:not([method=post i])")
+    if form and control.matches("button:not([type=button]), [type=submit]"):
+        fields = [*form.select("input[type=hidden]"), control]
+        query = urlencode(
+            [(name, each.attr("value") or "") for each in fields if (name := each.attr("name"))]
+        )
+        if is_paged(f"?{query}"):
+            yield f"{(form.attr('action') or '').partition('?')[0]}?{query}"
+
+
+def _follows_a_listing(control: Element) -> bool:
+    """Whether it comes after several prices. One that stands with a single price belongs to that product."""
+    for node in islice([control, *control.ancestors], _REACH + 1):
+        before = _count_prices(node.previous_siblings)
+        if before or _count_prices(node.next_siblings):
+            return before == _FEWEST_PRICES and not _count_prices(islice(node.next_siblings, 2))
+    return False
+
+
+def _count_prices(nodes: Iterable[object]) -> int:
+    """Up to the few that make a listing. A filter's price bands are none, and a sign may stand by itself."""
+    texts = (text for node in nodes if isinstance(node, Element) for text in node.stripped_strings)
+    priced = (
+        text
+        for text in texts
+        if text in signs.CURRENCIES or ((spots := money.spots(text)) and all(spot.kind for spot in spots))
+    )
+    return len(list(islice(priced, _FEWEST_PRICES)))

@@ -1,0 +1,58 @@
+"""How many products a listing says that it has, over all its pages."""
+
+import re
+from unicodedata import normalize
+
+from sigcrawl.offers.paging.page_numbers import names_of
+from sigcrawl.page import Element, Page
+from sigcrawl.page.search import TextNodes
+
+_COUNT = r"(?<![\d,.])(\d{1,3}(?:[,.]\d{3})+|\d{1,7})(?![,.]?\d|\+|\s?(?:pages?|seiten))"
+_THINGS = r"""(?:results?|products?|items?|articles?|artikeln?|ergebnissen?|produkten?|produits?|résultats?
+    |resultados?|productos?|produtos?|artículos?|prodotti|risultati|producten|resultaten)\b"""
+_COUNTER = r"(?:件|点|商品|品|アイテム|個)"
+_OF = r"(?:of|von|sur|de|di|van|av|af|z|из)"
+_TOTAL = re.compile(
+    rf"""(?<![^\W\d])(?:全|共)\s?{_COUNT}\s?(?:件|商品|アイテム)
+    | {_COUNT}\s?{_COUNTER}\s?(?:中|のうち)\W*\d
+    | \d\s?{_COUNTER}\s?(?:を?表示中?)?\s?/\s?全?\s?{_COUNT}\s?{_COUNTER}
+    | {_COUNT}\s?{_COUNTER}\s?(?:の商品)?\s?が?(?:見つかり|みつかり|ヒット|あります|ございます)
+    | (?:検索結果|該当(?:件数|商品)|対象商品|商品数)\W{{0,3}}{_COUNT}\s?{_COUNTER}
+    | \d\s?(?:[-–~〜]|to|bis|à|a)\s?\d+\s(?:{_THINGS}\s)?\(?{_OF}\s{_COUNT}
+    | \d\s(?:out\s)?{_OF}\s{_COUNT}\s{_THINGS}
+    | showing\s(?:all|\d+\sof)\s{_COUNT}
+    | {_COUNT}\s{_THINGS}\s(?:found|gefunden|trouvés|encontrados)
+    | ^{_COUNT}\s(?:results|products)\W*$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_HINT = re.compile(rf"[件点]|商品|アイテム|\b{_OF}\b|howing|\b{_THINGS}", re.IGNORECASE | re.VERBOSE)
+_OTHER_COUNTS = re.compile(
+    r"review|rating|comment|question|cart|basket|レビュー|口コミ|クチコミ|評価|コメント|お知らせ|カート|記事|約|以上",
+    re.IGNORECASE,
+)
+_LONGEST_LINE = 120
+
+
+def stated_total(page: Page) -> int | None:
+    """None where the page gives no total, or two that differ."""
+    totals = set()
+    for _, element in TextNodes(page.root).find(_HINT, _LONGEST_LINE):
+        if element.closest("a, label, button, aside, footer"):
+            continue
+        around = [each for each in (element, element.parent) if isinstance(each, Element)]
+        for line in filter(None, map(_line, around)):
+            if found := _TOTAL.search(line):
+                if not _OTHER_COUNTS.search(f"{line} {names_of(around)}"):
+                    totals.add(int(re.sub(r"\D", "", found[found.lastindex or 0])))
+                break
+    return totals.pop() if len(totals) == 1 else None
+
+
+def _line(element: Element) -> str:
+    """Its text, if that is short."""
+    line = ""
+    for text in element.stripped_strings:
+        line += f" {text}"
+        if len(line) > 2 * _LONGEST_LINE:
+            return ""
+    return " ".join(normalize("NFKC", line).split())
