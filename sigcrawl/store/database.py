@@ -17,12 +17,23 @@ from sigcrawl.store.sql import Turn
 
 Mode = Literal["read", "update", "write"]
 
+LEAST_SQLITE = (3, 35)  # for RETURNING and DROP COLUMN
+LEAST_POSTGRES = (13,)  # for trim_scale
+
 # Looking for damage reads the whole file, which is too much to ask of every command once it is large.
 _CHECKED_BYTES = 64 * 1024 * 1024
 # Plans are prepared once and kept, and must still hold when a small table has grown.
 _BEGIN_IN_POSTGRES = "BEGIN; SET LOCAL enable_seqscan = off; SET LOCAL jit = off"
 _LOCK_SPACE = 0x53494743  # "SIGC": keeps our advisory locks apart from other programs'
-_FIRST_STEP = "run `sigcrawl crawl` or `sigcrawl import` first, or name another with --db"
+_FIRST_STEP = (
+    "fill it with `sigcrawl crawl sigpro` or `sigcrawl crawl shops`, try `sigcrawl demo`, "
+    "or name another with --db"
+)
+
+
+def _too_old(name: str, least: tuple[int, ...], found: tuple[int | str, ...]) -> DatabaseError:
+    needed, present = (".".join(map(str, version)) for version in (least, found))
+    return DatabaseError(f"sigcrawl needs {name} {needed} or later, and this is {name} {present}")
 
 
 class Database:
@@ -48,9 +59,21 @@ class Database:
     @classmethod
     def _inspect(cls, address: Address, thorough: bool) -> str | None:
         """The schema's revision, or None where there is nothing yet."""
+        if address.path and sqlite3.sqlite_version_info < LEAST_SQLITE:
+            raise _too_old("SQLite", LEAST_SQLITE, sqlite3.sqlite_version_info)
         if address.path and not address.path.exists():
             return None
+        if address.path and not address.path.stat().st_size:
+            raise DatabaseError(
+                f"{address.name} is empty (0 bytes), so whatever it held is lost: "
+                "put a backup in its place, or delete it to start anew"
+            )
         with cls(address, engines.create(address, read_only=True)) as database, database.reading() as reader:
+            if (
+                database.is_postgres
+                and (version := reader.dialect.server_version_info or ()) < LEAST_POSTGRES
+            ):
+                raise _too_old("PostgreSQL", LEAST_POSTGRES, version)
             tables = inspect(reader).get_table_names()
             if schema.VERSION_TABLE not in tables:
                 if others := [name for name in tables if not name.startswith("pgqueuer")]:
@@ -110,7 +133,7 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """A connection that sees the database as it was at one moment. Any thread may ask for one."""
-        with self.explaining(), self.engine.connect() as connection:
+        with self.explaining(), engines.refusing_torn_reads(self.path), self.engine.connect() as connection:
             if self.is_postgres:
                 connection.execution_options(isolation_level="REPEATABLE READ")
             connection.begin()

@@ -4,12 +4,15 @@ import os
 import re
 import sqlite3
 import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Self
 
-from sqlalchemy import URL, Engine, QueuePool, create_engine, make_url
+from sqlalchemy import URL, Engine, NullPool, QueuePool, create_engine, make_url
 from sqlalchemy.exc import ArgumentError
 
 from sigcrawl.errors import ConfigError, DatabaseError
@@ -76,11 +79,12 @@ class Address:
 def create(address: Address, read_only: bool) -> Engine:
     if path := address.path:
         connect = _read_file if read_only else _write_file
+        # A reader opens the file anew each time, since it may have been replaced.
+        pooling = {"poolclass": NullPool} if read_only else {"poolclass": QueuePool, "max_overflow": -1}
         return create_engine(
             address.url,
             creator=lambda: connect(path),
-            poolclass=QueuePool,
-            max_overflow=-1,
+            **pooling,
             paramstyle="named",
         )
     settings = {"connect_timeout": _CONNECT_SECONDS, "client_encoding": "utf8"}
@@ -104,11 +108,27 @@ def _connect(path: Path, query: str) -> sqlite3.Connection:
     )
 
 
+def _has_log(path: Path) -> bool:
+    return Path(f"{path.resolve()}-wal").exists()
+
+
+def _is_read_without_locks(path: Path) -> bool:
+    return not _has_log(path) and not os.access(path.resolve().parent, os.W_OK)
+
+
+@contextmanager
+def refusing_torn_reads(path: Path | None) -> Iterator[None]:
+    """Where a reader can take no lock, another user's writer may change the file beneath it."""
+    before = path.stat().st_mtime_ns if path and path.exists() and _is_read_without_locks(path) else None
+    yield
+    if path and before is not None and path.stat().st_mtime_ns != before:
+        raise DatabaseError(f"{path} was written to while it was being read: try again")
+
+
 def _read_file(path: Path) -> sqlite3.Connection:
-    real = path.resolve()
-    if Path(f"{real}-wal").exists():
+    if _has_log(path):
         query = "mode=ro"
-    elif not os.access(real.parent, os.W_OK):
+    elif _is_read_without_locks(path):
         query = "immutable=1"  # nothing else opens a WAL file where no log can be made
     else:
         query = "mode=rw"  # mode=ro would leave an empty log and its index behind
@@ -118,10 +138,8 @@ def _read_file(path: Path) -> sqlite3.Connection:
 
 
 def _write_file(path: Path) -> sqlite3.Connection:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise DatabaseError(f"cannot make the folder of {path}: {error.strerror}") from None
+    if not path.exists():
+        _make_file(path)
     connection = _connect(path, "mode=rwc")
     _switch_to_wal(connection)
     # With WAL this survives a crash or a power cut whole; the cut may cost the last few pages.
@@ -129,6 +147,19 @@ def _write_file(path: Path) -> sqlite3.Connection:
     connection.execute("PRAGMA cache_size = -32000")
     connection.execute("PRAGMA wal_autocheckpoint = 8000")
     return connection
+
+
+def _make_file(path: Path) -> None:
+    """It appears with its header written, so that a file of 0 bytes always means a loss."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise DatabaseError(f"cannot make the folder of {path}: {error.strerror}") from None
+    # If another process was first, or the file system has no links, SQLite opens or makes the file itself.
+    with suppress(OSError), TemporaryDirectory(dir=path.parent) as folder:
+        with closing(_connect(Path(folder, "new"), "mode=rwc")) as connection:
+            _switch_to_wal(connection)
+        path.hardlink_to(Path(folder, "new"))
 
 
 def _switch_to_wal(connection: sqlite3.Connection) -> None:

@@ -91,8 +91,9 @@ def _read(site: SiteKey, pages: list[StoredPage] | None) -> _Batch | None:
     batch = _Batch()
     for stored in pages:
         # A file imported with no address is read as it was then, with its links as written.
-        page = stored.source.page(stored.url.partition("#")[0] if stored.url.startswith("http") else None)
+        url = stored.url.partition("#")[0] if stored.url.startswith("http") else None
         try:
+            page = stored.source.page(url)
             if site.within:
                 from sigcrawl.page.selectors import narrow
 

@@ -1,5 +1,6 @@
 """Opening, refusing, and failing."""
 
+import os
 import socket
 import sqlite3
 import subprocess
@@ -12,7 +13,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from sigcrawl.errors import ConfigError, DatabaseError
-from sigcrawl.store import schema
+from sigcrawl.store import database, schema
 from sigcrawl.store.database import Database
 from sigcrawl.store.schema.columns import metadata
 from tests.store.building import SHOP, Archive, fetched, listing, offer
@@ -56,6 +57,7 @@ UNFIT = {
         lambda path: run_sql(path, "PRAGMA journal_mode = WAL; CREATE TABLE alembic_version (version_num)"),
         "not a sigcrawl database",
     ),
+    "emptied": (lambda path: path.touch(), r"is empty \(0 bytes\)"),
     "newer": (newer, "newer version of sigcrawl"),
     "cut short": (lambda path: path.write_bytes(filled(path)[:40960]), "is corrupt"),
     "overwritten": (overwritten, "is corrupt"),
@@ -87,7 +89,7 @@ def test_someone_elses_postgresql_database_is_refused_but_the_queue_is_ours(post
 
 @pytest.mark.parametrize("mode", ["read", "update"])
 def test_only_writing_creates_a_database(database_url, tmp_path, mode):
-    with pytest.raises(DatabaseError, match=r"no database .* run `sigcrawl crawl`"):
+    with pytest.raises(DatabaseError, match=r"no database .* `sigcrawl crawl sigpro`"):
         Database.open(database_url, mode)
     assert files_in(tmp_path) == {}
 
@@ -185,3 +187,41 @@ def test_a_current_database_opens_without_alembic(archive):
     modules = subprocess.check_output([sys.executable, "-c", script, archive.location], text=True).split()
     assert "sqlalchemy" in modules
     assert not {"alembic", "scrapy"} & set(modules)
+
+
+def count_offers(opened):
+    with opened.reading() as connection:
+        return connection.scalar(text("SELECT count(*) FROM offers"))
+
+
+def store_offers(path, count):
+    archive = Archive(path)
+    with archive.store:
+        archive.night({"p1": listing(*(offer(f"筆 {number}", 100) for number in range(count)))})
+
+
+def test_a_reader_sees_a_file_that_was_replaced(tmp_path):
+    store_offers(tmp_path / "a.sqlite", 2)
+    store_offers(tmp_path / "b.sqlite", 3)
+    with Database.open(tmp_path / "a.sqlite", "read") as opened:
+        assert count_offers(opened) == 2
+        (tmp_path / "b.sqlite").replace(tmp_path / "a.sqlite")
+        assert count_offers(opened) == 3
+
+
+def test_a_reader_who_cannot_write_the_folder_sees_another_users_writes(tmp_path, monkeypatch):
+    store_offers(tmp_path / "a.sqlite", 2)
+    monkeypatch.setattr(os, "access", lambda *_: False)  # root may write anywhere
+    with Database.open(tmp_path / "a.sqlite", "read") as opened:
+        assert count_offers(opened) == 2
+        store_offers(tmp_path / "a.sqlite", 3)
+        assert count_offers(opened) == 3
+        with pytest.raises(DatabaseError, match="while it was being read"), opened.reading():
+            store_offers(tmp_path / "a.sqlite", 4)
+
+
+def test_too_old_a_database_engine_is_named(database_url, monkeypatch):
+    monkeypatch.setattr(database, "LEAST_SQLITE", (9, 1))
+    monkeypatch.setattr(database, "LEAST_POSTGRES", (99,))
+    with pytest.raises(DatabaseError, match=r"needs (SQLite 9\.1|PostgreSQL 99) or later, and this is"):
+        Database.open(database_url)
