@@ -84,13 +84,28 @@ class Problem:
 
 
 @dataclass(frozen=True, slots=True)
+class ListingRead:
+    """How far a crawl read one of a shop's listings: a first page, and those that its next links lead to."""
+
+    start: str  # the first page's address as it is stored, whether or not it could be read
+    pages: Sequence[str]  # the addresses that were saved or kept
+    # not_found: its first or next page answered 404 or 410. cut: anything else kept a part of it unread.
+    end: Literal["whole", "not_found", "cut"]
+
+
+@dataclass(frozen=True, slots=True)
 class Ending:
-    """How a site's crawl went. `complete` says that no page which may hold records was missed."""
+    """How a site's crawl went.
+
+    `complete` says that no page which may hold or lead to records was missed; one that answered 404 or 410
+    was not missed. It decides for the stored pages that belong to none of `listings`.
+    """
 
     complete: bool
     failed: bool = False
     attention: bool = False
     problems: Sequence[Problem] = ()
+    listings: Sequence[ListingRead] = ()
 
 
 @dataclass(frozen=True, slots=True)

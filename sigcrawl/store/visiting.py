@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from sigcrawl.page import Page
 from sigcrawl.records import Kind, Listing, Program, Reading
 from sigcrawl.store import backlog, pages, runs
 from sigcrawl.store.database import Database
@@ -53,6 +54,12 @@ class Visit:
     def known(self, url: str) -> KnownPage | None:
         with self._database.looking_up() as connection:
             return pages.find(connection, self._row.origin.site_id, url)
+
+    def stored_page(self, known: KnownPage) -> Page | None:
+        """The stored copy, to be read anew after a 304. None if another crawl has replaced it."""
+        with self._database.looking_up() as connection:
+            source = pages.load_source(connection, known.source_id)
+        return source.page(known.url) if source else None
 
     def keep(self, known: KnownPage, etag: str | None = None, last_modified: str | None = None) -> None:
         """The page is as it was, so its records count as seen."""
