@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sigcrawl.offers.mining import explain, mine
+    from sigcrawl.offers.cascade import explain, mine
     from sigcrawl.offers.normaliser import normalise
 
 __all__ = ["explain", "mine", "normalise"]
 
-_HOMES = {"explain": "mining", "mine": "mining", "normalise": "normaliser"}
+_HOMES = {"explain": "cascade", "mine": "cascade", "normalise": "normaliser"}
 
 
 def __getattr__(name: str) -> object:

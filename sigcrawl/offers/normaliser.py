@@ -11,10 +11,13 @@ from sigcrawl.offers.prices import cues, money
 from sigcrawl.offers.prices.currency import Currencies, has_three_decimals
 from sigcrawl.offers.prices.money import Amount, Choice
 from sigcrawl.offers.stock import availability_in, availability_of
+from sigcrawl.offers.structured import marked_up_gtins
 from sigcrawl.page import Page
 from sigcrawl.page.urls import web_url
 from sigcrawl.records import Fields, Listing, Offer, SoldOut
-from sigcrawl.text import clean
+from sigcrawl.text import clean, fold
+
+PRODUCT_PAGE = "product page"  # a key of `Fields.common`, where the page is one product's own
 
 # Each starts with a literal, which `re` finds quickly.
 _TAX_NOTES = (
@@ -31,6 +34,7 @@ class _Habits:
     decimal_mark: str | None
     tax_included: bool | None
     currencies: Currencies
+    gtins: dict[str, str | None]
 
 
 def normalise(fields: Fields, page: Page) -> Listing:
@@ -43,7 +47,13 @@ def normalise(fields: Fields, page: Page) -> Listing:
         for row in rows
         if _is_sold_out(row) and (name := clean(row.get("name", "")))
     )
-    return Listing(_without_repeats(filter(None, offers)), next_page(page), tuple(dict.fromkeys(sold_out)))
+    is_product = PRODUCT_PAGE in fields.common
+    return Listing(
+        _without_repeats(filter(None, offers)),
+        None if is_product else next_page(page),
+        tuple(dict.fromkeys(sold_out)),
+        is_product,
+    )
 
 
 def _is_sold_out(row: dict[str, str]) -> bool:
@@ -78,6 +88,7 @@ def _habits(prices: list[Amount], page: Page) -> _Habits:
         marks.pop() if len(marks) == 1 else None,
         _tax_note(page) if any(price.tax is None for price in prices) else None,
         Currencies(page),
+        marked_up_gtins(page),
     )
 
 
@@ -90,7 +101,7 @@ def _tax_note(page: Page) -> bool | None:
 
 def _offer(row: dict[str, str], choice: Choice, habits: _Habits, page: Page) -> Offer | None:
     name = clean(row.get("name", ""))
-    currency = habits.currencies.of(choice.price.sign or habits.sign)
+    currency = row.get("currency") or habits.currencies.of(choice.price.sign or habits.sign)
     mark = "." if has_three_decimals(currency) else None if currency == "JPY" else habits.decimal_mark
     price = choice.price.value(mark)
     if not name or not price:
@@ -106,5 +117,5 @@ def _offer(row: dict[str, str], choice: Choice, habits: _Habits, page: Page) -> 
         list_price if list_price and list_price > price else None,
         habits.tax_included if choice.price.tax is None else choice.price.tax,
         availability_of(stock) if stock else None,
-        (gtin_of(code) or gtin_in(code)) if code else None,
+        (gtin_of(code) or gtin_in(code)) if code else habits.gtins.get(fold(name)) if habits.gtins else None,
     )

@@ -30,13 +30,17 @@ _WAITING = re.compile(r"javascript|loading|読み?込み?中", re.IGNORECASE)
 _LITTLE_TEXT = 200
 
 
+def says_it_is_empty(page: Page) -> bool:
+    return bool(empty_notices(TextNodes(page.root)))
+
+
 def is_drawn_by_scripts(page: Page) -> bool:
     """For a page on which no offer was found: whether a browser would be likely to show some."""
     scripts = page.document.select("script:not([type*='ld+json'])")
     if not scripts:
         return False
     text = " ".join(run.text for run in text_runs(page.root))
-    if empty_notices(TextNodes(page.root)):
+    if says_it_is_empty(page):
         return False
     data = " ".join(script.text for script in page.document.select("script"))
     if len(_PRICES_IN_SCRIPT.findall(data)) > 2 or _PRICE_SLOT.search(data) or _PRICE_SLOT.search(text):

@@ -1,23 +1,193 @@
-"""The names that a page's JSON-LD gives. They are evidence only: what the page shows wins."""
+"""The products that a page states as data. It may be stale, so what the page shows comes first."""
 
-import json
+import html
 import re
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+from weakref import WeakKeyDictionary
 
+from sigcrawl.offers.gtin import gtin_of
+from sigcrawl.offers.prices import money
+from sigcrawl.offers.stock import availability_in
 from sigcrawl.page import Page
-from sigcrawl.text import fold
+from sigcrawl.page.structured import marked_up
+from sigcrawl.records import Availability
+from sigcrawl.text import clean, fold
 
-# Read by pattern, so that a stray comma or semicolon in the JSON costs nothing.
-_NAME = re.compile(r'"name"\s*:\s*("(?:[^"\\]|\\.){1,600}")')
-_OTHER_THING = re.compile(r'"(?:brand|author|seller|publisher|manufacturer)"\s*:\s*\{[^{}]{0,600}\}')
+Node = dict[str, Any]
+
+
+def _keys(words: str) -> tuple[str, ...]:
+    return tuple(words.split())
+
+
+# Keys are compared in lower case with no underscores, and the first that has a value is taken.
+_NAME = _keys("productname itemname goodsname name title producttitle displayname")
+_PRICE = _keys(
+    "saleprice specialprice finalprice currentprice sellingprice discountedprice taxincludedprice "
+    "priceincltax price lowprice minprice priceincents pricecents unitprice"
+)
+_HOLDS_PRICE = _keys("offers offer prices pricing priceinfo pricerange pricespecification variants")
+_AMOUNT = _keys("sale current final minvariantprice min formatted formattedvalue amount value centamount")
+_CURRENCY = _keys("pricecurrency currency currencycode currencyiso")
+_URL = _keys("url producturl itemurl href link permalink path")
+_IMAGE = _keys("image imageurl thumbnail thumbnailurl thumbnailimageurl images img")
+_GTIN = _keys("gtin gtin13 gtin12 gtin14 gtin8 isbn jan jancode ean upc barcode")
+_STOCK = _keys("availability stockstatus instock isinstock available isavailable availableforsale stock")
+_SOLD_OUT = _keys("soldout issoldout outofstock isoutofstock")
+_PLAIN_NUMBER = re.compile(r"\d{1,12}(?:\.\d+)?")
+_DEEPEST_PRICE = 4
+_MARKED_UP: WeakKeyDictionary[Page, list["Product"]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, slots=True)
+class Product:
+    name: str
+    price: str | None = None  # as `money` reads it
+    currency: str | None = None
+    url: str | None = None
+    image: str | None = None
+    availability: Availability | None = None
+    gtin: str | None = None
+
+    @property
+    def amount(self) -> Decimal | None:
+        choice = money.read_price(self.price or "")
+        return choice.price.value() if choice else None
+
+    def row(self) -> dict[str, str]:
+        return {field: value for field in self.__slots__ if (value := getattr(self, field))}
+
+
+def marked_up_products(page: Page) -> list[Product]:
+    """The products in the page's JSON-LD and microdata, less those that another one only refers to."""
+    if page not in _MARKED_UP:
+        _MARKED_UP[page] = list(filter(None, map(product_of, _product_nodes(marked_up(page)))))
+    return _MARKED_UP[page]
 
 
 def marked_up_names(page: Page) -> frozenset[str]:
-    names = set()
-    for script in page.document.iter_elements("script"):
-        if "ld+json" not in (script.attr("type") or ""):
+    """Folded."""
+    return frozenset(fold(product.name) for product in marked_up_products(page))
+
+
+def marked_up_prices(page: Page) -> dict[str, set[Decimal]]:
+    """By folded name."""
+    prices = defaultdict(set)
+    for product in marked_up_products(page):
+        if amount := product.amount:
+            prices[fold(product.name)].add(amount)
+    return dict(prices)
+
+
+def marked_up_gtins(page: Page) -> dict[str, str | None]:
+    """By folded name. Sizes that share a name have no code, as it could be another's."""
+    codes: dict[str, str | None] = {}
+    for product in marked_up_products(page):
+        if product.gtin and codes.setdefault(name := fold(product.name), product.gtin) != product.gtin:
+            codes[name] = None
+    return codes
+
+
+def _product_nodes(items: list[Any]) -> Iterator[Node]:
+    waiting = items[::-1]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, list):
+            waiting += reversed(value)
+        elif isinstance(value, dict):
+            kind = str(value.get("@type"))
+            if (
+                "name" in value
+                and ("Product" in kind or "ListItem" in kind or "offers" in value)
+                and ("item" not in value and "Event" not in kind)
+            ):
+                yield value
+            elif "Breadcrumb" not in kind:
+                waiting += reversed(value.values())
+
+
+def product_of(node: Node) -> Product | None:
+    """What an object says of a product, in schema.org's words or in those that shops' own JSON uses."""
+    fields = _fields(node)
+    name = _text(fields, _NAME)
+    if not name:
+        return None
+    price, holders = _price(fields) or (None, [fields, *map(_fields, _objects(fields.get("offers")))])
+    return Product(
+        clean(html.unescape(name)),
+        price,
+        next((code.upper() for each in holders if len(code := _text(each, _CURRENCY) or "") == 3), None),
+        next(filter(None, (_text(each, _URL) for each in holders)), None),
+        _text(fields, _IMAGE),
+        next(filter(None, map(_availability, holders)), None),
+        next(
+            filter(None, (gtin_of(str(each[key])) for each in holders for key in _GTIN if key in each)), None
+        ),
+    )
+
+
+def plain_price(value: object) -> str | None:
+    """A number from data, written so that its point cannot be taken for a mark of thousands."""
+    if isinstance(value, bool) or not isinstance(value, int | float | str):
+        return None
+    written = str(value).strip()
+    if not _PLAIN_NUMBER.fullmatch(written):
+        return written if isinstance(value, str) and money.read_price(written) else None
+    number = Decimal(written)
+    return f"{number:.0f}" if number == int(number) and "." not in written else f"{number:.2f}"
+
+
+def _price(fields: Node, depth: int = 0) -> tuple[str, list[Node]] | None:
+    """The price, and the objects on the way down to it. Of several offers, the cheapest that is in stock."""
+    for key in (*_PRICE, *(_AMOUNT if depth else ()), *_HOLDS_PRICE):
+        if (value := fields.get(key)) is None:
             continue
-        for written in _NAME.findall(_OTHER_THING.sub("", script.text)):
-            with suppress(ValueError):
-                names.add(fold(json.loads(written, strict=False)))
-    return frozenset(names)
+        if (price := plain_price(value)) and (_value(price) or key == "price"):
+            # Shopify counts in cents. Its variants have `public_title`, and its products `price_varies`.
+            in_cents = "cent" in key or not {"publictitle", "pricevaries"}.isdisjoint(fields)
+            if in_cents and isinstance(value, int) and fields.get("fractiondigits") != 0:
+                price = f"{Decimal(value) / 100:.2f}"
+            return price, [fields]
+        inner = [_price(_fields(each), depth + 1) for each in _objects(value) if depth < _DEEPEST_PRICE]
+        if found := list(filter(None, inner)):
+            price, holders = min(
+                found, key=lambda each: (_availability(each[1][0]) == "out_of_stock", _value(each[0]))
+            )
+            return price, [fields, *holders]
+    return None
+
+
+def _value(price: str) -> Decimal:
+    return Product("", price).amount or Decimal(0)
+
+
+def _availability(fields: Node) -> Availability | None:
+    for key in (*_STOCK, *_SOLD_OUT):
+        value = fields.get(key)
+        if isinstance(value, int):
+            return "in_stock" if bool(value) == (key in _STOCK) else "out_of_stock"
+        if isinstance(value, str) and (state := availability_in(value)):
+            return state
+    return None
+
+
+def _fields(node: Node) -> Node:
+    return {key.lower().replace("_", ""): value for key, value in node.items()}
+
+
+def _objects(value: Any) -> list[Node]:
+    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
+
+
+def _text(fields: Node, keys: Iterable[str]) -> str | None:
+    for key in keys:
+        value = fields.get(key)
+        value = value[0] if isinstance(value, list) and value else value
+        value = value.get("url") or value.get("src") if isinstance(value, dict) else value
+        if isinstance(value, str) and value.strip():
+            return value.strip()
+    return None

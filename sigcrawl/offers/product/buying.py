@@ -1,0 +1,82 @@
+"""Whether the page's own product can be bought: its button, its stock note and its markup each have a say."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sigcrawl.offers import stock
+from sigcrawl.offers.product.lines import HIDDEN, Line
+from sigcrawl.page import Element, Page
+from sigcrawl.records import Availability
+
+_CONTROLS = (
+    "button, input:is([type=submit], [type=image], [type=button]), [role=button], "
+    ":is(a, div, span):is([class*=btn i], [class*=button i], [class*=buy i], [class*=add i])"
+)
+_BUY = re.compile(
+    r"""(?:カート|かご|カゴ|バッグ)[にへ]\s?(?:入れ|いれ|追加)|購入(?:する|手続)|注文する|入札する|加入購物車|加入购物车|구매하기
+    | add[\W_]{0,2}(?:to|2)[\W_]{0,2}(?:\w+\ )?(?:cart|bag|basket|trolley)|(?<![a-z])buy(?![a-z])
+    | in\ den\ warenkorb|au\ panier|al\ carr|ao\ carrinho|in\ winkelwagen|do\ koszyka
+    | в\ корзину|купить|comprar""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ABOUT_STOCK = re.compile(r"在庫|stock|availab", re.IGNORECASE)
+_OF_A_BRANCH = re.compile(r"店舗|店頭|\bstores?\b|pick.?up|collect", re.IGNORECASE)
+_TELLING_ATTRIBUTES = ("value", "alt", "name", "id", "class")
+_LONGEST_LABEL = 40
+_LONGEST_NOTE = 60
+_MOST_ALIKE = 3  # a product's button may be repeated in a bar and for narrow screens
+
+# A style sheet may hide a "Sold out" badge, so a button and markup together outvote a bare note.
+_STOCK_LINE, _BARE_NOTE, _MARKUP, _BUTTON = 6, 4, 3, 2
+
+
+class Note(NamedTuple):
+    availability: Availability
+    is_labelled: bool
+    line: Line
+
+
+def buy_buttons(page: Page) -> list[Element]:
+    """The controls that buy something, less those that a listing repeats for each product."""
+    alike = defaultdict(list)
+    for control in page.root.select(_CONTROLS):
+        if len(label := control.text.strip()) <= _LONGEST_LABEL:
+            around = control.closest("li, tr, article")
+            alike[label, control.attr("class"), around and around.tag].append(control)
+    lone = (control for controls in alike.values() if len(controls) <= _MOST_ALIKE for control in controls)
+    return [
+        control
+        for control in lone
+        if _BUY.search(" ".join(filter(None, (control.text, *map(control.attr, _TELLING_ATTRIBUTES)))))
+    ]
+
+
+def stock_note(lines: Iterable[Line]) -> Note | None:
+    """The first line that tells the stock, one that is labelled so before any other."""
+    notes = []
+    for line in lines:
+        runs = [run for run in line.runs if not run.element.closest(f"label, {HIDDEN}")]
+        text = "".join(run.text for run in runs).strip()
+        headed = bool(_ABOUT_STOCK.search(line.label))
+        if len(text) > _LONGEST_NOTE or _OF_A_BRANCH.search(f"{line.label} {text}"):
+            continue
+        if state := (stock.availability_of if headed else stock.availability_in)(text):
+            is_button = any(run.element.closest("button") for run in runs)
+            is_labelled = not is_button and (headed or bool(_ABOUT_STOCK.search(line.classes)))
+            notes.append(Note(state, is_labelled, line))
+    return max(notes, key=lambda note: note.is_labelled, default=None)
+
+
+def availability(
+    note: Note | None, stated: Availability | None, buttons: list[Element]
+) -> Availability | None:
+    votes: Counter[Availability] = Counter()
+    if note:
+        votes[note.availability] += _STOCK_LINE if note.is_labelled else _BARE_NOTE
+    if stated:
+        votes[stated] += _MARKUP
+    if any(not button.closest(f"[disabled], .disabled, {HIDDEN}") for button in buttons):
+        votes["preorder" if "preorder" in votes else "in_stock"] += _BUTTON
+    return max(votes, key=votes.__getitem__, default=None)

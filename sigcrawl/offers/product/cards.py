@@ -1,0 +1,99 @@
+"""The parts of a page that speak of other products than its own."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+from sigcrawl.offers.product.lines import Line
+from sigcrawl.offers.stock import availability_in
+from sigcrawl.page import Element
+from sigcrawl.page.urls import leads_to_a_page
+
+_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp)\b", re.IGNORECASE)
+_LONGEST_CARD = 400  # characters, for a card that stands alone
+_OPENING = 80  # characters
+_FEWEST_LISTED = 3
+
+
+class Cards:
+    """A card holds one of several prices that are set alike, with a link, a picture or a heading."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        alike = defaultdict(list)
+        for line in lines:
+            if line.amounts or availability_in(line.text[:_OPENING]) == "out_of_stock":
+                alike[line.look].append(_upwards(line.element))
+        self._priced = {node for chains in alike.values() for chain in chains for node in chain}
+        self._rows: dict[object, set[Element]] = defaultdict(set)  # the cards in each parent
+        for chains in alike.values():
+            for one, other in pairwise(chains):
+                pair = _where_they_part(one, other)
+                if pair and _opening(pair[0]) != _opening(pair[1]) and all(map(_shows_a_product, pair)):
+                    self._rows[pair[0].parent].update(pair)
+
+    def lists(self, name: Element) -> bool:
+        """Whether this names one product of a listing."""
+        is_the_heading = name.closest("h1") and not name.closest("a")
+        return not is_the_heading and any(
+            node in (row := self._rows.get(node.parent, ())) and len(row) >= _FEWEST_LISTED
+            for node in _upwards(name)
+        )
+
+    def is_elsewhere(self, element: Element, name: Element) -> bool:
+        """Whether the element is in the page's frame or in a card, and the name is not."""
+        around_the_name = set(_upwards(name))
+        return any(
+            _is_frame(node)
+            or node in self._rows.get(node.parent, ())
+            or (node.tag in ("li", "tr") and node.parent in self._rows and _shows_a_product(node))
+            or (node in self._priced and _leads_to_a_product(node))
+            for node in _upwards(element)
+            if node not in around_the_name
+        )
+
+
+def _upwards(element: Element) -> list[Element]:
+    return [node for node in (element, *element.ancestors) if isinstance(node, Element)]
+
+
+def _where_they_part(one: list[Element], other: list[Element]) -> tuple[Element, Element] | None:
+    pairs = zip(reversed(one), reversed(other), strict=False)
+    return next((pair for pair in pairs if pair[0] != pair[1]), None)
+
+
+def _opening(node: Element) -> str:
+    """Enough to tell two cards apart, and to know one block that is repeated for narrow screens."""
+    return "".join(node.text.split())[:_OPENING]
+
+
+def _shows_a_product(node: Element) -> bool:
+    return any(_links(node)) or bool(node.select_one("img, h2, h3, h4"))
+
+
+def _is_frame(node: Element) -> bool:
+    """A product's own buy box may be an aside or a header too."""
+    return node.tag in ("nav", "footer", "dialog") or (
+        node.tag in ("aside", "header") and not node.select_one("form, button")
+    )
+
+
+def _leads_to_a_product(node: Element) -> bool:
+    """Whether it is a link, or a short block that opens with a linked heading or picture and name."""
+    if len("".join(islice(node.stripped_strings, _LONGEST_CARD))) > _LONGEST_CARD:
+        return False
+    links = list(_links(node))
+    worded = {
+        link.attr("href") for link in links if (words := _opening(link)[:10]) and words in _opening(node)
+    }
+    return any(
+        link == node
+        or (link.attr("href") in worded and link.matches(":is(h2, h3, h4, h5) a, a:has(h2, h3, h4, h5, img)"))
+        for link in links
+    )
+
+
+def _links(node: Element) -> Iterator[Element]:
+    links = [node] if node.tag == "a" else node.select("a[href]")
+    hrefs = ((link, link.attr("href") or "") for link in links)
+    return (link for link, href in hrefs if leads_to_a_page(href) and not _PICTURE.search(href))

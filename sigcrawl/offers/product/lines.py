@@ -1,0 +1,89 @@
+"""A page as lines of text, each with its label and the amounts that may be a price."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, groupby
+from operator import attrgetter
+
+from sigcrawl.offers.prices import cues, money
+from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.money import Amount
+from sigcrawl.page import Element, Page, Run, text_runs
+from sigcrawl.text import clean
+
+HIDDEN = "[hidden], .hidden, .hide, .d-none, [style*='display:none'], [style*='display: none']"
+PRICE_WORD = re.compile(cues.PRICE_WORD, re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
+_IN_BRACKETS = re.compile(r"[(（][^)）]*$")
+_UNKNOWN_SIGN = re.compile(r"[^\d%]{0,4}\d[\d,. ]{1,12}[^\d%]{0,5}")
+_LONGEST_LABEL = 30
+_LONGEST_PRICE_LINE = 120
+
+
+@dataclass(eq=False)
+class Line:
+    at: int
+    runs: list[Run]
+    label: str  # of a table's cell or a definition: the text just before it
+
+    @cached_property
+    def text(self) -> str:
+        return clean("".join(run.text for run in self.runs))
+
+    @property
+    def element(self) -> Element:
+        return self.runs[0].element
+
+    @cached_property
+    def classes(self) -> str:
+        paths = (path for run in self.runs for path in (run.path, run.path.parent) if path)
+        return " ".join(path.classes for path in paths).lower()
+
+    @cached_property
+    def is_called_a_price(self) -> bool:
+        return bool(PRICE_WORD.search(f"{self.label} {self.text[:_LONGEST_LABEL]} {self.classes}"))
+
+    @cached_property
+    def look(self) -> tuple[int, str, str]:
+        """Equal for lines that one template sets."""
+        path = next((run for run in self.runs if _DIGIT.search(run.text)), self.runs[0]).path
+        return path.depth, path.tag, path.classes
+
+    @cached_property
+    def amounts(self) -> list[Amount]:
+        """Read with the line's label. A plain number counts where a label or a class calls it the price."""
+        if len(self.text) > _LONGEST_PRICE_LINE or not _DIGIT.search(self.text):
+            return []
+        if signed := self._read(unsigned=False):
+            return signed
+        if _UNKNOWN_SIGN.fullmatch(self.text) and self.is_called_a_price:
+            return [replace(amount, qualified=False) for amount in self._read(unsigned=True)]
+        return []
+
+    def _read(self, unsigned: bool) -> list[Amount]:
+        texts = [self.label, *(run.text.strip() for run in self.runs)]
+        text, ends = "\t".join(texts), list(accumulate(len(each) + 1 for each in texts))
+        found = []
+        for spot in money.spots(text, unsigned):
+            at = bisect_right(ends, spot.number.start) - 1
+            is_a_remark = (
+                spot.kind == Kind.PLAIN and spot.qualified and _IN_BRACKETS.search(text, 0, spot.start)
+            )
+            if spot.kind and at >= 0 and not is_a_remark and not self.runs[at].element.closest(HIDDEN):
+                amount = money.amount_at(spot, text)
+                found.append(replace(amount, kind=Kind.FORMER) if self.runs[at].path.struck else amount)
+        return [amount for amount in found if amount.value()]
+
+
+def lines_of(page: Page) -> list[Line]:
+    lines: list[Line] = []
+    for at, (_, runs) in enumerate(groupby(text_runs(page.root), attrgetter("line"))):
+        line = Line(at, list(runs), "")
+        if lines and len(lines[-1].text) <= _LONGEST_LABEL and (cell := line.element.closest("td, dd")):
+            before = lines[-1].element.closest("th, td, dt")
+            if before and before != cell and before.parent == cell.parent:
+                line.label = lines[-1].text
+        lines.append(line)
+    return lines

@@ -1,0 +1,131 @@
+"""A single product's page gives one offer, and a listing never passes for one."""
+
+import json
+from decimal import Decimal
+
+import pytest
+
+from sigcrawl import offers
+from sigcrawl.page import Page
+from sigcrawl.records import SoldOut
+from tests.miner.scoring import f1_by_layout
+
+ADDRESS = "https://shop.example/item/1"
+NAME = "Copper Watering Can"
+BUY = "<form><input name=quantity value=1><button>Add to cart</button></form>"
+
+
+def cards(count=4):
+    names = ["Linen Tea Towel", "Enamel Camp Mug", "Walnut Bread Knife", "Garden Twine"]
+    return "<ul>{}</ul>".format(
+        "".join(
+            f'<li><a href="/item/{n + 2}"><img src="/{n}.jpg"></a><h3><a href="/item/{n + 2}">'
+            f'{names[n % 4]} {n}</a></h3><p class="price">£{n + 5}.00</p><p>Sold out</p>'
+            "<button>Add to cart</button></li>"
+            for n in range(count)
+        )
+    )
+
+
+def markup(name=NAME, **offer):
+    product = {"@type": "Product", "name": name, "offers": {"priceCurrency": "GBP", **offer}}
+    return f'<script type="application/ld+json">{json.dumps(product)}</script>'
+
+
+def page(body, head="", name=NAME):
+    source = (
+        f"<title>{name} | Oxbow</title>{head}<header><a href='/cart'>£0.00</a></header><main>{body}</main>"
+    )
+    return Page(source.encode(), ADDRESS)
+
+
+def read(*parts, **named):
+    shown = page(*parts, **named)
+    return offers.normalise(offers.mine(shown), shown)
+
+
+def the_offer(listing):
+    assert listing.is_product
+    (offer,) = listing.offers
+    return offer
+
+
+@pytest.mark.parametrize("recommended", [0, 1, 4, 30])
+@pytest.mark.parametrize("head", ["", markup(price="24.50"), '<meta property="og:type" content="product">'])
+def test_one_offer_and_no_recommendation(head, recommended):
+    body = f"<h1>{NAME}</h1><p>£24.50</p><p>Free delivery over £40</p>{BUY}<div>{cards(recommended)}</div>"
+    offer = the_offer(read(body + '<a rel="next" href="/item/2">Next</a>', head))
+    assert (offer.name, offer.price, offer.currency) == (NAME, Decimal("24.50"), "GBP")
+    assert (offer.availability, offer.url) == ("in_stock", ADDRESS)
+
+
+def test_what_the_page_shows_outweighs_stale_markup():
+    body = f"<h1>{NAME}</h1><p><s>£30.00</s></p><p>£24.50</p><p>Sold out</p><button disabled>Buy</button>"
+    offer = the_offer(read(body, markup(price=30, availability="https://schema.org/InStock")))
+    assert (offer.price, offer.list_price, offer.availability) == (Decimal("24.50"), 30, "out_of_stock")
+
+
+def test_an_unused_badge_and_a_branch_do_not_sell_it_out():
+    body = f"<h1>{NAME}</h1><p>£24.50</p><p class=badge>Sold out</p><p class=stock>Sold out in store</p>{BUY}"
+    assert the_offer(read(body, markup(price=24.5, availability="InStock"))).availability == "in_stock"
+
+
+def test_a_table_of_labels_and_values():
+    facts = {
+        "UPC": "036000291452",
+        "Price (excl. tax)": "£20.00",
+        "Price (incl. tax)": "£24.00",
+        "Tax": "£4.00",
+        "Availability": "In stock (22 available)",
+    }
+    rows = "".join(f"<tr><th>{label}</th><td>{value}</td></tr>" for label, value in facts.items())
+    offer = the_offer(read(f"<h1>{NAME}</h1><p>It waters.</p><table>{rows}</table>{cards()}"))
+    assert (offer.name, offer.price, offer.tax_included) == (NAME, 24, True)
+    assert (offer.availability, offer.gtin) == ("in_stock", "0036000291452")
+
+
+def test_a_japanese_table_under_the_name_of_the_shop():
+    facts = {
+        "商品名": "白磁の急須",
+        "JANコード": "4900000000009",
+        "定価": "4,400円",
+        "販売価格": "3,000円(税込3,300円)",
+        "送料": "660円",
+        "在庫数": "0",
+    }
+    rows = "".join(f"<tr><td>{label}</td><td>{value}</td></tr>" for label, value in facts.items())
+    offer = the_offer(read(f"<h1>霧島堂</h1><table>{rows}</table>", name="霧島堂"))
+    assert (offer.name, offer.price, offer.list_price, offer.currency) == ("白磁の急須", 3300, 4400, "JPY")
+    assert (offer.availability, offer.gtin) == ("out_of_stock", "4900000000009")
+
+
+@pytest.mark.parametrize("head", ["", markup(price="24.50", availability="InStock")])
+@pytest.mark.parametrize("recommended", [0, 4])
+def test_a_note_in_place_of_the_price(head, recommended):
+    listing = read(f"<h1>{NAME}</h1><p class=price>SOLD OUT</p><div>{cards(recommended)}</div>", head)
+    assert (listing.offers, listing.sold_out, listing.is_product) == ((), (SoldOut(NAME, ADDRESS),), True)
+
+
+def test_markup_alone_where_scripts_draw_the_page():
+    offer = the_offer(read("<div id=app></div>", markup(price="1.5000", gtin13="4900000000009")))
+    assert (offer.price, offer.currency, offer.gtin) == (Decimal("1.50"), "GBP", "4900000000009")
+
+
+@pytest.mark.parametrize("count", [1, 4, 30])
+@pytest.mark.parametrize("head", ["", markup("Kitchen", lowPrice=5, highPrice=40)])
+@pytest.mark.parametrize(
+    "filters",
+    ["", "<p>From £5.00</p>", "<div class=price><label>£5.00</label><label>Out of stock</label></div>"],
+)
+def test_a_category_is_no_product(count, head, filters):
+    listing = read(f"<h1>Kitchen</h1>{filters}{cards(count)}", head, name="Kitchen")
+    assert not listing.is_product
+    assert "Kitchen" not in [offer.name for offer in listing.offers]
+
+
+def test_explain_gives_the_reasons():
+    assert "its own buy button" in offers.explain(page(f"<h1>{NAME}</h1><p>£24.50</p>{BUY}"))[0]
+
+
+def test_the_real_product_pages(shared):
+    assert f1_by_layout(shared, "offers", "corpus/tune/products", "f1=0.92 stock=0.95 currency=0.95 name=0.9")
