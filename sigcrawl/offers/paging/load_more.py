@@ -102,9 +102,7 @@ def _addresses(control: Element) -> Iterator[str]:
     form = control.closest("form:not([method=post i])")
     if form and control.matches("button:not([type=button]), [type=submit]"):
         fields = [*form.select("input[type=hidden]"), control]
-        query = urlencode(
-            [(name, each.attr("value") or "") for each in fields if (name := each.attr("name"))]
-        )
+        query = urlencode([(key, each.attr("value") or "") for each in fields if (key := each.attr("name"))])
         if is_paged(f"?{query}"):
             yield f"{(form.attr('action') or '').partition('?')[0]}?{query}"
 

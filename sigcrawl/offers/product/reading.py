@@ -141,7 +141,9 @@ def _is_a_listing(subject: Subject, scene: Scene, listed: list[Row]) -> bool:
     if len(listed) < 2 or not rows:
         # A category with one product, whose name stands out under the category's.
         stands_out = any(
-            each.at == name.at + 1 or _NAME_LABEL.fullmatch(each.label) or each.element.closest(_EMPHASIS)
+            each.at == name.at + 1
+            or _NAME_LABEL.fullmatch(each.label)
+            or any(fold(run.text) in names and run.element.closest(_EMPHASIS) for run in each.runs)
             for each in passed
         )
         return stands_out and not scene.claims.is_product and not subject.buttons
