@@ -2,45 +2,50 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import click
 
 from sigcrawl.errors import FilterError
-from sigcrawl.records import Kind
-from sigcrawl.store.search.filters import OFFER_ORDERS, Filter, OfferFilter, TalkFilter, parse_filter
+from sigcrawl.store.search.filters import FILTERS, OFFER_ORDERS, AnyFilter, Searched
 
 # field: (what it takes, help)
 _OPTIONS = {
-    "title": ("WORDS", "Talks: words in the title."),
+    "title": ("WORDS", "Talks, meetings: words in the title."),
     "author": ("NAME", "Talks: part of an author's name. Commas separate co-authors."),
     "affiliation": ("WORDS", "Talks: words in an affiliation; with --author, in that author's."),
-    "person": ("NAME", "Talks: an author's whole name."),
-    "society": ("WORDS", "Talks: words in the society's name."),
-    "sig": ("WORDS", "Talks: words in the SIG's name."),
-    "host": ("NAME", "Talks: a SIG's whole name."),
-    "number": ("N", "Talks: the meeting's number."),
-    "venue": ("WORDS", "Talks: words in the venue."),
-    "since": ("DATE", "Talks: from this year, month or day on."),
-    "until": ("DATE", "Talks: up to the end of this year, month or day."),
-    "meeting": ("ID", "Talks: those of one meeting_id."),
+    "person": ("NAME", "Talks: an author's whole name, in any of that person's spellings."),
+    "person_id": ("ID", "Talks: those of one person_id."),
+    "coauthor_id": ("ID", "Talks: those of this person_id too."),
+    "institution_id": ("ID", "Talks: those from one institution_id; with a person, by that person there."),
+    "society": ("WORDS", "Talks, meetings: words in the society's name."),
+    "sig": ("WORDS", "Talks, meetings: words in the SIG's name."),
+    "host": ("NAME", "Talks, meetings: a SIG's whole name."),
+    "number": ("N", "Talks, meetings: the meeting's number."),
+    "venue": ("WORDS", "Talks, meetings: words in the venue."),
+    "since": ("DATE", "Talks, meetings: from this year, month or day on."),
+    "until": ("DATE", "Talks, meetings: up to the end of this year, month or day."),
+    "meeting": ("ID", "Talks, meetings: one meeting_id."),
     "shop": ("WORDS", "Offers: words in the shop's name."),
     "min_price": ("PRICE", "Offers: at least this price."),
     "max_price": ("PRICE", "Offers: at most this price."),
     "currency": ("CODE", "Offers: in this currency, such as JPY."),
     "sort": ("ORDER", f"Offers: {', '.join(OFFER_ORDERS)} (price drops only). The first is the default."),
-    "status": ("STATUS", "Only listed records, or only withdrawn talks or gone offers."),
+    "status": (
+        "STATUS",
+        "Talks: listed, withdrawn. Meetings: scheduled, postponed, cancelled. Offers: listed, gone.",
+    ),
 }
 # Given twice, these ask for both. The separator is what would do so within one value.
 _SEPARATORS = {"author": ", ", **{name: " " for name, (takes, _) in _OPTIONS.items() if takes == "WORDS"}}
 
 
-def filter_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command `talks|offers [WORD…]` and the filters. It receives them as one argument, `query`."""
+def _with_filters(kinds: list[Searched], command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command `KIND [WORD…]` and the filters. It receives them as one argument, `query`."""
 
     @wraps(command)
-    def with_query(kind: Kind, words: tuple[str, ...], **options: Any) -> None:
+    def with_query(kind: Searched, words: tuple[str, ...], **options: Any) -> None:
         given = {name: values for name in _OPTIONS if (values := options.pop(name))}
         command(query=_query(kind, words, given), **options)
 
@@ -48,11 +53,15 @@ def filter_options(command: Callable[..., None]) -> Callable[..., None]:
     for name, (takes, description) in reversed(_OPTIONS.items()):
         decorated = click.option(_flag(name), metavar=takes, help=description, multiple=True)(decorated)
     decorated = click.argument("words", nargs=-1, metavar="[WORD]...")(decorated)
-    return click.argument("kind", type=click.Choice(["talks", "offers"]))(decorated)
+    return click.argument("kind", type=click.Choice(kinds))(decorated)
 
 
-def _query(kind: Kind, words: tuple[str, ...], given: dict[str, tuple[str, ...]]) -> Filter:
-    known = {field.name for field in fields(TalkFilter if kind == "talks" else OfferFilter)}
+filter_options = partial(_with_filters, ["talks", "offers"])  # for watches
+any_filter_options = partial(_with_filters, list(FILTERS))
+
+
+def _query(kind: Searched, words: tuple[str, ...], given: dict[str, tuple[str, ...]]) -> AnyFilter:
+    known = {field.name for field in fields(FILTERS[kind])}
     typed = {"words": " ".join(words)}
     for name, values in given.items():
         if name not in known:
@@ -61,7 +70,7 @@ def _query(kind: Kind, words: tuple[str, ...], given: dict[str, tuple[str, ...]]
             raise click.UsageError(f"{_flag(name)} can be given only once.")
         typed[name] = _SEPARATORS.get(name, "").join(values)
     try:
-        return parse_filter(kind, typed)
+        return FILTERS[kind].parse(typed)
     except FilterError as error:
         place = "WORD" if error.field == "words" else _flag(error.field)
         raise click.BadParameter(error.fault, param_hint=place) from None

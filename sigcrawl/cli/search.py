@@ -7,21 +7,21 @@ from typing import Any
 
 import click
 
-from sigcrawl.cli.filters import filter_options
+from sigcrawl.cli.filters import any_filter_options
 from sigcrawl.cli.options import database_option
 from sigcrawl.cli.piping import write_chunks
 from sigcrawl.cli.tables import harmless, print_table
 from sigcrawl.store.money import written_amount
-from sigcrawl.store.search.filters import Filter
+from sigcrawl.store.search.filters import AnyFilter
 
 _TABLE_ROWS = 50
-_SPIDERS = {"talks": "sigpro", "offers": "shops"}
+_SPIDERS = {"talks": "sigpro", "meetings": "sigpro", "offers": "shops"}
 
 _Row = Mapping[str, Any]
 
 
 @click.command("search")
-@filter_options
+@any_filter_options
 @click.option(
     "--limit",
     type=click.IntRange(min=1, max=2**31),
@@ -30,10 +30,11 @@ _Row = Mapping[str, Any]
 )
 @click.option("--json", "as_json", is_flag=True, help="JSON Lines even on a terminal.")
 @database_option
-def command(query: Filter, limit: int | None, as_json: bool, database: str) -> None:
-    """Search the talks or the offers. Every word and every option must match.
+def command(query: AnyFilter, limit: int | None, as_json: bool, database: str) -> None:
+    """Search the talks, the meetings or the offers. Every word and every option must match.
 
-    A talk's WORD may lie in its title, a name or an affiliation; an offer's lies in its name.
+    A talk's WORD may lie in its title, its abstract, a name or an affiliation; a meeting's in its title, SIG,
+    society or venue; an offer's in its name.
     """
     from sigcrawl.exports.formats import in_chunks
     from sigcrawl.exports.tabular import as_json_lines
@@ -53,12 +54,15 @@ def command(query: Filter, limit: int | None, as_json: bool, database: str) -> N
             _show(query, find_records(connection, query), limit or _TABLE_ROWS)
 
 
-def _show(query: Filter, matches: Iterator[_Row], limit: int) -> None:
+def _show(query: AnyFilter, matches: Iterator[_Row], limit: int) -> None:
     rows = list(islice(matches, limit))
     if not rows:
         click.echo(f"No {query.kind} match {harmless(query.describe())}.")
     elif query.kind == "talks":
         print_table(("date", "meeting", "title", "authors", "affiliations"), map(_talk_cells, rows))
+    elif query.kind == "meetings":
+        headings = ("id", "date", "meeting", "title", "venue", "talks", "")
+        print_table(headings, map(_meeting_cells, rows), right=("id", "talks"))
     else:
         print_table(
             ("id", "shop", "name", "price", "was", ""), map(_offer_cells, rows), right=("id", "price", "was")
@@ -68,9 +72,19 @@ def _show(query: Filter, matches: Iterator[_Row], limit: int) -> None:
 
 
 def _talk_cells(talk: _Row) -> Sequence[object]:
-    meeting = f"{talk['sig'] or ''} #{talk['number']}" if talk["number"] else talk["sig"]
     title = f"[withdrawn] {talk['title']}" if talk["status"] == "withdrawn" else talk["title"]
-    return talk["date"], meeting, title, talk["authors"], talk["affiliations"]
+    day = talk["date"] or talk["meeting_start"] or talk["year"]
+    return day, _numbered(talk), title, talk["authors"], talk["affiliations"]
+
+
+def _meeting_cells(meeting: _Row) -> Sequence[object]:
+    state = "" if meeting["status"] == "scheduled" else meeting["status"]
+    details = (meeting[name] for name in ("title", "venue", "talks"))
+    return meeting["meeting_id"], meeting["start_date"], _numbered(meeting), *details, state
+
+
+def _numbered(row: _Row) -> object:
+    return f"{row['sig'] or ''} #{row['number']}" if row["number"] else row["sig"]
 
 
 def _offer_cells(offer: _Row) -> Sequence[object]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from sigcrawl.exports.links import web_link
 from sigcrawl.store.search.records import TalkEntry
-from sigcrawl.text import clean
+from sigcrawl.text import clean, fold
 
 # BibTeX counts even escaped braces, so those get names.
 _ESCAPES = str.maketrans(
@@ -34,20 +34,25 @@ def as_bibtex(talks: Iterable[TalkEntry]) -> Iterator[str]:
 
 def _fields(talk: TalkEntry) -> dict[str, str | None]:
     row = talk.row
-    day = row["date"] or talk.meeting.row["start_date"]
+    day = row["date"] or row["meeting_start"]
     return {
         "author": " and ".join(_name(author.name) for author in talk.authors),
         "title": f"{{{_text(row['title'])}}}",  # the second braces keep its capitals
-        "booktitle": _text(talk.meeting.name),
+        "booktitle": _text(_booktitle(talk)),
         "series": _text(row["sig"]),
         "number": _text(row["number"]),
         "organization": _text(row["society"]),
         "address": _text(row["venue"]),
-        "year": day and day[:4],
+        "year": _text(row["year"]),
         "month": day and calendar.month_name[int(day[5:7])],
         "url": web_link(row["url"]),
-        "note": "Withdrawn" if row["status"] == "withdrawn" else None,
+        "note": talk.setback and talk.setback.capitalize(),
     }
+
+
+def _booktitle(talk: TalkEntry) -> str:
+    name, year = talk.meeting.name, talk.row["year"]
+    return f"{name} ({year})" if name and year and str(year) not in fold(name) else name
 
 
 def _text(value: object) -> str:

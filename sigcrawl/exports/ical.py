@@ -1,10 +1,11 @@
 """Talks and meetings as iCalendar events (RFC 5545)."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from sigcrawl.exports.links import record_uuid, web_link
-from sigcrawl.store.search.records import MeetingEntry, TalkEntry
+from sigcrawl.store.search.events import TalkEvent
+from sigcrawl.store.search.records import MeetingEntry
 from sigcrawl.store.sql import Row
 from sigcrawl.text import clean
 
@@ -12,63 +13,97 @@ _Event = dict[str, str | None]
 
 _LINE_BYTES = 75
 _ESCAPES = str.maketrans({"\\": "\\\\", ";": r"\;", ",": r"\,"})
+_STATUSES = {"withdrawn": "CANCELLED", "cancelled": "CANCELLED", "postponed": "TENTATIVE"}
+# A talk lasts until the next in its session, unless that is so late that a break must lie between.
+_LONGEST_TALK, _USUAL_TALK = timedelta(minutes=90), timedelta(minutes=30)
+# A calendar must have a component, and this one shows nothing.
+_UTC_ZONE = (
+    "BEGIN:VTIMEZONE\r\nTZID:UTC\r\nBEGIN:STANDARD\r\nDTSTART:19700101T000000\r\n"
+    "TZOFFSETFROM:+0000\r\nTZOFFSETTO:+0000\r\nEND:STANDARD\r\nEND:VTIMEZONE\r\n"
+)
 
 
-def talks_as_calendar(talks: Iterable[TalkEntry]) -> Iterator[str]:
+def talks_as_calendar(events: Iterable[TalkEvent], note: str | None) -> Iterator[str]:
     """A talk with no time lasts its day, one with no day its meeting; one with neither is left out."""
-    return _calendar(_talk(talk) for talk in talks if talk.row["date"] or talk.meeting.row["start_date"])
+    dated = (event for event in events if event.talk.row["date"] or event.talk.row["meeting_start"])
+    return _calendar(map(_talk, dated), note)
 
 
-def meetings_as_calendar(meetings: Iterable[MeetingEntry]) -> Iterator[str]:
-    return _calendar(
-        {
-            **_shared("meeting", meeting.row),
-            **_whole_days(meeting.row["start_date"], meeting.row["end_date"]),
-            "SUMMARY": _text(meeting.name or meeting.row["url"]),
-        }
-        for meeting in meetings
-    )
+def meetings_as_calendar(meetings: Iterable[MeetingEntry], note: str | None = None) -> Iterator[str]:
+    return _calendar((_meeting(meeting) for meeting in meetings if meeting.row["start_date"]), note)
 
 
-def _calendar(events: Iterable[_Event]) -> Iterator[str]:
+def _calendar(events: Iterable[_Event], note: str | None) -> Iterator[str]:
     yield "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//sigcrawl//sigcrawl//EN\r\n"
+    yield _lines({"X-WR-CALDESC": _text(note)})
+    is_empty = True
     for event in events:
-        lines = "".join(_folded(f"{name}:{value}") for name, value in event.items() if value)
-        yield f"BEGIN:VEVENT\r\n{lines}END:VEVENT\r\n"
-    yield "END:VCALENDAR\r\n"
+        is_empty = False
+        yield f"BEGIN:VEVENT\r\n{_lines(event)}END:VEVENT\r\n"
+    yield f"{_UTC_ZONE if is_empty else ''}END:VCALENDAR\r\n"
 
 
-def _talk(talk: TalkEntry) -> _Event:
-    row, meeting = talk.row, talk.meeting.row
+def _lines(properties: _Event) -> str:
+    return "".join(_folded(f"{name}:{value}") for name, value in properties.items() if value)
+
+
+def _meeting(meeting: MeetingEntry) -> _Event:
+    row = meeting.row
+    return {
+        **_shared("meeting", row, meeting.revision, meeting.revised_at),
+        **_whole_days(row["start_date"], row["end_date"]),
+        **_headline(meeting.name or row["url"], row["status"]),
+        "DESCRIPTION": meeting.moved_from and f"Moved from {meeting.moved_from}.",
+    }
+
+
+def _talk(event: TalkEvent) -> _Event:
+    talk, row = event.talk, event.talk.row
     when: _Event
     if row["date"] and row["start"] and row["start"] < "24":
-        # Pages name no time zone, so this is the floating time that iCalendar has for the case.
-        when = {"DTSTART": f"{_digits(row['date'])}T{_digits(row['start'])}00"}
+        when = _times(row["date"], row["start"], event.next_start)
     elif row["date"]:
         when = _whole_days(row["date"], None)
     else:
-        when = _whole_days(meeting["start_date"], meeting["end_date"])
+        when = _whole_days(row["meeting_start"], talk.meeting.row["end_date"])
     people = ", ".join(
         f"{author.name} ({author.affiliation})" if author.affiliation else author.name
         for author in talk.authors
     )
     return {
-        **_shared("talk", row),
+        **_shared("talk", row, event.revision, event.revised_at),
         **when,
-        "SUMMARY": _text(row["title"]),
+        **_headline(row["title"], talk.setback),
         "DESCRIPTION": r"\n".join(map(_text, filter(None, (people, talk.meeting.name, row["abstract"])))),
-        "STATUS": "CANCELLED" if row["status"] == "withdrawn" else None,
     }
 
 
-def _shared(record: str, row: Row) -> _Event:
-    found = _digits(row["first_seen"])
+def _shared(record: str, row: Row, revision: int, revised_at: str) -> _Event:
+    """A reader replaces its event of this UID when SEQUENCE and DTSTAMP have grown."""
+    stamp = _digits(revised_at)
     return {
         "UID": str(record_uuid(record, row[f"{record}_id"], row["first_seen"])),
-        "DTSTAMP": f"{found[:8]}T{found[8:14]}Z",
+        "SEQUENCE": str(revision),
+        "DTSTAMP": f"{stamp[:8]}T{stamp[8:14]}Z",
         "LOCATION": _text(row["venue"]),
         "URL": web_link(row["url"]),
     }
+
+
+def _headline(title: str, status: str | None) -> _Event:
+    """iCalendar has no status for what is postponed, so the summary says that."""
+    summary = f"[Postponed] {title}" if status == "postponed" else title
+    return {"SUMMARY": _text(summary), "STATUS": _STATUSES.get(status or "", "CONFIRMED")}
+
+
+def _times(day: str, start: str, next_start: str | None) -> _Event:
+    """Pages name no time zone, so these are the floating times that iCalendar has for the case."""
+    begins = datetime.fromisoformat(f"{day}T{start}")
+    ends = begins + _USUAL_TALK
+    if next_start and next_start < "24":
+        following = datetime.fromisoformat(f"{day}T{next_start}")
+        ends = following if following - begins <= _LONGEST_TALK else ends
+    return {"DTSTART": f"{begins:%Y%m%dT%H%M%S}", "DTEND": f"{ends:%Y%m%dT%H%M%S}"}
 
 
 def _whole_days(first: str, last: str | None) -> _Event:

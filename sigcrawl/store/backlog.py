@@ -1,4 +1,4 @@
-"""Records that the search index has yet to take in.
+"""Keeping the search index and the people in step with the records that a crawl changes.
 
 A full-text index pays mostly by the transaction, so a fast crawl indexes many pages at once. The backlog is
 written with each page, so a killed crawl leaves it to the next run.
@@ -7,13 +7,19 @@ written with each page, so a killed crawl leaves it to the next run.
 import json
 from collections.abc import Collection
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, Select, bindparam, delete, insert, select
 
 from sigcrawl.records import Kind
+from sigcrawl.store.people.deriving import derive_people
+from sigcrawl.store.people.spellings import SPELLINGS
+from sigcrawl.store.schema.meetings import meeting
 from sigcrawl.store.schema.offers import offer
+from sigcrawl.store.schema.people import authorship
 from sigcrawl.store.schema.runs import backlog, site
-from sigcrawl.store.search.index import index_meetings, index_offers, unindex_offers
+from sigcrawl.store.search.index import clear_index, index_meetings, index_offers, unindex_offers
 from sigcrawl.store.sql import Sql, among, bound, integers
+
+_REBUILT_AT_ONCE = 500
 
 _ADD = Sql(insert(backlog).values(bound("site_id", "ids")).inline())
 _TAKE = Sql(delete(backlog).where(backlog.c.site_id == bindparam("site_id")).returning(backlog.c.ids))
@@ -34,8 +40,33 @@ def sites_behind(connection: Connection) -> list[tuple[int, Kind]]:
 def catch_up(connection: Connection, site_id: int, kind: Kind, latest: Collection[int] = ()) -> None:
     waiting = _TAKE.rows(connection, site_id=site_id)
     ids = sorted({*latest, *(key for (keys,) in waiting for key in json.loads(keys))})
-    if ids and kind == "talks":
+    if ids:
+        refresh(connection, kind, ids)
+
+
+def refresh(connection: Connection, kind: Kind, ids: Collection[int]) -> None:
+    """Take in these meetings or offers at once."""
+    if kind == "talks":
         index_meetings(connection, ids)
-    elif ids:
+        derive_people(connection, ids)
+    else:
         unindex_offers(connection, ids)
         index_offers(connection, _NAMES.rows(connection, ids=integers(ids)))
+
+
+def rebuild(connection: Connection) -> None:
+    """Derive everything anew by today's rules. People and institutions keep their ids."""
+    clear_index(connection)
+    for table in (backlog, authorship):
+        connection.execute(delete(table))
+    known = {spellings: spellings.refold(connection) for spellings in SPELLINGS.values()}
+    # The index grows fastest in the order of its keys.
+    meetings = select(meeting.c.meeting_id).order_by(meeting.c.start_date.desc(), meeting.c.meeting_id)
+    offers = select(offer.c.offer_id).order_by(offer.c.offer_id)
+    every: dict[Kind, Select[int]] = {"talks": meetings, "offers": offers}
+    for kind, query in every.items():
+        ids = connection.scalars(query).all()
+        for start in range(0, len(ids), _REBUILT_AT_ONCE):
+            refresh(connection, kind, ids[start : start + _REBUILT_AT_ONCE])
+    for spellings, spelling_ids in known.items():
+        spellings.regroup(connection, spelling_ids)

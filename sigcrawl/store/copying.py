@@ -6,10 +6,10 @@ from typing import Any
 from sqlalchemy import Connection, Table, delete, func, select
 
 from sigcrawl.errors import ConfigError
+from sigcrawl.store.backlog import rebuild
 from sigcrawl.store.database import Database
 from sigcrawl.store.schema.columns import metadata
 from sigcrawl.store.schema.runs import site, watch
-from sigcrawl.store.search.index import rebuild_index
 from sigcrawl.store.sql import is_postgres
 
 _ROWS_AT_ONCE = 200  # a row may hold a whole page
@@ -28,7 +28,7 @@ def copy_database(source: Database, target: Database, replace: bool) -> dict[str
         counts = {
             table.name: _fill(writer, table, _rows(source, reader, table)) for table in metadata.sorted_tables
         }
-        rebuild_index(writer)
+        rebuild(writer)
         if is_postgres(writer):
             writer.exec_driver_sql("ANALYZE")
     return counts

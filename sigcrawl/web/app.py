@@ -10,8 +10,8 @@ from werkzeug.exceptions import HTTPException
 
 from sigcrawl.errors import DatabaseError, FilterError
 from sigcrawl.store.database import Database
-from sigcrawl.web import display, downloads, offers, sites, talks
-from sigcrawl.web.context import Setting
+from sigcrawl.web import display, downloads, meetings, offers, people, sites, stored_copies, talks
+from sigcrawl.web.context import AppState
 from sigcrawl.web.language import LANGUAGES, say
 
 # No script, and nothing from elsewhere: even markup that escaped us could do nothing.
@@ -34,11 +34,11 @@ def create_app(
 ) -> Flask:
     """`hosts` are the only names that the page answers to, if given."""
     app = Flask(__name__)
-    app.extensions["sigcrawl"] = Setting(database, clock)
+    app.extensions["sigcrawl"] = AppState(database, clock)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(display.FILTERS)
-    app.jinja_env.globals.update(say=say, address=display.address)
-    for module in (talks, offers, sites, downloads):
+    app.jinja_env.globals.update(display.GLOBALS)
+    for module in (talks, meetings, people, offers, sites, stored_copies, downloads):
         app.register_blueprint(module.pages)
     if hosts:
         app.before_request(partial(_refuse_other_hosts, hosts))

@@ -16,7 +16,7 @@ ID = "int(max=999999999)"
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
+class AppState:
     database: Database
     clock: Callable[[], datetime]
 
@@ -42,9 +42,12 @@ class Paging:
         return sorted(n for n in {1, self.number - 1, self.number, self.number + 1, last} if 1 <= n <= last)
 
 
-def setting() -> Setting:
-    found: Setting = current_app.extensions["sigcrawl"]
+def app_state() -> AppState:
+    found: AppState = current_app.extensions["sigcrawl"]
     return found
+
+
+setting = app_state
 
 
 def typed() -> dict[str, str]:

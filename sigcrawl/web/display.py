@@ -1,26 +1,31 @@
 """Values as the templates show them."""
 
+import shlex
 from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from functools import lru_cache
+from urllib.parse import urlencode
 
 from babel.dates import format_date, format_interval
 from babel.numbers import format_currency, format_decimal
-from flask import g, url_for
+from flask import g, render_template, request, url_for
 from markupsafe import Markup
 
 from sigcrawl import limits
+from sigcrawl.config import locations
 from sigcrawl.errors import BackwardRangeError, FilterError
 from sigcrawl.exports.links import web_link
 from sigcrawl.store.search import terms
-from sigcrawl.store.search.filters import Filter
+from sigcrawl.store.search.filters import AnyFilter
 from sigcrawl.store.search.marks import marked_spans
-from sigcrawl.web.context import WORDS_PARAMETER
+from sigcrawl.store.search.records import MeetingEntry
+from sigcrawl.web.context import WORDS_PARAMETER, app_state
 from sigcrawl.web.language import MESSAGES, say
 
 _FIELDS = {
     "title": terms.TITLE,
+    "abstract": terms.ABSTRACT,
     "name": terms.NAME,
     "affiliation": terms.AFFILIATION,
     "sig": terms.SIG,
@@ -42,17 +47,43 @@ def marked(text: str, field: str, needles: Sequence[terms.Needle]) -> str:
     return Markup().join([*pieces, text[done:]])
 
 
-def address(endpoint: str, query: Filter, /, **changes: str | int | None) -> str:
+def address(endpoint: str, query: AnyFilter, /, **changes: str | int | None) -> str:
     """The address of a search, with some fields changed, or removed by None."""
     values = {**query.as_texts(), **changes}
     words = values.pop("words", None)
     return url_for(endpoint, **{WORDS_PARAMETER: words, **values})  # type: ignore[arg-type]
 
 
+def address_without(field: str) -> str:
+    """That of the present search, from its first page on."""
+    kept = {name: text for name, text in request.args.items() if text and name not in (field, "page")}
+    return f"{request.script_root}{request.path}?{urlencode(kept)}"
+
+
+def command(arguments: str) -> str:
+    """A command line that works on the database being shown."""
+    name = app_state().database.name
+    return f"sigcrawl {arguments}" + (
+        "" if name == locations.database(None) else f" --db {shlex.quote(name)}"
+    )
+
+
+def refusal(template: str, error: FilterError, **values: object) -> tuple[str, int]:
+    """A search form as it was filled in, with what is wrong in it."""
+    return render_template(template, invalid=error.field, complaint=complaint(error), **values), 400
+
+
+def schedule_change(meeting: MeetingEntry) -> str:
+    """That it is postponed, cancelled or moved; otherwise nothing."""
+    if meeting.row["status"] != "scheduled":
+        return say(meeting.row["status"])
+    return say("moved", day=days(meeting.moved_from)) if meeting.moved_from else ""
+
+
 def complaint(error: FilterError) -> str:
     if isinstance(error, BackwardRangeError):
         return say("backward", field=say(error.field), text=error.text)
-    expected = f"expected_{error.field}"
+    expected = "expected_number" if error.field.endswith("_id") else f"expected_{error.field}"
     if expected not in MESSAGES:
         expected = "expected_text"
     return say(
@@ -102,7 +133,9 @@ def time_of(moment: str) -> str:
     return f"{day_of(moment)} {local(moment):%H:%M}"
 
 
+GLOBALS = {"say": say, "address": address, "address_without": address_without, "command": command}
 FILTERS = {
+    "schedule_change": schedule_change,
     "marked": marked,
     "money": money,
     "days": days,

@@ -1,31 +1,41 @@
-"""The pages of talks, people and meetings."""
+"""The search for talks."""
 
 from dataclasses import dataclass
 from itertools import groupby
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from sigcrawl import limits
 from sigcrawl.errors import FilterError
+from sigcrawl.store.people.decisions import current_id
+from sigcrawl.store.people.profiles import find_tally
+from sigcrawl.store.people.spellings import Record
 from sigcrawl.store.search.filters import TalkFilter
-from sigcrawl.store.search.matching import Matches
-from sigcrawl.store.search.people import find_person
-from sigcrawl.store.search.records import MeetingEntry, TalkEntry, find_talks, meeting_entries, talk_entries
-from sigcrawl.store.search.subjects import has_records, upcoming_meetings
+from sigcrawl.store.search.matching import Counts, Matches
+from sigcrawl.store.search.records import MeetingEntry, TalkEntry, talk_entries
+from sigcrawl.store.search.subjects import has_records
 from sigcrawl.store.search.talks import count_talks
 from sigcrawl.store.search.terms import Needle, meeting_demand, talk_demand
-from sigcrawl.web.context import ID, Paging, setting, typed
-from sigcrawl.web.display import complaint
+from sigcrawl.web.context import Paging, app_state, typed
+from sigcrawl.web.display import refusal
 
 pages = Blueprint("talks", __name__)
 
+_RECORDS: dict[str, Record] = {
+    "person_id": "person",
+    "coauthor_id": "person",
+    "institution_id": "institution",
+}
+
 
 @dataclass(frozen=True, slots=True)
-class _Results:
+class Results:
     query: TalkFilter
     paging: Paging
     matches: Matches
+    counts: Counts
     meetings: list[tuple[MeetingEntry, list[TalkEntry]]]
     needles: list[Needle]
 
@@ -34,55 +44,40 @@ class _Results:
         return min(self.matches.total, limits.SEARCH_TALKS)
 
 
-def _paging() -> Paging:
-    return Paging.requested(limits.SEARCH_TALKS)
-
-
-def _results(connection: Connection, query: TalkFilter, matches: Matches) -> _Results:
-    paging = _paging()
+def find_results(connection: Connection, query: TalkFilter) -> Results:
+    """The requested page of a search."""
+    paging = Paging.requested(limits.SEARCH_TALKS)
+    matches, counts = count_talks(connection, query, paging.part)
     if paging.number > 1 and not matches.ids:
         abort(404)
     by_meeting = groupby(talk_entries(connection, matches.ids), lambda talk: talk.meeting)
     meetings = [(meeting, list(talks)) for meeting, talks in by_meeting]
     needles = [*talk_demand(query).needles, *meeting_demand(query).needles]
-    return _Results(query, paging, matches, meetings, needles)
+    return Results(query, paging, matches, counts, meetings, needles)
 
 
 @pages.get("/talks", alias=True)
 @pages.get("/")
-def search() -> tuple[str, int]:
+def search() -> ResponseReturnValue:
     try:
         query = TalkFilter.parse(typed())
     except FilterError as error:
-        return render_template("talks.html", invalid=error.field, complaint=complaint(error)), 400
-    with setting().database.reading() as connection:
-        if not has_records(connection, "talks"):
-            return render_template("empty.html", kind="talks"), 200
-        matches, counts = count_talks(connection, query, _paging().part)
-        results = _results(connection, query, matches)
-    return render_template("talks.html", results=results, counts=counts), 200
+        with app_state().database.reading() as connection:
+            return refusal("talks.html", error, names=_names(connection))
+    with app_state().database.reading() as connection:
+        if has_records(connection, "talks"):
+            results = find_results(connection, query)
+            return render_template("talks.html", results=results, names=_names(connection))
+        if not request.args and has_records(connection, "offers"):
+            return redirect(url_for("offers.search"))
+    return render_template("empty.html", kind="talks")
 
 
-@pages.get("/person")
-def person() -> str:
-    query = TalkFilter.parse({"person": request.args.get("name")})
-    with setting().database.reading() as connection:
-        found = (query.person and find_person(connection, query.person)) or abort(404)
-        results = _results(connection, query, found.talks.part(_paging().part))
-    return render_template("person.html", person=found, results=results)
-
-
-@pages.get(f"/meetings/<{ID}:meeting_id>")
-def meeting(meeting_id: int) -> str:
-    query = TalkFilter(meeting=meeting_id)
-    with setting().database.reading() as connection:
-        [entry] = meeting_entries(connection, [meeting_id]) or abort(404)
-        talks = list(find_talks(connection, query))
-    return render_template("meeting.html", meeting=entry, talks=talks, query=query)
-
-
-@pages.get("/upcoming")
-def upcoming() -> str:
-    with setting().database.reading() as connection:
-        meetings = upcoming_meetings(connection, setting().clock().date())
-    return render_template("upcoming.html", meetings=meetings, paging=Paging.requested(len(meetings)))
+def _names(connection: Connection) -> dict[str, str]:
+    """Those of the people and the institution that the address gives by id."""
+    names = {}
+    for field, record in _RECORDS.items():
+        record_id = current_id(connection, record, request.args.get(field, 0, type=int))
+        if tally := record_id and find_tally(connection, record, record_id):
+            names[field] = tally.name
+    return names

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sigcrawl.store.backlog import rebuild
 from sigcrawl.store.search import schema
 from sigcrawl.store.search.filters import OfferFilter, TalkFilter
-from sigcrawl.store.search.index import rebuild_index
 from sigcrawl.store.search.records import find_records
 from tests.search.library import talk
 from tests.store.building import Archive, listing, offer, program
@@ -54,7 +54,7 @@ def test_the_index_follows_corrections_merges_and_renamings(archive):
         if not archive.store.database.is_postgres:
             check = "INSERT INTO search_talks_fts (search_talks_fts, rank) VALUES ('integrity-check', 1)"
             connection.exec_driver_sql(check)
-        rebuild_index(connection)
+        rebuild(connection)
     assert contents(archive) == kept
     assert found(archive, OfferFilter(words="朱"), "name") == ["朱色のペン"]
 

@@ -4,9 +4,13 @@ from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
+from sigcrawl.store.backlog import rebuild
+from sigcrawl.store.schema import REVISION, VERSION_TABLE
+from sigcrawl.store.search.schema import create_index, drop_index
 from sigcrawl.store.views import create_views, drop_views
 
 _FOLDER = Path(__file__).parent
@@ -17,9 +21,20 @@ def knows(revision: str) -> bool:
 
 
 def upgrade(connection: Connection) -> None:
-    """Runs inside the caller's transaction, so of two processes that race, the second finds nothing to do."""
+    """Runs inside the caller's transaction, so of two processes that race, the second finds nothing to do.
+
+    Migrations change only the tables. What today's code derives from those is made anew afterwards.
+    """
+    if (
+        MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE}).get_current_revision()
+        == REVISION
+    ):
+        return
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
     drop_views(connection)
+    drop_index(connection)
     command.upgrade(config, "head")
     create_views(connection)
+    create_index(connection)
+    rebuild(connection)

@@ -1,1 +1,1 @@
-"""People and institutions."""
+"""People and institutions, derived from the authors of talks and from the user's merges and splits."""

@@ -1,4 +1,4 @@
-"""The short names of institutions. A change here takes effect on stored talks when they are indexed again."""
+"""Well-known institutions and their other names. Stored talks take up a change at the next upgrade."""
 
 import re
 from collections import defaultdict
@@ -45,6 +45,7 @@ _INSTITUTIONS = """
 会津大学, University of Aizu
 長岡技術科学大学, 長岡技科大, 長岡技大
 北陸先端科学技術大学院大学, 北陸先端大, JAIST, Japan Advanced Institute of Science and Technology
+北陸先端科学技術大学院大学, 北陸先端科学技術大学
 静岡大学, 静大, Shizuoka University
 信州大学, 信大, Shinshu University
 豊橋技術科学大学, 豊橋技科大, 豊技大, Toyohashi University of Technology
@@ -66,12 +67,12 @@ _INSTITUTIONS = """
 関西学院大学, 関学大, 関学, Kwansei Gakuin University
 近畿大学, 近大, Kindai University
 神戸大学, Kobe University
-奈良先端科学技術大学院大学, 奈良先端大, NAIST, Nara Institute of Science and Technology
+奈良先端科学技術大学院大学, 奈良先端大, 奈良先端科学技術大学, NAIST, Nara Institute of Science and Technology
 岡山大学, 岡大, Okayama University
 広島大学, 広大, Hiroshima University
 広島市立大学, 広島市大, Hiroshima City University
 九州大学, 九大, Kyushu University
-九州工業大学, 九工大, Kyushu Institute of Technology, Kyutech
+九州工業大学, 九工大, 九州工大, Kyushu Institute of Technology, Kyutech
 熊本大学, 熊大, Kumamoto University
 琉球大学, 琉大, University of the Ryukyus
 沖縄科学技術大学院大学, OIST
@@ -88,6 +89,11 @@ _INSTITUTIONS = """
 海洋研究開発機構, JAMSTEC
 日本原子力研究開発機構, 原子力機構, JAEA
 国際電気通信基礎技術研究所, ATR
+日本電気, NEC
+NTT, 日本電信電話
+NTTドコモ
+NTTデータ
+NTTコミュニケーションズ
 """
 # 京大 is no short name in 東京大学 or 帝京大, nor 東大 in 東大阪, 広大 in 広大な, or AIST in NAIST.
 _WITHIN_A_WORD = re.compile("(?<=[一-鿿])(?<!法人)[^a-z]")
@@ -96,14 +102,21 @@ _LATIN_START, _LATIN_END = "(?<![a-z].)", "(?![a-z]| of )"
 
 
 @cache
-def _full_names() -> dict[str, str]:
+def listed_names() -> dict[str, str]:
+    """Each name in the list, folded, with its institution's full name as written."""
     names = {}
     for line in _INSTITUTIONS.strip().splitlines():
-        full, *others = fold_words(line).split(", ")
+        full, *others = line.split(", ")
         if full.endswith("大学") and not full.endswith("大学院大学"):
             others.append(full[:-1])
-        names.update(dict.fromkeys(others, full))
+        names.update(dict.fromkeys(map(fold_words, (full, *others)), full))
     return names
+
+
+@cache
+def _full_names() -> dict[str, str]:
+    folded = {name: fold_words(full) for name, full in listed_names().items()}
+    return {name: full for name, full in folded.items() if name != full}
 
 
 @cache

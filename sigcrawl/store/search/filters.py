@@ -8,13 +8,16 @@ from dataclasses import dataclass, fields
 from datetime import date
 from decimal import Decimal
 from functools import partial
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from sigcrawl import limits
 from sigcrawl.errors import BackwardRangeError, FilterError
 from sigcrawl.records import Kind
 from sigcrawl.text import clean
 
+Searched = Literal["talks", "meetings", "offers"]
+
+MEETING_STATUSES = ("scheduled", "postponed", "cancelled")
 TALK_STATUSES = ("listed", "withdrawn")
 OFFER_STATUSES = ("listed", "gone")
 OFFER_ORDERS = ("newest", "cheapest", "dearest", "dropped")
@@ -71,7 +74,7 @@ def _choice(text: str, choices: tuple[str, ...]) -> str:
 
 @dataclass(frozen=True, slots=True)
 class _Filter:
-    kind: ClassVar[Kind]
+    kind: ClassVar[Searched]
     _parsers: ClassVar[_Parsers]  # for the fields that are not plain text
     _range: ClassVar[tuple[str, str]]
 
@@ -118,13 +121,12 @@ class _Filter:
 
 @dataclass(frozen=True, slots=True)
 class TalkFilter(_Filter):
-    """Every field that is set must match. `words` may lie in the title, a name or an affiliation."""
+    """Every field that is set must match. `words` lie in the title, the abstract or any author."""
 
-    kind: ClassVar[Kind] = "talks"
+    kind: ClassVar[Literal["talks"]] = "talks"
     _range: ClassVar[tuple[str, str]] = "since", "until"
     _parsers: ClassVar[_Parsers] = {
-        "number": _number,
-        "meeting": _number,
+        **dict.fromkeys(("number", "meeting", "person_id", "coauthor_id", "institution_id"), _number),
         "since": partial(_day, last=False),
         "until": partial(_day, last=True),
         "status": partial(_choice, choices=TALK_STATUSES),
@@ -143,13 +145,43 @@ class TalkFilter(_Filter):
     person: str = ""  # an author's whole name
     host: str = ""  # a SIG's whole name
     meeting: int | None = None
+    person_id: int | None = None
+    coauthor_id: int | None = None  # a second person
+    institution_id: int | None = None  # with a person, that person's
+
+    @property
+    def names_a_person(self) -> bool:
+        return bool(self.person) or self.person_id is not None
+
+
+@dataclass(frozen=True, slots=True)
+class MeetingFilter(_Filter):
+    """Every field that is set must match. `words` may lie in the title, a SIG, the society or the venue."""
+
+    kind: ClassVar[Literal["meetings"]] = "meetings"
+    _range: ClassVar[tuple[str, str]] = "since", "until"
+    _parsers: ClassVar[_Parsers] = {
+        **TalkFilter._parsers,
+        "status": partial(_choice, choices=MEETING_STATUSES),
+    }
+
+    title: str = ""
+    society: str = ""
+    sig: str = ""
+    number: int | None = None
+    venue: str = ""
+    since: date | None = None
+    until: date | None = None
+    status: str = ""
+    host: str = ""
+    meeting: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class OfferFilter(_Filter):
     """Every field that is set must match. `words` lie in the name."""
 
-    kind: ClassVar[Kind] = "offers"
+    kind: ClassVar[Literal["offers"]] = "offers"
     _range: ClassVar[tuple[str, str]] = "min_price", "max_price"
     _parsers: ClassVar[_Parsers] = {
         "min_price": _price,
@@ -167,7 +199,14 @@ class OfferFilter(_Filter):
     sort: str = ""  # `dropped` also leaves out the offers whose last change was no drop
 
 
-Filter = TalkFilter | OfferFilter
+Filter = TalkFilter | OfferFilter  # those that can be watched
+AnyFilter = Filter | MeetingFilter
+
+FILTERS: dict[Searched, type[AnyFilter]] = {
+    "talks": TalkFilter,
+    "meetings": MeetingFilter,
+    "offers": OfferFilter,
+}
 
 
 def parse_filter(kind: Kind, typed: Mapping[str, str | None]) -> Filter:

@@ -5,37 +5,35 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
-from itertools import groupby
+from itertools import groupby, starmap
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Connection, Table, bindparam, delete, func, select
+from sqlalchemy import Connection, Table, delete, select
 
 from sigcrawl.records import Host
 from sigcrawl.store.reports import IMPORTED
 from sigcrawl.store.schema.meetings import meeting, meeting_host, talk, talk_author
-from sigcrawl.store.schema.offers import offer
 from sigcrawl.store.schema.runs import site
 from sigcrawl.store.search.folding import fold_letters
-from sigcrawl.store.search.schema import POSITION_BITS, metadata, search_days, search_offers, search_talks
-from sigcrawl.store.search.terms import PRODUCT, meeting_terms, talk_terms
+from sigcrawl.store.search.schema import (
+    POSITION_BITS,
+    metadata,
+    search_days,
+    search_meetings,
+    search_offers,
+    search_talks,
+)
+from sigcrawl.store.search.terms import PRODUCT, TITLE, meeting_terms, talk_terms
 from sigcrawl.store.sql import Row, Sql, among, insert_rows, integers, is_postgres
 
 _MEETING_BITS = 26
 _DAYS = 2 ** (63 - _MEETING_BITS - POSITION_BITS)
 _LAST_DAY = date(2200, 1, 1)
-_REBUILT_AT_ONCE = 500
 _SIG_ID = re.compile(r"(?<![a-z])sig-?[a-z]+")
 
 _MEETINGS = Sql(
-    select(
-        meeting.c.meeting_id,
-        meeting.c.society,
-        meeting.c.venue,
-        meeting.c.start_date,
-        meeting.c.title,
-        site.c.key,
-    )
+    select(*meeting.c["meeting_id", "society", "venue", "start_date", "year", "status", "title"], site.c.key)
     .outerjoin(site)
     .where(among(meeting.c.meeting_id, "ids"))
 )
@@ -46,17 +44,12 @@ _HOSTS = Sql(
 )
 _TALKS = Sql(
     select(
-        talk.c.meeting_id,
-        talk.c.position,
-        talk.c.talk_id,
-        talk.c.date,
-        talk.c.status,
-        talk.c.first_seen,
-        talk.c.title,
+        *talk.c["meeting_id", "position", "talk_id", "date", "status", "first_seen"],
+        *talk.c["abstract", "title", "other_title"],
     ).where(among(talk.c.meeting_id, "ids"))
 )
 _PEOPLE = Sql(
-    select(talk_author.c.talk_id, talk_author.c.name, talk_author.c.affiliation)
+    select(*talk_author.c["talk_id", "name", "other_name", "affiliation"])
     .where(among(talk_author.c.talk_id, "ids"))
     .order_by(talk_author.c.talk_id, talk_author.c.position)
 )
@@ -67,14 +60,10 @@ _INDEXED_TALKS = Sql(
 )
 _INDEXED_OFFERS = Sql(select(search_offers).where(among(search_offers.c.key, "ids")))
 _DELETE_DAYS = Sql(delete(search_days).where(among(search_days.c.meeting_id, "ids")))
+_DELETE_MEETINGS = Sql(delete(search_meetings).where(among(search_meetings.c.meeting_id, "ids")))
 _DELETE = {
     table: Sql(delete(table).where(among(table.c.key, "ids"))) for table in (search_talks, search_offers)
 }
-_OFFER_NAMES = Sql(
-    select(offer.c.offer_id, offer.c.name).where(
-        offer.c.offer_id.between(bindparam("low"), bindparam("high"))
-    )
-)
 _key_and_terms = itemgetter("key", "terms")
 
 
@@ -82,11 +71,13 @@ def index_meetings(connection: Connection, meeting_ids: Collection[int]) -> None
     """Make the index say what the tables now say of these meetings, which may have been deleted."""
     ids = integers(meeting_ids)
     before = {row["key"]: row for row in _INDEXED_TALKS.dicts(connection, ids=ids)}
-    talks, days = _rows_of_meetings(connection, ids)
+    meetings, days, talks = _rows_of_meetings(connection, ids)
     now = {row["key"]: row for row in talks}
     if before:
         _DELETE_DAYS.run(connection, ids=ids)
         _remove(connection, search_talks, [row for key, row in before.items() if now.get(key) != row])
+    _DELETE_MEETINGS.run(connection, ids=ids)
+    insert_rows(connection, search_meetings, meetings)
     insert_rows(connection, search_days, days)
     _add(connection, search_talks, [row for key, row in sorted(now.items()) if before.get(key) != row])
 
@@ -102,46 +93,49 @@ def unindex_offers(connection: Connection, offer_ids: Collection[int]) -> None:
         _remove(connection, search_offers, _INDEXED_OFFERS.dicts(connection, ids=integers(offer_ids)))
 
 
-def rebuild_index(connection: Connection) -> None:
+def clear_index(connection: Connection) -> None:
     for table in metadata.sorted_tables:
         connection.execute(delete(table))
-    _tell_fts(connection, "delete-all")
-    meeting_ids = connection.scalars(select(meeting.c.meeting_id).order_by(meeting.c.start_date.desc())).all()
-    for start in range(0, len(meeting_ids), _REBUILT_AT_ONCE):
-        index_meetings(connection, meeting_ids[start : start + _REBUILT_AT_ONCE])
-    for low in range(0, (connection.scalar(select(func.max(offer.c.offer_id))) or 0) + 1, _REBUILT_AT_ONCE):
-        index_offers(connection, _OFFER_NAMES.rows(connection, low=low, high=low + _REBUILT_AT_ONCE - 1))
+    if not is_postgres(connection):
+        for table in (search_talks, search_offers):
+            connection.exec_driver_sql(f"INSERT INTO {table}_fts ({table}_fts) VALUES ('delete-all')")
 
 
-def _rows_of_meetings(connection: Connection, ids: str) -> tuple[list[Row], list[Row]]:
-    """The rows of `search_talks` and of `search_days`."""
+def _rows_of_meetings(connection: Connection, ids: str) -> tuple[list[Row], list[Row], list[Row]]:
+    """The rows of `search_meetings`, `search_days` and `search_talks`."""
     hosts = _by_first_column(_HOSTS.rows(connection, ids=ids))
     programs = _by_first_column(_TALKS.rows(connection, ids=ids))
     talk_ids = integers(row[1] for program in programs.values() for row in program)
     people = _by_first_column(_PEOPLE.rows(connection, ids=talk_ids))
-    talks: list[Row] = []
+    meetings: list[Row] = []
     days: list[Row] = []
-    for meeting_id, society, venue, start_date, heading, site_key in _MEETINGS.rows(connection, ids=ids):
+    talks: list[Row] = []
+    for held in _MEETINGS.dicts(connection, ids=ids):
+        meeting_id = held["meeting_id"]
+        first_day = held["start_date"] or (held["year"] and str(held["year"]))
+        first_key = _first_key(meeting_id, first_day)
         sigs = "\n".join(dict.fromkeys(sig for sig, _ in hosts[meeting_id] if sig))
-        program = enumerate(sorted(programs[meeting_id]), _first_key(meeting_id, start_date))
+        program = enumerate(sorted(programs[meeting_id]), first_key)
         rows = [
             {
                 "key": key,
                 "talk_id": talk_id,
-                "day": day or start_date,
+                "day": day or first_day,
                 "found": first_seen[:10],
                 "status": status,
                 "sigs": sigs,
-                "terms": talk_terms(title, people[talk_id]),
+                "terms": talk_terms(titles, abstract, people[talk_id]),
             }
-            for key, (_, talk_id, day, status, first_seen, title) in program
+            for key, (_, talk_id, day, status, first_seen, abstract, *titles) in program
         ]
+        aliases = _aliases(held["title"], held["key"])
+        terms = meeting_terms(held["society"], held["venue"], starmap(Host, hosts[meeting_id]), aliases)
+        shared = {"meeting_id": meeting_id, "sigs": sigs, "terms": terms}
+        own = {"key": first_key, "day": first_day, "status": held["status"]}
+        meetings.append({**shared, **own, "terms": TITLE.terms(held["title"]) + terms})
+        days += _runs(rows, shared)
         talks += rows
-        terms = meeting_terms(
-            society, venue, (Host(*host) for host in hosts[meeting_id]), _aliases(heading, site_key)
-        )
-        days += _runs(rows, {"meeting_id": meeting_id, "sigs": sigs, "terms": terms})
-    return talks, days
+    return meetings, days, talks
 
 
 def _aliases(heading: str | None, site_key: str | None) -> list[str]:
@@ -157,11 +151,11 @@ def _runs(talks: list[Row], shared: Row) -> Iterator[Row]:
         yield {**shared, **extent, "day": day, "year": day and day[:4], "status": status}
 
 
-def _first_key(meeting_id: int, start_date: str | None) -> int:
+def _first_key(meeting_id: int, first_day: str | None) -> int:
     """Keys rise with a meeting's age (undated ones last), then with its id, then with the talk's position."""
     age: int = _DAYS - 1
     with suppress(ValueError):
-        age = min(max((_LAST_DAY - date.fromisoformat(start_date or "")).days, 0), age)
+        age = min(max((_LAST_DAY - date.fromisoformat(f"{first_day}-01-01"[:10])).days, 0), age)
     return (age << _MEETING_BITS | meeting_id) << POSITION_BITS
 
 
@@ -188,9 +182,3 @@ def _remove(connection: Connection, table: Table, rows: list[Row]) -> None:
 def _change_fts(connection: Connection, statement: str, rows: list[Row]) -> None:
     if rows and not is_postgres(connection):
         connection.connection.cursor().executemany(statement, list(map(_key_and_terms, rows)))
-
-
-def _tell_fts(connection: Connection, command: str) -> None:
-    if not is_postgres(connection):
-        for table in (search_talks, search_offers):
-            connection.exec_driver_sql(f"INSERT INTO {table}_fts ({table}_fts) VALUES ('{command}')")

@@ -1,6 +1,7 @@
-"""A demand as SQL. The trigram index names candidates, and the terms themselves decide."""
+"""A search as SQL, and its counts. The trigram index names candidates, and the terms themselves decide."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -18,6 +19,7 @@ from sqlalchemy import (
     table,
 )
 
+from sigcrawl.store.search.filters import MeetingFilter, TalkFilter
 from sigcrawl.store.search.terms import Demand, Needle
 from sigcrawl.store.sql import is_postgres
 
@@ -40,6 +42,53 @@ class Matches:
 
     def part(self, part: slice) -> "Matches":
         return replace(self, ids=self.ids[part])
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    years: list[tuple[str, int]]  # newest first
+    sigs: list[tuple[str, int]]  # largest first; a joint meeting counts for each of its SIGs
+    undated: int
+
+    @classmethod
+    def of_rows(cls, rows: Iterable[Any]) -> "Counts":
+        """From each match's day and SIGs."""
+        tally = Counter((day and day[:4], sigs, len(day or "") <= 4) for day, sigs in rows)
+        return cls.of_groups(
+            (year, sigs, size, size * undated) for (year, sigs, undated), size in tally.items()
+        )
+
+    @classmethod
+    def of_groups(cls, groups: Iterable[Any]) -> "Counts":
+        """Each group is a year, its SIGs, its size, and how many of it have no date."""
+        years: Counter[str] = Counter()
+        sigs: Counter[str] = Counter()
+        undated = 0
+        for year, names, size, without_date in groups:
+            undated += without_date or 0
+            if year:
+                years[year] += size
+            for name in names.splitlines():
+                sigs[name] += size
+        largest_first = sorted(sigs.items(), key=lambda sig: (-sig[1], sig[0]))
+        return cls(sorted(years.items(), reverse=True), largest_first, undated)
+
+
+def is_undated(indexed: Table) -> Condition:
+    return func.length(func.coalesce(indexed.c.day, "")) <= len("YYYY")
+
+
+def dated(indexed: Table, query: TalkFilter | MeetingFilter) -> list[Condition]:
+    """The range of dates, and the status. What has only a year lies in the ranges that hold all that year."""
+    day = indexed.c.day
+    conditions = [indexed.c.status == query.status] if query.status else []
+    if query.since:
+        conditions.append(day >= query.since.isoformat().removesuffix("-01-01"))
+    if query.until:
+        conditions.append(day <= query.until.isoformat())
+        if (query.until.month, query.until.day) != (12, 31):
+            conditions.append(day != str(query.until.year))
+    return conditions
 
 
 def holds(connection: Connection, terms: ColumnElement[str], demand: Demand) -> list[Condition]:

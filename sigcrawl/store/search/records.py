@@ -1,61 +1,114 @@
 """The views' rows for a search's matches, in its order."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, cached_property
+from typing import NamedTuple
 
-from sqlalchemy import Connection, column, literal_column, select, table
+from sqlalchemy import Connection, Select, column, func, literal_column, select, table, text
 
-from sigcrawl.records import Author, Host, Kind
-from sigcrawl.store.schema.meetings import meeting_host, talk_author
-from sigcrawl.store.search.filters import Filter, TalkFilter
+from sigcrawl.records import Host
+from sigcrawl.store.schema.meetings import meeting, meeting_host
+from sigcrawl.store.schema.runs import change
+from sigcrawl.store.search.filters import AnyFilter, MeetingFilter, Searched, TalkFilter
+from sigcrawl.store.search.matching import is_undated
+from sigcrawl.store.search.meetings import meeting_ids
 from sigcrawl.store.search.offers import offer_ids
+from sigcrawl.store.search.schema import REVISIONS, search_meetings, search_talks
 from sigcrawl.store.search.talks import talk_ids
 from sigcrawl.store.sql import Row, Sql, among, integers
 
+ID_COLUMNS = {"talks": "talk_id", "offers": "offer_id", "meetings": "meeting_id"}
+
 _READ_AT_ONCE = 500
-_ID_COLUMNS = {"talks": "talk_id", "offers": "offer_id", "meetings": "meeting_id"}
+# A page's title names the page as well as its meeting. プログラム解析研究会 is a name.
+_NAME_OF_THE_PAGE = re.compile(
+    r"""[\s:：|｜/・–—-]* [(（【「\[]?
+        (?: の? (?:発表|講演|暫定)? プログラム | \b (?:technical\ )? program(?:me)? ) [)）】」\]]?
+        (?= $ | \s*[(（:：|｜] | \s[–—-]\s | (?<=[ム)）】」\]])\s )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NAMES_NO_SIG = re.compile(r"(?:第?\s*\d+\s*回|研究(?:発表)?会|例会|\s)*")
 
 _AUTHORS = Sql(
-    select(talk_author.c.talk_id, talk_author.c.name, talk_author.c.affiliation, talk_author.c.speaker)
-    .where(among(talk_author.c.talk_id, "ids"))
-    .order_by(talk_author.c.talk_id, talk_author.c.position)
+    select(*map(column, ("talk_id", "name", "affiliation", "speaker", "person_id", "institution_id")))
+    .select_from(table("talk_authors"))
+    .where(among(column("talk_id"), "ids"))
+    .order_by(column("talk_id"), column("position"))
 )
 _HOSTS = Sql(
-    select(meeting_host.c.meeting_id, meeting_host.c.sig, meeting_host.c.number)
+    select(*meeting_host.c["meeting_id", "sig", "number"])
     .where(among(meeting_host.c.meeting_id, "ids"))
     .order_by(meeting_host.c.meeting_id, meeting_host.c.position)
 )
+_MOVED_FROM = (
+    select(change.c.old)
+    .where(change.c.record_id == meeting.c.meeting_id, text(REVISIONS), change.c.record == "meeting")
+    .where(change.c.field == "start_date", change.c.old != meeting.c.start_date, change.c.news == 1)
+    .order_by(change.c.change_id.desc())
+    .limit(1)
+)
+_HISTORY = Sql(
+    select(*meeting.c["meeting_id", "year", "revision", "revised_at"], _MOVED_FROM.scalar_subquery()).where(
+        among(meeting.c.meeting_id, "ids")
+    )
+)
 
 
-@dataclass(frozen=True, slots=True)
+class AuthorEntry(NamedTuple):
+    name: str
+    affiliation: str | None
+    speaker: int
+    person_id: int | None  # none until the backlog is taken in
+    institution_id: int | None
+
+
+@dataclass(frozen=True)
 class MeetingEntry:
     row: Row  # of the view `meetings`
     hosts: list[Host]
+    year: int | None
+    revision: int
+    revised_at: str
+    moved_from: str | None  # the first day that its site gave before the present one
 
-    @property
+    @cached_property
     def name(self) -> str:
-        """Its title or, lacking one, its SIGs and their numbers. It may be empty."""
+        """Its title less the word "program", or else its SIGs and their numbers. It may be empty."""
+        title = _NAME_OF_THE_PAGE.sub("", self.row["title"] or "").strip(" :：|｜–—-")
+        if title:
+            return (
+                f"{self.row['sig']} {title}" if self.row["sig"] and _NAMES_NO_SIG.fullmatch(title) else title
+            )
         hosts = (
             f"{host.sig or ''} {f'#{host.number}' if host.number else ''}".strip() for host in self.hosts
         )
-        return self.row["title"] or " / ".join(filter(None, hosts))
+        return " / ".join(filter(None, hosts))
 
 
 @dataclass(frozen=True, slots=True)
 class TalkEntry:
     row: Row  # of the view `talks`
-    authors: list[Author]
+    authors: list[AuthorEntry]
     meeting: MeetingEntry
 
+    @property
+    def setback(self) -> str | None:
+        """`withdrawn`, or else that its meeting is `postponed` or `cancelled`."""
+        states = self.row["status"], self.meeting.row["status"]
+        return next((state for state in states if state not in ("listed", "scheduled")), None)
 
-def find_records(connection: Connection, query: Filter, ids: Collection[int] | None = None) -> Iterator[Row]:
+
+def find_records(
+    connection: Connection, query: AnyFilter, ids: Collection[int] | None = None
+) -> Iterator[Row]:
     """Every match as its view's row, read a few at a time. With `ids`, only those among them."""
     wanted = None if ids is None else set(ids)
     if wanted != set():
-        for batch in _id_batches(connection, query):
+        for batch in id_batches(connection, query):
             yield from view_rows(
                 connection, query.kind, [id for id in batch if wanted is None or id in wanted]
             )
@@ -63,16 +116,27 @@ def find_records(connection: Connection, query: Filter, ids: Collection[int] | N
 
 def find_talks(connection: Connection, query: TalkFilter) -> Iterator[TalkEntry]:
     """Every match with its authors and its meeting, read a few at a time."""
-    for batch in _id_batches(connection, query):
+    for batch in id_batches(connection, query):
         yield from talk_entries(connection, batch)
 
 
-def view_columns(connection: Connection, kind: Kind) -> list[str]:
-    return [described[0] for described in _rows_of(kind).run(connection, ids=integers([])).description]
+def find_meetings(connection: Connection, query: MeetingFilter) -> Iterator[MeetingEntry]:
+    for batch in id_batches(connection, query):
+        yield from meeting_entries(connection, batch)
 
 
-def view_rows(connection: Connection, view: str, ids: Sequence[int]) -> list[Row]:
-    rows = {row[_ID_COLUMNS[view]]: row for row in _rows_of(view).dicts(connection, ids=integers(ids))}
+def count_undated(connection: Connection, query: TalkFilter | MeetingFilter) -> int:
+    indexed = search_talks if isinstance(query, TalkFilter) else search_meetings
+    undated = _ids(connection, query).where(is_undated(indexed)).order_by(None)
+    return connection.scalar(select(func.count()).select_from(undated.subquery())) or 0
+
+
+def view_columns(connection: Connection, view: Searched) -> list[str]:
+    return [described[0] for described in _rows_of(view).run(connection, ids=integers([])).description]
+
+
+def view_rows(connection: Connection, view: Searched, ids: Sequence[int]) -> list[Row]:
+    rows = {row[ID_COLUMNS[view]]: row for row in _rows_of(view).dicts(connection, ids=integers(ids))}
     found = [rows[id] for id in ids if id in rows]
     return list(map(plain_numbers, found)) if view == "offers" else found
 
@@ -87,7 +151,9 @@ def plain_numbers(row: Row) -> Row:
 
 def talk_entries(connection: Connection, ids: Sequence[int]) -> list[TalkEntry]:
     rows = view_rows(connection, "talks", ids)
-    authors = talk_authors(connection, ids)
+    authors = defaultdict(list)
+    for row in _AUTHORS.rows(connection, ids=integers(ids)):
+        authors[row[0]].append(AuthorEntry._make(row[1:]))
     meetings = {
         entry.row["meeting_id"]: entry
         for entry in meeting_entries(connection, list({row["meeting_id"] for row in rows}))
@@ -95,28 +161,32 @@ def talk_entries(connection: Connection, ids: Sequence[int]) -> list[TalkEntry]:
     return [TalkEntry(row, authors[row["talk_id"]], meetings[row["meeting_id"]]) for row in rows]
 
 
-def talk_authors(connection: Connection, ids: Sequence[int]) -> defaultdict[int, list[Author]]:
-    authors = defaultdict(list)
-    for talk_id, name, affiliation, speaker in _AUTHORS.rows(connection, ids=integers(ids)):
-        authors[talk_id].append(Author(name, affiliation, bool(speaker)))
-    return authors
-
-
 def meeting_entries(connection: Connection, ids: Sequence[int]) -> list[MeetingEntry]:
     hosts = defaultdict(list)
     for meeting_id, sig, number in _HOSTS.rows(connection, ids=integers(ids)):
         hosts[meeting_id].append(Host(sig, number))
-    return [MeetingEntry(row, hosts[row["meeting_id"]]) for row in view_rows(connection, "meetings", ids)]
+    history = {row[0]: row[1:] for row in _HISTORY.rows(connection, ids=integers(ids))}
+    return [
+        MeetingEntry(row, hosts[row["meeting_id"]], *history[row["meeting_id"]])
+        for row in view_rows(connection, "meetings", ids)
+    ]
 
 
-@cache
-def _rows_of(view: str) -> Sql:
-    return Sql(
-        select(literal_column("*")).select_from(table(view)).where(among(column(_ID_COLUMNS[view]), "ids"))
+def id_batches(connection: Connection, query: AnyFilter) -> Iterator[Sequence[int]]:
+    with connection.execute(_ids(connection, query).execution_options(yield_per=_READ_AT_ONCE)) as result:
+        yield from result.scalars().partitions()
+
+
+def _ids(connection: Connection, query: AnyFilter) -> Select[int]:
+    if isinstance(query, TalkFilter):
+        return talk_ids(connection, query)
+    return (
+        meeting_ids(connection, query) if isinstance(query, MeetingFilter) else offer_ids(connection, query)
     )
 
 
-def _id_batches(connection: Connection, query: Filter) -> Iterator[Sequence[int]]:
-    ids = talk_ids(connection, query) if isinstance(query, TalkFilter) else offer_ids(connection, query)
-    with connection.execute(ids.execution_options(yield_per=_READ_AT_ONCE)) as result:
-        yield from result.scalars().partitions()
+@cache
+def _rows_of(view: Searched) -> Sql:
+    return Sql(
+        select(literal_column("*")).select_from(table(view)).where(among(column(ID_COLUMNS[view]), "ids"))
+    )

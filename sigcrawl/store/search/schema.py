@@ -1,4 +1,4 @@
-"""The index's tables. All that they hold is derived, and can be built again from the store's."""
+"""The index's tables. All that they hold is derived, so an upgrade drops them and builds them anew."""
 
 from sqlalchemy import Column, Connection, Index, Integer, MetaData, Table, Text
 
@@ -15,8 +15,8 @@ search_talks = Table(
     "search_talks",
     metadata,
     Column("key", Int, primary_key=True, autoincrement=False),
-    Column("talk_id", Int, nullable=False),
-    Column("day", Text),
+    Column("talk_id", Int, nullable=False, index=True),
+    Column("day", Text),  # only a year, where no more is known
     Column("found", Text),
     Column("status", Text, nullable=False),
     Column("sigs", Text, nullable=False),  # one a line
@@ -38,6 +38,17 @@ search_days = Table(
     Column("terms", Text, nullable=False),
     Index("search_days_by_meeting", "meeting_id"),
     Index("search_days_counts", "year", "sigs", "talks", "day", "status"),
+)
+
+search_meetings = Table(
+    "search_meetings",
+    metadata,
+    Column("key", Int, primary_key=True, autoincrement=False),  # that of its first talk, had it one
+    Column("meeting_id", Int, nullable=False, index=True),
+    Column("day", Text),
+    Column("status", Text, nullable=False),
+    Column("sigs", Text, nullable=False),
+    Column("terms", Text, nullable=False),
 )
 
 search_offers = Table(
@@ -68,9 +79,19 @@ _POSTGRES_TRIGRAMS = (
     "CREATE INDEX {table}_trigrams ON {table} USING gin (trigrams)",
 )
 
+# The changes that calendars and feeds tell of: few, among the many of offers and new records.
+REVISIONS = "record <> 'offer' AND event <> 'added'"
+
+
+def drop_index(connection: Connection) -> None:
+    connection.exec_driver_sql("DROP INDEX IF EXISTS search_revisions")
+    for name in (f"{search_talks}_fts", f"{search_offers}_fts", *metadata.tables):
+        connection.exec_driver_sql(f"DROP TABLE IF EXISTS {name}")
+
 
 def create_index(connection: Connection) -> None:
     metadata.create_all(connection)
+    connection.exec_driver_sql(f"CREATE INDEX search_revisions ON change (record_id) WHERE {REVISIONS}")
     if is_postgres(connection):
         connection.exec_driver_sql(_POSTGRES_FUNCTION)
     for table in (search_talks, search_offers):

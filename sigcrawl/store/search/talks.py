@@ -1,34 +1,29 @@
 """Which talks match a filter, newest meeting first, and how many by SIG and year."""
 
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
-
-from sqlalchemy import Connection, Select, Table, false, func, select
+from sqlalchemy import ColumnElement, Connection, Select, false, func, select
 
 from sigcrawl import limits
+from sigcrawl.store.people.spellings import INSTITUTIONS, PEOPLE
+from sigcrawl.store.schema.meetings import talk_author
+from sigcrawl.store.schema.people import WITH_AUTHOR, authorship
 from sigcrawl.store.search.filters import TalkFilter
-from sigcrawl.store.search.matching import Condition, Matches, holds, matches
+from sigcrawl.store.search.matching import Condition, Counts, Matches, dated, holds, is_undated, matches
 from sigcrawl.store.search.schema import POSITION_BITS
 from sigcrawl.store.search.schema import search_days as days
 from sigcrawl.store.search.schema import search_talks as talks
-from sigcrawl.store.search.terms import meeting_demand, talk_demand
+from sigcrawl.store.search.terms import AFFILIATION, meeting_demand, talk_demand
 
 # Up to this many talks, testing each is cheaper than a common word's list in the index.
 _FEW_TALKS = 10_000
 _KEYS_A_MEETING = 1 << POSITION_BITS
 
 
-@dataclass(frozen=True, slots=True)
-class Counts:
-    years: list[tuple[str, int]]  # newest first
-    sigs: list[tuple[str, int]]  # largest first; a joint meeting counts for each of its SIGs
-
-
 def talk_ids(connection: Connection, query: TalkFilter) -> Select[int]:
     """Every match's id, in order."""
     demand = talk_demand(query)
+    if by_people := _by_people(connection, query):
+        tests = [*holds(connection, talks.c.terms, demand), *_on_days(connection, query, talks.c.key)]
+        return select(talks.c.talk_id).where(*by_people, *tests).order_by(talks.c.key)
     on_days = _day_conditions(connection, query)
     # No day lacks talks. The join is outer so that SQLite cannot turn it round and try every pair.
     by_days = (
@@ -48,29 +43,26 @@ def talk_ids(connection: Connection, query: TalkFilter) -> Select[int]:
             return by_days.where(false())
         if size <= _FEW_TALKS:
             return by_days.where(days.c.key.between(first, last))
-        found = found.where(key.between(first, last), *_shared_conditions(talks, query))
-        if meeting_demand(query).choices or query.meeting is not None:
-            meetings = select(days.c.key // _KEYS_A_MEETING).where(*on_days)
-            found = found.where((key // _KEYS_A_MEETING).in_(meetings))
+        found = found.where(key.between(first, last), *_on_days(connection, query, key))
     return found.with_only_columns(talks.c.talk_id).order_by(key)
 
 
 def count_talks(connection: Connection, query: TalkFilter, part: slice) -> tuple[Matches, Counts]:
-    """One part of the matches, with the counts of all. With words, counting stops at a limit."""
+    """One part of the matches, with the counts of all. With words or people, counting stops at a limit."""
     ids = talk_ids(connection, query)
-    if talk_demand(query).choices:
-        with_facets = ids.add_columns(func.substr(talks.c.day, 1, 4), talks.c.sigs)
+    if talk_demand(query).choices or _by_people(connection, query):
+        with_facets = ids.add_columns(talks.c.day, talks.c.sigs)
         rows = connection.execute(with_facets.limit(limits.SEARCH_TALKS + 1)).all()
         found = Matches.of([row[0] for row in rows], limits.SEARCH_TALKS)
-        tally = Counter(row[1:] for row in rows[: found.total])
-        return found.part(part), _counts((*facets, count) for facets, count in tally.items())
+        return found.part(part), Counts.of_rows(row[1:] for row in rows[: found.total])
     # The index of counts lacks the terms. To read those, a plain scan beats jumping to each from the index.
     year = func.coalesce(days.c.year, None) if meeting_demand(query).choices else days.c.year
-    totals = select(year, days.c.sigs, func.sum(days.c.talks)).group_by(year, days.c.sigs)
+    size = func.sum(days.c.talks)
+    totals = select(year, days.c.sigs, size, size.filter(is_undated(days))).group_by(year, days.c.sigs)
     groups = connection.execute(totals.where(*_day_conditions(connection, query))).all()
-    total = sum(count for _, _, count in groups)
+    total = sum(count for _, _, count, _ in groups)
     shown = connection.scalars(ids.slice(part.start, min(part.stop, total))) if part.start < total else ()
-    return Matches(list(shown), total), _counts(groups)
+    return Matches(list(shown), total), Counts.of_groups(groups)
 
 
 def latest_talk_ids(connection: Connection, query: TalkFilter, limit: int) -> list[int]:
@@ -81,30 +73,37 @@ def latest_talk_ids(connection: Connection, query: TalkFilter, limit: int) -> li
 
 
 def _day_conditions(connection: Connection, query: TalkFilter) -> list[Condition]:
-    conditions = [*_shared_conditions(days, query), *holds(connection, days.c.terms, meeting_demand(query))]
+    conditions = [*dated(days, query), *holds(connection, days.c.terms, meeting_demand(query))]
     return conditions if query.meeting is None else [days.c.meeting_id == query.meeting, *conditions]
 
 
-def _shared_conditions(table: Table, query: TalkFilter) -> list[Condition]:
-    """On the columns that a talk shares with its day's row."""
-    conditions = []
-    if query.since:
-        conditions.append(table.c.day >= query.since.isoformat())
-    if query.until:
-        conditions.append(table.c.day <= query.until.isoformat())
-    if query.status:
-        conditions.append(table.c.status == query.status)
+def _on_days(connection: Connection, query: TalkFilter, key: ColumnElement[int]) -> list[Condition]:
+    """The days' conditions, for a row of `talks` that was reached some other way."""
+    conditions = dated(talks, query)
+    if meeting_demand(query).choices or query.meeting is not None:
+        meetings = select(days.c.key // _KEYS_A_MEETING).where(*_day_conditions(connection, query))
+        conditions.append((key // _KEYS_A_MEETING).in_(meetings))
     return conditions
 
 
-def _counts(groups: Iterable[Any]) -> Counts:
-    years: Counter[str] = Counter()
-    sigs: Counter[str] = Counter()
-    for year, names, count in groups:
-        if year:
-            years[year] += count
-        for name in names.splitlines():
-            sigs[name] += count
-    return Counts(
-        sorted(years.items(), reverse=True), sorted(sigs.items(), key=lambda sig: (-sig[1], sig[0]))
-    )
+def _by_people(connection: Connection, query: TalkFilter) -> list[Condition]:
+    """The person, the institution and the affiliation are all one author's."""
+    own: list[Condition] = []
+    if query.person:
+        named = select(PEOPLE.record_id).where(PEOPLE.table.c.key == PEOPLE.key(query.person))
+        own.append(PEOPLE.of_records(named.correlate(None)))
+    if query.person_id is not None:
+        own.append(PEOPLE.of_record(query.person_id))
+    if query.institution_id is not None:
+        own.append(INSTITUTIONS.of_record(query.institution_id))
+    found = select(authorship.c.talk_id).where(*own)
+    if query.affiliation and query.names_a_person:
+        found = found.join(talk_author, WITH_AUTHOR)
+        needles = [needle.terms for needle in AFFILIATION.needles(query.affiliation)]
+        written = connection.scalars(found.with_only_columns(talk_author.c.affiliation).distinct())
+        fitting = [text for text in written if all(needle in AFFILIATION.terms(text) for needle in needles)]
+        found = found.where(talk_author.c.affiliation.in_(fitting))
+    authors = [found] if own else []
+    if query.coauthor_id is not None:
+        authors.append(select(authorship.c.talk_id).where(PEOPLE.of_record(query.coauthor_id)))
+    return [talks.c.talk_id.in_(ids) for ids in authors]

@@ -6,13 +6,13 @@ A record has one string of terms, with a line for each person or SIG.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from sigcrawl.records import Host
 from sigcrawl.store.people.institution_names import full_name, short_names, unmistakable_full_name
-from sigcrawl.store.search.filters import OfferFilter, TalkFilter
+from sigcrawl.store.search.filters import MeetingFilter, OfferFilter, TalkFilter
 from sigcrawl.store.search.folding import fold_words
 
 _SPACES = re.compile(" ")
@@ -64,6 +64,7 @@ SIG = Field("\x04")
 NUMBER = Field("\x05")
 SOCIETY = Field("\x06")
 VENUE = Field("\x07", institution=full_name)
+ABSTRACT = Field("\x08", TITLE.ignored, unmistakable_full_name)
 PRODUCT = Field("\x01")
 SHOP = Field("\x02")
 
@@ -77,7 +78,7 @@ class Needle:
 
     field: Field
     text: str
-    whole: bool = False  # all of the first column of a line: a person's or a SIG's name
+    whole: bool = False  # all of the first column of a line: a SIG's name
 
     @property
     def terms(self) -> str:
@@ -104,9 +105,15 @@ class Demand:
         return [needle for choice in self.choices for needle in choice]
 
 
-def talk_terms(title: str, people: Iterable[tuple[str, str | None]]) -> str:
-    lines = [f"{_LINE}{_name_terms(name)}{_COLUMN}{_affiliation_terms(place)}" for name, place in people]
-    return TITLE.terms(title) + "".join(lines)
+def talk_terms(
+    titles: Iterable[str | None], abstract: str | None, people: Iterable[tuple[str, str | None, str | None]]
+) -> str:
+    """Each of `people` is a name, its second spelling and an affiliation."""
+    lines = [
+        f"{_LINE}{_name_terms(name)}{_name_terms(other_name)}{_COLUMN}{_affiliation_terms(place)}"
+        for name, other_name, place in people
+    ]
+    return "".join([*map(TITLE.terms, titles), ABSTRACT.terms(abstract), *lines])
 
 
 def meeting_terms(
@@ -122,35 +129,47 @@ def _number(number: int | None) -> Needle:
     return Needle(NUMBER, f"({number})")
 
 
-def people_of(terms: str) -> list[list[str]]:
-    """From a talk's terms, those of each author's name and affiliation."""
-    return [line.split(_COLUMN) for line in terms.split(_LINE)[1:]]
+def _anywhere(text: str, fields: tuple[Field, ...], place: Field) -> Iterator[tuple[Needle, ...]]:
+    """A choice for each word. Those of a name such as Kyoto University are also met by that institution."""
+    folded = fold_words(text)
+    names = list(short_names(folded))
+    for word in re.finditer("[^ ]+", folded):
+        wholes = (name for found, name in names if " " in found[0] and _lies_in(word, found, folded))
+        yield (
+            *(field.needle(word[0]) for field in (*fields, place)),
+            *(Needle(place, name) for name in wholes),
+        )
+
+
+def _lies_in(word: re.Match[str], name: re.Match[str], folded: str) -> bool:
+    start = len(folded[: name.start()].removesuffix("the "))
+    return start <= word.start() and word.end() <= name.end()
 
 
 def talk_demand(query: TalkFilter) -> Demand:
     names = [
         NAME.needle(name) for name in map(str.strip, _NAME_SEPARATORS.split(fold_words(query.author))) if name
     ]
-    if query.person:
-        names.append(NAME.whole(query.person))
     affiliations = AFFILIATION.needles(query.affiliation)
-    anywhere = [
-        (TITLE.needle(word), NAME.needle(word), AFFILIATION.needle(word))
-        for word in fold_words(query.words).split()
-    ]
+    anywhere = _anywhere(query.words, (TITLE, ABSTRACT, NAME), AFFILIATION)
     placed = [(needle,) for needle in (*TITLE.needles(query.title), *names, *affiliations)]
-    one_person = [[name, *affiliations] for name in names] or [affiliations]
+    # With a person, the affiliation is that person's: see talks.py.
+    one_person = [[name, *affiliations] for name in names if not query.names_a_person] or [affiliations]
     return Demand((*anywhere, *placed), _on_one_line(one_person))
 
 
-def meeting_demand(query: TalkFilter) -> Demand:
+def meeting_demand(query: TalkFilter | MeetingFilter) -> Demand:
     host = SIG.needles(query.sig)
     if query.host:
         host.append(SIG.whole(query.host))
     if query.number is not None:
         host.append(_number(query.number))
     needles = (*host, *SOCIETY.needles(query.society), *VENUE.needles(query.venue))
-    return Demand(tuple((needle,) for needle in needles), _on_one_line([host]))
+    choices: list[tuple[Needle, ...]] = [(needle,) for needle in needles]
+    if isinstance(query, MeetingFilter):
+        choices += [(needle,) for needle in TITLE.needles(query.title)]
+        choices += _anywhere(query.words, (TITLE, SIG, SOCIETY), VENUE)
+    return Demand(tuple(choices), _on_one_line([host]))
 
 
 def offer_demand(query: OfferFilter) -> Demand:

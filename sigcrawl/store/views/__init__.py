@@ -5,13 +5,12 @@ They hold no data, so no migration touches them: an upgrade drops them first and
 
 from sqlalchemy import Connection
 
-from sigcrawl.store.views import meetings, offers, runs
+from sigcrawl.store.views import meetings, offers, people, runs
 
 
 def _definitions(dialect: str) -> dict[str, str]:
-    return {
-        name: query for part in (meetings, offers, runs) for name, query in part.definitions(dialect).items()
-    }
+    parts = (meetings, people, offers, runs)
+    return {name: query for part in parts for name, query in part.definitions(dialect).items()}
 
 
 VIEWS = tuple(_definitions("sqlite"))

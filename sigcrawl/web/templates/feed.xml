@@ -11,13 +11,20 @@
     <updated>{{ when }}</updated>
     {% if query.kind == "talks" %}
     {% set row = entry.row %}
-    <id>urn:uuid:{{ uuid("talk", row["talk_id"], when) }}</id>
+    <id>urn:uuid:{{ uuid("talk", row["talk_id"], row["first_seen"]) }}</id>
     <title>{{ row["title"] }}</title>
-    <link href="{{ (row['url'] | link) or url_for('talks.meeting', meeting_id=row['meeting_id'], _external=true) }}"/>
+    <link href="{{ (row['url'] | link) or url_for('meetings.meeting', meeting_id=row['meeting_id'], _external=true) }}"/>
     {% for author in entry.authors %}
     <author><name>{{ author.name }}</name></author>
     {% endfor %}
-    <summary>{{ [row["status"] == "withdrawn" and say("withdrawn"), row["authors"], row["affiliations"], entry.meeting.name, row["date"], row["venue"]] | select | join(" · ") }}</summary>
+    <summary>{{ [row["status"] == "withdrawn" and say("withdrawn"), entry.meeting | schedule_change, row["authors"], row["affiliations"], entry.meeting.name, row["date"], row["venue"]] | select | join(" · ") }}</summary>
+    {% elif query.kind == "meetings" %}
+    {% set row = entry.row %}
+    {# Each revision is a new entry, so that a reader shows a move as unread. #}
+    <id>urn:uuid:{{ uuid("meeting", row["meeting_id"], row["first_seen"], entry.revision) }}</id>
+    <title>{{ [entry | schedule_change, entry.name or say("unnamed_meeting")] | select | join(" · ") }}</title>
+    <link href="{{ url_for('meetings.meeting', meeting_id=row['meeting_id'], _external=true) }}"/>
+    <summary>{{ [row["start_date"] and row["start_date"] | days(row["end_date"]), row["venue"], row["society"]] | select | join(" · ") }}</summary>
     {% else %}
     {# A new price is a new entry, so that a reader shows it as unread. #}
     <id>urn:uuid:{{ uuid("offer", entry["offer_id"], when) }}</id>

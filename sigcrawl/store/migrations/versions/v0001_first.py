@@ -4,7 +4,6 @@ from alembic import op
 from sqlalchemy import Column, ForeignKey, Index, LargeBinary, Text, UniqueConstraint, text
 
 from sigcrawl.store.schema.columns import Int
-from sigcrawl.store.search.schema import create_index
 
 revision = "0001"
 down_revision = None
@@ -14,7 +13,6 @@ def upgrade() -> None:
     _create_sites_and_runs()
     _create_pages()
     _create_records()
-    create_index(op.get_bind())
 
 
 def _create_sites_and_runs() -> None:
