@@ -8,12 +8,21 @@ from urllib.parse import urlsplit
 from yarl import URL
 
 from sigcrawl import limits
+from sigcrawl.page.urls import canonical_url, is_passing_name
 
-_SHORT_VALUE = 6
+# A long run in which letters and digits take turns, a longer one in both cases or of digits, or a UUID.
+_TOKEN = re.compile(
+    r"""(?<![a-zA-Z\d])(?:
+        (?=[a-zA-Z\d]{8})[a-zA-Z\d]*?\d[a-zA-Z]+\d+[a-zA-Z]
+        | (?=[a-zA-Z]*\d|[a-z]*[A-Z]+[a-z]+[A-Z])[a-zA-Z\d]{16}
+        | [a-f\d]{8}-[a-f\d]{4}-[a-f\d]{4}-
+    )""",
+    re.VERBOSE,
+)
 _PASSWORD = re.compile(r"(?<=//)[^/\s]*@")
 
 
-def web_url(url: str) -> str | None:
+def web_url(url: str, any_length: bool = False) -> str | None:
     """`url` as it is requested and stored, with no password or fragment. None unless it is http or https."""
     try:
         parsed = URL(url)
@@ -22,24 +31,28 @@ def web_url(url: str) -> str | None:
         spelled = f"{parsed.scheme}://{parsed.host_port_subcomponent}{parsed.raw_path_qs}"
     except ValueError:
         return None
-    return spelled if len(spelled) <= limits.URL_LENGTH else None
+    return spelled if any_length or len(spelled) <= limits.URL_LENGTH else None
 
 
 def lasting_url(url: str) -> str:
-    """A `web_url` less the session ids and tracking codes that would make it a new page every night."""
+    """A `web_url` less the session ids and click codes that would make it a new page every night.
+
+    A parameter's name is not enough: `session=morning` and `ref=green-tea` choose a page.
+    """
     if "?" not in url and ";" not in url:
         return url
-    from sigcrawl.page.urls import canonical_url
-
     path, _, query = url.partition("?")
-    # A short value is kept whatever its name: `session=2` and `pos=30` tell pages apart.
-    kept = "&".join(
-        pair
-        for pair in query.split("&")
-        if (len(pair.partition("=")[2]) <= _SHORT_VALUE and not pair.startswith("utm_"))
-        or canonical_url(f"?{pair}")
-    )
+    kept = "&".join(pair for pair in query.split("&") if pair and not _is_passing(*pair.partition("=")[::2]))
     return (canonical_url(path) if ";" in path else path) + (f"?{kept}" if kept else "")
+
+
+def is_token(value: str) -> bool:
+    """Whether a parameter's value looks drawn at random."""
+    return bool(_TOKEN.search(value))
+
+
+def _is_passing(name: str, value: str) -> bool:
+    return name.startswith("utm_") or (is_token(value) and (is_passing_name(name) or name.lower() == "sid"))
 
 
 def without_password(text: str) -> str:

@@ -39,6 +39,7 @@ class Site:
     follow: tuple[str, ...] = ()
     next: tuple[str, ...] = ()
     within: tuple[str, ...] = ()
+    browser: bool = False
     host_delays: dict[str, float] = field(default_factory=dict, hash=False)  # the list's [hosts] table
     logins: dict[str, str] = field(default_factory=dict, hash=False, repr=False)  # origin: user:password
 
@@ -191,6 +192,12 @@ def _count(value: Any) -> int:
     return value
 
 
+def _switch(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError(f"expected true or false, with no quotes, not {value!r}")
+    return value
+
+
 def _seconds(value: Any) -> float:
     if type(value) not in (int, float) or not 0 <= value < math.inf:
         raise ValueError(f"expected a number of seconds, not {value!r}")
@@ -234,4 +241,5 @@ _KEYS: dict[str, Callable[[Any], Any]] = {
     "follow": _selectors,
     "next": _selectors,
     "within": _selectors,
+    "browser": _switch,
 }

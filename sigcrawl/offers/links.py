@@ -1,73 +1,62 @@
-"""The links from a shop's front page, or any other, to its category listings."""
+"""How likely each link of a shop's page is to lead to a listing. Words only lower a link's rank."""
 
 import re
-from collections import Counter
+from collections.abc import Collection
+from functools import lru_cache
 from itertools import islice
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import unquote
 
+from sigcrawl.offers.actions import LISTING_ADDRESS, is_action, is_off_limits
 from sigcrawl.page import Element, Link, Page
-from sigcrawl.page.urls import canonical_url, web_url
+from sigcrawl.page.urls import web_url
 
-_ACTIONS = (
-    r"(?:shopping|view|my|add|show)?[-_]?(?:to[-_]?)?(?:cart|basket|"
-    r"bag(?=/?$)(?<=/bag))(?:[-_]?(?:in|add|view|index))?|checkout\w*|log[-_]?(?:in|out|on|off)|"
-    r"sign[-_]?(?:in|out|up)|(?:my|create)?[-_]?account\w*|my[-_]?page|"
-    r"(?:add[-_]?(?:to)?[-_]?)?(?:wish[-_]?list|favou?rites?|bookmarks?)|(?:product_)?compare|"
-    r"regist(?:er|ration)?|customer|members?|password\w*|buy_now|add_product|warenkorb|panier|carrito|"
-    r"carrinho|kago"
-)
-_ACTION_IN_PATH = re.compile(rf"(?:^|/)(?:{_ACTIONS})(?:\.\w+)?(?:/|$)", re.IGNORECASE)
-_ACTION = re.compile(_ACTIONS, re.IGNORECASE)
-_ACTION_HINT = re.compile(
-    "car[rt]|basket|bag|check|log|sign|account|my|wish|favo|book|compare|regist|customer|member|passw|"
-    "buy|add|waren|panier|kago"
-)
-_ROUTING = frozenset("action act mode route main_page controller page do cmd task view".split())
-_ACTION_WORDS = re.compile(
-    r"カート|買い?物[かカ][ごゴ]|かごに|ログ(?:イン|アウト)|マイページ|お気に入り|会員登録|新規登録|"
-    r"ほしい物|^\W*(?:(?:my|your|view|shopping|add to) )*(?:cart|basket|wish ?list|account|"
-    r"checkout)\W*\d*\W*$|\b(?:log|sign) ?(?:in|out|up)\b",
-    re.IGNORECASE,
-)
+__all__ = ["is_action", "listing_links", "rank_of_address", "ranked_links"]
+
+UNLIKELY, UNKNOWN, LIKELY = range(3)
+
 _INFORMATION = re.compile(
-    r"(?<![a-z])(?:about(?:us)?|contact\w*|inquiry|privacy\w*|polic(?:y|ies)|terms|law|legal|tokushoho?|"
-    r"help|faq|guide|company|blogs?|news(?:letter)?|reviews?|shipping|payment|returns|recruit|feed|rss|"
-    r"impressum|agb|datenschutz)(?![a-z])|\.(?:jpe?g|png|gif|webp|svg|pdf|zip|xml|atom|css|js)$",
-    re.IGNORECASE,
+    r"""(?<![a-z])(?:about(?:us)? | contact\w* | inquiry | privacy\w* | polic(?:y|ies) | terms | law | legal
+        | tokushoho? | help | faq | guide | company | blogs? | news(?:letter)? | reviews? | shipping | payment
+        | returns | recruit | feed | rss | impressum | agb | datenschutz
+    )(?![a-z])""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _INFORMATION_WORDS = re.compile(
-    r"問い?合わ?せ|会社(?:概要|案内)|特定商|プライバシー|個人情報|利用(?:規約|案内|ガイド)|よくある|支払|"
-    r"送料|返品|お知らせ|ブログ|メルマガ|について$|^(?:about|contact|privacy|terms|help|faq|blog|shipping)\b",
-    re.IGNORECASE,
+    r"""問い?合わ?せ | 会社(?:概要|案内) | 特定商 | プライバシー | 個人情報
+    | 利用(?:規約|案内|ガイド) | よくある | 支払 | 送料 | 返品 | お知らせ | ブログ
+    | メルマガ | について$ | ログイン | マイページ | 会員登録
+    | ^(?:about|contact|privacy|terms|help|faq|blog|shipping)\b""",
+    re.IGNORECASE | re.VERBOSE,
 )
-_LISTING = re.compile(
-    r"(?<![a-z])(?:[ck]ategor[a-z]*|collections?|catalog(?:ue)?|(?:item|product|goods)?[-_]?list|"
-    r"shopbrand|departments?|genre|browse|cpath|cat(?:_?id)?|cate|cbid|grp|ct\d+|lineup)(?![a-z])|/c/|"
-    r"/(?:shop|store|products|items|goods|all)(?:/|\.\w+)?$",
-    re.IGNORECASE,
+_ACTION_WORDS = re.compile(
+    r"(?:カート|[かカ][ごゴ]|お気に入り)[にへ] | ログアウト | \badd\ to\b | \b(?:log|sign)\ ?(?:out|off)\b",
+    re.IGNORECASE | re.VERBOSE,
 )
+_ALL_PRODUCTS = re.compile(r"/(?:shop|store|products|items|goods|all)(?:/|\.\w+)?$", re.IGNORECASE)
 _LISTING_WORDS = re.compile(
     r"一覧|すべて|全て|全商品|カテゴリ|\b(?:all|shop|products|catalog\w*)\b", re.IGNORECASE
 )
 _PRODUCT = re.compile(
-    r"/(?:products?|items?|goods|p|dp|g)/(?!(?:list|index|categor\w+|search|all|page)\b)[^/?]+|detail|"
-    r"product_info|[?&](?:pid|products?_?id|item_?(?:id|no|code)|goods_?(?:id|no)|sku)=|/view/item/|"
-    r"(?:item|product|goods)\.\w+\?(?:id|no|code)=",
+    r"""/(?:products?|items?|goods|p|dp|g)/(?!(?:list|index|categor\w+|search|all|page)\b)[^/?]+
+    | product_info | [?&](?:pid|products?_?id|item_?(?:id|no|code)|goods_?(?:id|no)|sku)= | /view/item/
+    | (?:item|product|goods)\.\w+\?(?:id|no|code)=""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# Another order, size, look or part of a listing that may be reached without it.
+_VIEW = re.compile(
+    r"""[?&](?:[^=&]*(?:sort|order|filter|facet|price|limit|per_?page|page_?size|disp)[^=&]*
+        | dir | layout | show | colou?r | size | brand | manufacturer\w* | stock | availability | tags?
+        | q | s | keywords? | search\w* | product_list_\w+)=
+    | [?&](?:p|pg|page|page_?no|paged|start|offset)=\d | [?&]view=(?:grid|list)\b
+    | /(?:sort(?:[-_]?by)?|order(?:by)?|filter|page|tag(?:s|ged)?)[/:=_-]""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_VIEW_WORDS = re.compile(
+    r"(?:価格|新着|人気|おすすめ|安い|高い|新しい|古い|名前?)順|並び?べ?替|絞り?込"
+    r"|\bsort\b|\b(?:low|high) to\b",
     re.IGNORECASE,
 )
-# Another order, size, look or part of a listing that is reached without it.
-_VARIANT_PARAMETER = re.compile(
-    r".*(?:sort|order|filter|price|limit|per_?page|page_?size|disp).*|dir|view|layout|display|show|"
-    r"colou?r|size|brand|manufacturer\w*|stock|availability|lang(?:uage)?|locale|currency|q|s|keywords?|"
-    r"search\w*|p|pg|page|page_?no|paged|start|offset|product_list_\w+",
-    re.IGNORECASE,
-)
-_VARIANT_PATH = re.compile(r"/(?:sort(?:[-_]?by)?|order(?:by)?|filter|page|tagged)[/:=_-]", re.IGNORECASE)
-_VARIANT_WORDS = re.compile(
-    r"(?:価格|新着|人気|おすすめ|安い|高い|新しい|古い|名前?)順|並び?べ?替|絞り?込|\bsort\b|"
-    r"\b(?:low|high) to\b",
-    re.IGNORECASE,
-)
+_SETTING = re.compile(r"[?&](?:lang(?:uage)?|locale|currency)=[^&]*", re.IGNORECASE)
 _MENU = (
     "nav, aside, :is(div, ul, td):is([class*=categor i], [id*=categor i], [class*=menu i], [id*=menu i], "
     "[class*=nav i], [id*=nav i])"
@@ -77,83 +66,65 @@ _FILTERS = (
 )
 _PRICED = re.compile(r"[$¥￥€£₹]\s?\d|\d\s?[円€]")
 _CARD_TEXT = 300
-_FEW = 3
 
 
-def is_action(url: str) -> bool:
-    """Whether the address does something, or is personal: the cart, the login, a wish list."""
-    if not _ACTION_HINT.search(url.lower()):
-        return False
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return True
-    return bool(_ACTION_IN_PATH.search(parts.path)) or any(
-        (name.lower().startswith("add") and _ACTION.fullmatch(name))
-        or (name.lower() in _ROUTING and _ACTION_IN_PATH.search(value))
-        for name, value in parse_qsl(parts.query, keep_blank_values=True)
-    )
+def ranked_links(page: Page, product_urls: Collection[str] = ()) -> list[tuple[str, int]]:
+    """The page's links, less its products, actions, and itself in another language or currency."""
+    ranks: dict[str, int] = {}
+    for link in page.links:
+        url = web_url(link.href, page)
+        if not url or ranks.get(url) == LIKELY or (url in product_urls and rank_of_address(url) != LIKELY):
+            continue
+        if not _changes_a_setting(url, page) and (rank := _rank(link, url)) is not None:
+            ranks[url] = max(rank, ranks.get(url, UNLIKELY))
+    translations = {web_url(each.attr("href"), page) for each in page.document.select("[hreflang]")}
+    own = {url: rank for url, rank in ranks.items() if url not in translations}
+    # A page that only offers a choice of languages leads nowhere else.
+    return list((own if product_urls or LIKELY in own.values() else ranks).items())
 
 
 def listing_links(page: Page) -> list[str]:
-    """Addresses on the page's own host that are likely to be listings, the likeliest first."""
-    here = canonical_url(page.url) if page.url else ""
-    best: dict[str, tuple[int, str]] = {}
-    refused = {here}
-    for link in page.links:
-        url = web_url(link.href, page)
-        if url is None or not _is_on_site(url, page):
-            continue
-        key = canonical_url(url)
-        score = _listing_evidence(link, key)
-        if score < 0:
-            refused.add(key)
-        elif key not in best or score > best[key][0]:
-            best[key] = score, url.partition("#")[0]
-    ranked = sorted(
-        (found for key, found in best.items() if key not in refused or (found[0] > 2 and key != here)),
-        key=lambda found: -found[0],
-    )
-    # A small hand-written shop marks nothing, so its plain links are all there is to try.
-    scores = Counter(score > 0 for score, _ in ranked)
-    return [url for score, url in ranked if score or scores[True] < _FEW]
+    return [url for url, rank in ranked_links(page) if rank > UNLIKELY]
 
 
-def _is_on_site(url: str, page: Page) -> bool:
-    try:
-        there, here = (urlsplit(address).netloc.lower() for address in (url, page.url or page.base_url))
-    except ValueError:
-        return False
-    return not here or there.removeprefix("www.") == here.removeprefix("www.")
+@lru_cache(maxsize=4096)  # a shop's menus are on every page
+def rank_of_address(url: str) -> int | None:
+    """None for one that is never fetched."""
+    if is_off_limits(url):
+        return None
+    address = unquote(re.sub(r"^\w+://[^/]*", "", url))
+    if _VIEW.search(address) or _PRODUCT.search(address):
+        return UNLIKELY
+    if LISTING_ADDRESS.search(address):
+        return LIKELY
+    if "detail" in address or _INFORMATION.search(address) or is_action(url):
+        return UNLIKELY
+    return LIKELY if _ALL_PRODUCTS.search(address) else UNKNOWN
 
 
-def _listing_evidence(link: Link, url: str) -> int:
-    """Below zero for what cannot be a listing, and zero where nothing tells."""
-    parts = urlsplit(url)
-    address = unquote(f"{parts.path}?{parts.query}".rstrip("?"))
-    picture = link.element.select_one("img[alt]")
+def _rank(link: Link, url: str) -> int | None:
+    rank, element = rank_of_address(url), link.element
+    picture = None if link.text else element.select_one("img[alt]")
     words = link.text or (picture and picture.attr("alt")) or ""
-    listed = bool(_LISTING.search(address))
-    if (
-        is_action(url)
-        or _is_variant(parts.path, parts.query)
-        or _INFORMATION.search(parts.path)
-        or (_PRODUCT.search(address) and not (listed and "detail" in address))
-        or (not listed and (_ACTION_WORDS.search(words) or _INFORMATION_WORDS.search(words)))
-        or _VARIANT_WORDS.search(words)
-        or link.element.closest(_FILTERS)
-        or _is_on_a_price_card(link.element)
-        or (not listed and _is_in_a_price_table(link.element))
-    ):
-        return -1
-    return 3 * listed + bool(_LISTING_WORDS.search(words)) + bool(link.element.closest(_MENU))
+    if rank is None or _ACTION_WORDS.search(words):
+        return None
+    if _is_on_a_price_card(element) or (rank != LIKELY and _is_in_a_price_table(element)):
+        return UNLIKELY if rank == LIKELY and "?" not in url else None  # a category's tile says "from $5"
+    if rank == UNLIKELY or _VIEW_WORDS.search(words) or element.closest(_FILTERS):
+        return UNLIKELY
+    if rank == LIKELY:
+        return LIKELY
+    if _INFORMATION_WORDS.search(words):
+        return UNLIKELY
+    return LIKELY if _LISTING_WORDS.search(words) or element.closest(_MENU) else UNKNOWN
 
 
-def _is_variant(path: str, query: str) -> bool:
-    return bool(_VARIANT_PATH.search(path)) or any(
-        _VARIANT_PARAMETER.fullmatch(name) and not (name in ("page", "p", "view") and _LISTING.search(value))
-        for name, value in parse_qsl(query)
-    )
+def _changes_a_setting(url: str, page: Page) -> bool:
+    """The shop would remember it, and show the rest of the crawl other names or prices."""
+    if not _SETTING.search(url):
+        return False
+    there, here = (_SETTING.sub("", address).replace("?", "&") for address in (url, page.url or ""))
+    return there == here
 
 
 def _is_on_a_price_card(link: Element) -> bool:

@@ -34,6 +34,11 @@ def leads_to_a_page(href: str) -> bool:
     return not _NO_PAGE.match(href)
 
 
+def is_passing_name(parameter: str) -> bool:
+    """Whether it is named like a session id or a tracking code."""
+    return bool(_PASSING.fullmatch(parameter))
+
+
 def web_url(href: str | None, page: "Page") -> str | None:
     """The link resolved, unless it is a script, inline data or a place on this page."""
     if href and _ABSOLUTE.fullmatch(href):

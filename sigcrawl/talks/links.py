@@ -31,6 +31,14 @@ _UNLIKELY = re.compile(
     r"募集|申込|申し込み|投稿|入会|規約|規程|会則|委員|幹事|役員|表彰|受賞|問い?合わ?せ|アクセス|リンク|ログイン"
     r"|(?<![a-z])(?:cfp|call.for|about|contact|privacy|committee|members?|awards?|tags?|links?|search)(?![a-z])"
 )
+_PDF = re.compile(r"[^?#]*\.pdf(?:[?#]|$)", re.IGNORECASE)
+_PAPER = re.compile(
+    r"論文|予稿|原稿|資料|スライド|申込|(?<![a-z])(?:paper|slides?|poster|cfp|form|template)(?![a-z])"
+)
+_AGENDA = re.compile(
+    r"次第|日程|スケジュール|開催(?:案内|通知)|ご案内|(?<![a-z])(?:schedule|agenda|prg|pgm)(?![a-z])"
+    r"|第 ?[\d〇一二三四五六七八九十百]+ ?回(?:.{0,30}(?:会|ム|ー|プ))?\W*(?:pdf\W*)?(?: \S*)?$"
+)
 # Wikis and blogs offer each page again as a form, a history or a feed.
 _TOOLS = re.compile(
     r"[?&;](?:cmd|plugin|action|do)=(?:edit|diff|backup|freeze|unfreeze|attach|template|rename|newpage|related"
@@ -41,26 +49,35 @@ _TOOLS = re.compile(
 
 
 def ranked_links(page: Page) -> list[tuple[str, Promise]]:
-    """The page's links as written, less those to a site's tools."""
-    return [
-        (link.href, _promise(link))
-        for link in page.links
-        if not link.href.startswith("#") and not _TOOLS.search(f"/{link.href}")
-    ]
+    """The page's links as written, less those to a site's tools, and to PDFs that are no programs."""
+    links = ((link.href, _promise(link)) for link in page.links if not link.href.startswith("#"))
+    return [(href, promise) for href, promise in links if promise is not None]
 
 
-def _promise(link: Link) -> Promise:
+def rank_of_address(url: str) -> Promise | None:
+    return _promise_of("", "/" + url.split("/", 3)[3])
+
+
+def _promise(link: Link) -> Promise | None:
     if link.element.tag == "iframe":
-        return Promise.MEETINGS
+        return Promise.PROGRAM if _PDF.match(link.href) else Promise.MEETINGS
     text = link.text
     if not text and (picture := link.element.select_one("[alt]")):
         text = picture.attr("alt") or ""
-    return _promise_of(text[:_TELLING_CHARACTERS], link.href[-_TELLING_CHARACTERS:])
+    return _promise_of(text[:_TELLING_CHARACTERS], link.href)
 
 
 @lru_cache(maxsize=4096)  # a site's menus are on every page
-def _promise_of(text: str, href: str) -> Promise:
-    words = unicodedata.normalize("NFKC", f"{text} {unquote(href)}").lower()
+def _promise_of(text: str, href: str) -> Promise | None:
+    if _TOOLS.search(f"/{href}"):
+        return None
+    is_pdf = _PDF.match(href)
+    # Papers are often kept in the program's folder.
+    address = href.rpartition("/")[2] if is_pdf else href[-_TELLING_CHARACTERS:]
+    words = unicodedata.normalize("NFKC", f"{text} {unquote(address)}").lower()
+    if is_pdf:
+        is_program = _PROGRAM.search(words) or _AGENDA.search(words)
+        return Promise.PROGRAM if is_program and not _PAPER.search(words) else None
     if _PROGRAM.search(words):
         return Promise.PROGRAM
     if _UNLIKELY.search(words):

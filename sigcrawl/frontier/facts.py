@@ -1,0 +1,52 @@
+"""What the crawl needs to know of a page. It is stored with the page, so that a 304 serves as well."""
+
+import json
+from dataclasses import dataclass, field, fields
+from hashlib import blake2b
+
+from sigcrawl.frontier.targets import Rank
+
+_RELEASED_FIELDS = ("read_by", "links", "digest", "needs_browser", "awaits_program")
+
+
+@dataclass(slots=True)
+class PageFacts:
+    read_by: str = ""  # the code and the site's settings; with others, the page is read again
+    links: dict[str, int] = field(default_factory=dict)  # address: rank
+    digest: str = ""  # of its records, or else of its text
+    has_records: bool = False
+    problem: str = ""  # why some of it was not read
+    # A SIG's page
+    awaits_program: bool = False  # it held talks once, and now announces a meeting that has none yet
+    # A shop's page
+    products: list[str] = field(default_factory=list)  # a hash of each one's name and price
+    product_urls: list[str] = field(default_factory=list)  # a hash of each one's address
+    rows: int = 0  # products that it links to, those with no price included
+    total: int | None = None  # of the whole listing, as the page states it
+    headings: list[str] = field(default_factory=list)
+    is_product: bool = False
+    is_in_pager: bool = False  # it links to other pages by their numbers, or back
+    is_bare: bool = False  # no records, next to no links and little text
+    says_empty: bool = False
+    needs_browser: bool = False  # to show its products, or the rest of them
+    replaces_listing: bool = False  # `headings` are still those of the listing that was here
+
+    @property
+    def next_url(self) -> str | None:
+        return next((url for url, rank in self.links.items() if rank == Rank.NEXT), None)
+
+    def as_text(self) -> str:
+        stated = {each.name: value for each in fields(self) if (value := getattr(self, each.name))}
+        return json.dumps(stated, ensure_ascii=False, separators=(",", ":"))
+
+    @classmethod
+    def from_text(cls, text: str) -> "PageFacts":
+        """A page that was imported has no text, and the first release wrote a list."""
+        stated = json.loads(text or "{}")
+        return cls(
+            **(dict(zip(_RELEASED_FIELDS, stated, strict=True)) if isinstance(stated, list) else stated)
+        )
+
+
+def short_hash(*parts: object) -> str:
+    return blake2b(ascii(parts).encode(), digest_size=6).hexdigest()

@@ -1,0 +1,180 @@
+"""The pages of one site that are still to be fetched. A SIG and a shop each add rules of their own."""
+
+import re
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from sigcrawl import limits
+from sigcrawl.crawling.addresses import lasting_url
+from sigcrawl.crawling.problems import Cause, FetchError
+from sigcrawl.crawling.sites import Site
+from sigcrawl.frontier.facts import PageFacts
+from sigcrawl.frontier.links import may_be_a_page
+from sigcrawl.frontier.parameters import Parameters, page_key
+from sigcrawl.frontier.queue import TargetQueue
+from sigcrawl.frontier.scope import Scope
+from sigcrawl.frontier.targets import Rank, Stage, Target
+from sigcrawl.page import Page
+from sigcrawl.records import Reading
+from sigcrawl.store.reports import ListingRead, Problem
+
+_MOST_SITEMAPS = 50
+_SAME_FOLDER_OVER_AND_OVER = re.compile(r"((?:/[^/?]{1,80}){1,3})\1\1\1(?:/|$)")
+
+
+class Frontier(ABC):
+    def __init__(self, site: Site, held_records: Callable[[str], bool]) -> None:
+        self.site = site
+        self.queue = TargetQueue(site.max_pages)
+        self.parameters = Parameters()
+        self.problems: list[Problem] = []
+        self.notes: list[Problem] = []
+        self.skipped: list[Target] = []  # since others like them led to nothing new
+        self.elsewhere: str | None = None  # a promising link that leaves the site
+        self._held_records = held_records
+        self._scope = Scope(site)
+        self._queued: dict[str, tuple[int, int]] = {}  # page key: the soonest that it was queued for
+        self._taken: set[str] = set()
+        self._owners: dict[str, str] = {}  # stored address: the key of the page that has it
+        self._sitemaps = 0
+        for url in site.start:
+            self._add(Target(url, self._stored_url(url), Rank.START))
+
+    @abstractmethod
+    def facts_of(self, target: Target, page: Page, reading: Reading, before: PageFacts) -> PageFacts:
+        """`before` are the facts of the page's stored copy."""
+
+    @abstractmethod
+    def follow(self, target: Target, facts: PageFacts) -> None:
+        """Learn from a page, and queue its links."""
+
+    @abstractmethod
+    def missed(self, target: Target, cause: Cause | None) -> None:
+        """A target gave no page. With no cause, that is because its page is read under another address."""
+
+    @abstractmethod
+    def matters(self, target: Target) -> bool:
+        """Whether the user must hear that this page was refused or broken."""
+
+    @abstractmethod
+    def _is_worth_fetching(self, target: Target) -> bool:
+        """Going by what others like it have given."""
+
+    @abstractmethod
+    def _rank_of_address(self, url: str) -> int | None:
+        """None for one that is never fetched."""
+
+    def doubt(self, target: Target) -> None:  # noqa: B027
+        """The page may not have given all its records."""
+
+    def may_fetch(self, url: str) -> bool:
+        return True
+
+    def adds_nothing(self, target: Target, facts: PageFacts) -> bool:
+        """Whether a new page is better left out of the database."""
+        return False
+
+    def listings_read(self) -> list[ListingRead]:
+        return []
+
+    def take(self) -> Iterator[Target]:
+        """The targets to fetch now. Hand each back to `queue.done`."""
+        yield from self.queue.take(self._accepts)
+        if self.queue.is_idle:
+            # Pages that came later may have spoken for those that were skipped.
+            skipped, self.skipped = self.skipped, []
+            for target in skipped:
+                (self.queue.add if self._is_worth_fetching(target) else self.skipped.append)(target)
+            yield from self.queue.take(self._accepts)
+
+    def finish(self) -> list[Target]:
+        """Empties the queue, and returns the targets that a limit kept from being fetched."""
+        return [target for target in self.queue.drain() if target.redirected_from or self._accepts(target)]
+
+    def redirect(self, target: Target, url: str) -> bool:
+        """False if `url` is fetched anyway. Raises `FetchError` if the redirect must not be followed."""
+        if len(target.trail) > limits.REDIRECTS:
+            raise FetchError(Cause.REDIRECT, f"redirects more than {limits.REDIRECTS} times, or in a loop")
+        if not self.may_fetch(url):
+            raise FetchError(Cause.OFF_SITE, "redirects to a login or a cart")
+        if self._scope.denies(url):
+            raise FetchError(Cause.OFF_SITE, f"redirects to {url}, which `deny` rules out")
+        if not self._scope.admits(url):
+            raise FetchError(
+                Cause.OFF_SITE, f"redirects off the site, to {url}; to go there, put it in `start` or `allow`"
+            )
+        # A server may send us back with a cookie or a session id, so a page's own trail is not yet seen.
+        own = {page_key(lasting_url(step.url)): step.stored_url for step in target.trail}
+        stored_url = own.get(page_key(lasting_url(url)))
+        if not stored_url and page_key(url) in self._taken:
+            return False
+        self._taken.add(page_key(url))
+        onward = replace(target, url=url, stored_url=stored_url or self._stored_url(url))
+        self.queue.add(replace(onward, redirected_from=target.trail))
+        return True
+
+    def add_sitemap(self, url: str) -> None:
+        is_new = page_key(url) not in self._queued and self._sitemaps < _MOST_SITEMAPS
+        if is_new and not self.site.follow and self._scope.admits(url) and not self._scope.denies(url):
+            self._sitemaps += 1
+            self._add(Target(url, url, Rank.UNLIKELY, Stage.EXTRA, is_sitemap=True))
+
+    def add_sitemap_entry(self, url: str) -> None:
+        if page_key(url) in self._queued or not self._scope.is_at_home(url) or self._scope.denies(url):
+            return
+        if may_be_a_page(url, self.site.kind) and (rank := self._rank_of_address(url)) is not None:
+            self._add(Target(url, self._stored_url(url), rank, Stage.EXTRA))
+
+    def _start_at(self, target: Target, facts: PageFacts) -> None:
+        for step in target.trail if target.rank == Rank.START else ():
+            self._scope.start_at(step.stored_url, facts.has_records or self._held_records(target.stored_url))
+
+    def _targets_on(self, page: Target, facts: PageFacts) -> Iterator[Target]:
+        """The page's links that are within bounds, and that it ranks higher than any page has."""
+        spellings = Counter(map(lasting_url, {page_key(url): url for url in facts.links}.values()))
+        for url, rank in facts.links.items():
+            if self._queued.get(page_key(url), (-1, 0)) >= (rank, Stage.MAIN) or self._scope.denies(url):
+                continue
+            if not self._scope.admits(url):
+                self.elsewhere = url if rank >= Rank.BEST else self.elsewhere
+                continue
+            steps = self._scope.steps_to(url, rank, page, facts.has_records)
+            if steps is None or _SAME_FOLDER_OVER_AND_OVER.search(url):
+                continue
+            if len(url) > limits.URL_LENGTH:
+                message = f"has a link longer than the limit of {limits.URL_LENGTH:,} characters"
+                found = self.problems if rank >= Rank.LIKELY else self.notes
+                found.append(Problem(Cause.LIMIT, page.stored_url, message))
+                continue
+            # A session id is the same in all of a page's links, so one that varies there may choose the page.
+            stored_url = url if spellings[lasting_url(url)] > 1 else self._stored_url(url)
+            yield Target(url, stored_url, rank, found_on=page.linked_url, steps_from_home=steps)
+
+    def _stored_url(self, url: str) -> str:
+        """The address with no session id, unless another page has that tonight."""
+        lasting, key = lasting_url(url), page_key(url)
+        return lasting if self._owners.setdefault(lasting, key) == key else url
+
+    def _add(self, target: Target) -> bool:
+        key, urgency = page_key(target.url), (target.rank, -target.stage)
+        if key in self._taken or self._queued.get(key, (-1, 0)) >= urgency:
+            return False
+        self._queued[key] = urgency
+        self.queue.add(target)
+        return True
+
+    def _accepts(self, target: Target) -> bool:
+        key = page_key(target.url)
+        if key in self._taken or (target.is_sitemap and not self._scope.homes):
+            return False
+        if target.rank < Rank.START and not target.is_sitemap:
+            if target.rank < Rank.NEXT and self.parameters.is_known_copy(target.url):
+                if not self._held_records(target.stored_url):
+                    return False
+            elif not self._is_worth_fetching(target) and not self._held_records(target.stored_url):
+                self.skipped.append(target)
+                return False
+        self._taken.add(key)
+        return True

@@ -1,0 +1,136 @@
+"""One listing, page by page: where it ends, and whether it was read whole."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sigcrawl.crawling.problems import Cause
+from sigcrawl.frontier.facts import PageFacts
+from sigcrawl.frontier.shop_facts import are_other_headings
+from sigcrawl.store.reports import ListingRead, Problem
+
+NEEDS_BROWSER = "set `browser = true` for this site in its list"
+
+# Past its end, a shop may go on offering a next page: empty, a fresh pick, or its last page again.
+_ODD_PAGES_THAT_END = 6
+_REPEATS_THAT_END = 2
+_MOST_UNPRICED_PAGES = 25
+_LINKS_OF_UNPRICED_PRODUCTS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class _OddPage:
+    """A later page that did not carry the listing on."""
+
+    url: str
+    facts: PageFacts
+    is_other_page: bool  # by its headings
+    is_repeat: bool
+
+    @property
+    def problem(self) -> Problem:
+        shown = "shows other products in place of" if self.facts.has_records else "holds nothing of"
+        return Problem(Cause.ERROR_PAGE, self.url, f"{shown} its listing; it may be an error or a CAPTCHA")
+
+
+@dataclass(slots=True)
+class ListingProgress:
+    first_url: str
+    page_urls: list[str] = field(default_factory=list)
+    state: Literal["whole", "not_found", "cut"] = "cut"  # until it has ended
+    problems: list[Problem] = field(default_factory=list)
+    is_needed: bool = False  # it is a main listing, or it has shown products that no other did
+    products: set[str] = field(default_factory=set)
+    _first: PageFacts | None = None
+    _last_products: list[str] = field(default_factory=list)
+    _digests: set[str] = field(default_factory=set)
+    _rows: int = 0
+    _odd: list[_OddPage] = field(default_factory=list)  # those since the last ordinary page
+    _unpriced_pages: int = 0  # in a row
+    _has_failed: bool = False
+
+    def add_page(self, url: str, facts: PageFacts, new_links: int) -> bool:
+        """Whether to go on to its next page. `new_links` counts the page's links that no other page had."""
+        if not self._first:
+            self._first = facts
+            self._add_ordinary(facts)
+        elif odd := self._as_odd(url, facts, new_links):
+            self._odd.append(odd)
+        else:
+            self._report([each.problem for each in self._odd] if self.products else [])
+            self._add_ordinary(facts)
+        self._digests.add(facts.digest)
+        if not facts.next_url:
+            self._judge_last_page(url, facts)
+        elif self._unpriced_pages >= _MOST_UNPRICED_PAGES:
+            message = f"was left after {_MOST_UNPRICED_PAGES} pages in a row with no price"
+            self._report([Problem(Cause.LIMIT, self.first_url, message)] if self.products else [])
+        elif (
+            len(self._odd) >= _ODD_PAGES_THAT_END or sum(o.is_repeat for o in self._odd) >= _REPEATS_THAT_END
+        ):
+            self._judge_endless_pager()
+        else:
+            return True
+        self.end(facts)
+        return False
+
+    def end(self, last: PageFacts | None = None) -> None:
+        """Given its last page, the listing is held to the total that it states."""
+        # A product may sell out between the first page and the last.
+        totals = [facts.total for facts in (self._first, last) if facts and facts.total]
+        if last and not self._has_failed:
+            hint = f"; to press its “load more”, {NEEDS_BROWSER}" if last.needs_browser else ""
+            if totals and self._rows < min(totals):
+                message = f"says that it has {min(totals):,} products, and {self._rows:,} were found{hint}"
+                self._report([Problem(Cause.CUT_SHORT, self.first_url, message)])
+            elif not totals and last.has_records and hint:
+                self._report([Problem(Cause.CUT_SHORT, self.first_url, f"has more products{hint}")])
+        self.state = "cut" if self._has_failed else "whole"
+
+    def fail(self, is_dead: bool = False) -> None:
+        self.state = "not_found" if is_dead and not self._has_failed else "cut"
+        self._has_failed = True
+
+    def as_read(self) -> ListingRead:
+        return ListingRead(self.first_url, tuple(dict.fromkeys(self.page_urls)), self.state)
+
+    def _add_ordinary(self, facts: PageFacts) -> None:
+        self.products.update(facts.products)
+        self._last_products = facts.products
+        self._rows += facts.rows
+        self._unpriced_pages = 0 if facts.has_records else self._unpriced_pages + 1
+        self._odd = []
+
+    def _as_odd(self, url: str, facts: PageFacts, new_links: int) -> _OddPage | None:
+        assert self._first
+        is_other_page = not facts.is_in_pager and are_other_headings(facts.headings, self._first.headings)
+        if facts.has_records:
+            adds_some = not self.products.issuperset(facts.products)
+        else:  # sold out, perhaps, in words that the miner does not know
+            adds_some = new_links >= _LINKS_OF_UNPRICED_PRODUCTS
+        if adds_some and not is_other_page:
+            self._rows += 0 if facts.has_records else new_links
+            return None
+        return _OddPage(url, facts, is_other_page, facts.has_records and facts.digest in self._digests)
+
+    def _judge_last_page(self, url: str, facts: PageFacts) -> None:
+        if facts.replaces_listing:
+            self._report([_OddPage(url, facts, is_other_page=True, is_repeat=False).problem])
+        if not self._odd or not self.products or self._has_its_total:
+            return
+        # Products that were added during the crawl push the end of one page onto the next.
+        is_overlap = facts.has_records and self._last_products[-len(facts.products) :] == facts.products
+        if not (facts.says_empty or (is_overlap and not self._odd[-1].is_other_page)):
+            self._report([self._odd[-1].problem])
+
+    def _judge_endless_pager(self) -> None:
+        first = self._odd[0]
+        if first.is_other_page and self.products and not (first.facts.has_records or first.facts.says_empty):
+            self._report([] if self._has_its_total else [first.problem])
+
+    @property
+    def _has_its_total(self) -> bool:
+        return bool(self._first and self._first.total and len(self.products) >= self._first.total)
+
+    def _report(self, problems: list[Problem]) -> None:
+        self.problems += problems
+        self._has_failed |= bool(problems)

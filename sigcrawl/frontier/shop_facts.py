@@ -1,0 +1,124 @@
+"""The facts of a shop's page: its products, its links, and the signs of whether its listing is whole."""
+
+import re
+from collections import Counter
+from unicodedata import normalize
+
+from sigcrawl.crawling.sites import Site
+from sigcrawl.frontier.facts import PageFacts, short_hash
+from sigcrawl.frontier.links import page_links
+from sigcrawl.frontier.parameters import page_key
+from sigcrawl.frontier.targets import Rank, Target
+from sigcrawl.offers.links import ranked_links
+from sigcrawl.offers.listing.emptiness import empty_notices
+from sigcrawl.offers.paging.next_link import needs_script_for_more, next_page
+from sigcrawl.offers.paging.totals import stated_total
+from sigcrawl.offers.scripted import is_drawn_by_scripts
+from sigcrawl.page import Element, Page
+from sigcrawl.page.search import TextNodes
+from sigcrawl.records import Listing, Offer, SoldOut
+
+_MOST_HEADINGS = 8
+_HEADING_CHARACTERS = 80
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
+_BARE_LINKS = 3
+_BARE_TEXT = 500
+
+
+def shop_facts(target: Target, page: Page, listing: Listing, site: Site, before: PageFacts) -> PageFacts:
+    products: list[Offer | SoldOut] = [*listing.offers, *listing.sold_out]
+    urls = {product.url for product in products if product.url}
+    is_later = target.rank == Rank.NEXT
+    # A listing's later pages show the menu of its first.
+    ranked = (lambda page: []) if is_later and products else (lambda page: ranked_links(page, urls))
+    facts = PageFacts(
+        links=page_links(page, site, ranked, None if listing.is_product else next_page(page)),
+        has_records=bool(products),
+        products=_hashes(products),
+        product_urls=sorted(map(url_hash, urls)),
+        headings=_headings(page, {product.name for product in products}),
+        is_product=listing.is_product,
+    )
+    facts.digest = short_hash(facts.products or page.root.text)
+    is_last = not facts.next_url
+    if is_later:
+        facts.is_in_pager = _is_in_pager(page)
+    if not products:
+        facts.needs_browser = is_drawn_by_scripts(page)
+        facts.says_empty = bool(empty_notices(TextNodes(page.root)))
+        facts.is_bare = _is_bare(page)
+    elif not listing.is_product:
+        facts.rows = max(len(products), _linked_rows(page, urls))
+        facts.total = stated_total(page) if is_last or not is_later else None
+        facts.needs_browser = is_last and not site.browser and needs_script_for_more(page)
+    was_paged = before.has_records and (before.next_url or before.replaces_listing)
+    if was_paged and is_last and not is_later and are_other_headings(facts.headings, before.headings):
+        facts.replaces_listing, facts.headings = True, before.headings
+    return facts
+
+
+def url_hash(url: str) -> str:
+    return short_hash(page_key(url))
+
+
+def are_other_headings(headings: list[str], usual: list[str]) -> bool:
+    """Whether one of the usual headings has given way to another. One that only grew or shrank has not."""
+
+    def has_own(these: list[str], those: list[str]) -> bool:
+        return any(not any(this in that or that in this for that in those) for this in these)
+
+    return has_own(headings, usual) and has_own(usual, headings)
+
+
+def _hashes(products: list[Offer | SoldOut]) -> list[str]:
+    """A filter may link to a product in its own way, so the address counts only where names are alike."""
+    said = [(product.name, str(getattr(product, "price", ""))) for product in products]
+    counts = Counter(said)
+    return [
+        short_hash(words, product.url if counts[words] > 1 else None)
+        for words, product in zip(said, products, strict=True)
+    ]
+
+
+def _headings(page: Page, names: set[str]) -> list[str]:
+    """Their letters only, as a page's number or a count may be among them."""
+    elements = page.document.iter_elements(("title", "h1", "h2"))
+    texts = (" ".join(element.text.split()) for element in elements)
+    letters = (
+        _NOT_LETTERS.sub("", normalize("NFKC", text[:_HEADING_CHARACTERS])).lower()
+        for text in texts
+        if text not in names
+    )
+    return list(dict.fromkeys(filter(None, letters)))[:_MOST_HEADINGS]
+
+
+def _is_bare(page: Page) -> bool:
+    """An empty category still has the shop's menu, or at least a list with nothing in it."""
+    if len(page.links) >= _BARE_LINKS or len("".join(page.root.text.split())) >= _BARE_TEXT:
+        return False
+    return all(each.text.strip() for each in page.root.select("ul, ol, table"))
+
+
+def _is_in_pager(page: Page) -> bool:
+    return bool(page.document.select_one("[rel~=prev i], a[class*=prev i], [class*=prev i] > a")) or any(
+        link.text.isdigit() and link.text != "0" for link in page.links
+    )
+
+
+def _linked_rows(page: Page, urls: set[str]) -> int:
+    """How many addresses are linked in the same way, and in the same box, as the page's offers."""
+    ends = {url.rstrip("/").rpartition("/")[2] for url in urls}
+    own = [link.element for link in page.links if link.href.rstrip("/").rpartition("/")[2] in ends]
+    if not own:
+        return 0
+    around_last = set(own[-1].ancestors)
+    box = next((each for each in own[0].ancestors if each in around_last), None)
+    if not isinstance(box, Element):
+        return 0
+    look = _look(own[0])
+    return len({link.attr("href") for link in box.select("a[href]") if _look(link) == look})
+
+
+def _look(link: Element) -> tuple[object, ...]:
+    parent = link.parent if isinstance(link.parent, Element) else link
+    return link.attr("class"), parent.tag, (parent.attr("class") or "").split()[:1]

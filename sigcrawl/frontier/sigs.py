@@ -1,0 +1,76 @@
+"""A SIG's pages: every link is taken, until addresses of its shape have stopped leading to new talks."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from sigcrawl.crawling.problems import Cause
+from sigcrawl.crawling.sites import Site
+from sigcrawl.frontier.facts import PageFacts, short_hash
+from sigcrawl.frontier.frontier import Frontier
+from sigcrawl.frontier.links import page_links
+from sigcrawl.frontier.targets import Rank, Target
+from sigcrawl.page import Page
+from sigcrawl.records import Program, Reading
+from sigcrawl.talks.links import rank_of_address, ranked_links
+
+# A calendar never ends, but its addresses all have one shape. This many of a shape in a row may bring
+# nothing new before the rest are left.
+_PATIENCE = {Rank.UNLIKELY: 25, Rank.UNKNOWN: 40, Rank.LIKELY: 60, Rank.BEST: 150}
+_PATIENCE_WITH_ALL_SHAPES = 1_000
+# An archive's list is finite however barren, so the first few pages of any shape have all their links taken.
+_TRUSTED_PAGES_OF_A_SHAPE = 3
+_VARYING = re.compile(r"(?<==)[^&;]*|[^/?&;=._-]*\d[^/?&;=._-]*")
+
+
+class SigFrontier(Frontier):
+    def __init__(self, site: Site, held_records: Callable[[str], bool]) -> None:
+        super().__init__(site, held_records)
+        self._digests: set[str] = set()
+        self._barren: Counter[str] = Counter()  # pages in a row with no new talk, by shape
+        self._all_barren = 0
+        self._trusted: set[str] = set()
+
+    def facts_of(self, target: Target, page: Page, reading: Reading, before: PageFacts) -> PageFacts:
+        program = reading.content
+        assert isinstance(program, Program)
+        titles, date = [talk.title for talk in program.talks], program.meeting.start_date
+        facts = PageFacts(links=page_links(page, self.site, ranked_links), has_records=bool(titles))
+        facts.digest = short_hash(date, titles) if titles else short_hash(page.root.text)
+        if date and not titles:
+            facts.awaits_program = before.awaits_program or self._held_records(target.stored_url)
+        return facts
+
+    def follow(self, target: Target, facts: PageFacts) -> None:
+        self._start_at(target, facts)
+        shape = _shape(target.linked_url)
+        if facts.has_records and facts.digest not in self._digests:
+            self._digests.add(facts.digest)
+            self._barren[shape] = self._barren[_shape(target.found_on)] = self._all_barren = 0
+        else:
+            self._barren[shape] += 1
+            self._all_barren += 1
+        if target.rank == Rank.START or self._barren[shape] <= _TRUSTED_PAGES_OF_A_SHAPE:
+            self._trusted.add(target.linked_url)
+        for link in self._targets_on(target, facts):
+            self._add(link)
+
+    def missed(self, target: Target, cause: Cause | None) -> None:
+        """Dead links may go on for ever too."""
+        self._barren[_shape(target.linked_url)] += 1
+
+    def matters(self, target: Target) -> bool:
+        return True
+
+    def _is_worth_fetching(self, target: Target) -> bool:
+        if target.rank < Rank.BEST and self._all_barren >= _PATIENCE_WITH_ALL_SHAPES:
+            return False
+        patience = _PATIENCE[Rank(min(target.rank, Rank.BEST))]
+        return target.found_on in self._trusted or self._barren[_shape(target.linked_url)] < patience
+
+    def _rank_of_address(self, url: str) -> int | None:
+        return rank_of_address(url)
+
+
+def _shape(url: str) -> str:
+    return _VARYING.sub("#", url)
