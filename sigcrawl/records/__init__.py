@@ -35,6 +35,7 @@ class Fields:
 
     common: dict[str, str] = field(default_factory=dict)
     rows: list[dict[str, str]] = field(default_factory=list)
+    mentions: list[dict[str, str]] = field(default_factory=list)  # of other meetings, as in an archive's rows
 
 
 @dataclass(frozen=True, slots=True)

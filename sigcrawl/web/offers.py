@@ -12,8 +12,8 @@ from sigcrawl.store.search.records import view_rows
 from sigcrawl.store.search.subjects import has_records, price_history
 from sigcrawl.store.search.terms import offer_demand
 from sigcrawl.web.chart import price_chart
-from sigcrawl.web.context import ID, Paging, setting, typed
-from sigcrawl.web.display import complaint
+from sigcrawl.web.context import ID, Paging, app_state, typed
+from sigcrawl.web.display import refusal
 
 pages = Blueprint("offers", __name__)
 
@@ -33,11 +33,11 @@ def _listing(only_drops: bool) -> tuple[str, int]:
     try:
         query = OfferFilter.parse(typed())
     except FilterError as error:
-        return render_template("offers.html", invalid=error.field, complaint=complaint(error), **form), 400
+        return refusal("offers.html", error, **form)
     if only_drops:
         query = replace(query, sort="dropped", status="listed")
     paging = Paging.requested(limits.SEARCH_OFFERS)
-    with setting().database.reading() as connection:
+    with app_state().database.reading() as connection:
         if not has_records(connection, "offers"):
             return render_template("empty.html", kind="offers"), 200
         matches = count_offers(connection, query, paging.part)
@@ -50,7 +50,7 @@ def _listing(only_drops: bool) -> tuple[str, int]:
 
 @pages.get(f"/offers/<{ID}:offer_id>")
 def offer(offer_id: int) -> str:
-    with setting().database.reading() as connection:
+    with app_state().database.reading() as connection:
         [row] = view_rows(connection, "offers", [offer_id]) or abort(404)
         history = price_history(connection, offer_id)
     return render_template("offer.html", offer=row, history=history, chart=price_chart(row, history))

@@ -23,7 +23,7 @@ extraction output
 store
 exports nightly
 web
-settings crawling pipelines spiders
+settings crawling frontier middlewares extensions pipelines spiders
 fleet
 cli
 __main__
@@ -31,7 +31,7 @@ __main__
 HOMES = {
     "turbohtml": {"page"},
     "pypdfium2": {"page"},
-    "scrapy": {"crawling", "extensions", "middlewares", "pipelines", "spiders"},
+    "scrapy": {"crawling", "extensions", "frontier", "middlewares", "pipelines", "spiders"},
     "click": {"cli"},
     "flask": {"web"},
     "alembic": {"store"},
