@@ -39,31 +39,27 @@ class _Habits:
 
 def normalise(fields: Fields, page: Page) -> Listing:
     rows = [fields.common | row for row in fields.rows] if fields.common else fields.rows
-    priced = [(row, choice) for row in rows if (choice := _choice(row))]
-    habits = _habits([choice.price for _, choice in priced], page)
-    offers = (_offer(row, choice, habits, page) for row, choice in priced)
-    sold_out = (
-        SoldOut(name, web_url(row.get("url"), page))
-        for row in rows
-        if _is_sold_out(row) and (name := clean(row.get("name", "")))
-    )
+    choices = [(row, _choice(row)) for row in rows]
+    habits = _habits([choice.price for _, choice in choices if choice], page)
+    offers, sold_out = [], []
+    for row, choice in choices:
+        name = clean(row.get("name", ""))
+        if name and choice and choice.price.value():
+            offers.append(_offer(name, row, choice, habits, page))
+        elif name and (choice or _says_sold_out(row)):
+            sold_out.append(SoldOut(name, web_url(row.get("url"), page)))
     is_product = PRODUCT_PAGE in fields.common
     return Listing(
-        _without_repeats(filter(None, offers)),
+        _without_repeats(offers),
         None if is_product else next_page(page),
         tuple(dict.fromkeys(sold_out)),
         is_product,
     )
 
 
-def _is_sold_out(row: dict[str, str]) -> bool:
-    """Whether a zero or a sold-out note stands in place of the price."""
-    if choice := _choice(row):
-        return not choice.price.value()
-    return "out_of_stock" in (
-        availability_in(row.get("price", "")),
-        availability_of(row.get("availability", "")),
-    )
+def _says_sold_out(row: dict[str, str]) -> bool:
+    states = availability_in(row.get("price", "")), availability_of(row.get("availability", ""))
+    return "out_of_stock" in states
 
 
 def _without_repeats(offers: Iterable[Offer]) -> tuple[Offer, ...]:
@@ -99,13 +95,10 @@ def _tax_note(page: Page) -> bool | None:
     return said.pop() if len(said) == 1 else None
 
 
-def _offer(row: dict[str, str], choice: Choice, habits: _Habits, page: Page) -> Offer | None:
-    name = clean(row.get("name", ""))
+def _offer(name: str, row: dict[str, str], choice: Choice, habits: _Habits, page: Page) -> Offer:
     currency = row.get("currency") or habits.currencies.of(choice.price.sign or habits.sign)
     mark = "." if has_three_decimals(currency) else None if currency == "JPY" else habits.decimal_mark
     price = choice.price.value(mark)
-    if not name or not price:
-        return None
     list_price = choice.list_price and choice.list_price.value(mark)
     stock, code = row.get("availability"), row.get("gtin")
     return Offer(

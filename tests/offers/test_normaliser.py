@@ -69,3 +69,18 @@ def test_a_labelled_bar_code(text, code):
 def test_one_check_digit_is_right_and_padding_changes_nothing(number):
     (upc,) = (code for digit in range(10) if gtin_of(code := f"{number}{digit}"))
     assert gtin_of(upc) == gtin_of(f"0{upc}") == gtin_of(f"00{upc}") == f"0{upc}"
+
+
+@pytest.mark.parametrize(
+    ("written", "markup", "currency"),
+    [
+        ("2,980", "<h1>はじめての PHP 5</h1>", "JPY"),
+        ("29.80", "<h1>Learning PHP 5</h1>", None),
+        ("$5", '<meta name="language" content="en-CA">', "CAD"),
+        ("$5", "<p>Call +64 9 555 0100", "NZD"),
+        ("$5", "<p>We ship to Australia", "USD"),
+    ],
+)
+def test_the_currency_of_the_page(written, markup, currency):
+    listing = offers.normalise(Fields(rows=[{"name": "Mug", "price": written}]), Page(markup.encode()))
+    assert listing.offers[0].currency == currency

@@ -79,3 +79,26 @@ def test_other_controls_do_not_continue_the_listing(parts):
 )
 def test_the_stated_total(line, total):
     assert stated_total(listing(head=f"<div><p>{line}</p></div>")) == total
+
+
+@pytest.mark.parametrize(
+    ("address", "pager", "following"),
+    [
+        (
+            "/teas?q=hill",
+            '<link rel="next" href="?page=2"><a href="?q=hill&page=2">次へ</a>',
+            "?q=hill&page=2",
+        ),
+        ("/teas", '<a href="?start=6"><img src="/a.gif"></a><a href="?start=60"></a>', "?start=6"),
+        ("/teas?page=3", '<a href="?page=2">Edellinen</a><a href="?page=4">Eteenpäin</a>', "?page=4"),
+        ("/teas?page=3", '<li class="disabled"><a href="?page=4">Eteenpäin</a></li>', None),
+        ("/teas", '<a href="?pageid=2">About us</a>', None),
+        ("/teas", '<p>1 <a id="current_a" href="?n=2">2</a> <a id="current_b" href="?n=3">3</a></p>', "?n=2"),
+    ],
+)
+def test_the_next_page_of_a_pager(address, pager, following):
+    assert next_page(listing(pager, address=address)) == (following and f"{SHOP}/teas{following}")
+
+
+def test_an_arrow_on_every_product_is_no_pager():
+    assert next_page(listing(card='<a href="/tea/{n}"><img src="/next.gif"></a>')) is None

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from urllib.parse import urlencode
 
-from sigcrawl.offers.paging.page_numbers import href_of, is_paged, names_of
+from sigcrawl.offers.paging.addresses import href_of, is_paged
+from sigcrawl.offers.paging.page_numbers import names_of
 from sigcrawl.offers.prices import money, signs
 from sigcrawl.page import Element, Page
 

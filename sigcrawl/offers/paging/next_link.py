@@ -8,29 +8,37 @@ from unicodedata import normalize
 from weakref import WeakKeyDictionary
 
 from sigcrawl.offers.links import is_action
+from sigcrawl.offers.paging.addresses import (
+    PAGE_NUMBER,
+    href_of,
+    is_paged,
+    links_further_on,
+    links_one_page_on,
+)
 from sigcrawl.offers.paging.load_more import has_more_control, more_addresses
-from sigcrawl.offers.paging.page_numbers import PAGE_NUMBER, href_of, is_paged, names_of, pagers
+from sigcrawl.offers.paging.page_numbers import names_of, pagers
 from sigcrawl.page import Element, Page
 from sigcrawl.page.urls import canonical_url, web_url
 
 _NEXT_WORDS = re.compile(
-    r"\W*(?:次(?:へ|頁|ページ|の?ページ|の\s?\d+\s?[件点品]|の結果|を表示)?(?:へ|に|"
-    r"を)?(?:\W*\d+ページ\W*に?)?(?:進む|移動|表示|見る)?|つぎへ?|下一?[页頁]|다음(?: 페이지)?|"
-    r"more results|(?:go to |show |view )?(?:the )?next(?:\W?page(?:, page \d+)?| \d+(?: \w+)?| results|"
-    r" products| items)?|(?:page )?suivante?|weiter|vor|nächste(?: seite)?|"
-    r"(?:p[áa]gina )?(?:siguiente|seguinte|successiva)|pr[óo]xim[ao](?: p[áa]gina)?|successivo|avanti|"
-    r"volgende(?: pagina)?|następn[ay](?: strona)?|další|nästa|neste|næste|seuraava|sonraki|далее|вперед|"
-    r"следующая)\W*",
-    re.IGNORECASE,
+    r"""\W*(?:
+        次(?:へ|頁|の?ページ|の\s?\d+\s?[件点品]|の結果)?[へにを]?(?:\W*\d+ページ\W*に?)?
+        (?:進む|移動|表示|見る)?
+      | つぎへ? | 下一?[页頁] | 다음(?:\ 페이지)? | more\ results
+      | (?:go\ to\ |show\ |view\ )?(?:the\ )?next
+        (?:\W?page(?:,\ page\ \d+)? | \ \d+(?:\ \w+)? | \ (?:results|products|items))?
+      | (?:page\ )?suivante? | weiter | vor | nächste(?:\ seite)? | volgende(?:\ pagina)?
+      | (?:p[áa]gina\ )?(?:siguiente|seguinte|successiv[ao]) | pr[óo]xim[ao](?:\ p[áa]gina)? | avanti
+      | następn[ay](?:\ strona)? | další | nästa | neste | næste | seuraava | sonraki
+      | далее | вперед | следующая
+    )\W*""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _NEXT_SOMETHING = re.compile(
     r"\W*(?:次(?![回世元期号男女郎])|next\b(?!.?(?:day|gen|month|week|year|post|step)))", re.IGNORECASE
 )
-_MORE_WORDS = re.compile(
-    r"\W*(?:(?:もっと|さらに)(?:見る|みる|表示)|(?:load|show|view) more\b)", re.IGNORECASE
-)
 _LABEL_HINT = re.compile(
-    r"\W*(?:$(?<!^)|\d|[次つ下다もさ]|ne|nä|go |sho|view|load|more|pa|pá|pr[óo]|s[iuoe]|we|vo|av|da|[двс])",
+    r"\W*(?:$(?<!^)|\d|[次つ下다]|n[eäaæ]|go |sho|view|more|pa|pá|pr[óo]|s[iuoe]|we|vo|av|da|[двс])",
     re.IGNORECASE,
 )
 _ARROWS = {">": 2, "›": 2, "→": 2, "▶": 2, "▸": 2, "❯": 2, "〉": 2, "»": 1, ">>": 1, "≫": 1}
@@ -45,9 +53,10 @@ _COUNTED = re.compile(r"(?<![\w%])\d{1,4}(?![\w%])|[a-z_]\d{1,2}\.\w{3,4}$")
 
 _NAMED_NEXT = (
     "[class*=next i], [id*=next i], a[rel~=next i], a[title*=next i], a[title*=次], a[aria-label*=next i], "
-    "a[aria-label*=次], img[alt*=次], img[alt*=next i], img[src*=next i], i[class*=-right]"
+    "a[aria-label*=次], img[alt*=次], img[alt*=next i], img[src*=next i]"
 )
 _LONGEST_LABEL = 40
+_MOST_PAGERS = 3
 _ENOUGH = 3
 _FOUND: WeakKeyDictionary[Page, str | None] = WeakKeyDictionary()  # the spider and the normaliser both ask
 
@@ -66,49 +75,46 @@ def needs_script_for_more(page: Page) -> bool:
 
 
 def _next_page(page: Page) -> str | None:
-    stated = page.document.select_one("link[rel~=next i][href]")
-    declared = href_of(stated) if stated else ""
-    if is_paged(declared) and (url := _onward(declared, page, None)):
-        return url
+    for link in links_one_page_on(page):
+        if not _is_disabled(link):
+            return web_url(href_of(link), page)
     labelled = _short_links(page)
-    votes: dict[str, float] = defaultdict(float, {declared: _ENOUGH} if declared else {})
-    for link in {*page.root.select(_NAMED_NEXT), *(link for link, label in labelled if _may_say_next(label))}:
-        anchor = link.closest("a") or link.select_one(":scope > a")
-        if anchor and (href := href_of(anchor)):
-            votes[href] = max(votes[href], _next_evidence(anchor, href))
+    votes = _votes(page, labelled)
     rows = list(pagers(labelled, page))
     for href in {pager.following for pager in rows if pager.following}:
         votes[href] += _ENOUGH + 0.5
+    hrefs = sorted((href for href in votes if votes[href] >= _ENOUGH), key=lambda href: (-votes[href], href))
+    if not hrefs and not rows:
+        further = (link for link in links_further_on(page) if not _is_disabled(link))
+        hrefs = [
+            href_of(link)
+            for link in further
+            if page.url
+            or not _BACK.search(f"{link.text} {link.attr('rel')} {names_of([link, *link.select('*')])}")
+        ]
     current = next((pager.current for pager in rows if pager.current), None)
-    ranked = sorted((href for href in votes if votes[href] >= _ENOUGH), key=lambda href: (-votes[href], href))
-    hrefs = ranked if ranked or rows else _by_number_alone(page)
     return next(filter(None, (_onward(href, page, current) for href in hrefs)), None)
 
 
-def _by_number_alone(page: Page) -> list[str]:
-    """Whatever its words or language, a link to this listing's following page number leads there."""
-    here = PAGE_NUMBER.search(page.url or "")
-    following = int(here[1]) + 1 if here else 2
-    links = page.root.select(f"a[href*='page={following}' i], a[href*='page/{following}']")
-    path = _listing_path(page.url or "")
-    return [
-        href
-        for link in links
-        if (there := PAGE_NUMBER.search(href := href_of(link)))
-        and int(there[1]) == following
-        and (not page.url or _listing_path(web_url(href, page) or "") == path)
-        and (
-            page.url
-            or (
-                href.startswith("?")
-                and not _BACK.search(f"{link.text} {link.attr('rel')} {names_of([link])}")
-            )
-        )
-    ]
+def _votes(page: Page, labelled: list[tuple[Element, str]]) -> dict[str, float]:
+    """The head's own `<link rel="next">` is only just enough, as it often leaves out the search's words."""
+    stated = page.document.select_one("link[rel~=next i][href]")
+    votes: dict[str, float] = defaultdict(float, {href_of(stated): _ENOUGH} if stated else {})
+    marked = {*page.root.select(_NAMED_NEXT), *(link for link, label in labelled if _may_say_next(label))}
+    alike: dict[object, dict[str, Element]] = defaultdict(dict)
+    for mark in marked:
+        link = mark.closest("a") or mark.select_one(":scope > a")
+        if link and (href := href_of(link)):
+            alike[link.inner_html, link.attr("class")][href] = link
+    # A mark that leads to many places is an ornament of the products.
+    for links in (links for links in alike.values() if len(links) <= _MOST_PAGERS):
+        for href, link in links.items():
+            votes[href] = max(votes[href], _next_evidence(link, href))
+    return votes
 
 
-def _listing_path(url: str) -> str:
-    return PAGE_NUMBER.sub("", url.partition("?")[0]).rstrip("/")
+def _is_disabled(link: Element) -> bool:
+    return link.matches("[class*=disabled], [class*=disabled] > *, [aria-disabled=true]")
 
 
 def _short_links(page: Page) -> list[tuple[Element, str]]:
@@ -121,12 +127,7 @@ def _short_links(page: Page) -> list[tuple[Element, str]]:
 
 def _may_say_next(label: str) -> bool:
     label = normalize("NFKC", label)
-    return bool(
-        label in _ARROWS
-        or _NEXT_WORDS.fullmatch(label)
-        or _NEXT_SOMETHING.match(label)
-        or _MORE_WORDS.match(label)
-    )
+    return bool(label in _ARROWS or _NEXT_WORDS.fullmatch(label) or _NEXT_SOMETHING.match(label))
 
 
 def _next_evidence(link: Element, href: str) -> float:
@@ -143,12 +144,10 @@ def _next_evidence(link: Element, href: str) -> float:
         + (3 if worded or not any(map(str.isalpha, text)) else 1) * bool(_NEXT_NAME.search(own))
         + 2.2 * bool(not worded and _NEXT_SOMETHING.match(text))
         + _ARROWS.get(text, 0)
-        + (not text and "-right" in own)
-        + 1.5 * bool(_MORE_WORDS.match(text) and is_paged(href))
         + 0.9 * bool(_PAGER_NAME.search(names))
         + (2 if is_paged(href) else 0.9 * bool(_COUNTED.search(href)))
         - 6 * bool(_OTHER_NAME.search(names) and not is_paged(href))
-        - 6 * ("disabled" in names_of([link, *around[:1]]))
+        - 6 * _is_disabled(link)
         - 6 * bool(not worded and _ELSEWHERE.search(f"{names_of([link])} {labels}"))
     )
 

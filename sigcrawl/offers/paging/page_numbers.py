@@ -6,15 +6,10 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from sigcrawl.offers.paging.addresses import PAGE_NUMBER, href_of, is_paged
 from sigcrawl.page import Element, Page
 from sigcrawl.page.urls import canonical_url, leads_to_a_page, web_url
 
-PAGE_NUMBER = re.compile(
-    r"(?:[?&;](?!\w*(?:per|size|limit|count))(?:p|pg|pn|pno|pgn|pag[a-z_]*|[a-z]+_?page)=|"
-    r"/(?:page|p)[/_-]?)(\d{1,6})(?!\d)",
-    re.IGNORECASE,
-)
-_OFFSET = re.compile(r"[?&;](?:start|offset|from|skip)=\d", re.IGNORECASE)
 _NUMERAL = re.compile(r"[\[(|]?\s*(?:(?:go to )?page\s*)?(\d{1,5})\s*(?:ページ目?|[\])|])?", re.IGNORECASE)
 _RANGE = re.compile(r"(?<![\d,.])(\d{1,5}) ?[-–~〜～] ?(\d{1,5})(?![\d,.])")
 _LONE_NUMBER = re.compile(r"(?<![\d,.])\d{1,5}(?![\d,.])")
@@ -22,7 +17,7 @@ _OTHER_NUMBERS = re.compile(r"size|swatch|rating|star(?!t)|month|year|date|archi
 _CURRENT = re.compile(
     r"(?<![a-z])(?<!not-)(?<!non-)(?:current|active|selected|on\b|now\b|here\b)", re.IGNORECASE
 )
-_MOST_ENTRIES = 400
+_MOST_ENTRIES = 5_000
 
 
 class Pager(NamedTuple):
@@ -52,14 +47,6 @@ def pagers(labelled: list[tuple[Element, str]], page: Page) -> Iterator[Pager]:
             yield Pager(option.attr("value"))
 
 
-def is_paged(href: str) -> bool:
-    return bool(PAGE_NUMBER.search(href) or _OFFSET.search(href))
-
-
-def href_of(link: Element) -> str:
-    return (link.attr("href") or "").strip()
-
-
 def names_of(elements: list[Element]) -> str:
     return " ".join(f"{element.attr('class') or ''} {element.attr('id') or ''}" for element in elements)
 
@@ -74,7 +61,10 @@ def _pager(row: Element, links: dict[int, Element], page: Page) -> Pager | None:
     }
     if not in_step or row.closest("[class*=calendar i], [id*=calendar i]"):
         return None
-    marked = min((number for number in in_step if _is_current(links.get(number))), default=None)
+    unlinked = sorted(number for number in in_step if _is_dead(links.get(number)))
+    styled = sorted(number for number in in_step - {*unlinked} if _is_marked_current(links[number]))
+    # A mark that several numbers bear says nothing.
+    marked = min([*unlinked, *(styled if len(styled) == 1 else ())], default=None)
     current = marked or _odd_one_out(links) or _by_address(links, page)
     if current is None:
         return None
@@ -106,12 +96,13 @@ def _follows_the_shown_range(link: Element, label: str, start: int) -> bool:
     return any(int(span[1]) + 1 == start and span not in linked for span in _RANGE.findall(_text_of(row)))
 
 
-def _is_current(link: Element | None) -> bool:
-    if link is None or link.attr("aria-current") not in (None, "false") or not leads_to_a_page(href_of(link)):
-        return True
-    return bool(
-        _CURRENT.search(names_of([link, link.parent] if isinstance(link.parent, Element) else [link]))
-    )
+def _is_dead(link: Element | None) -> bool:
+    return link is None or not leads_to_a_page(href_of(link))
+
+
+def _is_marked_current(link: Element) -> bool:
+    names = names_of([link, link.parent] if isinstance(link.parent, Element) else [link])
+    return link.attr("aria-current") not in (None, "false") or bool(_CURRENT.search(names))
 
 
 def _odd_one_out(links: dict[int, Element]) -> int | None:

@@ -13,27 +13,30 @@ _STATED = re.compile(
 )
 # A code counts beside an amount or in "prices in CAD", and not in "CAD software".
 _NAMED = re.compile(
-    r"[A-Z](?<![A-Za-z].)(?:[A-Za-z]{0,9} ?\$(?= ?\d)|[A-Z]{2}(?:(?= ?\d)|(?<=[\d$] ...)\b|(?<=in ...)\b|"
-    r"(?<=\(...)\)))"
+    r"""[A-Z](?<![A-Za-z].)
+    (?: [A-Za-z]{0,9}\ ?\$(?=\ ?\d)
+      | [A-Z]{2}(?: (?=\ ?\d[\d.,]{2}) | (?<=[\d$]\ ...)\b | (?<=in\ ...)\b | (?<=\(...)\) )
+    )""",
+    re.VERBOSE,
 )
-# The country, its cities, its telephone code and its domain.
-_SPANISH_DOLLARS = {
-    "ARS": re.compile(r"Argentina|Buenos Aires|\bCABA\b|\bCUIT\b|\+54|\.com\.ar\b"),
-    "CLP": re.compile(r"Chile|Región Metropolitana|Webpay|\+56|\.cl\b"),
-    "COP": re.compile(r"Colombia|Bogot[aá]|Medell[ií]n|\+57|\.com\.co\b"),
-    "MXN": re.compile(r"M[eé]xico|CDMX|meses sin intereses|\+52|\.mx\b"),
-    "UYU": re.compile(r"Uruguay|Montevideo|\+598|\.uy\b"),
+# The countries that write `$` for their own money: by name, telephone code and domain.
+_DOLLAR_COUNTRIES = {
+    "ARS": r"Argentina|\+54|\.com\.ar\b",
+    "AUD": r"Australia|\+61|\.com\.au\b",
+    "CAD": r"Canada|\.ca\b",
+    "CLP": r"Chile|\+56|\.cl\b",
+    "COP": r"Colombia|\+57|\.com\.co\b",
+    "HKD": r"香港|Hong Kong|\+852|\.hk\b",
+    "MXN": r"M[eé]xico|\+52|\.mx\b",
+    "NZD": r"New Zealand|\+64|\.nz\b",
+    "SGD": r"Singapore|\+65|\.sg\b",
+    "TWD": r"[台臺]灣|\+886|\.tw\b",
+    "USD": r"United States|\bUSA\b",
+    "UYU": r"Uruguay|\+598|\.uy\b",
 }
-_OTHER_DOLLARS = {
-    "Australia": "AUD",
-    "Canada": "CAD",
-    "New Zealand": "NZD",
-    "Singapore": "SGD",
-    "香港": "HKD",
-    "台灣": "TWD",
-}
-_PLACE = re.compile("|".join(_OTHER_DOLLARS))
+_DOLLAR_COUNTRY = re.compile("|".join(f"(?P<{code}>{words})" for code, words in _DOLLAR_COUNTRIES.items()))
 _SPANISH = re.compile(r"[Cc]arrito|[Ee]nvío|[Pp]recio|[Dd]espacho|[Pp]roductos")
+_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2}(?:[-_][A-Za-z]+)*")
 _KANA = re.compile("[ぁ-んァ-ン]{2}")
 _TRADITIONAL = re.compile("[價購們會員車國體點]")
 _HAN = re.compile("[一-龥]{4}")
@@ -57,7 +60,7 @@ class Currencies:
             return possible[0]
         if self._page.currency:
             return self._page.currency.upper()
-        if possible[:1] == ("JPY",) and self._language == "ja":
+        if possible[:1] in ((), ("JPY",)) and self._language == "ja":
             return "JPY"
         hints = (code for code in self._hints(possible) if code in (possible or signs.CODES))
         return next(hints, possible[0] if possible else None)
@@ -70,25 +73,18 @@ class Currencies:
             yield stated[0][0]
         for territory in self._territories():
             yield from _currencies_of(territory)
-        named = {
-            codes[0]
-            for sign in _NAMED.findall(self._text)
-            if (codes := signs.CURRENCIES.get(sign.rstrip(")")))
-        }
-        if len(named := named.intersection(possible or named)) == 1:
+        named = {signs.CURRENCIES.get(sign.rstrip(")"), ("",))[0] for sign in _NAMED.findall(self._text)}
+        if len(named := named.intersection(possible or signs.CODES)) == 1:
             yield from named
         if not possible:
-            written = Counter(
-                spot.sign
-                for spots in map(money.spots, self._page.root.stripped_strings)
-                for spot in spots
-                if spot.sign
-            )
+            spots = (spot for text in self._page.root.stripped_strings for spot in money.spots(text))
+            written = Counter(spot.sign for spot in spots if spot.sign and spot.sign not in signs.CODES)
             yield from (code for sign, _ in written.most_common(1) if (code := self.of(sign)))
         territory = self._language_tag.partition("-")[2][-2:]
         if territory != "us":  # which is what a shop system says when nobody has set it
             yield from _currencies_of(territory)
-        yield from self._by_place_names(possible)
+        if "USD" in possible:
+            yield from self._by_country()
         yield from _currencies_of(territory)
         if self._language == "zh" and len(_TRADITIONAL.findall(self._text)) > 3:
             yield "TWD"
@@ -98,7 +94,7 @@ class Currencies:
     def _territories(self) -> Iterator[str]:
         """The countries in the shop's address, which a saved page shows only in its links."""
         own = self._page.document.select_one("link[rel=canonical][href], meta[property='og:url']")
-        for url in (self._page.url, own and (own.attr("href") or own.attr("content")), self._usual_host()):
+        for url in (self._page.url, own and (own.attr("href") or own.attr("content")), self._usual_address()):
             if address := _ADDRESS.match(url or ""):
                 ending, folder = address.groups()
                 if len(ending) == 2 and (
@@ -108,28 +104,26 @@ class Currencies:
                 if folder:
                     yield folder
 
-    def _by_place_names(self, possible: tuple[str, ...]) -> Iterator[str]:
-        """A shop names its own country in its title; for one in Spanish, anywhere on the page will do."""
-        if "USD" not in possible:
+    def _by_country(self) -> Iterator[str]:
+        """The country most named. A shop in English may name one only because it ships there."""
+        page = self._page
+        said = f"{page.title} {self._text} {self._usual_address()}"
+        counts = Counter(found.lastgroup or "" for found in _DOLLAR_COUNTRY.finditer(said)).most_common(2)
+        if not counts or (len(counts) == 2 and counts[0][1] == counts[1][1]):
             return
-        title = self._page.title
-        if self._language == "es" or _SPANISH.search(self._text):
-            addresses = {
-                each.attr("href") or each.attr("src") or "" for each in self._page.root.select("a, img")
-            }
-            said = " ".join([self._text, title, title, title, *addresses])
-            counts = Counter({code: len(words.findall(said)) for code, words in _SPANISH_DOLLARS.items()})
-            (code, count), (_, second) = counts.most_common(2)
-            if count > second:
-                yield code
-        places = set(_PLACE.findall(f"{title} {self._text}"))
-        if len(places) == 1 and (place := places.pop()) in title:
-            yield _OTHER_DOLLARS[place]
+        code = counts[0][0]
+        own = [page.title, *re.findall(r"\+\d+|@[\w.-]+", self._text)]
+        if (
+            self._language == "es"
+            or _SPANISH.search(self._text)
+            or (len(counts) == 1 and re.search(_DOLLAR_COUNTRIES[code], " ".join(own)))
+        ):
+            yield code
 
-    def _usual_host(self) -> str | None:
+    def _usual_address(self) -> str | None:
         links = [] if self._page.url else self._page.root.select("a[href^=http]")[:200]
-        hosts = Counter("/".join((link.attr("href") or "").split("/")[:3]) for link in links)
-        return next((host for host, count in hosts.most_common(1) if count > 4), None)
+        starts = Counter(found[0] for link in links if (found := _ADDRESS.match(link.attr("href") or "")))
+        return next((start for start, count in starts.most_common(1) if count > 4), None)
 
     @cached_property
     def _text(self) -> str:
@@ -139,12 +133,18 @@ class Currencies:
     @cached_property
     def _language_tag(self) -> str:
         html = self._page.document.root
-        stated = self._page.document.select("meta[property='og:locale'], meta[http-equiv=content-language i]")
+        stated = self._page.document.select(
+            "meta[property='og:locale'], meta[http-equiv$=language i], meta[name$=language i]"
+        )
         tags = [
             html and (html.attr("lang") or html.attr("xml:lang")),
             *(meta.attr("content") for meta in stated),
         ]
-        return max((tag or "" for tag in tags), key=len).replace("_", "-").lower()
+        return (
+            max((tag for tag in tags if tag and _LANGUAGE_TAG.fullmatch(tag)), key=len, default="")
+            .replace("_", "-")
+            .lower()
+        )
 
     @cached_property
     def _language(self) -> str:
