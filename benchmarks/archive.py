@@ -5,10 +5,10 @@ from datetime import date, timedelta
 from itertools import accumulate, product
 from typing import Any
 
-from sigcrawl.store import schema
+from sigcrawl.store.backlog import refresh
 from sigcrawl.store.database import Database
 from sigcrawl.store.money import MILLION
-from sigcrawl.store.search.index import index_meetings, index_offers
+from sigcrawl.store.schema.columns import metadata
 from sigcrawl.store.sql import insert_rows
 
 TODAY = date(2026, 4, 1)
@@ -79,9 +79,9 @@ class Archive:
         """Each offer gets two price rows on average. The index grows in small steps, as in a crawl."""
         with database.writing() as connection:
             sites = [{"site_id": n, "kind": "offers", "key": f"shop-{n}"} for n in range(1, SHOPS + 1)]
-            insert_rows(connection, schema.site, sites)
+            insert_rows(connection, metadata.tables["site"], sites)
             run = {"run_id": 1, "started_at": _FOUND}
-            insert_rows(connection, schema.run, [{**run, "command": "nightly"}])
+            insert_rows(connection, metadata.tables["run"], [{**run, "command": "nightly"}])
             visit = {
                 **run,
                 "crawled": 1,
@@ -90,19 +90,25 @@ class Archive:
                 "pages": 80,
                 "records": 2_500,
             }
-            insert_rows(connection, schema.visit, [{**visit, "site_id": site["site_id"]} for site in sites])
+            insert_rows(
+                connection,
+                metadata.tables["visit"],
+                [{**visit, "site_id": site["site_id"]} for site in sites],
+            )
         for first in range(1, talks // TALKS_A_MEETING + 1, 10):
             with database.writing() as connection:
                 for meeting_id in range(first, first + 10):
                     for table, rows in self._meeting(meeting_id).items():
                         insert_rows(connection, table, rows)
-                index_meetings(connection, range(first, first + 10))
+                refresh(connection, "talks", range(first, first + 10))
         for first in range(1, offers + 1, 250):
             with database.writing() as connection:
                 made = [self._offer(offer_id) for offer_id in range(first, first + 250)]
-                insert_rows(connection, schema.offer, [offer for offer, _ in made])
-                insert_rows(connection, schema.price, [price for _, prices in made for price in prices])
-                index_offers(connection, [(offer["offer_id"], offer["name"]) for offer, _ in made])
+                insert_rows(connection, metadata.tables["offer"], [offer for offer, _ in made])
+                insert_rows(
+                    connection, metadata.tables["price"], [price for _, prices in made for price in prices]
+                )
+                refresh(connection, "offers", range(first, first + 250))
 
     def _meeting(self, meeting_id: int) -> dict[Any, list[dict[str, Any]]]:
         chance = self._chance
@@ -118,6 +124,8 @@ class Archive:
             **place,
             "site_id": 1,
             "first_run": 1,
+            "year": start.year,
+            "revised_at": _FOUND,
             "start_date": days[0],
             "end_date": days[-1],
         }
@@ -161,10 +169,10 @@ class Archive:
                 }
             )
         return {
-            schema.meeting: [meeting],
-            schema.meeting_host: hosts,
-            schema.talk: talks,
-            schema.talk_author: authors,
+            metadata.tables["meeting"]: [meeting],
+            metadata.tables["meeting_host"]: hosts,
+            metadata.tables["talk"]: talks,
+            metadata.tables["talk_author"]: authors,
         }
 
     def _title(self) -> str:

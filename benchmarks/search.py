@@ -24,7 +24,7 @@ from sigcrawl.store.search.records import talk_entries, view_rows
 from sigcrawl.store.search.talks import count_talks
 from sigcrawl.web.app import create_app
 
-TALKS = OFFERS = 500_000
+SIZE = 500_000
 
 Searches = dict[str, list[dict[str, str]]]
 
@@ -81,7 +81,7 @@ def _offer_searches(archive: Archive) -> Searches:
     }
 
 
-def _pages(archive: Archive) -> dict[str, list[str]]:
+def _pages(archive: Archive, institution_ids: list[int]) -> dict[str, list[str]]:
     def with_each(path: str, parameter: str, vocabulary: Vocabulary) -> list[str]:
         return [f"{path}?{urlencode({parameter: word})}" for word in _spread(vocabulary)]
 
@@ -89,8 +89,10 @@ def _pages(archive: Archive) -> dict[str, list[str]]:
         "page: front, and later pages": [f"/?page={number}" for number in range(1, 101, 11)],
         "page: talks": with_each("/", "q", archive.japanese),
         "page: person": with_each("/person", "name", archive.names),
+        "page: institution": [f"/institutions/{number}" for number in institution_ids],
+        "page: meetings": ["/meetings", *with_each("/meetings", "q", archive.places)],
         "page: meeting": [f"/meetings/{number}" for number in range(1, 1_000, 111)],
-        "page: upcoming": ["/upcoming", "/upcoming?page=2", "/upcoming.ics"] * 3,
+        "page: upcoming": ["/upcoming", "/meetings.atom", "/upcoming.ics"] * 3,
         "page: offers": ["/offers", *with_each("/offers", "q", archive.goods)],
         "page: price drops": [f"/drops?page={number}" for number in range(1, 20, 2)],
         "page: offer and its chart": [f"/offers/{number}" for number in range(4, 9_000, 1_000)],
@@ -139,7 +141,10 @@ def _time_queries(database: Database, archive: Archive) -> None:
         _report(name, [partial(find_talks, typed) for typed in searches], talk_scan)
     for name, searches in _offer_searches(archive).items():
         _report(name, [partial(find_offers, typed) for typed in searches], offer_scan)
-    for name, addresses in _pages(archive).items():
+    with database.reading() as connection:
+        largest_first = "SELECT institution_id FROM institutions ORDER BY talks DESC"
+        institution_ids = connection.exec_driver_sql(largest_first).scalars().all()
+    for name, addresses in _pages(archive, [institution_ids[rank] for rank in _RANKS[:-1]]).items():
         _report(name, [partial(get, address) for address in addresses], talk_scan)
 
 
@@ -164,17 +169,19 @@ def _time_commands(path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep", type=Path, metavar="FILE", help="build the database here, or use it again")
+    parser.add_argument("--size", type=int, default=SIZE, help="the number of talks, and of offers")
     parser.add_argument("--only", choices=("build", "commands", "queries"))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         path = options.keep or Path(folder, "archive.sqlite")
         if options.only == "build":
             with Database.open(path) as database:
-                Archive().write(database, TALKS, OFFERS)
+                Archive().write(database, options.size, options.size)
             return
         # A child's peak memory starts from its parent's, so this process stays small until they are done.
         if not path.exists():
-            measure([sys.executable, "-m", "benchmarks.search", "--only", "build", "--keep", path])
+            build = ("--only", "build", "--size", str(options.size), "--keep", path)
+            measure([sys.executable, "-m", "benchmarks.search", *build])
         figure("the database, with its index", path.stat().st_size / 2**20, "MB")
         if options.only != "queries":
             _time_commands(path)

@@ -47,9 +47,6 @@ def app_state() -> AppState:
     return found
 
 
-setting = app_state
-
-
 def typed() -> dict[str, str]:
     """The request's search fields, under a filter's names."""
     return {**request.args, "words": request.args.get(WORDS_PARAMETER, "")}

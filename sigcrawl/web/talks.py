@@ -1,5 +1,6 @@
 """The search for talks."""
 
+import re
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -9,8 +10,7 @@ from sqlalchemy import Connection
 
 from sigcrawl import limits
 from sigcrawl.errors import FilterError
-from sigcrawl.store.people.decisions import current_id
-from sigcrawl.store.people.profiles import find_tally
+from sigcrawl.store.people.profiles import names_of
 from sigcrawl.store.people.spellings import Record
 from sigcrawl.store.search.filters import TalkFilter
 from sigcrawl.store.search.matching import Counts, Matches
@@ -23,6 +23,7 @@ from sigcrawl.web.display import refusal
 
 pages = Blueprint("talks", __name__)
 
+_IS_ID = re.compile("[0-9]{1,9}").fullmatch
 _RECORDS: dict[str, Record] = {
     "person_id": "person",
     "coauthor_id": "person",
@@ -75,9 +76,6 @@ def search() -> ResponseReturnValue:
 
 def _names(connection: Connection) -> dict[str, str]:
     """Those of the people and the institution that the address gives by id."""
-    names = {}
-    for field, record in _RECORDS.items():
-        record_id = current_id(connection, record, request.args.get(field, 0, type=int))
-        if tally := record_id and find_tally(connection, record, record_id):
-            names[field] = tally.name
-    return names
+    given = {field: request.args[field] for field in _RECORDS if _IS_ID(request.args.get(field, ""))}
+    names = {field: names_of(connection, _RECORDS[field], int(text)) for field, text in given.items()}
+    return {field: spellings[0] for field, spellings in names.items() if spellings}

@@ -123,8 +123,34 @@ def test_bibtex(library_url):
     assert "javascript" not in text
 
 
+def test_a_persons_talks_as_a_plain_list(library_url):
+    assert output(
+        library_url, "export", "talks", "--person", "森花子", "--until", "2024", "--to", "text"
+    ) == (
+        "森 花子, 髙橋 一郎: 並列ガベージコレクションの評価. 並列処理研究会 #12, 2024-03-14.\n"
+        "山﨑 翼, 森 花子: ＧＰＵ向けＣ＋＋ライブラリ. 並列処理研究会 #12, 2024-03-14.\n"
+        "森花子, 渡邊 健: 分散ｶﾞｲﾄﾞの設計. 並列処理研究会 #11 / 言語研究会 #40, 2023-06-01.\n"
+    )
+
+
+def test_meetings_are_searched_and_exported(library_file):
+    [found] = map(
+        json.loads, output(library_file, "search", "meetings", "本郷", "--since", "2024").splitlines()
+    )
+    assert (found["number"], found["talks"]) == (12, 3)
+    assert "東京大学 本郷キャンパス" in on_terminal(library_file, "search", "meetings", "本郷")
+    assert len(output(library_file, "export", "meetings", "--sig", "言語").splitlines()) == 3
+    assert (
+        output(library_file, "export", "meetings", "--since", "2020", "--to", "ics").count("BEGIN:VEVENT")
+        == 4
+    )
+    assert run(library_file, "watch", "add", "meetings").exit_code == 2
+
+
 def test_icalendar(library_url):
-    text = output(library_url, "export", "talks", "--to", "ics")
+    result = run(library_url, "export", "talks", "--to", "ics")
+    assert result.stderr == "1 talk has no date, and could not be put in the calendar.\n"
+    text = result.stdout_bytes.decode()
     assert max(len(line.encode()) for line in text.split("\r\n")) <= 75
     events = {str(event["SUMMARY"]): event for event in icalendar.Calendar.from_ical(text).walk("VEVENT")}
     assert len({event["UID"] for event in events.values()}) == 11
@@ -138,7 +164,7 @@ def test_icalendar(library_url):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("export offers --to bibtex", "is for talks"),
+        ("export offers --to bibtex", "is not for offers"),
         ("search offers --author 森", "--author does not apply to offers"),
         ("search talks --since yesterday", "--since: “yesterday” is not a date"),
         ("search talks --since 2021 --until 2020", "--until: “2020” is not at least 2021-01-01"),

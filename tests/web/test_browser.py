@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 PAGES = [
     *("", "?q=森", "?since=x", "?q=鯨", "person?name=森花子", "meetings/1", "meetings/3", "upcoming"),
+    *("meetings", "meetings?since=x", "meetings/1/source", "institutions/1", "?person_id=1&institution_id=1"),
     *("offers", "drops", "offers/1", "sites", "nowhere"),
 ]
 # The least contrast between any text and what lies behind it, as WCAG measures it.
@@ -87,7 +88,7 @@ def test_every_page_fits_is_legible_and_asks_nothing_of_other_hosts(browser, sit
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda said: "Content Security Policy" in said.text and refusals.append(said.text))
         for address in PAGES:
-            page.goto(site + quote(address, safe="/?="))
+            page.goto(site + quote(address, safe="/?=&"))
             assert page.evaluate("document.documentElement.scrollWidth") <= width, address
             assert page.evaluate(LEAST_CONTRAST) >= 4.5, address
         red = page.evaluate("+getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]")

@@ -10,11 +10,11 @@ from parsel import Selector
 from sigcrawl.store.database import Database
 from sigcrawl.web.app import create_app
 from sigcrawl.web.language import LANGUAGES, MESSAGES
-from tests.search.library import MARKUP
+from tests.search.library import MARKUP, talk
 from tests.store.building import Archive, listing, offer, program
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
-SECTIONS = ("/", "/upcoming", "/offers", "/drops", "/sites")
+SECTIONS = ("/", "/meetings", "/upcoming", "/offers", "/drops", "/sites")
 
 
 def client_of(database):
@@ -69,11 +69,62 @@ def test_each_count_leads_to_that_many_talks(client):
 def test_a_persons_page_joins_spellings(client):
     page = follow(client, get(client, "/?q=分散"), "森花子")
     assert texts(page, "h1") == ["森 花子"]
-    assert texts(page, ".panels .tally a") == [
-        *("東京大学 2024–2025 3", "京大 2023 1"),
-        *("髙橋 一郎 1", "山﨑 翼 1", "渡邊 健 1"),
+    assert texts(page, ".panels .tally li") == [
+        *("東京大学 2024–2025 3", "京都大学 2023 1"),
+        *("髙橋 一郎 2024 1", "山﨑 翼 2024 1", "渡邊 健 2023 1"),
     ]
     assert page.css(".years a::attr(title)").getall() == ["2023: 1 talk", "2024: 2 talks", "2025: 1 talk"]
+
+
+def test_each_count_of_a_person_or_an_institution_opens_that_many_talks(client):
+    person = get(client, "/person?name=森　花子")
+    institution = follow(client, person.css(".panels"), "京都大学")
+    assert texts(institution, ".tally li") == ["森花子 2023 1", "髙橋 一郎 2024 1"]
+    for page in (person, institution):
+        for link in page.css(".years a, .linked a + a"):
+            count = texts(link, "b") or link.attrib["title"].split()[1:2]
+            assert texts(get(client, link.attrib["href"]), "h1")[0].split()[:1] == count
+
+
+def test_every_coauthor_is_shown_and_namesakes_are_offered(tmp_path):
+    archive = Archive(tmp_path / "crowd.sqlite")
+    with archive.store:
+        crowd = talk("大勢の発表", "森 花子", "田中", *(f"著者 {number}号" for number in range(300)))
+        archive.night({"https://a.example/": program(crowd, talk("別の話題", "田中"), number=1)})
+        client = client_of(archive.store.database)
+        assert len(get(client, "/person?name=森花子").css(".linked li")) == 301
+        assert texts(get(client, "/person?name=田中"), ".tally a") == ["田中 1", "田中 1"]
+
+
+def test_a_mistyped_date_loses_no_other_filter(client):
+    page = get(client, "/?person=森花子&host=言語研究会&institution_id=1&since=きのう", 400)
+    kept = {box.attrib["name"]: box.attrib["value"] for box in page.css("[type=hidden]")}
+    assert kept == {"host": "言語研究会", "person": "森花子", "institution_id": "1"}
+    assert texts(page, ".chip")[-1] == "Institution: 東京大学 ×"
+
+
+def test_a_match_in_an_abstract_is_shown(client):
+    assert texts(get(client, "/?q=停止時間"), "details[open] mark") == ["停止時間"] * 5
+    assert not get(client, "/?q=ガベージ").css("td details[open]")
+
+
+def test_meetings_are_searched_and_counted(client):
+    page = get(client, "/meetings?q=Kyoto+University")
+    assert texts(page, "h1, .meeting h2") == ["1 meeting", "並列処理研究会 #11 / 言語研究会 #40"]
+    for link in get(client, "/meetings").css(".facets a"):
+        assert texts(get(client, link.attrib["href"]), "h1")[0].split()[0] == texts(link, "b")[0]
+    get(client, "/meetings?status=listed", 400)
+
+
+def test_with_only_offers_the_front_page_shows_them(tmp_path):
+    archive = Archive(tmp_path / "my shops.sqlite")
+    with archive.store:
+        archive.night({"https://s.example/": listing(offer("万年筆", 100))})
+        client = client_of(archive.store.database)
+        offers = get(client, client.get("/").location)
+        assert texts(offers, "h1") == ["1 offer"]
+        advice = texts(follow(client, offers, "Talks"), "pre")[0]
+        assert advice == f"sigcrawl crawl sigpro --db '{archive.location}'"
 
 
 def test_a_meetings_page_has_its_whole_program(client):

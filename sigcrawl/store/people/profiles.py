@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, column, func, select, table
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from sigcrawl.store.people.spellings import INSTITUTIONS, PEOPLE, SPELLINGS, Record, Spellings
 from sigcrawl.store.schema.people import authorship
 
-_VIEWS = {"person": "people", "institution": "institutions"}
+LEADING_AUTHORS = 200  # of an institution
+
 _TALKS = func.count(authorship.c.talk_id.distinct())
 
 
@@ -25,7 +26,7 @@ class Tally(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Profile:
     own: Tally
-    spellings: list[str]
+    spellings: list[str]  # besides its own name
     years: dict[int, int]
     people: list[Tally]  # a person's co-authors, or an institution's authors; the most frequent first
     institutions: list[Tally]  # a person's
@@ -33,42 +34,42 @@ class Profile:
 
 def find_profile(connection: Connection, record: Record, record_id: int) -> Profile | None:
     """`record_id` is the id that the record has now."""
-    if not (own := find_tally(connection, record, record_id)):
+    if not (names := names_of(connection, record, record_id)):
         return None
-    spellings = SPELLINGS[record]
-    is_own = spellings.of_record(record_id)
-    by_year = select(authorship.c.year, _TALKS).where(is_own, authorship.c.year.is_not(None))
-    years = dict(connection.execute(by_year.group_by(authorship.c.year)).all())
-    names = connection.scalars(select(spellings.table.c.name).where(spellings.record_id == record_id))
-    others = sorted(set(names) - {own.name})
+    is_own = SPELLINGS[record].of_record(record_id)
+    by_year = select(authorship.c.year, _TALKS).where(is_own).group_by(authorship.c.year)
+    years = dict(connection.execute(by_year).all())
+    talks = years.pop(None, 0) + sum(years.values())
+    own = Tally(record_id, names[0], talks, min(years, default=None), max(years, default=None))
     if record == "institution":
-        return Profile(own, others, years, _tallies(connection, PEOPLE, is_own), [])
+        return Profile(own, names[1:], years, _tallies(connection, PEOPLE, is_own, LEADING_AUTHORS), [])
     shared = authorship.c.talk_id.in_(select(authorship.c.talk_id).where(is_own).correlate(None))
     coauthors = _tallies(connection, PEOPLE, shared & (PEOPLE.record_id != record_id))
-    return Profile(own, others, years, coauthors, _tallies(connection, INSTITUTIONS, is_own))
+    return Profile(own, names[1:], years, coauthors, _tallies(connection, INSTITUTIONS, is_own))
 
 
-def find_tally(connection: Connection, record: Record, record_id: int) -> Tally | None:
-    """The record's row in its view."""
-    view = table(_VIEWS[record], *map(column, (f"{record}_id", *Tally._fields[1:])))
-    row = connection.execute(select(view).where(view.c[0] == record_id)).first()
-    return Tally._make(row) if row else None
+def names_of(connection: Connection, record: Record, record_id: int) -> list[str]:
+    """The spellings in use, commonest first. The first is the name in the record's view."""
+    spellings = SPELLINGS[record]
+    uses = select(spellings.table.c.name, func.count()).select_from(spellings.with_authorship)
+    counts = connection.execute(uses.where(spellings.of_record(record_id)).group_by(spellings.table.c.name))
+    return [name for _, name in sorted((-count, name) for name, count in counts)]
 
 
 def people_named(connection: Connection, name: str) -> list[Tally]:
-    named = select(PEOPLE.record_id).where(PEOPLE.table.c.key == PEOPLE.key(name)).correlate(None)
-    return _tallies(connection, PEOPLE, PEOPLE.of_records(named))
+    return _tallies(connection, PEOPLE, PEOPLE.of_name(name))
 
 
-def _tallies(connection: Connection, spellings: Spellings, picked: ColumnElement[bool]) -> list[Tally]:
-    """Each is named by one of the spellings in the picked talks."""
+def _tallies(
+    connection: Connection, spellings: Spellings, picked: ColumnElement[bool], most: int | None = None
+) -> list[Tally]:
+    """Each is named by one of its spellings in the picked talks."""
     year = authorship.c.year
     query = (
         select(spellings.record_id, func.max(spellings.table.c.name), _TALKS, func.min(year), func.max(year))
-        .select_from(authorship)
-        .join(spellings.table, spellings.spelling_id == authorship.c[spellings.spelling_id.name])
+        .select_from(spellings.with_authorship)
         .where(picked)
         .group_by(spellings.record_id)
         .order_by(_TALKS.desc(), spellings.record_id)
     )
-    return list(map(Tally._make, connection.execute(query)))
+    return list(map(Tally._make, connection.execute(query.limit(most))))

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, bindparam, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, or_, select, update
 
 from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.people.names import name_key
@@ -67,6 +67,7 @@ class Spellings:
     def __init__(self, record: Record, table: Table, fold: Callable[[str], str]) -> None:
         self.record, self.table, self._fold = record, table, fold
         self.spelling_id, self.record_id = table.c[f"{table.name}_id"], table.c[f"{record}_id"]
+        self.with_authorship = authorship.join(table, self.spelling_id == authorship.c[self.spelling_id.name])
         self._by_key = Sql(select(table).where(among(table.c.key, "ids")))
         self._by_record = Sql(select(table).where(among(self.record_id, "ids")))
         self._by_id = Sql(select(table).where(among(self.spelling_id, "ids")))
@@ -78,14 +79,18 @@ class Spellings:
     def key(self, name: str) -> int:
         return hash_text(self._fold(name))
 
-    def of_records(self, record_ids: Select[int]) -> ColumnElement[bool]:
-        """Picks the rows of `authorship` that belong to these records."""
-        spellings = select(self.spelling_id).where(self.record_id.in_(record_ids)).correlate(None)
-        return authorship.c[self.spelling_id.name].in_(spellings)
-
     def of_record(self, record_id: int) -> ColumnElement[bool]:
-        """The same for one, which an id that it had before a merge names too."""
-        return self.of_records(select(self.record_id).where(self.spelling_id == record_id).correlate(None))
+        """Picks a record's rows of `authorship`. An id that it had before a merge names it too."""
+        return self._of_records(self.spelling_id == record_id)
+
+    def of_name(self, name: str) -> ColumnElement[bool]:
+        """Picks the rows of every record that has this name, under all its spellings."""
+        return self._of_records(self.table.c.key == self.key(name))
+
+    def _of_records(self, spelt: ColumnElement[bool]) -> ColumnElement[bool]:
+        records = select(self.record_id).where(spelt).correlate(None)
+        spellings = select(self.spelling_id).where(self.record_id.in_(records)).correlate(None)
+        return authorship.c[self.spelling_id.name].in_(spellings)
 
     def ids(self, connection: Connection, spellings: Iterable[Spelling]) -> dict[Spelling, int]:
         """Each spelling's id. New ones are stored, in the record of their equals if they have any."""

@@ -33,7 +33,7 @@ authorship = Table(
     Column("person_spelling_id", Int, nullable=False, index=True),
     *optional("romanised_id", "institution_spelling_id", "year", kind=Int),
     Index("authorship_by_romanised", "romanised_id", **only_where("romanised_id IS NOT NULL")),
-    Index("authorship_by_institution", "institution_spelling_id"),
+    Index("authorship_by_institution", "institution_spelling_id", "person_spelling_id", "year"),
     sqlite_with_rowid=False,
 )
 

@@ -90,8 +90,7 @@ def _by_people(connection: Connection, query: TalkFilter) -> list[Condition]:
     """The person, the institution and the affiliation are all one author's."""
     own: list[Condition] = []
     if query.person:
-        named = select(PEOPLE.record_id).where(PEOPLE.table.c.key == PEOPLE.key(query.person))
-        own.append(PEOPLE.of_records(named.correlate(None)))
+        own.append(PEOPLE.of_name(query.person))
     if query.person_id is not None:
         own.append(PEOPLE.of_record(query.person_id))
     if query.institution_id is not None:
@@ -106,4 +105,6 @@ def _by_people(connection: Connection, query: TalkFilter) -> list[Condition]:
     authors = [found] if own else []
     if query.coauthor_id is not None:
         authors.append(select(authorship.c.talk_id).where(PEOPLE.of_record(query.coauthor_id)))
-    return [talks.c.talk_id.in_(ids) for ids in authors]
+    # By way of the keys, the talks are read in order, and no more of them than are shown.
+    listed = talks.alias()
+    return [talks.c.key.in_(select(listed.c.key).where(listed.c.talk_id.in_(ids))) for ids in authors]

@@ -30,7 +30,7 @@ def upgrade() -> None:
         Column("person_spelling_id", Int, nullable=False, index=True),
         *(Column(name, Int) for name in ("romanised_id", "institution_spelling_id", "year")),
         Index("authorship_by_romanised", "romanised_id", sqlite_where=is_paired, postgresql_where=is_paired),
-        Index("authorship_by_institution", "institution_spelling_id"),
+        Index("authorship_by_institution", "institution_spelling_id", "person_spelling_id", "year"),
         sqlite_with_rowid=False,
     )
     op.create_table(
