@@ -2,7 +2,8 @@
 
 from sigcrawl.offers.listing.findings import Finding
 from sigcrawl.offers.listing.search import Search
-from sigcrawl.offers.prices.anchors import find_prices, find_unsigned_prices
+from sigcrawl.offers.listing.sold_out import unread_notes
+from sigcrawl.offers.prices.anchors import find_prices, find_unsigned_prices, with_notes
 from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page import Page
 from sigcrawl.page.search import TextNodes
@@ -18,8 +19,25 @@ def mine(page: Page) -> Fields:
 
 
 def _search(page: Page) -> Search:
-    """Signs such as ¥ are looked for first, then those such as kr, and last of all plain numbers."""
+    """Sold-out notes become anchors only where the prices alone leave some unread, and must lose no price."""
     texts = TextNodes(page.root)
+    priced = _search_prices(page, texts)
+    notes = unread_notes(texts, priced.prices, priced.best.reading if priced.best else None)
+    if not notes:
+        return priced
+    noted = Search(page, texts, with_notes(texts, priced.prices, notes))
+    if not (priced.best and noted.best):
+        return noted if noted.best else priced
+    before, after = (
+        {(row["name"], row["price"]) for row in best.reading.rows() if "price" in row}
+        for best in (priced.best, noted.best)
+    )
+    is_another_listing = not after and noted.best.score > priced.best.score
+    return noted if before <= after or is_another_listing else priced
+
+
+def _search_prices(page: Page, texts: TextNodes) -> Search:
+    """Signs such as ¥ are looked for first, then those such as kr, and last of all plain numbers."""
     search = Search(page, texts, find_prices(texts, lettered=False))
     if search.count >= _FEW:
         return search

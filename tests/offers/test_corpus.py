@@ -6,7 +6,7 @@ from tests.miner.scoring import f1_by_layout
 
 FLOORS = "f1=0.94 region=0.95 perfect=0.88 precision=0.94 price=0.97 currency=0.98 url=0.99 next=0.91"
 CASE_FLOORS = "perfect=1"
-UNSOLVED = ["instalment", "no-leading-zero", "used-price"]
+UNSOLVED = ["instalment", "used-price"]
 
 
 def test_the_real_shops(shared):

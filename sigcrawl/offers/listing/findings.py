@@ -68,6 +68,8 @@ class Judge:
         if finding.quality < least * (0.8 if standing is Standing.MAIN else 1):
             return False
         name, price = reading.sample[0].name.phrase.run.element, reading.sample[0].mentions[0].run.element
+        if reading.count == 1 and reading.sample[0].is_a_bare_zero:
+            return False
         if reading.count == 1 and not standings.may_stand_alone(name, price):
             return False
         if self._is_beside_the_point(finding) or self._is_instead_of_results(finding, name):

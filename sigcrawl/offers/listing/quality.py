@@ -63,7 +63,9 @@ def _appearance(read: list[Read]) -> float:
         "url" not in row and "image" not in row and bool(_FEE.search(row["name"][:30])) for row in rows
     )
     distinct = max(
-        len({row["name"] for row in rows}), 0.75 * len(set(links)), 0.5 * len({row["price"] for row in rows})
+        len({row["name"] for row in rows}),
+        0.75 * len(set(links)),
+        0.5 * len({row.get("price") for row in rows}),
     ) / len(rows)
     total = 0.0
     for each in read:

@@ -11,9 +11,10 @@ from sigcrawl.offers.listing.quality import quality_of
 from sigcrawl.offers.listing.roles import Read, RoleReader
 from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.listing.stencil import Stencils
-from sigcrawl.offers.names import naming
+from sigcrawl.offers.names.variants import differences, with_options
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.stock import availability_in
 from sigcrawl.page import Element
 
 T = TypeVar("T")
@@ -21,7 +22,6 @@ T = TypeVar("T")
 _SAMPLE = 4
 _SAMPLE_OF_LINES = 8
 _SECOND_SAMPLE = 16
-_LONGEST_VARIANT = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,20 +77,27 @@ class Reading:
         if len(self.region.rows) > len(known) + 1:
             for each in self.sample:
                 stencils.learn(each)
-        weighed, rows = [], []
+        rows: dict[Element, Row] = {}
         for element in self.region.rows:
             read = known.get(element)
             if read is None:
                 if row := stencils.read(element):
-                    rows.append(row)
+                    rows[element] = row
                     continue
                 if read := self._weigh(element):
                     stencils.learn(read)
             if read:
-                weighed.append(read)
-                rows.append(read.row)
-        dropped = {id(read.row) for read in _settle_variants(weighed)}
-        return [row for row in rows if id(row) not in dropped]
+                known[element], rows[element] = read, read.row
+        counts = Counter((row["name"], row.get("url")) for row in rows.values())
+        repeated = []
+        for element, row in rows.items():
+            if counts[row["name"], row.get("url")] > 1 and (
+                read := known.get(element) or self._weigh(element)
+            ):
+                rows[element] = read.row
+                repeated.append(read)
+        dropped = {id(read.row) for read in _settle_variants(repeated)}
+        return [row for row in rows.values() if id(row) not in dropped]
 
     def _weigh(self, element: Element) -> Read | None:
         return self._reader.read(self._recogniser.record_of(element))
@@ -116,26 +123,22 @@ def spread(things: list[T], count: int) -> list[T]:
 
 
 def _settle_variants(read: list[Read]) -> Iterator[Read]:
-    """Names the rows under one spanning name as its sizes. Gives those that only state its list price."""
-    sharing: dict[Element, list[Read]] = defaultdict(list)
+    """Names apart the rows that share a name and a link. Gives those that only state their list price."""
+    sharing: dict[object, list[Read]] = defaultdict(list)
     for each in read:
-        sharing[each.name.phrase.run.element].append(each)
+        sharing[each.row["name"], each.row.get("url") or each.name.phrase.run.element].append(each)
     for group in (group for group in sharing.values() if len(group) > 1):
         variants = [each for each in group if each.mentions[0].amount.kind > Kind.LIST] or group
         yield from (each for each in group if all(each is not variant for variant in variants))
-        if len(variants) > 1:
+        if len({each.row.get("price") for each in variants}) > 1 or "url" not in group[0].row:
             _name_variants(variants)
 
 
 def _name_variants(group: list[Read]) -> None:
-    shared = Counter(
-        element for each in group[:2] for element in {phrase.run.element for phrase in each.product.phrases}
+    priced = {phrase for each in group for phrase in each.product.phrases if each.product.is_priced(phrase)}
+    found = differences(
+        [each.product.phrases for each in group],
+        lambda phrase: phrase not in priced and not availability_in(phrase.text),
     )
-    for each in group:
-        own = (
-            naming.name_in(phrase, each.product.is_priced(phrase))
-            for phrase in each.product.phrases
-            if phrase.line > each.name.phrase.line and shared[phrase.run.element] < 2
-        )
-        if (variant := next(own, "")) and len(variant) <= _LONGEST_VARIANT:
-            each.row["name"] += f" {variant}"
+    for each, options in zip(group, found, strict=True):
+        each.row["name"] = with_options(each.row["name"], options)

@@ -4,11 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 from sigcrawl.miner.labels import Label
-from sigcrawl.miner.phrases import likeness, phrases_of
+from sigcrawl.miner.phrases import Phrase, likeness, phrases_of
 from sigcrawl.miner.records import Record
 from sigcrawl.miner.typesetting import Typesetting
 from sigcrawl.offers.listing.rows import Row, Surroundings, row_of
 from sigcrawl.offers.names.choice import Name, Namer, Product
+from sigcrawl.offers.names.variants import stated_option, with_options
 from sigcrawl.offers.prices import money, pricing
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.prices.pricing import Mention
@@ -26,6 +27,11 @@ class Read:
     name: Name
     mentions: list[Mention]  # those that the price was chosen from, the likeliest first
     row: Row
+
+    @property
+    def is_a_bare_zero(self) -> bool:
+        """As an empty cart shows."""
+        return "price" not in self.row and bool(self.mentions[0].amount.sign)
 
 
 class RoleReader:
@@ -76,8 +82,24 @@ class RoleReader:
             return None
         first, last = sorted((name.phrase.line, mentions[0].line))
         around = Surroundings.of(product.record, self._headings, range(first, last + 1))
-        row = row_of(name.text, name.phrase.run.element, choice, around)
+        options = [
+            phrase.text
+            for phrase in product.phrases
+            if phrase is not name.phrase
+            and stated_option(phrase, self._heading_of(phrase))
+            and not product.is_priced(phrase)
+        ]
+        row = row_of(
+            with_options(name.text, options if len(options) < 3 else []),
+            name.phrase.run.element,
+            choice,
+            around,
+        )
         return Read(product, name, mentions, row) if row else None
+
+    def _heading_of(self, phrase: Phrase) -> str | None:
+        element = phrase.run.element
+        return self._headings.get(element.closest("td, th") or element) if self._headings else None
 
     def _fits(self, read: Read) -> bool:
         """Whether it is a record like the rest, and no advert or carousel that stands among them."""

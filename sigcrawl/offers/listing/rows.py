@@ -7,14 +7,12 @@ from dataclasses import dataclass
 from sigcrawl.miner.records import Record
 from sigcrawl.offers import stock
 from sigcrawl.offers.links import is_action
-from sigcrawl.offers.prices import signs
-from sigcrawl.offers.prices.money import Amount, Choice
+from sigcrawl.offers.prices.money import Choice
 from sigcrawl.page import Element
 from sigcrawl.page.urls import leads_to_a_page
 
 Row = dict[str, str]
 
-_TAX_NOTES = {True: " (税込)", False: " (税抜)", None: ""}
 _ELLIPSES = ("..", "…", "・・・")
 _LATE_SOURCES = ("data-src", "data-original", "data-lazy", "data-lazy-src", "data-layzr", "data-srcset")
 _LOADS_LATE = ", ".join(f"[{name}]" for name in _LATE_SOURCES)
@@ -33,7 +31,9 @@ _PICTURE_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp")
 # A theme may keep an unused "Sold out" badge out of sight in every card.
 _HIDDEN = "[hidden], .hidden, .hide, .d-none, span[style*='display:none'], span[style*='display: none']"
 _SMALLEST_PICTURE = 30
-_LONGEST_NOTE = 40
+_LONGEST_NOTE = 60
+_SOLD_OUT = "sold out"  # what a price of zero means
+_STOCK_CAPTION_LENGTH = 16
 
 
 @dataclass(slots=True)
@@ -73,12 +73,12 @@ class Surroundings:
 
 
 def row_of(name: str, name_element: Element, choice: Choice, around: Surroundings) -> Row | None:
-    if not choice.price.number.strip("0.,"):
-        return None
     row = {"name": _in_full(name, name_element, around) if name.endswith(_ELLIPSES) else name}
-    row["price"] = _written(choice.price)
+    is_priced = bool(choice.price.number.strip("0.,"))
+    if is_priced:
+        row["price"] = choice.price.written()
     if choice.list_price:
-        row["list_price"] = _written(choice.list_price)
+        row["list_price"] = choice.list_price.written()
     if url := _link(name_element, around):
         row["url"] = url
     for picture in around.pictures:
@@ -87,12 +87,12 @@ def row_of(name: str, name_element: Element, choice: Choice, around: Surrounding
             break
     if note := around.stock_cell or _stock_note(around):
         row["availability"] = note
+    if not is_priced:
+        if not (note or "url" in row):
+            return None
+        if not note or stock.availability_of(note) != "out_of_stock":
+            row["availability"] = _SOLD_OUT
     return row
-
-
-def _written(amount: Amount) -> str:
-    sign, number = amount.sign, amount.number
-    return (sign + number if sign in signs.BEFORE else number + sign) + _TAX_NOTES[amount.tax]
 
 
 def _in_full(name: str, element: Element, around: Surroundings) -> str:
@@ -148,7 +148,11 @@ def _source(picture: Element) -> str | None:
 
 
 def _stock_note(around: Surroundings) -> str | None:
+    caption = ""
     for text in around.texts:
+        if caption:  # "Stock:" may stand in one element, and the count in the next
+            text = f"{caption}{text}" if stock.availability_in(f"{caption}{text}") else text
+        caption = text if len(text) < _STOCK_CAPTION_LENGTH and text.rstrip(":： ") in stock.HEADINGS else ""
         if len(text) <= _LONGEST_NOTE and stock.availability_in(text):
             hidden = around.element.select(_HIDDEN) if around.element else ()
             if not any(text in element.text for element in hidden):

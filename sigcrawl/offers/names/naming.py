@@ -89,6 +89,7 @@ _MEASURES = re.compile(r"\d ?(?:×|x) ?\D{0,3}\d.*(?:mm|cm|㎜|㎝)")
 _BOOK = re.compile(r"『([^』]{2,60})』(?=.{0,30}[著編訳年])")
 _QUOTED = re.compile(r"\s*[「『“]([^」』”]{2,60})[」』”]\s")
 _SEPARATORS = re.compile(r"\s[~|]\s")
+_WORD_GAP = re.compile(r"\W+")
 
 
 NOT_A_NAME = -9.0
@@ -132,7 +133,7 @@ def tidy(text: str) -> str:
 def _without_price(text: str) -> str:
     spots = money.spots(text) or money.spots(text, unsigned=True)
     if not spots:
-        return text
+        return _without_note(text)
     first = len(spots) - 1
     while first and (not spots[first].kind or spots[first].start - spots[first - 1].end < 12):
         first -= 1
@@ -149,6 +150,13 @@ def _without_price(text: str) -> str:
         return name
     quoted = _QUOTED.match(name)
     return quoted[1] if quoted else _WEAK_SEPARATORS.split(name)[0]
+
+
+def _without_note(text: str) -> str:
+    """Less the sold-out note that ends it."""
+    starts = [0, *(gap.end() for gap in _WORD_GAP.finditer(text))]
+    start = next((at for at in reversed(starts) if availability_in(text[at:]) == "out_of_stock"), None)
+    return text if start is None else text[:start].rstrip(" \u3000:：-–…・/([（【")
 
 
 def setting_evidence(setting: Setting, path: Path) -> float:

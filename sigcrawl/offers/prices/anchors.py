@@ -1,7 +1,7 @@
 """The text that says it is a price: an amount with a sign, or a number that a heading or a class explains."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice, zip_longest
 
@@ -61,6 +61,7 @@ class Prices:
     texts: dict[Element, list[str]]  # each holder's anchors
     unsigned: set[Element]  # hold a price that has no sign
     headings: dict[Element, str]  # of table cells, where a table has a price column
+    sold_out: frozenset[Element] = frozenset()  # hold a note that stands for a price
 
 
 def find_prices(nodes: TextNodes, lettered: bool) -> Prices:
@@ -82,6 +83,17 @@ def find_prices(nodes: TextNodes, lettered: bool) -> Prices:
     if unsigned := _unsigned(nodes.root, headings, captions, holders):
         holders = in_page_order(nodes.root, holders + unsigned)
     return _prices(nodes, holders, texts, set(unsigned), headings)
+
+
+def with_notes(nodes: TextNodes, prices: Prices, notes: list[tuple[str, Element]]) -> Prices:
+    """The same prices, and sold-out notes as anchors beside them."""
+    holders = [holder for holder, count in prices.anchors.held.items() for _ in range(count)]
+    texts = dict(prices.texts)
+    for text, holder in notes:
+        holders.append(holder)
+        texts[holder] = [*texts.get(holder, ()), text]
+    joined = _prices(nodes, in_page_order(nodes.root, holders), texts, prices.unsigned, prices.headings)
+    return replace(joined, sold_out=frozenset(holder for _, holder in notes))
 
 
 def _western_headings(root: Element) -> list[tuple[str, Element]]:

@@ -32,7 +32,7 @@ _BEFORE = {
     Kind.NO_PRICE: _before(
         r"送料(?:別途|[はも]?全国一律|一律)?|配送料|運賃|手数料|(?<![1%])(?<![1%] )(?:ポイント(?:還元)?|"
         r"割引|値引き?)|(?:割引|値引き?|還元)額|最大|消費税額?|(?:うち|内消費)税|小計|合計|あと|月々|"
-        r"残高|資本金|売上高?|年商|予算|賞金|[加会]費|满|立减|运费|배송비|적립금?|"
+        r"残高|資本金|売上高?|年商|予算|賞金|[加会]費|满|立减|运费|每期|배송비|적립금?|"
         r"\b(?<!free )(?<!% )(?:save|saved|savings?|discount|rebate|coupon|shipping|delivery|postage|p&p|"
         r"s&h|up ?to|(?:orders?|purchases?) (?:over|above|of)|spend|(?:sub)?total|deposit|cashback|earn|"
         r"(?:payments?|instal?lments?) of|emi(?: from| starts at)?|sparen|ersparnis|versand(?:kosten)?|"
@@ -55,7 +55,7 @@ _BEFORE = {
         r"\b(?:vanaf|ab|from|buy) \d+ \w+"
     ),
     Kind.LIST: _before(
-        r"定 ?価|(?:通常|参考|希望|小売|標準|メーカー|平常|一般|市場)(?:販売)?価格|通常|参考|市场价|定价|"
+        r"定 ?価|(?:通常|参考|希望|小売|標準|メーカー|平常|一般|市場)(?:販売)?価格|通常|参考|市场价|定[价價]|建議售價|"
         r"정가|소비자가|\b(?:list|regular|reg|retail|normal|typical|market|suggested|compare at|"
         r"compared? to|rrp|msrp|srp|elsewhere|value(?=:)|"
         r"m\.?r\.?p|uvp|adviesprijs)(?:\.? price)?|"
@@ -63,7 +63,7 @@ _BEFORE = {
     ),
     Kind.UNIT: _before(r"単価|\bunit price|\bas low as"),
     Kind.SALE: _before(
-        r"特 ?価|(?:セール|特別|割引|sale|値下げ?後?)価格|促销价|现价|할인가|"
+        r"特 ?[価價]|(?:セール|特別|割引|sale|値下げ?後?)価格|促销价|现价|할인가|"
         r"\b(?:sale|special|our|your|offer|deal|current|now|promo\w*|jetzt|nur|por|"
         r"ahora|voor|final)(?: price)?(?: is)?|"
         r"nouveau prix|sonderpreis|pre[cç]i?o (?:especial|promocional|de oferta)"
@@ -97,7 +97,7 @@ _WITHOUT_TAX = re.compile(
     re.IGNORECASE,
 )
 PRICE_WORD = (
-    r"価 ?格|値 ?段|[定単売特] ?価|金 ?額|料金|代金|[頒販]価|上代|价格|售价|價格|가격|price|prix|preis|"
+    r"価 ?格|値 ?段|[定単売特] ?価|金 ?額|料金|代金|[頒販]価|上代|价格|售价|價[格錢]|[售特定]價|가격|price|prix|preis|"
     r"prezzo|pre[cç]i?o|prijs|cena"
 )
 # The words that lead up to a price, at the end of a name that shares its line.

@@ -28,7 +28,7 @@ _SIGN_FIRST = (
 )
 # A sign between two numbers leads the second, unless the first has cents or the second a sign or a %.
 _SIGN_LAST = (
-    rf"{_START}(?P<number2>{_COUNTED}|(?<![A-Za-z]){_SPACED}(?=(?:[.,:][-–]{{1,2}})?\s{{0,3}}(?:{_WESTERN}))|"
+    rf"{_START}(?P<number2>{_COUNTED}|(?<![\w.,])[.,]\d\d(?=\s?€)|(?<![A-Za-z]){_SPACED}(?=(?:[.,:][-–]{{1,2}})?\s{{0,3}}(?:{_WESTERN}))|"
     rf"{_GROUPED})"
     rf"(?P<exact>(?<=[.,]\d\d))?(?:,?\t(?P<cents2>\d\d)(?=\s{{0,3}}(?:{_WESTERN})))?(?:[.,:][-–]{{1,2}})?"
     rf"(?:\s?[~〜–-]\s?{_GROUPED}(?=\s{{0,3}}円))?\s{{0,3}}(?P<sign2>{signs.any_of(signs.AFTER)})"
@@ -49,6 +49,7 @@ _OWN_NOTE = re.compile(r"\s*(?:[~〜-]\s*)?(?:[(\[【][^()\[\]【】]*[)\]】](?
 _OWN_WORD = re.compile(r"\s?(?:税込み?|税抜き?|税別|以上|未満|/\s?\w+)(?=\W*[^\W\d])")
 _OPENING = re.compile(r"[(\[【][^)\]】]*(?:\([^()]*\)[^)\]】]*)?$")
 _RANGE = re.compile(r"\s*(?:[~〜–—-]|to|から)\s*")
+_TAX_NOTES = {True: " (税込)", False: " (税抜)", None: ""}
 _UNITS = {"億": 10**8, "万": 10**4, "千": 10**3}
 
 
@@ -94,6 +95,11 @@ class Amount:
     def value(self, decimal_mark: str | None = None) -> Decimal:
         return value_of(self.number, decimal_mark)
 
+    def written(self) -> str:
+        """As a raw field, which `read_price` reads back."""
+        sign, number = self.sign, self.number
+        return (sign + number if sign in signs.BEFORE else number + sign) + _TAX_NOTES[self.tax]
+
 
 def spots(text: str, unsigned: bool = False) -> tuple[Spot, ...]:
     """With `unsigned`, the text is known to hold a price, so a number needs no sign."""
@@ -124,7 +130,7 @@ def amounts(text: str, unsigned: bool = False) -> list[Amount]:
 
 @lru_cache(maxsize=4096)
 def _spots(text: str, unsigned: bool) -> tuple[Spot, ...]:
-    matches = list(_SIGNED.finditer(text))
+    matches = [match for match in _SIGNED.finditer(text) if not _is_a_version(match)]
     if not matches or "税" in text:
         signed = {at for match in matches for at in range(*match.span())}
         matches += (
@@ -150,6 +156,16 @@ def _spots(text: str, unsigned: bool) -> tuple[Spot, ...]:
         else:
             found.append(spot)
     return tuple(found)
+
+
+def _is_a_version(match: re.Match[str]) -> bool:
+    """A currency's code before a small number amid other words, as in the title "Learn PHP 5 Today"."""
+    if match["sign"] not in signs.CODES or len(match["number"]) > 3 or "," in match["number"]:
+        return False
+    is_small = len(match["number"]) < 3 or "." in match["number"]
+    return is_small and (
+        cues.says_more(match.string[: match.start()]) or cues.says_more(match.string[match.end() :])
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -216,7 +232,7 @@ def value_of(number: str, decimal_mark: str | None = None) -> Decimal:
             thousands, _, rest = rest.partition("万")
             return value_of(f"{head}千{thousands}") * _UNITS["万"] + value_of(rest or "0")
         return (value_of(head) * _UNITS[unit] + value_of(rest or "0")).to_integral_value()
-    number = number.replace("'", "").replace("’", "")
+    number = "0" * (number[0] in ".,") + number.replace("'", "").replace("’", "")
     mark = decimal_mark_in(number) or (decimal_mark if number.count(decimal_mark or " ") == 1 else None)
     if mark is None:
         return Decimal(number.replace(",", "").replace(".", ""))
@@ -253,9 +269,10 @@ def choose(found: Sequence[Amount]) -> Choice | None:
     """Of amounts that stand together: the sale price, with tax, at the low end; and the price it replaced."""
     if len(found) == 1:
         return Choice(found[0], None) if found[0].kind else None
+    zero = next((amount for amount in found if amount.kind >= Kind.PLAIN), None)
     found = [amount for amount in found if amount.kind and amount.value()][:_MOST_AMOUNTS]
     if not found:
-        return None
+        return Choice(zero, None) if zero else None
     first = max(found, key=lambda amount: amount.kind)
     found = [amount for amount in found if _same_money(amount, first)]
     rivals = [

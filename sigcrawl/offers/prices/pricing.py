@@ -65,7 +65,17 @@ class Pricer:
                 if run.element in held:
                     found += self._on_line(record.lines, at, found)
                     break
-        return found
+        return found or self._notes(record)
+
+    def _notes(self, record: Record) -> list[Mention]:
+        """A sold-out note in place of the price counts as a price of zero, which some shops write instead."""
+        prices = self._prices
+        return [
+            Mention(Amount("0", "", Kind.PLAIN, None), run, at, False, False)
+            for at, line in enumerate(record.lines if prices.sold_out else ())
+            for run in line
+            if run.element in prices.sold_out and prices.anchors.shows(run)
+        ][-1:]
 
     def _on_line(self, lines: list[Line], at: int, earlier: list[Mention]) -> list[Mention]:
         runs = lines[at]

@@ -1,0 +1,89 @@
+"""The miner's rows for products that have no price tonight, and for variants of one product."""
+
+import pytest
+
+from sigcrawl.offers.mining import mine
+from sigcrawl.offers.stock import availability_of
+from tests.offers import shops
+
+GOODS = shops.products(9)
+LISTS = {
+    "cards": ("<ul>{}</ul>", '<li><a href="{url}"><span class="name">{name}</span></a> <b>{tag}</b></li>'),
+    "rows": ("<table>{}</table>", '<tr><td><a href="{url}">{name}</a></td><td>{tag}</td></tr>'),
+    "terms": ("<dl>{}</dl>", '<dt><a href="{url}">{name}</a></dt><dd>{tag}</dd>'),
+    "lines": ("<p>{}</p>", '<a href="{url}">{name}</a> {tag}<br>'),
+}
+
+
+def rows_of(body):
+    return mine(shops.page_of(f"<h1>台所の道具</h1>{body}")).rows
+
+
+@pytest.mark.parametrize("markup", LISTS.values(), ids=LISTS)
+@pytest.mark.parametrize("words", ["SOLD OUT", "売り切れ", "￥0", "￥0 売り切れ"])
+@pytest.mark.parametrize("sold", [[3], [0, 8], range(1, 9), range(9)], ids=["one", "ends", "most", "all"])
+def test_a_note_in_place_of_the_price_gives_a_row_with_no_price(markup, words, sold):
+    around, card = markup
+    tags = [words if at in sold else f"{good.price:.0f}円" for at, good in enumerate(GOODS)]
+    cards = (
+        card.format(url=good.url, name=good.name, tag=tag) for good, tag in zip(GOODS, tags, strict=True)
+    )
+    rows = rows_of(around.format("".join(cards)))
+    assert [(row["name"], row["url"], row.get("price", words)) for row in rows] == [
+        (good.name, good.url, tag) for good, tag in zip(GOODS, tags, strict=True)
+    ]
+    assert {availability_of(rows[at]["availability"]) for at in sold} == {"out_of_stock"}
+
+
+@pytest.mark.parametrize("note", ["在庫数：{}", "<span>在庫数：</span><b>{}</b>"])
+def test_a_count_of_stock_is_the_availability(note):
+    rows = rows_of(
+        "".join(
+            f'<div><a href="{good.url}">{good.name}</a><p>{good.price:.0f}円</p>'
+            f"<p>{note.format(at % 2)}</p></div>"
+            for at, good in enumerate(GOODS)
+        )
+    )
+    assert [row["availability"] for row in rows] == [f"在庫数：{at % 2}" for at in range(9)]
+
+
+VARIANTS = {
+    "a column": (
+        "<table><tr><th>Tea</th><th>Colour</th><th>Price</th></tr>{}</table>",
+        '<tr><td><a href="{url}">{name}</a></td><td>{option}</td><td>¥{price}</td></tr>',
+        ["Red", "Blue", "Green"],
+    ),
+    "a quantity": (
+        "<ul>{}</ul>",
+        '<li><a href="{url}">{name}</a><p>{option}</p><p>¥{price}</p></li>',
+        ["50g", "1kg", "2kg"],
+    ),
+    "a named field": (
+        "<ul>{}</ul>",
+        '<li><a href="{url}">{name}</a><p class="item-size">{option}</p><p>¥{price}</p></li>',
+        ["S", "M", "L"],
+    ),
+}
+
+
+def variant_names(around, card, options):
+    listed = [(GOODS[0], option) for option in options] + [(good, options[0]) for good in GOODS[1:]]
+    cards = (
+        card.format(url=good.url, name=good.name, option=option, price=900 + 70 * at)
+        for at, (good, option) in enumerate(listed)
+    )
+    return [row["name"] for row in rows_of(around.format("".join(cards)))][: len(options)]
+
+
+@pytest.mark.parametrize("variants", VARIANTS.values(), ids=VARIANTS)
+@pytest.mark.parametrize("left", [1, 3])
+def test_a_stated_option_is_in_the_name_however_many_are_left(variants, left):
+    around, card, options = variants
+    assert variant_names(around, card, options[:left]) == [
+        f"{GOODS[0].name} {each}" for each in options[:left]
+    ]
+
+
+def test_rows_of_one_name_and_link_are_named_by_what_differs():
+    around, card, _ = VARIANTS["a quantity"]
+    assert variant_names(around, card, ["松", "竹"]) == [f"{GOODS[0].name} 松", f"{GOODS[0].name} 竹"]
