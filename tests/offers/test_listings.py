@@ -197,7 +197,8 @@ def test_the_page_outranks_its_json_ld_whole_or_broken(ending):
 def test_json_ld_and_microdata_settle_which_text_is_the_name():
     pairs = [("霧島の新芽", "煎茶", 800), ("京都の炭火", "焙じ茶", 600)]
     body = "".join(f"<div><p>{motto}</p><p>{name}</p><p>{price}円</p></div>" for motto, name, price in pairs)
-    head = '<script type="application/ld+json">[{"name": "煎茶"}, {"name": "焙じ茶"}]</script>'
+    head = '<script type="application/ld+json">[{"@type": "Product", "name": "煎茶"},'
+    head += '{"@type": "Product", "name": "焙じ茶"}]</script>'
     assert shops.read(body).offers[0].name == "霧島の新芽"
     assert shops.read(body, head=head).offers[0].name == "煎茶"
     assert (
