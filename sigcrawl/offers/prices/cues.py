@@ -55,9 +55,9 @@ _BEFORE = {
         r"\b(?:vanaf|ab|from|buy) \d+ \w+"
     ),
     Kind.LIST: _before(
-        r"定 ?価|(?:通常|参考|希望|小売|標準|メーカー|平常|一般|市場)(?:販売)?価格|通常|参考|市场价|定[价價]|建議售價|"
-        r"정가|소비자가|\b(?:list|regular|reg|retail|normal|typical|market|suggested|compare at|"
-        r"compared? to|rrp|msrp|srp|elsewhere|value(?=:)|"
+        r"定 ?価|(?:通常|参考|希望|小売|標準|メーカー|平常|一般|市場)(?:販売)?価格|通常|参考|市场价|"
+        r"定[价價]|建議售價|정가|소비자가|\b(?:list|regular|reg|retail|normal|typical|market|suggested|"
+        r"compare at|compared? to|rrp|msrp|srp|elsewhere|value(?=:)|"
         r"m\.?r\.?p|uvp|adviesprijs)(?:\.? price)?|"
         r"prix (?:conseillé|habituel|normal)|(?:normaler|regulärer) preis|pre[cç]i?o (?:normal|habitual)"
     ),
@@ -97,8 +97,8 @@ _WITHOUT_TAX = re.compile(
     re.IGNORECASE,
 )
 PRICE_WORD = (
-    r"価 ?格|値 ?段|[定単売特] ?価|金 ?額|料金|代金|[頒販]価|上代|价格|售价|價[格錢]|[售特定]價|가격|price|prix|preis|"
-    r"prezzo|pre[cç]i?o|prijs|cena"
+    r"価 ?格|値 ?段|[定単売特] ?価|金 ?額|料金|代金|[頒販]価|上代|价格|售价|價[格錢]|[售特定]價|가격|"
+    r"price|prix|preis|prezzo|pre[cç]i?o|prijs|cena"
 )
 # The words that lead up to a price, at the end of a name that shares its line.
 CAPTION = re.compile(
