@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from statistics import median_low
 
+from sigcrawl.page.nesting import CONTAINERS, Nesting, Node
 from sigcrawl.wrapper.applying import Application
 from sigcrawl.wrapper.matching import Match
-from sigcrawl.wrapper.nesting import CONTAINER_TAGS, Nesting, Node
 from sigcrawl.wrapper.notation import EOF, SOF
 from sigcrawl.wrapper.source import Span
 
@@ -21,7 +21,7 @@ def unread_stretches(application: Application) -> list[Span]:
     unmatched = _between([*(Span(m.start, m.end) for m in application.records), *asides], application.region)
     if all(_ONLY_MARKUP.fullmatch(application.source.data, *span) for span in unmatched):
         return []
-    nesting = Nesting(application.source, CONTAINER_TAGS)
+    nesting = Nesting(application.source.folded, CONTAINERS)
     return _between([*_territories(application, nesting), *asides], _scope(application, nesting))
 
 

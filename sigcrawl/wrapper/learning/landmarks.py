@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from sigcrawl.page.nesting import Node
 from sigcrawl.records import MEETING_ITEMS
 from sigcrawl.wrapper.delimiters import compile_delimiters
 from sigcrawl.wrapper.learning.outline import Outline, Token
-from sigcrawl.wrapper.nesting import Node
 from sigcrawl.wrapper.source import Span
 
 _TAGS_BESIDE = 8

@@ -11,14 +11,22 @@ from itertools import accumulate
 from typing import NamedTuple
 from unicodedata import normalize
 
+from sigcrawl.page.nesting import Nesting, Node
 from sigcrawl.text import fold
-from sigcrawl.wrapper.nesting import ALL_TAGS, Nesting, Node
-from sigcrawl.wrapper.source import BLOCKS, Source, Span
+from sigcrawl.wrapper.source import ATTRIBUTES, BLOCKS, Source, Span
 
 _BLOCKS = frozenset(name.encode() for name in BLOCKS)
 _UNIT = re.compile(r"&#?\w{1,32};|.[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.DOTALL)
 _SPACES = str.maketrans("\t\n\f", "   ")
 _CLASS = re.compile(rb"""\sclass\s*=\s*["']?([^"'>]*)""")
+_TAG = re.compile(
+    rf"""<(?:
+        (?P<unseen>script|style|svg)\b (?:[^<]++|<(?!/(?P=unseen)\s*+>))*+ (?:<[^>]*+>)?
+        | !--.*?(?:-->|\Z)
+        | (?P<closing>/?) (?P<name>[a-z][\w-]*+) {ATTRIBUTES}>
+    )""".encode(),
+    re.DOTALL | re.VERBOSE,
+)
 _PRE_LINE = re.compile(rb"[^\n]+")
 
 Step = tuple[bytes, frozenset[bytes]]
@@ -83,11 +91,11 @@ def _plain(written: str) -> str:
 class Outline:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.nesting = Nesting(source, ALL_TAGS)
+        self.nesting = Nesting(source.folded)
         self.tokens: list[Token] = []
         self.lines = [Line(source)]
         at = 0
-        for tag in ALL_TAGS.finditer(source.folded):
+        for tag in _TAG.finditer(source.folded):
             self._add_text(at, tag.start())
             at = tag.end()
             if name := tag["name"]:
