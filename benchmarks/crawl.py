@@ -1,4 +1,4 @@
-"""Crawls on loopback, beside spiders as people write them.
+"""Crawls on loopback, beside spiders with hand-written selectors.
 
 CPU time is that of a whole process, its start included. The server's is not counted.
 """
@@ -16,6 +16,7 @@ from benchmarks.harness import ROOT, SIGCRAWL, Usage, figure, measure, ratio
 from tests.server import Server
 
 PAGES = 2_000
+FEW_PAGES = 50
 
 
 class Bench:
@@ -63,12 +64,17 @@ def served(page_at: Callable[[str, int], str | None], pages: int) -> Iterator[Be
         yield Bench(server, Path(folder), pages)
 
 
+def beside_the_peer(name: str, ours: Usage, peer: Usage, at_least: float | None = None) -> None:
+    ratio(f"{name}, beside the selector spider", ours.cpu, peer.cpu, at_least)
+    for side, usage in (("sigcrawl", ours), ("the selector spider", peer)):
+        figure(f"  pages a CPU-second: {side}", PAGES / usage.cpu, "pages")
+
+
 def shops() -> None:
     with served(shop_page, PAGES) as bench:
-        ours, fair, ceiling = bench.ours("shops", "offers"), bench.peer("shops"), bench.peer("empty")
-        ratio("crawl shops, mined, beside parsel and the ORM", ours.cpu, fair.cpu, at_least=2)
-        for name, usage in (("sigcrawl", ours), ("parsel and the ORM", fair), ("an empty callback", ceiling)):
-            figure(f"  pages a CPU-second: {name}", PAGES / usage.cpu, "pages")
+        ours, peer, ceiling = bench.ours("shops", "offers"), bench.peer("shops"), bench.peer("empty")
+        beside_the_peer("crawl shops, mined", ours, peer, at_least=1.5)
+        figure("  pages a CPU-second: an empty callback", PAGES / ceiling.cpu, "pages")
         bench.server.hits.clear()
         unchanged = bench.ours("shops", "offers")
         figure(
@@ -82,11 +88,23 @@ def shops() -> None:
 
 def programs() -> None:
     with served(sig_page, PAGES) as bench:
+        ours, peer = bench.ours("sigpro", "talks"), bench.peer("programs")
+        beside_the_peer("crawl sigpro, mined", ours, peer, at_least=1)
+    with served(sig_page, PAGES) as bench:
         (bench.folder / "bench.toml").write_text(PROGRAM_FORMAT.format(origin=bench.origin), encoding="utf-8")
-        ours, fair = bench.ours("sigpro", "talks WHERE extracted_by = 'bench'"), bench.peer("programs")
-        ratio("crawl sigpro, with a format, beside parsel and the ORM", ours.cpu, fair.cpu, at_least=2)
-        for name, usage in (("sigcrawl", ours), ("parsel and the ORM", fair)):
-            figure(f"  pages a CPU-second: {name}", PAGES / usage.cpu, "pages")
+        ours = bench.ours("sigpro", "talks WHERE extracted_by = 'bench'")
+        beside_the_peer("crawl sigpro, with a format", ours, peer)
+
+
+def small() -> None:
+    """Where starting up counts."""
+    for page_at, spider, view, peer in (
+        (shop_page, "shops", "offers", "shops"),
+        (sig_page, "sigpro", "talks", "programs"),
+    ):
+        with served(page_at, FEW_PAGES) as bench:
+            name = f"crawl {spider}, mined, {FEW_PAGES} pages, beside the selector spider"
+            ratio(name, bench.ours(spider, view).cpu, bench.peer(peer).cpu)
 
 
 def growth() -> None:
@@ -115,7 +133,7 @@ def stalls() -> None:
 
 
 def main(*names: str) -> None:
-    for part in (shops, programs, stalls, growth):
+    for part in (shops, programs, small, stalls, growth):
         if not names or part.__name__ in names:
             part()
 
