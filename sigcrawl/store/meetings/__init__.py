@@ -1,6 +1,10 @@
-"""From each page's account of a meeting to the meetings and talks that the views show.
+"""From what each page says to the meetings and talks that the views show. docs/meetings.md gives the rules.
 
-`revising` keeps a page's accounts up to date. `kinship` says which accounts tell of one meeting, `merging`
-joins them, and `deriving` writes the result over the old rows, so that ids last. The result depends on
-the accounts alone, and not on the order in which they came.
+1. `revising` keeps a page's accounts of meetings up to date. That is all that storing a page does.
+2. `site_meetings` reads all of a site's accounts together: `grouping` and `folders` find the statements that
+   tell of one meeting, `facts` and `series` choose its facts, and `spelling` names its SIGs.
+3. `deriving` takes the site's meetings that changed, lets `joint` join them with other sites', has `merging`
+   combine their talks, and writes the result over the old rows, so that ids last.
+
+The result depends on the accounts alone, and not on the order in which they came.
 """

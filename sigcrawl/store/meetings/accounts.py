@@ -2,19 +2,23 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from sigcrawl.records import Author, Host, Meeting, Talk
+from sigcrawl.records.programs import Basis, Mention, YearlessDay
 from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.meetings.names import Aliases, aliases
 from sigcrawl.store.sql import to_json
 from sigcrawl.text import fold
 
 LONGEST_MEETING_DAYS = 14
-TELLING_TITLE_LENGTH = 8
+DISTINCTIVE_TITLE_LENGTH = 8
+
+_LEAP_YEAR = 2000
+_DEFAULTS = {field.name: field.default for field in fields(Meeting)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +28,7 @@ class Entry:
     talk: Talk
     withdrawn: bool = False
     former_titles: tuple[str, ...] = ()  # another page may still show one
+    displaced: bool = False  # withdrawn with all the others, when a whole new program took their place
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,63 +42,51 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Outline:
+class Description:
     """What tells one meeting from another."""
 
-    origin: Origin
     meeting: Meeting
-    titles: frozenset[int]  # see `title_hashes`
+    titles: frozenset[int] = frozenset()  # see `title_hashes`
     announced: bool = False  # it was still to come when a page without talks told of it
     carried: tuple[str, ...] = ()  # the meeting's fields that only an earlier version of the page stated
 
     @cached_property
-    def hosts(self) -> tuple[Host, ...]:
-        return self.meeting.hosts or (Host(None, None),)
-
-    @cached_property
     def numbers(self) -> set[int]:
-        return {host.number for host in self.hosts if host.number is not None}
-
-    @cached_property
-    def stated_names(self) -> Aliases:
-        return frozenset().union(*(aliases(host.sig) for host in self.hosts))
+        return {host.number for host in self.meeting.hosts if host.number is not None}
 
     @cached_property
     def names(self) -> Aliases:
-        return self.stated_names or aliases(self.origin.name)
+        return frozenset().union(*(aliases(host.sig) for host in self.meeting.hosts))
 
     @cached_property
     def days(self) -> range:
-        """The meeting's dates as ordinals: empty, if the page gives none."""
-        if not self.meeting.start_date:
-            return range(0)
-        first = date.fromisoformat(self.meeting.start_date).toordinal()
-        last = date.fromisoformat(self.meeting.end_date or self.meeting.start_date).toordinal()
-        return range(first, min(max(first, last) + 1, first + LONGEST_MEETING_DAYS))
+        """The meeting's dates as ordinals: empty, if there are none."""
+        start, end = self.meeting.start_date, self.meeting.end_date
+        return _ordinals(date.fromisoformat(start), date.fromisoformat(end or start)) if start else range(0)
 
-    def as_json(self) -> str:
-        meeting = self.meeting
-        return to_json(
-            {
-                "society": meeting.society,
-                "hosts": [(host.sig, host.number) for host in meeting.hosts],
-                "title": meeting.title,
-                "start_date": meeting.start_date,
-                "end_date": meeting.end_date,
-                "venue": meeting.venue,
-                "status": meeting.status,
-                "titles": sorted(self.titles),
-                "announced": self.announced,
-                "carried": self.carried,
-            }
-        )
+    @cached_property
+    def yearless(self) -> tuple[YearlessDay, ...]:
+        """The first and last day, whether or not their year is known."""
+        ends = map(date.fromordinal, (self.days[0], self.days[-1]) if self.days else ())
+        return self.meeting.yearless or tuple(YearlessDay(day.month, day.day) for day in ends)
+
+    @cached_property
+    def days_of_year(self) -> range:
+        """As `days`, but as if every meeting were held in one year."""
+        return days_in_year(self.yearless, _LEAP_YEAR)
+
+    @property
+    def has_certain_dates(self) -> bool:
+        return bool(self.days) and not self.meeting.yearless
+
+    def as_json(self) -> dict[str, Any]:
+        own = {"titles": sorted(self.titles), "announced": self.announced, "carried": self.carried}
+        return _meeting_as_json(self.meeting) | own
 
     @classmethod
-    def from_json(cls, origin: Origin, text: str) -> Self:
-        said = json.loads(text)
+    def from_json(cls, said: dict[str, Any]) -> Self:
         titles, announced, carried = said.pop("titles"), said.pop("announced"), said.pop("carried")
-        hosts = tuple(Host(*host) for host in said.pop("hosts"))
-        return cls(origin, Meeting(hosts=hosts, **said), frozenset(titles), announced, tuple(carried))
+        return cls(_meeting_from_json(said), frozenset(titles), announced, tuple(carried))
 
 
 @dataclass(eq=False, slots=True)
@@ -102,10 +95,34 @@ class Account:
     url: str
     source_id: int
     meeting_id: int | None
-    is_current: bool
+    is_current: bool  # False once the address has moved on to another meeting
     extracted_by: str
-    outline: Outline
+    description: Description
+    revision: int = 0
+    changed_run: int = 0  # the run that last found the page changed
+    seen_run: int = 0  # and the one that last found it at all
     entries: tuple[Entry, ...] | None = None  # loaded only when needed
+
+    @property
+    def is_mention(self) -> bool:
+        """It is one of the meetings to come that the page lists, and not what the page is about."""
+        return self.description.meeting.name_basis == Basis.LISTED
+
+
+def _ordinals(first: date, last: date) -> range:
+    start = first.toordinal()
+    return range(start, min(max(start, last.toordinal()) + 1, start + LONGEST_MEETING_DAYS))
+
+
+def days_in_year(ends: tuple[YearlessDay, ...], year: int) -> range:
+    """The ordinals from a first day in this year to a last one. Empty if the year has no such day."""
+    if not ends:
+        return range(0)
+    first, last = ends[0], ends[-1]
+    try:
+        return _ordinals(date(year, *first[:2]), date(year + (last.month < first.month), *last[:2]))
+    except ValueError:
+        return range(0)
 
 
 def title_hashes(entries: Iterable[Entry]) -> frozenset[int]:
@@ -114,10 +131,32 @@ def title_hashes(entries: Iterable[Entry]) -> frozenset[int]:
     for entry in entries:
         for title in (entry.talk.title, *entry.former_titles):
             key = fold(title)
-            if len(key) < TELLING_TITLE_LENGTH and entry.talk.authors:
+            if len(key) < DISTINCTIVE_TITLE_LENGTH and entry.talk.authors:
                 key += fold(entry.talk.authors[0].name)
             hashes.add(hash_text(key))
     return frozenset(hashes)
+
+
+def _meeting_as_json(meeting: Meeting) -> dict[str, Any]:
+    said = {
+        name: value for name, default in _DEFAULTS.items() if (value := getattr(meeting, name)) != default
+    }
+    return said | {"hosts": [(host.sig, host.number) for host in meeting.hosts]}
+
+
+def _meeting_from_json(said: dict[str, Any]) -> Meeting:
+    said["hosts"] = tuple(Host(*host) for host in said["hosts"])
+    said["yearless"] = tuple(YearlessDay(*day) for day in said.get("yearless", ()))
+    return Meeting(**said)
+
+
+def mention_as_json(mention: Mention) -> str:
+    return to_json([_meeting_as_json(mention.meeting), *mention.links])
+
+
+def mention_from_json(text: str) -> Mention:
+    said, *links = json.loads(text)
+    return Mention(_meeting_from_json(said), tuple(links))
 
 
 def entries_as_json(entries: Iterable[Entry]) -> str:
@@ -126,9 +165,10 @@ def entries_as_json(entries: Iterable[Entry]) -> str:
             (
                 (talk := entry.talk).title,
                 [(a.name, a.affiliation, a.speaker, a.other_name) for a in talk.authors],
-                (talk.date, talk.start, talk.session, talk.abstract, None, talk.other_title),
+                (talk.date, talk.start, talk.session, talk.abstract, None, talk.other_title, talk.day),
                 entry.withdrawn,
                 entry.former_titles,
+                entry.displaced,
             )
             for entry in entries
         ]
@@ -136,7 +176,10 @@ def entries_as_json(entries: Iterable[Entry]) -> str:
 
 
 def entries_from_json(text: str) -> tuple[Entry, ...]:
-    return tuple(
-        Entry(Talk(title, tuple(Author(*author) for author in authors), *details), withdrawn, tuple(former))
-        for title, authors, details, withdrawn, former in json.loads(text)
-    )
+    entries = []
+    for title, authors, details, withdrawn, former, *displaced in json.loads(text):
+        if isinstance(details[-1], list):
+            details[-1] = YearlessDay(*details[-1])
+        talk = Talk(title, tuple(Author(*author) for author in authors), *details)
+        entries.append(Entry(talk, withdrawn, tuple(former), *displaced))
+    return tuple(entries)

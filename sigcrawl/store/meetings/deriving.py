@@ -1,155 +1,153 @@
-"""Writing meetings anew from their accounts, over the old rows."""
+"""The one place where the rows of meetings and talks are made from what pages said."""
 
 import sys
-from collections import defaultdict
-from collections.abc import Iterable
+import time
+from collections.abc import Sequence
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, select
 
 from sigcrawl.store.journal import Journal
-from sigcrawl.store.meetings.accounts import Account
-from sigcrawl.store.meetings.kinship import Tie, group, heading_of
-from sigcrawl.store.meetings.merging import Hosting, Merged, merge
-from sigcrawl.store.meetings.names import aliases
-from sigcrawl.store.meetings.shelf import Shelf
-from sigcrawl.store.meetings.talk_rows import TalkRows
-from sigcrawl.store.schema.meetings import meeting, meeting_host
-from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers
+from sigcrawl.store.meetings import account_rows, joint
+from sigcrawl.store.meetings.accounts import Account, Origin
+from sigcrawl.store.meetings.meeting_rows import MeetingRows
+from sigcrawl.store.meetings.merging import merge
+from sigcrawl.store.meetings.site_meetings import SiteMeeting, site_meetings
+from sigcrawl.store.schema.meetings import account, site_meeting, site_meeting_key
+from sigcrawl.store.schema.pages import page
+from sigcrawl.store.schema.runs import site
+from sigcrawl.store.sql import Sql, among, insert_rows, integers
 
-_TOLD = ("title", "start_date", "end_date", "venue", "status")
-_COLUMNS = ("site_id", "society", "url", "year", "revision", "revised_at", *_TOLD)
+_PAUSE_FACTOR = 50
 
-_MEETINGS = Sql(select(meeting).where(among(meeting.c.meeting_id, "ids")))
-_HOSTS = Sql(
-    select(meeting_host).where(meeting_host.c.meeting_id == bindparam("id")).order_by(meeting_host.c.position)
+_view, _key = site_meeting.c, site_meeting_key.c
+_DIGESTS = Sql(select(_view.digest, _view.meeting_id).where(_view.site_id == bindparam("site_id")))
+_VIEWS = select(_view.digest, _view.site_id, _view.meeting_id, _view.content)
+_OF_MEETINGS = Sql(_VIEWS.where(among(_view.meeting_id, "ids")))
+_WITH_KEYS = Sql(_VIEWS.where(_view.digest.in_(select(_key.digest).where(among(_key.key, "keys")))))
+_DELETE = Sql(delete(site_meeting).where(among(_view.digest, "digests")))
+_DELETE_KEYS = Sql(delete(site_meeting_key).where(among(_key.key, "keys"), among(_key.digest, "digests")))
+_UPGRADED_SITES = Sql(
+    select(*site.c["site_id", "key", "name", "society"]).where(
+        site.c.kind == "talks",
+        ~exists().where(_view.site_id == site.c.site_id),
+        exists().where(
+            page.c.site_id == site.c.site_id, account.c.page_id == page.c.page_id, account.c.meeting_id > 0
+        ),
+    )
 )
-_INSERT = Sql(
-    insert(meeting).values(bound(*_COLUMNS, "first_seen", "first_run")).returning(meeting.c.meeting_id)
-)
-_UPDATE = Sql(update(meeting).where(meeting.c.meeting_id == bindparam("id")).values(bound(*_COLUMNS)))
-_DELETE = Sql(delete(meeting).where(among(meeting.c.meeting_id, "ids")))
-_DELETE_HOSTS = Sql(delete(meeting_host).where(among(meeting_host.c.meeting_id, "ids")))
 
 
-def derive(journal: Journal, shelf: Shelf, touched: Iterable[Account], vacated: set[int]) -> None:
-    """Derive every meeting that the touched accounts have a bearing on, and those that lost an account."""
-    accounts, ties = _neighbourhood(shelf, touched)
-    old_ids = vacated | {account.meeting_id for account in accounts if account.meeting_id}
-    rows = _MEETINGS.dicts(journal.connection, ids=integers(old_ids)) if old_ids else []
-    unclaimed = {row["meeting_id"]: row for row in rows}
-    talks = TalkRows(journal, unclaimed.values())
-    for members in sorted(group(accounts, ties), key=_seniority):
-        if not any(account.outline.titles or account.outline.announced for account in members):
-            shelf.assign(members, None)
-            continue
-        shelf.load_entries(members)
-        merged = merge(members)
-        former_ids = {account.meeting_id for account in members if account.meeting_id}
-        if heirs := former_ids & unclaimed.keys():
-            meeting_id = min(heirs)
-            if _update(journal, unclaimed.pop(meeting_id), merged):
-                journal.to_index.add(meeting_id)
-        else:
-            meeting_id = _insert(journal, merged)
-            journal.to_index.add(meeting_id)
-        talks.write(meeting_id, merged, former_ids)
-        shelf.assign(members, meeting_id)
-    talks.remove_unclaimed()
-    if unclaimed:
-        _DELETE_HOSTS.run(journal.connection, ids=integers(unclaimed))
-        _DELETE.run(journal.connection, ids=integers(unclaimed))
-        journal.note_removals("meeting", {key: row["title"] or row["url"] for key, row in unclaimed.items()})
-        journal.to_index.update(unclaimed)
-
-
-def _seniority(members: list[Account]) -> int:
-    """When a meeting splits, the part whose talks were stored first keeps its id."""
-    return min((account.account_id for account in members if account.outline.titles), default=sys.maxsize)
-
-
-def _neighbourhood(
-    shelf: Shelf, touched: Iterable[Account]
-) -> tuple[list[Account], list[tuple[Tie, Account, Account]]]:
-    """All accounts that ties or a former meeting connect with the touched ones, and those ties."""
-    reached: dict[Account, None] = {}
-    waiting = dict.fromkeys(touched)
-    meeting_ids: set[int | None] = {None}
-    ties = []
-    while waiting:
-        reached |= waiting
-        twins = defaultdict(list)
-        for account in waiting:
-            twins[heading_of(account)].append(account)
-        found = [tie for each in twins.values() for tie in shelf.kin(each)]
-        ties += found
-        further_ids = {account.meeting_id for account in waiting} - meeting_ids
-        meeting_ids |= further_ids
-        mates = [account for key in further_ids if key for account in shelf.of_meeting(key)]
-        waiting = {other: None for other in [*(tie[2] for tie in found), *mates] if other not in reached}
-    return list(reached), ties
-
-
-def _columns(merged: Merged) -> Row:
-    told = {name: getattr(merged.meeting, name) for name in ("society", *_TOLD)}
-    year = int(told["start_date"][:4]) if told["start_date"] else None
-    return {"site_id": merged.lead.outline.origin.site_id, "url": merged.lead.url, "year": year, **told}
-
-
-def _host_rows(hostings: list[Hosting]) -> list[Row]:
-    rows = []
-    for position, hosting in enumerate(hostings, 1):
-        stated, site_name = hosting.host.sig, hosting.origin.name
-        is_the_sites_own = not aliases(stated) or aliases(stated) & aliases(site_name)
-        rows.append(
-            {
-                "position": position,
-                "sig": site_name if site_name and is_the_sites_own else stated,
-                "number": hosting.host.number,
-                "site_id": hosting.origin.site_id,
-                "stated_sig": stated,
-            }
-        )
-    return rows
-
-
-def _insert(journal: Journal, merged: Merged) -> int:
+def derive_meetings(journal: Journal, origin: Origin) -> None:
+    """Read the site as a whole, and write anew the meetings that have changed."""
     connection = journal.connection
-    meeting_id: int = _INSERT.value(
-        connection,
-        first_seen=journal.now,
-        first_run=journal.run_id,
-        revision=0,
-        revised_at=journal.now,
-        **_columns(merged),
-    )
-    insert_rows(connection, meeting_host, _host_rows(merged.hostings), {"meeting_id": meeting_id})
-    journal.note("meeting", [meeting_id], "added")
-    return meeting_id
+    stored = dict(_DIGESTS.rows(connection, site_id=origin.site_id))
+    origins = {origin.site_id: origin}
+    if not stored:  # an upgrade leaves sites' meetings to be read here, and a joint meeting needs them all
+        origins = {row[0]: Origin(*row) for row in _UPGRADED_SITES.rows(connection)} | origins
+    accounts: dict[int, Account] = {}
+    views: list[SiteMeeting] = []
+    for each in origins.values():
+        own = account_rows.accounts_of_site(connection, each.site_id)
+        accounts |= {one.account_id: one for one in own}
+        views += site_meetings(each, own, account_rows.mentions_of_site(connection, each.site_id))
+    new = [view for view in views if stored.pop(view.digest, None) is None]
+    if new or stored:
+        former_ids = {accounts[key].meeting_id for view in new for key in view.revisions}
+        neighbourhood = _Neighbourhood(connection, new, gone=stored, meeting_ids={*filter(None, former_ids)})
+        _write(journal, neighbourhood, accounts)
 
 
-def _update(journal: Journal, old: Row, merged: Merged) -> bool:
-    """Whether anything differed."""
-    connection, meeting_id = journal.connection, old["meeting_id"]
-    new = _columns(merged)
-    old_hosts, new_hosts = _HOSTS.dicts(connection, id=meeting_id), _host_rows(merged.hostings)
-    # `sig` is left out: `spelling` may have settled it since.
-    stated = [
-        [(row["stated_sig"], row["number"], row["site_id"]) for row in rows]
-        for rows in (old_hosts, new_hosts)
+class Pace:
+    """When to derive a site's meetings during its first crawl, so that they show as it goes.
+
+    That takes longer as the site grows, and so is done less often.
+    """
+
+    def __init__(self) -> None:
+        self._due = 0.0
+
+    def derive_if_due(self, journal: Journal, origin: Origin) -> None:
+        if (started := time.monotonic()) >= self._due:
+            derive_meetings(journal, origin)
+            self._due = started + _PAUSE_FACTOR * (time.monotonic() - started)
+
+
+class _Neighbourhood:
+    """The new views of meetings, and the stored ones that a tie or a former meeting connects them with."""
+
+    def __init__(
+        self, connection: Connection, new: list[SiteMeeting], gone: dict[int, int], meeting_ids: set[int]
+    ) -> None:
+        self._connection = connection
+        self._loaded: dict[int, tuple[SiteMeeting, int]] = {}
+        self.views = dict.fromkeys(new)
+        self.ties = list(joint.ties_between(new, new)) if len({view.site_id for view in new}) > 1 else []
+        self.meeting_ids: set[int] = set()
+        self.replaced: list[SiteMeeting] = []  # the stored views among them, and those that are gone
+        waiting, further_ids = new, meeting_ids | set(gone.values())
+        while waiting or further_ids:
+            self.meeting_ids |= further_ids
+            mates = self._load(_OF_MEETINGS, ids=integers(further_ids))
+            self.replaced += mates
+            mates = [view for view in mates if view.digest not in gone and view not in self.views]
+            self.views |= dict.fromkeys(mates)
+            waiting = waiting + mates
+            keys = {key for view in waiting for key in joint.keys_of(view)}
+            near = [view for view in self._load(_WITH_KEYS, keys=integers(keys)) if view.digest not in gone]
+            found = list(joint.ties_between(waiting, near))
+            self.ties += found
+            further_ids = {self._loaded[other.digest][1] for _, _, other in found} - self.meeting_ids
+            waiting = []
+
+    def _load(self, query: Sql, **values: str) -> list[SiteMeeting]:
+        rows = query.rows(self._connection, **values)
+        for digest, site_id, meeting_id, content in rows:
+            if digest not in self._loaded:
+                self._loaded[digest] = SiteMeeting.from_json(site_id, content), meeting_id
+        return [self._loaded[row[0]][0] for row in rows]
+
+
+def _write(journal: Journal, neighbourhood: _Neighbourhood, accounts: dict[int, Account]) -> None:
+    connection = journal.connection
+    wanted = {key for view in (*neighbourhood.views, *neighbourhood.replaced) for key in view.revisions}
+    others = account_rows.accounts_with_ids(connection, wanted - accounts.keys())
+    accounts = {key: accounts[key] for key in wanted & accounts.keys()} | {a.account_id: a for a in others}
+    _remove_views(connection, neighbourhood.replaced)
+    rows = MeetingRows(journal, neighbourhood.meeting_ids)
+    meetings = [
+        (views, [accounts[key] for view in views for key in view.revisions if key in accounts])
+        for views in joint.joined(neighbourhood.views, neighbourhood.ties)
     ]
-    if stated[0] == stated[1] and new.items() <= old.items():
-        return False
-    is_revised = old["first_run"] != journal.run_id and any(old[name] != new[name] for name in _TOLD)
-    revised_at = journal.now if is_revised else old["revised_at"]
-    _UPDATE.run(
-        connection, id=meeting_id, revision=old["revision"] + is_revised, revised_at=revised_at, **new
-    )
-    if stated[0] != stated[1]:
-        _DELETE_HOSTS.run(connection, ids=integers([meeting_id]))
-        insert_rows(connection, meeting_host, new_hosts, {"meeting_id": meeting_id})
-    if old["first_run"] != journal.run_id:
-        number = ("number", old_hosts[0]["number"], new_hosts[0]["number"])
-        journal.note_changes(
-            "meeting", meeting_id, [number, *((name, old[name], new[name]) for name in _TOLD)]
-        )
-    return True
+    unused = set(accounts.values())
+    for views, members in sorted(meetings, key=lambda each: _seniority(each[1])):
+        account_rows.load_entries(connection, members)
+        former_ids = {each.meeting_id for each in members if each.meeting_id}
+        meeting_id = rows.write(merge(views, members), former_ids)
+        account_rows.assign(connection, members, meeting_id)
+        _add_views(connection, views, meeting_id)
+        unused -= set(members)
+        for each in members:
+            each.entries = None  # a large site's talks need not all be in memory
+    account_rows.assign(connection, unused, None)
+    rows.remove_unclaimed()
+
+
+def _seniority(members: list[Account]) -> tuple[int, int]:
+    """When a meeting splits, the part whose talks were stored first keeps its id."""
+    with_talks = (each.account_id for each in members if each.description.titles)
+    return min(with_talks, default=sys.maxsize), min((each.account_id for each in members), default=0)
+
+
+def _remove_views(connection: Connection, views: Sequence[SiteMeeting]) -> None:
+    if views:
+        digests = integers(view.digest for view in views)
+        keys = integers({key for view in views for key in joint.keys_of(view)})
+        _DELETE_KEYS.run(connection, keys=keys, digests=digests)
+        _DELETE.run(connection, digests=digests)
+
+
+def _add_views(connection: Connection, views: Sequence[SiteMeeting], meeting_id: int) -> None:
+    rows = [{"digest": view.digest, "site_id": view.site_id, "content": view.json} for view in views]
+    insert_rows(connection, site_meeting, rows, {"meeting_id": meeting_id})
+    keys = [{"key": key, "digest": view.digest} for view in views for key in joint.keys_of(view)]
+    insert_rows(connection, site_meeting_key, keys)

@@ -1,23 +1,17 @@
-"""One meeting out of several accounts: the union of their talks, with the fuller page settling conflicts."""
+"""One meeting out of its sites' views of it, with the union of its pages' talks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from datetime import date
 
 from sigcrawl.records import Author, Host, Meeting, Talk
-from sigcrawl.store.meetings.accounts import Account, Entry, Origin
-from sigcrawl.store.meetings.kinship import NEIGHBOURING_DAYS, days_apart
-from sigcrawl.store.meetings.names import aliases, are_alike, clash
+from sigcrawl.store.meetings.accounts import Account, Description, Entry
+from sigcrawl.store.meetings.comparing import NEIGHBOURING_DAYS, days_apart
+from sigcrawl.store.meetings.facts import completed, first_stated, match_hosts
 from sigcrawl.store.meetings.pairing import TalkIndex, respelled
+from sigcrawl.store.meetings.site_meetings import SiteMeeting
+from sigcrawl.store.meetings.translations import without_translations
 from sigcrawl.text import fold
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True, slots=True)
-class Hosting:
-    host: Host
-    origin: Origin  # of the page that named it
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,127 +22,127 @@ class MergedTalk:
 
 @dataclass(frozen=True, slots=True)
 class Merged:
-    lead: Account
+    """All that a meeting's rows and its talks' rows are written from."""
+
+    site_id: int
+    url: str
     meeting: Meeting
-    hostings: list[Hosting]
+    hosts: list[tuple[Host, int]]  # each with the id of the site that named it
     talks: list[MergedTalk]
 
 
-def merge(group: Iterable[Account]) -> Merged:
-    accounts = sorted(group, key=_fullest_first)
-    talks = _merge_talks(accounts)
-    meetings = [account.outline.meeting for account in accounts]
-    start_date, end_date = _dates(accounts, {talk.account for talk in talks})
-    meeting = Meeting(
-        society=_first(m.society for m in meetings) or _first(a.outline.origin.society for a in accounts),
-        title=_first(m.title for m in meetings),
-        start_date=start_date,
-        end_date=end_date,
-        venue=_first(m.venue for m in meetings),
-        status=next((m.status for m in meetings if m.status != "scheduled"), "scheduled"),
-    )
-    return Merged(accounts[0], meeting, _merge_hosts(accounts), talks)
+def merge(views: Sequence[SiteMeeting], accounts: Sequence[Account]) -> Merged:
+    """The site with the most talks settles conflicts, and the others fill its gaps."""
+    fullest = sorted(views, key=lambda view: -len(view.description.titles))
+    meeting = _merge_facts([view.description for view in fullest])
+    by_id = {account.account_id: account for account in accounts if account.entries}
+    outdated = {key for view in views for key in view.outdated}
+    programs = [by_id[key] for view in fullest for key in view.revisions if key in by_id]
+    talks = _merge_talks(programs, outdated, Description(meeting).days)
+    return Merged(fullest[0].site_id, fullest[0].url, meeting, _merge_hosts(views), talks)
 
 
-def _first(values: Iterable[T | None]) -> T | None:
-    return next((value for value in values if value is not None), None)
-
-
-def _fullest_first(account: Account) -> tuple[object, ...]:
-    meeting = account.outline.meeting
-    talks = [entry.talk for entry in account.entries or () if not entry.withdrawn]
-    stated = [meeting.society, meeting.title, meeting.start_date, meeting.venue, *account.outline.numbers]
-    details = sum(bool(talk.start) + bool(talk.abstract) + len(talk.authors) for talk in talks)
-    fullness = (-len(talks), not account.is_current, -sum(map(bool, stated)), -details)
-    return *fullness, -len(account.url), account.url, account.outline.origin.key, -account.account_id
-
-
-def _dates(accounts: Sequence[Account], contributors: set[Account]) -> tuple[str | None, str | None]:
-    """The fullest page's dates, widened by pages that add the talks of a neighbouring day."""
-    dated = [account for account in accounts if account.outline.days]
-    if not dated:
-        return None, None
-    parts = [
-        account.outline.meeting
-        for account in dated
-        if account is dated[0]
-        or (
-            account in contributors
-            and (days_apart(account.outline, dated[0].outline) or 0) < NEIGHBOURING_DAYS
-        )
+def _merge_facts(descriptions: Sequence[Description]) -> Meeting:
+    """A site that adds the talks of a neighbouring day widens the dates."""
+    meetings = [each.meeting for each in descriptions]
+    if len(meetings) == 1:
+        return meetings[0]
+    dated = [each for each in descriptions if each.days]
+    parts = dated[:1] + [
+        each
+        for each in dated[1:]
+        if each.titles - dated[0].titles and (days_apart(each, dated[0]) or 0) < NEIGHBOURING_DAYS
     ]
-    days = sorted(day for part in parts for day in (part.start_date, part.end_date) if day)
-    return days[0], days[-1]
-
-
-def _merge_hosts(accounts: Sequence[Account]) -> list[Hosting]:
-    """Sites go in a fixed order, or a joint meeting's first SIG would change with its talks."""
-    merged: list[Hosting] = []
-    for account in sorted(
-        accounts, key=lambda a: (not a.entries, -len(a.outline.hosts), a.outline.origin.key)
-    ):
-        free = list(range(len(merged)))
-        for host in account.outline.hosts:
-            new = Hosting(host, account.outline.origin)
-            score, at = max(((_sameness(merged[at], new), -at) for at in free), default=(0, 0))
-            if not score:
-                merged.append(new)
-                continue
-            free.remove(-at)
-            old = merged[-at]
-            number = _first([old.host.number, host.number])
-            named = new if host.sig and not old.host.sig else old
-            merged[-at] = Hosting(Host(named.host.sig, number), named.origin)
-    return merged
-
-
-def _sameness(one: Hosting, other: Hosting) -> int:
-    """0 for two SIGs; higher where the evidence for one is better."""
-    ours, theirs = (aliases(each.host.sig) or aliases(each.origin.name) for each in (one, other))
-    if ours & theirs:
-        return 4
-    if one.host.number is not None and other.host.number is not None:
-        return 3 if one.host.number == other.host.number else 0
-    if are_alike(ours, theirs):
-        return 2
-    on_one_site = one.origin.site_id == other.origin.site_id
-    return int(
-        not (ours and theirs) or (on_one_site and not clash(aliases(one.host.sig), aliases(other.host.sig)))
+    days = sorted(day for part in parts for day in (part.meeting.start_date, part.meeting.end_date) if day)
+    return Meeting(
+        society=first_stated(each.society for each in meetings),
+        title=first_stated(each.title for each in meetings),
+        start_date=days[0] if days else None,
+        end_date=days[-1] if days else None,
+        venue=first_stated(each.venue for each in meetings),
+        status=next(
+            (each.meeting.status for each in parts if each.meeting.status != "scheduled"), meetings[0].status
+        ),
+        year=first_stated(each.meeting.year for each in (*parts, *descriptions)),
     )
 
 
-def _merge_talks(accounts: Sequence[Account]) -> list[MergedTalk]:
+def _merge_hosts(views: Sequence[SiteMeeting]) -> list[tuple[Host, int]]:
+    """Sites go in a fixed order, or a joint meeting's first SIG would change with its talks."""
+    hosts: list[Host] = []
+    site_ids = []
+    for view in sorted(views, key=lambda view: (not view.description.titles, view.site_key)):
+        said = view.description.meeting.hosts
+        for host, at in zip(said, match_hosts(hosts, said, on_one_site=False), strict=True):
+            if at is None:
+                hosts.append(host)
+                site_ids.append(view.site_id)
+                continue
+            if host == said[0] and host.sig:  # a SIG's own site knows its name best
+                site_ids[at] = view.site_id if at or not hosts[at].sig else site_ids[at]
+            hosts[at] = (
+                completed(host, hosts[at]) if site_ids[at] == view.site_id else completed(hosts[at], host)
+            )
+    return list(zip(hosts, site_ids, strict=True))
+
+
+def _merge_talks(accounts: Sequence[Account], outdated: set[int], days: range) -> list[MergedTalk]:
+    programs = {account: [_dated(entry, days) for entry in account.entries or ()] for account in accounts}
+    programs = without_translations(programs)
     versions: list[list[MergedTalk]] = []
     index = TalkIndex()
-    with_talks = [account for account in accounts if account.entries]
-    for account in with_talks:
-        entries = account.entries or ()
+    for count, (account, entries) in enumerate(programs.items(), 1):
         pairs = index.pair(entries, respelled) if versions else {}
         for place, entry in enumerate(entries):
             if place in pairs:
                 versions[pairs[place]].append(MergedTalk(entry, account))
                 continue
             versions.append([MergedTalk(entry, account)])
-            if account is not with_talks[-1]:
+            if count < len(programs):
                 index.add(entry)
-    return [each[0] if len(each) == 1 else _merge_versions(each) for each in versions]
+    return [each[0] if len(each) == 1 else _merge_versions(each, outdated) for each in versions]
 
 
-def _merge_versions(versions: list[MergedTalk]) -> MergedTalk:
-    """A talk that one page dropped is still listed if another shows it, unless that page has moved on."""
+def _dated(entry: Entry, days: range) -> Entry:
+    """The talk on one of the meeting's days. Its page may have lacked the year, or kept a date that moved."""
+    talk = entry.talk
+    if not days or (talk.date and date.fromisoformat(talk.date).toordinal() in days):
+        return entry
+    held = list(map(date.fromordinal, days))
+    written = date.fromisoformat(talk.date).timetuple()[1:3] if talk.date else talk.day
+    day: date | None
+    if len(held) == 1:
+        day = held[0]
+    elif isinstance(written, int):
+        day = held[written - 1] if written <= len(held) else None
+    else:
+        day = next((day for day in held if written and (day.month, day.day) == written[:2]), None)
+    return (
+        replace(entry, talk=replace(talk, date=day.isoformat() if day else None))
+        if day or talk.date
+        else entry
+    )
+
+
+def _merge_versions(versions: list[MergedTalk], outdated: set[int]) -> MergedTalk:
+    """A talk that one page dropped is still listed if another shows it, unless that page is out of date."""
     superseded = {fold(title) for version in versions for title in version.entry.former_titles}
     versions = sorted(versions, key=lambda v: (v.entry.withdrawn, fold(v.entry.talk.title) in superseded))
     dropped = any(version.entry.withdrawn for version in versions)
-    shown = any(version.account.is_current and not version.entry.withdrawn for version in versions)
+    shown = any(
+        account.is_current and account.account_id not in outdated
+        for account in (version.account for version in versions if not version.entry.withdrawn)
+    )
     talks = [version.entry.talk for version in versions]
+    timed = next((talk for talk in talks if talk.start), talks[0])
     talk = Talk(
         title=talks[0].title,
         authors=_merge_authors([talk.authors for talk in talks]),
-        date=_first(talk.date for talk in talks),
-        start=_first(talk.start for talk in talks),
-        session=_first(talk.session for talk in talks),
-        abstract=_first(talk.abstract for talk in talks),
-        other_title=_first(talk.other_title for talk in talks),
+        date=first_stated(talk.date for talk in (timed, *talks)),
+        start=timed.start,
+        session=first_stated(talk.session for talk in talks),
+        abstract=first_stated(talk.abstract for talk in talks),
+        other_title=first_stated(talk.other_title for talk in talks),
     )
     return replace(versions[0], entry=replace(versions[0].entry, talk=talk, withdrawn=dropped and not shown))
 

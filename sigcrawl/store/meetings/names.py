@@ -20,7 +20,7 @@ _ALIKE_RATIO = 65
 
 @lru_cache(maxsize=4096)
 def aliases(name: str | None) -> Aliases:
-    """The telling parts of a name.
+    """The distinctive parts of a name.
 
     >>> sorted(aliases("情報処理学会 並列処理研究会（SIG-PP）"))
     ['pp', '並列処理']

@@ -8,7 +8,7 @@ from itertools import islice
 from rapidfuzz.fuzz import ratio
 
 from sigcrawl.records import Talk
-from sigcrawl.store.meetings.accounts import TELLING_TITLE_LENGTH, Entry
+from sigcrawl.store.meetings.accounts import DISTINCTIVE_TITLE_LENGTH, Entry
 from sigcrawl.text import fold
 
 Pairs = dict[int, int]  # from a place in the second list to a place in the first
@@ -93,7 +93,7 @@ def pair(ours: Iterable[Entry], theirs: Sequence[Entry], likeness: Likeness) -> 
 def _may_be_one(one: Talk, other: Talk) -> bool:
     """An equal title settles it, unless it is one that many talks bear."""
     title = fold(one.title)
-    is_common = len(title) < TELLING_TITLE_LENGTH or _is_placeholder(title)
+    is_common = len(title) < DISTINCTIVE_TITLE_LENGTH or _is_placeholder(title)
     return (
         not is_common
         or ratio("".join(_names(one)), "".join(_names(other))) >= _CORRECTED_RATIO

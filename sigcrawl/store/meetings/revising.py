@@ -1,37 +1,52 @@
 """Bringing a page's accounts up to date with what it says now. What it said before is never lost."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from sigcrawl.records import Host, Meeting, Program, Talk
+from sigcrawl.records.programs import Basis, Mention
 from sigcrawl.store.journal import Journal
-from sigcrawl.store.meetings.accounts import Account, Entry, Origin, Outline, title_hashes
-from sigcrawl.store.meetings.deriving import derive
-from sigcrawl.store.meetings.kinship import POSTPONED_DAYS, days_apart, share_titles
+from sigcrawl.store.meetings import account_rows
+from sigcrawl.store.meetings.accounts import Account, Description, Entry, title_hashes
+from sigcrawl.store.meetings.comparing import (
+    NEIGHBOURING_DAYS,
+    POSTPONED_DAYS,
+    days_apart,
+    have_other_talks,
+    share_titles,
+)
+from sigcrawl.store.meetings.entries import reread_entries, restored_entries, revised_entries
 from sigcrawl.store.meetings.names import clash
-from sigcrawl.store.meetings.pairing import corrected, pair
-from sigcrawl.store.meetings.shelf import Shelf
 
 _LARGEST_NUMBER = 1_000_000
-_FIELDS = ("society", "hosts", "title", "start_date", "end_date", "venue")
+# What a page stops saying is kept. Each fact goes with the fields that belong to it.
+_FACTS = {
+    "society": (),
+    "title": ("year", "edition", "name_basis"),
+    "start_date": ("end_date", "yearless", "dates_basis"),
+    "venue": ("venue_basis",),
+    "hosts": (),
+}
 
 
 @dataclass(frozen=True, slots=True)
-class Telling:
-    """A program, and where and when it was read."""
+class PageVersion:
+    """What a page said, and when."""
 
     program: Program
-    origin: Origin
     url: str
     extracted_by: str
     fetched_at: str
 
     def accounts(self, source_id: int = 0) -> list[Account]:
-        """One for each meeting on the page: an archive has many."""
+        """One for each meeting with talks, of which an archive has many, and for each listed as to come."""
         first: list[Talk] = []
         programs = {self.program.meeting: first}
         for talk in self.program.talks:
             (programs.setdefault(talk.meeting, []) if talk.meeting else first).append(talk)
+        for mention in self.program.mentions:
+            if self._announces(mention.meeting) and any(host.number for host in mention.meeting.hosts):
+                programs.setdefault(mention.meeting, [])
         return [self._account(meeting, talks, source_id) for meeting, talks in programs.items()]
 
     def _account(self, meeting: Meeting, talks: list[Talk], source_id: int) -> Account:
@@ -39,16 +54,14 @@ class Telling:
         entries = tuple(map(Entry, dict.fromkeys(talks) if has_repeats else talks))
         hosts = (Host(h.sig, h.number if (h.number or 0) < _LARGEST_NUMBER else None) for h in meeting.hosts)
         meeting = replace(meeting, hosts=tuple(host for host in hosts if host != Host(None, None)))
-        announced = not entries and _is_announcement(meeting, today=self.fetched_at[:10])
-        outline = Outline(self.origin, meeting, title_hashes(entries), announced)
-        return Account(0, self.url, source_id, None, True, self.extracted_by, outline, entries)
+        description = Description(meeting, title_hashes(entries), not entries and self._announces(meeting))
+        return Account(0, self.url, source_id, None, True, self.extracted_by, description, entries=entries)
 
-
-def _is_announcement(meeting: Meeting, today: str) -> bool:
-    """A date to come, with enough beside it to be a meeting's and not a deadline's."""
-    is_numbered = any(host.number is not None for host in meeting.hosts)
-    is_described = bool(meeting.venue and (meeting.title or meeting.hosts))
-    return (meeting.start_date or "") >= today and (is_numbered or is_described)
+    def _announces(self, meeting: Meeting) -> bool:
+        """A date to come, with enough beside it to be a meeting's and not a deadline's."""
+        is_numbered = any(host.number is not None for host in meeting.hosts)
+        is_described = bool(meeting.venue and (meeting.title or meeting.hosts))
+        return (meeting.start_date or "") >= self.fetched_at[:10] and (is_numbered or is_described)
 
 
 class PageAccounts:
@@ -56,176 +69,197 @@ class PageAccounts:
 
     def __init__(self, journal: Journal, page_id: int | None) -> None:
         self._journal = journal
-        self._shelf = Shelf(journal.connection)
-        self._accounts = self._shelf.of_page(page_id) if page_id else []
-        self._touched: list[Account] = []
-        self._vacated: set[int] = set()  # meetings that lost an account
+        self._connection = journal.connection
+        self._is_known = page_id is not None
+        self._accounts = account_rows.accounts_of_page(self._connection, page_id) if page_id else []
 
     @property
     def source_ids(self) -> set[int]:
         return {account.source_id for account in self._accounts}
 
-    def moves_on(self, telling: Telling) -> bool:
+    def moves_on(self, version: PageVersion) -> bool:
         """Whether the address has left a meeting behind for another."""
-        told = [new.outline for new in telling.accounts()]
-        current = [account.outline for account in self._accounts if account.is_current]
+        told = [new.description for new in version.accounts() if not new.is_mention]
+        current = [each.description for each in self._accounts if each.is_current and not each.is_mention]
         continued = [any(self._continues(old, new) for new in told) for old in current]
-        if telling.program.talks:
+        if version.program.talks:
             return not all(continued)
         return bool(told[0].announced or told[0].numbers) and not any(continued)
 
-    def revise(self, page_id: int, source_id: int, telling: Telling) -> None:
+    def revise(self, page_id: int, source_id: int, version: PageVersion) -> None:
         """The page has changed."""
-        told = telling.accounts(source_id)
+        self._note(page_id, version.program, keeps_dropped=True)
+        told = version.accounts(source_id)
         matches = self._match(self._accounts, told)
         for new, old in list(matches.items()):
-            if old.outline.titles and not new.entries:  # the program was taken down, which withdraws nothing
+            if old.description.titles and not new.entries:  # a program taken down withdraws nothing
                 del matches[new]
-                new.outline = replace(new.outline, announced=False)
+                new.description = replace(new.description, announced=False)
         for account in list(self._accounts):
             if account.is_current and account not in matches.values():
-                self._retire(account, told[0].outline)
-        self._shelf.load_entries(matches.values())
+                self._retire(account, told[0])
         for new in told:
+            new.changed_run = self._journal.run_id
             if earlier := matches.get(new):
-                self._replace(
-                    earlier, new, _revised_entries(earlier.entries or (), new.entries or ()), _FIELDS
-                )
+                self._revise(earlier, new)
             else:
                 self._add(page_id, new)
-        derive(self._journal, self._shelf, self._touched, self._vacated)
 
-    def reread(self, page_id: int, source_id: int, telling: Telling) -> None:
+    def reread(self, page_id: int, source_id: int, version: PageVersion) -> None:
         """The same source was read anew: the old reading was wrong, not out of date."""
         own = [account for account in self._accounts if account.source_id == source_id]
-        if not telling.program.talks and any(account.outline.titles for account in own):
+        if not version.program.talks and any(account.description.titles for account in own):
             return
         is_latest = not own or any(account.is_current for account in own)
-        told = telling.accounts(source_id)
+        if is_latest:
+            self._note(page_id, version.program, keeps_dropped=False)
+        told = version.accounts(source_id)
         matches = self._match(own, told)
         if not is_latest:  # its other meetings are known from later versions of the page
             later = self._match([account for account in self._accounts if account not in own], told)
             told = [new for new in told if new in matches or new not in later]
         misread = [account for account in own if account not in matches.values()]
-        self._shelf.load_entries(own)
-        lumped = {title: account.meeting_id for account in own for title in account.outline.titles}
+        lumped = {title: account.meeting_id for account in own for title in account.description.titles}
         for new in told:
             new.is_current = is_latest
             if old := matches.get(new) or (misread.pop() if misread else None):
-                self._replace(
-                    old, new, _reread_entries(old.entries or (), new.entries or ()), old.outline.carried
-                )
+                new.changed_run = old.changed_run
+                entries = reread_entries(old.entries or (), new.entries or ())
+                self._replace(old, new, entries, old.description.carried)
             else:
-                self._add(page_id, new)
                 # Talks that were put down to another meeting take their ids along.
-                self._shelf.assign([new], next(filter(None, map(lumped.get, new.outline.titles)), None))
+                new.meeting_id = next(filter(None, map(lumped.get, new.description.titles)), None)
+                self._add(page_id, new)
         for account in misread if is_latest else ():
             self._remove(account)
-        derive(self._journal, self._shelf, self._touched, self._vacated)
+
+    def _note(self, page_id: int, program: Program, keeps_dropped: bool) -> None:
+        """A list of recent meetings drops the oldest, which may be all that dates or numbers one."""
+        former = account_rows.take_mentions(self._connection, page_id) if self._is_known else []
+        renewed = set(map(_subject, program.mentions))
+        dropped = [each for each in former if keeps_dropped and _subject(each) not in renewed]
+        account_rows.add_note(
+            self._connection, page_id, [*program.mentions, *dropped], program.looks_like_program
+        )
 
     def _match(self, stored: list[Account], told: list[Account]) -> dict[Account, Account]:
         """The stored account that each new one continues, the likeliest pairs first."""
 
-        def unlikeness(pair: tuple[Account, Account]) -> tuple[bool, bool, int]:
-            new, old = (account.outline for account in pair)
+        def unlikeness(pair: tuple[Account, Account]) -> tuple[bool, bool, bool, int]:
+            new, old = (account.description for account in pair)
             renumbered = bool(new.numbers and old.numbers) and not new.numbers & old.numbers
-            return bool(old.titles) != bool(new.titles), renumbered, -len(old.titles & new.titles)
+            shared = len(old.titles & new.titles)
+            return bool(old.titles) != bool(new.titles), renumbered, days_apart(old, new) != 0, -shared
 
-        pairs = ((new, old) for new in told for old in stored if self._continues(old.outline, new.outline))
+        pairs = (
+            (new, old)
+            for new in told
+            for old in stored
+            if new.is_mention == old.is_mention and self._continues(old.description, new.description)
+        )
         matches: dict[Account, Account] = {}
+        taken = set()
         for new, old in sorted(pairs, key=unlikeness):
-            if new not in matches and old not in matches.values():
+            if new not in matches and old not in taken:
                 matches[new] = old
+                taken.add(old)
         return matches
 
-    def _continues(self, old: Outline, new: Outline) -> bool:
+    def _continues(self, old: Description, new: Description) -> bool:
         apart = days_apart(old, new)
-        if apart != 0 and old.titles and new.titles and old.titles.isdisjoint(new.titles):
+        today = self._journal.now[:10]
+        is_still_to_come = (old.meeting.start_date or "") > today
+        if apart != 0 and have_other_talks(old, new):
             return False  # the next program, even under a number that was left standing
-        if old.numbers and new.numbers:
-            if not old.numbers & new.numbers:
-                return apart == 0 and share_titles(old, new)  # the number was corrected
-            is_other_series = clash(old.stated_names, new.stated_names) and apart != 0
-            return share_titles(old, new) or ((apart or 0) <= POSTPONED_DAYS and not is_other_series)
+        if old.numbers and new.numbers and not old.numbers & new.numbers:
+            return apart == 0 and share_titles(old, new)  # the number was corrected
         if share_titles(old, new):
-            return (apart or 0) <= POSTPONED_DAYS
-        is_still_to_come = (old.meeting.start_date or "") > self._journal.now[:10]
+            # A later date on a meeting that was held may be the next one's, with its talks still to follow.
+            was_held = old.meeting.status == "scheduled" and (old.meeting.end_date or today) < today
+            is_next = was_held and (apart or 0) > NEIGHBOURING_DAYS and (new.meeting.start_date or "") > today
+            return not is_next and (bool(old.numbers & new.numbers) or (apart or 0) <= POSTPONED_DAYS)
+        if old.numbers and new.numbers:
+            is_other_series = clash(old.names, new.names) and apart != 0
+            is_put_off = is_still_to_come or old.meeting.status == "postponed"
+            return not is_other_series and ((apart or 0) <= POSTPONED_DAYS or is_put_off)
+        if not old.titles and not (old.yearless or new.yearless or new.titles):
+            return old.meeting.edition == new.meeting.edition
         return apart == 0 or (not old.titles and is_still_to_come and bool(new.titles or new.announced))
 
     def _add(self, page_id: int, new: Account) -> None:
-        if new.entries or new.outline.numbers or new.outline.days:
-            self._shelf.add(page_id, new)
+        said = new.description
+        if said.titles or said.numbers or said.yearless or said.meeting.edition or said.meeting.venue:
+            account_rows.add_account(self._connection, page_id, new)
             self._accounts.append(new)
-            self._touched.append(new)
 
-    def _retire(self, account: Account, successor: Outline) -> None:
+    def _revise(self, old: Account, new: Account) -> None:
+        inherited = frozenset().union(
+            *(each.description.titles for each in self._accounts if not each.is_current and each is not old)
+        )
+        before, now = old.description.meeting, new.description.meeting
+        if now.start_date and before.start_date and min(now.dates_basis, before.dates_basis) > Basis.PROSE:
+            has_moved = before.dates_basis == Basis.CHANGED or days_apart(old.description, new.description)
+            if has_moved:
+                new.description = replace(new.description, meeting=replace(now, dates_basis=Basis.CHANGED))
+        self._replace(old, new, revised_entries(old.entries or (), new.entries or (), inherited), [*_FACTS])
+
+    def _retire(self, account: Account, successor: Account) -> None:
         """A bare date gives way to the next, or a page that shows today's would add an account each night."""
-        outline = account.outline
-        if successor.days and not (outline.titles or outline.numbers or outline.announced):
+        said = account.description
+        is_bare = not (said.titles or said.numbers or said.announced or said.meeting.edition)
+        if is_bare and (successor.description.yearless or not said.yearless):
             self._remove(account)
             return
-        self._shelf.load_entries([account])
+        account.entries = restored_entries(account.entries or (), successor.description.titles)
+        account.description = replace(said, titles=title_hashes(account.entries))
         account.is_current = False
-        self._shelf.update(account, account.outline)
-        self._touched.append(account)
+        account.revision += 1
+        account_rows.update_account(self._connection, account)
 
     def _remove(self, account: Account) -> None:
-        self._touch_kin(account)
-        if account.meeting_id:
-            self._vacated.add(account.meeting_id)
-            self._touched += self._shelf.of_meeting(account.meeting_id)
-        self._shelf.remove(account)
+        account_rows.remove_account(self._connection, account)
         self._accounts.remove(account)
-        self._touched = [other for other in self._touched if other is not account]
 
     def _replace(
         self, old: Account, new: Account, entries: tuple[Entry, ...], carrying: Sequence[str]
     ) -> None:
-        """`carrying` names the meeting's fields that keep their old value where the page now has none."""
-        former, said = old.outline, new.outline.meeting
-        carried = {name: getattr(former.meeting, name) for name in carrying if not getattr(said, name)}
-        if said.start_date:
-            carried.pop("end_date", None)
-        if "hosts" in carrying and former.numbers and not new.outline.numbers:
-            carried["hosts"] = former.meeting.hosts
+        """`carrying` names the meeting's facts that keep their old value where the page now has none."""
+        former, said = old.description, new.description.meeting
+        carried = [name for name in carrying if name in _FACTS and getattr(former.meeting, name)]
+        carried = [name for name in carried if not getattr(said, name)]
+        if "hosts" in carrying and said.hosts and former.numbers and not new.description.numbers:
+            carried.append("hosts")
+        if said.yearless and "start_date" in carried and days_apart(former, new.description):
+            carried.remove("start_date")
+        kept = {field: getattr(former.meeting, field) for name in carried for field in (name, *_FACTS[name])}
         is_changed_page = old.source_id != new.source_id
-        outline = Outline(
-            new.outline.origin,
-            replace(said, **carried),
+        if (
+            not is_changed_page
+            and former.meeting.dates_basis == Basis.CHANGED
+            and former.days == new.description.days
+        ):
+            kept["dates_basis"] = Basis.CHANGED
+        description = Description(
+            replace(said, **kept),
             title_hashes(entries),
-            announced=not entries and (new.outline.announced or (is_changed_page and former.announced)),
-            carried=tuple(name for name, value in carried.items() if value),
+            announced=not entries and (new.description.announced or (is_changed_page and former.announced)),
+            carried=tuple(carried),
         )
-        if outline != former:
-            self._touch_kin(old)
-        old.outline, old.entries, old.source_id = outline, entries, new.source_id
-        old.is_current, old.extracted_by = new.is_current, new.extracted_by
-        self._shelf.update(old, former)
-        self._touched.append(old)
-
-    def _touch_kin(self, account: Account) -> None:
-        self._touched += [other for _, _, other in self._shelf.kin([account])]
-
-
-def _revised_entries(old: Sequence[Entry], new: Sequence[Entry]) -> tuple[Entry, ...]:
-    """What the page shows now, and after it what the page has dropped."""
-    pairs = pair(old, new, corrected)
-    shown = [_retitled(old[pairs[at]], entry) if at in pairs else entry for at, entry in enumerate(new)]
-    kept = set(pairs.values())
-    return *shown, *(replace(entry, withdrawn=True) for at, entry in enumerate(old) if at not in kept)
+        old.revision += (old.entries, old.extracted_by, old.is_current) != (
+            entries,
+            new.extracted_by,
+            new.is_current,
+        )
+        old.description, old.entries, old.source_id = description, entries, new.source_id
+        old.is_current, old.extracted_by, old.changed_run = new.is_current, new.extracted_by, new.changed_run
+        account_rows.update_account(self._connection, old)
 
 
-def _retitled(old: Entry, new: Entry) -> Entry:
-    titles = dict.fromkeys((*old.former_titles, old.talk.title))
-    return replace(new, former_titles=tuple(title for title in titles if title != new.talk.title))
+def _subject(mention: Mention) -> Hashable:
+    meeting = mention.meeting
+    numbers = tuple(host.number for host in meeting.hosts if host.number is not None)
+    return (numbers, meeting.year) if numbers else meeting.edition or mention.links
 
 
-def _reread_entries(old: Sequence[Entry], new: Sequence[Entry]) -> tuple[Entry, ...]:
-    """Only what earlier versions of the page showed is kept from the old reading."""
-    pairs = pair(old, new, corrected)
-    shown = [
-        replace(entry, former_titles=old[pairs[at]].former_titles) if at in pairs else entry
-        for at, entry in enumerate(new)
-    ]
-    kept = set(pairs.values())
-    return *shown, *(entry for at, entry in enumerate(old) if entry.withdrawn and at not in kept)
+def Telling(program: Program, _: object, url: str, by: str, at: str) -> PageVersion:
+    return PageVersion(program, url, by, at)

@@ -1,62 +1,72 @@
 """One spelling for each of a site's SIGs, so that counts by SIG add up."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 
-from sqlalchemy import bindparam, select, update
-
-from sigcrawl.store.journal import Journal
+from sigcrawl.records import Host
 from sigcrawl.store.meetings.accounts import Origin
-from sigcrawl.store.meetings.names import aliases
+from sigcrawl.store.meetings.names import aliases, clash
 from sigcrawl.store.reports import IMPORTED
-from sigcrawl.store.schema.meetings import meeting_host
-from sigcrawl.store.sql import Sql, bound
 
 _DOMINANT_SHARE = 2 / 3
-
-_host = meeting_host.c
-_HOSTS = Sql(
-    select(*_host["meeting_id", "position", "stated_sig", "sig"]).where(_host.site_id == bindparam("id"))
-)
-_RENAME = Sql(
-    update(meeting_host)
-    .where(_host.meeting_id == bindparam("id"), _host.position == bindparam("at"))
-    .values(bound("sig"))
-)
+_RARE_SHARE = 1 / 10
 
 
-def settle_spelling(journal: Journal, origin: Origin) -> None:
-    hosts = _HOSTS.rows(journal.connection, id=origin.site_id)
-    usual = usual_spellings(Counter(stated for _, _, stated, _ in hosts), origin)
-    renamed = [
-        {"id": meeting_id, "at": position, "sig": usual[stated]}
-        for meeting_id, position, stated, sig in hosts
-        if sig != usual[stated]
-    ]
-    _RENAME.run_many(journal.connection, renamed)
-    journal.to_index.update(row["id"] for row in renamed)
+class Spellings:
+    """The site list's name, or else the commonest, for the spellings that share a distinctive part with it.
 
-
-def usual_spellings(counts: Counter[str | None], origin: Origin) -> dict[str | None, str | None]:
-    """The site list's name, or else the commonest, for the spellings that share a telling part with it.
-
-    A meeting that names no SIG gets the site list's name, or that of the SIG that holds most of the site's
-    meetings. A SIG that was renamed keeps each name for its own years.
+    The site's own SIG is the site list's, or the one that holds most of its meetings. It stands in for a
+    missing name, and for a rare spelling that continues its count. A SIG that was renamed keeps each name for
+    its own years.
     """
-    named = sorted(
-        (name for name in counts if name and aliases(name)), key=lambda name: (-counts[name], name)
-    )
-    owners = dict.fromkeys(aliases(origin.name), origin.name)
-    usual: dict[str | None, str | None] = {}
-    totals: Counter[str | None] = Counter()
+
+    def __init__(self, hosts: Sequence[Host], origin: Origin) -> None:
+        counts = Counter(host.sig for host in hosts if host.sig and aliases(host.sig))
+        self._usual = _usual_spellings(counts, origin.name)
+        numbers: dict[str, list[int | None]] = defaultdict(list)
+        for host in hosts:
+            if host.sig in self._usual:
+                numbers[self._usual[host.sig]].append(host.number)
+        dominant = next(
+            (sig for sig in numbers if len(numbers[sig]) > _DOMINANT_SHARE * counts.total()), None
+        )
+        self.own = origin.name or (dominant if origin.key != IMPORTED else None)
+        if not self.own:
+            return
+        main = self.own if self.own in numbers else dominant
+        variants = {main} | {
+            sig
+            for sig, own in numbers.items()
+            if main
+            and len(own) <= _RARE_SHARE * len(numbers[main])
+            and None not in own
+            and set(own).isdisjoint(numbers[main])
+            and not clash(aliases(sig), aliases(main))
+        }
+        if main and main != self.own and clash(aliases(main), aliases(self.own)) and len(numbers[main]) == 1:
+            variants = set()  # one meeting of another SIG does not make the site that SIG's
+        self._usual = {name: self.own if sig in variants else sig for name, sig in self._usual.items()}
+
+    def usual(self, sig: str | None) -> str | None:
+        return self._usual.get(sig or "") or self.own or sig
+
+
+def _usual_spellings(counts: Counter[str], site_name: str | None) -> dict[str, str]:
+    named = sorted(counts, key=lambda name: (-counts[name], name))
+    commonest = {alias: name for name in reversed(named) for alias in aliases(name)}
+    owners = dict.fromkeys(aliases(site_name), site_name or "")
+    usual = {}
     # Names with two parts go first, to join the spellings that have only one of them.
     for name in sorted(named, key=lambda name: len(aliases(name)) < 2):
-        kin = [other for other in named if aliases(other) & aliases(name)]
-        owner = next((owners[alias] for alias in sorted(aliases(name)) if alias in owners), kin[0])
-        owners = dict.fromkeys(aliases(name), owner) | owners
-        usual[name] = owner
-        totals[owner] += counts[name]
-    dominant = next(
-        (name for name, count in totals.items() if count > _DOMINANT_SHARE * totals.total()), None
-    )
-    fallback = origin.name or (dominant if origin.key != IMPORTED else None)
-    return {name: usual.get(name) or fallback or name for name in counts}
+        parts = sorted(aliases(name))
+        fallback = min((commonest[alias] for alias in parts), key=lambda other: (-counts[other], other))
+        usual[name] = next((owners[alias] for alias in parts if alias in owners), fallback)
+        for alias in parts:
+            owners.setdefault(alias, usual[name])
+    return usual
+
+
+def settle_spelling(journal, origin):  # type: ignore[no-untyped-def]
+    from sigcrawl.store.meetings.deriving import derive_meetings
+
+    derive_meetings(journal, origin)

@@ -14,8 +14,8 @@ from sigcrawl.store.meetings.pairing import corrected, pair
 from sigcrawl.store.schema.meetings import talk, talk_author
 from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers, new_ids
 
-_TOLD = ("title", "authors", "speaker", "affiliations", "date", "start", "session")
-_COLUMNS = ("meeting_id", "position", "status", "url", "extracted_by", "abstract", "other_title", *_TOLD)
+_REPORTED = ("title", "authors", "speaker", "affiliations", "date", "start", "session")
+_COLUMNS = ("meeting_id", "position", "status", "url", "extracted_by", "abstract", "other_title", *_REPORTED)
 
 _TALKS = Sql(select(talk).where(among(talk.c.meeting_id, "ids")).order_by(talk.c.meeting_id, talk.c.position))
 _AUTHORS = Sql(
@@ -43,6 +43,9 @@ class TalkRows:
         # What this run added, it may complete from further pages without that being a change.
         self._fresh = {row["meeting_id"] for row in meetings if row["first_run"] == journal.run_id}
         self._unclaimed = self._load([row["meeting_id"] for row in meetings]) if meetings else {}
+        self._of_meeting = defaultdict(list)
+        for talk_id, each in self._unclaimed.items():
+            self._of_meeting[each.row["meeting_id"]].append(talk_id)
 
     def _load(self, meeting_ids: list[int]) -> dict[int, _Stored]:
         rows = _TALKS.dicts(self._connection, ids=integers(meeting_ids))
@@ -55,14 +58,13 @@ class TalkRows:
         }
 
     def write(self, meeting_id: int, merged: Merged, former_meeting_ids: set[int]) -> None:
-        old = [each for each in self._unclaimed.values() if each.row["meeting_id"] in former_meeting_ids]
+        former = (key for former_id in sorted(former_meeting_ids) for key in self._of_meeting[former_id])
+        old = [self._unclaimed[key] for key in former if key in self._unclaimed]
         entries = [each.entry for each in merged.talks]
         pairs = pair([Entry(each.talk) for each in old], entries, corrected) if old else {}
-        dates = merged.meeting.start_date, merged.meeting.end_date
-        only_day = dates[0] if dates[0] == dates[1] else None
         added = []
         for place, new in enumerate(merged.talks):
-            row = _row(new, meeting_id, place + 1, only_day)
+            row = _row(new, meeting_id, place + 1)
             if place in pairs:
                 self._update(old[pairs[place]], _Stored(row, new.entry.talk))
             else:
@@ -94,7 +96,7 @@ class TalkRows:
             self._journal.note_listing("talk", talk_id, is_listed=new.row["status"] == "listed")
         if old.row["meeting_id"] not in self._fresh:
             self._journal.note_changes(
-                "talk", talk_id, ((name, old.row[name], new.row[name]) for name in _TOLD)
+                "talk", talk_id, ((name, old.row[name], new.row[name]) for name in _REPORTED)
             )
 
     def remove_unclaimed(self) -> None:
@@ -105,12 +107,12 @@ class TalkRows:
             self._journal.to_index |= {old.row["meeting_id"] for old in self._unclaimed.values()}
 
 
-def _row(merged: MergedTalk, meeting_id: int, position: int, only_day: str | None) -> Row:
+def _row(merged: MergedTalk, meeting_id: int, position: int) -> Row:
     told = merged.entry.talk
     return {
         "meeting_id": meeting_id,
         "position": position,
-        "date": told.date or only_day,
+        "date": told.date,
         "start": told.start,
         "session": told.session,
         "title": told.title,

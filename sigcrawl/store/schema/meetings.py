@@ -17,19 +17,36 @@ account = Table(
     reference("source"),
     Column("meeting_id", Int, index=True),
     required("is_current", Int),  # 0 once the address has moved on to another meeting
-    *optional("series", "number", kind=Int),  # lets a search for kin skip the rest of a numbered series
     required("extracted_by"),
-    required("outline"),  # JSON: what tells one meeting from another
+    required("description"),  # JSON: what tells one meeting from another
     required("talks"),  # JSON
+    Column("revision", Int, nullable=False, server_default="0"),  # grows when the talks change
+    Column("changed_run", Int, nullable=False, server_default="0"),
     sqlite_autoincrement=True,
 )
 
-account_key = Table(
-    "account_key",  # finds the accounts that may describe the same meeting
+page_note = Table(
+    "page_note",  # what a page says beside its own meeting; most pages have none
+    metadata,
+    reference("page", primary_key=True),
+    required("looks_like_program", Int),  # and yet gave no talks
+    required("mentions"),  # a line of JSON for each other meeting that it lists or links to
+)
+
+site_meeting = Table(
+    "site_meeting",  # a meeting as one site's pages together tell of it
+    metadata,
+    Column("digest", Int, primary_key=True, autoincrement=False),
+    reference("site", index=True),
+    Column("meeting_id", Int, nullable=False, index=True),
+    required("content"),  # JSON
+)
+
+site_meeting_key = Table(
+    "site_meeting_key",  # finds the other sites that may tell of the same meeting
     metadata,
     Column("key", Int, primary_key=True),
-    Column("day", Int, primary_key=True),
-    Column("account_id", Int, primary_key=True),
+    Column("digest", Int, primary_key=True),
     sqlite_with_rowid=False,
 )
 
@@ -59,7 +76,6 @@ meeting_host = Table(
     Column("sig", Text),
     Column("number", Int),
     required("site_id", Int),
-    Column("stated_sig", Text),  # as the page spelled it; `sig` is the site's usual spelling
     Index("meeting_host_by_site", "site_id"),
     sqlite_with_rowid=False,
 )

@@ -20,6 +20,4 @@ SELECT t.talk_id, t.meeting_id, m.society, h.sig, h.number, m.venue, t.date, t.s
        m.start_date AS meeting_start, t.other_title
 FROM talk AS t
 JOIN meeting AS m ON m.meeting_id = t.meeting_id{_FIRST_HOST}""",
-        "talk_authors": """
-SELECT talk_id, position, name, affiliation, speaker FROM talk_author""",
     }

@@ -1,0 +1,134 @@
+"""Accounts and pages' notes in the database."""
+
+import json
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
+
+from sigcrawl.records.programs import Mention
+from sigcrawl.store.meetings.accounts import (
+    Account,
+    Description,
+    entries_as_json,
+    entries_from_json,
+    mention_as_json,
+    mention_from_json,
+)
+from sigcrawl.store.schema.meetings import account, page_note
+from sigcrawl.store.schema.pages import page, page_seen
+from sigcrawl.store.schema.runs import visit
+from sigcrawl.store.sql import Row, Sql, among, bound, integers, to_json
+
+_CONTENT = ("source_id", "is_current", "extracted_by", "description", "revision", "changed_run", "talks")
+
+
+def _selecting(condition: ColumnElement[bool]) -> Sql:
+    seen = page_seen.outerjoin(visit, visit.c.visit_id == page_seen.c.visit_id)
+    seen_run = select(visit.c.run_id).select_from(seen).where(page_seen.c.page_id == page.c.page_id)
+    columns = (account.c.account_id, page.c.url, account.c.meeting_id, *account.c[_CONTENT[:-1]])
+    return Sql(
+        select(*columns, func.coalesce(seen_run.scalar_subquery(), 0))
+        .select_from(account.join(page))
+        .where(condition)
+    )
+
+
+_by_id = account.c.account_id == bindparam("id")
+_OF_PAGE = _selecting(account.c.page_id == bindparam("page_id"))
+_OF_SITE = _selecting(page.c.site_id == bindparam("site_id"))
+_WITH_IDS = _selecting(among(account.c.account_id, "ids"))
+_TALKS = Sql(select(account.c.account_id, account.c.talks).where(among(account.c.account_id, "ids")))
+_INSERT = Sql(
+    insert(account).values(bound("page_id", "meeting_id", *_CONTENT)).returning(account.c.account_id)
+)
+_UPDATE = Sql(update(account).where(_by_id).values(bound(*_CONTENT)))
+_DELETE = Sql(delete(account).where(_by_id))
+_ASSIGN = Sql(update(account).where(among(account.c.account_id, "ids")).values(bound("meeting_id")))
+
+_MENTIONS = Sql(select(page_note.c.mentions).join(page).where(page.c.site_id == bindparam("site_id")))
+_TAKE_NOTE = Sql(
+    delete(page_note).where(page_note.c.page_id == bindparam("page_id")).returning(page_note.c.mentions)
+)
+_ADD_NOTE = Sql(insert(page_note).values(bound("page_id", "looks_like_program", "mentions")))
+
+
+def accounts_of_page(connection: Connection, page_id: int) -> list[Account]:
+    """The latest first, with their talks."""
+    accounts = _load(_OF_PAGE.rows(connection, page_id=page_id))
+    load_entries(connection, accounts)
+    return sorted(accounts, key=lambda each: (not each.is_current, -each.account_id))
+
+
+def accounts_of_site(connection: Connection, site_id: int) -> list[Account]:
+    return _load(_OF_SITE.rows(connection, site_id=site_id))
+
+
+def accounts_with_ids(connection: Connection, ids: Collection[int]) -> list[Account]:
+    return _load(_WITH_IDS.rows(connection, ids=integers(ids))) if ids else []
+
+
+def _load(rows: list[Any]) -> list[Account]:
+    return [
+        Account(key, url, source, meeting, bool(current), by, Description.from_json(json.loads(said)), *runs)
+        for key, url, meeting, source, current, by, said, *runs in rows
+    ]
+
+
+def load_entries(connection: Connection, accounts: Iterable[Account]) -> None:
+    wanted = {}
+    for each in accounts:
+        if not each.description.titles:
+            each.entries = ()
+        elif each.entries is None:
+            wanted[each.account_id] = each
+    for account_id, talks in _TALKS.rows(connection, ids=integers(wanted)) if wanted else ():
+        wanted[account_id].entries = entries_from_json(talks)
+
+
+def add_account(connection: Connection, page_id: int, new: Account) -> None:
+    new.account_id = _INSERT.value(connection, page_id=page_id, meeting_id=new.meeting_id, **_content(new))
+
+
+def update_account(connection: Connection, revised: Account) -> None:
+    _UPDATE.run(connection, id=revised.account_id, **_content(revised))
+
+
+def remove_account(connection: Connection, old: Account) -> None:
+    _DELETE.run(connection, id=old.account_id)
+
+
+def assign(connection: Connection, accounts: Iterable[Account], meeting_id: int | None) -> None:
+    if moved := [each.account_id for each in accounts if each.meeting_id != meeting_id]:
+        _ASSIGN.run(connection, ids=integers(moved), meeting_id=meeting_id)
+
+
+def _content(of: Account) -> Row:
+    assert of.entries is not None
+    return {
+        "source_id": of.source_id,
+        "is_current": int(of.is_current),
+        "extracted_by": of.extracted_by,
+        "description": to_json(of.description.as_json()),
+        "revision": of.revision,
+        "changed_run": of.changed_run,
+        "talks": entries_as_json(of.entries),
+    }
+
+
+def mentions_of_site(connection: Connection, site_id: int) -> list[Mention]:
+    """Each once, though a menu repeats it on every page."""
+    notes = {note for (note,) in _MENTIONS.rows(connection, site_id=site_id) if note}
+    return [mention_from_json(line) for line in sorted({line for note in notes for line in note.split("\n")})]
+
+
+def take_mentions(connection: Connection, page_id: int) -> list[Mention]:
+    """Remove a page's note, and return the mentions that it held."""
+    note = _TAKE_NOTE.value(connection, page_id=page_id)
+    return list(map(mention_from_json, note.split("\n"))) if note else []
+
+
+def add_note(connection: Connection, page_id: int, mentions: Iterable[Mention], is_unread: bool) -> None:
+    lines = "\n".join(map(mention_as_json, mentions))
+    if lines or is_unread:
+        _ADD_NOTE.run(connection, page_id=page_id, looks_like_program=int(is_unread), mentions=lines)

@@ -1,0 +1,177 @@
+"""Each fact of a meeting, from the statement with the most authority for it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date
+from typing import TypeVar
+
+from sigcrawl.records import Host, Meeting
+from sigcrawl.records.programs import Basis, Status, YearlessDay
+from sigcrawl.store.meetings.accounts import Account, Description, days_in_year
+from sigcrawl.store.meetings.comparing import FULL_PROGRAM, NEIGHBOURING_DAYS, days_apart, share_titles
+from sigcrawl.store.meetings.names import aliases, are_alike, clash
+from sigcrawl.store.meetings.statements import Statement
+
+T = TypeVar("T")
+
+NEAR_NUMBERS = 3  # a number that is off by no more than this is a slip, and not another SIG's count
+_MOST_COPIES = 20
+
+
+def first_stated(values: Iterable[T | None]) -> T | None:
+    return next((value for value in values if value is not None), None)
+
+
+def outdated_accounts(statements: Sequence[Statement]) -> set[Account]:
+    """Programs whose page has moved on or not been seen, since another page with their talks last changed."""
+    programs = [each.account for each in statements if each.account and each.description.titles]
+    latest = sorted((each for each in programs if each.is_current), key=lambda each: -each.changed_run)
+    return {
+        old
+        for old in programs
+        for live in latest[:_MOST_COPIES]
+        if (not old.is_current or old.seen_run < live.changed_run)
+        and 2 * len(live.description.titles) > len(old.description.titles)
+        and share_titles(old.description, live.description)
+    }
+
+
+def choose_facts(statements: Sequence[Statement]) -> Meeting:
+    """`statements` come fullest first. The year of the dates may be left in doubt."""
+    dated = _choose_dates(statements)
+    # A page that has other dates is out of date, or is about a banquet.
+    apart = {each: days_apart(each.description, dated) or 0 for each in statements}
+    named = sorted(statements, key=_name_rank, reverse=True)
+    where = max(
+        (each for each in statements if each.meeting.venue),
+        key=lambda each: (
+            each.meeting.venue_basis > Basis.VAGUE,
+            not apart[each],
+            each.rank(each.meeting.venue_basis),
+        ),
+        default=None,
+    )
+    return replace(
+        dated.meeting,
+        society=first_stated(each.meeting.society for each in named if each.account),
+        hosts=_choose_hosts(named),
+        title=first_stated(each.meeting.title for each in named),
+        year=first_stated(each.meeting.year for each in named),
+        edition=first_stated(each.meeting.edition for each in named),
+        venue=where.meeting.venue if where else None,
+        status=_choose_status([each for each in statements if not apart[each]], dated),
+    )
+
+
+def _name_rank(statement: Statement) -> tuple[object, ...]:
+    """A heading that numbers or names the meeting goes before one that only says "Program"."""
+    meeting = statement.meeting
+    is_own_heading = meeting.name_basis >= Basis.HEADING
+    is_specific = bool(statement.description.numbers or meeting.edition or meeting.hosts)
+    is_numbered = is_own_heading and bool(statement.description.numbers)
+    return is_specific, is_numbered, statement.rank(min(meeting.name_basis, Basis.HEADING))
+
+
+def _choose_dates(statements: Sequence[Statement]) -> Description:
+    """The best statement that agrees with the program, widened to the days on which there are talks."""
+    dated = [each for each in statements if each.description.yearless]
+    if not dated:
+        return Description(Meeting())
+    lead = dated[0].description
+    is_program = len(lead.titles) >= FULL_PROGRAM and lead.meeting.dates_basis > Basis.PROSE
+    best = max(
+        (
+            each
+            for each in dated
+            if not is_program
+            or each.meeting.dates_basis == Basis.CHANGED
+            or not days_apart(each.description, lead)
+        ),
+        key=lambda each: each.rank(each.meeting.dates_basis),
+    ).description
+    near = [
+        each.description for each in dated if (days_apart(each.description, best) or 0) < NEIGHBOURING_DAYS
+    ]
+    programs = [each for each in near if each.titles and (each is lead or each.titles - lead.titles)]
+    if best.meeting.dates_basis == Basis.CHANGED:
+        programs = []
+    span = _span([best, *(each for each in programs if each.meeting.dates_basis > Basis.PROSE)])
+    source = max([best, *near], key=lambda each: (each.has_certain_dates, bool(each.days)))
+    meeting = Meeting(yearless=() if source.has_certain_dates else span, dates_basis=best.meeting.dates_basis)
+    if source.days:
+        first = date.fromordinal(source.days[0])
+        meeting = with_dates(
+            meeting, days_in_year(span, first.year + round((first.month - span[0].month) / 12))
+        )
+    return Description(meeting)
+
+
+def _span(parts: Sequence[Description]) -> tuple[YearlessDay, YearlessDay]:
+    """The first and last of days that lie close together, perhaps around New Year."""
+    days = [day for part in parts for day in part.yearless]
+    month = days[0].month
+    days.sort(key=lambda day: ((day.month - month + 6) % 12, day.day))
+    return days[0], days[-1]
+
+
+def with_dates(meeting: Meeting, days: range) -> Meeting:
+    start, end = (date.fromordinal(days[at]).isoformat() if days else None for at in (0, -1))
+    return replace(meeting, start_date=start, end_date=end)
+
+
+def _choose_status(statements: Sequence[Statement], dated: Description) -> Status:
+    """A notice of postponement with no date may be older than the dates that another page has."""
+    said = {each.meeting.status for each in statements}
+    if "cancelled" in said:
+        return "cancelled"
+    is_postponed = any(
+        each.meeting.status == "postponed"
+        and (each.description.yearless or each is statements[0] or dated.meeting.dates_basis != Basis.CHANGED)
+        for each in statements
+    )
+    return "postponed" if is_postponed else "scheduled"
+
+
+def _choose_hosts(named: Sequence[Statement]) -> tuple[Host, ...]:
+    """Lesser statements fill gaps, and add a SIG only with a number that is plainly of another count."""
+    hosts = list(named[0].meeting.hosts)
+    for said, basis in dict.fromkeys((each.meeting.hosts, each.meeting.name_basis) for each in named[1:]):
+        numbers = [host.number for host in hosts if host.number is not None]
+        if basis <= Basis.PROSE and numbers:
+            continue
+        for host, at in zip(said, match_hosts(hosts, said, on_one_site=True), strict=True):
+            if at is not None:
+                hosts[at] = completed(hosts[at], host)
+            elif host.number is not None and (
+                len(said) > 1 or all(abs(host.number - number) > NEAR_NUMBERS for number in numbers)
+            ):
+                hosts.append(host)
+    return tuple(hosts)
+
+
+def completed(host: Host, other: Host) -> Host:
+    return Host(host.sig or other.sig, first_stated((host.number, other.number)))
+
+
+def match_hosts(ours: Sequence[Host], theirs: Sequence[Host], on_one_site: bool) -> list[int | None]:
+    """For each of theirs, the place of the same SIG among ours."""
+    free = list(range(len(ours)))
+    places: list[int | None] = []
+    for host in theirs:
+        score, at = max(((_sameness(ours[at], host, on_one_site), -at) for at in free), default=(0, 0))
+        places.append(-at if score else None)
+        if score:
+            free.remove(-at)
+    return places
+
+
+def _sameness(one: Host, other: Host, on_one_site: bool) -> int:
+    """0 for two SIGs; higher where the evidence for one is better."""
+    ours, theirs = aliases(one.sig), aliases(other.sig)
+    if ours & theirs:
+        return 4
+    if one.number is not None and other.number is not None:
+        return 3 if one.number == other.number else 0
+    if are_alike(ours, theirs):
+        return 2
+    return int(not (ours and theirs) or (on_one_site and not clash(ours, theirs)))

@@ -1,0 +1,76 @@
+"""A folder that belongs to one meeting lends it the pages that do not say which meeting they are of."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from sigcrawl.store.meetings.accounts import Description
+from sigcrawl.store.meetings.comparing import FULL_PROGRAM, contradict_on_a_site, days_apart
+from sigcrawl.store.meetings.grouping import Group
+from sigcrawl.store.meetings.names import clash
+
+_DIGITS = re.compile(r"\d{1,4}")
+
+
+def join_by_folder(groups: list[Group]) -> list[Group]:
+    held: dict[str, dict[Group, None]] = defaultdict(dict)
+    fronts: dict[str, Group] = {}
+    for group in groups:
+        for address in sorted(group.addresses):
+            for folder in _folders(address):
+                held[folder][group] = None
+        if _is_identified(group.description):
+            for statement in group.statements:
+                for address in statement.addresses if statement.is_front_page else ():
+                    fronts.setdefault(address, group)
+    for folder in sorted(held, key=lambda folder: (-len(folder), folder)):
+        members = [group for group in held[folder] if not group.is_absorbed]
+        if len(members) < 2:
+            continue
+        named = [group for group in members if _is_named_for(folder, group.description)]
+        linked = [group for group in named if any(not each.account for each in group.statements)]
+        owner = fronts.get(folder) or (linked[0] if len(linked) == 1 else None)
+        if owner and not owner.is_absorbed:
+            _lend(owner, [group for group in members if group is not owner], owner in named)
+    return [group for group in groups if not group.is_absorbed]
+
+
+def _folders(address: str) -> Iterator[str]:
+    """The address itself may be a folder's."""
+    while address:
+        yield address
+        address = address.rpartition("/")[0]
+
+
+def _is_identified(description: Description) -> bool:
+    return bool(description.numbers or description.days or description.meeting.edition)
+
+
+def _is_named_for(folder: str, description: Description) -> bool:
+    """As 2019/, abc19/ and 41/ are."""
+    meeting = description.meeting
+    year = meeting.year or int((meeting.start_date or "0")[:4])
+    own = {*description.numbers, *((year, year % 100) if year else ())}
+    return "/" in folder and not own.isdisjoint(map(int, _DIGITS.findall(folder.rpartition("/")[2])))
+
+
+def _lend(owner: Group, others: list[Group], is_named: bool) -> None:
+    """In a folder that other meetings use too, only a page with the owner's days is the owner's."""
+    fitting = [group for group in others if not contradict_on_a_site(owner.description, group.description)]
+    rivals = set(others) - set(fitting)
+    is_shared = any(each.description.numbers or _is_program(each) for each in rivals if each.has_page)
+    if not is_named:  # several programs with no date may as well be several meetings
+        undated = [each for each in (owner, *fitting) if _is_program(each) and not each.description.yearless]
+        is_shared |= len(undated) > 1
+    for group in fitting:
+        ours, theirs = owner.description, group.description
+        apart = days_apart(ours, theirs)
+        is_another = _is_program(owner) and _is_program(group) and (theirs.numbers or theirs.names)
+        if is_another or clash(ours.names, theirs.names) or contradict_on_a_site(ours, theirs):
+            continue
+        if apart == 0 or (not is_shared and (apart or 0) <= 1):
+            owner.absorb(group)
+
+
+def _is_program(group: Group) -> bool:
+    return len(group.description.titles) >= FULL_PROGRAM

@@ -1,0 +1,119 @@
+"""A site's meetings, as all its pages together tell of them."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from sigcrawl.records import Host, Meeting
+from sigcrawl.records.programs import Mention
+from sigcrawl.store.hashes import hash_text
+from sigcrawl.store.meetings.accounts import Account, Description, Origin
+from sigcrawl.store.meetings.facts import choose_facts, outdated_accounts
+from sigcrawl.store.meetings.folders import join_by_folder
+from sigcrawl.store.meetings.grouping import group
+from sigcrawl.store.meetings.series import with_numbers, with_years
+from sigcrawl.store.meetings.spelling import Spellings
+from sigcrawl.store.meetings.statements import Statement, address, statements_of
+from sigcrawl.store.reports import IMPORTED
+from sigcrawl.store.sql import to_json
+
+
+@dataclass(frozen=True, eq=False)
+class SiteMeeting:
+    """One site's view of a meeting. A joint meeting may have one from each of its SIGs' sites."""
+
+    site_id: int
+    site_key: str
+    description: Description  # with the SIGs' usual spellings, the site's own first
+    url: str
+    revisions: dict[int, int]  # by account, fullest first
+    outdated: frozenset[int]  # the accounts that a live page overrules
+
+    @cached_property
+    def json(self) -> str:
+        parts = (self.site_key, self.description.as_json(), self.url, [*self.revisions.items()])
+        return to_json([*parts, sorted(self.outdated)])
+
+    @cached_property
+    def digest(self) -> int:
+        """Changes whenever the meeting's rows may have to."""
+        return hash_text(self.json)
+
+    @classmethod
+    def from_json(cls, site_id: int, text: str) -> Self:
+        key, said, url, revisions, outdated = json.loads(text)
+        return cls(site_id, key, Description.from_json(said), url, dict(revisions), frozenset(outdated))
+
+
+@dataclass(slots=True)
+class _Draft:
+    accounts: list[Account]  # the live ones first, and of those the fullest
+    outdated: set[Account]
+    meeting: Meeting
+
+
+def site_meetings(
+    origin: Origin, accounts: Sequence[Account], mentions: Sequence[Mention]
+) -> list[SiteMeeting]:
+    """Those that have talks, or were announced. The others only help to place them."""
+    groups = group(statements_of(accounts, mentions))
+    if origin.key != IMPORTED:
+        groups = join_by_folder(groups)
+    drafts = [_draft(each.statements) for each in groups]
+    held = [draft for draft in drafts if any(each.description.titles for each in draft.accounts)]
+    spellings = Spellings([host for draft in held or drafts for host in draft.meeting.hosts], origin)
+    meetings = with_numbers([_with_usual_names(draft.meeting, spellings, origin) for draft in drafts])
+    addresses = [address(draft.accounts[0].url) if draft.accounts else "" for draft in drafts]
+    return [
+        _site_meeting(origin, draft, meeting)
+        for draft, meeting in zip(drafts, with_years(meetings, addresses), strict=True)
+        if any(_makes_a_meeting(account, meeting, spellings.own) for account in draft.accounts)
+    ]
+
+
+def _draft(statements: list[Statement]) -> _Draft:
+    statements = sorted(statements, key=lambda each: each.place)
+    outdated = outdated_accounts(statements)
+    live = [each for each in statements if each.account not in outdated]
+    meeting = choose_facts(live)
+    if outdated:  # they may still fill gaps
+        former = choose_facts(statements)
+        meeting = replace(meeting, venue=meeting.venue or former.venue, hosts=meeting.hosts or former.hosts)
+        if not (meeting.start_date or meeting.yearless):
+            meeting = replace(
+                meeting, start_date=former.start_date, end_date=former.end_date, yearless=former.yearless
+            )
+    accounts = sorted((each.account for each in statements if each.account), key=outdated.__contains__)
+    return _Draft(accounts, outdated, meeting)
+
+
+def _with_usual_names(meeting: Meeting, spellings: Spellings, origin: Origin) -> Meeting:
+    hosts: dict[str | None, Host] = {}
+    for host in meeting.hosts or (Host(None, None),):
+        sig = spellings.usual(host.sig)
+        if sig not in hosts or hosts[sig].number is None:
+            hosts[sig] = Host(sig, host.number)
+    own_first = sorted(hosts.values(), key=lambda host: host.sig != spellings.own)
+    return replace(meeting, society=meeting.society or origin.society, hosts=tuple(own_first))
+
+
+def _makes_a_meeting(account: Account, meeting: Meeting, own_sig: str | None) -> bool:
+    """A list of meetings to come may have other societies' in it."""
+    if not account.is_mention:
+        return bool(account.description.titles) or account.description.announced
+    return account.description.announced and meeting.hosts[0].sig in (None, own_sig)
+
+
+def _site_meeting(origin: Origin, draft: _Draft, meeting: Meeting) -> SiteMeeting:
+    titles = frozenset().union(*(account.description.titles for account in draft.accounts))
+    year = int(meeting.start_date[:4]) if meeting.start_date else meeting.year
+    return SiteMeeting(
+        origin.site_id,
+        origin.key,
+        Description(replace(meeting, year=year, yearless=()), titles),
+        draft.accounts[0].url,
+        {account.account_id: account.revision for account in draft.accounts},
+        frozenset(account.account_id for account in draft.outdated),
+    )
