@@ -21,6 +21,7 @@ class PageFacts:
     # A shop's page
     products: list[str] = field(default_factory=list)  # a hash of each one's name and price
     product_urls: list[str] = field(default_factory=list)  # a hash of each one's address
+    product_family: str = ""  # what their addresses have in common
     rows: int = 0  # products that it links to, those with no price included
     total: int | None = None  # of the whole listing, as the page states it
     headings: list[str] = field(default_factory=list)

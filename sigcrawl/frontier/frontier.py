@@ -18,14 +18,14 @@ from sigcrawl.frontier.scope import Scope
 from sigcrawl.frontier.targets import Rank, Stage, Target
 from sigcrawl.page import Page
 from sigcrawl.records import Reading
-from sigcrawl.store.reports import ListingRead, Problem
+from sigcrawl.store.reports import KnownPage, ListingRead, Problem
 
 _MOST_SITEMAPS = 50
 _SAME_FOLDER_OVER_AND_OVER = re.compile(r"((?:/[^/?]{1,80}){1,3})\1\1\1(?:/|$)")
 
 
 class Frontier(ABC):
-    def __init__(self, site: Site, held_records: Callable[[str], bool]) -> None:
+    def __init__(self, site: Site, known: Callable[[str], KnownPage | None]) -> None:
         self.site = site
         self.queue = TargetQueue(site.max_pages)
         self.parameters = Parameters()
@@ -33,14 +33,14 @@ class Frontier(ABC):
         self.notes: list[Problem] = []
         self.skipped: list[Target] = []  # since others like them led to nothing new
         self.elsewhere: str | None = None  # a promising link that leaves the site
-        self._held_records = held_records
+        self._known = known
         self._scope = Scope(site)
         self._queued: dict[str, tuple[int, int]] = {}  # page key: the soonest that it was queued for
         self._taken: set[str] = set()
         self._owners: dict[str, str] = {}  # stored address: the key of the page that has it
         self._sitemaps = 0
         for url in site.start:
-            self._add(Target(url, self._stored_url(url), Rank.START))
+            self._add(Target(url, lasting_url(url), Rank.START))
 
     @abstractmethod
     def facts_of(self, target: Target, page: Page, reading: Reading, before: PageFacts) -> PageFacts:
@@ -51,12 +51,8 @@ class Frontier(ABC):
         """Learn from a page, and queue its links."""
 
     @abstractmethod
-    def missed(self, target: Target, cause: Cause | None) -> None:
-        """A target gave no page. With no cause, that is because its page is read under another address."""
-
-    @abstractmethod
-    def matters(self, target: Target) -> bool:
-        """Whether the user must hear that this page was refused or broken."""
+    def missed(self, target: Target, cause: Cause) -> None:
+        """A target gave no page."""
 
     @abstractmethod
     def _is_worth_fetching(self, target: Target) -> bool:
@@ -65,6 +61,13 @@ class Frontier(ABC):
     @abstractmethod
     def _rank_of_address(self, url: str) -> int | None:
         """None for one that is never fetched."""
+
+    def matters(self, target: Target) -> bool:
+        """Whether the user must hear that this page was refused or broken."""
+        return True
+
+    def leads_to_known_page(self, target: Target, url: str) -> None:  # noqa: B027
+        """The target's page is read under another address."""
 
     def doubt(self, target: Target) -> None:  # noqa: B027
         """The page may not have given all its records."""
@@ -81,13 +84,13 @@ class Frontier(ABC):
 
     def take(self) -> Iterator[Target]:
         """The targets to fetch now. Hand each back to `queue.done`."""
-        yield from self.queue.take(self._accepts)
+        yield from self._take()
         if self.queue.is_idle:
             # Pages that came later may have spoken for those that were skipped.
             skipped, self.skipped = self.skipped, []
             for target in skipped:
                 (self.queue.add if self._is_worth_fetching(target) else self.skipped.append)(target)
-            yield from self.queue.take(self._accepts)
+            yield from self._take()
 
     def finish(self) -> list[Target]:
         """Empties the queue, and returns the targets that a limit kept from being fetched."""
@@ -111,7 +114,7 @@ class Frontier(ABC):
         if not stored_url and page_key(url) in self._taken:
             return False
         self._taken.add(page_key(url))
-        onward = replace(target, url=url, stored_url=stored_url or self._stored_url(url))
+        onward = replace(target, url=url, stored_url=stored_url or self._claim(lasting_url(url), url))
         self.queue.add(replace(onward, redirected_from=target.trail))
         return True
 
@@ -125,11 +128,11 @@ class Frontier(ABC):
         if page_key(url) in self._queued or not self._scope.is_at_home(url) or self._scope.denies(url):
             return
         if may_be_a_page(url, self.site.kind) and (rank := self._rank_of_address(url)) is not None:
-            self._add(Target(url, self._stored_url(url), rank, Stage.EXTRA))
+            self._add(Target(url, lasting_url(url), rank, Stage.EXTRA))
 
-    def _start_at(self, target: Target, facts: PageFacts) -> None:
+    def _start_at(self, target: Target, has_records: bool) -> None:
         for step in target.trail if target.rank == Rank.START else ():
-            self._scope.start_at(step.stored_url, facts.has_records or self._held_records(target.stored_url))
+            self._scope.start_at(step.stored_url, has_records or self._held_records(target))
 
     def _targets_on(self, page: Target, facts: PageFacts) -> Iterator[Target]:
         """The page's links that are within bounds, and that it ranks higher than any page has."""
@@ -149,13 +152,27 @@ class Frontier(ABC):
                 found.append(Problem(Cause.LIMIT, page.stored_url, message))
                 continue
             # A session id is the same in all of a page's links, so one that varies there may choose the page.
-            stored_url = url if spellings[lasting_url(url)] > 1 else self._stored_url(url)
+            stored_url = url if spellings[lasting_url(url)] > 1 else lasting_url(url)
             yield Target(url, stored_url, rank, found_on=page.linked_url, steps_from_home=steps)
 
-    def _stored_url(self, url: str) -> str:
-        """The address with no session id, unless another page has that tonight."""
-        lasting, key = lasting_url(url), page_key(url)
-        return lasting if self._owners.setdefault(lasting, key) == key else url
+    def _take(self) -> Iterator[Target]:
+        for target in self.queue.take(self._accepts):
+            stored_url = (
+                target.stored_url if target.redirected_from else self._claim(target.stored_url, target.url)
+            )
+            yield target if stored_url == target.stored_url else replace(target, stored_url=stored_url)
+
+    def _claim(self, stored_url: str, url: str) -> str:
+        """A page is stored with no session id in its address, unless another page has that address tonight."""
+        return stored_url if self._owners.setdefault(stored_url, page_key(url)) == page_key(url) else url
+
+    def _held_records(self, target: Target) -> bool:
+        known = self._known(target.stored_url)
+        return bool(known and known.records)
+
+    def _is_missed(self, target: Target) -> bool:
+        """Whether its stored copy has records that no other page gives. If so, it is fetched."""
+        return self._held_records(target)
 
     def _add(self, target: Target) -> bool:
         key, urgency = page_key(target.url), (target.rank, -target.stage)
@@ -170,10 +187,10 @@ class Frontier(ABC):
         if key in self._taken or (target.is_sitemap and not self._scope.homes):
             return False
         if target.rank < Rank.START and not target.is_sitemap:
-            if target.rank < Rank.NEXT and self.parameters.is_known_copy(target.url):
-                if not self._held_records(target.stored_url):
-                    return False
-            elif not self._is_worth_fetching(target) and not self._held_records(target.stored_url):
+            is_copy = target.rank < Rank.NEXT and self.parameters.is_known_copy(target.url)
+            if is_copy and not self._known(target.url):
+                return False
+            if not self._is_worth_fetching(target) and not self._is_missed(target):
                 self.skipped.append(target)
                 return False
         self._taken.add(key)

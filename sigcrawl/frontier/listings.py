@@ -35,7 +35,7 @@ class _OddPage:
 @dataclass(slots=True)
 class ListingProgress:
     first_url: str
-    page_urls: list[str] = field(default_factory=list)
+    page_urls: set[str] = field(default_factory=set)
     state: Literal["whole", "not_found", "cut"] = "cut"  # until it has ended
     problems: list[Problem] = field(default_factory=list)
     is_needed: bool = False  # it is a main listing, or it has shown products that no other did
@@ -48,22 +48,23 @@ class ListingProgress:
     _unpriced_pages: int = 0  # in a row
     _has_failed: bool = False
 
-    def add_page(self, url: str, facts: PageFacts, new_links: int) -> bool:
-        """Whether to go on to its next page. `new_links` counts the page's links that no other page had."""
+    def add_page(self, url: str, facts: PageFacts, unpriced: int) -> bool:
+        """Whether to go on to its next page. `unpriced` counts its new links that may be to products."""
         if not self._first:
             self._first = facts
             self._add_ordinary(facts)
-        elif odd := self._as_odd(url, facts, new_links):
+        elif odd := self._as_odd(url, facts, unpriced):
             self._odd.append(odd)
         else:
-            self._report([each.problem for each in self._odd] if self.products else [])
+            self.report(*(each.problem for each in self._odd if self.products))
             self._add_ordinary(facts)
         self._digests.add(facts.digest)
         if not facts.next_url:
             self._judge_last_page(url, facts)
         elif self._unpriced_pages >= _MOST_UNPRICED_PAGES:
-            message = f"was left after {_MOST_UNPRICED_PAGES} pages in a row with no price"
-            self._report([Problem(Cause.LIMIT, self.first_url, message)] if self.products else [])
+            if self.products:
+                message = f"was left after {_MOST_UNPRICED_PAGES} pages in a row with no price"
+                self.report(Problem(Cause.LIMIT, self.first_url, message))
         elif (
             len(self._odd) >= _ODD_PAGES_THAT_END or sum(o.is_repeat for o in self._odd) >= _REPEATS_THAT_END
         ):
@@ -81,17 +82,28 @@ class ListingProgress:
             hint = f"; to press its “load more”, {NEEDS_BROWSER}" if last.needs_browser else ""
             if totals and self._rows < min(totals):
                 message = f"says that it has {min(totals):,} products, and {self._rows:,} were found{hint}"
-                self._report([Problem(Cause.CUT_SHORT, self.first_url, message)])
+                self.report(Problem(Cause.CUT_SHORT, self.first_url, message))
             elif not totals and last.has_records and hint:
-                self._report([Problem(Cause.CUT_SHORT, self.first_url, f"has more products{hint}")])
+                self.report(Problem(Cause.CUT_SHORT, self.first_url, f"has more products{hint}"))
         self.state = "cut" if self._has_failed else "whole"
 
     def fail(self, is_dead: bool = False) -> None:
         self.state = "not_found" if is_dead and not self._has_failed else "cut"
         self._has_failed = True
 
+    def report(self, *problems: Problem) -> None:
+        for problem in problems:
+            self.problems.append(problem)
+            self.fail()
+
+    def excuse_shortfall(self, found: int) -> None:
+        """For a front page, which counts the whole shop and shows a few: `found` is what the shop gave."""
+        is_only_short = self.problems and all(problem.cause == Cause.CUT_SHORT for problem in self.problems)
+        if is_only_short and self._first and found >= (self._first.total or 0):
+            self.problems, self.state = [], "whole"
+
     def as_read(self) -> ListingRead:
-        return ListingRead(self.first_url, tuple(dict.fromkeys(self.page_urls)), self.state)
+        return ListingRead(self.first_url, sorted(self.page_urls), self.state)
 
     def _add_ordinary(self, facts: PageFacts) -> None:
         self.products.update(facts.products)
@@ -100,37 +112,34 @@ class ListingProgress:
         self._unpriced_pages = 0 if facts.has_records else self._unpriced_pages + 1
         self._odd = []
 
-    def _as_odd(self, url: str, facts: PageFacts, new_links: int) -> _OddPage | None:
+    def _as_odd(self, url: str, facts: PageFacts, unpriced: int) -> _OddPage | None:
         assert self._first
         is_other_page = not facts.is_in_pager and are_other_headings(facts.headings, self._first.headings)
         if facts.has_records:
             adds_some = not self.products.issuperset(facts.products)
         else:  # sold out, perhaps, in words that the miner does not know
-            adds_some = new_links >= _LINKS_OF_UNPRICED_PRODUCTS
+            adds_some = unpriced >= _LINKS_OF_UNPRICED_PRODUCTS
         if adds_some and not is_other_page:
-            self._rows += 0 if facts.has_records else new_links
+            self._rows += 0 if facts.has_records else unpriced
             return None
         return _OddPage(url, facts, is_other_page, facts.has_records and facts.digest in self._digests)
 
     def _judge_last_page(self, url: str, facts: PageFacts) -> None:
         if facts.replaces_listing:
-            self._report([_OddPage(url, facts, is_other_page=True, is_repeat=False).problem])
+            self.report(_OddPage(url, facts, is_other_page=True, is_repeat=False).problem)
         if not self._odd or not self.products or self._has_its_total:
             return
         # Products that were added during the crawl push the end of one page onto the next.
         is_overlap = facts.has_records and self._last_products[-len(facts.products) :] == facts.products
         if not (facts.says_empty or (is_overlap and not self._odd[-1].is_other_page)):
-            self._report([self._odd[-1].problem])
+            self.report(self._odd[-1].problem)
 
     def _judge_endless_pager(self) -> None:
         first = self._odd[0]
-        if first.is_other_page and self.products and not (first.facts.has_records or first.facts.says_empty):
-            self._report([] if self._has_its_total else [first.problem])
+        is_blank = not (first.facts.has_records or first.facts.says_empty)
+        if is_blank and first.is_other_page and self.products and not self._has_its_total:
+            self.report(first.problem)
 
     @property
     def _has_its_total(self) -> bool:
         return bool(self._first and self._first.total and len(self.products) >= self._first.total)
-
-    def _report(self, problems: list[Problem]) -> None:
-        self.problems += problems
-        self._has_failed |= bool(problems)

@@ -6,6 +6,7 @@ from unicodedata import normalize
 
 from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.facts import PageFacts, short_hash
+from sigcrawl.frontier.families import family, path_of
 from sigcrawl.frontier.links import page_links
 from sigcrawl.frontier.parameters import page_key
 from sigcrawl.frontier.targets import Rank, Target
@@ -36,8 +37,9 @@ def shop_facts(target: Target, page: Page, listing: Listing, site: Site, before:
         has_records=bool(products),
         products=_hashes(products),
         product_urls=sorted(map(url_hash, urls)),
+        product_family=family(min(urls)) if urls else "",
         headings=_headings(page, {product.name for product in products}),
-        is_product=listing.is_product,
+        is_product=listing.is_product or (before.is_product and not products),
     )
     facts.digest = short_hash(facts.products or page.root.text)
     is_last = not facts.next_url
@@ -46,7 +48,7 @@ def shop_facts(target: Target, page: Page, listing: Listing, site: Site, before:
     if not products:
         facts.needs_browser = is_drawn_by_scripts(page)
         facts.says_empty = bool(empty_notices(TextNodes(page.root)))
-        facts.is_bare = _is_bare(page)
+        facts.is_bare = _is_bare(page, facts.headings)
     elif not listing.is_product:
         facts.rows = max(len(products), _linked_rows(page, urls))
         facts.total = stated_total(page) if is_last or not is_later else None
@@ -92,9 +94,12 @@ def _headings(page: Page, names: set[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, letters)))[:_MOST_HEADINGS]
 
 
-def _is_bare(page: Page) -> bool:
-    """An empty category still has the shop's menu, or at least a list with nothing in it."""
+def _is_bare(page: Page, headings: list[str]) -> bool:
+    """An empty category still has the shop's menu, its own name, or a list with nothing in it."""
     if len(page.links) >= _BARE_LINKS or len("".join(page.root.text.split())) >= _BARE_TEXT:
+        return False
+    name = _NOT_LETTERS.sub("", path_of(page.url or "").rpartition("/")[2].partition(".")[0]).lower()
+    if name and any(name in heading for heading in headings):
         return False
     return all(each.text.strip() for each in page.root.select("ul, ol, table"))
 

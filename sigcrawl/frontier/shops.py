@@ -1,6 +1,5 @@
 """A shop's pages: its main listings are read whole, and the others for as long as they add products."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -9,44 +8,63 @@ from sigcrawl.crawling.addresses import lasting_url
 from sigcrawl.crawling.problems import Cause
 from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.facts import PageFacts
+from sigcrawl.frontier.families import is_beneath, path_of
 from sigcrawl.frontier.frontier import Frontier
 from sigcrawl.frontier.listings import NEEDS_BROWSER, ListingProgress
-from sigcrawl.frontier.parameters import page_key
 from sigcrawl.frontier.scope import is_shop_front
-from sigcrawl.frontier.shop_facts import shop_facts, url_hash
+from sigcrawl.frontier.shop_facts import shop_facts
 from sigcrawl.frontier.targets import Rank, Stage, Target
+from sigcrawl.frontier.yields import Yields
 from sigcrawl.offers.actions import is_off_limits
-from sigcrawl.offers.links import rank_of_address
+from sigcrawl.offers.links import is_product_address, rank_of_address
 from sigcrawl.page import Page
 from sigcrawl.records import Listing, Reading
-from sigcrawl.store.reports import ListingRead, Problem
-
-# How many extra links of one family in a row may add nothing before the rest are left.
-_PATIENCE = {Rank.UNLIKELY: 4, Rank.UNKNOWN: 10, Rank.LIKELY: 25}
-# How many extra pages may be fetched in vain: at least, and for each page that added products.
-_ALLOWANCE = {Stage.EXTRA: (10, 1.7), Stage.SPARE: (6, 1.0)}
+from sigcrawl.store.reports import KnownPage, ListingRead, Problem
 
 
 class ShopFrontier(Frontier):
-    def __init__(self, site: Site, held_records: Callable[[str], bool]) -> None:
-        super().__init__(site, held_records)
+    def __init__(self, site: Site, known: Callable[[str], KnownPage | None]) -> None:
+        super().__init__(site, known)
+        self._yields = Yields()
         self._listings: dict[str, ListingProgress] = {}
-        self._listing_paths: set[str] = set()  # of first pages with products
-        self._products: set[str] = set()
-        self._product_urls: set[str] = set()
         self._links: set[str] = set()
-        self._useful_pages = self._vain_pages = 0
-        self._barren: Counter[str] = Counter()  # first pages in a row that added nothing, by family
-        self._selling: set[str] = set()  # families with a page that added products
-        self._blank: list[tuple[Target, Problem]] = []  # faults, if the rest of their family are listings
+        self._blank: list[tuple[Target, Problem]] = []  # faults, if the pages beside them are listings
 
     def facts_of(self, target: Target, page: Page, reading: Reading, before: PageFacts) -> PageFacts:
         assert isinstance(reading.content, Listing)
         # `within` is for the miner alone: the pager and the total may lie outside it.
         whole = Page(page.body, page.url, page.charset) if self.site.within else page
-        facts = shop_facts(target, whole, reading.content, self.site, before)
-        facts.is_product |= before.is_product and target.rank == Rank.START  # it never leads into the shop
-        return facts
+        return shop_facts(target, whole, reading.content, self.site, before)
+
+    def follow(self, target: Target, facts: PageFacts) -> None:
+        listing = self._listing_of(target)
+        listing.is_needed |= self._yields.adds_products(target, facts)
+        self._yields.note_page(target, facts)
+        if facts.is_product and not is_shop_front(target.stored_url) and not target.listing:
+            listing.end()
+            return
+        self._start_at(target, facts.has_records or is_product_address(target.url))
+        goes_on = listing.add_page(target.stored_url, facts, self._count_unpriced(facts))
+        links = list(self._targets_on(target, facts))
+        if not target.listing:
+            self._note_blank(target, facts)
+            self._add_links(target, facts, [link for link in links if link.rank < Rank.NEXT])
+        if goes_on:
+            self._add_next(target, facts, [link for link in links if link.rank == Rank.NEXT])
+
+    def missed(self, target: Target, cause: Cause) -> None:
+        self._yields.note_page(target, PageFacts())
+        self._listing_of(target).fail(is_dead=cause is Cause.DEAD_LINK)
+
+    def leads_to_known_page(self, target: Target, url: str) -> None:
+        listing = self._listing_of(target)
+        if not target.listing:
+            listing.end()
+        elif lasting_url(url) in listing.page_urls:  # past its end
+            listing.end(PageFacts())
+        else:
+            message = f"redirects out of its listing, to {lasting_url(url)}"
+            listing.report(Problem(Cause.REDIRECT, target.linked_url, message))
 
     def doubt(self, target: Target) -> None:
         self._listing_of(target).fail()
@@ -59,46 +77,21 @@ class ShopFrontier(Frontier):
 
     def adds_nothing(self, target: Target, facts: PageFacts) -> bool:
         is_needed = target.stage == Stage.MAIN and not (facts.is_product and target.rank < Rank.START)
-        return facts.has_records and not is_needed and not self._adds_products(target, facts)
-
-    def follow(self, target: Target, facts: PageFacts) -> None:
-        listing, is_useful = self._listing_of(target), self._adds_products(target, facts)
-        listing.is_needed |= is_useful
-        self._note_yield(target, facts, is_useful)
-        if facts.is_product and not is_shop_front(target.stored_url) and not target.listing:
-            listing.end()
-            return
-        self._start_at(target, facts)
-        links = {lasting_url(url) for url, rank in facts.links.items() if rank < Rank.NEXT} - self._links
-        self._links |= links
-        goes_on = listing.add_page(target.stored_url, facts, len(links))
-        found = list(self._targets_on(target, facts))
-        if not target.listing:
-            self._add_links(target, facts, [link for link in found if link.rank < Rank.NEXT], listing)
-        if goes_on:
-            self._add_next(target, facts, [link for link in found if link.rank == Rank.NEXT], listing)
-
-    def missed(self, target: Target, cause: Cause | None) -> None:
-        listing = self._listing_of(target)
-        self._note_yield(target, PageFacts(), is_useful=False)
-        if cause is None:
-            listing.end()
-        else:
-            listing.fail(is_dead=cause is Cause.DEAD_LINK)
+        return facts.has_records and not is_needed and not self._yields.adds_products(target, facts)
 
     def finish(self) -> list[Target]:
         cut = super().finish()
         for target in cut:
             self._listing_of(target).fail()
-        self.skipped = [target for target in self.skipped if url_hash(target.url) not in self._product_urls]
         for target, problem in self._blank:
-            url = target.linked_url
-            if _family(url) in self._selling and not _is_top_level(url):
-                self._listing_of(target).fail()
-                self.problems.append(problem)
+            if self._yields.is_among_listings(target.linked_url):
+                self._listing_of(target).is_needed = True
+                self._listing_of(target).report(problem)
             elif problem.cause == Cause.SCRIPTED:
                 self.notes.append(problem)
-        for listing in self._listings.values():
+        for url, listing in self._listings.items():
+            if is_shop_front(url) and self._yields.products > listing.products:
+                listing.excuse_shortfall(len(self._yields.products))
             self.problems += listing.problems if listing.is_needed else []
         return cut
 
@@ -107,126 +100,78 @@ class ShopFrontier(Frontier):
 
     def _listing_of(self, target: Target) -> ListingProgress:
         first = target.listing or target.linked_url
-        listing = self._listings.setdefault(first, ListingProgress(first))
-        listing.is_needed |= target.stage == Stage.MAIN or self._held_records(target.stored_url)
-        listing.page_urls += [step.stored_url for step in target.trail]
+        if not (listing := self._listings.get(first)):
+            listing = self._listings[first] = ListingProgress(first)
+        listing.is_needed = listing.is_needed or target.stage == Stage.MAIN or self._is_missed(target)
+        listing.page_urls.update(step.stored_url for step in target.trail)
         return listing
 
-    def _adds_products(self, target: Target, facts: PageFacts) -> bool:
-        # A sitemap names every product. Where listings show them, they are not fetched one by one.
-        if facts.is_product and target.rank < Rank.START and not target.found_on and self._listing_paths:
-            return False
-        return not self._products.issuperset(facts.products)
+    def _count_unpriced(self, facts: PageFacts) -> int:
+        """The links on a page with no offers that may be to products, and that no page had before."""
+        links = {lasting_url(url) for url, rank in facts.links.items() if rank < Rank.NEXT} - self._links
+        self._links |= links
+        return 0 if facts.has_records else sum(map(self._yields.may_be_product_link, links))
 
-    def _note_yield(self, target: Target, facts: PageFacts, is_useful: bool) -> None:
-        self._useful_pages += is_useful
-        self._vain_pages -= is_useful and target.stage > Stage.MAIN
-        self._products.update(facts.products if is_useful else ())
-        self._product_urls.update(facts.product_urls)
-        if target.listing:
-            return
-        family = _family(target.linked_url)
-        if facts.has_records and not facts.is_product:
-            self._listing_paths.add(_path(target.stored_url))
-        if is_useful:
-            self._selling.add(family)
-            self._barren[family] = self._barren[_family(target.found_on)] = 0
+    def _note_blank(self, target: Target, facts: PageFacts) -> None:
         if facts.has_records or facts.says_empty or target.rank < Rank.LIKELY:
             return
         if facts.needs_browser:
-            remedy = (
-                "save it from a browser for `sigcrawl import offers`" if self.site.browser else NEEDS_BROWSER
-            )
-            message = f"its listing is drawn by scripts; {remedy}"
+            by_hand = "save it from a browser and use `sigcrawl import offers`"
+            message = f"its listing is drawn by scripts; {by_hand if self.site.browser else NEEDS_BROWSER}"
             self._blank.append((target, Problem(Cause.SCRIPTED, target.stored_url, message)))
-        elif facts.is_bare and not _names_itself(target.linked_url, facts):
+        elif facts.is_bare:
             message = "holds no listing, unlike the pages beside it; it may be an error or a CAPTCHA"
             self._blank.append((target, Problem(Cause.ERROR_PAGE, target.stored_url, message)))
 
-    def _add_links(
-        self, page: Target, facts: PageFacts, links: list[Target], listing: ListingProgress
-    ) -> None:
-        is_menu = page.stage == Stage.MAIN and (not facts.has_records or is_shop_front(page.stored_url))
+    def _add_links(self, page: Target, facts: PageFacts, links: list[Target]) -> None:
+        is_front = is_shop_front(page.stored_url) and not facts.next_url
+        is_menu = page.stage == Stage.MAIN and (is_front or not facts.has_records)
+        is_useless = facts.has_records and not self._listing_of(page).is_needed
+        categories = {path_of(link.url) for link in links if link.rank == Rank.LIKELY and "?" not in link.url}
         for link in links:
-            if link.rank == Rank.BEST and self.may_fetch(link.url):  # a frame, or the user's choice
+            if link.rank == Rank.BEST:  # a frame, or the user's choice
                 self._add(link)
-            elif facts.has_records and not listing.is_needed:
+            elif is_useless:
                 self._add(replace(link, stage=Stage.SPARE))
-            elif is_menu and link.rank == Rank.LIKELY:
+            elif is_menu and link.rank == Rank.LIKELY and not is_beneath(link.url, categories):
                 self._add(link)
             elif facts.has_records or page.rank > Rank.UNLIKELY or link.rank == Rank.LIKELY:
                 self._add(replace(link, stage=Stage.EXTRA))
 
-    def _add_next(
-        self, page: Target, facts: PageFacts, links: list[Target], listing: ListingProgress
-    ) -> None:
-        url = facts.next_url
+    def _add_next(self, page: Target, facts: PageFacts, links: list[Target]) -> None:
+        listing, url = self._listing_of(page), facts.next_url
         assert url
-        stage = Stage.MAIN if listing.is_needed else Stage.SPARE
-        if not listing.products and page.rank == Rank.UNLIKELY:  # a blog, most likely
+        if self._scope.denies(url) or (page.rank == Rank.UNLIKELY and not listing.products):  # as a blog
             listing.end()
-        elif any([self._add(replace(link, stage=stage, listing=listing.first_url)) for link in links]):  # noqa: C419
             return
-        elif self._scope.denies(url):
-            listing.end()
-        elif not self._scope.admits(url):
-            listing.fail()
+        stage = Stage.MAIN if listing.is_needed else Stage.SPARE
+        if sum(self._add(replace(link, stage=stage, listing=listing.first_url)) for link in links):
+            return
+        if not self._scope.admits(url):
             message = "the next page is off the site; add it to `allow`"
-            listing.problems.append(Problem(Cause.OFF_SITE, lasting_url(url), message))
+            listing.report(Problem(Cause.OFF_SITE, lasting_url(url), message))
         elif len(url) > limits.URL_LENGTH:
             listing.fail()
         else:  # it leads back, or into a listing that is read anyway
             listing.end(facts if lasting_url(url) in listing.page_urls else None)
 
     def _accepts(self, target: Target) -> bool:
-        is_accepted = super()._accepts(target)
-        # Counted as it is asked for, so that pages under way cannot overdraw the allowance.
-        if is_accepted and target.stage > Stage.MAIN and not target.is_sitemap:
-            self._vain_pages += 1
-            self._barren[_family(target.linked_url)] += not target.listing
-        return is_accepted
+        is_doubtful = target.stage > Stage.MAIN and not target.listing
+        if (is_doubtful and self._yields.is_product_link(target.url)) or not super()._accepts(target):
+            return False
+        if not target.is_sitemap:
+            self._yields.note_request(target)
+            self._listing_of(target)  # now, while the store still has the page as it was
+        return True
 
     def _is_worth_fetching(self, target: Target) -> bool:
-        if target.rank < Rank.BEST and url_hash(target.url) in self._product_urls:
-            return target.rank == Rank.LIKELY and target.stage == Stage.MAIN
-        if target.stage == Stage.MAIN:
-            return True
-        least, share = _ALLOWANCE[target.stage]
-        is_affordable = self._vain_pages < max(least, share * self._useful_pages)
-        if target.stage == Stage.SPARE:
-            return is_affordable
-        family = _family(target.linked_url)
-        if family in self._selling or _is_top_level(target.url):
-            return self._barren[family] < _PATIENCE[Rank.LIKELY]
-        if self._narrows_a_listing(target.linked_url):
-            return is_affordable or not self._barren[family]
-        return self._barren[family] < _PATIENCE[Rank(target.rank)]
+        return self._yields.is_worth_fetching(target)
 
-    def _narrows_a_listing(self, url: str) -> bool:
-        path = _path(url)
-        return path in self._listing_paths or path.rpartition("/")[0] in self._listing_paths
+    def _is_missed(self, target: Target) -> bool:
+        if not (known := self._known(target.stored_url)) or not known.records:
+            return False
+        products = PageFacts.from_text(known.links).products
+        return not products or not self._yields.products.issuperset(products)
 
     def _rank_of_address(self, url: str) -> int | None:
         return rank_of_address(url)
-
-
-def _path(url: str) -> str:
-    return page_key(url).partition("?")[0].rstrip("/")
-
-
-def _family(url: str) -> str:
-    """What the addresses of one menu or filter share: their parameters' names, or else their folder."""
-    if query := page_key(url).partition("?")[2]:
-        return "?" + "&".join(sorted({pair.partition("=")[0] for pair in query.split("&")}))
-    return _path(url).rpartition("/")[0]
-
-
-def _is_top_level(url: str) -> bool:
-    """Pages of every kind lie there, so one says little of the next."""
-    return "?" not in url and _path(url).count("/") <= 1
-
-
-def _names_itself(url: str, facts: PageFacts) -> bool:
-    """Whether a heading has a word of the address, as that of a category with nothing in it may."""
-    word = _path(url).rpartition("/")[2].partition(".")[0].replace("-", "").lower()
-    return any(word in heading for heading in facts.headings)

@@ -12,6 +12,7 @@ from sigcrawl.frontier.links import page_links
 from sigcrawl.frontier.targets import Rank, Target
 from sigcrawl.page import Page
 from sigcrawl.records import Program, Reading
+from sigcrawl.store.reports import KnownPage
 from sigcrawl.talks.links import rank_of_address, ranked_links
 
 # A calendar never ends, but its addresses all have one shape. This many of a shape in a row may bring
@@ -24,8 +25,8 @@ _VARYING = re.compile(r"(?<==)[^&;]*|[^/?&;=._-]*\d[^/?&;=._-]*")
 
 
 class SigFrontier(Frontier):
-    def __init__(self, site: Site, held_records: Callable[[str], bool]) -> None:
-        super().__init__(site, held_records)
+    def __init__(self, site: Site, known: Callable[[str], KnownPage | None]) -> None:
+        super().__init__(site, known)
         self._digests: set[str] = set()
         self._barren: Counter[str] = Counter()  # pages in a row with no new talk, by shape
         self._all_barren = 0
@@ -38,11 +39,11 @@ class SigFrontier(Frontier):
         facts = PageFacts(links=page_links(page, self.site, ranked_links), has_records=bool(titles))
         facts.digest = short_hash(date, titles) if titles else short_hash(page.root.text)
         if date and not titles:
-            facts.awaits_program = before.awaits_program or self._held_records(target.stored_url)
+            facts.awaits_program = before.awaits_program or self._held_records(target)
         return facts
 
     def follow(self, target: Target, facts: PageFacts) -> None:
-        self._start_at(target, facts)
+        self._start_at(target, facts.has_records)
         shape = _shape(target.linked_url)
         if facts.has_records and facts.digest not in self._digests:
             self._digests.add(facts.digest)
@@ -55,12 +56,9 @@ class SigFrontier(Frontier):
         for link in self._targets_on(target, facts):
             self._add(link)
 
-    def missed(self, target: Target, cause: Cause | None) -> None:
+    def missed(self, target: Target, cause: Cause) -> None:
         """Dead links may go on for ever too."""
         self._barren[_shape(target.linked_url)] += 1
-
-    def matters(self, target: Target) -> bool:
-        return True
 
     def _is_worth_fetching(self, target: Target) -> bool:
         if target.rank < Rank.BEST and self._all_barren >= _PATIENCE_WITH_ALL_SHAPES:

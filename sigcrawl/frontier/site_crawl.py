@@ -43,7 +43,7 @@ class SiteCrawl:
         self.pages = self.records = 0
         self._formats = formats
         self._seconds = seconds
-        self._frontier = _frontier_for(site)(site, self._held_records)
+        self._frontier = _frontier_for(site)(site, visit.known)
         self._problems, self._notes = self._frontier.problems, self._frontier.notes
         # What the site list says that changes how a page is read or where it leads.
         self._options = short_hash(
@@ -193,7 +193,7 @@ class SiteCrawl:
             self.failed(target, Cause.REDIRECT, f"held records, but now redirects to {lasting_url(url)}")
         else:
             self._frontier.queue.done(target)
-            self._frontier.missed(target, None)
+            self._frontier.leads_to_known_page(target, url)
 
     def _in_order(self, problem: Problem) -> tuple[bool, str]:
         return problem.url not in self.site.start, str(problem)
@@ -224,11 +224,7 @@ class SiteCrawl:
             self._problems.append(Problem(Cause.NOTHING_FOUND, None, f"no {self.site.kind} found; {hint}"))
 
     def _ever_held_records(self, target: Target) -> bool:
-        return any(self._held_records(step.stored_url) for step in target.trail)
-
-    def _held_records(self, url: str) -> bool:
-        known = self.visit.known(url)
-        return bool(known and known.records)
+        return any(known and known.records for known in map(self.known, target.trail))
 
 
 def _facts_of(known: KnownPage | None) -> PageFacts:

@@ -10,7 +10,7 @@ from sigcrawl.offers.actions import LISTING_ADDRESS, is_action, is_off_limits
 from sigcrawl.page import Element, Link, Page
 from sigcrawl.page.urls import web_url
 
-__all__ = ["is_action", "listing_links", "rank_of_address", "ranked_links"]
+__all__ = ["is_action", "is_product_address", "listing_links", "rank_of_address", "ranked_links"]
 
 UNLIKELY, UNKNOWN, LIKELY = range(3)
 
@@ -100,6 +100,10 @@ def rank_of_address(url: str) -> int | None:
     if "detail" in address or _INFORMATION.search(address) or is_action(url):
         return UNLIKELY
     return LIKELY if _ALL_PRODUCTS.search(address) else UNKNOWN
+
+
+def is_product_address(url: str) -> bool:
+    return bool(_PRODUCT.search(url))
 
 
 def _rank(link: Link, url: str) -> int | None:

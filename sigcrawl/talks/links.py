@@ -4,9 +4,10 @@ import re
 import unicodedata
 from enum import IntEnum
 from functools import lru_cache
+from itertools import islice
 from urllib.parse import unquote
 
-from sigcrawl.page import Link, Page
+from sigcrawl.page import Element, Link, Page
 
 
 class Promise(IntEnum):
@@ -33,12 +34,21 @@ _UNLIKELY = re.compile(
 )
 _PDF = re.compile(r"[^?#]*\.pdf(?:[?#]|$)", re.IGNORECASE)
 _PAPER = re.compile(
-    r"論文|予稿|原稿|資料|スライド|申込|(?<![a-z])(?:paper|slides?|poster|cfp|form|template)(?![a-z])"
+    r"論文|予稿|原稿|資料|スライド|申込|募集|(?<![a-z])(?:paper|slides?|poster|cfp|form|template)(?![a-z])"
 )
-_AGENDA = re.compile(
-    r"次第|日程|スケジュール|開催(?:案内|通知)|ご案内|(?<![a-z])(?:schedule|agenda|prg|pgm)(?![a-z])"
-    r"|第 ?[\d〇一二三四五六七八九十百]+ ?回(?:.{0,30}(?:会|ム|ー|プ))?\W*(?:pdf\W*)?(?: \S*)?$"
+# A paper's title may well have "program" in it, but does not end with it.
+_PROGRAM_LABEL = re.compile(
+    r"""(?: プログラム | 発表一覧 | 講演一覧 | タイムテーブル | 次第 | 日程表? | スケジュール | 開催(?:案内|通知)
+        | (?<![a-z])(?:program(?:me)? | timetable | schedule | agenda)
+        | 第\ ?[\d〇一二三四五六七八九十百]+\ ?回(?:.{0,30}(?:会|シンポジウム|セミナー|ワークショップ))?
+    )(?: \W | \d | pdf | [km]b | 版 | ファイル | 詳細 | 案 | [のは] | こちら | から | です | ダウンロード
+        | in | is | here | download | file | \(.{0,20}\) )*+$""",
+    re.VERBOSE,
 )
+_PROGRAM_FILE = re.compile(
+    r"(?<![a-z])(?:prog|prg|pgm|timetable|schedule|agenda)(?![a-z])|program(?!m[^e])|プログラム"
+)
+_EMPTY_LABEL = re.compile(r"(?:\W|\d|pdf|[km]b|版|ファイル|こちら|ここ|詳細|ダウンロード|here|download)*+")
 # Wikis and blogs offer each page again as a form, a history or a feed.
 _TOOLS = re.compile(
     r"[?&;](?:cmd|plugin|action|do)=(?:edit|diff|backup|freeze|unfreeze|attach|template|rename|newpage|related"
@@ -55,31 +65,51 @@ def ranked_links(page: Page) -> list[tuple[str, Promise]]:
 
 
 def rank_of_address(url: str) -> Promise | None:
-    return _promise_of("", "/" + url.split("/", 3)[3])
+    return _promise_of_pdf("", url) if _PDF.match(url) else _promise_of("", "/" + url.split("/", 3)[3])
 
 
 def _promise(link: Link) -> Promise | None:
-    if link.element.tag == "iframe":
-        return Promise.PROGRAM if _PDF.match(link.href) else Promise.MEETINGS
+    is_pdf = _PDF.match(link.href)
+    if link.element.tag == "iframe" and not is_pdf:
+        return Promise.MEETINGS
     text = link.text
     if not text and (picture := link.element.select_one("[alt]")):
         text = picture.attr("alt") or ""
-    return _promise_of(text[:_TELLING_CHARACTERS], link.href)
+    if not is_pdf:
+        return _promise_of(text[:_TELLING_CHARACTERS], link.href)
+    if _EMPTY_LABEL.fullmatch(_folded(text)):
+        text = f"{_words_before(link.element)} {text}"
+    return _promise_of_pdf(text[-_TELLING_CHARACTERS:], link.href)
+
+
+def _words_before(link: Element) -> str:
+    """What a link that only says "PDF" stands behind."""
+    for node in (link, *islice(link.ancestors, 2)):
+        for sibling in islice(node.previous_siblings, 4):
+            if not _EMPTY_LABEL.fullmatch(words := _folded(sibling.text)):
+                return words
+    return ""
+
+
+def _promise_of_pdf(text: str, href: str) -> Promise | None:
+    # Papers are often kept in the program's folder, so only the file's own name counts.
+    label, name = _folded(text), _folded(unquote(href.partition("?")[0].rpartition("/")[2]))
+    if named := _PROGRAM_LABEL.search(label):
+        return None if _PAPER.search(name) or _PAPER.search(label, named.start()) else Promise.PROGRAM
+    return Promise.PROGRAM if _PROGRAM_FILE.search(name) and not _PAPER.search(f"{label} {name}") else None
 
 
 @lru_cache(maxsize=4096)  # a site's menus are on every page
 def _promise_of(text: str, href: str) -> Promise | None:
     if _TOOLS.search(f"/{href}"):
         return None
-    is_pdf = _PDF.match(href)
-    # Papers are often kept in the program's folder.
-    address = href.rpartition("/")[2] if is_pdf else href[-_TELLING_CHARACTERS:]
-    words = unicodedata.normalize("NFKC", f"{text} {unquote(address)}").lower()
-    if is_pdf:
-        is_program = _PROGRAM.search(words) or _AGENDA.search(words)
-        return Promise.PROGRAM if is_program and not _PAPER.search(words) else None
+    words = _folded(f"{text} {unquote(href[-_TELLING_CHARACTERS:])}")
     if _PROGRAM.search(words):
         return Promise.PROGRAM
     if _UNLIKELY.search(words):
         return Promise.UNLIKELY
     return Promise.MEETINGS if _MEETINGS.search(words) else Promise.UNKNOWN
+
+
+def _folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).lower().split())

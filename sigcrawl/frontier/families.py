@@ -1,0 +1,28 @@
+"""How a shop's addresses are related."""
+
+from collections.abc import Container
+
+from sigcrawl.frontier.parameters import page_key
+
+
+def path_of(url: str) -> str:
+    """Its host and path, with no final slash."""
+    return page_key(url).partition("?")[0].rstrip("/")
+
+
+def family(url: str) -> str:
+    """What the addresses of one menu or filter share: their parameters' names, or else their folder."""
+    if query := page_key(url).partition("?")[2]:
+        return "?" + "&".join(sorted({pair.partition("=")[0] for pair in query.split("&")}))
+    return path_of(url).rpartition("/")[0]
+
+
+def is_top_level(url: str) -> bool:
+    """Pages of every kind lie there, so one says little of the next."""
+    return "?" not in url and path_of(url).count("/") <= 1
+
+
+def is_beneath(url: str, others: Container[str]) -> bool:
+    """Whether it adds a query or folders to one of these paths, other than the root."""
+    parts = path_of(url).split("/")
+    return any("/".join(parts[:end]) in others for end in range(2, len(parts) + ("?" in url)))

@@ -1,0 +1,81 @@
+"""What a shop's pages have added so far, and so which of its extra links are worth a request."""
+
+from collections import Counter
+
+from sigcrawl.frontier.facts import PageFacts
+from sigcrawl.frontier.families import family, is_top_level, path_of
+from sigcrawl.frontier.shop_facts import url_hash
+from sigcrawl.frontier.targets import Rank, Stage, Target
+
+# How many extra links of one family in a row may add nothing before the rest are left.
+_PATIENCE = {Rank.UNLIKELY: 4, Rank.UNKNOWN: 10, Rank.LIKELY: 25}
+# How many filters and other views may be fetched in vain: at least, and for each page that added products.
+_ALLOWANCE = {Stage.EXTRA: (10, 1.7), Stage.SPARE: (6, 1.0)}
+
+
+class Yields:
+    def __init__(self) -> None:
+        self.products: set[str] = set()
+        self.listing_paths: set[str] = set()  # of first pages with products
+        self._product_urls: set[str] = set()
+        self._product_families: set[str] = set()
+        self._useful_pages = self._vain_pages = 0
+        self._barren: Counter[str] = Counter()  # first pages in a row that added nothing, by family
+        self._useful_families: set[str] = set()
+
+    def adds_products(self, target: Target, facts: PageFacts) -> bool:
+        # A sitemap names every product. Where listings show them, they are not fetched one by one.
+        if facts.is_product and target.rank < Rank.START and not target.found_on and self.listing_paths:
+            return False
+        return not self.products.issuperset(facts.products)
+
+    def note_request(self, target: Target) -> None:
+        """It counts as vain until its page comes, so that pages under way cannot overdraw the allowance."""
+        if target.stage > Stage.MAIN:
+            self._vain_pages += 1
+            self._barren[family(target.linked_url)] += not target.listing
+
+    def note_page(self, target: Target, facts: PageFacts) -> None:
+        url, is_useful = target.linked_url, self.adds_products(target, facts)
+        if target.stage > Stage.MAIN:
+            is_view = facts.has_records or target.stage == Stage.SPARE or self._narrows_a_listing(url)
+            self._vain_pages -= is_useful or not is_view
+        self._product_urls.update(facts.product_urls)
+        self._product_families.add(facts.product_family)
+        if facts.has_records and not facts.is_product and not target.listing:
+            self.listing_paths.add(path_of(target.stored_url))
+        if is_useful:
+            self._useful_pages += 1
+            self.products.update(facts.products)
+            first = family(target.listing or url)
+            self._useful_families.add(first)
+            self._barren[first] = self._barren[family(target.found_on)] = 0
+
+    def is_worth_fetching(self, target: Target) -> bool:
+        if target.stage == Stage.MAIN:
+            return True
+        least, share = _ALLOWANCE[target.stage]
+        is_affordable = self._vain_pages < max(least, share * self._useful_pages)
+        if target.stage == Stage.SPARE:
+            return is_affordable
+        url = target.linked_url
+        barren = self._barren[family(url)]
+        if family(url) in self._useful_families:
+            return barren < _PATIENCE[Rank.LIKELY]
+        if self._narrows_a_listing(url) and (target.rank == Rank.LIKELY or not is_top_level(url)):
+            return is_affordable or not barren
+        return barren < _PATIENCE[Rank.LIKELY if is_top_level(url) else Rank(target.rank)]
+
+    def is_product_link(self, url: str) -> bool:
+        return url_hash(url) in self._product_urls
+
+    def may_be_product_link(self, url: str) -> bool:
+        known = self._product_families - {""}
+        return not known or family(url) in known
+
+    def is_among_listings(self, url: str) -> bool:
+        return family(url) in self._useful_families and not is_top_level(url)
+
+    def _narrows_a_listing(self, url: str) -> bool:
+        path = path_of(url)
+        return path in self.listing_paths or path.rpartition("/")[0] in self.listing_paths
