@@ -163,7 +163,7 @@ class Frontier(ABC):
             yield target if stored_url == target.stored_url else replace(target, stored_url=stored_url)
 
     def _claim(self, stored_url: str, url: str) -> str:
-        """A page is stored with no session id in its address, unless another page has that address tonight."""
+        """A page's stored address has no session id, unless another page has that address tonight."""
         return stored_url if self._owners.setdefault(stored_url, page_key(url)) == page_key(url) else url
 
     def _held_records(self, target: Target) -> bool:

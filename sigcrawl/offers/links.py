@@ -73,7 +73,7 @@ def ranked_links(page: Page, product_urls: Collection[str] = ()) -> list[tuple[s
     ranks: dict[str, int] = {}
     for link in page.links:
         url = web_url(link.href, page)
-        if not url or ranks.get(url) == LIKELY or (url in product_urls and rank_of_address(url) != LIKELY):
+        if not url or ranks.get(url) == LIKELY or url in product_urls:
             continue
         if not _changes_a_setting(url, page) and (rank := _rank(link, url)) is not None:
             ranks[url] = max(rank, ranks.get(url, UNLIKELY))

@@ -38,8 +38,8 @@ _PAPER = re.compile(
 )
 # A paper's title may well have "program" in it, but does not end with it.
 _PROGRAM_LABEL = re.compile(
-    r"""(?: プログラム | 発表一覧 | 講演一覧 | タイムテーブル | 次第 | 日程表? | スケジュール | 開催(?:案内|通知)
-        | (?<![a-z])(?:program(?:me)? | timetable | schedule | agenda)
+    r"""(?: プログラム | 発表一覧 | 講演一覧 | タイムテーブル | 次第 | 日程表? | スケジュール
+        | 開催(?:案内|通知) | (?<![a-z])(?:program(?:me)? | timetable | schedule | agenda)
         | 第\ ?[\d〇一二三四五六七八九十百]+\ ?回(?:.{0,30}(?:会|シンポジウム|セミナー|ワークショップ))?
     )(?: \W | \d | pdf | [km]b | 版 | ファイル | 詳細 | 案 | [のは] | こちら | から | です | ダウンロード
         | in | is | here | download | file | \(.{0,20}\) )*+$""",
