@@ -14,7 +14,8 @@ _WORDS: dict[Availability, str] = {
     "out_of_stock": rf"""売り?切|品切|完売|欠品|入荷待ち|入荷未定|販売(?:終了|中止)|无货|售罄|품절
         | (?:在庫数?量?|残り|stock)[^\w-]{{0,3}}(?:[×✕]|0(?![\d.,]))
         | 在庫(?:状況)?\W{{0,3}}(?:切れ|なし|無|[がは]?(?:あり|ござい)ません)
-        | sold[ _-]?out|out[ _-]?of[ _-]?stock|unavailable|(?:not|no\ longer)\ available|discontinued
+        | sold[ _-]?out|out[ _-]?of[ _-]?stock|discontinued
+        | (?:^\W*|(?:item|product|currently|temporarily)\ (?:is\ )?)(?:un|not\ |no\ longer\ )available
         | {_NOT_NOW}[\w\ '’]{{0,24}}(?:{_IN_STOCK})|(?:{_IN_STOCK})\ (?:soon|bientôt|pronto)
         | (?<![\d.,])0\ (?:{_IN_STOCK})|ausverkauft|nicht\ verfügbar
         | rupture|épuisé|indispon[ií]|(?:sin|sem)\ (?:stock|estoque)|agotado|esgotado

@@ -146,7 +146,7 @@ def _price(fields: Node, depth: int = 0) -> tuple[str, list[Node]] | None:
     for key in (*_PRICE, *(_AMOUNT if depth else ()), *_HOLDS_PRICE):
         if (value := fields.get(key)) is None:
             continue
-        if (price := plain_price(value)) and (_value(price) or key == "price"):
+        if key not in _HOLDS_PRICE and (price := plain_price(value)) and (_value(price) or key == "price"):
             # Shopify counts in cents. Its variants have `public_title`, and its products `price_varies`.
             in_cents = "cent" in key or not {"publictitle", "pricevaries"}.isdisjoint(fields)
             if in_cents and isinstance(value, int) and fields.get("fractiondigits") != 0:

@@ -153,7 +153,7 @@ def _next_evidence(link: Element, href: str) -> float:
 
 
 def _onward(href: str, page: Page, current: int | None) -> str | None:
-    """The link resolved, unless it leads nowhere, to this page or back."""
+    """The link resolved, unless it leads nowhere, to another site, to this page or back."""
     url = web_url(href, page)
     if not url or (is_action(url) and not is_paged(url)):
         return None
@@ -161,7 +161,13 @@ def _onward(href: str, page: Page, current: int | None) -> str | None:
     if there and current and int(there[1]) <= current:
         return None
     if page.url:
+        if _host(url) != _host(page.url) and not is_paged(url):
+            return None
         here = PAGE_NUMBER.search(page.url)
         if canonical_url(url) == canonical_url(page.url) or (here and there and int(there[1]) < int(here[1])):
             return None
     return url
+
+
+def _host(url: str) -> str:
+    return "".join(url.lower().split("/")[2:3]).removeprefix("www.")

@@ -23,6 +23,7 @@ class Claims:
         self.product = self._own_product(marked_up_products(page))
         self.is_tagged = self._tags.get("type", "").endswith(("product", "product.item"))
         self.is_product = self.is_tagged or bool(self.product)
+        self.has_long_heading = any(map(self.is_long_and_titled, self._headings))
 
     def names(self, text: str) -> float:
         """From 0 to 1: how much of the page's title, or of its marked-up product's name, this text is."""
@@ -31,6 +32,7 @@ class Claims:
         return max(_share(folded, name) for name in names)
 
     def is_long_and_titled(self, text: str) -> bool:
+        """A category's name is short."""
         return len(folded := fold(text)) > _TELLING and any(folded in title for title in self._titles)
 
     def _own_product(self, products: list[Product]) -> Product | None:

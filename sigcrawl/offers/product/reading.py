@@ -4,8 +4,10 @@ Such a page has a name with a price of its own, or a sold-out note in its place,
 """
 
 import re
+from decimal import Decimal
 from typing import NamedTuple
 
+from sigcrawl.offers.paging.addresses import is_paged
 from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.prices import money
 from sigcrawl.offers.prices.cues import Kind
@@ -27,7 +29,7 @@ _LONGEST_NAME = 250
 _MOST_NAMES = 6
 _MOST_SUGGESTIONS = 12
 _FEWEST_SIGNS = 2
-_NEAR, _NEXT_TO = 15, 5  # lines from the name, for a bare price and for one among other words
+_NEAR, _NEXT_TO = 20, 5  # lines from the name, for a bare price and for one among other words
 
 
 class ProductReading(NamedTuple):
@@ -38,9 +40,12 @@ class ProductReading(NamedTuple):
 def read_product(page: Page, listed: list[Row]) -> ProductReading | None:
     """`listed` is the page read as a listing: its real content, or what a product's page recommends."""
     claims = Claims(page)
-    is_long = len(listed) > _MOST_SUGGESTIONS or (len(listed) > 1 and bool(next_page(page)))
+    is_long = len(listed) > _MOST_SUGGESTIONS
+    goes_on = len(listed) > 1 and is_paged(next_page(page) or "")
+    if is_long and goes_on and not claims.is_product:
+        return None
     buttons = buying.buy_buttons(page)
-    if is_long and not claims.is_product and not buttons:
+    if (is_long or goes_on) and not (claims.is_product or claims.has_long_heading or buttons):
         return None
     lines = lines_of(page)
     scene = Scene(lines, Cards(lines), claims, buttons)
@@ -48,11 +53,15 @@ def read_product(page: Page, listed: list[Row]) -> ProductReading | None:
     link = {"url": url} if (url := page.url or (canonical and canonical.attr("href"))) else {}
     if (subject := _subject(scene)) and not _is_a_listing(subject, scene, listed):
         reasons = _reasons(subject, claims)
-        has_a_form = any(button.closest("form") for button in subject.buttons)
-        if len(reasons) >= _FEWEST_SIGNS + (is_long and not has_a_form):
+        is_doubtful = goes_on or (is_long and not (subject.buttons or claims.has_long_heading))
+        if len(reasons) >= _FEWEST_SIGNS + is_doubtful:
             return ProductReading(subject.row() | link, reasons)
     # A category may be marked up as one product, to win stars in a search engine.
-    if claims.product and claims.product.price and (not listed or (claims.is_tagged and not is_long)):
+    if (
+        claims.product
+        and claims.product.price
+        and (not listed or (claims.is_tagged and not (is_long or goes_on)))
+    ):
         return ProductReading(claims.product.row() | link, ["only the markup gives its price"])
     return None
 
@@ -98,6 +107,7 @@ def _reasons(subject: Subject, claims: Claims) -> list[str]:
         return []
     signs_of_a_product |= {
         "the markup says so": claims.is_product,
+        "the title has its long name": claims.is_long_and_titled(subject.name.text),
         "it has its own buy button": bool(subject.buttons),
         "it has a stock note": bool(note),
         "it has a product code": bool(subject.codes),
@@ -117,7 +127,7 @@ def _is_a_listing(subject: Subject, scene: Scene, listed: list[Row]) -> bool:
         return False
     # A table of one product's prices, with and without tax, reads as a listing too.
     rows = [row for row in listed if not PRICE_WORD.search(row["name"]) and not _is_called(row, name)]
-    prices = [choice.price.value() for row in rows if (choice := money.read_price(row.get("price", "")))]
+    prices = list(filter(None, map(_price_of, rows)))
     linked = any("url" in row for row in rows)
     if (
         linked
@@ -131,8 +141,11 @@ def _is_a_listing(subject: Subject, scene: Scene, listed: list[Row]) -> bool:
         return False
     if not PRICE_WORD.search(line.label) and sum(other.look == line.look for other in subject.priced) > 2:
         return True
+    shown = [amount.value() for each in subject.priced for amount in each.amounts]
     first, last = sorted((name.at, line.at))
-    names = [folded for row in rows if len(folded := fold(row["name"])) > 1]
+    names = [
+        folded for row in rows if _price_of(row) in (None, *shown) and len(folded := fold(row["name"])) > 1
+    ]
     passed = [
         each
         for each in scene.lines[first : last + 1]
@@ -147,11 +160,17 @@ def _is_a_listing(subject: Subject, scene: Scene, listed: list[Row]) -> bool:
             for each in passed
         )
         return stands_out and not scene.claims.is_product and not subject.buttons
+    is_the_page_heading = name.element.closest("h1") or scene.claims.is_long_and_titled(name.text)
     return (
         bool(passed)
-        or (any(_is_called(row, name) for row in listed) and not name.element.closest("h1"))
+        or (any(_is_called(row, name) for row in listed) and not is_the_page_heading)
         or not (_is_near(line, name) or scene.claims.is_product)
     )
+
+
+def _price_of(row: Row) -> Decimal | None:
+    choice = money.read_price(row.get("price", ""))
+    return choice.price.value() if choice else None
 
 
 def _is_called(row: Row, name: Line) -> bool:

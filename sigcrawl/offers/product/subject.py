@@ -53,7 +53,7 @@ class Subject:
     @property
     def score(self) -> float:
         """How well a price goes with this name."""
-        return self._price_score(self.price_line) if self.price_line else -2
+        return self._price_score(self.price_line) if self.price_line else -1
 
     def _owns(self, line: Line) -> bool:
         return not self._scene.cards.is_elsewhere(line.runs[-1].element, self.name.element)
@@ -65,6 +65,8 @@ class Subject:
         distance = line.at - self.name.at
         return (
             1.5 * self.has_stated_price(line)
+            + 0.7 * any(amount.sign for amount in line.amounts)
+            + 0.5 * (line is next((each for each in self.priced if each.at > self.name.at), None))
             + 0.7 * line.is_called_a_price
             + 0.7 * any(not amount.qualified for amount in line.amounts)
             + 2 / (1 + (distance if distance > 0 else -3 * distance) / 8)
