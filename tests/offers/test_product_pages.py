@@ -115,7 +115,12 @@ def test_markup_alone_where_scripts_draw_the_page():
 @pytest.mark.parametrize("head", ["", markup("Kitchen", lowPrice=5, highPrice=40)])
 @pytest.mark.parametrize(
     "filters",
-    ["", "<p>From £5.00</p>", "<div class=price><label>£5.00</label><label>Out of stock</label></div>"],
+    [
+        "",
+        "<p>From £5.00</p>",
+        "<div class=filters><p class=price>£2.00</p></div>",
+        "<div class=price><label>£5.00</label><label>Out of stock</label></div>",
+    ],
 )
 def test_a_category_is_no_product(count, head, filters):
     listing = read(f"<h1>Kitchen</h1>{filters}{cards(count)}", head, name="Kitchen")
@@ -128,4 +133,4 @@ def test_explain_gives_the_reasons():
 
 
 def test_the_real_product_pages(shared):
-    assert f1_by_layout(shared, "offers", "corpus/tune/products", "f1=0.92 stock=0.95 currency=0.95 name=0.9")
+    assert f1_by_layout(shared, "offers", "corpus/tune/products", "f1=0.95 stock=0.95 currency=0.95 name=0.9")

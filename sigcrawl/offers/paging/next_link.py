@@ -161,7 +161,7 @@ def _onward(href: str, page: Page, current: int | None) -> str | None:
     if there and current and int(there[1]) <= current:
         return None
     if page.url:
-        if _host(url) != _host(page.url) and not is_paged(url):
+        if _domain(url) != _domain(page.url):
             return None
         here = PAGE_NUMBER.search(page.url)
         if canonical_url(url) == canonical_url(page.url) or (here and there and int(there[1]) < int(here[1])):
@@ -169,5 +169,5 @@ def _onward(href: str, page: Page, current: int | None) -> str | None:
     return url
 
 
-def _host(url: str) -> str:
-    return "".join(url.lower().split("/")[2:3]).removeprefix("www.")
+def _domain(url: str) -> list[str]:
+    return "".join(url.lower().split("/")[2:3]).split(".")[-2:]

@@ -17,7 +17,8 @@ _CONTROLS = (
 _BUY = re.compile(
     r"""(?:カート|かご|カゴ|バッグ)[にへ]\s?(?:入れ|いれ|追加)|購入(?:する|手続)|注文する|入札する
     | 加入購物車|加入购物车|구매하기|바로\ ?구매
-    | add[\W_]{0,2}(?:to|2)[\W_]{0,2}(?:\w+\ )?(?:cart|bag|basket|trolley)|^\W*buy\b|\bbuy[_-]?(?:btn|button|now)
+    | add[\W_]{0,2}(?:to|2)[\W_]{0,2}(?:\w+\ )?(?:cart|bag|basket|trolley)
+    | ^\W*buy\b|\bbuy[_-]?(?:btn|button|now)
     | in\ den\ warenkorb|au\ panier|al\ carr|ao\ carrinho|in\ winkelwagen|do\ koszyka
     | в\ корзину|купить|comprar""",
     re.IGNORECASE | re.VERBOSE,

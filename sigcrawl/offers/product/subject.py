@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import accumulate
 
 from sigcrawl.offers.gtin import gtin_in
-from sigcrawl.offers.prices import money, signs
+from sigcrawl.offers.prices import money
 from sigcrawl.offers.prices.cues import Kind
-from sigcrawl.offers.prices.money import Amount, Choice
+from sigcrawl.offers.prices.money import Choice
 from sigcrawl.offers.product import buying
 from sigcrawl.offers.product.cards import Cards
 from sigcrawl.offers.product.claims import Claims
@@ -21,7 +21,7 @@ _CODE_LABEL = re.compile(
     r"商品(?:コード|番号)|品番|型番|\b(?:JAN|EAN|UPC|ISBN|GTIN|SKU)|(?:product|item) (?:code|no|number)",
     re.IGNORECASE,
 )
-_TAX_NOTES = {True: " (税込)", False: " (税抜)", None: ""}
+
 
 # Distances, in lines.
 _BEFORE, _AFTER = 12, 160  # from the name to its price
@@ -112,8 +112,8 @@ class Subject:
         stated = self._stated
         fields = {
             "name": self._full_name(),
-            "price": price and _written(price),
-            "list_price": listed and _written(listed),
+            "price": price and price.written(),
+            "list_price": listed and listed.written(),
             "image": stated.image,
             "availability": buying.availability(self.note, stated.availability, self.buttons),
             "gtin": gtin_in("\n".join(self.codes)) or stated.gtin,
@@ -129,8 +129,3 @@ class Subject:
         )
         starts = list(accumulate(parts))
         return clean(next(filter(self._scene.claims.is_long_and_titled, reversed(starts)), starts[-1]))
-
-
-def _written(amount: Amount) -> str:
-    sign, number = amount.sign, amount.number
-    return (sign + number if sign in signs.BEFORE else number + sign) + _TAX_NOTES[amount.tax]
