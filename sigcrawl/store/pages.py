@@ -4,26 +4,23 @@ import re
 import sys
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
-from datetime import timedelta
 
-from sqlalchemy import Connection, bindparam, delete, insert, null, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, insert, null, select, update
 
+from sigcrawl.errors import UnreadablePageError
 from sigcrawl.page import Page
 from sigcrawl.records import Reading
 from sigcrawl.store.hashes import hash_bytes, hash_text
 from sigcrawl.store.reports import Fetched, KnownPage
-from sigcrawl.store.schema.offers import offer, sighting
+from sigcrawl.store.schema.meetings import account
 from sigcrawl.store.schema.pages import page, page_seen, source
 from sigcrawl.store.sql import Row, Sql, among, bound, integers, to_json
-from sigcrawl.store.times import before
+from sigcrawl.store.times import PATIENCE, before
 
 if sys.version_info >= (3, 14):
     from compression import zstd
 else:
     from backports import zstd
-
-# A shop's page that no healthy crawl has met for this long is forgotten, with its source.
-UNLINKED_LISTING_KEPT = timedelta(days=90)
 
 _compressor = zstd.ZstdCompressor(level=1)
 _ENDING = re.compile(rb"</(?:html|body)", re.IGNORECASE)
@@ -36,9 +33,9 @@ _this_page = page.c.page_id == bindparam("id")
 _this_copy = (_this_page, page.c.source_id == bindparam("source"))
 
 _FIND = Sql(
-    select(*page.c[("page_id", "url", *_CONTENT[:-2], "drift")]).where(
-        page.c.site_id == bindparam("site_id"), page.c.url_hash == bindparam("url_hash")
-    )
+    select(*page.c[("page_id", "url", *_CONTENT[:-2], "drift")], source.c.currency)
+    .join(source)
+    .where(page.c.site_id == bindparam("site_id"), page.c.url_hash == bindparam("url_hash"))
 )
 _INSERT = Sql(insert(page).values(bound("site_id", "url_hash", "url", *_CONTENT)).returning(page.c.page_id))
 _UPDATE = Sql(update(page).where(_this_page).values(bound(*_CONTENT)))
@@ -63,33 +60,21 @@ _SOURCE = Sql(
     )
 )
 _FETCHED_AT = Sql(select(source.c.fetched_at).where(source.c.source_id == bindparam("id")))
-_RELABEL_SOURCE = Sql(
+_REWRITE_SOURCE = Sql(
     update(source)
     .where(source.c.source_id == bindparam("id"))
-    .values(bound("charset", "currency"))
+    .values(bound("charset", "currency", "body"))
     .returning(source.c.fetched_at)
 )
 _DELETE_SOURCES = Sql(delete(source).where(among(source.c.source_id, "ids")))
-_UNLINKED = Sql(
-    select(*page.c["page_id", "source_id"])
+_UNMET_WITHOUT_MEETINGS = Sql(
+    select(page.c.page_id)
     .join(page_seen)
     .where(page.c.site_id == bindparam("site_id"), page_seen.c.seen_at < bindparam("since"))
+    .where(~exists().where(account.c.page_id == page.c.page_id))
 )
-_last_sighted = (
-    select(page_seen.c.seen_at)
-    .where(page_seen.c.page_id == sighting.c.page_id, sighting.c.offer_id == offer.c.offer_id)
-    .order_by(page_seen.c.seen_at.desc())
-    .limit(1)
-    .offset(0)
-    .scalar_subquery()
-)
-_KEEP_LAST_SEEN = Sql(
-    update(offer)
-    .where(offer.c.offer_id.in_(select(sighting.c.offer_id).where(among(sighting.c.page_id, "ids"))))
-    .where(offer.c.last_seen < _last_sighted)
-    .values(last_seen=_last_sighted)
-)
-_FORGET = [Sql(delete(table).where(among(table.c.page_id, "ids"))) for table in (sighting, page_seen, page)]
+_FORGET_SEEN = Sql(delete(page_seen).where(among(page_seen.c.page_id, "ids")))
+_FORGET = Sql(delete(page).where(among(page.c.page_id, "ids")).returning(page.c.source_id))
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +85,10 @@ class Source:
     fetched_at: str
 
     def page(self, url: str | None) -> Page:
-        return Page(zstd.decompress(self.compressed), url, self.charset, self.currency)
+        try:
+            return Page(zstd.decompress(self.compressed), url, self.charset, self.currency)
+        except zstd.ZstdError:
+            raise UnreadablePageError("its stored copy is damaged") from None
 
 
 def is_whole(body: bytes) -> bool:
@@ -155,7 +143,7 @@ def confirm(connection: Connection, rows: Sequence[Row]) -> None:
     _CONFIRM.run_many(connection, rows)
 
 
-def distrust(connection: Connection, page_id: int, since: str) -> None:
+def distrust(connection: Connection, page_id: int, since: str | None) -> None:
     _DISTRUST.run(connection, id=page_id, distrusted_since=since)
 
 
@@ -167,11 +155,13 @@ def mark_seen(connection: Connection, visit_id: int, times: dict[int, str]) -> N
     _SEEN.run_many(connection, [{"id": key, "visit": visit_id, "at": at} for key, at in times.items()])
 
 
-def add_source(connection: Connection, of: Page, now: str) -> int:
+def _source_columns(of: Page) -> Row:
     body = _compressor.compress(of.body, zstd.ZstdCompressor.FLUSH_FRAME)
-    source_id: int = _INSERT_SOURCE.value(
-        connection, fetched_at=now, charset=of.charset, currency=of.currency, body=body
-    )
+    return {"charset": of.charset, "currency": of.currency, "body": body}
+
+
+def add_source(connection: Connection, of: Page, now: str) -> int:
+    source_id: int = _INSERT_SOURCE.value(connection, fetched_at=now, **_source_columns(of))
     return source_id
 
 
@@ -180,15 +170,22 @@ def load_source(connection: Connection, source_id: int) -> Source | None:
     return next((Source(*row) for row in _SOURCE.rows(connection, id=source_id)), None)
 
 
+def stored_copy(connection: Connection, known: KnownPage) -> Page | None:
+    """None if it is damaged, or another process has replaced it."""
+    stored = load_source(connection, known.source_id)
+    try:
+        return stored.page(known.url) if stored else None
+    except UnreadablePageError:
+        return None
+
+
 def has_source(connection: Connection, source_id: int, fetched_at: str) -> bool:
     return bool(_FETCHED_AT.value(connection, id=source_id) == fetched_at)
 
 
-def relabel_source(connection: Connection, source_id: int, of: Page) -> str:
-    """The same bytes were read perhaps with another charset or currency. Returns their fetch time."""
-    fetched_at: str = _RELABEL_SOURCE.value(
-        connection, id=source_id, charset=of.charset, currency=of.currency
-    )
+def rewrite_source(connection: Connection, source_id: int, of: Page) -> str:
+    """The same bytes came again, perhaps for a damaged copy or another charset. Returns their fetch time."""
+    fetched_at: str = _REWRITE_SOURCE.value(connection, id=source_id, **_source_columns(of))
     return fetched_at
 
 
@@ -197,9 +194,14 @@ def remove_sources(connection: Connection, source_ids: Collection[int]) -> None:
         _DELETE_SOURCES.run(connection, ids=integers(source_ids))
 
 
-def forget_unlinked_listings(connection: Connection, site_id: int, now: str) -> None:
-    """Keeps a shop whose addresses keep changing from growing without bound. Its offers stay."""
-    if sources := dict(_UNLINKED.rows(connection, site_id=site_id, since=before(now, UNLINKED_LISTING_KEPT))):
-        for statement in (_KEEP_LAST_SEEN, *_FORGET):
-            statement.run(connection, ids=integers(sources))
-        remove_sources(connection, sources.values())
+def forget(connection: Connection, page_ids: Collection[int]) -> None:
+    """With their sources."""
+    if page_ids:
+        _FORGET_SEEN.run(connection, ids=integers(page_ids))
+        remove_sources(connection, [key for (key,) in _FORGET.rows(connection, ids=integers(page_ids))])
+
+
+def forget_unmet_without_meetings(connection: Connection, site_id: int, now: str) -> None:
+    """Keeps a SIG whose addresses keep changing from growing without bound."""
+    rows = _UNMET_WITHOUT_MEETINGS.rows(connection, site_id=site_id, since=before(now, PATIENCE))
+    forget(connection, [page_id for (page_id,) in rows])

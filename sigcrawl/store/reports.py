@@ -27,6 +27,7 @@ class SiteKey:
     name: str | None = None
     society: str | None = None
     within: tuple[str, ...] = ()  # the selectors of the part to read
+    aliases: tuple[str, ...] = ()  # other spellings of `id`, under which it may be stored already
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,7 @@ class KnownPage:
     records: int
     links: str
     drift_json: str | None
+    currency: str | None  # what the site list said when the page was read
 
     @property
     def drift(self) -> Drift | None:
@@ -105,6 +107,7 @@ class Ending:
     failed: bool = False
     attention: bool = False
     problems: Sequence[Problem] = ()
+    notes: Sequence[Problem] = ()  # what needs no attention
     listings: Sequence[ListingRead] = ()
 
 

@@ -1,7 +1,8 @@
 """Runs, and each site's part in one."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from sqlalchemy import (
     ColumnElement,
@@ -39,7 +40,7 @@ _finished_crawls = (_of_site, _v.crawled == 1, or_(_v.status == "ok", _v.status 
 _START_RUN = Sql(insert(run).values(bound("command", "started_at")).returning(run.c.run_id))
 _FINISH_RUN = Sql(update(run).where(run.c.run_id == bindparam("id")).values(bound("finished_at")))
 _FIND_SITE = Sql(
-    select(*site.c["site_id", "name", "society", "within"]).where(
+    select(*site.c["site_id", "name", "society"]).where(
         site.c.kind == bindparam("kind"), site.c.key == bindparam("key")
     )
 )
@@ -54,12 +55,7 @@ _interrupting = update(visit).where(_v.status == "running").values(status="inter
 _INTERRUPT = Sql(_interrupting.where(_of_site))
 _INTERRUPT_VISIT = Sql(_interrupting.where(_v.visit_id == bindparam("id")))
 _INTERRUPT_RUN = Sql(_interrupting.where(_v.run_id == bindparam("id")))
-_PAST = Sql(
-    select(
-        exists().where(_of_site),
-        exists().where(*_finished_crawls, or_(_v.status == "ok", _v.records > 0)),
-    )
-)
+_WAS_CRAWLED = Sql(select(exists().where(*_finished_crawls, or_(_v.status == "ok", _v.records > 0))))
 _OPEN_VISIT = Sql(
     insert(visit)
     .values(status="running", **bound("run_id", "site_id", "crawled", "started_at"))
@@ -68,7 +64,7 @@ _OPEN_VISIT = Sql(
 _CLOSE_VISIT = Sql(
     update(visit)
     .where(_v.visit_id == bindparam("id"))
-    .values(bound("finished_at", "status", "problem", "collapsed", *COUNTS))
+    .values(bound("finished_at", "status", "problem", "problems", "collapsed", *COUNTS))
 )
 _last_sound = select(func.max(_v.visit_id)).where(*_finished_crawls, _v.collapsed == 0).scalar_subquery()
 _USUAL_YIELD = Sql(select(*_v["visit_id", "records"]).where(_v.visit_id == _last_sound.correlate(None)))
@@ -103,7 +99,7 @@ class VisitRow:
     kind: Kind
     origin: Origin
     crawled: bool
-    has_history: bool  # the site was met before
+    started_at: str
     is_news: bool  # a crawl, and not the site's first
 
 
@@ -132,16 +128,14 @@ def finish_run(connection: Connection, run_id: int, now: str) -> None:
 
 def open_visit(connection: Connection, run_id: int, key: SiteKey, crawled: bool, now: str) -> VisitRow:
     origin = _origin(connection, key, crawled)
-    has_history, was_crawled = _PAST.rows(connection, site_id=origin.site_id)[0]
+    was_crawled = _WAS_CRAWLED.value(connection, site_id=origin.site_id)
     _REPLACE_VISIT.run(connection, site_id=origin.site_id, run_id=run_id)
     if crawled:
         _INTERRUPT.run(connection, site_id=origin.site_id)
     visit_id = _OPEN_VISIT.value(
         connection, run_id=run_id, site_id=origin.site_id, crawled=int(crawled), started_at=now
     )
-    return VisitRow(
-        visit_id, run_id, key.kind, origin, crawled, bool(has_history), crawled and bool(was_crawled)
-    )
+    return VisitRow(visit_id, run_id, key.kind, origin, crawled, now, crawled and bool(was_crawled))
 
 
 def interrupt_visit(connection: Connection, visit_id: int) -> None:
@@ -151,18 +145,22 @@ def interrupt_visit(connection: Connection, visit_id: int) -> None:
 def _origin(connection: Connection, key: SiteKey, crawled: bool) -> Origin:
     """Only a crawl knows the site list, so only a crawl changes how a site is described."""
     described = {"name": key.name, "society": key.society, "within": to_json(key.within or ())}
-    for site_id, name, society, _ in _FIND_SITE.rows(connection, kind=key.kind, key=key.id):
-        if not crawled:
-            return Origin(site_id, key.id, name, society)
-        _DESCRIBE_SITE.run(connection, id=site_id, **described)
-        return Origin(site_id, key.id, key.name, key.society)
+    for spelling in (key.id, *key.aliases):
+        for site_id, name, society in _FIND_SITE.rows(connection, kind=key.kind, key=spelling):
+            if not crawled:
+                return Origin(site_id, spelling, name, society)
+            _DESCRIBE_SITE.run(connection, id=site_id, **described)
+            return Origin(site_id, spelling, key.name, key.society)
     return Origin(
         _ADD_SITE.value(connection, kind=key.kind, key=key.id, **described), key.id, key.name, key.society
     )
 
 
-def collapse(journal: Journal, row: VisitRow, tally: Tally) -> Problem | None:
-    """A yield of nothing, or of under half the usual. A smaller yield that lasts becomes the usual one."""
+def collapse(journal: Journal, row: VisitRow, tally: Tally, has_trouble: bool) -> Problem | None:
+    """A yield of nothing, or of under half the usual.
+
+    A smaller yield that lasts becomes the usual one, but not while some trouble may be its cause.
+    """
     for visit_id, usual in _USUAL_YIELD.rows(journal.connection, site_id=journal.site_id):
         usual -= tally.archived
         if usual <= 0 or (
@@ -170,7 +168,7 @@ def collapse(journal: Journal, row: VisitRow, tally: Tally) -> Problem | None:
         ):
             return None
         since = _COLLAPSED_SINCE.value(journal.connection, site_id=journal.site_id, after=visit_id)
-        if not (tally.records and since and since < before(journal.now, PATIENCE)):
+        if has_trouble or not (tally.records and since and since < before(journal.now, PATIENCE)):
             return Problem(COLLAPSED, None, f"its yield collapsed from {usual} {row.kind} to {tally.records}")
     return None
 
@@ -186,11 +184,23 @@ def close_visit(
         id=row.visit_id,
         finished_at=journal.now,
         status=status,
-        problem=_summary([*ending.problems[:1], *doubts, *ending.problems[1:]]),
+        problem=_summary([*ending.problems[:1], *doubts, *ending.problems[1:], *ending.notes]),
+        problems=_as_json([*ending.problems, *doubts], ending.notes),
         collapsed=int(any(doubt.cause == COLLAPSED for doubt in doubts)),
         **counts,
     )
     return SiteReport(status, doubts=tuple(doubts), **counts)
+
+
+def _as_json(problems: Sequence[Problem], notes: Sequence[Problem]) -> str | None:
+    """The first few of each cause."""
+    kept, counts = [], Counter[tuple[str, bool]]()
+    for is_note, found in ((False, problems), (True, notes)):
+        for problem in found:
+            counts[problem.cause, is_note] += 1
+            if counts[problem.cause, is_note] <= _PROBLEMS_KEPT:
+                kept.append(asdict(problem) | {"message": clean(problem.message), "is_note": is_note})
+    return to_json(kept) if kept else None
 
 
 def _summary(problems: Sequence[Problem]) -> str | None:

@@ -1,18 +1,21 @@
 """One site in one run: storing its pages, and judging at the end what is gone."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sigcrawl.page import Page
-from sigcrawl.records import Kind, Listing, Program, Reading
+from sigcrawl.records import Listing, Program, Reading
 from sigcrawl.store import backlog, pages, runs
 from sigcrawl.store.database import Database
+from sigcrawl.store.doubts import Doubt, doubt_about
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.revising import PageAccounts, Telling
 from sigcrawl.store.meetings.spelling import settle_spelling
-from sigcrawl.store.offers.history import PageOffers, bring_back, mark_gone
+from sigcrawl.store.offers.deriving import VisitFacts, derive_seen
+from sigcrawl.store.offers.missing import Listings, Verdict
+from sigcrawl.store.offers.sightings import PageOffers
 from sigcrawl.store.reports import Ending, Fetched, KnownPage, Problem, Saved, SiteReport
 from sigcrawl.store.runs import Tally, VisitRow
 from sigcrawl.store.sql import Row, turn_of_site
@@ -24,7 +27,7 @@ _INDEX_LAG_SECONDS = 1
 
 def count_records(reading: Reading) -> int:
     content = reading.content
-    return len(content.talks if isinstance(content, Program) else content.offers)
+    return len(content.talks) if isinstance(content, Program) else len(content.offers) + len(content.sold_out)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,18 +51,17 @@ class Visit:
         self._index_due = time.monotonic() + _INDEX_LAG_SECONDS
         self._unchanged: dict[int, str] = {}  # page: when it was seen; not yet written
         self._confirmed: list[Row] = []
-        self._distrusted: list[Problem] = []  # pages that held records
-        self._dead_ends: list[Problem] = []  # pages that only led to them
+        self._doubts: dict[KnownPage, Doubt] = {}
+        self._is_currency_corrected = False
 
     def known(self, url: str) -> KnownPage | None:
         with self._database.looking_up() as connection:
             return pages.find(connection, self._row.origin.site_id, url)
 
     def stored_page(self, known: KnownPage) -> Page | None:
-        """The stored copy, to be read anew after a 304. None if another crawl has replaced it."""
+        """The stored copy, to be read anew after a 304. None if it must be downloaded again."""
         with self._database.looking_up() as connection:
-            source = pages.load_source(connection, known.source_id)
-        return source.page(known.url) if source else None
+            return pages.stored_copy(connection, known)
 
     def keep(self, known: KnownPage, etag: str | None = None, last_modified: str | None = None) -> None:
         """The page is as it was, so its records count as seen."""
@@ -97,6 +99,7 @@ class Visit:
         assert url, "a stored page needs an address"
         with self._transaction() as journal:
             known = pages.find(journal.connection, journal.site_id, url)
+            self._is_currency_corrected |= bool(known and known.currency != fetched.page.currency)
             if known and known.has_body(fetched.page.body):
                 saved = self._save_read_anew(journal, fetched, known)
             else:
@@ -112,8 +115,8 @@ class Visit:
             accounts = PageAccounts(journal, known.page_id if known else None)
             telling = Telling(content, self._row.origin, url, fetched.reading.extracted_by, journal.now)
             moves_on = known is not None and records < known.records and accounts.moves_on(telling)
-        if known and (doubt := _doubt(fetched, known, moves_on)) and self._distrusts(journal, known, doubt):
-            return Saved(0, doubt)
+        if known and (records or not moves_on) and (doubt := self._doubt(journal, fetched, known)):
+            return Saved(0, doubt.message)
         source_id = pages.add_source(connection, fetched.page, journal.now)
         columns = pages.content(fetched, source_id, records)
         if known:
@@ -122,8 +125,8 @@ class Visit:
             page_id = pages.add(connection, journal.site_id, url, columns)
         unused = {known.source_id} if known else set()
         if isinstance(content, Listing):
-            offers = PageOffers(journal, self._row.visit_id, page_id, is_new_page=not known)
-            offers.revise(content.offers, self._row.has_history)
+            offers = PageOffers(journal, self._row.visit_id, page_id, url, is_new_page=not known)
+            offers.revise(content, is_read_otherwise=bool(known and known.reader != fetched.reader))
         else:
             unused |= accounts.source_ids
             accounts.revise(page_id, source_id, telling)
@@ -136,20 +139,27 @@ class Visit:
             pages.mark_first_seen(connection, page_id, self._row.visit_id, journal.now)
         return Saved(records)
 
-    def _distrusts(self, journal: Journal, known: KnownPage, doubt: str) -> bool:
-        """What a page said stands against a sudden loss, until the loss has lasted."""
-        since = known.distrusted_since or journal.now
-        if since < before(journal.now, PATIENCE):
-            self._tally.archived += known.records if self._row.kind == "talks" else 0
-            return False
-        pages.distrust(journal.connection, known.page_id, since)
-        (self._distrusted if known.records else self._dead_ends).append(
-            Problem("distrusted", known.url, doubt)
+    def _doubt(self, journal: Journal, fetched: Fetched, known: KnownPage) -> Doubt | None:
+        """What a page said stands against a sudden loss, unless the loss may be true and has lasted."""
+        doubt = doubt_about(
+            fetched.page,
+            self._row.kind,
+            count_records(fetched.reading),
+            known,
+            lambda: pages.stored_copy(journal.connection, known) or Page(b"<html></html>"),
         )
-        return True
+        if not doubt:
+            return None
+        since = (known.distrusted_since or journal.now) if doubt.may_be_true else None
+        if since and since < before(journal.now, PATIENCE):
+            self._tally.archived += known.records if self._row.kind == "talks" else 0
+            return None
+        pages.distrust(journal.connection, known.page_id, since)
+        self._doubts[known] = doubt
+        return doubt
 
     def _save_read_anew(self, journal: Journal, fetched: Fetched, known: KnownPage) -> Saved:
-        fetched_at = pages.relabel_source(journal.connection, known.source_id, fetched.page)
+        fetched_at = pages.rewrite_source(journal.connection, known.source_id, fetched.page)
         reread = Reread(known.page_id, known.url, known.source_id, fetched_at, fetched.reading)
         records = count_records(fetched.reading) or known.records
         self._reread(journal, reread)
@@ -176,52 +186,55 @@ class Visit:
                 content, self._row.origin, reread.url, reread.reading.extracted_by, reread.fetched_at
             )
             PageAccounts(journal, reread.page_id).reread(reread.page_id, reread.source_id, telling)
-        elif content.offers:
-            offers = PageOffers(journal, self._row.visit_id, reread.page_id, is_new_page=False)
-            offers.reread(content.offers, reread.fetched_at)
+        elif count_records(reread.reading):
+            quiet = replace(journal, is_news=False, _rows=[])  # the shop has changed nothing
+            offers = PageOffers(quiet, self._row.visit_id, reread.page_id, reread.url, is_new_page=False)
+            offers.reread(content, reread.fetched_at)
+            quiet.flush()
 
     def close(self, ending: Ending) -> SiteReport:
         with self._transaction(is_last=True) as journal:
             is_crawl = self._row.crawled and not ending.failed
-            collapse = runs.collapse(journal, self._row, self._tally) if is_crawl else None
-            doubts = [collapse] if collapse else []
+            has_trouble = ending.attention or bool(self._doubts)
+            collapse = runs.collapse(journal, self._row, self._tally, has_trouble) if is_crawl else None
+            doubts = self._doubts
             if self._row.kind == "talks":
                 settle_spelling(journal, self._row.origin)
-                doubts += self._distrusted
-            else:
-                is_healthy = is_crawl and ending.complete and not ending.attention and not collapse
-                doubts += self._judge_offers(journal, is_healthy)
+                if is_crawl:
+                    pages.forget_unmet_without_meetings(journal.connection, journal.site_id, journal.now)
+            elif not is_crawl:
+                self._derive_offers(journal)
+            elif not self._judge_offers(journal, ending, bool(collapse)):
+                # An emptied page is no trouble if its offers have all moved to other pages.
+                doubts = {known: doubt for known, doubt in doubts.items() if not doubt.may_be_true}
+            problems = [Problem("distrusted", known.url, doubt.message) for known, doubt in doubts.items()]
             journal.flush()
-            report = runs.close_visit(journal, self._row, self._tally, ending, doubts)
+            report = runs.close_visit(
+                journal, self._row, self._tally, ending, [*filter(None, [collapse]), *problems]
+            )
         self.is_closed = True
         return report
 
     def abandon(self) -> None:
-        """End without judging anything. The site shows as interrupted."""
+        """End without judging what was not seen. The site shows as interrupted."""
         with self._transaction(is_last=True) as journal:
+            if self._row.kind == "offers":
+                self._derive_offers(journal)
             runs.interrupt_visit(journal.connection, self._row.visit_id)
 
-    def _judge_offers(self, journal: Journal, is_healthy: bool) -> list[Problem]:
-        """A distrusted page matters only if offers are missing: they may all have moved to other pages."""
-        missing = bring_back(journal, self._row.visit_id)
-        doubts = [*self._distrusted, *self._dead_ends] if missing else []
-        if is_healthy and not doubts:
-            mark_gone(journal, missing)
-            pages.forget_unlinked_listings(journal.connection, journal.site_id, journal.now)
-        return doubts
+    def _derive_offers(self, journal: Journal, read_pages: Collection[int] = ()) -> None:
+        row = self._row
+        derive_seen(
+            journal, VisitFacts(row.visit_id, row.started_at, read_pages, self._is_currency_corrected)
+        )
 
-
-def _doubt(fetched: Fetched, known: KnownPage, moves_on: bool) -> str | None:
-    """Why a changed page looks like a fault rather than news."""
-    records = count_records(fetched.reading)
-    kind: Kind = "talks" if isinstance(fetched.reading.content, Program) else "offers"
-    if not known.records:
-        lost_its_links = kind == "offers" and not records and 2 * len(fetched.links) < len(known.links)
-        return "has suddenly lost most of its links" if lost_its_links else None
-    if not records:
-        return None if moves_on else f"suddenly shows none of its {known.records} {kind}; they are kept"
-    body = fetched.page.body
-    may_lack_some = records < known.records or (records == known.records and not body.rstrip().endswith(b">"))
-    if known.is_whole and may_lack_some and not pages.is_whole(body):
-        return f"is cut short; its {known.records} {kind} are kept"
-    return None
+    def _judge_offers(self, journal: Journal, ending: Ending, has_collapsed: bool) -> bool:
+        """Returns whether any offer was missing."""
+        verdicts = {
+            known.page_id: Verdict.DROPPED_IF_LASTING if doubt.may_be_true else Verdict.NOTHING
+            for known, doubt in self._doubts.items()
+        }
+        is_complete = ending.complete and self._tally.records > 0
+        listings = Listings(journal, self._row.visit_id, replace(ending, complete=is_complete), verdicts)
+        self._derive_offers(journal, listings.read_pages)
+        return listings.judge(most_at_once=self._tally.records if has_collapsed else None)

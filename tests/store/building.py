@@ -7,7 +7,7 @@ from itertools import chain
 from sqlalchemy import text
 
 from sigcrawl.page import Page
-from sigcrawl.records import Author, Host, Listing, Meeting, Offer, Program, Reading, Talk
+from sigcrawl.records import Author, Host, Listing, Meeting, Offer, Program, Reading, SoldOut, Talk
 from sigcrawl.store.reports import Ending, Fetched, SiteKey
 from sigcrawl.store.sources import stored_pages
 from sigcrawl.store.writing import Store
@@ -40,12 +40,18 @@ def offer(name, price, link="", **details):
 
 
 def listing(*offers):
-    return Listing(offers)
+    """`SoldOut` products may stand among the offers."""
+    sold_out = tuple(each for each in offers if isinstance(each, SoldOut))
+    return Listing(tuple(each for each in offers if each not in sold_out), sold_out=sold_out)
 
 
 def fetched(url, content, body=None, **details):
     """A page whose body differs whenever its content does."""
-    return Fetched(Page(body or f"<html>{content}</html>".encode(), url), Reading(content), **details)
+    return Fetched(
+        Page(body or f"<html><h1>{url}</h1><!--{content}--></html>".encode(), url),
+        Reading(content),
+        **details,
+    )
 
 
 class Archive:
@@ -77,6 +83,9 @@ class Archive:
             else:
                 visit.save(each)
         return visit.close(ending)
+
+    def nights(self, count, pages, **details):
+        return [self.night(pages, **details) for _ in range(count)]
 
     def rows(self, query):
         with self.store.database.reading() as connection:

@@ -65,6 +65,19 @@ def test_its_records_keep_their_identity_in_later_crawls(first_version, sigcrawl
         ]
 
 
+def test_its_offers_absences_are_worked_out_from_their_changes(first_version):
+    with closing(sqlite3.connect(first_version)) as connection, connection:
+        connection.execute(
+            "INSERT INTO change (run_id, site_id, at, record, record_id, event, field, old, news)"
+            " VALUES (5, 2, '2024-01-05', 'offer', 1, 'changed', 'availability', 'out_of_stock', 1)"
+        )
+    archive = Archive(first_version)
+    with archive.store:
+        assert archive.rows(
+            "SELECT offer_id, reason, substr(started_at, 1, 10), ended_at FROM offer_absences ORDER BY 1"
+        ) == [(1, "out_of_stock", "2024-01-04", "2024-01-05"), (2, "gone", "2024-01-06", None)]
+
+
 def test_its_format_file_reads_the_same(sigcrawl):
     Path("page.html").write_text(PAGE, encoding="utf-8")
     read = json.loads(sigcrawl("extract", "talks", "page.html", "--format", FOLDER / "format.toml").stdout)

@@ -1,16 +1,19 @@
 """Runs, health and news."""
 
+import json
 from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 
 import pytest
+from sqlalchemy import update
 
 from sigcrawl.errors import ConfigError
 from sigcrawl.records import Drift, Reading
 from sigcrawl.store.health import latest_crawl, site_health
 from sigcrawl.store.news import mark_reported, unreported
 from sigcrawl.store.reports import Ending, Problem
+from sigcrawl.store.schema.pages import source
 from sigcrawl.store.watches import Watch, add_watch, list_watches, remove_watch
 from tests.store.building import COMPLETE, SHOP, SIG, fetched, listing, offer, program
 
@@ -60,14 +63,15 @@ def test_a_known_page_comes_back_as_it_was_stored(archive):
 
 def test_runs_count_what_was_added_changed_and_lost(archive):
     archive.night(shelf(3))
-    archive.night(
-        {"p1": listing(offer("筆 0", 90, availability="in_stock"), offer("筆 1", 100), offer("墨", 5))}
+    archive.nights(
+        2, {"p1": listing(offer("筆 0", 90, availability="in_stock"), offer("筆 1", 100), offer("墨", 5))}
     )
     assert archive.rows(
         "SELECT site, status, pages, records, added, changed, lost FROM runs ORDER BY run_id"
     ) == [
         ("bungu", "ok", 1, 3, 3, 0, 0),
-        ("bungu", "ok", 1, 3, 1, 1, 1),
+        ("bungu", "ok", 1, 3, 1, 1, 0),
+        ("bungu", "ok", 1, 3, 0, 0, 1),
     ]
 
 
@@ -120,9 +124,47 @@ def test_closing_the_store_interrupts_its_open_sites(archive):
     assert health(archive)[0].status == "interrupted"
 
 
-def test_a_crawl_that_needs_attention_loses_nothing(archive):
-    archive.night(shelf(3))
-    assert archive.night(shelf(2), ending=Ending(complete=True, attention=True)).lost == 0
+def test_a_collapse_is_not_accepted_while_trouble_may_be_its_cause(archive):
+    archive.night({"p1": listing(offer("墨", 5)), "p2": shelf(9)["p1"]})
+    archive.nights(10, {"p1": listing(offer("墨", 5))}, ending=Ending(complete=False, attention=True))
+    assert "collapsed" in health(archive)[0].problem
+
+
+def test_a_visit_keeps_some_problems_of_each_cause_apart_from_its_notes(archive):
+    problems = [*(Problem("dead link", f"p{number}") for number in range(30)), Problem("refused", "q", "403")]
+    archive.night(shelf(1), ending=Ending(False, attention=True, problems=problems, notes=[Problem("limit")]))
+
+    stored = json.loads(archive.values("SELECT problems FROM visit")[0])
+    assert len(stored) == 12
+    assert stored[-2:] == [
+        {"cause": "refused", "url": "q", "message": "403", "is_note": False},
+        {"cause": "limit", "url": None, "message": "", "is_note": True},
+    ]
+
+
+def test_a_site_is_found_under_another_spelling_of_its_id(archive):
+    archive.night(shelf(1))
+    archive.night(shelf(1), replace(SHOP, id="bungu/", aliases=("bungu",)))
+    assert archive.values("SELECT shop FROM offers") == ["bungu"]
+
+
+def test_a_damaged_copy_is_not_offered_and_is_mended_by_the_next_download(archive):
+    page = fetched("p1", shelf(1)["p1"])
+    archive.night({"p1": page})
+    with archive.store.database.writing() as connection:
+        connection.execute(update(source).values(body=b"damaged"))
+
+    visit = archive.open_site(SHOP)
+    assert visit.stored_page(visit.known("p1")) is None
+    visit.save(page)
+    assert visit.stored_page(visit.known("p1")).body == page.page.body
+
+
+def test_a_sig_forgets_the_addresses_that_gave_nothing_and_are_never_met_again(archive):
+    archive.night({"old": program("疎行列積の自動並列化", number=1)})
+    for night in range(20):
+        archive.night({"new": program("型推論による競合検出", number=2), f"menu{night}": program(sig=None)})
+    assert archive.values("SELECT count(*) FROM source") == [2 + 8]
 
 
 def test_one_run_covers_its_sites_though_one_is_crawled_twice(archive):

@@ -1,1 +1,5 @@
-"""Offers and their history. `identity` says which stored offer a listed one is, and `history` writes it."""
+"""Offers and their history; docs/offers.md gives the rules.
+
+As each page is stored, `identity` says which offers it shows and `sightings` keeps what it says of them.
+When a site's visit ends, `deriving` works out each offer from its sightings, and `missing` judges the rest.
+"""

@@ -1,182 +1,262 @@
 """Which stored offer each offer on a page is.
 
-The link without its tracking and the name decide together, then either alone where it is unambiguous. The
-position never does. Offers that show at once with different prices or links are different offers.
+A wrong match would record a change of price that never happened. So an equal price needs little more
+evidence, while another needs a match that no second offer could make. The position never counts.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from operator import itemgetter
+from typing import TypeVar
 
-from rapidfuzz.fuzz import ratio
-
-from sigcrawl.page.urls import canonical_url
-from sigcrawl.records import Offer
+from sigcrawl.records import Listing, Offer, SoldOut
 from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.money import MOST_MILLIONTHS, to_millionths
+from sigcrawl.store.offers.links import PageLinks
+from sigcrawl.store.offers.names import differ_in_detail, differ_in_labels
+from sigcrawl.store.schema.offers import STATED
 from sigcrawl.store.sql import Row
 from sigcrawl.text import fold
 
-_IDENTITY = ("link_hash", "name_hash")
-_RELATED_RATIO = 50
-_ORIGIN = re.compile(r"https?://(?:www\.)?([^/:]*)(?::\d+)?")
+MOST_NAMESAKES = 20  # a name that more offers share tells none of them apart
+
+_DIGITS = re.compile(r"\d+")
+_PAGE_NUMBER = re.compile(r"[?&/_-]*(?:page|p)?[=/]?\d+|\?.*")
+_AS_STATED = itemgetter("url", "name", "price", "image", "gtin")
+
+
+@dataclass(eq=False)
+class Shown:
+    """An offer on the page."""
+
+    row: Row  # the STATED columns
+    folded_name: str
+    offer_id: int | None = None
+
+    @cached_property
+    def name_hash(self) -> int:
+        return hash_text(self.folded_name)
 
 
 @dataclass(eq=False, slots=True)
-class Shown:
-    """An offer on the page, as the columns that it would be stored in."""
+class Candidate:
+    """A stored offer, as this page or its own row describes it."""
 
     row: Row
-    match: Row | None = None
+    folded_name: str
+    is_here: bool  # this page showed it
+    is_gone: bool = False
+    is_elsewhere: bool = False  # another page of this crawl shows it
+    page_url: str | None = None
 
-    @property
-    def path(self) -> str:
-        """Its link without the query."""
-        return _place(self.row["url"]).partition("?")[0] if self.row["url"] else ""
+
+Item = TypeVar("Item", Shown, Candidate)
+Key = Callable[[Shown | Candidate], Hashable]
+Test = Callable[[Row, Candidate], bool]
 
 
-def shown_offers(offers: Iterable[Offer], before: Iterable[Row] = ()) -> list[Shown]:
-    """Each once, less any whose price is beyond all money. `before` spares working keys out again."""
-    known = {
-        (row["url"], row["name"]): (row["link_hash"], row["name_hash"], row["plain_link"]) for row in before
+def _stated(offer: Offer | SoldOut, links: PageLinks) -> Row:
+    known = {"name": offer.name, "url": offer.url, "link_hash": links.hash_of(offer.url)}
+    if isinstance(offer, SoldOut):
+        return dict.fromkeys(STATED) | known | {"availability": "out_of_stock"}
+    return known | {
+        "image": offer.image,
+        "gtin": offer.gtin,
+        "price": to_millionths(offer.price),
+        "currency": offer.currency,
+        "tax_included": None if offer.tax_included is None else int(offer.tax_included),
+        "list_price": min(to_millionths(offer.list_price), MOST_MILLIONTHS) if offer.list_price else None,
+        "availability": offer.availability,
     }
-    shown: dict[Hashable, Shown] = {}
-    for offer in offers:
-        if (price := to_millionths(offer.price)) > MOST_MILLIONTHS:
-            continue
-        link_hash, name_hash, plain_link = known.get((offer.url, offer.name)) or _keys(offer)
-        row = {
-            "link_hash": link_hash,
-            "name_hash": name_hash,
-            "plain_link": plain_link,
-            "name": offer.name,
-            "price": price,
-            "currency": offer.currency,
-            "tax_included": None if offer.tax_included is None else int(offer.tax_included),
-            "list_price": min(to_millionths(offer.list_price), MOST_MILLIONTHS) if offer.list_price else None,
-            "availability": offer.availability,
-            "url": offer.url,
-            "image": offer.image,
-        }
-        shown.setdefault((link_hash or offer.image, offer.name, price), Shown(row))
-    return list(shown.values())
 
 
-def _keys(offer: Offer) -> tuple[int | None, int, int]:
-    if not offer.url:
-        return None, hash_text(fold(offer.name)), 0
-    link = _place(offer.url)
-    path, _, query = link.partition("?")
-    return hash_text(link), hash_text(f"{path} {fold(offer.name)}"), 0 if query else 1
-
-
-def _place(url: str) -> str:
-    """A shop stays the same when it moves to https, to `www.` or to another port."""
-    link = canonical_url(url)
-    origin = _ORIGIN.match(link)
-    return f"//{origin[1]}{link[origin.end() :]}" if origin else link
-
-
-Key = Callable[[Row], Hashable]
+def _each_once(rows: Iterable[Row]) -> list[Shown]:
+    """Less any whose price is beyond all money, and advertisements for what the page also lists."""
+    once: dict[Hashable, Row] = {}
+    for row in rows:
+        if (row["price"] or 0) <= MOST_MILLIONTHS:
+            once.setdefault((row["link_hash"] or row["image"], row["name"], row["price"]), row)
+    linked = {row["name"] for row in once.values() if row["link_hash"]}
+    return [
+        Shown(row, fold(row["name"]))
+        for row in once.values()
+        if not (_is_advertised(row) and row["name"] in linked)
+    ]
 
 
 class Matcher:
-    """Stored rows carry two more keys: `here`, if this page showed the offer last time, and `held`, if
-    another page of this crawl shows it."""
+    """Gives the offers of a page their `offer_id`, by the surest evidence first."""
 
-    def __init__(self, shown: list[Shown]) -> None:
-        self._shown = shown
-        self._stored: dict[int, Row] = {}
+    def __init__(self, listing: Listing, page_url: str) -> None:
+        offers: list[Offer | SoldOut] = [*listing.offers, *listing.sold_out]
+        self._links = PageLinks(offer.url for offer in offers)
+        self._page_url = page_url
+        self._candidates: list[Candidate] = []
         self._taken: set[int] = set()
+        self.shown = _each_once(_stated(offer, self._links) for offer in offers)
 
     @property
     def unmatched(self) -> list[Shown]:
-        return [each for each in self._shown if not each.match]
+        return [each for each in self.shown if each.offer_id is None]
 
-    @property
-    def _is_done(self) -> bool:
-        return len(self._taken) in (len(self._stored), len(self._shown))
+    def match_unchanged(self, sightings: Iterable[Row]) -> None:
+        """Against what this page said last time, which settles most."""
+        self._candidates = [Candidate(row, fold(row["name"]), is_here=True) for row in sightings]
+        self._match_first(lambda each: _AS_STATED(each.row))
 
-    def consider(self, rows: Iterable[Row]) -> None:
-        self._stored = {row["offer_id"]: row for row in rows} | self._stored
+    def match_changed(self, stored: Iterable[Candidate], is_read_otherwise: bool) -> None:
+        """Against the shop's offers of the same name or link too.
 
-    def match_unchanged(self) -> None:
-        for detail in (["image"], ["name"], []):
-            self._match(itemgetter(*_IDENTITY, "price", *detail))
-
-    def match_by_link(self) -> None:
-        self.match_unchanged()
-        self._match(itemgetter(*_IDENTITY, "name"), _is_free)
-        self._match(itemgetter(*_IDENTITY), _is_free)
-        self._match_singles(itemgetter("link_hash"), _may_be_renamed)
-
-    def match_by_name(self) -> None:
-        """For links that changed by a parameter that is not known to be tracking, or came or went."""
-        if self._is_done:
-            return
-        every_link_changed = not self._taken
-        paths = Counter(each.path for each in self._shown)
-
-        def is_same_product(new: Shown, old: Row) -> bool:
-            path_tells = paths[new.path] == 1 and len(paths) > 1
-            return not old["held"] and (
-                path_tells or (every_link_changed and (old["here"] or len(self._shown) > 1))
-            )
-
-        def is_relinked(new: Shown, old: Row) -> bool:
-            all_relinked = every_link_changed and len(self._shown) > 1
-            return old["here"] and not old["held"] and (all_relinked or not (old["url"] and new.row["url"]))
-
-        self._match_singles(itemgetter("name_hash"), is_same_product)
-        self._match_singles(lambda row: fold(row["name"]), is_relinked)
+        `is_read_otherwise` says that the extractors have changed, and may now put more or less in a name.
+        """
+        self._candidates += sorted(stored, key=lambda old: (old.is_gone, old.row["offer_id"]))
+        for detail in (("name", "price", "image"), ("price",)):
+            self._match_first(_link_name_and(*detail))
+        for detail in (("gtin",), ("image",), ("name",), ()):
+            self._match_only(_link_name_and(*detail), _is_linked_or_here)
+        self._match_only(_name, self._is_at_another_link)
+        self._match_first(_name, _is_without_link_at_same_price)
+        self._match_only(_name, self._is_without_link)
+        self._match_first(_link, _is_renamed_at_same_price)
+        self._match_only(_link, _is_renamed)
+        if is_read_otherwise:
+            self._match_only(_link, lambda new, old: differ_in_detail(new["name"], old.row["name"]))
+        if self._candidates and not self._taken and len(self.shown) > 1:  # the shop has changed all its links
+            self._match_only(_name, lambda new, old: self._is_near(old) and not _images_differ(new, old.row))
 
     def match_misread(self) -> None:
-        """The same source read anew: what is left over on both sides was only read differently."""
-        for column in ("link_hash", "image", "price"):
-            self._match_singles(itemgetter(column), lambda _, old: old["here"])
+        """The same source was read anew, so what is left over on both sides was only read differently."""
+        for columns in (("link_hash", "price"), ("link_hash",), ("image",), ("price",)):
+            self._match_only(_values(*columns), lambda _, old: old.is_here)
 
-    def _free_rows(self) -> list[Row]:
-        free = (row for offer_id, row in self._stored.items() if offer_id not in self._taken)
-        return sorted(free, key=lambda row: (not row["here"], row["status"] != "listed", row["offer_id"]))
+    def _match_first(self, key: Key, test: Test = lambda *_: True) -> None:
+        """For matches that change no price, where any of several will do."""
+        for new, olds in self._with_candidates(key):
+            for old in olds:
+                if old.row["offer_id"] not in self._taken and _passes(test, new, old):
+                    self._take(new, old.row["offer_id"])
+                    break
 
-    def _match(self, key: Key, allows: Callable[[Shown, Row], bool] = lambda *_: True) -> None:
-        if self._is_done:
-            return
-        waiting = defaultdict(list)
-        for row in self._free_rows():
-            waiting[key(row)].append(row)
-        for new in self.unmatched:
-            rows = waiting.get(key(new.row), [])
-            if old := next((row for row in rows if allows(new, row)), None):
-                rows.remove(old)
-                new.match = old
-                self._taken.add(old["offer_id"])
+    def _match_only(self, key: Key, test: Test) -> None:
+        """Where one stored offer passes, and passes with one offer of the page."""
+        pairs = self._with_candidates(key)
+        peers = _grouped(self.shown if pairs else (), key)
+        for new, olds in pairs:
+            if len(rivals := peers[key(new)]) > MOST_NAMESAKES:
+                continue
+            passing = [old for old in olds if _passes(test, new, old)]
+            passing = [old for old in passing if not old.is_gone] or passing
+            ids = {old.row["offer_id"] for old in passing}
+            is_contested = any(
+                _passes(test, each, old) for each in rivals if each is not new for old in passing
+            )
+            if len(ids) == 1 and not is_contested and ids.isdisjoint(self._taken):
+                self._take(new, ids.pop())
 
-    def _match_singles(self, key: Key, allows: Callable[[Shown, Row], bool]) -> None:
-        """Match only where one offer on the page has the key, and one stored offer."""
-        if self._is_done:
-            return
-        ours = Counter(key(each.row) for each in self._shown)
-        theirs = Counter(map(key, self._stored.values()))
-        singles = {
-            value for value, count in ours.items() if value is not None and count == theirs[value] == 1
-        }
-        self._match(key, lambda new, old: key(old) in singles and allows(new, old))
+    def _with_candidates(self, key: Key) -> list[tuple[Shown, list[Candidate]]]:
+        unmatched = self.unmatched if self._candidates else []
+        candidates = _grouped(self._candidates if unmatched else (), key)
+        return [(new, olds) for new in unmatched if (olds := candidates.get(key(new)))]
+
+    def _take(self, new: Shown, offer_id: int) -> None:
+        new.offer_id = offer_id
+        self._taken.add(offer_id)
+
+    def _is_at_another_link(self, new: Row, old: Candidate) -> bool:
+        """The name is the same. So is the product, if both links name it."""
+        if not (new["link_hash"] and old.row["link_hash"]):
+            return False
+        shared_id = self._links.shared_id(new["url"], old.row["url"])
+        if shared_id and (_DIGITS.search(shared_id) or _has_same(new, old.row, "image")):
+            return True
+        # Words alone may repeat in two departments, as in /men/tee and /women/tee.
+        is_alike = _is_same_price(new, old.row) and not _images_differ(new, old.row)
+        return bool(shared_id) and (is_alike or old.is_here)
+
+    def _is_without_link(self, new: Row, old: Candidate) -> bool:
+        """The name is the same, and one of the two has no link to go by."""
+        if new["link_hash"] and old.row["link_hash"]:
+            return False
+        return _is_advertised(new) or _is_advertised(old.row) or self._is_near(old)
+
+    def _is_near(self, old: Candidate) -> bool:
+        """Whether it was on this page, or may have moved here from another page of the same listing."""
+        listings = {_PAGE_NUMBER.sub("", url or "") for url in (self._page_url, old.page_url)}
+        return old.is_here or (len(listings) == 1 and not old.is_elsewhere)
 
 
-def _is_free(_: Shown, old: Row) -> bool:
-    return not old["held"]
+def _grouped(items: Iterable[Item], key: Key) -> dict[Hashable, list[Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        if (value := key(item)) is not None:
+            groups[value].append(item)
+    return groups
 
 
-def _may_be_renamed(new: Shown, old: Row) -> bool:
-    ours, theirs = fold(new.row["name"]), fold(old["name"])
-    is_shortened = ours in theirs or theirs in ours
-    if old["held"]:
-        return is_shortened and new.row["price"] == old["price"]
-    prices = sorted((new.row["price"], old["price"]))
-    if ratio(ours, theirs) < _RELATED_RATIO and not is_shortened and prices[1] > 2 * prices[0]:
-        return False  # the address now sells something else
+def _name(each: Shown | Candidate) -> Hashable:
+    return each.folded_name
+
+
+def _values(*columns: str) -> Key:
+    """No key unless the first has a value."""
+    values = itemgetter(*columns)
+    return lambda each: None if each.row[columns[0]] is None else values(each.row)
+
+
+_link = _values("link_hash")
+
+
+def _link_name_and(*columns: str) -> Key:
+    values = itemgetter("link_hash", *columns)
+    return lambda each: (each.folded_name, values(each.row))
+
+
+def _passes(test: Test, new: Shown, old: Candidate) -> bool:
+    ours, theirs = new.row["gtin"], old.row["gtin"]
+    return not (ours and theirs and ours.lstrip("0") != theirs.lstrip("0")) and test(new.row, old)
+
+
+def _is_linked_or_here(new: Row, old: Candidate) -> bool:
+    return bool(new["link_hash"]) or old.is_here
+
+
+def _is_without_link_at_same_price(new: Row, old: Candidate) -> bool:
+    return not (new["link_hash"] and old.row["link_hash"]) and _is_same_price(new, old.row)
+
+
+def _is_renamed_at_same_price(new: Row, old: Candidate) -> bool:
+    return _is_same_price(new, old.row) and differ_in_detail(new["name"], old.row["name"])
+
+
+def _is_renamed(new: Row, old: Candidate) -> bool:
+    names = new["name"], old.row["name"]
     # The relative links of saved pages may belong to different shops.
-    return new.path.startswith("//") or old["here"] or is_shortened
+    return ("://" in new["url"] or old.is_here) and (
+        differ_in_labels(*names)
+        or _has_same(new, old.row, "gtin")
+        or (_has_same(new, old.row, "image") and differ_in_detail(*names) and _numbers_agree(*names))
+    )
+
+
+def _numbers_agree(name: str, other: str) -> bool:
+    return _DIGITS.findall(name) == _DIGITS.findall(other)
+
+
+def _is_advertised(row: Row) -> bool:
+    return bool(row["url"]) and not row["link_hash"]
+
+
+def _is_same_price(new: Row, old: Row) -> bool:
+    return new["price"] is None or bool(new["price"] == old["price"])
+
+
+def _has_same(new: Row, old: Row, column: str) -> bool:
+    return bool(new[column]) and new[column] == old[column]
+
+
+def _images_differ(new: Row, old: Row) -> bool:
+    files = {row["image"].partition("?")[0].rpartition("/")[2] for row in (new, old) if row["image"]}
+    return len(files) > 1

@@ -37,5 +37,10 @@ page = Table(
 
 # Apart from `page`, so that a night without changes rewrites only these few bytes.
 page_seen = Table(
-    "page_seen", metadata, reference("page", primary_key=True), required("visit_id", Int), required("seen_at")
+    "page_seen",
+    metadata,
+    reference("page", primary_key=True),
+    required("visit_id", Int),
+    required("seen_at"),
+    *optional("listing_hash", kind=Int),  # of the address of its listing's first page, if that is another
 )

@@ -35,6 +35,7 @@ visit = Table(
     required("started_at"),
     required("status"),
     *optional("finished_at", "problem"),
+    Column("problems", Text),  # JSON: a list of {cause, url, message, is_note}
     *optional("pages", "unchanged", "records", "added", "changed", "lost", "collapsed", kind=Int),
     Index("visit_by_run", "run_id"),
     Index("visit_by_site", "site_id", "visit_id"),

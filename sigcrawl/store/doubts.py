@@ -1,0 +1,94 @@
+"""Telling a page that has really lost its records from a refusal or an error that came with status 200."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sigcrawl.page import Page
+from sigcrawl.page.runs import text_runs
+from sigcrawl.records import Kind
+from sigcrawl.store import pages
+from sigcrawl.store.reports import KnownPage
+
+# These words only ever keep a loss from being accepted. A fault that has none is not accepted either.
+_FAULT = re.compile(
+    r"""
+    \b(?:error|oops|went\ wrong|try\ again|unavailable|under\ maintenance|denied|forbidden|blocked
+       |captcha|robot|human|too\ many|javascript|page\ not\ found)\b
+    | エラー | メンテナンス中 | 障害 | 混み?合 | アクセスが集中 | しばらく | 時間をおいて | 認証 | ロボット
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_APOLOGY = re.compile(r"\b(?:sorry|apolog)|申し訳|お詫び", re.IGNORECASE)
+_EMPTY = re.compile(
+    r"""
+    \b(?:no|0)\ (?:\w+\ )?(?:products?|items?|results?|matches|articles?)\b
+    | \b(?:nothing|empty|coming\ soon|sold\ out|no\ longer|discontinued|keine|aucun|geen)\b | n[o'’]t\ find
+    | (?:商品|アイテム|該当|製品|在庫|取り?扱い?)[^。]{0,16}(?:ません|なし)
+    | (?<![\d,])0\s?[件点] | 準備中 | 完売 | (?:販売|取り?扱い?)を?終了
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """Why a page's new content is not accepted."""
+
+    message: str
+    may_be_true: bool  # then it is accepted once it has lasted; otherwise never
+
+
+def doubt_about(
+    page: Page, kind: Kind, records: int, known: KnownPage, load_stored: Callable[[], Page]
+) -> Doubt | None:
+    """`page` differs from its stored copy, and shows `records`."""
+    kept = f"its {known.records} {kind}"
+    if not known.records:
+        if kind == "offers" and not records and 2 * len(page.links) < len((stored := load_stored()).links):
+            return Doubt(
+                "has suddenly lost most of its links", bool(page.links) and _is_same_page(stored, page)
+            )
+    elif not records:
+        is_emptied = _is_emptied_listing if kind == "offers" else _is_same_page
+        return Doubt(f"suddenly shows none of {kept}; they are kept", is_emptied(load_stored(), page))
+    elif known.is_whole and not pages.is_whole(page.body):
+        ends_in_a_tag = page.body.rstrip().endswith(b">")
+        if records < known.records or (records == known.records and not ends_in_a_tag):
+            may_be_true = ends_in_a_tag and not _FAULT.search(_new_text(load_stored(), page))
+            return Doubt(f"is cut short; {kept} are kept", may_be_true)
+    elif kind == "offers" and _is_headed_as_fault(page) and not _is_headed_as_fault(load_stored()):
+        return Doubt(f"shows an error in place of {kept}; they are kept", may_be_true=False)
+    return None
+
+
+def _is_same_page(stored: Page, page: Page) -> bool:
+    return "" != _heading(page) == _heading(stored) and not _FAULT.search(_new_text(stored, page))
+
+
+def _is_emptied_listing(stored: Page, page: Page) -> bool:
+    """It says that it is empty, or is the same page with only its products taken out."""
+    text = _new_text(stored, page)
+    if not any(map(str.isalpha, text)):
+        return _is_same_page(stored, page) and bool(_lines(page))
+    return bool(_EMPTY.search(text)) and not _FAULT.search(text)
+
+
+def _is_headed_as_fault(page: Page) -> bool:
+    return any(words.search(_heading(page)) for words in (_FAULT, _APOLOGY))
+
+
+def _heading(page: Page) -> str:
+    return " ".join(heading.text.strip() for heading in page.document.iter_elements("h1")) or page.title
+
+
+def _new_text(stored: Page, page: Page) -> str:
+    old = set(_lines(stored))
+    return " ".join(line for line in _lines(page) if line not in old)
+
+
+def _lines(page: Page) -> list[str]:
+    lines: dict[int, str] = {}
+    for run in text_runs(page.root):
+        lines[run.line] = lines.get(run.line, "") + run.text
+    return [line.strip() for line in lines.values() if line.strip()]

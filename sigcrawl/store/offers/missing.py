@@ -1,0 +1,175 @@
+"""Judging the offers that a crawl did not see, listing by listing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+
+from sqlalchemy import Connection, bindparam, delete, func, select, update
+
+from sigcrawl.store import pages
+from sigcrawl.store.hashes import hash_text
+from sigcrawl.store.journal import Journal
+from sigcrawl.store.offers import history
+from sigcrawl.store.offers.deriving import seen_in_visit
+from sigcrawl.store.reports import Ending
+from sigcrawl.store.schema.offers import offer, sighting
+from sigcrawl.store.schema.pages import page, page_seen
+from sigcrawl.store.sql import Sql, among, bound, integers
+from sigcrawl.store.times import PATIENCE, before
+
+# An offer can slip between two pages while a crawl reads them, so one miss proves nothing.
+_MISSES = 2
+
+_o, _g = offer.c, sighting.c
+_of_site = _o.site_id == bindparam("site_id")
+_last = sighting.alias()
+_these = among(_o.offer_id, "ids")
+
+_PAGES = Sql(
+    select(*page.c["page_id", "url_hash"], *page_seen.c["listing_hash", "visit_id", "seen_at"])
+    .join(page_seen)
+    .where(page.c.site_id == bindparam("site_id"))
+)
+_SET_LISTING = Sql(
+    update(page_seen).where(page_seen.c.page_id == bindparam("id")).values(bound("listing_hash"))
+)
+_MISSING = Sql(
+    select(*_o["offer_id", "misses", "missing_since"], func.coalesce(_last.c.page_id, _o.page_id))
+    .outerjoin(_last, _last.c.offer_id == _o.offer_id)
+    .where(_of_site, _o.status == "listed", ~seen_in_visit())
+)
+_COUNT_MISS = Sql(
+    update(offer)
+    .where(_these)
+    .values(misses=_o.misses + 1, missing_since=func.coalesce(_o.missing_since, bindparam("now")))
+)
+_MARK_GONE = Sql(update(offer).where(_these).values(status="gone"))
+_last_sighted = (
+    select(func.max(func.coalesce(_g.left_at, page_seen.c.seen_at)))
+    .where(page_seen.c.page_id == _g.page_id, _g.offer_id == _o.offer_id)
+    .scalar_subquery()
+)
+_KEEP_LAST_SEEN = Sql(
+    update(offer).where(_these, _o.last_seen < _last_sighted).values(last_seen=_last_sighted)
+)
+_LEFT = Sql(select(_g.page_id, _g.offer_id).where(_g.left_at.is_not(None), among(_g.page_id, "pages")))
+_FORGET_LEFT = Sql(delete(sighting).where(_g.page_id == bindparam("page"), _g.offer_id == bindparam("id")))
+_ON_PAGES = Sql(select(_g.offer_id).where(among(_g.page_id, "pages")))
+_FORGET_PAGES = Sql(delete(sighting).where(among(_g.page_id, "pages")))
+
+
+class Verdict(IntEnum):
+    """What an offer's absence from a listing shows. The highest of its listings' verdicts holds."""
+
+    DROPPED = 0  # the listing was read whole, or is no longer linked
+    DROPPED_IF_LASTING = 1  # it is not found, or shows as empty
+    NOTHING = 2  # a part of it could not be read
+
+
+_VERDICTS = {"whole": Verdict.DROPPED, "not_found": Verdict.DROPPED_IF_LASTING, "cut": Verdict.NOTHING}
+
+
+@dataclass(frozen=True, slots=True)
+class _Missing:
+    misses: int
+    since: str | None
+    pages: list[int]
+
+
+class Listings:
+    """A shop's stored pages by listing, each with a verdict from one crawl."""
+
+    def __init__(
+        self, journal: Journal, visit_id: int, ending: Ending, doubts: Mapping[int, Verdict]
+    ) -> None:
+        """`doubts` has the pages whose new content the store did not accept."""
+        self._journal = journal
+        self._visit_id = visit_id
+        self._lately = before(journal.now, PATIENCE)
+        self._verdicts = {hash_text(each.start): _VERDICTS[each.end] for each in ending.listings}
+        self._paged = {hash_text(each.start) for each in ending.listings if len(each.pages) > 1}
+        self._listing_of: dict[int, int] = {}
+        self._stale: set[int] = set()
+        self._assign_pages(ending)
+        # A listing that was not met may lie behind any page that was not read.
+        self._unmet = max([Verdict.DROPPED if ending.complete else Verdict.NOTHING, *doubts.values()])
+        for page_id, verdict in doubts.items():
+            listing = self._listing_of[page_id]
+            self._verdicts[listing] = max(verdict, self._verdicts.get(listing, self._unmet))
+        self._stale -= doubts.keys()
+
+    def _assign_pages(self, ending: Ending) -> None:
+        tonight = {hash_text(url): hash_text(each.start) for each in ending.listings for url in each.pages}
+        moved = []
+        for page_id, url_hash, stored, visit_id, seen_at in _PAGES.rows(
+            self._journal.connection, site_id=self._journal.site_id
+        ):
+            listing = self._listing_of[page_id] = tonight.get(url_hash, stored or url_hash)
+            if listing != (stored or url_hash):
+                moved.append({"id": page_id, "listing_hash": listing})
+            # A first page that is refused must stay known, or its refusal would pass for an everyday one.
+            is_refused = self._verdicts.get(url_hash) is Verdict.NOTHING
+            if visit_id < self._visit_id and seen_at < self._lately and not is_refused:
+                self._stale.add(page_id)
+        _SET_LISTING.run_many(self._journal.connection, moved)
+
+    def _verdict(self, page_id: int) -> Verdict:
+        return self._verdicts.get(self._listing_of.get(page_id, 0), self._unmet)
+
+    @property
+    def read_pages(self) -> set[int]:
+        return {page_id for page_id in self._listing_of if self._verdict(page_id) is Verdict.DROPPED}
+
+    def judge(self, most_at_once: int | None) -> bool:
+        """Mark what is gone, and forget what is past. Returns whether any offer was missing.
+
+        If more than `most_at_once` offers are missing, their loss has to last.
+        """
+        connection = self._journal.connection
+        missing = self._missing(connection)
+        verdicts = {key: max(map(self._verdict, each.pages)) for key, each in missing.items()}
+        missed = {key: missing[key] for key, verdict in verdicts.items() if verdict is not Verdict.NOTHING}
+        dropped = {key for key, verdict in verdicts.items() if verdict is Verdict.DROPPED}
+        if most_at_once is not None and len(dropped) > most_at_once:
+            dropped = set()
+        # What is missing only now may have sold during the last crawl, and made its neighbour slip then too.
+        shifted = self._paged & {each for one in missed.values() if not one.misses for each in self._of(one)}
+        gone = {
+            key: each.since
+            for key, each in missed.items()
+            if each.since
+            and each.misses + 1 >= _MISSES + bool(shifted & self._of(each))
+            and (key in dropped or each.since < self._lately)
+        }
+        if missed:
+            _COUNT_MISS.run(connection, ids=integers(missed), now=self._journal.now)
+            _MARK_GONE.run(connection, ids=integers(gone))
+            history.start_absences(connection, "gone", gone)
+            self._journal.note("offer", gone, "gone")
+        self._forget({key: each for key, each in missing.items() if key not in gone})
+        return bool(missing)
+
+    def _of(self, missing: _Missing) -> set[int]:
+        return {self._listing_of.get(page_id, 0) for page_id in missing.pages}
+
+    def _missing(self, connection: Connection) -> dict[int, _Missing]:
+        missing: dict[int, _Missing] = {}
+        for key, misses, since, page_id in _MISSING.rows(
+            connection, site_id=self._journal.site_id, visit_id=self._visit_id
+        ):
+            missing.setdefault(key, _Missing(misses, since, [])).pages.append(page_id)
+        return missing
+
+    def _forget(self, awaited: Mapping[int, _Missing]) -> None:
+        """Ended sightings, and pages that crawls no longer meet, unless an offer is awaited there."""
+        connection = self._journal.connection
+        left = _LEFT.rows(connection, pages=integers(self.read_pages))
+        ended = [{"page": page_id, "id": key} for page_id, key in left if key not in awaited]
+        stale = self._stale - {page_id for each in awaited.values() for page_id in each.pages}
+        if not (ended or stale):
+            return
+        on_stale = [key for (key,) in _ON_PAGES.rows(connection, pages=integers(stale))]
+        _KEEP_LAST_SEEN.run(connection, ids=integers({*on_stale, *(each["id"] for each in ended)}))
+        _FORGET_LEFT.run_many(connection, ended)
+        _FORGET_PAGES.run(connection, pages=integers(stale))
+        pages.forget(connection, stale)

@@ -1,0 +1,136 @@
+"""Keeping what one page says of its offers."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    bindparam,
+    func,
+    insert,
+    null,
+    select,
+    update,
+)
+
+from sigcrawl.records import Listing
+from sigcrawl.store.journal import Journal
+from sigcrawl.store.offers import deriving
+from sigcrawl.store.offers.identity import MOST_NAMESAKES, Candidate, Matcher, Shown
+from sigcrawl.store.schema.offers import STATED, offer, sighting
+from sigcrawl.store.schema.pages import page, page_seen
+from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers
+from sigcrawl.text import fold
+
+_of_page = sighting.c.page_id == bindparam("page_id")
+_of_site = offer.c.site_id == bindparam("site_id")
+
+
+def _stored(condition: ColumnElement[bool]) -> Select[Any]:
+    elsewhere = deriving.seen_in_visit(sighting.c.page_id != bindparam("page_id"))
+    return (
+        select(*offer.c[("offer_id", "status", *STATED)], elsewhere.label("elsewhere"))
+        .add_columns(
+            select(page.c.url).where(page.c.page_id == offer.c.page_id).scalar_subquery().label("page")
+        )
+        .where(_of_site, condition)
+    )
+
+
+_telling_names = (
+    select(offer.c.name_hash)
+    .where(_of_site, among(offer.c.name_hash, "names"))
+    .group_by(offer.c.name_hash)
+    .having(func.count() <= MOST_NAMESAKES)
+    .correlate(None)
+)
+_STORED = Sql(
+    _stored(among(offer.c.link_hash, "links")).union(_stored(offer.c.name_hash.in_(_telling_names)))
+)
+_ON_PAGE = Sql(select(*sighting.c[("offer_id", "left_at", *STATED)]).where(_of_page))
+_ADD_FIRST = Sql(
+    insert(sighting).from_select(
+        ["page_id", "offer_id", *STATED],
+        select(*offer.c[("page_id", "offer_id", *STATED)]).where(among(offer.c.offer_id, "ids")),
+    )
+)
+_UPDATE = Sql(
+    update(sighting)
+    .where(sighting.c.page_id == bindparam("page"), sighting.c.offer_id == bindparam("id"))
+    .values(left_at=null(), **bound(*STATED))
+)
+_these = (sighting.c.page_id == bindparam("page"), among(sighting.c.offer_id, "ids"))
+_page_last_seen = (
+    select(page_seen.c.seen_at).where(page_seen.c.page_id == bindparam("page")).scalar_subquery()
+)
+_LEAVE = Sql(update(sighting).where(*_these).values(left_at=_page_last_seen))
+
+
+class PageOffers:
+    """The offers of one page. Call before the page is marked as seen in this visit."""
+
+    def __init__(self, journal: Journal, visit_id: int, page_id: int, url: str, is_new_page: bool) -> None:
+        self._journal = journal
+        self._connection = journal.connection
+        self._page_id = page_id
+        self._url = url
+        self._where = {"visit_id": visit_id, "page_id": page_id, "site_id": journal.site_id}
+        rows = [] if is_new_page else _ON_PAGE.dicts(self._connection, page_id=page_id)
+        self._before = {row["offer_id"]: row for row in rows}
+
+    def revise(self, listing: Listing, is_read_otherwise: bool) -> None:
+        """The page is new, or has changed."""
+        self._write(self._match(listing, is_read_otherwise).shown, self._journal.now)
+
+    def reread(self, listing: Listing, fetched_at: str) -> None:
+        """The same source was read anew: what differs is a correction, and makes no history."""
+        matcher = self._match(listing, is_read_otherwise=True)
+        matcher.match_misread()
+        readings = [
+            (before, each.row)
+            for each in matcher.shown
+            if (before := self._before.get(each.offer_id)) and _differs(each.row, before)
+        ]
+        deriving.correct(self._journal, self._page_id, readings)
+        deriving.remove_misread(self._journal, self._page_id, self._write(matcher.shown, fetched_at))
+
+    def _match(self, listing: Listing, is_read_otherwise: bool) -> Matcher:
+        matcher = Matcher(listing, self._url)
+        matcher.match_unchanged(self._before.values())
+        if rest := matcher.unmatched:
+            links = integers(each.row["link_hash"] for each in rest if each.row["link_hash"])
+            names = integers(each.name_hash for each in rest)
+            rows = _STORED.dicts(self._connection, links=links, names=names, **self._where)
+            matcher.match_changed(map(self._candidate, rows), is_read_otherwise)
+        return matcher
+
+    def _candidate(self, row: Row) -> Candidate:
+        is_here, is_gone = row["offer_id"] in self._before, row["status"] == "gone"
+        return Candidate(row, fold(row["name"]), is_here, is_gone, bool(row["elsewhere"]), row["page"])
+
+    def _write(self, shown: Sequence[Shown], now: str) -> Collection[int]:
+        """Returns the offers that the page no longer shows."""
+        changed, arrived, new = [], [], []
+        for each in shown:
+            if before := self._before.get(each.offer_id):
+                if before["left_at"] or _differs(each.row, before):
+                    changed.append(each.row | {"id": each.offer_id, "page": self._page_id})
+            elif each.offer_id:
+                arrived.append({"offer_id": each.offer_id} | each.row)
+            elif each.row["price"] is not None:  # an offer begins with its first price
+                new.append(each.row | {"name_hash": each.name_hash})
+        _UPDATE.run_many(self._connection, changed)
+        insert_rows(self._connection, sighting, arrived, {"page_id": self._page_id})
+        if new:
+            _ADD_FIRST.run(
+                self._connection, ids=integers(deriving.add(self._journal, self._page_id, new, now))
+            )
+        showed = {offer_id for offer_id, row in self._before.items() if not row["left_at"]}
+        if left := showed - {each.offer_id for each in shown}:
+            _LEAVE.run(self._connection, page=self._page_id, ids=integers(left))
+        return left
+
+
+def _differs(stated: Row, stored: Row) -> bool:
+    return not stated.items() <= stored.items()
