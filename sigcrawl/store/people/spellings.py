@@ -94,7 +94,7 @@ class Spellings:
 
     def ids(self, connection: Connection, spellings: Iterable[Spelling]) -> dict[Spelling, int]:
         """Each spelling's id. New ones are stored, in the record of their equals if they have any."""
-        keys = {spelling: self.key(spelling.name) for spelling in spellings}
+        keys = {spelling: self.key(spelling.name) for spelling in dict.fromkeys(spellings)}
         stored = _read(connection, self._by_key, keys.values())
         ids = {Spelling(row.name, row.scope): row.spelling_id for row in stored}
         records = {row.identity: row.record_id for row in stored}
