@@ -40,9 +40,11 @@ class Scope:
             self.homes += (path[: path.rindex("/") + 1],)
         elif not has_records or is_shop_front(url):
             self.homes += (path[: path.index("/") + 1],)
-        elif "?" not in url:
-            # Whoever starts on one category wants that category, not the whole shop.
-            self.homes += (_INDEX.sub("", path).rstrip("/") + "/",)
+        # Whoever starts on one category wants that category, not the whole shop.
+        elif "?" in url:
+            self.homes += (f"{_place(url)}&",)
+        else:
+            self.homes += (_INDEX.sub("", path).rstrip("/") + "/", f"{path}?")
 
     def steps_to(self, url: str, rank: int, page: Target, has_records: bool) -> int | None:
         """How many steps from home an admitted link on `page` is. None if it strays too far."""

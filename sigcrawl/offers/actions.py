@@ -24,7 +24,7 @@ _FUNCTION_HINT = re.compile(
 )
 _ROUTING = frozenset("action act mode route main_page controller page do cmd task view".split())
 _MAY_BE_GOODS = re.compile(
-    rf"(?!/?(?:cart|warenkorb|register)\b)(?:.*/)?(?:{_CONTAINERS})(?:\.\w+|(?:/[a-z-]+)*(?:/page/\d+)?/?)",
+    rf"(?!/?(?:cart|warenkorb|register)\b)(?:[^?]*/)?(?:{_CONTAINERS})(?:\.\w+|(?:/[a-z-]+)*(?:/page/\d+)?/?)",
     re.IGNORECASE | re.VERBOSE,
 )
 _VERB = r"(?:add|remove|delete|del|clear|empty|update|buy|put|toggle|subscribe|unsubscribe)"

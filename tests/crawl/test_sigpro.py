@@ -88,7 +88,7 @@ def test_an_endless_calendar_ends(project, serve, site, address):
 
 
 def test_a_maze_of_unlike_addresses_ends(project, serve, site, monkeypatch):
-    monkeypatch.setattr("sigcrawl.crawling.frontier._PATIENCE_WITH_ALL_SHAPES", 30)
+    monkeypatch.setattr("sigcrawl.frontier.sigs._PATIENCE_WITH_ALL_SHAPES", 30)
     server = serve({"*": lambda hit: page(links(f"{hit.path}a", f"{hit.path}b"))})
     project.crawl(site(server))
     assert 30 <= len(server.paths) < 40
