@@ -157,7 +157,7 @@ class SiteCrawl:
         is_complete = all(problem.cause == Cause.DEAD_LINK for problem in problems)
         listings = self._frontier.listings_read()
         report = self.visit.close(
-            Ending(is_complete, not self.pages, bool(problems), [*problems, *notes], listings=listings)
+            Ending(is_complete, not self.pages, bool(problems), problems, notes, listings)
         )
         return SiteOutcome(self.site, report, (*problems, *report.doubts), tuple(notes))
 

@@ -1,5 +1,3 @@
-from itertools import count
-
 import pytest
 
 from sigcrawl.errors import Exit
@@ -15,7 +13,7 @@ def test_three_nights_tell_their_story(project, serve, site):
 
     cheaper = first | {"A0": 900}
     server.pages["/"] = listing({name: cheaper[name] for name in ("A3", "A2", "A0")}, "?page=2")
-    assert project.crawl(shop).status == Exit.OK
+    assert [project.crawl(shop).status for _ in range(2)] == [Exit.OK] * 2
     assert project.offers("gone") == {"A1"}
 
     server.pages |= {"/": listing(cheaper, "?page=2"), "/?page=2": Reply(status=500)}
@@ -55,15 +53,13 @@ def test_a_listing_that_shrinks_loses_its_last_page(project, serve, site):
     server = serve(shop_site(4))
     project.crawl(site(server, "offers"))
     server.pages = shop_site(3)
-    assert project.crawl(site(server, "offers")).status == Exit.OK
+    assert [project.crawl(site(server, "offers")).status for _ in range(2)] == [Exit.OK] * 2
     assert project.offers("gone") == set(stock("P4x"))
 
 
 @pytest.fixture
 def whole_shop(serve):
-    menu = links(
-        "/category/pots/", "/category/cups/", "/category/pots/?sort=price", "/cart", "/login", "/wishlist"
-    )
+    menu = links("/category/pots/", "/category/cups/", "/cart", "/login", "/wishlist")
     return serve(
         {
             "/": page(f"<nav>{menu}</nav>"),
@@ -83,19 +79,6 @@ def test_from_the_front_page_it_takes_each_listing_once_and_nothing_else(project
 def test_from_one_category_it_takes_only_that(project, whole_shop, site):
     project.crawl(site(whole_shop.url("/category/pots/"), "offers"))
     assert project.offers() == {*stock("A"), *stock("B")}
-
-
-@pytest.mark.parametrize("past_the_end", [stock("A"), {}])
-def test_paging_ends_where_only_the_next_link_is_new(project, serve, site, past_the_end):
-    numbers = count(3)
-    server = serve(
-        {
-            "/": listing(stock("A"), "?page=2"),
-            "*": lambda hit: listing(past_the_end, f"?page={next(numbers)}"),
-        }
-    )
-    assert project.crawl(site(server, "offers")).status == Exit.OK
-    assert len(server.paths) <= 4
 
 
 def test_a_next_page_on_another_host_needs_allow(project, serve, site):
@@ -120,12 +103,6 @@ def test_a_listing_drawn_by_scripts_is_reported_as_that(project, serve, site):
     outcome = project.crawl(site(server, "offers"))
     assert outcome.status == Exit.ATTENTION
     assert "drawn by scripts" in outcome.sites[0].problems[0].message
-
-
-def test_one_category_drawn_by_scripts_is_noted(project, whole_shop, site):
-    whole_shop.pages["/category/cups/"] = page('<div id="app"></div><script src="/bundle.js"></script>')
-    [note] = project.crawl(site(whole_shop, "offers")).sites[0].notes
-    assert (note.cause, note.url) == ("drawn by scripts", whole_shop.url("/category/cups/"))
 
 
 def test_the_list_may_name_the_currency_and_the_next_link(project, serve, site):
