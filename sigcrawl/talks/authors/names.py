@@ -72,6 +72,10 @@ def name_score(text: str) -> float:
     return _japanese_score(text) if has_japanese(text) else _latin_score(text)
 
 
+def is_family_name(text: str) -> bool:
+    return text in _lexicon().families
+
+
 def is_romanised(text: str) -> bool:
     return any(_is_romanised_word(word) for word in text.replace(",", " ").split())
 
