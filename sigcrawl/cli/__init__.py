@@ -23,6 +23,7 @@ COMMANDS = {
     "nightly": ("nightly", "Run both crawls and print only the news."),
     "status": ("status", "Show each site's health."),
     "changes": ("changes", "Show what is new, changed or lost."),
+    "gaps": ("gaps", "List what the sites seem to have and the database lacks."),
     "reextract": ("reextract", "Rebuild the records from the stored pages."),
     "worker": ("worker", "Crawl sites from a shared PostgreSQL queue."),
     "copy": ("copy", "Copy a database between SQLite and PostgreSQL."),

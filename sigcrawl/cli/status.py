@@ -43,7 +43,7 @@ def command(as_json: bool, database: str) -> None:
 
 def _print_health(sites: list["SiteHealth"], run: "RunSummary | None") -> None:
     if not sites:
-        click.echo("Nothing has been crawled yet: run `sigcrawl crawl`.")
+        click.echo("Nothing has been crawled yet: run `sigcrawl crawl sigpro` or `sigcrawl crawl shops`.")
         return
     rows = [
         (
