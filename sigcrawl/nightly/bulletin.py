@@ -17,7 +17,7 @@ from sigcrawl.text import clean
 def bulletin(connection: Connection, news: News) -> str:
     """Empty when there is nothing to tell."""
     sections = [
-        [line for site in news.sites for line in _site_lines(site)],
+        [line for site in news.sites if site.event for line in _site_lines(site)],
         *(list(_watch_lines(connection, watch, news)) for watch in list_watches(connection)),
     ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines)

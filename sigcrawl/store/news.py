@@ -1,5 +1,6 @@
 """What has happened since the user was last told."""
 
+import json
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
@@ -8,7 +9,7 @@ from sqlalchemy import Connection, delete, func, insert, or_, select, update
 
 from sigcrawl.records import Kind
 from sigcrawl.store.health import latest_visit
-from sigcrawl.store.runs import COLLAPSED
+from sigcrawl.store.reports import Problem
 from sigcrawl.store.schema.runs import change, mark, site, visit
 
 _REPORTED = "reported_change"
@@ -18,9 +19,11 @@ _REPORTED = "reported_change"
 class SiteNews:
     kind: Kind
     site: str
-    event: Literal["broke", "recovered"]
+    event: (
+        Literal["broke", "has new trouble", "recovered"] | None
+    )  # None if only some of its trouble has ended
     problem: str | None
-    state: str  # a site is news again only when this changes
+    state: str  # its status and the causes of its trouble, a line each
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,18 +58,32 @@ def unreported(connection: Connection) -> News:
 def _site_news(connection: Connection) -> list[SiteNews]:
     last = visit.alias("last")
     rows = connection.execute(
-        select(*site.c["kind", "key", "reported_state"], *last.c["status", "collapsed", "problem"])
+        select(*site.c["kind", "key", "reported_state"], *last.c["status", "problem", "problems"])
         .select_from(site)
         .join(last, last.c.visit_id == latest_visit(visit.c.finished_at.is_not(None)))
         .order_by(site.c.kind.desc(), site.c.key)
     )
-    return [
-        SiteNews(
-            kind, key, "recovered" if state == "ok" else "broke", None if state == "ok" else problem, state
-        )
-        for kind, key, reported, status, collapsed, problem in rows
-        if (state := COLLAPSED if collapsed else status) != (reported or "ok")
+    return [news for row in rows if (news := _news_of_site(*row))]
+
+
+def _news_of_site(
+    kind: Kind, key: str, reported: str | None, status: str, summary: str | None, stored: str | None
+) -> SiteNews | None:
+    problems = [
+        Problem(each["cause"], each["url"], each["message"])
+        for each in json.loads(stored or "[]")
+        if not each["is_note"]
     ]
+    state = "\n".join([status, *sorted({problem.cause for problem in problems})])
+    if state == (reported or "ok"):
+        return None
+    if status == "ok":
+        return SiteNews(kind, key, "recovered", None, state)
+    told_status, *told_causes = (reported or "ok").split("\n")
+    if status != told_status:
+        return SiteNews(kind, key, "broke", summary, state)
+    untold = "\n".join(str(problem) for problem in problems if problem.cause not in told_causes)
+    return SiteNews(kind, key, "has new trouble" if untold else None, untold, state)
 
 
 def mark_reported(connection: Connection, news: News) -> None:

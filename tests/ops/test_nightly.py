@@ -57,6 +57,27 @@ def test_a_site_is_told_of_when_it_breaks_and_when_it_recovers(night, server):
     assert night() == (0, "Site chaya (offers) recovered\n")
 
 
+def test_a_second_kind_of_trouble_is_told_and_the_first_is_not_told_again(night, server):
+    words = ("pots", "cups", "tea")
+    menu = " ".join(f'<a href="/shop/{word}">{word}</a>' for word in words)
+    server.pages |= {
+        "/shop/": f"<nav>{menu}</nav>",
+        **{
+            f"/shop/{word}": shop_page({f"{name} {word}": price for name, price in PRICES.items()})
+            for word in words
+        },
+    }
+    night()
+    del server.pages["/shop/pots"]
+    assert "/shop/pots" in night()[1]
+    healthy, server.pages["/shop/cups"] = server.pages["/shop/cups"], Reply("No", 403)
+    _, news = night()
+    assert news.startswith("Site chaya (offers) has new trouble\n")
+    assert "/shop/cups" in news and "/shop/pots" not in news
+    server.pages["/shop/cups"] = healthy
+    assert night() == (3, "")
+
+
 def test_a_new_talk_is_told_once_to_the_watch_that_it_matches(
     sigcrawl, night, server, database_url, monkeypatch
 ):
