@@ -12,7 +12,7 @@ from sigcrawl.page import Page
 from sigcrawl.records import Reading
 from sigcrawl.store.hashes import hash_bytes, hash_text
 from sigcrawl.store.reports import Fetched, KnownPage
-from sigcrawl.store.schema.meetings import account
+from sigcrawl.store.schema.meetings import account, page_note
 from sigcrawl.store.schema.pages import page, page_seen, source
 from sigcrawl.store.sql import Row, Sql, among, bound, integers, to_json
 from sigcrawl.store.times import PATIENCE, before
@@ -73,7 +73,9 @@ _UNMET_WITHOUT_MEETINGS = Sql(
     .where(page.c.site_id == bindparam("site_id"), page_seen.c.seen_at < bindparam("since"))
     .where(~exists().where(account.c.page_id == page.c.page_id))
 )
-_FORGET_SEEN = Sql(delete(page_seen).where(among(page_seen.c.page_id, "ids")))
+_FORGET_DETAILS = [
+    Sql(delete(table).where(among(table.c.page_id, "ids"))) for table in (page_seen, page_note)
+]
 _FORGET = Sql(delete(page).where(among(page.c.page_id, "ids")).returning(page.c.source_id))
 
 
@@ -197,7 +199,8 @@ def remove_sources(connection: Connection, source_ids: Collection[int]) -> None:
 def forget(connection: Connection, page_ids: Collection[int]) -> None:
     """With their sources."""
     if page_ids:
-        _FORGET_SEEN.run(connection, ids=integers(page_ids))
+        for statement in _FORGET_DETAILS:
+            statement.run(connection, ids=integers(page_ids))
         remove_sources(connection, [key for (key,) in _FORGET.rows(connection, ids=integers(page_ids))])
 
 

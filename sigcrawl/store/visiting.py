@@ -11,8 +11,8 @@ from sigcrawl.store import backlog, pages, runs
 from sigcrawl.store.database import Database
 from sigcrawl.store.doubts import Doubt, doubt_about
 from sigcrawl.store.journal import Journal
-from sigcrawl.store.meetings.revising import PageAccounts, Telling
-from sigcrawl.store.meetings.spelling import settle_spelling
+from sigcrawl.store.meetings.deriving import Pace, derive_meetings
+from sigcrawl.store.meetings.revising import PageAccounts, PageVersion
 from sigcrawl.store.offers.deriving import VisitFacts, derive_seen
 from sigcrawl.store.offers.missing import Listings, Verdict
 from sigcrawl.store.offers.sightings import PageOffers
@@ -48,6 +48,7 @@ class Visit:
         self._row = row
         self.is_closed = False
         self._tally = Tally()
+        self._pace = Pace()
         self._index_due = time.monotonic() + _INDEX_LAG_SECONDS
         self._unchanged: dict[int, str] = {}  # page: when it was seen; not yet written
         self._confirmed: list[Row] = []
@@ -104,6 +105,9 @@ class Visit:
                 saved = self._save_read_anew(journal, fetched, known)
             else:
                 saved = self._save_changed(journal, fetched, url, known)
+            # Later crawls wait for the whole site, so that no passing state is news.
+            if self._row.kind == "talks" and self._row.crawled and not self._row.is_news:
+                self._pace.derive_if_due(journal, self._row.origin)
         self._tally.count(saved.records)
         return saved
 
@@ -113,8 +117,8 @@ class Visit:
         moves_on = False
         if isinstance(content, Program):
             accounts = PageAccounts(journal, known.page_id if known else None)
-            telling = Telling(content, self._row.origin, url, fetched.reading.extracted_by, journal.now)
-            moves_on = known is not None and records < known.records and accounts.moves_on(telling)
+            version = PageVersion(content, url, fetched.reading.extracted_by, journal.now)
+            moves_on = known is not None and records < known.records and accounts.moves_on(version)
         if known and (records or not moves_on) and (doubt := self._doubt(journal, fetched, known)):
             return Saved(0, doubt.message)
         source_id = pages.add_source(connection, fetched.page, journal.now)
@@ -129,7 +133,7 @@ class Visit:
             offers.revise(content, is_read_otherwise=bool(known and known.reader != fetched.reader))
         else:
             unused |= accounts.source_ids
-            accounts.revise(page_id, source_id, telling)
+            accounts.revise(page_id, source_id, version)
             unused -= accounts.source_ids
         pages.remove_sources(connection, unused)
         if known:
@@ -182,10 +186,8 @@ class Visit:
         """A reading that finds nothing never removes what an earlier one found."""
         content = reread.reading.content
         if isinstance(content, Program):
-            telling = Telling(
-                content, self._row.origin, reread.url, reread.reading.extracted_by, reread.fetched_at
-            )
-            PageAccounts(journal, reread.page_id).reread(reread.page_id, reread.source_id, telling)
+            version = PageVersion(content, reread.url, reread.reading.extracted_by, reread.fetched_at)
+            PageAccounts(journal, reread.page_id).reread(reread.page_id, reread.source_id, version)
         elif count_records(reread.reading):
             quiet = replace(journal, is_news=False, _rows=[])  # the shop has changed nothing
             offers = PageOffers(quiet, self._row.visit_id, reread.page_id, reread.url, is_new_page=False)
@@ -198,35 +200,34 @@ class Visit:
             has_trouble = ending.attention or bool(self._doubts)
             collapse = runs.collapse(journal, self._row, self._tally, has_trouble) if is_crawl else None
             doubts = self._doubts
-            if self._row.kind == "talks":
-                settle_spelling(journal, self._row.origin)
-                if is_crawl:
+            if not is_crawl or self._row.kind == "talks":
+                if is_crawl and ending.complete and not doubts:
                     pages.forget_unmet_without_meetings(journal.connection, journal.site_id, journal.now)
-            elif not is_crawl:
-                self._derive_offers(journal)
+                self._derive(journal)
             elif not self._judge_offers(journal, ending, bool(collapse)):
                 # An emptied page is no trouble if its offers have all moved to other pages.
                 doubts = {known: doubt for known, doubt in doubts.items() if not doubt.may_be_true}
-            problems = [Problem("distrusted", known.url, doubt.message) for known, doubt in doubts.items()]
+            problems = [collapse] if collapse else []
+            problems += [Problem("distrusted", known.url, doubt.message) for known, doubt in doubts.items()]
             journal.flush()
-            report = runs.close_visit(
-                journal, self._row, self._tally, ending, [*filter(None, [collapse]), *problems]
-            )
+            report = runs.close_visit(journal, self._row, self._tally, ending, problems)
         self.is_closed = True
         return report
 
     def abandon(self) -> None:
         """End without judging what was not seen. The site shows as interrupted."""
         with self._transaction(is_last=True) as journal:
-            if self._row.kind == "offers":
-                self._derive_offers(journal)
+            self._derive(journal)
             runs.interrupt_visit(journal.connection, self._row.visit_id)
 
-    def _derive_offers(self, journal: Journal, read_pages: Collection[int] = ()) -> None:
+    def _derive(self, journal: Journal, read_pages: Collection[int] = ()) -> None:
         row = self._row
-        derive_seen(
-            journal, VisitFacts(row.visit_id, row.started_at, read_pages, self._is_currency_corrected)
-        )
+        if row.kind == "talks":
+            derive_meetings(journal, row.origin)
+        else:
+            derive_seen(
+                journal, VisitFacts(row.visit_id, row.started_at, read_pages, self._is_currency_corrected)
+            )
 
     def _judge_offers(self, journal: Journal, ending: Ending, has_collapsed: bool) -> bool:
         """Returns whether any offer was missing."""
@@ -236,5 +237,5 @@ class Visit:
         }
         is_complete = ending.complete and self._tally.records > 0
         listings = Listings(journal, self._row.visit_id, replace(ending, complete=is_complete), verdicts)
-        self._derive_offers(journal, listings.read_pages)
+        self._derive(journal, listings.read_pages)
         return listings.judge(most_at_once=self._tally.records if has_collapsed else None)

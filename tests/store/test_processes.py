@@ -38,9 +38,8 @@ def test_a_killed_writer_leaves_whole_pages_and_the_next_finishes(database_url):
 
     archive = Archive(database_url)
     with archive.store:
-        whole = (
-            "SELECT (SELECT count(*) FROM talk_authors) + (SELECT count(*) FROM price), count(*) FROM page"
-        )
+        stored = f"{RECORDS_A_PAGE} * (SELECT count(*) FROM account) + (SELECT count(*) FROM price)"
+        whole = f"SELECT {stored}, count(*) FROM page"
         ((records, pages),) = archive.rows(whole)
         assert records == pages * RECORDS_A_PAGE >= 10 * RECORDS_A_PAGE
 
