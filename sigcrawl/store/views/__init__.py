@@ -5,11 +5,11 @@ They hold no data, so no migration touches them: an upgrade drops them first and
 
 from sqlalchemy import Connection
 
-from sigcrawl.store.views import meetings, offers, people, runs
+from sigcrawl.store.views import gaps, meetings, offers, people, runs
 
 
 def _definitions(dialect: str) -> dict[str, str]:
-    parts = (meetings, people, offers, runs)
+    parts = (meetings, people, offers, runs, gaps)
     return {name: query for part in parts for name, query in part.definitions(dialect).items()}
 
 
