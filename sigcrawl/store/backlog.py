@@ -17,7 +17,7 @@ from sigcrawl.store.schema.offers import offer
 from sigcrawl.store.schema.people import authorship
 from sigcrawl.store.schema.runs import backlog, site
 from sigcrawl.store.search.index import clear_index, index_meetings, index_offers, unindex_offers
-from sigcrawl.store.sql import Sql, among, bound, integers
+from sigcrawl.store.sql import Sql, among, bound, integers, is_postgres
 
 _REBUILT_AT_ONCE = 500
 
@@ -70,3 +70,5 @@ def rebuild(connection: Connection) -> None:
             refresh(connection, kind, ids[start : start + _REBUILT_AT_ONCE])
     for spellings, spelling_ids in known.items():
         spellings.regroup(connection, spelling_ids)
+    if is_postgres(connection):
+        connection.exec_driver_sql("ANALYZE")

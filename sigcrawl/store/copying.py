@@ -29,8 +29,6 @@ def copy_database(source: Database, target: Database, replace: bool) -> dict[str
             table.name: _fill(writer, table, _rows(source, reader, table)) for table in metadata.sorted_tables
         }
         rebuild(writer)
-        if is_postgres(writer):
-            writer.exec_driver_sql("ANALYZE")
     return counts
 
 

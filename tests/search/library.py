@@ -81,7 +81,8 @@ def fill(location):
         archive.night(
             {"https://b.example/": listing(offer(pen, 6000), offer(ink, 880), offer(notebook, 330))}, BUNGU
         )
-        archive.night({"https://b.example/": listing(offer(pen, 4980), offer(ink, 990))}, BUNGU)
+        for _ in range(2):  # the second crawl that lacks the notebook takes it as gone
+            archive.night({"https://b.example/": listing(offer(pen, 4980), offer(ink, 990))}, BUNGU)
         tent = offer("Dome Tent 2", "129.5", currency="USD", availability="in_stock")
         trap = offer(MARKUP, 7, link=None, currency="USD")
         archive.night({"https://c.example/": listing(tent, trap)}, CAMP)

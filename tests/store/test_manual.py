@@ -22,7 +22,9 @@ def test_every_query_finds_something(archive):
 
 
 def test_the_views_have_the_columns_that_are_listed(archive):
-    rows = re.findall(r"^\| `(\w+)` \|.*\| (`\w+_id`.*) \|$", PAGE.read_text(encoding="utf-8"), re.MULTILINE)
+    rows = re.findall(
+        r"^\| `(\w+)` \|.*\| (`(?:\w+_id|site)`, .*) \|$", PAGE.read_text(encoding="utf-8"), re.MULTILINE
+    )
     with archive.store.database.reading() as connection:
         columns = {view: list(connection.exec_driver_sql(f"SELECT * FROM {view}").keys()) for view in VIEWS}
     assert {view: re.findall(r"\w+", listed) for view, listed in rows} == columns

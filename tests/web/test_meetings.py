@@ -9,6 +9,7 @@ import icalendar
 import pytest
 
 from sigcrawl.store.database import Database
+from tests.pdfs import lines, pdf
 from tests.search.library import talk
 from tests.store.building import Archive, fetched, program
 from tests.web.test_pages import ATOM, client_of, follow, get, texts
@@ -140,6 +141,18 @@ def test_the_booktitle_names_the_meeting_and_its_year(tmp_path, title, booktitle
     with archive.store:
         announce(archive, "2024-04-12", title=title)
         assert f"booktitle = {{{booktitle}}}," in client_of(archive.store.database).get("/talks.bib").text
+
+
+def test_a_past_date_that_is_corrected_is_no_move(archive, client):
+    for day in ("2020-04-12", "2020-04-13"):
+        announce(archive, day)
+    assert texts(get(client, "/meetings/1"), "dd")[0] == "Apr 13, 2020"
+
+
+def test_the_stored_copy_of_a_pdf_is_its_text(archive, client):
+    body = pdf(lines(50, 700, ["第7回 <b>", "疎行列積の自動並列化" * 3]))
+    archive.night({URL: fetched(URL, program(*TALKS, number=7), body)})
+    assert texts(get(client, "/meetings/1/source"), "pre") == ["第7回 <b> " + "疎行列積の自動並列化" * 3]
 
 
 def test_the_stored_copy_is_the_pages_text_and_nothing_that_runs(archive, client):

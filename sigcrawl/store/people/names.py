@@ -6,13 +6,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from sigcrawl.store.search.folding import fold_words
-from sigcrawl.talks.authors.names import _lexicon
+from sigcrawl.talks.authors.names import is_family_name
 
 _SEPARATORS = re.compile(r"[ ・.,=-]")
-
-
-def is_family_name(text: str) -> bool:
-    return text in _lexicon().families
 
 
 @lru_cache(maxsize=32_768)

@@ -48,6 +48,7 @@ _MOVED_FROM = (
     select(change.c.old)
     .where(change.c.record_id == meeting.c.meeting_id, text(REVISIONS), change.c.record == "meeting")
     .where(change.c.field == "start_date", change.c.old != meeting.c.start_date, change.c.news == 1)
+    .where(change.c.old >= func.substr(change.c.at, 1, 10))  # a past date is corrected, and not moved
     .order_by(change.c.change_id.desc())
     .limit(1)
 )
