@@ -2,43 +2,47 @@
 
 1. One product's own page, which gives that product and not what it recommends.
 2. The listing that the page shows.
-3. A listing that the page carries only as JSON.
+3. A product or a listing that the page carries only as JSON.
 """
 
+from typing import NamedTuple
+
 from sigcrawl.offers import mining
-from sigcrawl.offers.embedded import EmbeddedListing, embedded_listing
+from sigcrawl.offers.embedded import embedded_products
 from sigcrawl.offers.normaliser import PRODUCT_PAGE
-from sigcrawl.offers.product.reading import read_product
+from sigcrawl.offers.product.reading import own_link, read_product
 from sigcrawl.offers.scripted import says_it_is_empty
 from sigcrawl.page import Page
 from sigcrawl.records import Fields
 
 
+class _Reading(NamedTuple):
+    fields: Fields
+    account: list[str]  # empty for the listing on show, which the miner explains when it is asked
+
+
 def mine(page: Page) -> Fields:
-    shown = mining.mine(page)
-    if product := read_product(page, shown.rows):
-        return Fields({PRODUCT_PAGE: "yes"}, [product.row])
-    if embedded := _only_embedded(page, shown):
-        return Fields(rows=[product.row() for product in embedded.products])
-    return shown
+    return _read(page).fields
 
 
 def explain(page: Page) -> list[str]:
+    return _read(page).account or mining.explain(page)
+
+
+def _read(page: Page) -> _Reading:
     shown = mining.mine(page)
     if product := read_product(page, shown.rows):
-        return [
-            f"one product's page: {'; '.join(product.reasons)}",
-            *(f"  {field}: {text}" for field, text in product.row.items()),
-            *([f"passed over: {len(shown.rows)} rows that read as a listing"] if shown.rows else []),
-        ]
-    if embedded := _only_embedded(page, shown):
-        return [
-            f"embedded JSON: {len(embedded.products)} offers, and the page shows none",
-            f"  at {embedded.place}",
-        ]
-    return mining.explain(page)
+        return _one_product(page, product.row, "; ".join(product.reasons))
+    embedded = None if shown.rows else embedded_products(page)
+    if not embedded or says_it_is_empty(page):
+        return _Reading(shown, [])
+    rows = [product.row() for product in embedded.products]
+    if len(rows) == 1:
+        return _one_product(page, rows[0], f"the title names the product in its JSON at {embedded.place}")
+    account = [f"embedded JSON: {len(rows)} offers, and the page shows none", f"  at {embedded.place}"]
+    return _Reading(Fields(rows=rows), account)
 
 
-def _only_embedded(page: Page, shown: Fields) -> EmbeddedListing | None:
-    embedded = None if shown.rows else embedded_listing(page)
-    return embedded if embedded and not says_it_is_empty(page) else None
+def _one_product(page: Page, row: dict[str, str], why: str) -> _Reading:
+    account = [f"one product's page: {why}", *(f"  {field}: {text}" for field, text in row.items())]
+    return _Reading(Fields({PRODUCT_PAGE: "yes"}, [row | own_link(page)]), account)

@@ -1,39 +1,45 @@
-"""A listing that a page carries only as JSON, for its scripts to draw."""
+"""Products that a page carries only as JSON, for its scripts to draw."""
 
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from sigcrawl.offers.product.claims import Claims
 from sigcrawl.offers.structured import Product, marked_up_products, product_of
 from sigcrawl.page import Page
 from sigcrawl.page.structured import script_data
 
 _PRICE = re.compile("[Pp]ric")
 _BESIDE_THE_LISTING = re.compile(
-    r"""recomm|related|similar|suggest|recent|viewed|popular|trending|ranking|[uU]p_?sell|cross_?sell|cart(?!ridge|o)|basket$
-    | wish|menu|navi|shipping|delivery|payment|variant|option|offers$|facet|filter|plans?$""",
+    r"""recomm|related|similar|suggest|recent|viewed|popular|trending|ranking|up_?sell|cross_?sell
+    | cart(?!ridge|o)|basket$|wish|menu|navi|shipping|delivery|payment|plans?$
+    | variant|option|^offers$|facet|filter(?!ed)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _WRAPPERS = ("item", "node", "product", "_source", "attributes")
 _FEWEST = 2
+_MUCH = 0.3  # of a title, which has the name of the shop too
 
 
-class EmbeddedListing(NamedTuple):
+class Embedded(NamedTuple):
     place: str
     products: list[Product]
 
 
-def embedded_listing(page: Page) -> EmbeddedListing | None:
-    """The longest list of things with a name and a price, unless its key says that it is something else."""
+def embedded_products(page: Page) -> Embedded | None:
+    """The one product that the title names, or else the longest list that no key calls a side matter."""
     lists = [found for data in script_data(page, _PRICE) for found in _lists(data)]
-    lists.append(
-        EmbeddedListing("JSON-LD or microdata", [each for each in marked_up_products(page) if each.price])
-    )
+    lists.append(Embedded("JSON-LD or microdata", [each for each in marked_up_products(page) if each.price]))
+    claims = Claims(page)
+    for found in lists:
+        own = [each for each in found.products if not each.is_a_range and claims.names(each.name) > _MUCH]
+        if len(own) == len(found.products) == 1:
+            return found
     best = max(lists, key=lambda found: len(found.products))
     return best if len({product.name for product in best.products}) >= _FEWEST else None
 
 
-def _lists(data: Any) -> Iterator[EmbeddedListing]:
+def _lists(data: Any) -> Iterator[Embedded]:
     """A list may be an array, or an object that holds each product under its id."""
     waiting = [("$", data)]
     while waiting:
@@ -50,7 +56,7 @@ def _lists(data: Any) -> Iterator[EmbeddedListing]:
             else:
                 waiting.append((f"{place}.{key}", member))
         if products:
-            yield EmbeddedListing(place, products)
+            yield Embedded(place, products)
 
 
 def _priced(member: Any) -> Product | None:

@@ -52,6 +52,7 @@ class Product:
     image: str | None = None
     availability: Availability | None = None
     gtin: str | None = None
+    is_a_range: bool = False  # the price is the lowest of several
 
     @property
     def amount(self) -> Decimal | None:
@@ -59,7 +60,9 @@ class Product:
         return choice.price.value() if choice else None
 
     def row(self) -> dict[str, str]:
-        return {field: value for field in self.__slots__ if (value := getattr(self, field))}
+        return {
+            field: text for field in self.__slots__ if isinstance(text := getattr(self, field), str) and text
+        }
 
 
 def marked_up_products(page: Page) -> list[Product]:
@@ -127,6 +130,7 @@ def product_of(node: Node) -> Product | None:
         next(
             filter(None, (gtin_of(str(each[key])) for each in holders for key in _GTIN if key in each)), None
         ),
+        any("lowprice" in each for each in holders),
     )
 
 

@@ -85,3 +85,17 @@ def test_broken_json_is_passed_over(data, kind):
 
 def test_explain_says_where_the_list_is():
     assert offers.explain(page(SCRIPTS["next data"]))[1] == "  at $.props.items"
+
+
+def test_the_product_that_the_title_names_outranks_a_list():
+    state = {"product": {"name": "Teas", "price": "4.50", "inStock": False}, "others": SUGGESTED}
+    shown = page(f'<script type="application/json">{json.dumps(state)}</script>')
+    listing = offers.normalise(offers.mine(shown), shown)
+    assert listing.is_product
+    assert [(offer.price, offer.availability) for offer in listing.offers] == [(4.5, "out_of_stock")]
+
+
+def test_a_category_marked_up_as_one_product_gives_its_listing():
+    category = {"@type": "Product", "name": "Teas", "offers": {"lowPrice": 8, "highPrice": 1200}}
+    stated = f'<script type="application/ld+json">{json.dumps(category)}</script>'
+    assert len(read(stated + SCRIPTS["next data"])) == len(TEAS)

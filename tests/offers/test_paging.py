@@ -92,6 +92,8 @@ def test_the_stated_total(line, total):
         ("/teas", '<a href="?start=6"><img src="/a.gif"></a><a href="?start=60"></a>', "?start=6"),
         ("/teas?page=3", '<a href="?page=2">Edellinen</a><a href="?page=4">Eteenpäin</a>', "?page=4"),
         ("/teas?page=3", '<li class="disabled"><a href="?page=4">Eteenpäin</a></li>', None),
+        ("/p/1", '<a href="/p/2">Hill tea</a>', None),
+        ("/teas", '<a href="https://apps.test/get/2">Next</a>', None),
         ("/teas", '<a href="?pageid=2">About us</a>', None),
         ("/teas", '<p>1 <a id="current_a" href="?n=2">2</a> <a id="current_b" href="?n=3">3</a></p>', "?n=2"),
     ],

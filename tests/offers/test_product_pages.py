@@ -128,6 +128,26 @@ def test_a_category_is_no_product(count, head, filters):
     assert "Kitchen" not in [offer.name for offer in listing.offers]
 
 
+@pytest.mark.parametrize(
+    ("heading", "text"),
+    [
+        ("送料について", "<p>660円(税込)</p>"),
+        ("Delivery", "<img src=/van.jpg><table><tr><th>Price</th><td>£3.95</td></tr></table>"),
+        ("Why we changed the way that we roast", "<p>Beans went up by $12 in the spring of that year.</p>"),
+    ],
+)
+def test_a_guide_or_an_article_is_no_product(heading, text):
+    assert not read(f"<h1>{heading}</h1>{text}", name=heading).is_product
+
+
+def test_a_zero_in_place_of_the_price():
+    assert read(f"<h1>{NAME}</h1><p class=price>£0.00</p>{cards()}").sold_out == (SoldOut(NAME, ADDRESS),)
+
+
+def test_the_cheapest_of_the_products_on_the_page():
+    assert the_offer(read(f"<h1>{NAME}</h1><p>£5.00</p><p>In stock</p>{cards()}")).price == 5
+
+
 def test_explain_gives_the_reasons():
     assert "its own buy button" in offers.explain(page(f"<h1>{NAME}</h1><p>£24.50</p>{BUY}"))[0]
 

@@ -8,7 +8,7 @@ from sigcrawl.page.urls import canonical_url, web_url
 
 PAGE_NUMBER = re.compile(
     r"""(?: [?&;] (?!\w*(?:per|size|limit|count|id=)) _?(?:p|pg|pn|pno|pgn|pag[a-z_]*|[a-z]+_?page|seite) =
-          | /(?:page|p|seite|pagina)[/_-]?
+          | /(?:page|seite|pagina)[/_-]?
         ) (\d{1,6})(?!\d)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -45,7 +45,7 @@ def links_further_on(page: Page) -> list[Element]:
         here = _place(pattern, page.url or "", first)
         later = {
             link: there.number
-            for link in page.root.select("a[href*='='], a[href*='/p' i]")
+            for link in page.root.select("a[href*='='], a[href*='/pag' i], a[href*='/seite']")
             if pattern.search(href := href_of(link))
             and (there := _place(pattern, web_url(href, page) or "", first)).number > max(here.number, 1)
             and (not page.url or there.listing == here.listing)

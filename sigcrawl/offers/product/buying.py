@@ -30,13 +30,13 @@ _LONGEST_LABEL = 40
 _LONGEST_NOTE = 60
 _MOST_ALIKE = 3  # a product's button may be repeated in a bar and for narrow screens
 
-# A style sheet may hide a "Sold out" badge, so a button and markup together outvote a bare note.
-_STOCK_LINE, _BARE_NOTE, _MARKUP, _BUTTON = 6, 4, 3, 2
+# A style sheet may hide a note, above all a badge. So a button and markup together outvote a bare note.
+STOCK_LINE, _BARE_NOTE, _MARKUP, _BUTTON, _BADGE = 6, 4, 3, 2, 1
 
 
 class Note(NamedTuple):
     availability: Availability
-    is_labelled: bool
+    weight: int
     line: Line
 
 
@@ -65,10 +65,15 @@ def stock_note(lines: Iterable[Line]) -> Note | None:
         if len(text) > _LONGEST_NOTE or _OF_A_BRANCH.search(f"{line.label} {text}"):
             continue
         if state := (stock.availability_of if headed else stock.availability_in)(text):
-            is_button = any(run.element.closest("button") for run in runs)
-            is_labelled = not is_button and (headed or bool(_ABOUT_STOCK.search(line.classes)))
-            notes.append(Note(state, is_labelled, line))
-    return max(notes, key=lambda note: note.is_labelled, default=None)
+            notes.append(Note(state, _weight(line, headed), line))
+    return max(notes, key=lambda note: note.weight, default=None)
+
+
+def _weight(note: Line, headed: bool) -> int:
+    if "badge" in note.classes:
+        return _BADGE
+    is_labelled = headed or _ABOUT_STOCK.search(note.classes)
+    return STOCK_LINE if is_labelled and not note.element.closest("button") else _BARE_NOTE
 
 
 def availability(
@@ -76,7 +81,7 @@ def availability(
 ) -> Availability | None:
     votes: Counter[Availability] = Counter()
     if note:
-        votes[note.availability] += _STOCK_LINE if note.is_labelled else _BARE_NOTE
+        votes[note.availability] += note.weight
     if stated:
         votes[stated] += _MARKUP
     if any(not button.closest(f"[disabled], .disabled, {HIDDEN}") for button in buttons):

@@ -15,6 +15,7 @@ from sigcrawl.text import clean
 
 HIDDEN = "[hidden], .hidden, .hide, .d-none, [style*='display:none'], [style*='display: none']"
 PRICE_WORD = re.compile(cues.PRICE_WORD, re.IGNORECASE)
+_NAME_LABEL = re.compile(r"\W*(?:商品名|品名|製品名|書名|(?:product |item )?name)\W*", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
 _IN_BRACKETS = re.compile(r"[(（][^)）]*$")
 _UNKNOWN_SIGN = re.compile(r"[^\d%]{0,4}\d[\d,. ]{1,12}[^\d%]{0,5}")
@@ -45,6 +46,14 @@ class Line:
     def is_called_a_price(self) -> bool:
         return bool(PRICE_WORD.search(f"{self.label} {self.text[:_LONGEST_LABEL]} {self.classes}"))
 
+    @property
+    def is_called_a_name(self) -> bool:
+        return bool(_NAME_LABEL.fullmatch(self.label))
+
+    @property
+    def has_a_bare_price(self) -> bool:
+        return any(not amount.qualified and amount.kind >= Kind.LIST for amount in self.amounts)
+
     @cached_property
     def look(self) -> tuple[int, str, str]:
         """Equal for lines that one template sets."""
@@ -57,10 +66,16 @@ class Line:
         if len(self.text) > _LONGEST_PRICE_LINE or not _DIGIT.search(self.text):
             return []
         if signed := self._read(unsigned=False):
-            return signed
+            return [amount for amount in signed if amount.value()]
         if _UNKNOWN_SIGN.fullmatch(self.text) and self.is_called_a_price:
-            return [replace(amount, qualified=False) for amount in self._read(unsigned=True)]
+            return [
+                replace(amount, qualified=False) for amount in self._read(unsigned=True) if amount.value()
+            ]
         return []
+
+    @property
+    def is_a_zero_price(self) -> bool:
+        return not self.amounts and any(not amount.qualified for amount in self._read(unsigned=False))
 
     def _read(self, unsigned: bool) -> list[Amount]:
         texts = [self.label, *(run.text.strip() for run in self.runs)]
@@ -68,13 +83,16 @@ class Line:
         found = []
         for spot in money.spots(text, unsigned):
             at = bisect_right(ends, spot.number.start) - 1
+            before, after = text[: spot.start].replace("\t", ""), text[spot.end :].replace("\t", "")
             is_a_remark = (
-                spot.kind == Kind.PLAIN and spot.qualified and _IN_BRACKETS.search(text, 0, spot.start)
+                spot.kind == Kind.PLAIN
+                and spot.qualified
+                and (_IN_BRACKETS.search(before) or cues.is_in_a_sentence(before, after))
             )
             if spot.kind and at >= 0 and not is_a_remark and not self.runs[at].element.closest(HIDDEN):
                 amount = money.amount_at(spot, text)
                 found.append(replace(amount, kind=Kind.FORMER) if self.runs[at].path.struck else amount)
-        return [amount for amount in found if amount.value()]
+        return found
 
 
 def lines_of(page: Page) -> list[Line]:

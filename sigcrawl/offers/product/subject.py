@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from sigcrawl.offers.gtin import gtin_in
 from sigcrawl.offers.prices import money
@@ -25,8 +25,10 @@ _CODE_LABEL = re.compile(
 
 # Distances, in lines.
 _BEFORE, _AFTER = 12, 160  # from the name to its price
+_NEAR, _NEXT_TO = 20, 5  # from the name to a bare price, and to one among other words
 _TO_THE_NOTE = 15
 _TOGETHER = 2  # from one price to the next of the same product
+_TO_THE_PICTURE = 5  # elements upwards from the name
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,9 @@ class Subject:
 
     def _owns(self, line: Line) -> bool:
         return not self._scene.cards.is_elsewhere(line.runs[-1].element, self.name.element)
+
+    def is_near(self, line: Line) -> bool:
+        return abs(line.at - self.name.at) <= (_NEAR if line.has_a_bare_price else _NEXT_TO)
 
     def has_stated_price(self, line: Line) -> bool:
         return any(amount.value() == self._stated.amount for amount in line.amounts)
@@ -94,7 +99,12 @@ class Subject:
     def note(self) -> buying.Note | None:
         last = max(self.name.at, (self.price_line or self.name).at) + _TO_THE_NOTE
         near = (line for line in self._around if self.name.at - _TOGETHER <= line.at <= last or line.label)
-        return buying.stock_note(line for line in near if line is not self.name and self._owns(line))
+        own = [line for line in near if line is not self.name and self._owns(line)]
+        if not self.price_line and not self._stated.price:
+            for line in own:
+                if line.is_a_zero_price:
+                    return buying.Note("out_of_stock", buying.STOCK_LINE, line)
+        return buying.stock_note(own)
 
     @cached_property
     def buttons(self) -> list[Element]:
@@ -106,6 +116,14 @@ class Subject:
         """The lines that give its article number or bar code."""
         texts = ((line, f"{line.label} {line.text}") for line in self._scene.lines)
         return [text for line, text in texts if _CODE_LABEL.search(text) and self._owns(line)]
+
+    @property
+    def has_picture(self) -> bool:
+        around = [
+            node for node in islice(self.name.element.ancestors, _TO_THE_PICTURE) if isinstance(node, Element)
+        ]
+        pictures = around[-1].select("img") if around else []
+        return any(not self._scene.cards.is_elsewhere(each, self.name.element) for each in pictures)
 
     def row(self) -> dict[str, str]:
         price, listed = self.price or (None, None)

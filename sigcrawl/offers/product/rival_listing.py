@@ -1,0 +1,67 @@
+"""Telling a product's heading and price from a category's heading and its first price."""
+
+from decimal import Decimal
+
+from sigcrawl.offers.prices import money
+from sigcrawl.offers.product.lines import PRICE_WORD, Line
+from sigcrawl.offers.product.subject import Scene, Subject
+from sigcrawl.text import fold
+
+Row = dict[str, str]
+
+_EMPHASIS = "h2, h3, h4, h5, b, strong, font, a"
+_FEWEST_IN_A_PRICE_LIST = 3
+
+
+def listing_explains(subject: Subject, scene: Scene, listed: list[Row]) -> bool:
+    """Whether the subject's price is better explained as a part of a listing, or as its lowest price."""
+    name, line = subject.name, subject.price_line or (subject.note and subject.note.line)
+    # A table of one product's prices, with and without tax, reads as a listing too.
+    others = [row for row in listed if not PRICE_WORD.search(row["name"]) and not _is_called(row, name)]
+    if not line or _is_the_lowest_price(subject, others):
+        return True
+    if subject.has_stated_price(line) or (subject.buttons and not listed):
+        return False
+    alike = sum(other.look == line.look for other in subject.priced)
+    if alike >= _FEWEST_IN_A_PRICE_LIST and not PRICE_WORD.search(line.label):
+        return True
+    names = _names_at_these_prices(subject, others)
+    first, last = sorted((name.at, line.at))
+    between = [each for each in scene.lines[first : last + 1] if each is not name]
+    named = [each for each in between if any(folded in fold(each.text) for folded in names)]
+    if len(listed) < 2 or not others:  # it may be a category with one product
+        is_backed = scene.claims.is_product or subject.buttons
+        return not is_backed and any(each.at == name.at + 1 or _stands_out(each, names) for each in named)
+    is_the_page_heading = name.element.closest("h1") or scene.claims.is_long_and_titled(name.text)
+    return (
+        bool(named)
+        or (any(_is_called(row, name) for row in listed) and not is_the_page_heading)
+        or not (subject.is_near(line) or scene.claims.is_product)
+    )
+
+
+def _is_the_lowest_price(subject: Subject, rows: list[Row]) -> bool:
+    """As in "From $5" under a category's name."""
+    lowest = min(filter(None, (_price_of(row) for row in rows if "url" in row)), default=None)
+    is_backed = subject.buttons or subject.codes or subject.note
+    return bool(subject.price and subject.price.price.value() == lowest and not is_backed)
+
+
+def _names_at_these_prices(subject: Subject, rows: list[Row]) -> list[str]:
+    prices = {None, *(amount.value() for line in subject.priced for amount in line.amounts)}
+    return [folded for row in rows if _price_of(row) in prices and len(folded := fold(row["name"])) > 1]
+
+
+def _stands_out(line: Line, names: list[str]) -> bool:
+    return line.is_called_a_name or any(
+        fold(run.text) in names and run.element.closest(_EMPHASIS) for run in line.runs
+    )
+
+
+def _price_of(row: Row) -> Decimal | None:
+    choice = money.read_price(row.get("price", ""))
+    return choice.price.value() if choice else None
+
+
+def _is_called(row: Row, name: Line) -> bool:
+    return fold(row["name"]) == fold(name.text)
