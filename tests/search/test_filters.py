@@ -1,3 +1,4 @@
+import unicodedata
 from datetime import date
 from decimal import Decimal
 
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from sigcrawl.errors import FilterError
 from sigcrawl.store.search.filters import OfferFilter, TalkFilter
+from sigcrawl.store.search.folding import fold_letters
 from sigcrawl.store.search.marks import marked_spans
 from sigcrawl.store.search.terms import AFFILIATION, NAME, TITLE
 
@@ -85,3 +87,8 @@ def test_marks_are_in_order_and_within_the_text(text, data):
     edges = [edge for span in marked_spans(text, TITLE, TITLE.needles(typed)) for edge in span]
     assert edges == sorted(set(edges))
     assert all(0 <= edge <= len(text) for edge in edges)
+
+
+@given(st.text("aeＡ１ｶﾞカかハ並髙㈱ ，é\u0301\u3099\u309a\uf9dc\u1100\u1161", max_size=8))
+def test_a_text_folds_as_its_normal_form_does(text):
+    assert fold_letters(text) == fold_letters(unicodedata.normalize("NFKC", text))

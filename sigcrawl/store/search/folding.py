@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from sigcrawl.text import clean
+from sigcrawl.text import clean, composed
 
 # Each group is a kanji's common form, then its old and variant forms. Look-alikes that are other
 # words (埼 and 崎) stay apart; 斎 and 斉 do not, as people mix them up in the name Saitō.
@@ -41,11 +41,13 @@ _TRANSLATION = _translation()
 _TRANSLATED = re.compile(
     f"[{''.join(chr(code) for code in _TRANSLATION if code <= 0xFFFF)}\U00010000-\U000effff]"
 )
+# Normalising is slow for each kanji of a text that needs any, so only the other characters get it.
+_MAY_DECOMPOSE = re.compile("[^ -~、。ぁ-ゖァ-ー一-鿿]+")
 
 
 def fold_letters(text: str) -> str:
     """Without differences of width, letter case, accents and variant kanji."""
-    folded = unicodedata.normalize("NFKC", text).casefold()
+    folded = composed(_MAY_DECOMPOSE.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)).casefold()
     return folded.translate(_TRANSLATION) if _TRANSLATED.search(folded) else folded
 
 

@@ -64,7 +64,7 @@ SIG = Field("\x04")
 NUMBER = Field("\x05")
 SOCIETY = Field("\x06")
 VENUE = Field("\x07", institution=full_name)
-ABSTRACT = Field("\x08", TITLE.ignored, unmistakable_full_name)
+ABSTRACT = Field("\x08", TITLE.ignored)
 PRODUCT = Field("\x01")
 SHOP = Field("\x02")
 
