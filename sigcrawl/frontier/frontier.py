@@ -96,6 +96,11 @@ class Frontier(ABC):
         """Empties the queue, and returns the targets that a limit kept from being fetched."""
         return [target for target in self.queue.drain() if target.redirected_from or self._accepts(target)]
 
+    def hides_records(self, facts: PageFacts) -> bool:
+        """Whether a page that failed used to lead to records that the crawl has not otherwise reached."""
+        unreached = (url for url in facts.links if lasting_url(url) not in self._owners)
+        return any(known and known.records for known in map(self._known, map(lasting_url, unreached)))
+
     def redirect(self, target: Target, url: str) -> bool:
         """False if `url` is fetched anyway. Raises `FetchError` if the redirect must not be followed."""
         if len(target.trail) > limits.REDIRECTS:

@@ -35,12 +35,14 @@ class _OddPage:
 @dataclass(slots=True)
 class ListingProgress:
     first_url: str
+    found_on: str = ""  # for an extra listing, the first page that linked to it
     page_urls: set[str] = field(default_factory=set)
     state: Literal["whole", "not_found", "cut"] = "cut"  # until it has ended
     problems: list[Problem] = field(default_factory=list)
     is_needed: bool = False  # it is a main listing, or it has shown products that no other did
     products: set[str] = field(default_factory=set)
     _first: PageFacts | None = None
+    _headings: list[str] = field(default_factory=list)
     _last_products: list[str] = field(default_factory=list)
     _digests: set[str] = field(default_factory=set)
     _rows: int = 0
@@ -51,7 +53,11 @@ class ListingProgress:
     def add_page(self, url: str, facts: PageFacts, unpriced: int) -> bool:
         """Whether to go on to its next page. `unpriced` counts its new links that may be to products."""
         if not self._first:
-            self._first = facts
+            self._first, self._headings = facts, facts.headings
+            self._add_ordinary(facts)
+        elif self._goes_on_under_new_headings(facts):
+            self._headings = facts.headings
+            self._add_ordinary(self._odd[0].facts)
             self._add_ordinary(facts)
         elif odd := self._as_odd(url, facts, unpriced):
             self._odd.append(odd)
@@ -112,9 +118,16 @@ class ListingProgress:
         self._unpriced_pages = 0 if facts.has_records else self._unpriced_pages + 1
         self._odd = []
 
+    def _goes_on_under_new_headings(self, facts: PageFacts) -> bool:
+        """Two pages in a row are headed alike, and most of the products on each are new."""
+        if len(self._odd) != 1 or are_other_headings(facts.headings, self._odd[0].facts.headings):
+            return False
+        earlier, later = set(self._odd[0].facts.products), set(facts.products)
+        news = (earlier - self.products, later - earlier - self.products)
+        return all(2 * len(new) > len(shown) for new, shown in zip(news, (earlier, later), strict=True))
+
     def _as_odd(self, url: str, facts: PageFacts, unpriced: int) -> _OddPage | None:
-        assert self._first
-        is_other_page = not facts.is_in_pager and are_other_headings(facts.headings, self._first.headings)
+        is_other_page = not facts.is_in_pager and are_other_headings(facts.headings, self._headings)
         if facts.has_records:
             adds_some = not self.products.issuperset(facts.products)
         else:  # sold out, perhaps, in words that the miner does not know

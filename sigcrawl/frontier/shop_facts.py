@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import islice
 from unicodedata import normalize
 
 from sigcrawl.crawling.sites import Site
@@ -19,7 +20,8 @@ from sigcrawl.page import Element, Page
 from sigcrawl.page.search import TextNodes
 from sigcrawl.records import Listing, Offer, SoldOut
 
-_MOST_HEADINGS = 8
+_PAGE_NUMBER = re.compile(r"[1-9]\d{0,2}")
+_HEADINGS_TRIED = 3
 _HEADING_CHARACTERS = 80
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _BARE_LINKS = 3
@@ -53,9 +55,8 @@ def shop_facts(target: Target, page: Page, listing: Listing, site: Site, before:
         facts.rows = max(len(products), _linked_rows(page, urls))
         facts.total = stated_total(page) if is_last or not is_later else None
         facts.needs_browser = is_last and not site.browser and needs_script_for_more(page)
-    was_paged = before.has_records and (before.next_url or before.replaces_listing)
-    if was_paged and is_last and not is_later and are_other_headings(facts.headings, before.headings):
-        facts.replaces_listing, facts.headings = True, before.headings
+        if not is_later and _replaces(facts, before):
+            facts.replaces_listing, facts.headings = True, before.headings
     return facts
 
 
@@ -72,6 +73,12 @@ def are_other_headings(headings: list[str], usual: list[str]) -> bool:
     return has_own(headings, usual) and has_own(usual, headings)
 
 
+def _replaces(facts: PageFacts, before: PageFacts) -> bool:
+    """A listing seldom loses its name and all its later pages in one night. An error page does just that."""
+    was_paged = before.has_records and bool(before.next_url or before.replaces_listing)
+    return was_paged and not facts.next_url and are_other_headings(facts.headings[:2], before.headings[:2])
+
+
 def _hashes(products: list[Offer | SoldOut]) -> list[str]:
     """A filter may link to a product in its own way, so the address counts only where names are alike."""
     said = [(product.name, str(getattr(product, "price", ""))) for product in products]
@@ -83,15 +90,16 @@ def _hashes(products: list[Offer | SoldOut]) -> list[str]:
 
 
 def _headings(page: Page, names: set[str]) -> list[str]:
-    """Their letters only, as a page's number or a count may be among them."""
-    elements = page.document.iter_elements(("title", "h1", "h2"))
-    texts = (" ".join(element.text.split()) for element in elements)
-    letters = (
-        _NOT_LETTERS.sub("", normalize("NFKC", text[:_HEADING_CHARACTERS])).lower()
-        for text in texts
-        if text not in names
-    )
-    return list(dict.fromkeys(filter(None, letters)))[:_MOST_HEADINGS]
+    """The page's own first heading of each level. Only letters count, as it may hold a page's number."""
+    headings = []
+    for tag in ("title", "h1", "h2"):
+        for element in islice(page.document.iter_elements(tag), _HEADINGS_TRIED):
+            text = " ".join(element.text.split())
+            is_linked = element.closest("a") or element.select_one("a")
+            if text and not is_linked and (tag == "title" or not any(name in text for name in names)):
+                headings.append(_NOT_LETTERS.sub("", normalize("NFKC", text[:_HEADING_CHARACTERS])).lower())
+                break
+    return list(filter(None, headings))
 
 
 def _is_bare(page: Page, headings: list[str]) -> bool:
@@ -105,9 +113,8 @@ def _is_bare(page: Page, headings: list[str]) -> bool:
 
 
 def _is_in_pager(page: Page) -> bool:
-    return bool(page.document.select_one("[rel~=prev i], a[class*=prev i], [class*=prev i] > a")) or any(
-        link.text.isdigit() and link.text != "0" for link in page.links
-    )
+    has_numbers = any(_PAGE_NUMBER.fullmatch(link.text) for link in page.links)
+    return has_numbers or bool(page.document.select_one("[rel~=prev i]"))
 
 
 def _linked_rows(page: Page, urls: set[str]) -> int:

@@ -15,7 +15,7 @@ from sigcrawl.frontier.scope import is_shop_front
 from sigcrawl.frontier.shop_facts import shop_facts
 from sigcrawl.frontier.targets import Rank, Stage, Target
 from sigcrawl.frontier.yields import Yields
-from sigcrawl.offers.actions import is_off_limits
+from sigcrawl.offers.actions import is_action, is_off_limits
 from sigcrawl.offers.links import is_product_address, rank_of_address
 from sigcrawl.page import Page
 from sigcrawl.records import Listing, Reading
@@ -73,7 +73,11 @@ class ShopFrontier(Frontier):
         return not is_off_limits(url)
 
     def matters(self, target: Target) -> bool:
-        return target.rank > Rank.UNLIKELY and target.stage < Stage.SPARE
+        url = target.linked_url
+        is_dispensable = target.rank == Rank.UNLIKELY and (
+            is_action(url) or self._yields.narrows_a_listing(url)
+        )
+        return target.stage < Stage.SPARE and not is_dispensable
 
     def adds_nothing(self, target: Target, facts: PageFacts) -> bool:
         is_needed = target.stage == Stage.MAIN and not (facts.is_product and target.rank < Rank.START)
@@ -92,6 +96,13 @@ class ShopFrontier(Frontier):
         for url, listing in self._listings.items():
             if is_shop_front(url) and self._yields.products > listing.products:
                 listing.excuse_shortfall(len(self._yields.products))
+            # A numbered page or a filter is no proof that a product has left the listing that it is part of.
+            if (
+                (parent := self._listings.get(listing.found_on))
+                and parent.products
+                and parent.state != "whole"
+            ):
+                listing.fail()
             self.problems += listing.problems if listing.is_needed else []
         return cut
 
@@ -101,7 +112,7 @@ class ShopFrontier(Frontier):
     def _listing_of(self, target: Target) -> ListingProgress:
         first = target.listing or target.linked_url
         if not (listing := self._listings.get(first)):
-            listing = self._listings[first] = ListingProgress(first)
+            listing = self._listings[first] = ListingProgress(first, target.found_on if target.stage else "")
         listing.is_needed = listing.is_needed or target.stage == Stage.MAIN or self._is_missed(target)
         listing.page_urls.update(step.stored_url for step in target.trail)
         return listing

@@ -49,6 +49,7 @@ class SiteCrawl:
         self._options = short_hash(
             _FACTS_VERSION, site.encoding, site.currency, site.follow, site.next, site.within, site.browser
         )
+        self._lost_menus: dict[Problem, PageFacts] = {}  # known pages that failed, and held only links
         self._is_late = self._has_content = False
 
     @property
@@ -144,17 +145,23 @@ class SiteCrawl:
             )
         matters = self._frontier.matters(target) and (cause not in _EVERYDAY or target.rank >= Rank.NEXT)
         is_problem = not target.is_sitemap and (matters or self._ever_held_records(target))
-        (self._problems if is_problem else self._notes).append(Problem(cause, target.linked_url, message))
+        problem = Problem(cause, target.linked_url, message)
+        (self._problems if is_problem else self._notes).append(problem)
+        if not is_problem and (known := self.known(target)):
+            self._lost_menus[problem] = _facts_of(known)
 
     def close(self) -> SiteOutcome:
         self._judge_limits()
+        hiding = {note for note, facts in self._lost_menus.items() if self._frontier.hides_records(facts)}
+        self._problems += hiding
+        self._notes = [note for note in self._notes if note not in hiding]
         if self.pages and not self._has_content:
             self._explain_no_records()
         if not self.pages and not self._problems:
             self._problems.append(Problem(Cause.REDIRECT, self.site.start[0], "redirects in a loop"))
         # The order of arrival differs from night to night; a site's first problem should not.
         problems, notes = (sorted(set(found), key=self._in_order) for found in (self._problems, self._notes))
-        is_complete = all(problem.cause == Cause.DEAD_LINK for problem in problems)
+        is_complete = not hiding and all(problem.cause == Cause.DEAD_LINK for problem in problems)
         listings = self._frontier.listings_read()
         report = self.visit.close(
             Ending(is_complete, not self.pages, bool(problems), problems, notes, listings)

@@ -38,7 +38,7 @@ class Yields:
     def note_page(self, target: Target, facts: PageFacts) -> None:
         url, is_useful = target.linked_url, self.adds_products(target, facts)
         if target.stage > Stage.MAIN:
-            is_view = facts.has_records or target.stage == Stage.SPARE or self._narrows_a_listing(url)
+            is_view = facts.has_records or target.stage == Stage.SPARE or self.narrows_a_listing(url)
             self._vain_pages -= is_useful or not is_view
         self._product_urls.update(facts.product_urls)
         self._product_families.add(facts.product_family)
@@ -62,7 +62,7 @@ class Yields:
         barren = self._barren[family(url)]
         if family(url) in self._useful_families:
             return barren < _PATIENCE[Rank.LIKELY]
-        if self._narrows_a_listing(url) and (target.rank == Rank.LIKELY or not is_top_level(url)):
+        if self.narrows_a_listing(url) and (target.rank == Rank.LIKELY or not is_top_level(url)):
             return is_affordable or not barren
         return barren < _PATIENCE[Rank.LIKELY if is_top_level(url) else Rank(target.rank)]
 
@@ -76,6 +76,6 @@ class Yields:
     def is_among_listings(self, url: str) -> bool:
         return family(url) in self._useful_families and not is_top_level(url)
 
-    def _narrows_a_listing(self, url: str) -> bool:
+    def narrows_a_listing(self, url: str) -> bool:
         path = path_of(url)
         return path in self.listing_paths or path.rpartition("/")[0] in self.listing_paths

@@ -34,7 +34,7 @@ _UNLIKELY = re.compile(
 )
 _PDF = re.compile(r"[^?#]*\.pdf(?:[?#]|$)", re.IGNORECASE)
 _PAPER = re.compile(
-    r"論文|予稿|原稿|資料|スライド|申込|募集|(?<![a-z])(?:paper|slides?|poster|cfp|form|template)(?![a-z])"
+    r"論文|予稿|原稿|資料|スライド|申込|募集|(?<![a-z])(?:paper|slides?|cfp|form|template)(?![a-z])"
 )
 # A paper's title may well have "program" in it, but does not end with it.
 _PROGRAM_LABEL = re.compile(
