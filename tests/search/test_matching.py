@@ -2,10 +2,12 @@ from itertools import product
 
 import pytest
 
+from sigcrawl.store.backlog import rebuild
 from sigcrawl.store.database import Database
 from sigcrawl.store.search.filters import TalkFilter, parse_filter
 from sigcrawl.store.search.records import find_records
 from sigcrawl.store.search.talks import count_talks, talk_ids
+from tests.store.building import Archive, program
 
 TALKS = [
     ({"words": "森"}, "来年 並列 ＧＰ 分散 Ja"),
@@ -148,6 +150,23 @@ def test_counting_stops_at_the_limit_and_says_so(library, monkeypatch):
         matches, counts = count_talks(connection, TalkFilter(words="森"), slice(0, 50))
     assert (matches.total, matches.is_capped, counts.years) == (3, True, [("2025", 1), ("2024", 2)])
     assert len(starts(library, "talks", {"words": "森"}).split()) == 5
+
+
+def test_a_talk_with_only_a_year_lies_in_ranges_that_hold_the_year(tmp_path):
+    archive = Archive(tmp_path / "year.sqlite")
+    with archive.store as store:
+        archive.night({"https://a.example/": program("疎行列積", number=1)})
+        with store.database.writing() as connection:
+            connection.exec_driver_sql("UPDATE meeting SET year = 2020")
+            rebuild(connection)
+        ranges = {
+            ("2020", "2020"): "疎行",
+            ("2019-06", "2021-02"): "疎行",
+            ("2020-02", ""): "",
+            ("", "2020-11"): "",
+        }
+        for (since, until), expected in ranges.items():
+            assert starts(store.database, "talks", {"since": since, "until": until}) == expected
 
 
 def test_a_search_can_be_narrowed_to_given_records(library):

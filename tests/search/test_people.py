@@ -80,7 +80,8 @@ def found(store, **typed):
             "京都大学",
             "国立大学法人 京都大学|KYOTO UNIVERSITY|Kyoto Univ.|Dept. of Physics, Kyoto University, Japan",
         ),
-        ("北嶺大学", "北嶺大|北嶺大 工|北嶺大学工学部|北嶺大学大学院|北嶺大学・南浜大学"),
+        ("北嶺大学", "北嶺大|北嶺大 工|北嶺大学工学部|北嶺大学大学院|北嶺大学・南浜大学|工学部，北嶺大学"),
+        ("京都大学", "Kyoto University Graduate School of Informatics|Kyoto University, Osaka University"),
         ("北嶺先端大学院大学", "北嶺先端大学院大学情報科学研究科"),
         ("南浜電機", "(株)南浜電機|㈱南浜電機 中央研究所|南浜電機株式会社技術本部|南浜電機（株）"),
         ("南浜計画研究所", "南浜計画研|南浜計画研究所 交通研究部"),
@@ -88,7 +89,7 @@ def found(store, **typed):
         ("NTTドコモ", "NTTドコモ北嶺研究所"),
         ("Northpeak University", "School of Law, Northpeak University|Northpeak University, New Zealand"),
         ("Southbay", "Southbay Inc.|Southbay Co., Ltd."),
-        (None, "1400--1500|(株)"),
+        (None, "1400--1500|(株)|医学部|大学院情報学研究科"),
     ],
 )
 def test_a_department_belongs_to_its_institution(institution, affiliations):

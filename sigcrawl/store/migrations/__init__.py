@@ -25,10 +25,8 @@ def upgrade(connection: Connection) -> None:
 
     Migrations change only the tables. What today's code derives from those is made anew afterwards.
     """
-    if (
-        MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE}).get_current_revision()
-        == REVISION
-    ):
+    stored = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
+    if stored.get_current_revision() == REVISION:
         return
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))

@@ -3,12 +3,19 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from itertools import filterfalse
 
 from sigcrawl.store.people.institution_names import listed_names
 from sigcrawl.store.search.folding import fold_words
 
 _WRAPPING_SPACE = re.compile(r"(?<![!-~]) | (?![!-~])")
-_NEXT_AFFILIATION = re.compile(r"[/;:、]|(?<=[^ -~]) ?[,&]|, ?(?=[^ -~])| & (?=.*Univ)")
+_NEXT_AFFILIATION = re.compile(
+    r"""[/;:、]
+      | (?<=[ぁ-鿿])\ ?[,&] | ,\ ?(?=[ぁ-鿿])  # in English, a comma parts a department from its institution
+      | \ &\ (?=.*Univ)""",
+    re.VERBOSE,
+)
+_ONLY_A_DEPARTMENT = re.compile(r"\s*(?:大学院)?[^大\s]*(?:学部|学科|研究科|専攻)\s*")
 _LEGAL_FORM = re.compile(
     r"""(?:株式|有限|合同)会社 | \(?[株有独財社]\)
       | (?:国立大学|公立大学|学校|独立行政|国立研究開発
@@ -22,8 +29,9 @@ _SCHOOL = re.compile(
                  | 大学 (?:[ァ-ヿ]+校)? )  # a campus abroad is a university of its own""",
     re.VERBOSE,
 )
-# 工大, 総研 and 中研 leave out more than their ending.
-_SHORTENED = re.compile(r"(\w+?[^\W工]大)(?:$|[ ・(院])|(\w{2,}[^\W総中]研)$")
+# 工大, 総研, 中研 and 技研 leave out more than their ending.
+_SHORTENED = re.compile(r"(\w+?[^\W工]大)(?:$|[ ・(院])|(\w{2,}[^\W総中技]研)$")
+_ENGLISH_PARTS = re.compile(",| (?=Graduate School|Department|Faculty)")
 _ENGLISH_UNIT = re.compile(
     r"(?:the )?(?:depart|dept|graduate|grad\b|faculty|school of|division|college of|cent(?:er|re) for)"
 )
@@ -39,7 +47,8 @@ def institution_of(affiliation: str) -> str | None:
     >>> institution_of("Graduate School of Informatics, Kyoto University, Japan")
     '京都大学'
     """
-    first = _NEXT_AFFILIATION.split(unicodedata.normalize("NFKC", affiliation))[0]
+    parts = _NEXT_AFFILIATION.split(unicodedata.normalize("NFKC", affiliation))
+    first = next(filterfalse(_ONLY_A_DEPARTMENT.fullmatch, parts), "")
     # What follows a company's name and its legal form is a department.
     name = next(filter(None, (part.strip(" ,・") for part in _LEGAL_FORM.split(first))), "")
     if not any(map(str.isalpha, name)):
@@ -77,10 +86,12 @@ def _longest_listed() -> int:
 
 def _in_english(name: str) -> str:
     """A town stays, since it may tell one campus from another: University of California, Irvine."""
-    parts = {fold_words(part).removeprefix("the "): part.strip() for part in name.split(",")}
+    parts = {fold_words(part).removeprefix("the "): part.strip() for part in _ENGLISH_PARTS.split(name)}
     for folded in parts:
         if full := listed_names().get(re.sub(r"\buniv\b\.?", "university", folded)):
             return full
+        if "univ" in folded:
+            break
     kept = {folded: part for folded, part in parts.items() if not _ENGLISH_UNIT.match(folded)}
     if not any(map(_ENGLISH_INSTITUTION.search, kept)):
         return name

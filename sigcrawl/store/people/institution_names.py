@@ -91,7 +91,9 @@ _INSTITUTIONS = """
 国際電気通信基礎技術研究所, ATR
 日本電気, NEC
 NTT, 日本電信電話
-NTTドコモ
+NTTドコモ, NTT DOCOMO
+NTT東日本
+NTT西日本
 NTTデータ
 NTTコミュニケーションズ
 """

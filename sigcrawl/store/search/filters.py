@@ -120,21 +120,18 @@ class _Filter:
 
 
 @dataclass(frozen=True, slots=True)
-class TalkFilter(_Filter):
-    """Every field that is set must match. `words` lie in the title, the abstract or any author."""
+class ProgramFilter(_Filter):
+    """What talks and meetings are both searched by."""
 
-    kind: ClassVar[Literal["talks"]] = "talks"
     _range: ClassVar[tuple[str, str]] = "since", "until"
     _parsers: ClassVar[_Parsers] = {
-        **dict.fromkeys(("number", "meeting", "person_id", "coauthor_id", "institution_id"), _number),
+        "number": _number,
+        "meeting": _number,
         "since": partial(_day, last=False),
         "until": partial(_day, last=True),
-        "status": partial(_choice, choices=TALK_STATUSES),
     }
 
     title: str = ""
-    author: str = ""
-    affiliation: str = ""
     society: str = ""
     sig: str = ""
     number: int | None = None
@@ -142,9 +139,24 @@ class TalkFilter(_Filter):
     since: date | None = None
     until: date | None = None
     status: str = ""
-    person: str = ""  # an author's whole name
     host: str = ""  # a SIG's whole name
     meeting: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TalkFilter(ProgramFilter):
+    """Every field that is set must match. `words` lie in the title, the abstract or any author."""
+
+    kind: ClassVar[Literal["talks"]] = "talks"
+    _parsers: ClassVar[_Parsers] = {
+        **ProgramFilter._parsers,
+        **dict.fromkeys(("person_id", "coauthor_id", "institution_id"), _number),
+        "status": partial(_choice, choices=TALK_STATUSES),
+    }
+
+    author: str = ""
+    affiliation: str = ""
+    person: str = ""  # an author's whole name
     person_id: int | None = None
     coauthor_id: int | None = None  # a second person
     institution_id: int | None = None  # with a person, that person's
@@ -155,26 +167,14 @@ class TalkFilter(_Filter):
 
 
 @dataclass(frozen=True, slots=True)
-class MeetingFilter(_Filter):
-    """Every field that is set must match. `words` may lie in the title, a SIG, the society or the venue."""
+class MeetingFilter(ProgramFilter):
+    """Every field that is set must match. `words` lie in the title, a SIG, the society or the venue."""
 
     kind: ClassVar[Literal["meetings"]] = "meetings"
-    _range: ClassVar[tuple[str, str]] = "since", "until"
     _parsers: ClassVar[_Parsers] = {
-        **TalkFilter._parsers,
+        **ProgramFilter._parsers,
         "status": partial(_choice, choices=MEETING_STATUSES),
     }
-
-    title: str = ""
-    society: str = ""
-    sig: str = ""
-    number: int | None = None
-    venue: str = ""
-    since: date | None = None
-    until: date | None = None
-    status: str = ""
-    host: str = ""
-    meeting: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

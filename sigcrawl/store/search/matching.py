@@ -19,7 +19,7 @@ from sqlalchemy import (
     table,
 )
 
-from sigcrawl.store.search.filters import MeetingFilter, TalkFilter
+from sigcrawl.store.search.filters import ProgramFilter
 from sigcrawl.store.search.terms import Demand, Needle
 from sigcrawl.store.sql import is_postgres
 
@@ -78,7 +78,7 @@ def is_undated(indexed: Table) -> Condition:
     return func.length(func.coalesce(indexed.c.day, "")) <= len("YYYY")
 
 
-def dated(indexed: Table, query: TalkFilter | MeetingFilter) -> list[Condition]:
+def dated(indexed: Table, query: ProgramFilter) -> list[Condition]:
     """The range of dates, and the status. What has only a year lies in the ranges that hold all that year."""
     day = indexed.c.day
     conditions = [indexed.c.status == query.status] if query.status else []

@@ -22,7 +22,7 @@ def talk_ids(connection: Connection, query: TalkFilter) -> Select[int]:
     """Every match's id, in order."""
     demand = talk_demand(query)
     if by_people := _by_people(connection, query):
-        tests = [*holds(connection, talks.c.terms, demand), *_on_days(connection, query, talks.c.key)]
+        tests = [*holds(connection, talks.c.terms, demand), *_like_its_day(connection, query, talks.c.key)]
         return select(talks.c.talk_id).where(*by_people, *tests).order_by(talks.c.key)
     on_days = _day_conditions(connection, query)
     # No day lacks talks. The join is outer so that SQLite cannot turn it round and try every pair.
@@ -43,7 +43,7 @@ def talk_ids(connection: Connection, query: TalkFilter) -> Select[int]:
             return by_days.where(false())
         if size <= _FEW_TALKS:
             return by_days.where(days.c.key.between(first, last))
-        found = found.where(key.between(first, last), *_on_days(connection, query, key))
+        found = found.where(key.between(first, last), *_like_its_day(connection, query, key))
     return found.with_only_columns(talks.c.talk_id).order_by(key)
 
 
@@ -77,7 +77,7 @@ def _day_conditions(connection: Connection, query: TalkFilter) -> list[Condition
     return conditions if query.meeting is None else [days.c.meeting_id == query.meeting, *conditions]
 
 
-def _on_days(connection: Connection, query: TalkFilter, key: ColumnElement[int]) -> list[Condition]:
+def _like_its_day(connection: Connection, query: TalkFilter, key: ColumnElement[int]) -> list[Condition]:
     """The days' conditions, for a row of `talks` that was reached some other way."""
     conditions = dated(talks, query)
     if meeting_demand(query).choices or query.meeting is not None:

@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from sigcrawl.records import Host
 from sigcrawl.store.people.institution_names import full_name, short_names, unmistakable_full_name
-from sigcrawl.store.search.filters import MeetingFilter, OfferFilter, TalkFilter
+from sigcrawl.store.search.filters import MeetingFilter, OfferFilter, ProgramFilter, TalkFilter
 from sigcrawl.store.search.folding import fold_words
 
 _SPACES = re.compile(" ")
@@ -158,7 +158,7 @@ def talk_demand(query: TalkFilter) -> Demand:
     return Demand((*anywhere, *placed), _on_one_line(one_person))
 
 
-def meeting_demand(query: TalkFilter | MeetingFilter) -> Demand:
+def meeting_demand(query: ProgramFilter) -> Demand:
     host = SIG.needles(query.sig)
     if query.host:
         host.append(SIG.whole(query.host))
