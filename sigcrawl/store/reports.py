@@ -121,6 +121,7 @@ class SiteReport:
     changed: int
     lost: int
     doubts: tuple[Problem, ...]  # the store's own: a collapsed yield, a page gone empty
+    gaps: int = 0  # what a SIG's site seems to have and the database lacks
 
 
 def total(reports: Iterable[SiteReport]) -> SiteReport:
@@ -128,5 +129,5 @@ def total(reports: Iterable[SiteReport]) -> SiteReport:
     listed = list(reports)
     statuses: list[Status] = ["ok", *(report.status for report in listed)]
     status = max(statuses, key=get_args(Status).index)
-    sums = {name: sum(getattr(report, name) for report in listed) for name in COUNTS}
+    sums = {name: sum(getattr(report, name) for report in listed) for name in (*COUNTS, "gaps")}
     return SiteReport(status, doubts=tuple(doubt for report in listed for doubt in report.doubts), **sums)

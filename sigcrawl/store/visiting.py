@@ -10,6 +10,7 @@ from sigcrawl.records import Listing, Program, Reading
 from sigcrawl.store import backlog, pages, runs
 from sigcrawl.store.database import Database
 from sigcrawl.store.doubts import Doubt, doubt_about
+from sigcrawl.store.gaps import count_gaps
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.deriving import Pace, derive_meetings
 from sigcrawl.store.meetings.revising import PageAccounts, PageVersion
@@ -211,6 +212,8 @@ class Visit:
             problems += [Problem("distrusted", known.url, doubt.message) for known, doubt in doubts.items()]
             journal.flush()
             report = runs.close_visit(journal, self._row, self._tally, ending, problems)
+            if self._row.kind == "talks":
+                report = replace(report, gaps=count_gaps(journal.connection, self._row.origin.key))
         self.is_closed = True
         return report
 

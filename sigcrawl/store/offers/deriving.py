@@ -10,13 +10,13 @@ from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.money import from_millionths
 from sigcrawl.store.offers import history, prices
+from sigcrawl.store.offers.names import without_labels
 from sigcrawl.store.offers.prices import Difference
 from sigcrawl.store.schema.offers import DESCRIPTION, PRICING, STATED, offer, sighting
 from sigcrawl.store.schema.pages import page_seen
 from sigcrawl.store.schema.runs import change
 from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers, new_ids
 from sigcrawl.store.times import PATIENCE, before
-from sigcrawl.text import fold
 
 _OFFERS_AT_ONCE = 2_000
 _DERIVED = ("name_hash", "page_id", "other_price", "previous_price", "price_changed_at")
@@ -93,7 +93,7 @@ def add(journal: Journal, page_id: int, rows: list[Row], now: str) -> Sequence[i
     connection = journal.connection
     offer_ids = new_ids(connection, offer, len(rows))
     for offer_id, row in zip(offer_ids, rows, strict=True):
-        row["offer_id"] = offer_id
+        row["offer_id"], row["name_hash"] = offer_id, _name_hash(row)
     common = {"site_id": journal.site_id, "page_id": page_id, "first_seen": now, "last_seen": now}
     insert_rows(connection, offer, rows, common | {"status": "listed"})
     history.add_first_prices(connection, offer_ids)
@@ -247,7 +247,7 @@ class _Writer:
     def _add(self, old: Row, new: Row) -> None:
         new["id"] = old["offer_id"]
         if new["name"] != old["name"]:
-            new["name_hash"] = hash_text(fold(new["name"]))
+            new["name_hash"] = _name_hash(new)
             self.journal.to_index.add(new["id"])
         self._rows.append((old, new))
 
@@ -264,6 +264,10 @@ class _Writer:
         self.journal.note("offer", back, "back")
         self.journal.flush()
         self._rows, self._repriced = [], []
+
+
+def _name_hash(row: Row) -> int:
+    return hash_text(without_labels(row["name"]))
 
 
 def _is_out(row: Row) -> bool:

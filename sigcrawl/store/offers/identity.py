@@ -8,15 +8,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from operator import itemgetter
 from typing import TypeVar
 
 from sigcrawl.records import Listing, Offer, SoldOut
-from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.money import MOST_MILLIONTHS, to_millionths
 from sigcrawl.store.offers.links import PageLinks
-from sigcrawl.store.offers.names import differ_in_detail, differ_in_labels
+from sigcrawl.store.offers.names import differ_in_detail, differ_in_labels, without_labels
 from sigcrawl.store.schema.offers import STATED
 from sigcrawl.store.sql import Row
 from sigcrawl.text import fold
@@ -28,17 +26,13 @@ _PAGE_NUMBER = re.compile(r"[?&/_-]*(?:page|p)?[=/]?\d+|\?.*")
 _AS_STATED = itemgetter("url", "name", "price", "image", "gtin")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Shown:
     """An offer on the page."""
 
     row: Row  # the STATED columns
     folded_name: str
     offer_id: int | None = None
-
-    @cached_property
-    def name_hash(self) -> int:
-        return hash_text(self.folded_name)
 
 
 @dataclass(eq=False, slots=True)
@@ -122,6 +116,7 @@ class Matcher:
         self._match_only(_name, self._is_without_link)
         self._match_first(_link, _is_renamed_at_same_price)
         self._match_only(_link, _is_renamed)
+        self._match_only(lambda each: without_labels(each.row["name"]), self._is_relabelled)
         if is_read_otherwise:
             self._match_only(_link, lambda new, old: differ_in_detail(new["name"], old.row["name"]))
         if self._candidates and not self._taken and len(self.shown) > 1:  # the shop has changed all its links
@@ -181,6 +176,13 @@ class Matcher:
         if new["link_hash"] and old.row["link_hash"]:
             return False
         return _is_advertised(new) or _is_advertised(old.row) or self._is_near(old)
+
+    def _is_relabelled(self, new: Row, old: Candidate) -> bool:
+        if new["link_hash"] and old.row["link_hash"]:
+            is_same_place = self._is_at_another_link(new, old)
+        else:
+            is_same_place = _is_advertised(new) or _is_advertised(old.row) or old.is_here
+        return is_same_place and differ_in_labels(new["name"], old.row["name"])
 
     def _is_near(self, old: Candidate) -> bool:
         """Whether it was on this page, or may have moved here from another page of the same listing."""

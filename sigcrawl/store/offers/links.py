@@ -51,7 +51,12 @@ class PageLinks:
 
     @cached_property
     def _sessions(self) -> set[str]:
-        return self._on_most(code for link in self._distinct for code in set(_RANDOM.findall(link)))
+        codes = [code for link in self._distinct for code in set(_RANDOM.findall(link))]
+        if len(self._distinct) != 1:
+            return self._on_most(codes)
+        # In a lone link, a code is the product's own unless another part of the link has a number.
+        is_numbered = any(map(str.isdigit, _RANDOM.sub("", "/".join(_parts(*self._distinct)[1:]))))
+        return {code for code in codes if is_numbered and not code.isdigit()}
 
     def _on_most(self, values: Iterable[str]) -> set[str]:
         least = max(len(self._distinct) // 2, 1)

@@ -43,6 +43,11 @@ def differ_in_labels(name: str, other: str) -> bool:
     return core == other_core and (labels <= other_labels or other_labels <= labels)
 
 
+def without_labels(name: str) -> str:
+    """Folded. Stored hashes of it that a change here outdates cost only the match with a relabelled name."""
+    return _core_and_labels(name)[0]
+
+
 def _core_and_labels(name: str) -> tuple[str, set[str]]:
     text = _PROMOTION.sub("", _plain(name))
     labels = [label for label in _BRACKETED.findall(text) if not _ANOTHER_ARTICLE.search(label)]

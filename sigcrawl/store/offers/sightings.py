@@ -15,9 +15,11 @@ from sqlalchemy import (
 )
 
 from sigcrawl.records import Listing
+from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.offers import deriving
 from sigcrawl.store.offers.identity import MOST_NAMESAKES, Candidate, Matcher, Shown
+from sigcrawl.store.offers.names import without_labels
 from sigcrawl.store.schema.offers import STATED, offer, sighting
 from sigcrawl.store.schema.pages import page, page_seen
 from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers
@@ -100,8 +102,10 @@ class PageOffers:
         matcher.match_unchanged(self._before.values())
         if rest := matcher.unmatched:
             links = integers(each.row["link_hash"] for each in rest if each.row["link_hash"])
-            names = integers(each.name_hash for each in rest)
-            rows = _STORED.dicts(self._connection, links=links, names=names, **self._where)
+            names = {name for each in rest for name in (each.folded_name, without_labels(each.row["name"]))}
+            rows = _STORED.dicts(
+                self._connection, links=links, names=integers(map(hash_text, names)), **self._where
+            )
             matcher.match_changed(map(self._candidate, rows), is_read_otherwise)
         return matcher
 
@@ -119,7 +123,7 @@ class PageOffers:
             elif each.offer_id:
                 arrived.append({"offer_id": each.offer_id} | each.row)
             elif each.row["price"] is not None:  # an offer begins with its first price
-                new.append(each.row | {"name_hash": each.name_hash})
+                new.append(each.row)
         _UPDATE.run_many(self._connection, changed)
         insert_rows(self._connection, sighting, arrived, {"page_id": self._page_id})
         if new:

@@ -28,7 +28,7 @@ offer = Table(
     key("offer_id"),
     Column("site_id", Int, nullable=False, index=True),
     Column("link_hash", Int),  # null with no link, or with an advertisement's
-    required("name_hash", Int),  # of the folded name
+    required("name_hash", Int),  # of the folded name, less its labels
     required("name"),
     Column("price", Int, nullable=False, index=True),
     Column("currency", Text, index=True),
