@@ -72,6 +72,7 @@ _UNMET_WITHOUT_MEETINGS = Sql(
     .join(page_seen)
     .where(page.c.site_id == bindparam("site_id"), page_seen.c.seen_at < bindparam("since"))
     .where(~exists().where(account.c.page_id == page.c.page_id))
+    .where(~exists().where(page_note.c.page_id == page.c.page_id, page_note.c.mentions != ""))
 )
 _FORGET_DETAILS = [
     Sql(delete(table).where(among(table.c.page_id, "ids"))) for table in (page_seen, page_note)

@@ -111,6 +111,14 @@ def test_prices_after_a_tax_switch_are_compared_with_each_other(archive):
     ]
 
 
+@pytest.mark.parametrize(("currency", "changes"), [("JPY", [("1000", "800")]), ("EUR", [])])
+def test_a_drop_on_the_night_of_a_tax_switch_counts_where_the_rate_is_known(archive, currency, changes):
+    for price, tax_included in ((1100, True), (800, False)):
+        archive.night({"p1": pen(price, tax_included=tax_included, currency=currency)})
+    assert archive.rows("SELECT old, new FROM changes WHERE field = 'price'") == changes
+    assert archive.values(PRICES) == [1100, 800]
+
+
 def test_a_price_in_another_currency_is_no_drop(archive):
     archive.night({"p1": pen(3000)})
     archive.night({"p1": pen(20, currency="USD")})

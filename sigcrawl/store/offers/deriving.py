@@ -39,7 +39,9 @@ def _agree(*columns: str) -> ColumnElement[bool]:
 
 
 _adds_to_it = or_(*(and_(_o[name].is_(None), _g[name].is_not(None)) for name in ("link_hash", "gtin")))
-_is_unsettled = or_(_o.status == "gone", _o.misses > 0, _o.other_price.is_not(None))
+_is_unsettled = or_(
+    _o.status == "gone", _o.misses > 0, _o.missing_since.is_not(None), _o.other_price.is_not(None)
+)
 _is_described = and_(_g.page_id == _o.page_id, _agree("name", "link_hash", "image"))
 _OUTDATED = Sql(
     select(_o.offer_id)
@@ -216,10 +218,10 @@ class _Writer:
             new["price_changed_at"] = self.journal.now
             self._repriced.append(new)
         if difference is Difference.CHANGE:
-            new["previous_price"] = old["price"]
+            new["previous_price"] = prices.in_terms_of(old, new)
         elif difference in (Difference.TAX_SWITCH, Difference.INCOMPARABLE):
             new["previous_price"] = None
-        self._note(old, new, with_price=difference is Difference.CHANGE)
+        self._note(old, new, new["previous_price"] if difference is Difference.CHANGE else new["price"])
         self._add(old, new)
 
     def correct(self, old: Row, new: Row, is_silent: bool = False) -> None:
@@ -229,7 +231,7 @@ class _Writer:
         if (new["price"], new["tax_included"]) != (old["price"], old["tax_included"]):
             new |= history.correct_price(self.journal.connection, new)
         if not is_silent:
-            self._note(old, new, with_price=True)
+            self._note(old, new, old["price"])
 
     def _relabel(self, old: Row, new: Row) -> None:
         if new["currency"] != old["currency"]:
@@ -237,12 +239,10 @@ class _Writer:
                 self.journal.connection, old["offer_id"], old["currency"], new["currency"]
             )
 
-    def _note(self, old: Row, new: Row, with_price: bool) -> None:
-        changes = [(name, old[name], new[name]) for name in ("currency", "name", "availability")]
-        if with_price:
-            was, now = (format(from_millionths(row["price"]), "f") for row in (old, new))
-            changes.insert(0, ("price", was, now))
-        self.journal.note_changes("offer", old["offer_id"], changes)
+    def _note(self, old: Row, new: Row, old_price: int) -> None:
+        was, now = (format(from_millionths(price), "f") for price in (old_price, new["price"]))
+        others = [(name, old[name], new[name]) for name in ("currency", "name", "availability")]
+        self.journal.note_changes("offer", old["offer_id"], [("price", was, now), *others])
 
     def _add(self, old: Row, new: Row) -> None:
         new["id"] = old["offer_id"]

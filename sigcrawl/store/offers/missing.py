@@ -38,11 +38,8 @@ _MISSING = Sql(
     .outerjoin(_last, _last.c.offer_id == _o.offer_id)
     .where(_of_site, _o.status == "listed", ~seen_in_visit())
 )
-_COUNT_MISS = Sql(
-    update(offer)
-    .where(_these)
-    .values(misses=_o.misses + 1, missing_since=func.coalesce(_o.missing_since, bindparam("now")))
-)
+_COUNT_MISS = Sql(update(offer).where(_these).values(misses=_o.misses + 1))
+_SET_SINCE = Sql(update(offer).where(_these).values(bound("missing_since")))
 _MARK_GONE = Sql(update(offer).where(_these).values(status="gone"))
 _last_sighted = (
     select(func.max(func.coalesce(_g.left_at, page_seen.c.seen_at)))
@@ -125,29 +122,36 @@ class Listings:
 
         If more than `most_at_once` offers are missing, their loss has to last.
         """
-        connection = self._journal.connection
+        connection, now = self._journal.connection, self._journal.now
         missing = self._missing(connection)
         verdicts = {key: max(map(self._verdict, each.pages)) for key, each in missing.items()}
-        missed = {key: missing[key] for key, verdict in verdicts.items() if verdict is not Verdict.NOTHING}
-        dropped = {key for key, verdict in verdicts.items() if verdict is Verdict.DROPPED}
-        if most_at_once is not None and len(dropped) > most_at_once:
-            dropped = set()
-        # What is missing only now may have sold during the last crawl, and made its neighbour slip then too.
-        shifted = self._paged & {each for one in missed.values() if not one.misses for each in self._of(one)}
-        gone = {
-            key: each.since
-            for key, each in missed.items()
-            if each.since
-            and each.misses + 1 >= _MISSES + bool(shifted & self._of(each))
-            and (key in dropped or each.since < self._lately)
-        }
-        if missed:
-            _COUNT_MISS.run(connection, ids=integers(missed), now=self._journal.now)
+        dropped = {key: missing[key] for key, verdict in verdicts.items() if verdict is Verdict.DROPPED}
+        since = {key: missing[key].since or now for key in missing if verdicts[key] is not Verdict.NOTHING}
+        gone = {key for key in since if since[key] < self._lately}
+        if most_at_once is None or len(dropped) <= most_at_once:
+            gone |= self._missed_enough(dropped)
+        if missing:
+            begun = [key for key in since if not missing[key].since]
+            broken = [key for key, each in missing.items() if each.since and key not in since]
+            _SET_SINCE.run(connection, ids=integers(begun), missing_since=now)
+            _SET_SINCE.run(connection, ids=integers(broken), missing_since=None)
+            _COUNT_MISS.run(connection, ids=integers(dropped))
             _MARK_GONE.run(connection, ids=integers(gone))
-            history.start_absences(connection, "gone", gone)
-            self._journal.note("offer", gone, "gone")
+            history.start_absences(connection, "gone", {key: since[key] for key in gone})
+            self._journal.note("offer", sorted(gone), "gone")
         self._forget({key: each for key, each in missing.items() if key not in gone})
         return bool(missing)
+
+    def _missed_enough(self, dropped: Mapping[int, _Missing]) -> set[int]:
+        # What is missing only now may have sold during the last crawl, and made a neighbour slip then too.
+        shifted = self._paged & {
+            listing for each in dropped.values() if not each.misses for listing in self._of(each)
+        }
+        return {
+            key
+            for key, each in dropped.items()
+            if each.misses + 1 >= _MISSES + bool(shifted & self._of(each))
+        }
 
     def _of(self, missing: _Missing) -> set[int]:
         return {self._listing_of.get(page_id, 0) for page_id in missing.pages}

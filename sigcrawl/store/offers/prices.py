@@ -6,7 +6,7 @@ from enum import Enum, auto
 from sigcrawl.store.money import MILLION
 from sigcrawl.store.sql import Row
 
-_TAX_PERCENTS = {"JPY": (8, 10)}
+_TAX_PERCENTS = {"JPY": (10, 8)}  # the standard rate first
 _ANY_TAX_PERCENT = (*range(5, 28), 5.5, 7.7, 8.1, 25.5)
 
 
@@ -15,7 +15,9 @@ class Difference(Enum):
     LABEL = auto()  # the same price, whose currency or tax mark is now known better
     TAX_SWITCH = auto()  # the same price, shown with tax instead of without, or the reverse
     CHANGE = auto()
-    INCOMPARABLE = auto()  # in another currency, or a change and a tax switch at once
+    INCOMPARABLE = (
+        auto()
+    )  # in another currency, or changed and switched at once where the tax rate is unknown
 
 
 def difference(old: Row, new: Row, is_currency_corrected: bool = False) -> Difference:
@@ -30,8 +32,21 @@ def difference(old: Row, new: Row, is_currency_corrected: bool = False) -> Diffe
     without, with_tax = sorted((old, new), key=lambda row: {0: 0, None: 1, 1: 2}[row["tax_included"]])
     if _differ_by_tax(without["price"], with_tax["price"], new["currency"]):
         return Difference.TAX_SWITCH
-    is_marked = None not in (old["tax_included"], new["tax_included"])
-    return Difference.INCOMPARABLE if is_marked else Difference.CHANGE
+    return Difference.INCOMPARABLE if in_terms_of(old, new) is None else Difference.CHANGE
+
+
+def in_terms_of(old: Row, new: Row) -> int | None:
+    """The old price, with tax or without as the new one is. None if the rate of tax is needed and unknown."""
+    price: int = old["price"]
+    if {old["tax_included"], new["tax_included"]} != {0, 1}:
+        return price
+    if new["currency"] not in _TAX_PERCENTS:
+        return None
+    factors = [1 + percent / 100 for percent in _TAX_PERCENTS[new["currency"]]]
+    prices = [
+        round((price * each if new["tax_included"] else price / each) / MILLION) * MILLION for each in factors
+    ]
+    return None if min(prices) <= new["price"] <= max(prices) else prices[0]
 
 
 def _differ_by_tax(without: int, with_tax: int, currency: str | None) -> bool:

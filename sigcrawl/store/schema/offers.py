@@ -39,8 +39,8 @@ offer = Table(
     required("page_id", Int),  # the page that its description came from
     required("first_seen"),
     required("last_seen"),  # the view looks to the sightings for anything later
-    Column("misses", Int, nullable=False, server_default=text("0")),  # crawls that should have seen it since
-    Column("missing_since", Text),  # the first of those
+    Column("misses", Int, nullable=False, server_default=text("0")),  # whole readings that lacked it
+    Column("missing_since", Text),  # the first crawl in a row that should have seen it
     # With the site first, a crawl touches only that site's part of each index.
     Index("offer_by_link", "site_id", "link_hash"),
     Index("offer_by_name", "site_id", "name_hash"),
