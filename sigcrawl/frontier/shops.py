@@ -96,13 +96,8 @@ class ShopFrontier(Frontier):
         for url, listing in self._listings.items():
             if is_shop_front(url) and self._yields.products > listing.products:
                 listing.excuse_shortfall(len(self._yields.products))
-            # A numbered page or a filter is no proof that a product has left the listing that it is part of.
-            if (
-                (parent := self._listings.get(listing.found_on))
-                and parent.products
-                and parent.state != "whole"
-            ):
-                listing.fail()
+        for listing in self._listings.values():
+            self._share_failure(listing)
             self.problems += listing.problems if listing.is_needed else []
         return cut
 
@@ -116,6 +111,16 @@ class ShopFrontier(Frontier):
         listing.is_needed = listing.is_needed or target.stage == Stage.MAIN or self._is_missed(target)
         listing.page_urls.update(step.stored_url for step in target.trail)
         return listing
+
+    def _share_failure(self, listing: ListingProgress) -> None:
+        """Products move between a listing's numbered pages and filters, so these are only whole together."""
+        parent = self._listings.get(listing.found_on)
+        if not (parent and parent.products and listing.is_needed):
+            return
+        if parent.state == "cut":
+            listing.fail()
+        elif listing.state == "cut" and path_of(listing.first_url) == path_of(parent.first_url):
+            parent.fail()
 
     def _count_unpriced(self, facts: PageFacts) -> int:
         """The links on a page with no offers that may be to products, and that no page had before."""
