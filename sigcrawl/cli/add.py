@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sigcrawl.cli.options import database_option
+from sigcrawl.cli.options import database_option, settings_option
 from sigcrawl.config import locations
 from sigcrawl.errors import ConfigError, Exit, SigcrawlError
 from sigcrawl.records import Kind, Reading
 
 if TYPE_CHECKING:
+    from sigcrawl.crawling.setup import Settings
     from sigcrawl.crawling.sites import Site
 
 _TRIAL_PAGES = {"talks": 20, "offers": 6}
@@ -32,12 +33,16 @@ _TRIAL_PAGES = {"talks": 20, "offers": 6}
     "--sites", type=click.Path(dir_okay=False, path_type=Path), help="Another site list to add it to."
 )
 @click.option("--force", is_flag=True, help="Add it even if the trial finds nothing.")
+@settings_option
 @database_option
-def command(kind: Kind, url: str, sites: Path | None, force: bool, **given: str | None) -> None:
+def command(
+    kind: Kind, url: str, sites: Path | None, force: bool, settings: dict[str, str], **given: str | None
+) -> None:
     """Try a few pages of the site at URL, show what was found, and add the site to its list.
 
     The trial stores nothing: the next crawl does.
     """
+    from sigcrawl.crawling.setup import load_settings
     from sigcrawl.crawling.sites import load_sites, site_at
 
     path = sites or locations.own_site_list(kind)
@@ -53,7 +58,7 @@ def command(kind: Kind, url: str, sites: Path | None, force: bool, **given: str 
     site_id = given["site_id"] or _free_id(start, taken)
     entry = {"id": site_id, "name": given["name"], "start": [url.strip()], "encoding": given["encoding"]}
     entry = {key: value for key, value in entry.items() if value}
-    status = _try(_checked(entry, kind, listed))
+    status = _try(_checked(entry, kind, listed), load_settings({"FEEDS": {}, **settings}, [sites]))
     if status != Exit.OK and not force:
         click.echo("Not added, since the trial found nothing. To add it all the same, use --force.", err=True)
         raise SystemExit(status)
@@ -79,7 +84,7 @@ def _checked(entry: dict[str, Any], kind: Kind, listed: "list[Site]") -> "Site":
         raise ConfigError(str(error)) from None
 
 
-def _try(site: "Site") -> Exit:
+def _try(site: "Site", settings: "Settings") -> Exit:
     from sigcrawl.cli.readings import print_reading
     from sigcrawl.cli.tables import harmless
     from sigcrawl.crawling.problems import Cause
@@ -90,7 +95,7 @@ def _try(site: "Site") -> Exit:
     click.echo(f"Trying {site.start[0]}, {pages} pages at most…", err=True)
     readings: dict[str, Reading] = {}
     with TemporaryDirectory() as folder:
-        options = CrawlOptions(quiet=True, on_reading=readings.__setitem__)
+        options = CrawlOptions(quiet=True, settings=settings, on_reading=readings.__setitem__)
         outcome = crawl([replace(site, max_pages=pages)], f"{folder}/trial.sqlite", options)
     if outcome.failure:
         raise SigcrawlError(outcome.failure)

@@ -2,16 +2,9 @@
 
 import click
 
-from sigcrawl.cli.options import database_option
+from sigcrawl.cli.options import database_option, named_values, settings_option
 from sigcrawl.config import locations
-from sigcrawl.crawling.garbage import collect_rarely
-
-
-def _pairs(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    for text in given:
-        if "=" not in text:
-            raise click.BadParameter("write it as NAME=VALUE")
-    return dict(text.split("=", 1) for text in given)
+from sigcrawl.crawling.gc_tuning import collect_rarely
 
 
 @click.command()
@@ -24,14 +17,12 @@ def _pairs(_context: click.Context, _option: click.Parameter, given: tuple[str, 
     "arguments",
     metavar="NAME=VALUE",
     multiple=True,
-    callback=_pairs,
+    callback=named_values,
     help="url, sites or only, as for Scrapy.",
 )
+@settings_option
 @click.option(
-    "-s", "--set", "settings", metavar="NAME=VALUE", multiple=True, callback=_pairs, help="A Scrapy setting."
-)
-@click.option(
-    "-O", "output", metavar="FILE", help="Also write each page's records to FILE, such as out.jsonl."
+    "-O", "output", metavar="FILE", help="Also write the records to FILE, such as out.csv or out.jsonl."
 )
 @database_option
 def command(

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sigcrawl.cli.options import database_option
+from sigcrawl.cli.options import database_option, settings_option
 from sigcrawl.config import locations
 from sigcrawl.errors import ConfigError, Exit, SigcrawlError
 from sigcrawl.records import Kind
 
 if TYPE_CHECKING:
+    from sigcrawl.crawling.run import CrawlOptions
     from sigcrawl.crawling.sites import Site
     from sigcrawl.nightly.notifier import Notifier
 
@@ -30,9 +31,16 @@ _LIST = click.Path(path_type=Path, dir_okay=False)
 )
 @click.option("--queue", is_flag=True, help="Queue the sites in PostgreSQL for `sigcrawl worker`, and leave.")
 @click.option("--wait", is_flag=True, help="With --queue: stay until the workers are done, to tell the news.")
+@settings_option
 @database_option
 def command(
-    sigs: Path | None, shops: Path | None, notify: tuple[str, ...], queue: bool, wait: bool, database: str
+    sigs: Path | None,
+    shops: Path | None,
+    notify: tuple[str, ...],
+    queue: bool,
+    wait: bool,
+    settings: dict[str, str],
+    database: str,
 ) -> None:
     """Run both crawls and print only the news.
 
@@ -43,21 +51,25 @@ def command(
 
     if wait and not queue:
         raise click.UsageError("--wait goes with --queue.")
+    database = settings.pop(locations.DATABASE_VARIABLE, database)
     if queue:
         from sigcrawl.fleet.requirements import require_postgres
 
+        if settings:
+            raise click.UsageError("With --queue the workers crawl, so give -s to `sigcrawl worker`.")
         require_postgres(database)
     sites = _listed_sites({"talks": sigs, "offers": shops})
+    options = None if queue else _crawl_options(settings, [sigs, shops])
     notifier = _notifier(notify)
     with Database.open(database) as opened, opened.try_lock("nightly") as locked:
         if not locked:
             raise SigcrawlError(f"another `sigcrawl nightly` is already running on {opened.name}")
-        if queue:
+        if options is None:
             status = _queue(database, sites, wait, notifier)
         else:
             if opened.is_postgres:
                 _refuse_beside_workers(database)
-            status = _crawl(database, sites)
+            status = _crawl(database, sites, options)
             _tell_news(database, notifier)
     sys.exit(status)
 
@@ -66,7 +78,9 @@ def _listed_sites(named: dict[Kind, Path | None]) -> "list[Site]":
     from sigcrawl.crawling.sites import load_sites
 
     lists = {kind: path for kind, path in named.items() if path}
-    lists = lists or {kind: locations.site_list(kind) for kind in named}
+    own = {kind: path for kind in named if (path := locations.own_site_list(kind)).exists()}
+    # Whoever has written a list has chosen their sites, so the shipped lists are only for those with none.
+    lists = lists or own or {kind: locations.site_list(kind) for kind in named}
     sites = [site for kind, path in lists.items() for site in load_sites(path, kind)]
     if not sites:
         places = " or ".join(map(str, lists.values()))
@@ -92,10 +106,17 @@ def _refuse_beside_workers(database: str) -> None:
             raise SigcrawlError("a queued night is not finished yet: `sigcrawl worker --drain` finishes it")
 
 
-def _crawl(database: str, sites: "list[Site]") -> Exit:
-    from sigcrawl.crawling.run import CrawlOptions, crawl
+def _crawl_options(given: dict[str, str], lists: list[Path | None]) -> "CrawlOptions":
+    from sigcrawl.crawling.run import CrawlOptions
+    from sigcrawl.crawling.setup import load_settings
 
-    outcome = crawl(sites, database, CrawlOptions(quiet=True, command="nightly"))
+    return CrawlOptions(quiet=True, command="nightly", settings=load_settings(given, lists))
+
+
+def _crawl(database: str, sites: "list[Site]", options: "CrawlOptions") -> Exit:
+    from sigcrawl.crawling.run import crawl
+
+    outcome = crawl(sites, database, options)
     if outcome.interrupted:
         raise SigcrawlError("interrupted; what was stored is kept, and the next run will tell its news")
     if outcome.failure:

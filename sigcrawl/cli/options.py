@@ -17,6 +17,24 @@ database_option = click.option(
 )
 
 
+def named_values(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    for text in given:
+        if "=" not in text:
+            raise click.BadParameter("write it as NAME=VALUE")
+    return dict(text.split("=", 1) for text in given)
+
+
+settings_option = click.option(
+    "-s",
+    "--set",
+    "settings",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=named_values,
+    help="A Scrapy setting. It outranks data/settings.toml.",
+)
+
+
 def check_site(given: str, stored: Iterable[str]) -> None:
     """For a --site option."""
     if given not in (ids := list(stored)):

@@ -14,7 +14,7 @@ from sigcrawl.page import Page
 from sigcrawl.page.decoding import codec_for
 
 _ADDRESS = re.compile(r"https?://[^/\s]", re.IGNORECASE)
-_PAGE_SUFFIXES = frozenset((".html", ".htm", ".xhtml", ".shtml"))
+_PAGE_SUFFIXES = frozenset((".html", ".htm", ".xhtml", ".shtml", ".pdf"))
 
 
 def _checked_url(_context: click.Context, _option: click.Parameter, url: str | None) -> str | None:
@@ -82,7 +82,7 @@ def _open_folder(folder: Path, url: str | None, encoding: str | None) -> Iterato
         path for path in folder.rglob("*") if path.suffix.lower() in _PAGE_SUFFIXES and path.is_file()
     )
     if not paths:
-        yield Opened(str(folder), error="the folder holds no .html files")
+        yield Opened(str(folder), error="the folder holds no .html or .pdf files")
     for path in paths:
         relative = quote(bytes(path.relative_to(folder)))
         address = urljoin(url.removesuffix("/") + "/", relative) if url else None

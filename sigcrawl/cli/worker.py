@@ -4,7 +4,8 @@ from datetime import timedelta
 
 import click
 
-from sigcrawl.cli.options import database_option
+from sigcrawl.cli.options import database_option, settings_option
+from sigcrawl.config import locations
 
 
 @click.command("worker")
@@ -25,15 +26,18 @@ from sigcrawl.cli.options import database_option
     metavar="SECONDS",
     help="How long until a silent worker's jobs are taken over, and a failed site is tried again.",
 )
+@settings_option
 @database_option
-def command(jobs: int, drain: bool, patience: float, database: str) -> None:
+def command(jobs: int, drain: bool, patience: float, settings: dict[str, str], database: str) -> None:
     """Crawl sites from the PostgreSQL queue that `sigcrawl nightly --queue` fills.
 
     Start one for each core, on any number of machines. Ctrl-C or SIGTERM hands its jobs back to the queue.
     """
     from sigcrawl.fleet.requirements import require_postgres
 
+    database = settings.get(locations.DATABASE_VARIABLE, database)
     require_postgres(database)
+    from sigcrawl.crawling.setup import load_settings
     from sigcrawl.fleet.worker import WorkerOptions, work
 
-    work(database, WorkerOptions(jobs, drain, timedelta(seconds=patience)))
+    work(database, WorkerOptions(jobs, drain, timedelta(seconds=patience), load_settings(settings)))

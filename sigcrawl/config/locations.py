@@ -9,6 +9,7 @@ from sigcrawl.records import Kind
 DATABASE_VARIABLE = "SIGCRAWL_DATABASE"
 FORMATS_VARIABLE = "SIGCRAWL_FORMATS"
 SITE_LISTS: dict[Kind, str] = {"talks": "data/sigs.toml", "offers": "data/shops.toml"}
+SETTINGS_FILE = "settings.toml"
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -47,6 +48,10 @@ def site_list(kind: Kind) -> Path:
     """The list to crawl: the user's own, or else the shipped one."""
     own = own_site_list(kind)
     return own if own.exists() else shipped(SITE_LISTS[kind])
+
+
+def settings_file() -> Path:
+    return own_site_list("offers").with_name(SETTINGS_FILE)
 
 
 def own_formats(given: str | None = None) -> Path:

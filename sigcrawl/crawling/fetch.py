@@ -1,38 +1,48 @@
-"""Single pages for `sigcrawl extract URL`, fetched with a crawl's manners and guards."""
+"""Single pages for `sigcrawl extract URL`, fetched with a crawl's settings and middlewares."""
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import aclosing
+from collections.abc import AsyncIterator, Sequence
+from typing import Any
 
-from sigcrawl import limits
-from sigcrawl.crawling.client import Client
-from sigcrawl.crawling.manners import Manners
+from scrapy import Spider
+from scrapy.crawler import Crawler
+
+from sigcrawl.crawling.downloads import download, site_meta
 from sigcrawl.crawling.problems import FetchError
+from sigcrawl.crawling.reactor import reactor_loop
+from sigcrawl.crawling.responses import content_type, page_body
+from sigcrawl.crawling.run import start_logging
+from sigcrawl.crawling.setup import load_settings
 from sigcrawl.crawling.sites import site_at
 from sigcrawl.errors import ConfigError
 from sigcrawl.page import Page
+from sigcrawl.spiders.base import SiteSpider
 
 
 def fetch_pages(urls: Sequence[str], encoding: str | None = None) -> dict[str, Page | str]:
     """For each URL, the page that it leads to, or why there is none."""
-    return asyncio.run(_fetch_all(list(dict.fromkeys(urls)), encoding))
+    settings, loop = load_settings({"FEEDS": {}, "JOBDIR": None}), reactor_loop()
+    start_logging(settings)
+    pages: dict[str, Page | str] = dict.fromkeys(urls, "not fetched")
+    loop.run_until_complete(Crawler(_PagesSpider, settings).crawl_async(pages=pages, encoding=encoding))
+    return pages
 
 
-async def _fetch_all(urls: list[str], encoding: str | None) -> dict[str, Page | str]:
-    async with aclosing(Client(Manners())) as client:
-        pages = await asyncio.gather(*(_fetch(client, url, encoding) for url in urls))
-    return dict(zip(urls, pages, strict=True))
+class _PagesSpider(Spider):
+    name = "pages"
+    custom_settings = SiteSpider.custom_settings
+    pages: dict[str, Page | str]
+    encoding: str | None
 
+    async def start(self) -> AsyncIterator[Any]:
+        await asyncio.gather(*map(self._fetch, self.pages))
+        yield None
 
-async def _fetch(client: Client, given: str, encoding: str | None) -> Page | str:
-    try:
-        site = site_at(given, "talks")
-        url = site.start[0]
-        for _ in range(limits.REDIRECTS + 1):
-            answer = await client.get(url, site, {})
-            if not answer.location:
-                return Page(answer.body, url, encoding or answer.charset)
-            url = answer.location
-    except (ConfigError, FetchError) as error:
-        return str(error)
-    return f"redirects more than {limits.REDIRECTS} times, or in a loop"
+    async def _fetch(self, url: str) -> None:
+        try:
+            site = site_at(url, "talks")
+            response = await download(self.crawler, site.start[0], site_meta(self.crawler, site))
+            charset = self.encoding or content_type(response.headers)[1]
+            self.pages[url] = Page(page_body(response), response.url, charset)
+        except (ConfigError, FetchError) as error:
+            self.pages[url] = str(error)

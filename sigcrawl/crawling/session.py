@@ -2,27 +2,54 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Self
 
+from scrapy.settings import BaseSettings
+
+from sigcrawl.config import locations
 from sigcrawl.crawling.outcome import Outcome, SiteOutcome
+from sigcrawl.errors import DatabaseError
 from sigcrawl.records import Reading
 from sigcrawl.store.writing import Store
-from sigcrawl.wrapper import Formats
+from sigcrawl.wrapper import Formats, load_formats
 
 
 @dataclass(slots=True)
 class Session:
-    """Make one for each call of `crawl_sites`. The store, the formats and the run may serve many."""
+    """One crawl's share of a run. A worker's store, formats and run serve many sessions."""
 
     store: Store
     formats: Formats
     run_id: int
+    is_quiet: bool = True
     on_reading: Callable[[str, Reading], None] | None = None
     finished: list[SiteOutcome] = field(default_factory=list)
-    pages: int = 0
-    records: int = 0
     failure: str | None = None
     is_halted: bool = False
     interrupted: bool = False
+
+    @classmethod
+    def open(cls, database: str, settings: BaseSettings, command: str = "crawl") -> Self:
+        """Start a run of its own, which `close` ends."""
+        formats = formats_in(settings)
+        store = Store.open(database)
+        try:
+            return cls(store, formats, store.start_run(command))
+        except DatabaseError:
+            store.close()
+            raise
+
+    def close(self) -> None:
+        with self.store:
+            if not self.is_halted:
+                try:
+                    self.store.finish_run(self.run_id)
+                except DatabaseError as error:
+                    self.halt(str(error))
+
+    def fail(self, reason: str) -> None:
+        """The crawl goes on, but will end as a failure."""
+        self.failure = self.failure or reason
 
     def halt(self, reason: str) -> None:
         if not self.is_halted:
@@ -35,3 +62,7 @@ class Session:
     @property
     def outcome(self) -> Outcome:
         return Outcome(tuple(self.finished), self.failure, self.interrupted)
+
+
+def formats_in(settings: BaseSettings) -> Formats:
+    return load_formats(locations.format_folders(settings[locations.FORMATS_VARIABLE]))

@@ -1,100 +1,91 @@
-"""Scrapy's settings as the two spiders run with them."""
+"""The one loader of settings, for every command that crawls."""
 
 import logging
 import math
-from collections.abc import Mapping
-from contextlib import suppress
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from scrapy.exceptions import UsageError
-from scrapy.settings import SETTINGS_PRIORITIES, Settings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, Settings, default_settings
 from scrapy.utils.conf import feed_process_params_from_cli
+from scrapy.utils.misc import load_object
 
 from sigcrawl import limits
-from sigcrawl.config.tomlfile import unknown_name
-from sigcrawl.crawling.manners import Manners
+from sigcrawl import settings as project
+from sigcrawl.config import locations
+from sigcrawl.config.tomlfile import read_toml, unknown_name
 from sigcrawl.errors import ConfigError
 
-_HANDLER = "sigcrawl.crawling.handler.PoliteDownloadHandler"
-_EXTENSIONS = (
-    "corestats.CoreStats",
-    "closespider.CloseSpider",
-    "feedexport.FeedExporter",
-    "logstats.LogStats",
-)
-_SPIDER_SETTINGS = {
-    # Unlike a reactor, an asyncio loop can run one crawl after another, and beside a worker's queue.
-    "TWISTED_REACTOR_ENABLED": False,
-    # The client obeys robots.txt, retries and decompresses. Each site's frontier orders, limits and
-    # redirects its own requests, and hands Scrapy only a few at a time.
-    "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER},
-    "DOWNLOADER_MIDDLEWARES_BASE": {},
-    "SPIDER_MIDDLEWARES_BASE": {},
-    "EXTENSIONS_BASE": {f"scrapy.extensions.{name}": 0 for name in _EXTENSIONS},
-    "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
-    "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
-    "CONCURRENT_REQUESTS": 0,
-    "CONCURRENT_REQUESTS_PER_DOMAIN": 10_000,
-    "RESPONSE_MAX_ACTIVE_SIZE": 0,
-    "WARN_ON_GENERATOR_RETURN_VALUE": False,
+__all__ = ["Settings", "load_settings"]
+
+_FILE_PRIORITY = SETTINGS_PRIORITIES["project"] + 5  # above the project's module, below a spider's own
+_COMPONENTS = ("ADDONS", "DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES", "EXTENSIONS", "ITEM_PIPELINES")
+_TABLES = (*_COMPONENTS, "DOWNLOAD_HANDLERS", "FEED_EXPORTERS")
+_NUMBERS_FROM_ZERO = ("DOWNLOAD_DELAY", "DOWNLOAD_MAXSIZE", "DOWNLOAD_TIMEOUT", "SIGCRAWL_SITE_SECONDS")
+_REPORTED_LOGGERS = ("scrapy.core.downloader.handlers.http11", "scrapy.downloadermiddlewares.httpcompression")
+_GETTERS: dict[type, tuple[Callable[[BaseSettings, str], object], str]] = {
+    bool: (BaseSettings.getbool, "true or false"),
+    int: (BaseSettings.getfloat, "a number"),
+    float: (BaseSettings.getfloat, "a number"),
+    dict: (BaseSettings.getdict, "a table, or JSON after -s"),
 }
 
 
-def spider_settings(given: Mapping[str, Any]) -> Settings:
-    """The project's settings, the spiders' own, and on top those that were `given`."""
-    settings = _project_settings()
-    settings.setdict(_SPIDER_SETTINGS, "spider")
-    settings.setdict(dict(given), "cmdline")
-    settings.set("LOG_LEVELS", {"scrapy": settings["LOG_LEVEL"]}, "spider")
+def load_settings(given: Mapping[str, Any], lists: Iterable[str | Path | None] = ()) -> Settings:
+    """The project's settings, then settings.toml, then what was `given`. Raises `ConfigError`.
+
+    A settings.toml beside one of the site `lists` counts after the usual one.
+    """
+    if isinstance(given, Settings):
+        settings = given.copy()
+    else:
+        settings = Settings()
+        settings.setmodule(project, "project")
+        _set_each(settings, given, SETTINGS_PRIORITIES["cmdline"])
+    SettingsAddon.update_pre_crawler_settings(settings)
+    for path in filter(None, lists):
+        _read_file(settings, Path(path).expanduser().with_name(locations.SETTINGS_FILE), _FILE_PRIORITY + 1)
+    _check_values(settings)
+    add_own_components(settings)
+    _check_components(settings)
+    _check_feeds(settings)
     return settings
 
 
-def changed_in(settings: Settings) -> dict[str, Any]:
-    """What the command line, or a settings module of the user's, says beyond the project's settings."""
-    usual = _project_settings()
-    return {
-        name: value for name, value in settings.items() if _is_given(settings, name) or value != usual[name]
-    }
+class SettingsAddon:
+    """Gives Scrapy's own commands, and scripts, what `load_settings` gives ours."""
+
+    @classmethod
+    def update_pre_crawler_settings(cls, settings: BaseSettings) -> None:
+        _read_file(settings, locations.settings_file(), _FILE_PRIORITY)
+
+    def update_settings(self, settings: BaseSettings) -> None:
+        add_own_components(settings)
 
 
-def _project_settings() -> Settings:
-    settings = Settings()
-    settings.setmodule("sigcrawl.settings", "project")
-    return settings
+def add_own_components(settings: BaseSettings) -> None:
+    """Scrapy replaces a table whole, so adding one middleware would remove the address guard."""
+    for name in _TABLES:
+        settings.set(name, getattr(project, name) | settings.getdict(name), settings.getpriority(name) or 0)
 
 
-def _is_given(settings: Settings, name: str) -> bool:
-    return settings.getpriority(name) == SETTINGS_PRIORITIES["cmdline"]
+def quieten_logs(settings: BaseSettings) -> None:
+    """Scrapy makes debug records whatever the level, and warns of downloads that our summary reports."""
+    level = settings["LOG_LEVEL"]
+    levels = {"scrapy": level} | dict.fromkeys(_REPORTED_LOGGERS if level == "WARNING" else (), "ERROR")
+    settings.set("LOG_LEVELS", levels | settings.getdict("LOG_LEVELS"), "cmdline")
 
 
-def check(settings: Settings) -> None:
-    """Refuse what would otherwise fail later, when the database has been touched."""
-    manners_from(settings)
-    levels = logging.getLevelNamesMapping()
-    if settings["LOG_LEVEL"] not in (*levels, *levels.values()):
-        raise ConfigError(f"unknown log level {unknown_name(settings['LOG_LEVEL'], levels)}")
-    for feed in map(str, settings["FEEDS"]):
-        if ":" not in feed and "%" not in feed:
-            try:
-                Path(feed).parent.mkdir(parents=True, exist_ok=True)
-                Path(feed).open("ab").close()
-            except OSError as error:
-                raise ConfigError(f"cannot write {feed}: {error.strerror}") from None
+def is_changed(settings: BaseSettings, name: str) -> bool:
+    """Whether the user has set it, even to the usual value."""
+    is_given = (settings.getpriority(name) or 0) > SETTINGS_PRIORITIES["project"]
+    return is_given or settings[name] != getattr(project, name)
 
 
-def manners_from(settings: Settings) -> Manners:
-    delay = _number(settings, "DOWNLOAD_DELAY")
-    return Manners(
-        user_agent=settings["USER_AGENT"],
-        delay=delay,
-        loopback_delay=delay if _is_given(settings, "DOWNLOAD_DELAY") else 0,
-        retries=int(_number(settings, "RETRY_TIMES")) if settings.getbool("RETRY_ENABLED") else 0,
-        timeout=_number(settings, "DOWNLOAD_TIMEOUT"),
-        page_bytes=min(int(_number(settings, "DOWNLOAD_MAXSIZE")) or limits.PAGE_BYTES, limits.PAGE_BYTES),
-        verify_certificates=settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"),
-        site_seconds=_number(settings, "SIGCRAWL_SITE_SECONDS"),
-    )
+def page_bytes(settings: BaseSettings) -> int:
+    return min(int(settings.getfloat("DOWNLOAD_MAXSIZE")) or limits.PAGE_BYTES, limits.PAGE_BYTES)
 
 
 def feeds_to(output: str) -> dict[str, Any]:
@@ -105,8 +96,75 @@ def feeds_to(output: str) -> dict[str, Any]:
         raise ConfigError(str(error)) from None
 
 
-def _number(settings: Settings, name: str) -> float:
-    with suppress(ValueError):
-        if 0 <= (number := settings.getfloat(name)) < math.inf:
-            return number
-    raise ConfigError(f"{name} takes a number from 0 up, not {settings[name]!r}")
+def _read_file(settings: BaseSettings, path: Path, priority: int) -> None:
+    if not path.is_file():
+        return
+    values = {name.upper().replace("-", "_"): value for name, value in read_toml(path).items()}
+    if locations.DATABASE_VARIABLE in values:
+        raise ConfigError(
+            f"{path}: only crawls read this file, so set {locations.DATABASE_VARIABLE} in the environment"
+        )
+    try:
+        _set_each(settings, values, priority)
+        _check_values(settings, values)
+    except ConfigError as error:
+        raise ConfigError(f"{path}: {error}") from None
+    # As `scrapy` does for a project, so that the file can name a middleware in the user's own folder.
+    if (folder := str(locations.project_folder())) not in sys.path:
+        sys.path.append(folder)
+
+
+def _set_each(settings: BaseSettings, values: Mapping[str, Any], priority: int) -> None:
+    for name, value in values.items():
+        try:
+            settings.set(name, value, priority)
+        except (ValueError, TypeError, AttributeError):
+            raise ConfigError(f"{name} takes {_GETTERS[dict][1]}, not {value!r}") from None
+
+
+def _check_values(settings: BaseSettings, names: Iterable[str] | None = None) -> None:
+    """Refuse what would otherwise fail later, when the database has been touched."""
+    for name in names or [name for name in settings if settings.getpriority(name)]:
+        usual = getattr(project, name, vars(default_settings).get(name))
+        if type(usual) not in _GETTERS:
+            continue
+        getter, expected = _GETTERS[type(usual)]
+        try:
+            getter(settings, name)
+        except (ValueError, TypeError):
+            raise ConfigError(f"{name} takes {expected}, not {settings[name]!r}") from None
+        if name in _NUMBERS_FROM_ZERO and not 0 <= settings.getfloat(name) < math.inf:
+            raise ConfigError(f"{name} takes a number from 0 up, not {settings[name]!r}")
+    levels = logging.getLevelNamesMapping()
+    if settings["LOG_LEVEL"] not in (*levels, *levels.values()):
+        raise ConfigError(f"unknown log level {unknown_name(str(settings['LOG_LEVEL']), levels)}")
+
+
+def _check_components(settings: BaseSettings) -> None:
+    for name in _COMPONENTS:
+        for path in settings.getdict(name).keys() - getattr(project, name).keys():
+            try:
+                load_object(path)
+            except (ImportError, NameError, ValueError) as error:
+                raise ConfigError(f"{name}: cannot load {path}: {error}") from None
+
+
+def _check_feeds(settings: BaseSettings) -> None:
+    for feed in map(str, settings["FEEDS"]):
+        if ":" not in feed and "%" not in feed:
+            try:
+                Path(feed).parent.mkdir(parents=True, exist_ok=True)
+                Path(feed).open("ab").close()
+            except OSError as error:
+                raise ConfigError(f"cannot write {feed}: {error.strerror}") from None
+
+
+def check_for_site_spiders(settings: BaseSettings) -> None:
+    """Settings that suit a spider of the user's, but would break a promise of `sigpro` and `shops`."""
+    if settings["JOBDIR"]:
+        raise ConfigError(
+            "JOBDIR is not needed: each page is stored as it is read, so after a stop, "
+            "the same command goes on and downloads only what is missing or has changed"
+        )
+    if not settings.getbool("TWISTED_REACTOR_ENABLED"):
+        raise ConfigError("TWISTED_REACTOR_ENABLED must stay on: the address guard works through the reactor")

@@ -5,12 +5,14 @@ from collections.abc import Coroutine
 from threading import Thread
 from typing import Any, Self, TypeVar
 
+from sigcrawl.crawling.reactor import reactor_loop
+
 _Result = TypeVar("_Result")
 
 
 class CrawlLoop:
     def __init__(self) -> None:
-        self._loop = asyncio.new_event_loop()
+        self._loop = reactor_loop()
         self._thread = Thread(target=self._loop.run_forever, name="crawls", daemon=True)
 
     def __enter__(self) -> Self:
@@ -20,7 +22,6 @@ class CrawlLoop:
     def __exit__(self, *_: object) -> None:
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
-        self._loop.close()
 
     async def run(self, work: Coroutine[Any, Any, _Result]) -> _Result:
         """Await `work` from another loop. When cancelled, this returns only once the work has stopped."""

@@ -44,10 +44,14 @@ async def open_queue(database: Database) -> AsyncIterator[Queries]:
         psycopg.AsyncConnection.connect, database.dsn, autocommit=True, tcp_user_timeout=_SILENT_MILLISECONDS
     )
     try:
-        async with await connect() as asking, await connect() as listening, PsycopgDriver(listening) as ears:
+        async with (
+            await connect() as asking,
+            await connect() as listening,
+            PsycopgDriver(listening) as listener,
+        ):
             # pgqueuer parses its log's JSON itself, and fails on what psycopg has parsed already.
             asking.adapters.register_loader("jsonb", TextLoader)
-            yield Queries(_Driver(asking, ears))
+            yield Queries(_Driver(asking, listener))
     except psycopg.Error as error:
         raise DatabaseError(
             f"cannot use the queue in {database.name}: {' '.join(str(error).split())}"

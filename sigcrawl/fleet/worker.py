@@ -14,9 +14,12 @@ import psycopg
 from pgqueuer import Job, Queries, QueueManager, RetryRequested
 
 from sigcrawl import limits
+from sigcrawl.config import locations
 from sigcrawl.crawling.problems import Cause
+from sigcrawl.crawling.run import start_logging
+from sigcrawl.crawling.setup import Settings, check_for_site_spiders
 from sigcrawl.errors import ConfigError, DatabaseError, HeldError, SigcrawlError
-from sigcrawl.fleet import duties, queue
+from sigcrawl.fleet import queue, site_jobs
 from sigcrawl.fleet.crawl_loop import CrawlLoop
 from sigcrawl.fleet.jobs import Task
 from sigcrawl.store.reports import Problem
@@ -31,11 +34,15 @@ class WorkerOptions:
     jobs: int
     drain: bool
     patience: timedelta
+    settings: Settings
 
 
 def work(location: str, options: WorkerOptions) -> None:
     """Until a signal comes or, with `drain`, until the queue is empty."""
-    duties.formats_for(None)  # a faulty format file is named before any job is taken
+    # A faulty setting or format file is named before any job is taken.
+    check_for_site_spiders(options.settings)
+    site_jobs.formats_for(None, options.settings[locations.FORMATS_VARIABLE])
+    start_logging(options.settings)
     logging.getLogger("pgqueuer").addFilter(_is_unexpected)
     asyncio.run(_work(location, options))
 
@@ -51,19 +58,19 @@ async def _work(location: str, options: WorkerOptions) -> None:
                 async with queue.open_queue(store.database) as queries:
                     await queries.upgrade()
                     has_begun = is_connected = True
-                    duties.say(f"Taking jobs from {store.database.name}")
-                    await _Shift(store, crawls, queries, options).run(stopping)
+                    site_jobs.say(f"Taking jobs from {store.database.name}")
+                    await _JobRunner(store, crawls, queries, options).run(stopping)
         except DatabaseError as error:
             if not has_begun:
                 raise
             if is_connected:
-                duties.say(f"{error}; waiting for it to come back")
+                site_jobs.say(f"{error}; waiting for it to come back")
             is_connected = False
             with suppress(TimeoutError):
                 await asyncio.wait_for(stopping.wait(), _RECONNECT_SECONDS)
 
 
-class _Shift:
+class _JobRunner:
     """The work done over one connection. Its crawls end with it, since another worker may take them over."""
 
     def __init__(self, store: Store, crawls: CrawlLoop, queries: Queries, options: WorkerOptions) -> None:
@@ -111,7 +118,7 @@ class _Shift:
             try:
                 handling.result()
             except (DatabaseError, ConfigError, psycopg.Error) as error:
-                duties.say(f"A job goes back to the queue: {error}")
+                site_jobs.say(f"A job goes back to the queue: {error}")
                 raise RetryRequested(self._options.patience, str(error)) from None
 
         return handle
@@ -124,7 +131,7 @@ class _Shift:
         if deaths >= limits.JOB_DEATHS:
             cause = Problem(Cause.LOST, None, f"{deaths} workers died or lost the database while crawling it")
             await self._hold(task, dict.fromkeys(task.sites, cause), "held")
-        if not (failed := await self._crawls.run(duties.crawl(self._store, task))):
+        if not (failed := await self._crawls.run(site_jobs.crawl(self._store, task, self._options.settings))):
             return
         if task.attempt >= limits.JOB_ATTEMPTS:
             await self._hold(task, failed, f"held after {task.attempt} tries")
@@ -132,14 +139,14 @@ class _Shift:
         again = replace(task, sites=tuple(failed), attempt=task.attempt + 1)
         await queue.add(self._queries, [again], self._options.patience * task.attempt)
 
-    async def _hold(self, task: Task, failed: duties.Failures, note: str) -> NoReturn:
-        await self._crawls.run(duties.record_held(self._store, task.run_id, failed, note))
+    async def _hold(self, task: Task, failed: site_jobs.Failures, note: str) -> NoReturn:
+        await self._crawls.run(site_jobs.record_held(self._store, task.run_id, failed, note))
         raise HeldError(", ".join(site.id for site in failed))
 
     async def _close(self, job: Job) -> None:
         while await queue.has_pending(self._queries, queue.CRAWL):
             await asyncio.sleep(queue.POLL_SECONDS)
-        await self._crawls.run(duties.finish_night(self._store, Task.from_payload(job.payload).run_id))
+        await self._crawls.run(site_jobs.finish_night(self._store, Task.from_payload(job.payload).run_id))
 
 
 def _is_unexpected(record: logging.LogRecord) -> bool:

@@ -2,12 +2,15 @@
 
 from typing import Any, Self
 
-from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from sigcrawl.output import as_json
 from sigcrawl.pipelines.item import PageItem
+
+
+class PageJson(dict[str, Any]):
+    """Tells a page from a user's own items, for the CSV exporter."""
 
 
 class ExportPipeline:
@@ -17,6 +20,7 @@ class ExportPipeline:
             raise NotConfigured
         return cls()
 
-    def process_item(self, item: PageItem) -> dict[str, Any]:
-        fields = ItemAdapter(item)
-        return as_json(fields["reading"], fields["page"].url)
+    def process_item(self, item: Any) -> Any:
+        if isinstance(item, PageItem) and item.reading:
+            return PageJson(as_json(item.reading, item.page.url or ""))
+        return item

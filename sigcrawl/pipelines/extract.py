@@ -1,16 +1,11 @@
 """A page to raw fields: by the format that fits it, or else by the miner."""
 
-from itemadapter import ItemAdapter
-
 from sigcrawl.extraction import extract_fields
-from sigcrawl.pipelines.item import PageItem, working_on
+from sigcrawl.pipelines.base import PagePipeline
+from sigcrawl.pipelines.item import PageItem
 
 
-class ExtractPipeline:
-    async def process_item(self, item: PageItem) -> PageItem:
-        fields = ItemAdapter(item)
-        page = fields["page"]
-        fields["extraction"] = await working_on(
-            page, lambda: extract_fields(page, fields["kind"], fields["formats"])
-        )
-        return item
+class ExtractPipeline(PagePipeline):
+    async def process_page(self, item: PageItem) -> None:
+        formats = self.run.session.formats
+        item.extraction = await item.work(lambda: extract_fields(item.page, item.kind, formats))

@@ -1,16 +1,11 @@
 """Raw fields to records."""
 
-from itemadapter import ItemAdapter
-
 from sigcrawl.extraction import normalise
-from sigcrawl.pipelines.item import PageItem, working_on
+from sigcrawl.pipelines.base import PagePipeline
+from sigcrawl.pipelines.item import PageItem
 
 
-class NormalisePipeline:
-    async def process_item(self, item: PageItem) -> PageItem:
-        fields = ItemAdapter(item)
-        page = fields["page"]
-        fields["reading"] = await working_on(
-            page, lambda: normalise(fields["extraction"], page, fields["kind"])
-        )
-        return item
+class NormalisePipeline(PagePipeline):
+    async def process_page(self, item: PageItem) -> None:
+        if extraction := item.extraction:
+            item.reading = await item.work(lambda: normalise(extraction, item.page, item.kind))

@@ -1,36 +1,20 @@
-"""A page, its records and its links into the database, in one transaction."""
+"""A page and its records into the database, in one transaction."""
 
-from itemadapter import ItemAdapter
-
-from sigcrawl.crawling.leads import Leads, digest_of
 from sigcrawl.errors import DatabaseError
-from sigcrawl.extraction import fingerprint
-from sigcrawl.page import Page
-from sigcrawl.pipelines.item import PageItem, dropped_for
-from sigcrawl.records import Listing, Program
-from sigcrawl.store.reports import Fetched, KnownPage
+from sigcrawl.pipelines.base import PagePipeline
+from sigcrawl.pipelines.item import PageItem
+from sigcrawl.store.reports import Fetched
 
 
-class StorePipeline:
-    def process_item(self, item: PageItem) -> PageItem:
-        fields = ItemAdapter(item)
-        page, kind, reading, leads = fields["page"], fields["kind"], fields["reading"], fields["leads"]
-        leads.digest = digest_of(reading.content)
-        if not leads.digest:
-            _note_why_empty(leads, page, reading.content, fields["known"])
-        reader = fingerprint(page.url, kind, fields["formats"])
-        fetched = Fetched(page, reading, reader, leads.as_text(), fields["etag"], fields["last_modified"])
+class StorePipeline(PagePipeline):
+    async def process_page(self, item: PageItem) -> None:
+        if not item.reading:
+            return
         try:
-            fields["saved"] = fields["visit"].save(fetched)
+            if item.save:
+                item.save(item.page, item.reading)
+            else:
+                self.run.visit_for(item.kind, item.site).save(Fetched(item.page, item.reading))
         except DatabaseError as error:
-            raise dropped_for(error) from error
-        return item
-
-
-def _note_why_empty(leads: Leads, page: Page, content: Program | Listing, known: KnownPage | None) -> None:
-    if isinstance(content, Listing):
-        from sigcrawl.offers.scripted import is_drawn_by_scripts
-
-        leads.scripted = is_drawn_by_scripts(page)
-    elif known and content.meeting.start_date:
-        leads.awaits_program = bool(known.records) or Leads.from_text(known.links).awaits_program
+            self.run.session.halt(str(error))
+            raise item.dropped_for(error) from error

@@ -1,1 +1,1 @@
-"""The two spiders. Each only says which of a page's links to take."""
+"""The two spiders. A spider of your own may go in this folder too: see docs/scrapy.md."""

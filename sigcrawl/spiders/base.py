@@ -1,231 +1,219 @@
 """What the two spiders share: they fetch what each site's frontier asks for, and pass the pages on."""
 
 import asyncio
-from collections import deque
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from http import HTTPStatus
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DownloadCancelledError, DropItem
-from scrapy.http import Response
+from scrapy.exceptions import DontCloseSpider, DropItem, StopDownload
+from scrapy.http import Headers, Response
+from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
-from sigcrawl.crawling.addresses import lasting_url
-from sigcrawl.crawling.answers import Answer
-from sigcrawl.crawling.frontier import Target
-from sigcrawl.crawling.leads import Leads, Rank, followable, stand_ins
-from sigcrawl.crawling.manners import Manners
+from sigcrawl import limits
+from sigcrawl.crawling.downloads import site_meta
+from sigcrawl.crawling.failures import explained
 from sigcrawl.crawling.problems import Cause, FetchError
+from sigcrawl.crawling.responses import content_type
 from sigcrawl.crawling.session import Session
-from sigcrawl.crawling.site_crawl import SiteCrawl
-from sigcrawl.crawling.sites import Site
-from sigcrawl.errors import DatabaseError, UnreadablePageError
-from sigcrawl.extraction import fingerprint
-from sigcrawl.page import Page, selectors
-from sigcrawl.pipelines.item import PageItem, working_on
+from sigcrawl.crawling.setup import add_own_components, check_for_site_spiders, quieten_logs
+from sigcrawl.crawling.sites import Site, choose_sites, site_at
+from sigcrawl.errors import SigcrawlError
+from sigcrawl.extensions.run import run_of
+from sigcrawl.pipelines.export import PageJson
+from sigcrawl.pipelines.item import PageItem
 from sigcrawl.records import Kind
-from sigcrawl.store.reports import KnownPage
+from sigcrawl.spiders.fetches import Fetch, fetch_of
+from sigcrawl.spiders.open_sites import OpenSites
 
-_SITES_AT_ONCE = 64
-_PERMANENT = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT)
-
-
-@dataclass(slots=True)
-class Errand:
-    """One request, from the frontier until its page is stored or has failed."""
-
-    crawl: SiteCrawl
-    target: Target
-    known: KnownPage | None
-    reader: str
-    leads: Leads | None  # the stored ones, if an unchanged page need not be read again
-    item: PageItem | None = None
+_MEDIA = ("image/", "audio/", "video/")
+_DROPPED = FetchError(Cause.LIMIT, "left out by a spider middleware")
 
 
 class SiteSpider(Spider):
-    kind: ClassVar[Kind]
+    """Takes `url`, or `sites` and `only`. sigcrawl's own commands pass `chosen` sites and a `session`."""
 
-    def __init__(self, sites: Sequence[Site], session: Session, manners: Manners) -> None:
-        super().__init__()
-        self.manners = manners
-        self._session = session
-        self._waiting = deque(sites)
-        self._open: set[SiteCrawl] = set()
+    kind: ClassVar[Kind]
+    custom_settings: dict[Any, Any] | None = {  # noqa: RUF012
+        # Each site's frontier orders its own requests, and hands Scrapy only a few at a time.
+        "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
+        "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
+        "CONCURRENT_REQUESTS": 0,
+        "RESPONSE_MAX_ACTIVE_SIZE": 0,
+        "WARN_ON_GENERATOR_RETURN_VALUE": False,
+        "RETRY_GIVE_UP_LOG_LEVEL": "INFO",  # the summary reports it
+    }
+
+    def __init__(
+        self,
+        url: str | None = None,
+        sites: str | None = None,
+        only: str | None = None,
+        *,
+        chosen: Sequence[Site] = (),
+        session: Session | None = None,
+        **attributes: Any,
+    ) -> None:
+        super().__init__(**attributes)
+        # `scrapy shell` and `scrapy parse` need no site list, so the usual one is read only at the start.
+        self._chosen = choose_sites(self.kind, url, sites, only) if url or sites or only else chosen
+        self._given_session = session
+        self._is_streaming = False  # whether the spider middlewares are known to pass things on at once
         self._stopping: asyncio.Task[None] | None = None
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        for name, value in (SiteSpider.custom_settings or {}).items():
+            if not settings.getpriority(name):  # the user's settings.toml outranks these
+                settings.set(name, value, "spider")
+        if cls.custom_settings is not SiteSpider.custom_settings:
+            super().update_settings(settings)
+        add_own_components(settings)
+        quieten_logs(settings)
+        check_for_site_spiders(settings)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        crawler.signals.connect(spider._stored, signals.item_scraped)
-        crawler.signals.connect(spider._dropped, signals.item_dropped)
-        crawler.signals.connect(spider._lost, signals.item_error)
-        crawler.signals.connect(spider._lost, signals.spider_error)
+        crawler.signals.connect(spider._skip_media, signals.headers_received)
+        crawler.signals.connect(spider._item_scraped, signals.item_scraped)
+        crawler.signals.connect(spider._item_dropped, signals.item_dropped)
+        crawler.signals.connect(spider._item_failed, signals.item_error)
+        crawler.signals.connect(spider._callback_failed, signals.spider_error)
+        crawler.signals.connect(spider._idle, signals.spider_idle)
+        crawler.signals.connect(spider._closed, signals.spider_closed)
         return spider
 
-    def links_on(self, page: Page, target: Target) -> Iterable[tuple[str, int]]:
-        """The links to take and their ranks, where the site list has no `follow`."""
-        raise NotImplementedError
+    @cached_property
+    def _sites(self) -> OpenSites:
+        run = run_of(self.crawler)
+        if self._given_session:
+            run.join(self._given_session)
+        return OpenSites(self._chosen or choose_sites(self.kind), run.session, self.settings)
 
-    def next_of(self, page: Page) -> list[str]:
-        """The next page, where the site list has no `next`."""
-        return []
+    @property
+    def _has_started(self) -> bool:
+        return "_sites" in vars(self)
 
-    def may_fetch(self, url: str) -> bool:
-        return True
+    @property
+    def sigcrawl_progress(self) -> tuple[int, int, int, int] | None:
+        return self._sites.progress if self._has_started and not self._sites.session.is_quiet else None
 
     async def start(self) -> AsyncIterator[Request]:
-        with self._halting_on_database_trouble():
-            for request in self._first_requests():
-                yield request
+        for request in self._next_requests():
+            yield request
 
-    async def parse(self, response: Response, errand: Errand) -> AsyncIterator[PageItem]:
-        answer: Answer = response.meta["answer"]
-        crawl, known = errand.crawl, errand.known
-        if answer.location:
-            with self._ending(errand):
-                if self.may_fetch(answer.location):
-                    crawl.redirected(errand.target, answer.location, answer.status in _PERMANENT)
-                else:
-                    crawl.failed(errand.target, Cause.OFF_SITE, "redirects to a login or a cart")
-        elif known and errand.leads and (answer.is_unchanged or known.has_body(answer.body)):
-            with self._ending(errand):
-                crawl.visit.keep(known, answer.etag, answer.last_modified)
-                crawl.read(errand.target, errand.leads, known.records, known.drift)
-        else:
-            site = crawl.site
-            page = Page(
-                answer.body, lasting_url(errand.target.url), site.encoding or answer.charset, site.currency
-            )
-            try:
-                leads = await working_on(page, lambda: self._leads_of(page, errand))
-            except DropItem as error:
-                self._dropped(response, error)
-                return
-            errand.item = PageItem(
-                page,
-                self.kind,
-                self._session.formats,
-                crawl.visit,
-                known,
-                leads,
-                answer.etag,
-                answer.last_modified,
-            )
-            yield errand.item
-
-    def _leads_of(self, page: Page, errand: Errand) -> Leads:
-        site = errand.crawl.site
-        if site.follow:
-            links = [(href, int(Rank.BEST)) for href in selectors.selected_links(page, site.follow)]
-        else:
-            links = [*self.links_on(page, errand.target), *((href, Rank.BEST) for href in stand_ins(page))]
-        following = selectors.selected_links(page, site.next) if site.next else self.next_of(page)
-        found = followable(page, [*links, *((href, Rank.NEXT) for href in following)])
-        if site.within:
-            selectors.narrow(page, site.within)
-        return Leads(errand.reader, {url: rank for url, rank in found.items() if self.may_fetch(url)})
-
-    def _stored(self, response: Response) -> None:
-        errand: Errand = response.cb_kwargs["errand"]
-        item = errand.item
-        if not (item and item.saved and item.reading):
-            self._fail(errand, DropItem("no pipeline stored it"))
+    async def parse(self, response: Response) -> AsyncIterator[PageItem | Request]:
+        fetch = fetch_of(response.request) if response.request else None
+        if not fetch:  # from `scrapy parse` or `scrapy shell`
+            yield PageItem.from_response(response, self.kind, site_at(response.url, self.kind).id)
             return
-        with self._ending(errand):
-            leads = item.leads
-            if self._session.on_reading:
-                self._session.on_reading(errand.target.url, item.reading)
-            if item.saved.distrusted and errand.known:
-                leads.links |= Leads.from_text(errand.known.links).links
-            errand.crawl.read(errand.target, leads, item.saved.records, item.reading.drift)
+        item = None
+        with self._ending_on_error(fetch):
+            item = await self._sites.read(fetch, response)
+        if item:
+            yield item
+            # What the page held decides what is asked for next.
+            if fetch.is_in_pipelines:
+                self._is_streaming = True
+                fetch.through_pipelines = asyncio.Event()
+                await fetch.through_pipelines.wait()
+            elif self._is_streaming:
+                self._sites.fail(fetch, _DROPPED)
+        for request in self._next_requests(fetch):
+            yield request
 
-    def _dropped(self, response: Response, exception: BaseException) -> None:
-        cause = exception.__cause__ if isinstance(exception, DropItem) else None
-        self._fail(response.cb_kwargs["errand"], cause or exception)
-
-    def _lost(self, response: Response | Failure | None, failure: Failure) -> None:
+    def _download_failed(self, failure: Failure) -> Iterator[Request]:
+        request: Request = failure.request  # type: ignore[attr-defined]
         assert failure.value
-        if isinstance(response, Response):
-            self._dropped(response, failure.value)
-        else:
-            self._halt(f"a fault in sigcrawl: {failure.value!r}")
+        if (fetch := fetch_of(request)) and self.crawler.engine.running:
+            error = failure.value
+            self._sites.fail(fetch, error if isinstance(error, SigcrawlError) else explained(error, request))
+            return self._next_requests(fetch)
+        return iter(())
 
-    def _download_failed(self, failure: Failure) -> None:
-        assert failure.value
-        if not isinstance(failure.value, DownloadCancelledError | asyncio.CancelledError):
-            self._fail(failure.request.cb_kwargs["errand"], failure.value)  # type: ignore[attr-defined]
+    def _next_requests(self, after: Fetch | None = None) -> Iterator[Request]:
+        sites = self._sites
+        for fetch in sites.take(after) if self.crawler.engine.running else ():
+            yield self._request(fetch)
+            self._is_streaming |= fetch.is_sent
+            if self._is_streaming and not fetch.is_sent:
+                sites.fail(fetch, _DROPPED)
+        if sites.session.is_halted:
+            self._stopping = self._stopping or asyncio.create_task(self.crawler.stop_async(mode="fast"))
 
-    def _fail(self, errand: Errand, error: BaseException) -> None:
-        if isinstance(error, DatabaseError):
-            self._halt(str(error))
-            return
-        if isinstance(error, FetchError):
-            cause, message = error.cause, str(error)
-        elif isinstance(error, UnreadablePageError):
-            message = str(error)
-            cause = Cause.NOT_A_PAGE if message.startswith("not a web page") else Cause.UNREADABLE
-        else:
-            cause, message = Cause.LOST, f"lost on its way to the database: {error!r}"
-            self._session.failure = self._session.failure or f"{lasting_url(errand.target.url)} was {message}"
-        with self._ending(errand):
-            errand.crawl.failed(errand.target, cause, message)
+    def _request(self, fetch: Fetch) -> Request:
+        meta = site_meta(self.crawler, fetch.crawl.site) | {
+            "fetch": fetch,
+            "download_timeout": self._sites.seconds_for(fetch),
+            # The response at hand is seldom the page that has the link, so it gives no depth and no Referer.
+            "depth_reset": True,
+            "referrer_policy": "no-referrer",
+        }
+        self.crawler.stats.max_value("request_depth_max", fetch.depth)
+        return Request(fetch.target.url, errback=self._download_failed, meta=meta, dont_filter=True)
+
+    def _schedule_next(self, after: Fetch | None = None) -> None:
+        """For when no callback is left to yield them."""
+        for request in self._next_requests(after):
+            request.meta["fetch"].is_sent = True
+            self.crawler.engine.crawl(request)
 
     @contextmanager
-    def _ending(self, errand: Errand) -> Iterator[None]:
-        """Around what an errand came to. Then its site goes on, or closes and makes room for another."""
-        with self._halting_on_database_trouble():
-            yield
-            errand.item = None
-            errand.crawl.frontier.done(errand.target)
-            if not self._session.is_halted and self.crawler.engine.running:
-                for request in (*self._next_requests(errand.crawl), *self._first_requests()):
-                    self.crawler.engine.crawl(request)
-
-    def _first_requests(self) -> Iterator[Request]:
-        while self._waiting and len(self._open) < _SITES_AT_ONCE:
-            crawl = SiteCrawl(self._waiting.popleft(), self._session, self.manners.site_seconds)
-            self._open.add(crawl)
-            yield from self._next_requests(crawl)
-
-    def _next_requests(self, crawl: SiteCrawl) -> list[Request]:
-        requests = [self._request(crawl, target) for target in crawl.frontier.take()]
-        if crawl.frontier.is_idle:
-            self._open.remove(crawl)
-            self._session.finished.append(crawl.close())
-        return requests
-
-    def _request(self, crawl: SiteCrawl, target: Target) -> Request:
-        known = crawl.known(target.url)
-        code = fingerprint(lasting_url(target.url), self.kind, self._session.formats)
-        reader = f"{code}{crawl.options_digest}"
-        leads = Leads.from_text(known.links) if known else None
-        headers = {}
-        # A feed is to hold every page, so with one each page is read again.
-        if known and leads and leads.found_by == reader and not self.settings["FEEDS"]:
-            validators = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
-            headers = {name: value for name, value in validators.items() if value}
-        else:
-            leads = None
-        return Request(
-            target.url,
-            headers=headers,
-            errback=self._download_failed,
-            cb_kwargs={"errand": Errand(crawl, target, known, reader, leads)},
-            meta={"verbatim_url": True},
-            dont_filter=True,
-        )
-
-    @contextmanager
-    def _halting_on_database_trouble(self) -> Iterator[None]:
+    def _ending_on_error(self, fetch: Fetch) -> Iterator[None]:
         try:
             yield
-        except DatabaseError as error:
-            self._halt(str(error))
+        except (FetchError, SigcrawlError) as error:
+            self._sites.fail(fetch, error)
 
-    def _halt(self, reason: str) -> None:
-        self._session.halt(reason)
-        self._stopping = self._stopping or asyncio.create_task(self.crawler.stop_async(mode="fast"))
+    def _skip_media(self, headers: Headers, body_length: object, request: Request) -> None:
+        """A film or a large archive behind a plain link is no page, and need not be downloaded to know it."""
+        media_type = content_type(headers)[0]
+        is_large = isinstance(body_length, int) and body_length > limits.PAGE_BYTES
+        is_file = media_type.startswith("application/") and not media_type.endswith(("pdf", "xml"))
+        if fetch_of(request) and (media_type.startswith(_MEDIA) or (is_file and is_large)):
+            raise StopDownload(fail=False)
+
+    def _item_scraped(self, item: object, response: Response | None) -> None:
+        self._item_ended(item, response, DropItem("no pipeline stored it"))
+
+    def _item_dropped(self, item: object, response: Response | None, exception: DropItem) -> None:
+        self._item_ended(item, response, exception.__cause__ or exception)
+
+    def _item_failed(self, item: object, response: Response | None, failure: Failure) -> None:
+        assert failure.value
+        self._item_ended(item, response, failure.value)
+
+    def _item_ended(self, item: object, response: Response | None, error: BaseException) -> None:
+        fetch = fetch_of(response.request) if response and response.request else None
+        if not fetch or not isinstance(item, PageItem | PageJson):
+            return
+        self._sites.fail(fetch, error)  # unless it has been stored
+        if fetch.through_pipelines:
+            fetch.through_pipelines.set()
+        else:
+            self._schedule_next(fetch)
+
+    def _callback_failed(self, failure: Failure, response: Response | Failure | None) -> None:
+        assert failure.value
+        request = getattr(response, "request", None)
+        if request and (fetch := fetch_of(request)):
+            self._sites.fail(fetch, failure.value)
+            self._schedule_next(fetch)
+        elif self._has_started:
+            self._sites.session.halt(f"a fault in sigcrawl: {failure.value!r}")
+
+    def _idle(self) -> None:
+        """Nothing is on its way, so whatever is still open was dropped."""
+        if self._has_started and not self._sites.session.is_halted and (dropped := list(self._sites.fetches)):
+            for fetch in dropped:
+                self._sites.fail(fetch, _DROPPED)
+                self._schedule_next(fetch)
+            raise DontCloseSpider
+
+    def _closed(self, reason: str) -> None:
+        if self._has_started:
+            self._sites.close(reason)

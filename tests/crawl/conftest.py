@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from sigcrawl.crawling.run import CrawlOptions, crawl
+from sigcrawl.crawling.setup import load_settings
 from sigcrawl.crawling.sites import site_from
 from tests.server import Server, go_offline, offline_environment
 
@@ -26,7 +27,7 @@ class Project:
         self.database = database
 
     def crawl(self, *sites, **settings):
-        return crawl(sites, str(self.database), CrawlOptions(quiet=True, settings=settings))
+        return crawl(sites, str(self.database), CrawlOptions(quiet=True, settings=load_settings(settings)))
 
     def scrapy(self, *arguments):
         return [

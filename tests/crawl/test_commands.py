@@ -15,7 +15,6 @@ from tests.server import Reply
 def sigcrawl(project, tmp_path, monkeypatch):
     """The command, run in an empty folder."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("sigcrawl.crawling.run.configure_logging", lambda settings: None)
     return lambda *arguments: CliRunner().invoke(main, [*arguments, "--db", str(project.database)])
 
 

@@ -6,8 +6,10 @@ import pytest
 
 from sigcrawl import limits
 from sigcrawl.crawling.problems import Cause
+from sigcrawl.crawling.reactor import reactor_loop
 from sigcrawl.crawling.run import crawl_sites
 from sigcrawl.crawling.session import Session
+from sigcrawl.crawling.setup import load_settings
 from sigcrawl.errors import Exit
 from sigcrawl.pipelines import extract
 from sigcrawl.store.writing import Store
@@ -137,11 +139,11 @@ def test_a_worker_runs_many_crawls_in_one_run_and_may_cancel_one(project, serve,
     sites = [site(serve({"/": program(n)}), id=f"sig{n}") for n in (1, 2, 3)]
 
     async def work(store):
-        run_id = store.start_run("nightly")
+        run_id, settings = store.start_run("nightly"), load_settings({})
         doomed = Session(store, Formats(), run_id)
-        cancelled = asyncio.create_task(crawl_sites([site(stalled)], doomed))
+        cancelled = asyncio.create_task(crawl_sites([site(stalled)], doomed, settings))
         outcomes = await asyncio.gather(
-            *(crawl_sites([one], Session(store, Formats(), run_id)) for one in sites)
+            *(crawl_sites([one], Session(store, Formats(), run_id), settings) for one in sites)
         )
         cancelled.cancel()
         await asyncio.wait([cancelled])
@@ -149,6 +151,6 @@ def test_a_worker_runs_many_crawls_in_one_run_and_may_cancel_one(project, serve,
         return [outcome.status for outcome in outcomes]
 
     with Store.open(str(project.database)) as store:
-        assert asyncio.run(work(store)) == [Exit.OK] * 3
+        assert reactor_loop().run_until_complete(work(store)) == [Exit.OK] * 3
     assert project.meetings() == [1, 2, 3]
     assert len(project.rows("SELECT DISTINCT run_id FROM runs")) == 1

@@ -151,14 +151,14 @@ def test_a_job_whose_workers_keep_dying_is_held(sigcrawl, shops, fleet, start, m
 def test_a_busy_crawl_does_not_hold_up_the_heartbeat(sigcrawl, shops, fleet, monkeypatch):
     beats = set()
 
-    async def busy_crawl(sites, session):
+    async def busy_crawl(*arguments):
         deadline = time.monotonic() + 30
         while len(beats) < 2 and time.monotonic() < deadline:
             beats.update(rows(fleet, "SELECT heartbeat FROM pgqueuer WHERE id = 1"))
             time.sleep(0.05)
-        await crawl_sites(sites, session)
+        await crawl_sites(*arguments)
 
-    monkeypatch.setattr("sigcrawl.fleet.duties.crawl_sites", busy_crawl)
+    monkeypatch.setattr("sigcrawl.fleet.site_jobs.crawl_sites", busy_crawl)
     sigcrawl("nightly", "--queue")
     sigcrawl(*DRAIN)
     assert (len(beats), rows(fleet, RUNS)) == (2, ONE_HEALTHY_NIGHT)

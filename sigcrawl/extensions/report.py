@@ -1,14 +1,18 @@
 """What a crawl prints: progress on a terminal, and a closing summary. Both go to standard error."""
 
-import asyncio
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.utils.asyncio import create_looping_call
 
 from sigcrawl.crawling.outcome import Outcome, SiteOutcome
 from sigcrawl.crawling.problems import Cause
-from sigcrawl.crawling.session import Session
 from sigcrawl.errors import Exit
 from sigcrawl.store.reports import Problem
 from sigcrawl.text import clean
@@ -27,17 +31,33 @@ _NOTES: dict[str, str] = {
 }
 
 
-async def show_progress(session: Session, sites: int, until: asyncio.Task[Outcome]) -> None:
-    if not sys.stderr.isatty():
-        return
-    while not until.done():
-        counts = f"{_counted(session.pages, 'page')}, {_counted(session.records, 'record')}"
-        _say(
-            f"{_ERASE_LINE}Crawling: {counts}; {len(session.finished)} of {_counted(sites, 'site')} done",
-            end="",
-        )
-        await asyncio.wait([until], timeout=_REFRESH_SECONDS)
-    _say(_ERASE_LINE, end="")
+class ProgressExtension:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._refresh = create_looping_call(self._show)
+        crawler.signals.connect(self._start, signals.engine_started)
+        crawler.signals.connect(self._stop, signals.spider_closed)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not sys.stderr.isatty():
+            raise NotConfigured
+        return cls(crawler)
+
+    def _start(self) -> None:
+        self._refresh.start(_REFRESH_SECONDS, now=False)
+
+    def _show(self) -> None:
+        # Only our spiders have it, and not in a quiet crawl.
+        if progress := getattr(self._crawler.spider, "sigcrawl_progress", None):
+            pages, records, finished, sites = progress
+            counts = f"{_counted(pages, 'page')}, {_counted(records, 'record')}"
+            _say(f"{_ERASE_LINE}Crawling: {counts}; {finished} of {_counted(sites, 'site')} done", end="")
+
+    def _stop(self) -> None:
+        if self._refresh.running:
+            self._refresh.stop()
+            _say(_ERASE_LINE, end="")
 
 
 def print_summary(outcome: Outcome, database: str) -> None:

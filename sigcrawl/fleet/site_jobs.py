@@ -10,6 +10,7 @@ from sigcrawl.crawling.outcome import Outcome
 from sigcrawl.crawling.problems import Cause
 from sigcrawl.crawling.run import crawl_sites
 from sigcrawl.crawling.session import Session
+from sigcrawl.crawling.setup import Settings
 from sigcrawl.crawling.sites import Site
 from sigcrawl.errors import Exit
 from sigcrawl.fleet.jobs import Task
@@ -24,11 +25,11 @@ Failures = dict[Site, Problem]
 _PASSING = (Cause.UNREACHABLE, Cause.BROKEN, Cause.SERVER_ERROR, Cause.LOST)
 
 
-async def crawl(store: Store, task: Task) -> Failures:
+async def crawl(store: Store, task: Task, settings: Settings) -> Failures:
     """Gives the sites that are worth another try."""
-    session = Session(store, formats_for(task.run_id), task.run_id)
+    session = Session(store, formats_for(task.run_id, settings[locations.FORMATS_VARIABLE]), task.run_id)
     try:
-        await crawl_sites(task.sites, session)
+        await crawl_sites(task.sites, session, settings)
     except Exception as fault:
         # A job that raised would be held with no word of it in `status`.
         logging.exception("The crawl of %s failed", task.sites[0].id)
@@ -63,9 +64,9 @@ async def finish_night(store: Store, run_id: int) -> None:
 
 
 @lru_cache(maxsize=1)
-def formats_for(_run_id: int | None) -> Formats:
+def formats_for(_run_id: int | None, folder: str | None) -> Formats:
     """Read once a night, so that an edited format needs no restart."""
-    return load_formats(locations.format_folders())
+    return load_formats(locations.format_folders(folder))
 
 
 def say(line: str) -> None:

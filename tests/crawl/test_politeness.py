@@ -8,12 +8,13 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
+from scrapy.http import Response
 
 from sigcrawl.crawling.fetch import fetch_pages
-from sigcrawl.crawling.guard import is_public
-from sigcrawl.crawling.manners import Hosts, Manners, retry_after
 from sigcrawl.crawling.problems import Cause
 from sigcrawl.errors import Exit
+from sigcrawl.middlewares.guard import is_public
+from sigcrawl.middlewares.pace import retry_after
 from tests.crawl.pages import links, page, program, sig_site
 from tests.server import Reply, in_turn, redirect
 
@@ -52,12 +53,11 @@ def test_a_refusal_is_reported_and_never_worked_around(project, serve, site, pag
     assert message in outcome.sites[0].problems[0].message
 
 
-def test_a_named_host_gets_a_request_a_second_and_loopback_no_delay(project, serve, site, names):
+def test_a_named_host_gets_a_request_a_second(project, serve, site, names):
     server = serve(sig_site(1))
     names["sig.example"] = server.host
     project.crawl(site(server.url(name="sig.example")))
     assert span(server) > 1.5
-    assert Hosts(Manners()).serving(server.url(), site(server)).delay == 0
 
 
 @pytest.mark.parametrize(
@@ -82,8 +82,9 @@ def test_retry_after_is_waited_out_and_retries_back_off(project, serve, site):
     ("header", "seconds"),
     [("120", 120), ("Mon, 01 Jan 2024 00:01:00 GMT", 60), ("soon", 0), ("-5", 0), (None, 0)],
 )
-def test_retry_after_is_seconds_or_a_date(header, seconds):
-    assert retry_after(header, datetime(2024, 1, 1, tzinfo=UTC)) == seconds
+def test_retry_after_is_seconds_or_a_date_by_the_servers_clock(header, seconds):
+    headers = {"Retry-After": header, "Date": "Mon, 01 Jan 2024 00:00:00 GMT"}
+    assert retry_after(Response("http://a.example/", headers=headers)) == seconds
 
 
 def test_a_host_that_turns_to_refusing_is_left_alone(project, serve, site):

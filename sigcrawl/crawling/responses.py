@@ -1,0 +1,73 @@
+"""What a response holds for a crawl: a page, its validators, or a redirect."""
+
+import re
+import string
+from email.message import Message
+from functools import lru_cache
+from http import HTTPStatus
+from urllib.parse import quote, urljoin
+
+from scrapy.http import Headers, Response
+
+from sigcrawl.crawling.addresses import web_url
+from sigcrawl.crawling.failures import status_error
+from sigcrawl.crawling.problems import Cause, FetchError
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+# With no type at all, the body decides whether it is text.
+_PAGE_TYPES = ("text/html", "application/xhtml+xml", "application/pdf", "")
+_BYTE_ORDER_MARK = re.compile(rb"^(?:\xef\xbb\xbf)?")
+_PAGE_START = re.compile(
+    _BYTE_ORDER_MARK.pattern
+    + rb"""(?: %PDF-
+        | \s* (?:<\?xml[^>]*>\s*)?
+          <(?:!--|!doctype\ html|html|head|body|meta|title|style|script|h\d|div|table|p) )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def check_status(response: Response) -> None:
+    if response.status not in (HTTPStatus.OK, HTTPStatus.NON_AUTHORITATIVE_INFORMATION):
+        raise status_error(response.status)
+
+
+def page_body(response: Response) -> bytes:
+    """Whatever its label, a body that starts like HTML or PDF is a page. Raises `FetchError`."""
+    check_status(response)
+    media_type, body = content_type(response.headers)[0], response.body
+    if media_type in _PAGE_TYPES or _PAGE_START.match(body):
+        return body
+    if media_type == "text/plain":
+        return _BYTE_ORDER_MARK.sub(b"\\g<0><plaintext>", body)  # as a browser shows it
+    raise FetchError(Cause.NOT_A_PAGE, f"not a web page: it is {media_type!a}")
+
+
+def content_type(headers: Headers) -> tuple[str, str | None]:
+    """The media type, empty if none is given, and the charset."""
+    return _parsed_type(headers.get(b"Content-Type") or b"")
+
+
+@lru_cache(maxsize=256)
+def _parsed_type(header: bytes) -> tuple[str, str | None]:
+    message = Message()
+    message["Content-Type"] = header.decode("latin-1")
+    return message.get_content_type() if b"/" in header else "", message.get_content_charset()
+
+
+def validator(response: Response, name: bytes) -> str | None:
+    """An ETag or a Last-Modified, if it can be stored and sent back as it came."""
+    value = (response.headers.get(name) or b"").decode("latin-1")
+    return value if value and value.isascii() and value.isprintable() else None
+
+
+def redirect_target(response: Response) -> str | None:
+    """Raises `FetchError` if it redirects to no web address."""
+    if response.status not in _REDIRECTS or not (location := response.headers.get(b"Location")):
+        return None
+    try:
+        target = web_url(urljoin(response.url, quote(location, string.punctuation)))
+    except ValueError:
+        target = None
+    if target is None:
+        raise FetchError(Cause.OFF_SITE, "redirects to something that is no http or https address")
+    return target

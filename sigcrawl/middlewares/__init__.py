@@ -1,0 +1,1 @@
+"""Downloader middlewares for politeness and safety, and one spider middleware."""

@@ -1,0 +1,74 @@
+"""Leaves a host alone once it only fails or refuses."""
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+
+from sigcrawl.crawling.downloads import download, site_meta, site_of
+from sigcrawl.crawling.failures import NotAskedError, explained, status_error
+from sigcrawl.crawling.problems import Cause, FetchError
+
+_FAILURES_IN_A_ROW = 20
+_TROUBLE = (Cause.UNREACHABLE, Cause.BROKEN, Cause.SERVER_ERROR, Cause.REFUSED)
+
+
+@dataclass(slots=True)
+class _Host:
+    failures: int = 0
+    good_request: Request | None = None
+    left_for: FetchError | None = None
+
+
+class FailingHostsMiddleware:
+    """It stands outside the retries, so it counts only pages that failed for good."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_request(self, request: Request) -> None:
+        if (host := self._host_of(request)) and (error := host.left_for):
+            message = f"not asked for, after {_FAILURES_IN_A_ROW} failures in a row on its host: {error}"
+            raise NotAskedError(error.cause, message)
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        if host := self._host_of(request):
+            if response.status < 400:
+                host.failures, host.good_request = 0, request
+            else:
+                await self._count(host, status_error(response.status))
+        return response
+
+    async def process_exception(self, request: Request, exception: Exception) -> None:
+        if (host := self._host_of(request)) and not isinstance(exception, IgnoreRequest):
+            await self._count(host, explained(exception, request))
+
+    def _host_of(self, request: Request) -> _Host | None:
+        is_page = site_of(request) and not request.meta.get("dont_obey_robotstxt")
+        return (
+            self._hosts[request.meta["download_slot"]]
+            if is_page and "download_slot" in request.meta
+            else None
+        )
+
+    async def _count(self, host: _Host, error: FetchError) -> None:
+        """Many failures in a row may be one closed folder. The host is left only if a good page fails too."""
+        host.failures = host.failures + 1 if error.cause in _TROUBLE else 0
+        if host.failures != _FAILURES_IN_A_ROW:
+            return
+        if good := host.good_request:
+            meta = site_meta(self._crawler, site_of(good)) | {"dont_retry": True, "dont_cache": True}
+            with suppress(FetchError):
+                if (await download(self._crawler, good.url, meta)).status < 400:
+                    return
+        host.left_for = error
