@@ -42,5 +42,5 @@ $(BIN)/pip:
 
 .venv/has-dev .venv/has-bench: .venv/has-%: requirements.lock pyproject.toml | $(BIN)/pip
 	@echo "Installing sigcrawl and its $* tools into .venv"
-	@$(INSTALL) --editable '.[$*,notify,postgres]'
+	@$(INSTALL) --editable '.[$*,browser,notify,postgres]'
 	@touch $@ .venv/has-sigcrawl
