@@ -19,6 +19,7 @@ from sigcrawl.text import clean, fold
 
 PRODUCT_PAGE = "product page"  # a key of `Fields.common`, where the page is one product's own
 
+_CURRENCY_CODE = re.compile("[A-Z]{3}")
 # Each starts with a literal, which `re` finds quickly.
 _TAX_NOTES = (
     re.compile(r"価格(?:表示|表記)?(?:は|に?は?すべて|に?は?全て)[^。]{0,8}?税(?:込み?|抜き?|別)"),
@@ -96,7 +97,10 @@ def _tax_note(page: Page) -> bool | None:
 
 
 def _offer(name: str, row: dict[str, str], choice: Choice, habits: _Habits, page: Page) -> Offer:
-    currency = row.get("currency") or habits.currencies.of(choice.price.sign or habits.sign)
+    stated = row.get("currency", "").upper()
+    currency = (
+        stated if _CURRENCY_CODE.fullmatch(stated) else habits.currencies.of(choice.price.sign or habits.sign)
+    )
     mark = "." if has_three_decimals(currency) else None if currency == "JPY" else habits.decimal_mark
     price = choice.price.value(mark)
     list_price = choice.list_price and choice.list_price.value(mark)

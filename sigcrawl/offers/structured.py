@@ -123,7 +123,7 @@ def product_of(node: Node) -> Product | None:
     return Product(
         clean(html.unescape(name)),
         price,
-        next((code.upper() for each in holders if len(code := _text(each, _CURRENCY) or "") == 3), None),
+        next(filter(None, (_text(each, _CURRENCY) for each in holders)), None),
         next(filter(None, (_text(each, _URL) for each in holders)), None),
         _text(fields, _IMAGE),
         next(filter(None, map(_availability, holders)), None),
