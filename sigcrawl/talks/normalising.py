@@ -1,67 +1,119 @@
 """Raw fields, the miner's or a wrapper's, as a meeting and its talks."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from datetime import date, timedelta
-from functools import cached_property
+from functools import cache, lru_cache
+from typing import cast
 
 from sigcrawl.page import Page
 from sigcrawl.records import MEETING_ITEMS, Author, Fields, Host, Meeting, Program, Talk
+from sigcrawl.records.programs import Basis, Mention, Status
 from sigcrawl.talks.authors.people import people_score, read_people
 from sigcrawl.talks.characters import SPEAKER_MARKS, unmarked, unwrap
 from sigcrawl.talks.layout.affixes import find_affixes, without_affixes
 from sigcrawl.talks.meeting import dates
-from sigcrawl.talks.meeting.hosts import hosts_in, number_in, society_in
-from sigcrawl.talks.meeting.venues import without_address
+from sigcrawl.talks.meeting.calendar import Calendar, years_on_page
+from sigcrawl.talks.meeting.dates import Year
+from sigcrawl.talks.meeting.hosts import edition_in, hosts_in, is_sig_name, number_in, society_in
+from sigcrawl.talks.meeting.moves import status_in
+from sigcrawl.talks.meeting.venues import is_vague, without_address
 from sigcrawl.talks.rows import with_affiliations
 from sigcrawl.talks.titles.scoring import clean_title, goes_on, is_unfinished
 from sigcrawl.text import clean
 
-_LONGEST_MEETING = timedelta(days=14)
-_SPILL = timedelta(days=4)
+Row = dict[str, str]
+
 _DITTOS = frozenset(("〃", "同", "同上", "ditto"))
 _ORNAMENTS = " \u3000\n-=*#■□●○◆◇★☆━─＝"
 _SHARED_ITEMS = ("society", "sig")
-_STAMP = re.compile(
-    r"(?:©|&copy;|copyright|\(c\))[^<]{0,60}|<!--.{0,2000}?-->|<(?:script|style)\b[^<]*|<[^<>]*>"
-    r"|https?://\S+",
-    re.IGNORECASE | re.DOTALL,
-)
+_BASES = ("meeting_basis", "dates_basis", "venue_basis")
+_MEETING_FIELDS = frozenset((*MEETING_ITEMS, *_BASES, "status"))
 
 
 def normalise(fields: Fields, page: Page) -> Program:
     """Rows that name a meeting of their own, as on an archive page, are read with its fields."""
-    groups: dict[tuple[str | None, str | None], list[dict[str, str]]] = {}
+    groups: dict[tuple[str | None, str | None], list[Row]] = {}
     for row in fields.rows:
         groups.setdefault((row.get("meeting"), row.get("number")), []).append(row)
+    guesses = cache(lambda: years_on_page(page.source))
     programs: list[Program] = []
     for key, rows in groups.items() if groups else [((None, None), [])]:
-        own = {name: value for name, value in rows[0].items() if name in MEETING_ITEMS} if any(key) else {}
+        own = {name: value for name, value in rows[0].items() if name in _MEETING_FIELDS} if any(key) else {}
         shared = {
             name: value for name, value in fields.common.items() if not programs or name in _SHARED_ITEMS
         }
-        programs.append(_program(Fields(shared | own, rows), page))
+        programs.append(_program(shared | own, rows, guesses))
     first, *later = programs
     others = (replace(talk, meeting=program.meeting) for program in later for talk in program.talks)
-    return Program(first.meeting, (*first.talks, *others))
+    mentions = dict.fromkeys(filter(None, (_mention(said, page) for said in fields.mentions)))
+    return Program(first.meeting, (*first.talks, *others), tuple(mentions), "unread" in fields.common)
 
 
-def _program(fields: Fields, page: Page) -> Program:
-    common = fields.common
-    calendar = _Calendar(fields, page)
-    talks = tuple(_without_dittos(talk for row in fields.rows if (talk := _talk(common | row, calendar))))
-    name = _text(common.get("meeting", "").strip(_ORNAMENTS))
+def _program(common: Row, rows: list[Row], guesses: Callable[[], list[Year]]) -> Program:
+    meeting, calendar = _meeting(common, (row["date"] for row in rows if "date" in row), guesses)
+    talks = tuple(_without_dittos(talk for row in rows if (talk := _talk(common | row, calendar))))
+    return Program(meeting, talks)
+
+
+def _meeting(
+    said: Row, headings: Iterable[str], guesses: Callable[[], list[Year]]
+) -> tuple[Meeting, Calendar]:
+    name = _text(said.get("meeting", "").strip(_ORNAMENTS))
+    hosts = _hosts(said, name or "")
+    titled = edition_in(said.get("edition", ""))
+    # Under a numbered heading, the short name in the page's title may be its site's, and another meeting's.
+    edition = edition_in(name or "") or (None if any(host.number for host in hosts) else titled)
+    named = dates.written_years(name or "") or ([Year(int(edition[-4:]))] if edition else [])
+    context = dates.written_years(" ".join(said.get(key, "") for key in ("dates", "years", "edition")))
+    calendar = Calendar(said.get("dates", ""), headings, [*named, *context], guesses)
     days = calendar.days
+    name_basis, dates_basis, venue_basis = (Basis[said.get(key, "LABELLED")] for key in _BASES)
     meeting = Meeting(
-        society=_text(common.get("society")) or society_in(name or ""),
-        hosts=_hosts(common, name or ""),
+        society=_text(said.get("society")) or society_in(name or ""),
+        hosts=hosts,
         title=name,
         start_date=days[0].isoformat() if days else None,
         end_date=days[-1].isoformat() if days else None,
-        venue=_text(without_address(without_affixes(common.get("venue", "").strip()))),
+        venue=_text(without_address(without_affixes(said.get("venue", "").strip()))),
+        status=cast(Status, said.get("status") or _status(said, calendar)),
+        year=named[0].number if named else None,
+        edition=edition,
+        yearless=calendar.yearless,
+        name_basis=name_basis,
+        dates_basis=Basis.CHANGED
+        if calendar.has_moved
+        else dates_basis
+        if "dates" in said
+        else Basis.DAY_HEADINGS,
+        venue_basis=venue_basis,
     )
-    return Program(meeting, talks)
+    return meeting, calendar
+
+
+def _status(said: Row, calendar: Calendar) -> Status:
+    """From a tag in the name or the dates, which is all that a format finds."""
+    status = status_in(said.get("meeting", "")) or status_in(said.get("dates", ""))
+    return "scheduled" if status is None or (status == "postponed" and calendar.has_moved) else status
+
+
+def _mention(said: Row, page: Page) -> Mention | None:
+    """Links to other hosts are left out, and so is a mention that is then a name alone."""
+    urls = (page.resolve(href) for href in said.get("links", "").split("\n") if href)
+    host = (page.url or "").split("/")[2:3]
+    links = tuple(url for url in urls if url and url != page.url and url.split("/")[2:3] == host)
+    if not (links or "dates" in said or "venue" in said):
+        return None
+    return Mention(_listed_meeting(tuple(item for item in said.items() if item[0] != "links")), links)
+
+
+@lru_cache(maxsize=4096)  # a site's menus are on every page
+def _listed_meeting(said: tuple[tuple[str, str], ...]) -> Meeting:
+    meeting, _ = _meeting(dict(said) | dict.fromkeys(_BASES, Basis.LISTED.name), (), list)
+    # A row runs on into dates and places, so only what ends like a SIG's name is one.
+    hosts = (Host(h.sig if h.sig and is_sig_name(h.sig) else None, h.number) for h in meeting.hosts)
+    venue_basis = Basis.VAGUE if is_vague(meeting.venue or "") else Basis.LISTED
+    return replace(meeting, hosts=tuple(h for h in hosts if h.sig or h.number), venue_basis=venue_basis)
 
 
 def _without_dittos(talks: Iterable[Talk]) -> Iterator[Talk]:
@@ -91,7 +143,7 @@ def _hosts(common: dict[str, str], name: str) -> tuple[Host, ...]:
     return (own, *hosts[1:])
 
 
-def _talk(row: dict[str, str], calendar: "_Calendar") -> Talk | None:
+def _talk(row: dict[str, str], calendar: Calendar) -> Talk | None:
     title, people = row.get("title", ""), row.get("authors", "").strip()
     first, _, rest = people.partition("\n")
     if rest and people_score(first) < 0 and (goes_on(first) or is_unfinished(title)):
@@ -101,13 +153,15 @@ def _talk(row: dict[str, str], calendar: "_Calendar") -> Talk | None:
     if not title or not authors:
         return None
     time = row.get("time") or find_affixes(row["title"].strip()).time
+    date, day = calendar.place(row.get("date", ""))
     return Talk(
         title,
         authors,
-        calendar.day(row.get("date", "")),
+        date,
         dates.start_time(time) if time else None,
         _text(row.get("session")),
         _text(row.get("abstract")),
+        day=day,
     )
 
 
@@ -127,54 +181,3 @@ def _authors(written: str, affiliation: str) -> tuple[Author, ...]:
         for part in re.split("[,，、]", name)
         if (bare := clean(part).lstrip(SPEAKER_MARKS + " "))
     )
-
-
-class _Calendar:
-    """The meeting's days. A day with no year takes one from the meeting's name, or else from the page."""
-
-    def __init__(self, fields: Fields, page: Page) -> None:
-        self._common = fields.common
-        self._page = page
-        self._placed: dict[str, str | None] = {}
-        stated = self._span(self._dated(self._common.get("dates", "")))
-        headings = dict.fromkeys(row["date"] for row in fields.rows if "date" in row)
-        headed = [day for text in headings for day in self._dated(text)[:1]]
-        # The talks of a series lie months apart, and it has no dates of its own.
-        self._is_series = len(set(headed)) > 2 and max(headed) - min(headed) > 2 * _LONGEST_MEETING
-        self.days = [] if self._is_series else stated or self._span(headed)
-
-    def day(self, written: str) -> str | None:
-        if written not in self._placed:
-            day = self._place(written)
-            self._placed[written] = day.isoformat() if day else None
-        return self._placed[written]
-
-    def _place(self, written: str) -> date | None:
-        named = dates.written_days(written)
-        if not named:
-            return self.days[0] if len(self.days) == 1 else dates.day_of_meeting(written, self.days)
-        held = next((day for day in self.days if (day.month, day.day) == named[0][1:3]), None)
-        own = held or next(iter(self._dated(written)), None)
-        if held or self._is_series or (own and self.days and abs(own - self.days[0]) < _SPILL):
-            return own
-        return self.days[0] if len(self.days) == 1 else None  # the day written is a deadline or a stamp
-
-    def _dated(self, written: str) -> list[date]:
-        days = dates.written_days(written)
-        first = dates.dated(days[0], () if days[0].year else self._years) if days else None
-        if first is None:
-            return []
-        later = (day.in_year(day.year or first.year + (day.month < first.month - 6)) for day in days[1:])
-        return [first, *filter(None, later)]
-
-    @staticmethod
-    def _span(days: list[date]) -> list[date]:
-        near = [day for day in days if abs(day - days[0]) < _LONGEST_MEETING]
-        return (
-            [min(near) + timedelta(days=n) for n in range((max(near) - min(near)).days + 1)] if near else []
-        )
-
-    @cached_property
-    def _years(self) -> list[dates.Year]:
-        stated = dates.written_years(" ".join(self._common.get(key, "") for key in ("dates", "meeting")))
-        return [*stated, *dates.written_years(_STAMP.sub(" ", self._page.source))[:20]]

@@ -259,7 +259,3 @@ def _subject(mention: Mention) -> Hashable:
     meeting = mention.meeting
     numbers = tuple(host.number for host in meeting.hosts if host.number is not None)
     return (numbers, meeting.year) if numbers else meeting.edition or mention.links
-
-
-def Telling(program: Program, _: object, url: str, by: str, at: str) -> PageVersion:
-    return PageVersion(program, url, by, at)

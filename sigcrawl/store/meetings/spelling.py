@@ -64,9 +64,3 @@ def _usual_spellings(counts: Counter[str], site_name: str | None) -> dict[str, s
         for alias in parts:
             owners.setdefault(alias, usual[name])
     return usual
-
-
-def settle_spelling(journal, origin):  # type: ignore[no-untyped-def]
-    from sigcrawl.store.meetings.deriving import derive_meetings
-
-    derive_meetings(journal, origin)

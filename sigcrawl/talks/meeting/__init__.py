@@ -1,1 +1,1 @@
-"""What a page says of its meeting: name, number, dates, venue and timetable."""
+"""What a page says of its meeting, of other meetings, and of when each talk is given."""

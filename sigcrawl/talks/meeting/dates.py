@@ -24,7 +24,8 @@ _WEEKDAY = (
     rf"(?:\s*[(（]\s*(?:[月火水木金土日][^()（）\d]{{0,4}}|{_DAY_NAME})\s*[)）]|\s*[月火水木金土日]曜日?"
     rf"|,?\s+{_DAY_NAME}(?!,? (?:{_MONTH}|\d\d? )))?"
 )
-_TO = rf"\s*(?:[{DASH}ー]+|から|to\b|[,，、・･&/]|and\b|と|および)?\s*"
+ARROW = r"(?:[→⇒⇨➡]|[-=]+>)"
+_TO = rf"\s*(?:{ARROW}|[{DASH}ー]+|[?？]|から|to\b|[,，、・･&/]|and\b|と|および)?\s*"
 _DATE = re.compile(
     rf"(?=[\d令平昭A-Z])(?:(?:(?P<year>{_YEAR}|{_ERA_YEAR})\s*(?:[(（][^()（）]{{2,8}}[)）])?\s*年\s*"
     r"(?:[(（][^()（）]{2,8}[)）])?\s*)?"
@@ -199,14 +200,20 @@ def names_a_day_of_meeting(text: str, at: int = 0) -> re.Match[str] | None:
     return _NTH_DAY.search(text, at) or _LONE_DAY.search(text, at) or _LONE_WEEKDAY.match(text, at)
 
 
-def day_of_meeting(text: str, days: list[date]) -> date | None:
+def nth_day(text: str) -> int | None:
+    nth = _NTH_DAY.search(text)
+    if nth is None:
+        return None
+    written = nth[nth.lastindex or 0]
+    return (int(written) if written.isdigit() else max("初一二三四五".index(written), 1)) or None
+
+
+def day_of_meeting(text: str, days: list[date], knows_weekdays: bool) -> date | None:
     if lone := _LONE_DAY.search(_NTH_DAY.sub(" ", text)):
         return next((day for day in days if day.day == int(lone[1])), None)
-    if nth := _NTH_DAY.search(text):
-        written = nth[nth.lastindex or 0]
-        count = int(written) if written.isdigit() else max("初一二三四五".index(written), 1)
-        return days[count - 1] if 0 < count <= len(days) else None
-    return next((day for day in days[:7] if day.weekday() == _weekday(text)), None)
+    if count := nth_day(text):
+        return days[count - 1] if count <= len(days) else None
+    return next((day for day in days[:7] if knows_weekdays and day.weekday() == _weekday(text)), None)
 
 
 @lru_cache(maxsize=1024)

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from sigcrawl.records import Host
-from sigcrawl.text import clean
+from sigcrawl.text import clean, fold
 
 _DIGITS = "〇一二三四五六七八九"
 _WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
@@ -32,7 +33,27 @@ _LONGEST = 50
 _NOT_A_NAME = re.compile(
     r"^[\s・&,、/と:\-]+|(?:合同|共催|開催|プログラム|のご?案内|のお知らせ|[\s・&,、/:\-(])+$"
 )
+_YEAR = re.compile(r"^(?:(?:平成|令和)[\d元]{1,2}|\d{4})年度?\s*")
 _GENERIC = re.compile(r"(?:合同)?(?:研究(?:発表|集)?会|シンポジウム|ワークショップ|大会)?")
+
+_EDITION = re.compile(
+    r"""(?<![A-Za-z])(?=[a-z]{0,3}[A-Z][a-z]*[A-Z])(?P<stem>[A-Za-z]{2,20}(?:\ [A-Z][A-Za-z]{1,9})?)
+    (?:[\ -]?(?P<year>(?:19[6-9]|20[0-6])\d)|\ ?['’](?P<short>\d\d))(?![\d年/.-]\d|\d)""",
+    re.VERBOSE,
+)
+_MONTH = re.compile(
+    r"(?:.* )?(?:jan|feb|mar(?:ch)?$|apr|may$|ju[nl][ey]?$|aug|sep|oct|nov|dec)", re.IGNORECASE
+)
+_SENTENCE = re.compile(
+    r"[をはが]\s?[,，、]|ま[すし]|です|[。]|．$|(?<=会)[をは]|プログラムが|の$| (?:is|are|was|will|aims) "
+)
+_NAME_END = re.compile(
+    r"(?<=[会ムプーい)）」\d])\s?(?:[をはがに]|として|の(?:プログラム|開催|発表|参加|ご?案内|CFP|$))|の$| (?:is|are|was|will|aims) "
+)
+_NAME_START = re.compile(r".*(?:[、，,。]|[はてでに]\s?(?=第))\s*")
+_NO_NAME = re.compile(
+    r"[をは]|[,，、。]|^[\d\W]+$|^\d+[年/.]|(?:\b(?:on|of|for|the)|幹事|例会|記念|報告)$|^[本同]"
+)
 
 
 def society_in(name: str) -> str | None:
@@ -48,6 +69,38 @@ def number_in(text: str) -> int | None:
     return int(digits[0]) if digits else None
 
 
+@lru_cache(maxsize=4096)  # a site's menus are on every page
+def edition_in(text: str) -> str | None:
+    """A short name with its year, folded.
+
+    >>> edition_in("Program of ABC'99"), edition_in("RoadSense 2024"), edition_in("March 2024")
+    ('abc1999', 'roadsense2024', None)
+    """
+    found = _EDITION.search(text if text.isascii() else unicodedata.normalize("NFKC", text))
+    if found is None or _MONTH.match(found["stem"]):
+        return None
+    return fold(found["stem"]) + (found["year"] or ("19" if found["short"] > "6" else "20") + found["short"])
+
+
+def names_another(text: str, name: str) -> bool:
+    """Whether the text numbers or names a meeting, and it is not the one of this name."""
+    ours, theirs = ({_number(found) for found in ORDINAL.finditer(each)} for each in (name, text))
+    if ours and theirs:
+        return ours.isdisjoint(theirs)
+    own, other = edition_in(name), edition_in(text)
+    return bool(own and other) and own != other
+
+
+def name_in_sentence(text: str) -> str:
+    """The meeting's name within a sentence about it. A text that is no sentence is returned as it is."""
+    anchor = _SENTENCE.search(text) and (ORDINAL.search(text) or MEETING_WORD.search(text))
+    if not anchor:
+        return text
+    start, end = _NAME_START.match(text, 0, anchor.start() + 1), _NAME_END.search(text, anchor.end())
+    return text[min(start.end(), anchor.start()) if start else 0 : end.start() if end else len(text)].strip()
+
+
+@lru_cache(maxsize=4096)
 def hosts_in(name: str) -> tuple[Host, ...]:
     """One for each 第N回 in the name, with the SIG that follows it or, failing that, precedes it."""
     name = _SOCIETY.sub(" ", unicodedata.normalize("NFKC", clean(name)))
@@ -72,13 +125,18 @@ def hosts_in(name: str) -> tuple[Host, ...]:
     return tuple(host for host in dict.fromkeys(hosts) if first[host.sig] == host)
 
 
+def is_sig_name(text: str) -> bool:
+    return bool(MEETING_WORD.search(text) or re.fullmatch(r"[A-Z]{2,6}|\S+会", text))
+
+
 def _sig(stretch: str) -> str | None:
     """A name that ends in a word such as 研究会, or a code such as SIG-ABC."""
     for found in _SIG.finditer(stretch):
         sig = _AS_SIG.sub("研究会", _NOT_A_NAME.sub("", found[0]))
         if _GENERIC.fullmatch(sig):
             sig = _NOT_A_NAME.sub("", re.split(r"[()「」|:]", stretch[: found.start()])[-1]) + sig
-        if not _GENERIC.fullmatch(sig) and len(sig) < _LONGEST:
+        sig = _YEAR.sub("", sig)
+        if not (_GENERIC.fullmatch(sig) or _NO_NAME.search(sig)) and len(sig) < _LONGEST:
             return re.sub(r"^([A-Z]{2,6})研究会$", r"\1", sig)
     code = _CODE.search(stretch)
     return code[0] if code else None
@@ -86,8 +144,10 @@ def _sig(stretch: str) -> str | None:
 
 def _short_name(stretch: str) -> str | None:
     """A joint meeting's name leaves 研究会 to its last SIG, and English names have no such word."""
-    name = _NOT_A_NAME.sub("", re.split(r"[(|:]", stretch)[0]).strip(" .「」")
+    name = _NOT_A_NAME.sub("", re.split(r"[(|:@]|(?<=.)」", stretch)[0]).strip(" .「」)")
     if name in ("", "The") or len(name) > 2 * _LONGEST or _GENERIC.fullmatch(name):
+        return None
+    if _NO_NAME.search(name.replace(", ", " ") if name.isascii() else name):
         return None
     return name + "研究会" if stretch.rstrip()[-1] in "・&" and not name.isascii() else name
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from sigcrawl.talks.layout.pieces import NOT_THE_MEETING, Piece
 from sigcrawl.talks.meeting.dates import written_days
-from sigcrawl.talks.meeting.heading import is_link
 from sigcrawl.talks.meeting.hosts import ORDINAL, number_in
+from sigcrawl.talks.meeting.surroundings import is_link
 from sigcrawl.talks.search.grammar import Record
 from sigcrawl.talks.titles.scoring import is_prose
 

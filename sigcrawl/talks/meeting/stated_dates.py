@@ -1,0 +1,180 @@
+"""The dates that a page gives its meeting, as against its deadlines, its news and its update stamps."""
+
+import re
+from collections.abc import Iterator
+
+from sigcrawl.records.programs import Basis
+from sigcrawl.talks.layout.pieces import NOT_THE_MEETING, Piece
+from sigcrawl.talks.meeting.dates import Day, written_days
+from sigcrawl.talks.meeting.hosts import names_another
+from sigcrawl.talks.meeting.moves import current_days
+from sigcrawl.talks.meeting.surroundings import Found, Surroundings, is_in_margin, is_link, paths
+
+_LEAST_SCORE = 1.1  # what a statement must score to outweigh the program's own day headings
+_NEAR_NAME = 6
+has_day = re.compile(
+    r"\d\s*[月/／.\-]\s*\d|Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec|JAN|FEB|MA[RY]|APR|JU[NL]|AUG|SEP|OCT|NOV|DEC"
+).search
+SENTENCE_END = re.compile(r"。|．(?!\d)|[!！]|(?<=[a-z\d]{4})\. (?=[A-Z])")
+# Labels that are no field names: they head both the dates and the venue, or one row among deadlines.
+_LABEL = re.compile(
+    r"""\W*(?:[\d.\s]*(?:開催)?(?:(?:日時|日程|期日|会期)\s?(?:[・と、/]|および|及び)\s?(?:開催)?(?:場所|会場)
+      |(?:場所|会場)\s?[・と、/]\s?(?:日時|日程))
+    |(?:Dates?|Time|When)\ (?:and|&)\ (?:Venue|Place|Location|Where)|(?:Venue|Place)\ (?:and|&)\ Dates?
+    |(?:Main\ )?(?:Workshop|Conference|Symposium|Meeting|Event)(?:\ (?:dates?|days?))?(?=\s*[:：]|$)
+    |(?:Workshop|Conference|Symposium|Meeting|Event)\ (?:dates?|days?)
+    |(?:本会議|研究会|シンポジウム|ワークショップ)(?:開催日?|当日)?(?=\s*[:：]|$)|開催(?=\s*[:：]|$))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_PROCEDURE = re.compile(
+    r"""募集|受付|開始|終了|採否|採録|査読|原稿|参加費|料金|\d円|予備戦|本戦|まで\W*$|[〜～~]$
+    |camera|accept|review|rebuttal|early|late\b|fees?\b|open|clos|extend|announc|availab|AoE""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_OTHER_DATES_HEADING = re.compile(
+    r"重要|申し?込|投稿|募集要|参加費|登録|締め?切|新着|お知らせ|更新|ニュース|履歴|important|news?\b|update|regist",
+    re.IGNORECASE,
+)
+_IS_HELD = re.compile(r"開催(?!案内|報告|概要|の)|開き|行い|行わ|held|takes? place|took place")
+_STAMP_CLASS = re.compile(r"(?:post|entry|article)[-_](?:meta|date|info)|publish|posted|byline|updated")
+_NUMERIC = re.compile(r"[\d\s./\-:]+")
+_EITHER = re.compile(r"\d\w*,? or \d|日\W*(?:または|もしくは)|during|TB[AD]")
+
+
+def find_dates(page: Surroundings, name: Found) -> list[Found]:
+    """The best statement first, and then the others that give the same days."""
+    held = {day[1:3] for text in page.days for day in written_days(text)}
+    headings = [
+        piece.day for _, piece in page.own() if piece.day and not piece.field and len(piece.text) < 12
+    ]
+    written = "\n".join(dict.fromkeys([*page.days, *headings])) if held else _overview_days(page)
+    scored = [(Found(_LEAST_SCORE + 0.5 * bool(held), written, name.at, Basis.DAY_HEADINGS), None)]
+    for found in () if page.is_of_side_event else _statements(page, name):
+        days, has_moved = current_days(found.text)
+        if not days:
+            continue
+        score = found.score + 0.8 * bool(days[0].year) + 0.8 * (len(days) > 1)
+        score += 1.0 * (0 <= found.at - name.at < _NEAR_NAME)
+        score += 5.0 if has_moved else _agreement(days, held)
+        scored.append((found._replace(score=score), days[0][1:3]))
+    scored.sort(key=lambda each: -each[0].score)
+    return [found for found, first in scored if first == scored[0][1]]
+
+
+def _overview_days(page: Surroundings) -> str:
+    """The days of a timetable that stands apart from the talks, or of one whose talks were not found."""
+    days = [
+        piece.day
+        for piece, following in zip(page.pieces, page.pieces[1:], strict=False)
+        if piece.day and not (piece.field or piece.text) and (following.time or following.field == "time")
+    ]
+    return "\n".join(dict.fromkeys(days)) if page.program else ""
+
+
+def _agreement(days: list[Day], held: set[tuple[int, int]]) -> float:
+    first, last = min(day[1:3] for day in days), max(day[1:3] for day in days)
+    covered = [first <= day <= last for day in held]
+    return 0.0 if not held else 1.5 if all(covered) else -1.5 if any(covered) else -3.0
+
+
+def _statements(page: Surroundings, name: Found) -> Iterator[Found]:
+    yield Found(0.0, page.title, name.at, Basis.HEADING)
+    for at, piece in page.own():
+        is_inside = at in page.program
+        if piece.field == "dates" or (not is_inside and _LABEL.match(piece.whole)):
+            yield from _labelled(page, at)
+        elif not (is_inside or piece.field or piece.struck) and has_day(piece.whole, 0, 200):
+            yield from _unlabelled(page, at, name)
+
+
+def _labelled(page: Surroundings, at: int) -> Iterator[Found]:
+    if page.heads_column(at) and not any(piece.field == "venue" for piece in page.row(at)):
+        return  # a table of deadlines or of fees
+    value = [piece for piece in page.value(at) if has_day(piece.whole)]
+    lines = [before_other_dates(unstruck(piece)) for piece in value]
+    more = [line for line in lines[1:] if len(line) < 48 and (line[:1] not in "(（" or current_days(line)[1])]
+    if not lines or not lines[0] or _EITHER.search(lines[0]):
+        return
+    is_field = page.pieces[at].field == "dates"
+    is_of_procedure = is_field and (
+        _OTHER_DATES_HEADING.search(page.heading_over(at))
+        and not re.search("日時|開催|会期", page.pieces[at].whole)
+    )
+    score = (1.0 if is_of_procedure else 3.5) + page.prominence(at) - 2.0 * is_in_margin(value[0])
+    basis = Basis.PROSE if score < 2.5 else Basis.LABELLED
+    yield Found(score, "\n".join(lines[:1] + more), page.pieces.index(value[0], at), basis)
+
+
+def unstruck(piece: Piece) -> str:
+    """The text, with an arrow after a date that is struck out."""
+    text = piece.whole
+    for run in piece.line.runs:
+        if run.path.struck and (struck := run.text.strip()) and has_day(struck):
+            text = (
+                text.replace(struck, "", 1)
+                if text.endswith(struck)
+                else text.replace(struck, f"{struck} 変更 →", 1)
+            )
+    return text
+
+
+def before_other_dates(line: str) -> str:
+    """The line up to a remark about a deadline or a banquet. Empty if its only date is that remark's."""
+    other = NOT_THE_MEETING.search(line)
+    if other is None:
+        return line
+    head = line[: other.start()]
+    days = written_days(head)
+    return (
+        head if days and re.search(r"[※(（,，、/\s]", line[days[-1].end : other.start()][:-1] or "x") else ""
+    )
+
+
+def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
+    piece = page.pieces[at]
+    sentences = SENTENCE_END.split(unstruck(piece)[:400])
+    sentence = next(filter(written_days, filter(has_day, sentences)), "")
+    if not sentence or NOT_THE_MEETING.search(sentence) or _EITHER.search(sentence):
+        return
+    if names_another(sentence, name.text) or is_in_margin(piece):
+        return
+    score = page.prominence(at) - 2.0 * is_link(piece)
+    if current_days(sentence)[1]:
+        if not _PROCEDURE.search(sentence):
+            yield Found(score, sentence, at, Basis.CHANGED)
+        return
+    days = written_days(sentence)
+    rest = sentence[days[-1].end :]
+    is_held = bool(_IS_HELD.search(rest) or _IS_HELD.search(sentence[: days[0].start]))
+    beside = [each.whole for each in _beside(page, at)]
+    if any(map(_LABEL.match, beside)):
+        yield Found(score + 3.0, sentence, at, Basis.LABELLED)
+        return
+    is_news = days[0].start < 3 and len(days) == 1 and (rest.lstrip(" )）]")[:1] in ":：" and len(rest) > 4)
+    if is_news or any(NOT_THE_MEETING.search(text) or _PROCEDURE.search(text) for text in beside):
+        return
+    if not is_held and (_PROCEDURE.search(sentence) or _OTHER_DATES_HEADING.search(page.heading_over(at))):
+        return
+    if any(_STAMP_CLASS.search(path.classes) for path in paths(piece)):
+        return
+    is_plain = len(days) == 1 and _NUMERIC.fullmatch(sentence) is not None  # as update stamps are
+    is_near_name = 0 <= at - name.at < _NEAR_NAME
+    is_whole_line = days[0].weekday is not None and len(rest) + days[0].start < 24
+    basis = Basis.HEADING if not is_plain and (is_held or is_near_name or is_whole_line) else Basis.PROSE
+    score += 0.6 * is_held + 0.3 * is_whole_line - 0.8 * is_plain - 0.3 * (len(sentences) > 1)
+    yield Found(score, sentence, at, basis)
+
+
+def _beside(page: Surroundings, at: int) -> list[Piece]:
+    """What says which date this is: the rest of its row, its term, or a label on the line before."""
+    if row := page.row(at):
+        return [piece for piece in row if len(piece.whole) < 60]
+    piece, before, after = page.pieces[at], page.pieces[at - 1 : at], page.pieces[at + 1 : at + 2]
+    if piece.line.tag == "dt":
+        return after
+    return [
+        each
+        for each in before
+        if len(each.whole) < 40 and not has_day(each.whole) and not is_link(each)
+        if piece.line.tag == "dd" or each.whole.endswith((":", "："))
+    ]

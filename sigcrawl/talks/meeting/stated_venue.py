@@ -1,0 +1,75 @@
+"""The venue that a page gives its meeting."""
+
+import re
+from collections.abc import Iterator
+
+from sigcrawl.records.programs import Basis
+from sigcrawl.talks.authors.people import people_score
+from sigcrawl.talks.layout.pieces import Piece
+from sigcrawl.talks.meeting import venues
+from sigcrawl.talks.meeting.surroundings import HEAD_PIECES, Found, Surroundings, is_in_margin, is_link
+
+_SURELY_PEOPLE = 2.0
+_MOST_STATEMENTS = 4
+_MANNER = re.compile(r"\W*(?:形式|形態|方式|Format)\s*[:：]\s*")
+
+
+def find_venue(page: Surroundings, name: Found, dates: list[Found]) -> Found:
+    """`dates` are the statements of the meeting's dates, beside which a venue may stand with no label."""
+    candidates = () if page.is_of_side_event else _candidates(page, name, dates)
+    best = max(candidates, key=lambda found: found.score, default=None)
+    if best is None or best.score <= 0:
+        return Found(0.0, "", 0)
+    return best._replace(basis=Basis.VAGUE) if venues.is_vague(best.text) else best
+
+
+def _candidates(page: Surroundings, name: Found, dates: list[Found]) -> Iterator[Found]:
+    pieces = page.pieces
+    labels = [at for at, piece in page.own() if piece.field == "venue" and not is_link(piece)]
+    for at in labels[:HEAD_PIECES]:
+        score = 2.8 + page.prominence(at) + 1.0 * (abs(at - dates[0].at) < 8) - 0.5 * (len(labels) > 2)
+        score -= 2.0 * is_in_margin(pieces[at])
+        basis = Basis.LABELLED if score > 2 else Basis.PROSE
+        yield from (Found(score + own, text, at, basis) for own, text in labelled_venues(page.value(at)))
+    if in_name := venues.venue_in_name(name.text):
+        yield Found(2.0, in_name, name.at, Basis.HEADING)
+    for stated in dates[:_MOST_STATEMENTS]:
+        end = min(stated.at + 4, max(page.program.start, stated.at + 1), len(pieces))
+        for at in range(max(stated.at - 3, 0), end):
+            if at in page.listed or not (stated.text or page.program):
+                continue
+            if manner := _MANNER.match(pieces[at].whole):
+                yield Found(2.0, venues.bare_venue(pieces[at].whole[manner.end() :]), at, Basis.HEADING)
+            score, text = _unlabelled(pieces[at], at - stated.at, pieces[stated.at])
+            if text:
+                basis = Basis.HEADING if stated.basis >= Basis.HEADING else Basis.PROSE
+                yield Found(score - 0.1 * abs(at - stated.at - 0.6), text, at, basis)
+
+
+def labelled_venues(value: list[Piece]) -> Iterator[tuple[float, str]]:
+    """The readings of a label's value, each with how much it is to be doubted."""
+    for piece in value:
+        text = venues.bare_venue(piece.text)
+        if venues.is_sentence(text):
+            if found := venues.venue_in_prose(text):
+                yield -0.3, found
+        elif not text or venues.is_pointer(text) or len(text) >= 120:
+            continue
+        elif venues.is_vague(text):
+            yield -0.5, text
+        elif venues.PLACE.search(text) or people_score(text) < _SURELY_PEOPLE or piece.field:
+            yield 0.0, text
+            return
+
+
+def _unlabelled(piece: Piece, after_dates: int, dates: Piece) -> tuple[float, str]:
+    """A venue by its own look, in a line near the meeting's dates."""
+    if venues.is_sentence(piece.whole):
+        return 1.4, venues.venue_in_prose(piece.whole)
+    if piece.field not in ("", "dates") or piece.line.tag in ("h1", "th") or is_link(piece):
+        return 0.0, ""
+    text = venues.beside_dates(piece.whole if piece.day else piece.text)
+    score = venues.venue_score(text)
+    if score == venues.MAY_BE_VENUE and not (piece.line.tag == dates.line.tag and after_dates in (0, 1)):
+        return 0.0, ""
+    return (score, text) if score > 0 and (after_dates >= -1 or score > 1) else (0.0, "")

@@ -1,0 +1,137 @@
+"""The text around a page's talks, in which it tells of its meeting."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from sigcrawl.page import Element, Path
+from sigcrawl.records.programs import Basis
+from sigcrawl.talks.layout.lines import HEADINGS
+from sigcrawl.talks.layout.pieces import Piece
+
+HEAD_PIECES = 400
+
+_MARGIN_TAGS = frozenset(("nav", "aside", "footer"))
+_MARGIN_CLASS = re.compile(r"(?:^|\s)(?:side-?bar|widget(?:-area)?|breadcrumbs?|footer)(?:\s|$)")
+_SIDE_EVENT = re.compile(r"懇親会|交流会|次回|宿泊|Banquet|Dinner|Reception|Next|Accommodation")
+_LOOK_BACK = 5
+
+
+class Found(NamedTuple):
+    score: float
+    text: str
+    at: int
+    basis: Basis = Basis.PROSE
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    pieces: list[Piece]
+    program: range  # the pieces from the first talk to the last
+    days: list[str]  # the day headings under which there are talks
+    title: str
+    listed: frozenset[int] = frozenset()  # the pieces that are about other meetings
+
+    def own(self) -> Iterator[tuple[int, Piece]]:
+        """The pieces that may be about the page's own meeting."""
+        return ((at, piece) for at, piece in enumerate(self.pieces) if at not in self.listed)
+
+    def value(self, at: int) -> list[Piece]:
+        """The pieces that the field name at `at` introduces: those after it, or the cell under it."""
+        label = self.pieces[at]
+        if self.heads_column(at):
+            cell = label.line.cell
+            assert cell is not None
+            below = ((piece, piece.line.cell) for piece in self.pieces[at + 1 : at + 24])
+            return [p for p, own in below if own and (own.row, own.column) == (cell.row + 1, cell.column)]
+        value = [label]
+        for later in self.pieces[at + 1 : at + 5]:
+            is_nested = (
+                later.line.tag == "li" and later.line.runs[0].shared_depth >= label.line.runs[0].path.depth
+            )
+            apart = (later.cohesion < 0 and not is_nested) or later.line.table != value[-1].line.table
+            if later.field or (apart and any(piece.text or piece.day for piece in value)):
+                break
+            value.append(later)
+        return [piece for piece in value if not piece.struck]
+
+    def heads_column(self, at: int) -> bool:
+        label = self.pieces[at]
+        row = self.row(at)
+        return not label.text and bool(row) and all(piece.line.tag == "th" or piece.field for piece in row)
+
+    def row(self, at: int) -> list[Piece]:
+        """The other cells of the same table row, as far as they are near."""
+        line = self.pieces[at].line
+        if line.cell is None:
+            return []
+        return [
+            piece
+            for piece in self.pieces[max(at - 3, 0) : at + 4]
+            if (cell := piece.line.cell) and piece.line.table == line.table
+            if cell.row == line.cell.row and cell is not line.cell
+        ]
+
+    def heading_over(self, at: int) -> str:
+        """The nearest heading before the piece, below the page's own."""
+        return self._headings[at]
+
+    @cached_property
+    def _headings(self) -> list[str]:
+        over, heading = [], ""
+        for piece in self.pieces:
+            over.append(heading)
+            if not piece.day and (piece.line.tag in HEADINGS or piece.line.tag == "caption"):
+                heading = piece.whole if piece.line.tag != "h1" and len(piece.whole) < 24 else ""
+        return over
+
+    @cached_property
+    def venue_columns(self) -> dict[Element | None, int]:
+        """For each table that has one, the column that is headed as the venues'."""
+        cells = (piece.line for piece in self.pieces if piece.field == "venue" and not piece.text)
+        return {line.table: line.cell.column for line in cells if line.cell}
+
+    def prominence(self, at: int) -> float:
+        """How likely a statement at this place is to be about the meeting as a whole."""
+        score = 0.5 if at < self.program.start else -2.5 if at in self.program else -0.5
+        for back in range(min(at, _LOOK_BACK)):
+            later, piece = self.pieces[at - back], self.pieces[at - back - 1]
+            if later.line.tag in HEADINGS or later.whole.startswith(("■", "●", "◆")):
+                break
+            introduces = back < 2 or piece.line.tag in HEADINGS
+            if (
+                introduces
+                and len(piece.whole) < 20
+                and not is_link(piece)
+                and _SIDE_EVENT.search(piece.whole)
+            ):
+                return score - 4.0
+        return score
+
+    @cached_property
+    def is_of_side_event(self) -> bool:
+        """The whole page is about a banquet or a hotel, whose date and place are not the meeting's."""
+        headings = (piece.whole for piece in self.pieces[:HEAD_PIECES] if piece.line.tag == "h1")
+        return not self.program and any(
+            found and found[0] not in ("次回", "Next")
+            for found in (_SIDE_EVENT.search(text.title()) for text in (self.title, *headings))
+        )
+
+
+def is_link(piece: Piece) -> bool:
+    return all(run.path.tag == "a" for run in piece.line.runs) and piece.line.tag not in HEADINGS
+
+
+def paths(piece: Piece) -> Iterator[Path]:
+    """From the piece's first text up to, but without, the body."""
+    path = piece.line.runs[0].path
+    while path.parent:
+        yield path
+        path = path.parent
+
+
+def is_in_margin(piece: Piece) -> bool:
+    """In a menu, a sidebar or a footer, which every page of the site may repeat."""
+    return any(path.tag in _MARGIN_TAGS or _MARGIN_CLASS.search(path.classes) for path in paths(piece))
