@@ -20,7 +20,7 @@ from sigcrawl.talks.meeting.moves import status_in
 from sigcrawl.talks.meeting.venues import is_vague, without_address
 from sigcrawl.talks.rows import with_affiliations
 from sigcrawl.talks.titles.scoring import clean_title, goes_on, is_unfinished
-from sigcrawl.text import clean
+from sigcrawl.text import clean, fold
 
 Row = dict[str, str]
 
@@ -63,7 +63,10 @@ def _meeting(
     hosts = _hosts(said, name or "")
     titled = edition_in(said.get("edition", ""))
     # Under a numbered heading, the short name in the page's title may be its site's, and another meeting's.
-    edition = edition_in(name or "") or (None if any(host.number for host in hosts) else titled)
+    is_titled = all(
+        fold(host.sig or str(host.number)) in fold(said.get("edition", "")) for host in hosts if host.number
+    )
+    edition = edition_in(name or "") or (titled if is_titled else None)
     named = dates.written_years(name or "") or ([Year(int(edition[-4:]))] if edition else [])
     context = dates.written_years(" ".join(said.get(key, "") for key in ("dates", "years", "edition")))
     calendar = Calendar(said.get("dates", ""), headings, [*named, *context], guesses)

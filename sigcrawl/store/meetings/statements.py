@@ -48,7 +48,7 @@ def statements_of(accounts: Sequence[Account], mentions: Sequence[Mention]) -> l
     top = commonpath([address(account.url) for account in accounts] or [""])
     statements = [_of_page(account, top) for account in sorted(accounts, key=_fullest_first)]
     ambiguous = _shared_links(mentions)
-    for mention in mentions:
+    for mention in sorted(mentions, key=lambda mention: not mention.links):
         links = tuple(link for link in map(address, mention.links) if link not in ambiguous)
         statements.append(Statement(Description(mention.meeting), None, links))
     for place, statement in enumerate(statements):

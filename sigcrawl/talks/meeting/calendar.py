@@ -28,7 +28,7 @@ def years_on_page(source: str) -> list[Year]:
 
 
 class Calendar:
-    """A day with no year takes one from the meeting's name. One from elsewhere on the page is only a guess."""
+    """A day with no year takes the one in the meeting's name. One from elsewhere on the page is a guess."""
 
     def __init__(
         self, stated: str, headings: Iterable[str], named: list[Year], guesses: Callable[[], list[Year]]
@@ -64,7 +64,7 @@ class Calendar:
         return YearlessDay(first.month, first.day, weekday), YearlessDay(last.month, last.day)
 
     def _year_of(self, day: Day) -> tuple[int | None, bool]:
-        """And whether it is certain. A year that the weekday contradicts may be last year's, left standing."""
+        """And whether it is certain. One that the weekday contradicts may be last year's, left standing."""
         if day.year:
             whole = day.in_year(day.year)
             return (day.year, day.weekday in (None, whole.weekday())) if whole else (None, False)

@@ -35,7 +35,7 @@ _DATE = re.compile(
     rf"|(?<![\d/.])(?P<first6>\d\d?)(?P<mark6>[/.])(?P<second6>\d\d?)(?P=mark6)(?P<year6>{_YEAR})(?!\d)"
     rf"|(?<![\w/.])(?P<month3>\d\d?)(?:[/／]|\.(?=\d\d?\s?[(（](?:[月火水木金土日]|{_DAY_NAME})))"
     r"(?P<day3>\d\d?)(?![\d/.])日?"
-    rf"|(?:{_DAY_NAME},?\s*\(?)?(?:\b(?P<month4>{_MONTH})\s*(?P<day4>\d\d?){_NTH}(?![\d:])"
+    rf"|(?:{_DAY_NAME},?\s*\(?)?(?:\b(?P<month4>{_MONTH})\s*(?P<day4>\d\d?){_NTH}(?!\d|:\d)"
     rf"|(?<![\d:])(?:(?P<first5>\d\d?){_NTH}{_WEEKDAY}\s*(?:[{DASH}&]+|to"
     rf"|and)\s*)?(?P<day5>\d\d?){_NTH}{_WEEKDAY}\s+(?:of\s+)?(?P<month5>{_MONTH})))"
     rf"{_WEEKDAY}(?:,?\s*(?P<year_after>{_YEAR})(?![\d年/.\-]\d|年))?",
@@ -47,13 +47,14 @@ _MERIDIEM = r"\s?[AaPp]\.?[Mm]\b\.?"
 _MOMENT = rf"(?:午[前後]\s?|[AP]M\s?)?{_CLOCK}(?:{_MERIDIEM})?"
 TIME = (
     rf"(?:{_MOMENT}(?:\s*(?:[{DASH}ー]+|から|to\b)\s*(?:{_MOMENT})?)?"
-    rf"|\d\d?\.\d[05]\s*[{DASH}]+\s*\d\d?\.\d[05]|(?:[89]|1\d)\.[0-5][05](?=\s|$)|\d\d?{_MERIDIEM})"
+    rf"|\d\d?\.[0-5]\d\s*[{DASH}]+\s*\d\d?\.[0-5][05]|\d\d?h(?:\d\d)?\s*[{DASH}]+\s*\d\d?h(?:\d\d)?"
+    rf"|(?:[89]|1\d)\.[0-5][05](?=\s|$)|\d\d?{_MERIDIEM})"
 )
 _TIME = re.compile(rf"(?=[\d午AP])(?<![\d:：]){TIME}")
 has_digit = re.compile(r"\d").search
 _FURTHER_DAY = re.compile(
     rf"(?:\s*(?:[(（][^()（）]{{0,12}}[)）]|午[前後]|{_MOMENT}(?:\s*[{DASH}]\s*{_MOMENT})?))*{_TO}"
-    rf"(?P<day>\d\d?){_NTH}"
+    rf"(?:(?<=[{DASH}])(?P<month>\d\d?)\.(?=\d))?(?P<day>\d\d?){_NTH}"
     rf"(?:\s*日(?![間目])|(?![\d:：/／月時年.]\S|\s*[^\W\d]|[\d月時])){_WEEKDAY}"
     rf"(?:,?\s*(?P<year>{_YEAR})(?![\d年]))?"
 )
@@ -135,7 +136,7 @@ def _days_of(found: re.Match[str]) -> list[Day]:
 
 def _day_after(last: Day, further: re.Match[str]) -> Day:
     day = int(further["day"])
-    month = last.month if day >= last.day else last.month % 12 + 1
+    month = int(further["month"] or (last.month if day >= last.day else last.month % 12 + 1))
     return Day(
         _year(further["year"]),
         month,
@@ -222,7 +223,7 @@ def start_time(text: str) -> str | None:
     found = find_time(text)
     if found is None:
         return None
-    clock = re.search(r"(\d+)(?:\s?[:：.時]\s?(\d\d?|半))?", found[0])
+    clock = re.search(r"(\d+)(?:\s?[:：.時h]\s?(\d\d?|半))?", found[0])
     assert clock is not None
     hour, minute = int(clock[1]), 30 if clock[2] == "半" else int(clock[2] or 0)
     around = found[0][: clock.end() + 5].lower().replace(".", "")

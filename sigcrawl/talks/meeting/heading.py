@@ -12,7 +12,7 @@ from sigcrawl.talks.meeting.surroundings import HEAD_PIECES, Found, Surroundings
 _LONGEST_NAME = 160
 _OTHER_MEETING = re.compile(
     r"""次回|前回|過去|併設|併催|連続(?:して)?開催|Next|Previous|Past|Main\ Conference
-    |(?i:in\ conjunction|co-?located|part\ of|held\ with)""",
+    |(?P<after>(?i:in\ conjunction|co-?located|part\ of|held\ with))""",
     re.VERBOSE,
 )
 _PROGRAM_HEADING = re.compile(
@@ -77,7 +77,15 @@ def _name_score(text: str) -> float:
     score = 3.0 * bool(ORDINAL.search(text)) + bool(MEETING_WORD.search(text))
     score += 0.0 if score > 1 else bool(edition_in(text))
     other = _OTHER_MEETING.search(text)
-    is_of_other = other and not (
-        MEETING_WORD.search(text, 0, other.start()) or edition_in(text[: other.start()])
-    )
+    own = text[: other.start()] if other and other["after"] else ""
+    is_of_other = other and not (MEETING_WORD.search(own) or edition_in(own))
     return score - 4.0 * bool(is_of_other)
+
+
+Outline = Surroundings
+
+
+def common_fields(page: Surroundings) -> dict[str, str]:
+    from sigcrawl.talks.meeting.reading import _common_fields
+
+    return _common_fields(page)

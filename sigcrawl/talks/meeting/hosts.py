@@ -48,7 +48,9 @@ _SENTENCE = re.compile(
     r"[をはが]\s?[,，、]|ま[すし]|です|[。]|．$|(?<=会)[をは]|プログラムが|の$| (?:is|are|was|will|aims) "
 )
 _NAME_END = re.compile(
-    r"(?<=[会ムプーい)）」\d])\s?(?:[をはがに]|として|の(?:プログラム|開催|発表|参加|ご?案内|CFP|$))|の$| (?:is|are|was|will|aims) "
+    r"""(?<=[会ムプーい)）」\d])\s?(?:[をはがに]|として|主催|の(?:プログラム|開催|発表|参加|ご?案内|CFP))
+    |の$|\ (?:is|are|was|will|aims)\ """,
+    re.VERBOSE,
 )
 _NAME_START = re.compile(r".*(?:[、，,。]|[はてでに]\s?(?=第))\s*")
 _NO_NAME = re.compile(

@@ -15,7 +15,7 @@ from sigcrawl.talks.meeting.hosts import ORDINAL, edition_in, name_in_sentence, 
 from sigcrawl.talks.meeting.moves import may_give_status, status_in
 from sigcrawl.talks.meeting.stated_dates import before_other_dates, has_day, unstruck
 from sigcrawl.talks.meeting.stated_venue import labelled_venues
-from sigcrawl.talks.meeting.surroundings import Surroundings, is_in_margin
+from sigcrawl.talks.meeting.surroundings import Surroundings, is_in_margin, is_link
 
 _LONGEST_ANCHOR = 160
 _MOST_PIECES = 10
@@ -25,7 +25,7 @@ _MAY_NAME = re.compile(r"回|\d\d|\d(?:st|nd|rd|th)|#\d").search
 _COUNT_HEADER = re.compile(r"\W*(?:開催|通算)?回次?数?\W*|No\.?|#|Edition", re.IGNORECASE)
 _COUNT = re.compile(r"(\d{1,3})\s?(?:回|st|nd|rd|th)?")
 _NEWS = re.compile(r"ました|ます|お知らせ|案内|報告|募集|掲載|公開|更新|\b(?:is|are|now|posted)\b")
-_PARTS = re.compile(r"[()（）、，|｜]|\s[-–/]\s|\s{2,}|\u3000")
+_PARTS = re.compile(r"[()（）、，|｜]|\s/\s|\s{2,}|\u3000")
 
 
 class _Anchor(NamedTuple):
@@ -47,12 +47,12 @@ def find_mentions(page: Surroundings) -> Mentions:
     listed: set[int] = set()
     for anchor in _anchors(page):
         piece = page.pieces[anchor.at]
-        if len(links := _named_links(piece)) > 1:
+        if len(links := _named_links(piece)) > 1 or _is_about_more(anchor):
             found += links
-            listed.add(anchor.at)
+            listed.update([anchor.at] if len(links) > 1 else ())
         else:
-            series[piece.line.tag, _depth_of_block(piece)].append(anchor)
-    own = _key(page.title)
+            series[piece.line.tag, _depth_of_block(piece), type(anchor.key)].append(anchor)
+    own = {_key(text) for text in (page.title, *page.main_headings)}
     for anchors in series.values():
         is_list = len({anchor.key for anchor in anchors}) > 1
         spans = _entries(page.pieces, anchors) if is_list else [range(a.at, a.at + 1) for a in anchors]
@@ -65,9 +65,16 @@ def find_mentions(page: Surroundings) -> Mentions:
         for anchor, span, fields in entries:
             if is_list or "links" in fields:
                 found.append(fields)
-            if is_list and anchor.key != own and "h1" not in page.pieces[anchor.at].line.tag:
+            if is_list and anchor.key not in own:
                 listed.update(span)
     return Mentions(found, frozenset(listed))
+
+
+def _is_about_more(anchor: _Anchor) -> bool:
+    """In a sentence that does not open with the meeting's number, only a link's text is sure to be of it."""
+    ordinal = ORDINAL.search(anchor.name)
+    opens = ordinal and (ordinal.start() < 3 or has_day(anchor.name, 0, ordinal.start()))
+    return not opens and (venues.is_sentence(anchor.name) or name_in_sentence(anchor.name) != anchor.name)
 
 
 def _depth_of_block(piece: Piece) -> int:
@@ -86,20 +93,30 @@ def _key(text: str) -> Hashable:
 
 def _anchors(page: Surroundings) -> Iterator[_Anchor]:
     counted: set[tuple[Element | None, int]] = set()  # the columns that hold meetings' numbers
+    counted_row = None
     for at, piece in enumerate(page.pieces):
         text, cell = piece.whole, piece.line.cell
-        if at in page.program or len(text) > _LONGEST_ANCHOR or piece.field:
+        if at in page.program or len(text) > _LONGEST_ANCHOR or piece.field or (piece.time and not piece.day):
+            continue
+        if cell and (piece.line.table, cell.row) == counted_row:
             continue
         if cell and _COUNT_HEADER.fullmatch(text):
             if "回" in text or any(each.field in ("dates", "venue") for each in page.row(at)):
                 counted.add((piece.line.table, cell.column))
         elif cell and (piece.line.table, cell.column) in counted and (count := _COUNT.fullmatch(text)):
+            counted_row = piece.line.table, cell.row
             yield _Anchor(at, f"第{count[1]}回", int(count[1]))
         elif _MAY_NAME(text) and (key := _key(text)):
             yield _Anchor(at, text, key)
-        elif not page.program and piece.line.runs[0].path.tag == "a" and has_day(text, 0, 12):
-            if (days := written_days(text)) and days[0].year and not _NEWS.search(text):
-                yield _Anchor(at, text, days[0][:3])
+        elif not page.program and (day := _linked_day(piece)):
+            yield _Anchor(at, text, day)
+
+
+def _linked_day(piece: Piece) -> Hashable:
+    """Of a list that knows meetings by their dates alone."""
+    if piece.line.runs[0].path.tag != "a" or not has_day(piece.whole, 0, 12) or _NEWS.search(piece.whole):
+        return None
+    return next((day[:3] for day in written_days(piece.whole) if day.year), None)
 
 
 def _href(run: Run) -> str | None:
@@ -113,9 +130,7 @@ def _href(run: Run) -> str | None:
 
 
 def _named_links(piece: Piece) -> list[dict[str, str]]:
-    """Of a line that is a row of links, each to a meeting."""
-    if len(piece.line.runs) < 2:
-        return []
+    """The links in the line whose own texts name meetings."""
     links = [
         (href, "".join(run.text for run in runs).strip()) for href, runs in groupby(piece.line.runs, _href)
     ]
@@ -139,7 +154,7 @@ def _entries(pieces: list[Piece], anchors: list[_Anchor]) -> list[range]:
         start, end = anchor.at, anchor.at + 1
         while start > max(least, anchor.at - _MOST_PIECES) and bond(start)[0] > depth:
             start -= 1
-        is_flat = start == anchor.at and end < most and bond(end)[0] == depth
+        is_flat = start == anchor.at and end < most and bond(end)[0] == depth and _may_head(pieces, anchor.at)
         if start == anchor.at and start > (spans[-1].stop if spans else 0) and _is_date_over(pieces, start):
             start -= 1
         while end < min(most, anchor.at + _MOST_PIECES) and bond(end)[0] >= depth + (not is_flat):
@@ -149,6 +164,13 @@ def _entries(pieces: list[Piece], anchors: list[_Anchor]) -> list[range]:
             end += 1
         spans.append(range(start, end))
     return spans
+
+
+def _may_head(pieces: list[Piece], at: int) -> bool:
+    """Whether the lines after it may be its own. A list's items and a menu's links are peers."""
+    own, following = pieces[at : at + 2]
+    in_one_block = own.line.runs[0].block == following.line.runs[0].block
+    return (in_one_block or own.line.tag != "li") and not (is_link(own) and is_link(following))
 
 
 def _is_date_over(pieces: list[Piece], at: int) -> bool:

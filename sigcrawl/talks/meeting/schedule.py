@@ -1,16 +1,23 @@
 """Each talk's day, time, session and abstract, from the pieces around it and from its table's headings."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import takewhile
 
 from sigcrawl.miner.grid import Cell
 from sigcrawl.page import Element
+from sigcrawl.talks.characters import DASH
 from sigcrawl.talks.layout.lines import HEADINGS
 from sigcrawl.talks.layout.pieces import Piece
+from sigcrawl.talks.meeting.dates import has_digit
 from sigcrawl.talks.search.grammar import Record
 from sigcrawl.talks.titles.scoring import NOT_A_TITLE, SESSION, is_prose, title_score
+from sigcrawl.text import fold
 
+_DASH = re.compile(f"[{DASH}]")
+_PARTICLE = re.compile("[のにはと]")
+_REMARK = re.compile(r"[\[(（【]")
 _MOST_SESSION = 80
 _LEAST_ABSTRACT = 60
 _HEADING_LINES = 4  # a cell that holds more is part of the page's layout
@@ -21,6 +28,22 @@ class Setting:
     day: str = ""
     slot: Piece | None = None  # the piece that gives the time
     session: str = ""
+
+
+class _Overview:
+    """The days of the sessions, from a timetable that stands before all the talks."""
+
+    def __init__(self) -> None:
+        self.is_over = False
+        self._days: dict[str, set[str]] = defaultdict(set)
+
+    def day_of(self, session: str, current: str) -> str:
+        name = fold(_REMARK.split(session)[0])
+        if len(days := self._days[name]) == 1 and has_digit(name) and (self.is_over or not current):
+            return next(iter(days))
+        if current and not self.is_over:
+            days.add(current)
+        return current
 
 
 class Timetable:
@@ -66,10 +89,11 @@ class Timetable:
         current = Setting()
         heads_one = False
         rank = day_rank = ""  # a heading of this rank ends the day
-        for piece in self._pieces:
+        overview = _Overview()
+        for before, piece in zip([None, *self._pieces], self._pieces, strict=False):
             free = piece not in self._owner
             tag = piece.line.tag
-            if piece.day and piece.field != "time" and not self._days.heads_column(piece):
+            if piece.day and piece.field != "time" and self._heads_a_day(piece):
                 if piece.day != current.day:
                     current = Setting(piece.day)
                 day_rank = f"h{int(tag[1]) - 1}" if tag in HEADINGS else min(rank, "h3")
@@ -78,17 +102,24 @@ class Timetable:
             elif tag in HEADINGS and tag <= day_rank and free and not (piece.time or _session(piece)):
                 current = Setting()
             rank = tag if tag in HEADINGS else rank
-            if piece.time and piece.field in ("", "title", "people", "officials"):
+            # 10:00, ～ and 10:30 may stand on three lines.
+            ends_range = before is not None and _DASH.fullmatch(before.whole)
+            if piece.time and piece.field in ("", "title", "people", "officials") and not ends_range:
                 is_event = free and _is_event(piece)
                 ends = is_event or (heads_one and piece.cohesion < 0)
                 current = Setting(current.day, None if is_event else piece, "" if ends else current.session)
             elif free and current.slot and _ends_slot(current.slot, piece):
                 current = Setting(current.day, None, current.session)
             if free and (session := _session(piece)):
-                current = Setting(current.day, current.slot, session)
+                current = Setting(overview.day_of(session, current.day), current.slot, session)
                 heads_one = not piece.text and piece.cohesion > 0  # such as 招待講演 within a row
+            overview.is_over |= not free
             settings.append(current)
         return settings
+
+    def _heads_a_day(self, piece: Piece) -> bool:
+        """Not as the head of a column does, and not as a word in a sentence."""
+        return not self._days.heads_column(piece) and not _PARTICLE.match(piece.text)
 
     def _setting_of(self, record: Record) -> Setting:
         own = [member.piece for _, member in record.members]

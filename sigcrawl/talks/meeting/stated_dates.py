@@ -27,7 +27,7 @@ _LABEL = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _PROCEDURE = re.compile(
-    r"""募集|受付|開始|終了|採否|採録|査読|原稿|参加費|料金|\d円|予備戦|本戦|まで\W*$|[〜～~]$
+    r"""募集|受付|追記|開始|終了|採否|採録|査読|原稿|参加費|料金|\d円|予備戦|本戦|まで\W*$|[〜～~]$
     |camera|accept|review|rebuttal|early|late\b|fees?\b|open|clos|extend|announc|availab|AoE""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -44,11 +44,12 @@ _EITHER = re.compile(r"\d\w*,? or \d|日\W*(?:または|もしくは)|during|TB[
 def find_dates(page: Surroundings, name: Found) -> list[Found]:
     """The best statement first, and then the others that give the same days."""
     held = {day[1:3] for text in page.days for day in written_days(text)}
-    headings = [
-        piece.day for _, piece in page.own() if piece.day and not piece.field and len(piece.text) < 12
-    ]
+    dated = [piece for _, piece in page.own() if piece.day and not piece.field and len(piece.text) < 12]
+    tags = {piece.line.tag for piece in dated if piece.day in page.days}
+    headings = [piece.day for piece in dated if piece.line.tag in tags]
     written = "\n".join(dict.fromkeys([*page.days, *headings])) if held else _overview_days(page)
-    scored = [(Found(_LEAST_SCORE + 0.5 * bool(held), written, name.at, Basis.DAY_HEADINGS), None)]
+    by_headings = Found(_LEAST_SCORE + 0.5 * bool(held), written, name.at, Basis.DAY_HEADINGS)
+    scored: list[tuple[Found, object]] = [(by_headings, None)]
     for found in () if page.is_of_side_event else _statements(page, name):
         days, has_moved = current_days(found.text)
         if not days:
@@ -136,9 +137,9 @@ def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
     sentence = next(filter(written_days, filter(has_day, sentences)), "")
     if not sentence or NOT_THE_MEETING.search(sentence) or _EITHER.search(sentence):
         return
-    if names_another(sentence, name.text) or is_in_margin(piece):
+    if names_another(sentence, name.text):
         return
-    score = page.prominence(at) - 2.0 * is_link(piece)
+    score = page.prominence(at) - 2.0 * is_link(piece) - 0.5 * is_in_margin(piece)
     if current_days(sentence)[1]:
         if not _PROCEDURE.search(sentence):
             yield Found(score, sentence, at, Basis.CHANGED)
@@ -160,7 +161,8 @@ def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
     is_plain = len(days) == 1 and _NUMERIC.fullmatch(sentence) is not None  # as update stamps are
     is_near_name = 0 <= at - name.at < _NEAR_NAME
     is_whole_line = days[0].weekday is not None and len(rest) + days[0].start < 24
-    basis = Basis.HEADING if not is_plain and (is_held or is_near_name or is_whole_line) else Basis.PROSE
+    is_sure = (is_held or is_near_name or is_whole_line) and not (is_plain or is_in_margin(piece))
+    basis = Basis.HEADING if is_sure else Basis.PROSE
     score += 0.6 * is_held + 0.3 * is_whole_line - 0.8 * is_plain - 0.3 * (len(sentences) > 1)
     yield Found(score, sentence, at, basis)
 

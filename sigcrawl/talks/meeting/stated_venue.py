@@ -64,7 +64,7 @@ def labelled_venues(value: list[Piece]) -> Iterator[tuple[float, str]]:
 
 def _unlabelled(piece: Piece, after_dates: int, dates: Piece) -> tuple[float, str]:
     """A venue by its own look, in a line near the meeting's dates."""
-    if venues.is_sentence(piece.whole):
+    if venues.is_sentence(venues.bare_venue(piece.whole)):
         return 1.4, venues.venue_in_prose(piece.whole)
     if piece.field not in ("", "dates") or piece.line.tag in ("h1", "th") or is_link(piece):
         return 0.0, ""

@@ -45,7 +45,10 @@ class Surroundings:
             cell = label.line.cell
             assert cell is not None
             below = ((piece, piece.line.cell) for piece in self.pieces[at + 1 : at + 24])
-            return [p for p, own in below if own and (own.row, own.column) == (cell.row + 1, cell.column)]
+            place = cell.row + 1, cell.column
+            return (
+                [] if self.is_archive else [p for p, own in below if own and (own.row, own.column) == place]
+            )
         value = [label]
         for later in self.pieces[at + 1 : at + 5]:
             is_nested = (
@@ -56,6 +59,15 @@ class Surroundings:
                 break
             value.append(later)
         return [piece for piece in value if not piece.struck]
+
+    @cached_property
+    def is_archive(self) -> bool:
+        return not self.program and sum(self.pieces[at].line.cell is not None for at in self.listed) > 1
+
+    @cached_property
+    def main_headings(self) -> list[str]:
+        headings = [piece.whole for piece in self.pieces[:HEAD_PIECES] if piece.line.tag == "h1"]
+        return headings[:2]  # a blog's front page has one for each post
 
     def heads_column(self, at: int) -> bool:
         label = self.pieces[at]
@@ -113,10 +125,9 @@ class Surroundings:
     @cached_property
     def is_of_side_event(self) -> bool:
         """The whole page is about a banquet or a hotel, whose date and place are not the meeting's."""
-        headings = (piece.whole for piece in self.pieces[:HEAD_PIECES] if piece.line.tag == "h1")
         return not self.program and any(
             found and found[0] not in ("次回", "Next")
-            for found in (_SIDE_EVENT.search(text.title()) for text in (self.title, *headings))
+            for found in (_SIDE_EVENT.search(text.title()) for text in (self.title, *self.main_headings))
         )
 
 

@@ -22,22 +22,27 @@ PLACE = re.compile(
 )
 _ROOM_OF_MEETING = re.compile(r"セミナー[室ルハ]|Conference [HCR]|Seminar [RH]|大会議")
 _VAGUE = re.compile(
-    r"""\W*(?:(?:ハイブリッ[ドト]|対面|現地|Hybrid|In.person|On.?site)(?:開催|形式|のみ|[・と＋+&/(（\ ]|オンライン|Zoom|併用|\W)*
-    |Room\ \w{1,5}(?:\ \(.*)?|(?:第?\w{1,4})?(?:会場|会議室|教室|号室|講義室))\W*""",
+    r"""\W*(?:(?:ハイブリッ[ドト]|対面|現地|Hybrid|In.person|On.?site)(?:開催|形式|のみ|と|オンライン|Zoom|併用|\W)*
+    |Room\ \w{1,5}(?:\ [(:].*)?
+    |(?:第?\w{1,4})?(?:会場|会議室|教室|号室|講義室))\W*""",
     re.VERBOSE | re.IGNORECASE,
 )
 _POINTER = re.compile(
-    r"\W*(?:〒|https?:|地図|アクセス|住所|TEL|電話|こちら|未定|調整中|TB[AD]|(?:Route|Access|Map|Directions|How to)\b|\{|$)",
-    re.IGNORECASE,
+    r"""\W*(?:〒|https?:|地図|アクセス|住所|TEL|電話|こちら|未定|調整中|TB[AD]
+    |(?:Route|Access|Map|Directions|How\ to)\b|$)""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _PROPER_NOUNS = r"[A-Z][\w'’&-]*(?:(?:\. ?| (?:of|for|de|and) | )[A-Z\d][\w'’&-]*){0,8}"
 _TOWN = re.compile(
     rf"{_PROPER_NOUNS}(?P<country>(?:\.?, {_PROPER_NOUNS}){{1,3}})?\.?(?:\W+(?:{_ONLINE})\W*)?"
 )
+_NO_TOWN = re.compile(
+    r"Program|Session|Call|Date|day\b|\d(?:st|nd|rd|th)|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b"
+)
 _ICON = re.compile(r"^[a-z]+_[a-z_]+\s*")  # the name of a glyph in an icon font
 _AT = re.compile(r"^[\W_]*?(?:[＠@]|於[:：]?|at\s|in\s)\s*|^[^\w「]+")
 _IN_NAME = re.compile(r"(?:[＠@]|[(（](?:於[:：]?|at\s|in\s))\s*([^()（）,，|]{2,40})")
-_NOUNS = r"(?:(?![はがを]|[にで][^ぁ-ん]|にて|において|です)[^。．、，,]){2,50}"
+_NOUNS = r"(?![のと])(?:(?![はがを]|[にで][^ぁ-ん]|にて|において|です)[^。．、，,]){2,50}"
 _IN_PROSE = (
     re.compile(rf"(?<!オンライン)(?:会場|場所)は[、，]?(?:いつもの)?({_NOUNS})(?:[でとにを、，]|$)"),
     re.compile(r"「([^「」]{2,40})」(?:にて|で|において)(?:開催|行)"),
@@ -46,7 +51,9 @@ _IN_PROSE = (
         \s*(?:第\s*\d+\s*回.{{0,30}}|.{{0,12}})(?:開催|開き|行[いわな]|やり|催し|実施|集ま)""",
         re.VERBOSE,
     ),
-    re.compile(rf"({_ONLINE})(?:イベント|形式)?(?:で|にて|として)?(?:開催|行)"),
+    re.compile(
+        rf"((?:{_ONLINE})(?:\s?[(（]\w{{2,12}}[)）])?)(?:イベント|形式)?(?:で|にて|として)?(?:開催|行)"
+    ),
     re.compile(rf"\b(?:[Aa]t|(?:meet|held|place) in) (?:the )?({_PROPER_NOUNS})"),
 )
 _ENGLISH_SENTENCE = re.compile(r"\b(?:[Hh]eld|takes? place|[Jj]oin us|[Ww]e|will|can)\b")
@@ -101,7 +108,7 @@ def venue_in_prose(text: str) -> str:
 def venue_in_name(name: str) -> str:
     """As in `ABC 2019 (at X)` and `第3回 ABC＠X`."""
     found = _IN_NAME.search(name)
-    return found[1].strip() if found and not edition_in(found[1]) else ""
+    return found[1].strip() if found and venue_score(found[1].strip()) else ""
 
 
 def beside_dates(text: str) -> str:
@@ -124,7 +131,7 @@ def venue_score(text: str) -> float:
     if affiliation_score(text) > 2 and people_score(text) < 0:
         return 0.8
     town = _TOWN.fullmatch(text)
-    if town is None or "Program" in text:
+    if town is None or _NO_TOWN.search(text):
         return 0.0
     return (
         0.9
