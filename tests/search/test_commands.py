@@ -62,7 +62,7 @@ def test_the_manuals_examples_run(library_file):
     manual = (Path(__file__).parents[2] / "docs" / "search.md").read_text(encoding="utf-8")
     examples = re.findall(r"^sigcrawl ((?:search|export) .*)", manual, re.MULTILINE)
     printed = [output(library_file, *example.split()) for example in examples]
-    assert len(printed) == 5
+    assert len(printed) == 7
     assert "並列ガベージコレクションの評価" in printed[0]
 
 

@@ -40,14 +40,14 @@ def test_the_index_follows_corrections_merges_and_renamings(archive):
     corrected = talk("型推論を用いた高速な処理系の実装", "森 花子@東大")
     archive.night({"https://a.example/1": program(corrected, "別の話題", number=1, day="2021-01-01")})
     archive.night({"https://a.example/2": program("ポスター", number=1, day="2021-01-01")})
-    archive.night({"https://s.example/": listing(offer("赤いペン", 100, "pen"))})
-    archive.night({"https://s.example/": listing(offer("朱色のペン", 100, "pen"))})
+    archive.night({"https://s.example/": listing(offer("【赤札】ボールペン", 100, "pen"))})
+    archive.night({"https://s.example/": listing(offer("【朱印】ボールペン", 100, "pen"))})
 
     assert found(archive, TalkFilter(words="試作")) == []
     assert found(archive, TalkFilter(words="実装", affiliation="東京大学")) == [corrected.title]
     assert sorted(found(archive, TalkFilter())) == sorted(archive.values("SELECT title FROM talks"))
     assert found(archive, OfferFilter(words="赤"), "name") == []
-    assert found(archive, OfferFilter(words="朱"), "name") == ["朱色のペン"]
+    assert found(archive, OfferFilter(words="朱"), "name") == ["【朱印】ボールペン"]
 
     kept = contents(archive)
     with archive.store.database.writing() as connection:
@@ -56,7 +56,7 @@ def test_the_index_follows_corrections_merges_and_renamings(archive):
             connection.exec_driver_sql(check)
         rebuild(connection)
     assert contents(archive) == kept
-    assert found(archive, OfferFilter(words="朱"), "name") == ["朱色のペン"]
+    assert found(archive, OfferFilter(words="朱"), "name") == ["【朱印】ボールペン"]
 
 
 def test_any_word_finds_exactly_the_talks_that_hold_it(archive):
