@@ -13,7 +13,7 @@ from sigcrawl.text import clean
 _Rows = Iterable[Mapping[str, Any]]
 
 # Without this mark Excel reads UTF-8 as the system's code page.
-_BYTE_ORDER_MARK = "\ufeff"
+BYTE_ORDER_MARK = "\ufeff"
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 # JSON lets these stand, but some readers end a line at them and terminals obey them.
 _CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
@@ -23,15 +23,15 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 def as_csv(columns: Sequence[str], rows: _Rows) -> Iterator[str]:
     line = io.StringIO()
     writer = csv.writer(line)
-    yield _BYTE_ORDER_MARK
-    for cells in chain([columns], ([_cell(row[column]) for column in columns] for row in rows)):
+    yield BYTE_ORDER_MARK
+    for cells in chain([columns], ([csv_cell(row[column]) for column in columns] for row in rows)):
         writer.writerow(cells)
         yield line.getvalue()
         line.seek(0)
         line.truncate()
 
 
-def _cell(value: object) -> object:
+def csv_cell(value: object) -> object:
     if not isinstance(value, str):
         return value
     text = value if value.isprintable() else clean(value)
