@@ -2,6 +2,8 @@
 
 import re
 
+from sigcrawl.text import clean
+
 KANJI = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f\ufe00-\ufe0f\U000e0100-\U000e01ef々〆ヶヵ"
 HIRAGANA = "ぁ-ゖゝゞ"
 KATAKANA = "ァ-ヺーｦ-ﾟ"
@@ -30,3 +32,8 @@ def unwrap(text: str) -> str:
 def unmarked(text: str) -> str:
     """Without the signs that stand for markup: `^{…}` for raised text, and the mark of the underlined."""
     return (_RAISED.sub(r"\1", text) if "^" in text else text).replace(UNDERLINED, "")
+
+
+def plain(written: str | None) -> str | None:
+    """A field as it is stored: on one line, with no signs of markup, and None if that leaves nothing."""
+    return (clean(unwrap(unmarked(written))) or None) if written else None

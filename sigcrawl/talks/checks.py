@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.people import people_score, read_people
 from sigcrawl.talks.layout.affixes import without_affixes
-from sigcrawl.talks.titles.scoring import NOT_A_TITLE, SESSION, clean_title, title_score
+from sigcrawl.talks.titles.cleaning import clean_title
+from sigcrawl.talks.titles.events import SESSION
+from sigcrawl.talks.titles.scoring import NOT_A_TITLE, title_score
 from sigcrawl.text import fold
 
 Row = dict[str, str]

@@ -10,15 +10,19 @@ from rapidfuzz.fuzz import partial_ratio
 
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.footnotes import has_references, split_legend
-from sigcrawl.talks.authors.people import people_score, read_people
+from sigcrawl.talks.authors.people import people_score, read_people, with_affiliations
 from sigcrawl.talks.characters import DASH, UNDERLINED
 from sigcrawl.talks.layout.pieces import Piece
 from sigcrawl.talks.meeting.dates import start_time
 from sigcrawl.talks.meeting.schedule import Timetable
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.grammar import Record
-from sigcrawl.talks.titles.scoring import clean_title, title_score
+from sigcrawl.talks.titles.cleaning import clean_title
+from sigcrawl.talks.titles.scoring import title_score
+from sigcrawl.talks.titles.tags import without_tags
 from sigcrawl.text import fold
+
+__all__ = ["rows_of", "with_affiliations"]
 
 _OFF = (
     "キャンセル|取り?下げ|取り?消し?|中止|辞退|欠番|withdrawn|Withdrawn|WITHDRAWN|cancell?ed|Cancell?ed"
@@ -51,8 +55,11 @@ def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timet
     taken = {member for record in records for _, member in record.members}
     others = [candidate for candidate in candidates if candidate.scores and candidate not in taken]
     legend = _shared_footnotes(candidates)
-    for record in records:
-        fields = _own_fields(record) | timetable.fields(record)
+    own = [_own_fields(record) for record in records]
+    for record, written, title in zip(
+        records, own, without_tags([each["title"] for each in own]), strict=True
+    ):
+        fields = written | {"title": title} | timetable.fields(record)
         after = following.get(record.members[-1][1])
         if (
             after
@@ -130,18 +137,6 @@ def _title_line(piece: Piece, continues: bool) -> str:
     if continues and _SUBTITLE.match(piece.whole):
         return piece.whole
     return piece.title
-
-
-def with_affiliations(people: list[str], places: list[str]) -> str:
-    """Lines of names and lines of affiliations, as one author line."""
-    names = "\n".join(people)
-    if not places:
-        return names
-    if places[0][0] in "^*†‡(（¹" or places[0][0].isdigit():
-        return "\n".join((names, *places))
-    if len(places) == len(people):
-        return "\n".join(f"{line} ({place})" for line, place in zip(people, places, strict=True))
-    return f"{names} ({' '.join(places)})"
 
 
 def _is_called_off(record: Record, after: Candidate | None) -> bool:

@@ -13,7 +13,8 @@ from sigcrawl.talks.layout.affixes import find_affixes
 from sigcrawl.talks.meeting import dates
 from sigcrawl.talks.meeting.hosts import ORDINAL, hosts_in
 from sigcrawl.talks.normalising import normalise
-from sigcrawl.talks.titles.scoring import clean_title, title_score
+from sigcrawl.talks.titles.cleaning import clean_title
+from sigcrawl.talks.titles.scoring import title_score
 from sigcrawl.text import fold
 
 Row = dict[str, str]

@@ -8,7 +8,7 @@ FLOORS = (
     "f1=0.97 success=0.9 perfect=0.74 precision=0.96 affiliation=0.97 speaker=0.91 when=0.93 meeting=0.93"
 )
 CASE_FLOORS = "perfect=1 when=1 meeting=1"
-UNSOLVED = ["name-suffixes", "rescheduled"]
+UNSOLVED = ["rescheduled"]
 
 
 def test_the_real_programs(shared):

@@ -1,6 +1,6 @@
 import pytest
 
-from sigcrawl.talks.titles.scoring import clean_title
+from sigcrawl.talks.titles.cleaning import clean_title
 
 
 @pytest.mark.parametrize(

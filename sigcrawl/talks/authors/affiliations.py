@@ -8,46 +8,67 @@ from sigcrawl.talks.characters import HIRAGANA, KANJI, KATAKANA
 ORGANISATION = 2.5
 
 _JAPANESE = re.compile(
-    "大学|高専|専門学校|高等学校|高校|研究所|研究科|研究院|研究室|研究部|学部|学科|学府|学院|学環|専攻"
-    "|株式会社|有限会社|合同会社"
-    "|法人|\\([株有独財社]|（[株有独財社]|㈱|㈲|病院|博物館|美術館|図書館|資料館|歴史館|科学館|天文台|製作所"
-    "|事業団|試験場|小学校|中学校|協議会|クリニック|さきがけ|総研|理研|学振"
-    "|富士通|日立|東芝|三菱|日本電|ソニー|パナソニック|トヨタ|ヤフー|楽天|リコー|キヤノン|デンソー"
-    "|サイバーエージェント|ドコモ"
+    r"""
+    大[学學] | 高専 | 専門学校 | 高等学校 | 高校 | [小中]学校 | 研究[所科院室部] | 学[部科府院環] | 専攻
+    | (?:株式|有限|合同)会社 | 法人 | [(（][株有独財社] | ㈱ | ㈲ | 製作所 | 事務[所局] | 事業団
+    | 協議会 | 振興会 | 病院 | クリニック | (?:博物|美術|図書|資料|科学)館 | 天文台 | 試験場
+    | さきがけ | 総研 | 理研 | 学振 | 富士通 | 日立 | 東芝 | 三菱 | 日本電 | ソニー | パナソニック
+    | トヨタ | ヤフー | 楽天 | リコー | キヤノン | デンソー | サイバーエージェント | ドコモ
+    """,
+    re.VERBOSE,
 )
 _JAPANESE_ENDING = re.compile(
-    f"(?:大(?<=[{KANJI}{KATAKANA}A-Z].)(?<![最拡増巨膨重肥].)(?:院.{{0,4}}|[理工薬農医文法経情])?"
-    "|研(?:究.{0,12}機構)?|センター?|ラボ"
-    f"|機構(?<=[通信興進報]..)|省|庁|科(?<=...)|主事|社(?<=[{KATAKANA}A-Z聞版信].)|電機|電気|電工|電力|工業"
-    "|重工|製鉄|製鋼|化成|商事|物産|自動車|製薬|銀行|放送|協会|財団|本部"
-    "|事業部|部門|ジャパン|教授|講師|助教|助手|教諭|研究員|フェロー|所長|部長|社長|代表|取締役)"
-    r"(?=$|[\s・･/／,，、()（）A-Z^])"
+    rf"""
+    (?: (?: 大 (?<=[{KANJI}{KATAKANA}A-Z].) (?<![最拡増巨膨重肥].) (?:院.{{0,4}}|[理工薬農医文法経情])?
+          | 研 (?:究.{{0,12}}機構)? | センター? | ラボ )
+        (?=$|[\s・･/／,，、()（）A-Z^])
+      | (?: 機構(?<=[通信興進報]..) | 省 | 庁 | 科(?<=...) | 社(?<=[{KATAKANA}A-Z聞版信].)
+          | 電[機気工力] | 工業 | 重工 | 製[鉄鋼薬] | 化成 | 商事 | 物産 | 自動車 | 銀行 | 放送 | 協会 | 財団
+          | 本部 | 事業部 | 部門 | ジャパン | ソリューションズ | ホールディングス
+          | 教授 | 講師 | 助教 | 助手 | 教諭 | 主事 | 研究員 | フェロー | [所部社学]長 | 代表 | 取締役 )
+        (?=$|[\s・･/／,，、()（）^])
+    )
+    """,
+    re.VERBOSE,
 )
 _LATIN = re.compile(
-    r"(?=[A-ZÉ])\b(?:Univ\w*|Institut\w*|Istituto|Inst\.|College|Laborator\w+|Labs?|Academy|School of"
-    r"|Department|Dept|Faculty"
-    r"|Inc|Ltd|LLC|GmbH|Corp(?:oration)?|Company|Co\.|Cent(?:er|re)|Agency|Hospital|Polytech\w*|Politecnico"
-    r"|[EÉ]cole|Foundation"
-    r"|Ministry|Council|Museum|Observatory|Professor|Scientist|Researcher|Engineer|Director of|Tech"
-    r"|Technologies$|Research$|U\.|TU|UC|ETH|EPFL|CNRS|INRIA|Inria|MIT|CMU|KAIST"
-    r"|NTT[A-Za-z]*|NEC|IBM|NII|NICT|[NJ]?AIST|JST|JSPS|JAXA|RIKEN|ATR|KDDI|NHK|NVIDIA|Google|DeepMind|OpenAI"
-    r"|Microsoft|Amazon|Facebook|Intel|Yahoo"
-    r"|Fujitsu|Hitachi|Toshiba|Sony|Stanford|Harvard|Princeton|Caltech)(?![A-Za-z])"
+    r"""
+    (?=[A-ZÉ]) \b
+    (?: Univ\w* | U\. | Institut\w* | Istituto | Inst\. | College | Academy | School\ of | Polytech\w*
+      | Politecnico | [EÉ]cole | Department | Dept | Faculty | Laborator\w+ | Labs? | Cent(?:er|re)
+      | Inc | Ltd | LLC | GmbH | Corp(?:oration)? | Company | Co\. | Tech | Technologies$ | Research$
+      | Agency | Hospital | Foundation | Ministry | Council | Museum | Observatory
+      | Professor | Scientist | Researcher | Engineer | Director\ of
+      | TU | KU | UC | ETH | EPFL | CNRS | INRIA | Inria | MIT | CMU | KAIST
+      | NTT[A-Za-z]* | NEC | IBM | NII | NICT | [NJ]?AIST | JST | JSPS | JAXA | RIKEN | ATR | KDDI | NHK
+      | NVIDIA | Google | DeepMind | OpenAI | Microsoft | Amazon | Facebook | Intel | Yahoo
+      | Fujitsu | Hitachi | Toshiba | Sony | Stanford | Harvard | Princeton | Caltech
+    ) (?![A-Za-z])
+    """,
+    re.VERBOSE,
 )
 _PLACE = re.compile(
-    r"USA?|U\.S\.A?\.?|UK|Japan|China|Korea|Taiwan|India|Singapore|Australia|Canada|Germany|France|Italy"
-    r"|Spain|Brazil|Israel"
-    r"|Sweden|Switzerland|Austria|(?:The )?Netherlands|(?:United|South|North|New|San|Santa|Los|Las|Hong"
-    r"|St\.?) [A-Z]\w+"
-    r"|College Park|Ann Arbor|Chapel Hill|Palo Alto|Urbana.Champaign"
+    r"""
+    USA? | U\.S\.A?\.? | UK | Japan | China | Korea | Taiwan | India | Singapore | Australia | Canada | Brazil
+    | Germany | France | Italy | Spain | Israel | Sweden | Switzerland | Austria | (?:[Tt]he\ )?Netherlands
+    | (?:United|South|North|New|San|Santa|Los|Las|Hong|St\.?)\ [A-Z]\w+
+    | College\ Park | Ann\ Arbor | Chapel\ Hill | Palo\ Alto | Urbana.Champaign
+    """,
+    re.VERBOSE,
 )
 _HAS_CAPITAL = re.compile("[A-Z]").search
 _ACRONYM = re.compile(r"[A-ZＡ-Ｚ][A-ZＡ-Ｚ&\-]{1,9}")
 _TOPIC = re.compile("[:：] ?\\w|(?:検証|評価|提案|検討|考察|解析|手法|実装|構築)$")
 _JAPANESE_PHRASE = re.compile(
-    f"[{HIRAGANA}「」『』。？！](?:(?<=の)(?<![お御]茶の)(?![水森門]|.?.?株式会社)"
-    "|(?<=[をがはへ「」『』。？！])"
-    f"|(?<=[{KANJI}{KATAKANA}A-Za-z][とにでや])[{KANJI}{KATAKANA}よおつ]|[{HIRAGANA}]{{4}})"
+    rf"""
+    [{HIRAGANA}「」『』。？！]                               # one class first makes the search quick
+    (?: (?<=の) (?<![お御]茶の) (?![水森門]|.?.?株式会社)
+      | (?<=[をがはへ「」『』。？！]) (?<!さきが) (?!こだて)
+      | (?<=[{KANJI}{KATAKANA}A-Za-z][とにでや]) [{KANJI}{KATAKANA}よおつ]
+      | [{HIRAGANA}]{{4}}
+    )
+    """,
+    re.VERBOSE,
 )
 _ENGLISH_PHRASE = re.compile(r" (?:with|using|via|from|by|towards?|its|is|are|an?|to|on|in) |\?|!")
 

@@ -3,10 +3,13 @@
 import re
 
 _ENDING = re.compile(
-    r".{2,}(?:tions?|sions?|ments?|ness|ity|ities|ics|ysis|ology|ologies|graphy|metry|ives?|ical|ional|ous"
-    r"|able|ible"
-    r"|ized|ated|ences?|ances?|ures?|isms?|ships?|ware|based|ally|ency|ators?|izers?|ties|ries|ths|less|ful)"
-    r"|.{4,}(?:ings?|ual|tial|mial|ural|ntal|tic|mic|hic|ary|ory|ted|ned|sed|ded|ced|ular)"
+    r"""
+    .{2,} (?: tions?|sions?|ments?|ness|ity|ities|ics|ysis|ology|ologies|graphy|metry|ives?|ical|ional|ous
+            | able|ible|ized|ated|ences?|ances?|ures?|isms?|ships?|ware|based|ally|ency|ators?|izers?|ties
+            | ries|ths|less|ful )
+    | .{4,} (?:ings?|ual|tial|mial|ural|ntal|tic|mic|hic|ary|ory|ted|ned|sed|ded|ced|ular)
+    """,
+    re.VERBOSE,
 )
 _NAMES_WITH_ENDINGS = frozenset(
     "clement lawrence laurence florence terence terrence clarence constance gregory fleming manning sterling "

@@ -9,19 +9,22 @@ from sigcrawl.talks.characters import CLOSE, KANJI, OPEN
 _SIGN = "[*＊†‡§¶#♯※+＋]"
 _RAISED = "[¹²³⁴⁵⁶⁷⁸⁹]"
 # One or several keys after a name.
-REFERENCE = (
-    rf"\^\{{[^}}]{{0,20}}\}}|{_RAISED}+(?:[,˒]{_RAISED}+)*|{OPEN}{_SIGN}?\d\d?(?:[,，]\s?\d\d?)*{CLOSE}"
-    r"|\[\d\d?(?:,\s?\d\d?)*\]"
-    rf"|(?<=[{KANJI}])[a-f](?:,\s?[a-f])*{CLOSE}?(?=$|[\s,，、・(（])"
-    rf"|(?:{_SIGN}+\d?|(?<=[^\W\dA-Z])\s?\d\d?{CLOSE}?(?=$|[\s,，、・･;；(（*†]|(?<=[)）])\d))"
-    rf"(?:[,，]?\s?\d\d?{CLOSE}?(?=$|[\s,，、・･;；(（*†]))*"
-)
+REFERENCE = rf"""(?x:
+    \^\{{[^}}]{{0,20}}\}} | {_RAISED}+(?:[,˒]{_RAISED}+)*
+    | {OPEN}{_SIGN}?\d\d?(?:[,，]\s?\d\d?)*{CLOSE} | {OPEN}{_SIGN}+{CLOSE} | \[\d\d?(?:,\s?\d\d?)*\]
+    | (?<=[{KANJI}]) [a-f](?:,\s?[a-f])* {CLOSE}? (?=$|[\s,，、・(（])
+    | (?: {_SIGN}+\d? | (?<=[^\W\dA-Z]) \s?\d\d?{CLOSE}? (?=$|[\s,，、・･;；(（*†]|(?<=[)）])\d) )
+      (?: [,，]?\s?\d\d?{CLOSE}? (?=$|[\s,，、・･;；(（*†]) )*
+)"""
 # One key before its affiliation.
 _ENTRY = re.compile(
-    rf"(?:^|(?<=[\s,，、・;；/／(（]))"
-    rf"(\^\{{[^}}]{{1,4}}\}}|{_RAISED}+|{OPEN}{_SIGN}?\d\d?{CLOSE}|\[\d\d?\]|{_SIGN}+\d?|\d\d?(?!\d){CLOSE}?"
-    rf"|[a-f](?:{CLOSE}|(?=[{KANJI}])))"
-    r"[ \u3000]*[.．:：]?[ \u3000]*(?=[^\W\d]|[(（][株独財]|㈱)"
+    rf"""
+    (?: ^ | (?<=[\s,，、・;；/／(（]) )
+    ( \^\{{[^}}]{{1,4}}\}} | {_RAISED}+ | {OPEN}(?:{_SIGN}?\d\d?|{_SIGN}+){CLOSE} | \[\d\d?\] | {_SIGN}+\d?
+      | \d\d?(?!\d){CLOSE}? | [a-f](?:{CLOSE}|(?=[{KANJI}])) )
+    [ \u3000]* [.．:：]? [ \u3000]* (?=[^\W\d]|[(（][株独財]|㈱)
+    """,
+    re.VERBOSE,
 )
 _ANY_REFERENCE = re.compile(REFERENCE).search
 _LEADING_LEGEND = re.compile(rf"({OPEN}(?:\^|\d|{_SIGN})[^()（）]+{CLOSE})(.+)", re.DOTALL)

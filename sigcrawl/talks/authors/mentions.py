@@ -6,39 +6,61 @@ from typing import Literal
 
 from sigcrawl.talks.authors import footnotes
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score, is_place
-from sigcrawl.talks.authors.names import is_romanised, name_score
+from sigcrawl.talks.authors.names import NOT_A_NAME, is_romanised, name_score
 from sigcrawl.talks.authors.phrases import CLEAR, Part, parts_of
 from sigcrawl.talks.characters import BRACKET, DASH, JAPANESE, KANJI, KATAKANA, SPEAKER_MARKS, has_japanese
 
 _COMPANY_FORM = r"[(（][株有独財社][)）]"
 _TOKEN = re.compile(
-    r"(?=[^\w ]|[\d¹²³⁴-⁹〇とＯ]|[a-foO](?![a-z])|and|\s[^A-Za-z\u3400-\u9fff])"  # for speed
-    rf"(?:(?P<handle>(?<=\s)@[a-z_\d]+)|(?P<note>{footnotes.REFERENCE})"
-    rf"|(?P<bracket>(?!{_COMPANY_FORM}|.[{SPEAKER_MARKS}].){BRACKET}|[(（](?!.[)）])[^()（）\n]*$"
-    r"|[\[［〔【<＜〈][^\]］〕】>＞〉]{0,200}[\]］〕】>＞〉])"
-    rf"|(?P<mark>[{SPEAKER_MARKS}△▲☆★](?!印\W|印$)|[(（][{SPEAKER_MARKS}][)）]"
-    rf"|(?<![^\W\d])(?:[oOＯ](?=\s?[{KANJI}])|o(?=\s?[A-Z][a-z])))"
-    rf"|(?P<gap>[,，、､;；\n/／|｜:：＆＠…]|@(?![a-z_\d]+$)|(?<![{KATAKANA}A-Z.])[・･]"
-    rf"|[・･](?![{KATAKANA}]|[A-Z][.・])"
-    rf"|(?<=[{KANJI})）])[.．](?=\s?[{KANJI}])|\.{{3,}}|(?<=[氏生)）])と|(?<=[a-z]{{2}})\s{{2,}}(?=[A-Z])"
-    rf"|(?<![A-Za-z])and\s|\s(?:&|[{DASH}]+|および)\s))"
+    rf"""
+    (?= [^\w ] | [\d¹²³⁴-⁹〇とＯ] | [a-foO](?![a-z]) | and | \s[^A-Za-z\u3400-\u9fff] )    # for speed
+    (?: (?P<handle> (?<=\s)@[a-z_\d]+ )
+      | (?P<note> {footnotes.REFERENCE} )
+      | (?P<bracket>
+          (?!{_COMPANY_FORM}|.[{SPEAKER_MARKS}].) {BRACKET}
+          | [(（] (?!.[)）]) [^()（）\n]*$                                    # never closed
+          | [\[［〔【<＜〈] [^\]］〕】>＞〉]{{0,200}} [\]］〕】>＞〉] )
+      | (?P<mark>
+          [{SPEAKER_MARKS}△▲☆★] (?!印\W|印$) | [(（][{SPEAKER_MARKS}][)）]
+          | (?<![^\W\d]) (?: [oOＯ](?=\s?[{KANJI}]) | o(?=\s?[A-Z][a-z]) ) )   # a letter for a circle
+      | (?P<gap>
+          [,，、､;；\n/／|｜:：＆＠…] | @(?![a-z_\d]+$) | \.{{3,}}
+          | (?<![{KATAKANA}A-Z.])[・･] | [・･](?![{KATAKANA}]|[A-Z][.・])      # not within a foreign name
+          | (?<=[{KANJI})）]) [.．] (?=\s?[{KANJI}(（])
+          | (?<=[氏生)）])と | (?<=[a-z]{{2}})\s{{2,}}(?=[A-Z])
+          | (?<![A-Za-z])and\s | \s(?:&|[{DASH}]+|および)\s )
+    )
+    """,
+    re.VERBOSE,
 )
 _BROKEN_NAME = re.compile(
     rf"([{KANJI}][{JAPANESE} \u3000]{{0,6}})\n\s*([{JAPANESE}][{JAPANESE} \u3000]{{0,6}})"
 )
 _WITH_FORMER_NAME = re.compile(
-    rf"(?<![{KANJI}])([{KANJI}]{{1,3}})[(（]([{KANJI}]{{1,3}})[)）]( ?[{JAPANESE}]{{1,3}})(?![{JAPANESE}])"
+    rf"(?<![{KANJI}])([{KANJI}]{{1,3}})[(（]([{KANJI}]{{1,3}})[)）](\s?[{JAPANESE}]{{1,3}})(?![{JAPANESE}])"
 )
+_MAY_HOLD_FORMER_NAME = re.compile(rf"[)）]\s?[{JAPANESE}]").search
 _BROKEN_LATIN_NAME = re.compile(
     r"(?<![A-Za-z.])([A-Z][\w.'-]*(?: [\w.'-]+){0,3}) *\n\s*([A-Za-z][\w.'-]*(?: [\w.'-]+){0,3})"
 )
 _LATIN_WORD = r"[^\W\d_a-z][^\W\d_]+(?:[-'’][^\W\d_]+)?"
 _INVERTED_NAME = re.compile(
-    rf"(?:(?i:van|von|de|der|di|da|le) ){{0,2}}{_LATIN_WORD}(?:[,，]\s*"
-    rf"|\s+)(?![A-Z]{{2,}}$)(?:{_LATIN_WORD}(?: [A-Z][a-z]{{1,3}})?|[A-Z]\.?)(?:[ -]?[A-Z]\.)*"
+    rf"""
+    (?:(?i:van|von|de|der|di|da|le)\ ){{0,2}} {_LATIN_WORD} (?:[,，]\s*|\s+)
+    (?![A-Z]{{2,}}$) (?: {_LATIN_WORD}(?:\ [A-Z][a-z]{{1,3}})? | [A-Z]\.? ) (?:[ -]?[A-Z]\.)*
+    """,
+    re.VERBOSE,
 )
-_HAS_LATIN = re.compile("[a-z]").search
+_NAME_WITH_COMMA = re.compile(
+    rf"""
+    [^,]+,\s(?:[JS]r\.?|II+)
+    | [{KATAKANA}]{{2,9}} [,，]\s? [{KATAKANA}]{{2,9}}
+    | [{KANJI}]{{2}} [,，]\s? [{KANJI}]                                      # a comma typed for a space
+    """,
+    re.VERBOSE,
+)
 _NO_NAME_SHAPE = re.compile(rf"\d|[{KANJI}]{{7}}|[{JAPANESE}].{{15}}|.{{36}}|(?: .*){{4}}")
+_LONGEST_RANK = 5
 
 # What its place in the line adds to a stretch's own look of a name.
 _ODD_NAME = -3.4  # the least that any short stretch scores
@@ -71,10 +93,11 @@ _NO_PART = Part(0, 0, "", 0.0, 0.0)
 def mentions(text: str) -> list[Mention]:
     if "\n" in text:
         text = _BROKEN_LATIN_NAME.sub(_mend_latin_name, _BROKEN_NAME.sub(_mend_name, text))
-    text = _WITH_FORMER_NAME.sub(_drop_former_name, text)
+    if _MAY_HOLD_FORMER_NAME(text):
+        text = _WITH_FORMER_NAME.sub(_drop_former_name, text)
     found = _cut(text)
-    if len(found) > 1 and _HAS_LATIN(text):
-        found = _join_inverted_names(found, text)
+    if len(found) > 1:
+        found = _join_halves(found, text)
     _tell_names(found)
     return _join_bare(found, text)
 
@@ -114,6 +137,8 @@ def _cut(text: str) -> list[Mention]:
                 _mark_last(found)
             gap, marked = gap + written, marked and bool(gap)
         elif token.lastgroup == "bracket":
+            if _ends_in_rank(found):
+                found.pop()
             inner = written[1:-1] if written[-1] in ")）]］〕】>＞〉" else written[1:]
             found.append(Mention("bracket", inner.strip(), token.start(), at, gap, _NO_PART))
             gap = ""
@@ -128,23 +153,36 @@ def _cut(text: str) -> list[Mention]:
     return found
 
 
+def _ends_in_rank(found: list[Mention]) -> bool:
+    """A word between a name and its bracket, such as 委員 or 弁護士, is no part of either."""
+    if len(found) < 2 or (last := found[-1]).gap or last.part.as_name > NOT_A_NAME:
+        return False
+    return found[-2].part.as_name > 0 > last.part.as_affiliation and len(last.text) <= _LONGEST_RANK
+
+
 def _mark_last(found: list[Mention]) -> None:
     """A mark with no name after it belongs to the name before."""
     if last := next((mention for mention in reversed(found) if mention.kind != "bracket"), None):
         last.marked = True
 
 
-def _join_inverted_names(found: list[Mention], text: str) -> list[Mention]:
+def _join_halves(found: list[Mention], text: str) -> list[Mention]:
     """`Family, Given` is one name, unless it goes on from an affiliation or from another name."""
     joined = found[:1]
     for mention in found[1:]:
         last = joined[-1]
-        both = text[last.start : mention.end]
-        goes_on = len(joined) > 1 and last.gap in (",", "，") and not joined[-2].text.count(",")
-        if _INVERTED_NAME.fullmatch(both) and not (goes_on and joined[-2].kind == "bare"):
-            part = Part(0, 0, both, name_score(both) - 0.5, affiliation_score(both))
-            if part.as_name > -1.2 and part.as_affiliation < ORGANISATION and not is_place(mention.text):
-                last.text, last.part, last.end, last.notes = both, part, mention.end, mention.notes
+        if min(last.part.as_name, mention.part.as_name) < 1 and mention.kind != "bracket" != last.kind:
+            both = text[last.start : mention.end]
+            goes_on = len(joined) > 1 and last.gap in (",", "，") and not joined[-2].text.count(",")
+            if _NAME_WITH_COMMA.fullmatch(both) and (last.part.as_name < 1 or both[-1].isascii()):
+                score = name_score(both.replace(",", " ").replace("，", " "))
+            elif has_japanese(both) or (goes_on and joined[-2].kind == "bare") or is_place(mention.text):
+                score = NOT_A_NAME
+            else:
+                score = name_score(both) - 0.5 if _INVERTED_NAME.fullmatch(both) else NOT_A_NAME
+            if score > -1.2 and (as_affiliation := affiliation_score(both)) < ORGANISATION:
+                last.text, last.end, last.notes = both, mention.end, mention.notes
+                last.part = Part(0, 0, both, score, as_affiliation)
                 continue
         joined.append(mention)
     return joined
@@ -157,8 +195,13 @@ def _tell_names(found: list[Mention]) -> None:
         if mention.kind == "bracket":
             continue
         as_name, as_affiliation = mention.part.as_name, mention.part.as_affiliation
+        if mention.marked and as_name == NOT_A_NAME:
+            as_name = name_score(mention.text)  # `parts_of` left it over, not knowing of the mark
         if as_name < _ODD_NAME and as_affiliation > -3 and not _NO_NAME_SHAPE.search(mention.text):
             as_name = _ODD_NAME
+        if at and mention.gap.strip() in ("@", "＠"):
+            mention.score = max(as_affiliation, 1.0)
+            continue
         rival = _NEUTRAL if as_affiliation < 0 else as_affiliation
         if as_affiliation >= ORGANISATION and mention.text[-1] not in "大研理工文":
             rival = _PLAINLY_ORGANISATION
@@ -182,10 +225,14 @@ def _support(found: list[Mention], at: int, closed_by_bracket: bool) -> float:
     ):
         return 0.0  # a word that `parts_of` left over
     support = _MARKED * bool(mention.marked or mention.notes)
+    if before and before.kind == "bare" and before.score > 0 and _is_within_affiliation(found, at):
+        return _AFTER_ORGANISATION
     if after and after.kind == "bracket":
         return support + (_BEFORE_ORGANISATION if affiliation_score(after.text) > 0 else _BEFORE_BRACKET)
     if before and before.kind == "bare" and before.score > 0:
         return support + _AFTER_ORGANISATION * _continues_affiliation(found, at)
+    if before and before.kind == "name" and "and" in mention.gap:
+        return support + _BEFORE_BRACKET
     if (
         after
         and after.gap
@@ -193,6 +240,13 @@ def _support(found: list[Mention], at: int, closed_by_bracket: bool) -> float:
     ):
         return support + _IN_LIST
     return support + _AFTER_LONE_NAME * (after is None and before is not None and before.score > CLEAR - 1)
+
+
+def _is_within_affiliation(found: list[Mention], at: int) -> bool:
+    """The last word of `Science and Technology (AIST)`, or the second place in `… @ 霧丘大／見本研 (MRI)`."""
+    mention = found[at]
+    joins = "and" in mention.gap or mention.gap.strip() in ("/", "／", "&")
+    return joins and mention.part.as_name < 1 and not (mention.marked or mention.notes)
 
 
 def _continues_affiliation(found: list[Mention], at: int) -> bool:

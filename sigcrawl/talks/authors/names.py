@@ -14,9 +14,13 @@ _LONGEST = 60
 
 _KANJI_NAME = re.compile(f"[{KANJI}][{KANJI}{HIRAGANA}{KATAKANA}]{{1,10}}")
 _FOREIGN_NAME = re.compile(
-    rf"(?:[{KATAKANA}]{{1,12}}|[A-ZＡ-Ｚ][.．]?|[A-Z][A-Za-z]+|[{KANJI}]{{1,3}})"
-    rf"(?:(?:[・･=＝\s]+|(?<=[.．]))(?:[{KATAKANA}]{{1,12}}|[A-Z][A-Za-z]*\.?|[{KANJI}]{{1,3}})){{1,3}}"
-    rf"|[{KATAKANA}]{{2,10}}[{KANJI}]{{1,3}}|[{HIRAGANA}]{{2,4}}\s?[{HIRAGANA}]{{2,4}}"
+    rf"""
+    (?: [{KATAKANA}]{{1,12}} | [A-ZＡ-Ｚ][.．]? | [A-Z][A-Za-z]+ | [{KANJI}]{{1,3}} )
+    (?: (?:[・･=＝\s]+|(?<=[.．])) (?: [{KATAKANA}]{{1,12}} | [A-Z][A-Za-z]*\.? | [{KANJI}]{{1,3}} ) ){{1,3}}
+    | [{KATAKANA}]{{2,10}} [{KANJI}]{{1,3}}
+    | [{HIRAGANA}]{{2,4}} \s? [{HIRAGANA}]{{2,4}}
+    """,
+    re.VERBOSE,
 )
 _MIDDLE_NAME = re.compile(f"([{KANJI}]{{2,3}})[{KATAKANA}]{{3,8}}([{KANJI}]{{1,2}})")
 _KANA_GIVEN = re.compile(f"[{HIRAGANA}]{{2,4}}|[{KATAKANA}]{{2,7}}")
@@ -28,14 +32,18 @@ _GIVEN_ENDINGS = frozenset(
     "郎朗子太夫雄男彦也哉介輔助司志史樹之一二三美香恵江奈人平弘博宏浩明昭治行幸和紀己貴隆孝吾斗希菜里織代枝"
 )
 _NOUN = re.compile(
-    "[析処械討題評価験認測検講演催憩懇拶議疑締類報換装般概募集稿録費料覧案階層型率構態像情質問答索援況項委休終閉移解散算習的化性号版員者]|[付切要程式築座備計論法室館会]$"
-    "|先生|教授|さん$|全員|^印$|研究|発表|理論|技術|技法|言語|知能|社会|科学|工学|数学|物理|実装|設計|時間"
-    "|午[前後]|[昼朝夕]食|未定|年度|日目|参加|開発|応用|基礎|最適|通信|制度|分野|特別|共同|自由|全体|本日"
-    "|以[上下]|同上|詳細|内容|背景|目次|一同|各位|教育|音声|画面|分散|並列|[都府県区町駅発着]$|地図"
+    """
+    [析処械討題評価験認測検講演催憩懇拶議疑締類報換装般概募集稿録費料覧案階層型率構態像情質問答索援況項委休]
+    | [終閉移解散算習的化性号版員者] | [付切要程式築座備計論法室館会都府県区町駅発着]$
+    | 先生|教授|さん$|全員|^印$|研究|発表|理論|技術|技法|言語|知能|社会|科学|工学|数学|物理|実装|設計|時間
+    | 午[前後]|[昼朝夕]食|未定|年度|日目|参加|開発|応用|基礎|最適|通信|制度|分野|特別|共同|自由|全体|本日
+    | 以[上下]|同上|詳細|内容|背景|目次|一同|各位|教育|音声|画面|分散|並列|地図
+    """,
+    re.VERBOSE,
 )
 
 _LATIN_WORD = re.compile(r"(?:[dl]['’]|[a-z]{2}-)?[^\W\d_a-z][^\W\d_]*(?:[-'’‐][^\W\d_]+)*")
-_INITIALS = re.compile(r"(?:-?[A-ZÀ-Þ]\.)+[A-Z]?|[A-Z]|Jr\.?|II+")
+_INITIALS = re.compile(r"(?:-?[A-ZÀ-Þ]\.)+[A-Z]?|[A-Z]|[JS]r\.?|II+")
 _HANDLE = re.compile(r"@\w{2,20}|[a-z][a-z\d_]{2,15}")
 _PARTICLES = frozenset(
     "van von de der den del della di da do dos du la le bin binti al el ter ten y 't".split()
@@ -102,13 +110,15 @@ def _japanese_score(text: str) -> float:
         )
         if joined in _lexicon().families:
             score = 0.3
-    return score - 4.0 if score < 3.5 and _NOUN.search(joined) else score
+    return score - 4.0 if score < 2.9 + 0.6 * (len(words) == 1) and _NOUN.search(joined) else score
 
 
 def _pair_score(family: str, given: str) -> float:
     lexicon = _lexicon()
     if family in lexicon.families:
         score = 2.0 if len(family) > 1 else 1.0
+    elif len(family) == 4 and family[-1] in _FAMILY_ENDINGS and not _HAS_KANA(family):
+        score = -0.8
     elif len(family) > 3 or (_HAS_KANA(family) and family[1:2] not in "ノツケの") or family[-1] == "の":
         return NOT_A_NAME
     else:
@@ -132,7 +142,7 @@ def _latin_score(text: str) -> float:
             initials += 1
         elif _LATIN_WORD.fullmatch(word) and word[0].isalpha():
             whole_words += 1
-            if word.isupper() and len(word) < 6 and whole_words > 2:
+            if word.isupper() and len(word) < 6 and whole_words > 2 and not text.isupper():
                 score -= 2.0  # an acronym after a whole name
             elif _is_romanised_word(word):
                 score += 1.2

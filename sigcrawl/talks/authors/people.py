@@ -3,19 +3,19 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from sigcrawl import limits
 from sigcrawl.records import Author
 from sigcrawl.talks.authors import footnotes
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.authors.mentions import Mention, mentions
 from sigcrawl.talks.authors.names import is_romanised, name_score
 from sigcrawl.talks.authors.phrases import CLEAR
-from sigcrawl.talks.characters import DASH, HIRAGANA, has_japanese, unwrap
+from sigcrawl.talks.characters import BRACKET, DASH, HIRAGANA, KATAKANA, has_japanese, unwrap
 from sigcrawl.talks.meeting.dates import find_time
 from sigcrawl.talks.titles.events import OFFICIAL_ROLE
-from sigcrawl.text import clean, composed
+from sigcrawl.text import clean, composed, fold
 
 NOBODY = -8.0
 
@@ -23,12 +23,20 @@ _ONE_PHRASE = re.compile(rf"(?=.*[{HIRAGANA}])[^\W〇]{{15,}}")
 _ENDS_A_LIST = re.compile(f"[:：/／{DASH}]")
 _SPEAKER_NOTE = re.compile(r"発表者?|登壇者?|講演者|speaker|presenter", re.IGNORECASE)
 _REMARK = re.compile(
-    rf"[@＠]\w+|\S+@\S+|[{HIRAGANA}ー\s・]+|[BMD]\d|学生|非?会員|代理|予定|敬称略|順不同|オンライン.{{0,2}}"
-    r"|online|remote"
-    r"|\d+\s*(?:分|min).*|.{0,6}(?:発表|講演)|https?:.*|(?:joint )?(?:work )?with .*|.*共同研究.*"
-    r"|[Ss]potlight|[Oo]ral|[Pp]oster|",
-    re.IGNORECASE,
+    rf"""
+    [@＠]\w+ | \S+@\S+ | https?:.* | [{HIRAGANA}ー\s・]+                # a handle, an address or a reading
+    | [BMD]\d | 学生 | 非?会員 | 代理 | 予定 | 敬称略 | 順不同 | オンライン.{{0,2}} | online | remote
+    | \d+\s*(?:分|min).* | .{{0,6}}(?:発表|講演)\s?\d? | spotlight | oral | poster
+    | (?:joint\ )?(?:work\ )?with\ .* | .*共同研究.*
+    |
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
+_TWO_LANGUAGES = re.compile(r"(.*[^\x00-\x7f\s/／(（])\s*(?:[/／][ -~]+ [ -~]+|[(（][ -~]+[)）])")
+_IS_KATAKANA = re.compile(f"[{KATAKANA}]{{2}}").match
+_WHOLE_BRACKET = re.compile(BRACKET).fullmatch
+_IN_BRACKETS = -0.5
+NO_AFFILIATION = "-"  # in a bracket, it keeps a name from taking the next one's affiliation
 
 
 class People(NamedTuple):
@@ -43,6 +51,19 @@ class _Person:
     mention: Mention
     speaker: bool
     affiliation: str | None = None
+    other_name: str | None = None
+
+
+def with_affiliations(people: list[str], places: list[str]) -> str:
+    """Lines of names and lines of affiliations, as one author line."""
+    names = "\n".join(people)
+    if not places:
+        return names
+    if places[0][0] in "^*†‡(（¹" or places[0][0].isdigit():
+        return "\n".join((names, *places))
+    if len(places) == len(people):
+        return "\n".join(f"{line} ({place})" for line, place in zip(people, places, strict=True))
+    return f"{names} ({' '.join(places)})"
 
 
 def people_score(text: str) -> float:
@@ -51,24 +72,37 @@ def people_score(text: str) -> float:
 
 @lru_cache(maxsize=16_384)
 def read_people(text: str) -> People:
-    if len(text) > limits.AUTHOR_LINE or _ONE_PHRASE.fullmatch(text):
+    if _ONE_PHRASE.fullmatch(text):
         return People((), NOBODY)
+    if text.startswith(("(", "（")) and _WHOLE_BRACKET(text):
+        inner = read_people(text[1:-1].strip())
+        return inner._replace(score=max(inner.score + _IN_BRACKETS, NOBODY), is_plain=False)
     head, legend = footnotes.split_legend(composed(text))
     reader = _Reader()
-    for mention in mentions(head):
-        reader.take(mention)
+    for mention, following in pairwise([*mentions(head), None]):
+        assert mention is not None
+        reader.take(mention, following)
     if not reader.people:
         return People((), NOBODY)
     for person in reader.people:
         if person.mention.notes:
             _resolve_notes(person, legend)
-    authors = tuple(
-        Author(clean(p.mention.text), clean(unwrap(p.affiliation)) if p.affiliation else None, p.speaker)
-        for p in _in_one_language(reader.people)
-    )
+    authors = tuple(map(_author, _in_one_language(reader.people)))
     scores = [person.mention.score for person in reader.people]
     is_plain = not reader.has_bare and not reader.stray and min(scores) > 0.5
     return People(authors, reader.score(bool(legend)), sum(scores), is_plain)
+
+
+def _author(person: _Person) -> Author:
+    place = person.affiliation
+    if place and person.other_name and (both := _TWO_LANGUAGES.fullmatch(place)):
+        place = both[1]
+    return Author(
+        clean(person.mention.text),
+        clean(unwrap(place)) if place else None,
+        person.speaker,
+        clean(person.other_name) if person.other_name else None,
+    )
 
 
 class _Reader:
@@ -82,36 +116,42 @@ class _Reader:
         self.stray = 0.0
         self.has_bare = False
 
-    def take(self, mention: Mention) -> None:
+    def take(self, mention: Mention, following: Mention | None) -> None:
         if mention.kind == "name":
             slashed = mention.gap.strip() in ("/", "／") and self.people and mention.score > 0
             if slashed and has_japanese(self.people[-1].mention.text) and not has_japanese(mention.text):
-                return  # a second spelling
+                self.people[-1].other_name = mention.text
+                return
             if self.people and mention.score < CLEAR and _ENDS_A_LIST.search(mention.gap):
                 self.stray += 2.0
-            self.people.append(_Person(mention, mention.marked, self.leading))
+            self.people.append(_Person(mention, mention.marked, self.leading, mention.part.other_name))
             self.waiting.append(self.people[-1])
         elif mention.kind == "bracket":
-            self.take_bracket(mention.text)
+            self.take_bracket(mention.text, following is not None and following.kind != "name")
         else:
             self.has_bare = True
             self.take_bare(mention)
 
-    def take_bracket(self, text: str) -> None:
-        last = self.people[-1].mention.text if self.people else ""
+    def take_bracket(self, text: str, affiliation_follows: bool) -> None:
+        last = self.people[-1] if self.people else None
         note = _bracket_note(text)
         if note == "time":
             self.stray += 2.0
         elif note == "speaker" and last:
-            self.people[-1].speaker = True
-        elif not note and not _is_second_spelling(last, text):
-            if "," in text and _is_second_spelling(last, text.partition(",")[0]):
-                text = text.partition(",")[2]
-            score = affiliation_score(text)
-            self.support = max(self.support, 2.0 if score >= ORGANISATION else 0.8 if score > -3 else 0.0)
-            self.stray += 1.0 if score < -3 else 0.0
-            if self.waiting or score > -3:
-                self.give(text)
+            last.speaker = True
+        elif text == NO_AFFILIATION:
+            self.waiting = []
+        elif not note:
+            if last and self.waiting:
+                spelling, rest = _second_spelling(last.mention.text, text, affiliation_follows)
+                last.other_name, text = spelling or last.other_name, rest
+            if text:
+                score = affiliation_score(text)
+                support = 2.0 if score >= ORGANISATION else 0.8 if score > -3 else 0.0
+                self.support = max(self.support, support)
+                self.stray += 1.0 if score < -3 else 0.0
+                if self.waiting or score > -3:
+                    self.give(text)
 
     def take_bare(self, mention: Mention) -> None:
         if mention.score < 0 and OFFICIAL_ROLE.search(mention.text[-14:]):
@@ -122,6 +162,8 @@ class _Reader:
             self.stray += -1.3 * mention.score + (0.0 if self.waiting else 1.5)
         if mention.score > -3 and (self.waiting or self.leading or not self.people):
             self.give(mention.text)
+        elif mention.score > 0 and mention.gap.strip() in ("/", "／") and self.people[-1].affiliation:
+            self.people[-1].affiliation += f"/{mention.text}"  # a second one, after the bracket
 
     def give(self, affiliation: str) -> None:
         if self.leading or not self.people:
@@ -156,10 +198,17 @@ def _bracket_note(text: str) -> str:
     return "speaker" if _SPEAKER_NOTE.fullmatch(text) else "remark" if _REMARK.fullmatch(text) else ""
 
 
-def _is_second_spelling(name: str, text: str) -> bool:
-    if not name or affiliation_score(text) > 0 or bool(has_japanese(name)) == bool(has_japanese(text)):
-        return False
-    return name_score(text) > 2 and is_romanised(text if has_japanese(name) else name)
+def _second_spelling(name: str, text: str, affiliation_follows: bool) -> tuple[str | None, str]:
+    """The name in another script, if its bracket opens with that, and the rest of the bracket."""
+    is_japanese = bool(has_japanese(name))
+    for spelling, rest in ((text, ""), text.partition(",")[::2]) if "," in text else ((text, ""),):
+        if bool(has_japanese(spelling)) == is_japanese or affiliation_score(spelling) >= ORGANISATION:
+            continue
+        score = name_score(spelling)
+        is_foreign = is_japanese and score > 1 and (affiliation_follows or _IS_KATAKANA(name))
+        if is_foreign or (score > 2 and is_romanised(spelling if is_japanese else name)):
+            return spelling, rest.strip()
+    return None, text
 
 
 def _resolve_notes(person: _Person, legend: dict[str, str]) -> None:
@@ -174,14 +223,21 @@ def _resolve_notes(person: _Person, legend: dict[str, str]) -> None:
 
 
 def _in_one_language(people: list[_Person]) -> list[_Person]:
-    """Without a second list that spells the same people in Latin letters."""
+    """A second list that spells the same people in the other script gives their other names."""
     half = len(people) // 2
-    first, second = people[:half], people[half:]
-    repeated = (
-        half == len(second)
-        and second[0].mention.gap.startswith("\n")
-        and all(has_japanese(p.mention.text) for p in first)
-        and all(p.mention.text.isascii() for p in second)
-        and is_romanised(second[0].mention.text)
-    )
-    return first if repeated else people
+    if 2 * half != len(people) or "\n" not in people[half].mention.gap:
+        return people
+    pairs = list(zip(people[:half], people[half:], strict=True))
+    if not are_respelled([(first.mention.text, second.mention.text) for first, second in pairs]):
+        return people
+    for first, second in pairs:
+        if first.mention.text != second.mention.text:
+            first.other_name = second.mention.text
+    return people[:half]
+
+
+def are_respelled(pairs: list[tuple[str, str]]) -> bool:
+    """Whether one side's names are the other's in Latin letters. A foreign name may be the same on both."""
+    differing = [pair for pair in pairs if fold(pair[0]) != fold(pair[1])]
+    scripts = {(bool(has_japanese(first)), bool(has_japanese(second))) for first, second in differing}
+    return scripts in ({(True, False)}, {(False, True)}) and any(is_romanised(" ".join(p)) for p in differing)

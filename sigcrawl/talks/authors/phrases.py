@@ -12,22 +12,31 @@ CLEAR = 2.2  # a name that needs no help from its neighbours
 
 _HONORIFIC = 1.5
 _HONORIFIC_BEFORE = re.compile(
-    r"(?:(?:Assoc(?:iate)?|Assist(?:ant)?|Prof(?:essor)?|Dr|Mr|Mr?s)(?:\.\s*|\s+)){1,3}"
-    r"|(?:[Pp]resented |[Gg]iven )?[Bb]y\s+"
+    r"""
+    (?: (?:Assoc(?:iate)?|Assist(?:ant)?|Prof(?:essor)?|Dr|Mr|Mr?s) (?:\.\s*|\s+) ){1,3}
+    | (?:[Pp]resented\ |[Gg]iven\ )? [Bb]y\s+
+    """,
+    re.VERBOSE,
 )
 _HONORIFIC_AFTER = re.compile(
-    r"(?:\s?(?:氏|先生|様|さん|君|殿|博士|(?:名誉|特任|客員|准|助)?教授|講師|助教|(?:主任)?研究員|Ph\.?D\.?"
-    r"|[BMD]\d)){1,3}$"
-    r"|\s?(?:ほか|他\d*名?|et al\.?)$"
+    r"""
+    (?: \s? (?: 氏|先生|様|さん|君|殿|博士 | (?:名誉|特任|客員|准|助)?教授 | 講師|助教|(?:主任)?研究員
+              | Ph\.?D\.? | [BMD]\d ) ){1,3} $
+    | \s? (?:ほか|他\d*名?|et\ al\.?) $
+    """,
+    re.VERBOSE,
 )
 _HONORIFIC_ENDS = "氏生様ん君殿士授師教員D.123456か他名l"
-_NOBODY = re.compile(r"et al\.?|(?:他|ほか)(?:\d+名)?|Ph\.?D\.?|Jr\.|敬称略|氏|先生|様|さん|学生|オンライン")
+_NOBODY = re.compile(r"et al\.?|(?:他|ほか)(?:\d+名)?|Ph\.?D\.?|敬称略|氏|先生|様|さん|学生|オンライン")
 _BEFORE_DEPARTMENT = re.compile(
-    r" of (?=[A-Z])| (?=[A-Z]{3,6}$|(?:The )?University of |Department of |Dept\.|Graduate School "
-    r"|Faculty of )"
+    r"""
+    \ of\ (?=[A-Z])
+    | \ (?= [A-Z]{3,6}$ | (?:The\ )?University\ of | (?:Department|Faculty)\ of | Dept\. | Graduate\ Sch )
+    """,
+    re.VERBOSE,
 )
 _CORE = re.compile(
-    r"[\w(（㈱](?:.*(?:[\w)）]|(?<=[A-Z])\.|(?<=Inc|Ltd|niv|Lab|\sal|.Jr|\sCo|orp)\.))?", re.DOTALL
+    r"[\w(（㈱](?:.*(?:[\w)）]|(?<=[A-Z])\.|(?<=Inc|Ltd|niv|Lab|\sal|\sCo|orp)\.|(?<=[JS]r)\.))?", re.DOTALL
 )
 _RUN_ON = re.compile(
     f"(.{{2,40}}(?:大学院?|研究所|研究科|学部|専攻|教授|株式会社|センター))([{KANJI}]{{3,5}})"
@@ -43,6 +52,7 @@ class Part(NamedTuple):
     name: str  # its text less any honorific
     as_name: float
     as_affiliation: float
+    other_name: str | None = None  # the same name again, in another script
 
 
 @lru_cache(maxsize=8192)
@@ -72,9 +82,9 @@ def parts_of(stretch: str) -> tuple[Part, ...]:
     is_respelled = (
         len(parts) == 2
         and min(parts[0].as_name, parts[1].as_name) > 0
-        and (parts[1].name.isascii() or (parts[0].name.isascii() and is_romanised(parts[0].name)))
+        and (not has_japanese(parts[1].name) or (parts[0].name.isascii() and is_romanised(parts[0].name)))
     )
-    return parts[:1] if is_respelled else parts
+    return (parts[0]._replace(other_name=parts[1].name),) if is_respelled else parts
 
 
 def _part(stretch: str, start: int, end: int) -> Part:

@@ -9,7 +9,7 @@ from sigcrawl.talks.characters import SPEAKER_MARKS, UNDERLINED
 from sigcrawl.talks.layout.affixes import LINK_WORD
 from sigcrawl.talks.layout.lines import Line
 
-_LINK_WORDS = re.compile(rf"\W{{0,4}}(?:(?:{LINK_WORD})\W{{0,4}}){{1,4}}", re.IGNORECASE)
+_LINK_WORDS = re.compile(rf"\W{{0,4}}(?:{LINK_WORD}\W{{0,4}}){{1,4}}", re.IGNORECASE)
 _ABOUT_AUTHORS = re.compile("発表者|登壇者|講演者|演者|著者|resent|peaker|ontribution|orresponding").search
 _BOLD = ("b", "strong")
 _STYLES = {"太字|ボールド|[Bb]old": _BOLD, "斜体|イタリック|[Ii]talic": ("i", "em")}

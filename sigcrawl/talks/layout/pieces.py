@@ -1,13 +1,14 @@
 """Lines as pieces of a program: a body of text, with the time, day and field name that introduce it."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from sigcrawl.talks.characters import DASH
-from sigcrawl.talks.layout.affixes import INNER_FIELD, Affixed, find_affixes
+from sigcrawl.talks.layout import repeats
+from sigcrawl.talks.layout.affixes import Affixed, find_affixes
+from sigcrawl.talks.layout.field_names import next_field
 from sigcrawl.talks.layout.lines import Line
 from sigcrawl.talks.layout.markup import Marked, legend_of, mark_up
 from sigcrawl.talks.layout.wrapping import join_wrapped
@@ -16,19 +17,26 @@ from sigcrawl.talks.meeting.dates import names_a_day_of_meeting, written_days
 SAME_LINE = 2.0
 
 _MAY_NAME_A_DAY = re.compile(
-    r"[月/／日.\-JFMASOND](?:(?<=[\d ][月/／日])|(?<=\d[.\-])\d\d?[.\-(（ ]|(?<=[一二三四五初]日)"
-    r"|(?<=[A-Z])(?:an|eb|a[ry]|pr|u[nlg]|ep|ct|ov|ec|AY))|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
+    r"""
+    [月/／日.\-JFMASOND]
+    (?: (?<=[\d ][月/／日]) | (?<=\d[.\-])\d\d?[.\-(（ ] | (?<=[一二三四五初]日)
+      | (?<=[A-Z]) (?:an|eb|a[ry]|pr|u[nlg]|ep|ct|ov|ec|AY) )
+    | (?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day
+    """,
+    re.VERBOSE,
 ).search
 NOT_THE_MEETING = re.compile(
-    r"締め?切|〆|期限|までに|必着|更新|掲載|公開|改訂|現在|時点|通知|申し?込|提出|投稿|登録|作成|日版|次回"
-    r"|前回|懇親会|deadline|due|update|modified|notif|posted|submi|regist|©|copyright|\d:\d\d:\d\d",
-    re.IGNORECASE,
+    r"""
+    締め?切 | 〆 | 期限 | までに | 必着 | 更新 | 掲載 | 公開 | 改訂 | 現在 | 時点 | 通知 | 申し?込
+    | 提出 | 投稿 | 登録 | 作成 | 日版 | 次回 | 前回 | 懇親会
+    | deadline | due | update | modified | notif | posted | submi | regist | © | copyright | \d:\d\d:\d\d
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _AFTER_DAY = re.compile(rf"(?:[\s】\]］>＞)）」:：,，.．{DASH}]|午[前後](?!\s?\d))*")
-_CODE = re.compile(r"([A-ZＡ-Ｚ]{0,3}\d{1,3}[A-Za-z]?\d{0,2})(?:\s*[.:：．]\s*|\s+|$)")
-_MAY_HOLD_FIELD = re.compile(":|：|】|座|司|Chair").search
+_ADDRESS_AT_END = re.compile(r"(?<=\S)[,，]?\s+[(<]?https?://\S+$")
 _DAY_LEAD = 14
-_LONGEST_BODY = 4_000
+_MOST_FIELDS = 8
 
 
 @dataclass(slots=True, eq=False)
@@ -47,6 +55,15 @@ class Piece:
     cuts: Sequence[int] = ()  # where the markup changes within `text`
     tail: int = 0  # how much of the end of `text` is a badge or a remark, if the text is a title
     struck: bool = False
+    labelled: bool = False  # its bullet is a word that the page uses as a field's name
+
+    def narrow(self, start: int, end: int) -> None:
+        if self.cuts:
+            self.cuts = [cut - start for cut in self.cuts if start < cut < end]
+        if self.tail:
+            tail = self.tail - (len(self.text) - end)
+            self.tail = tail if 0 < tail < end - start else 0
+        self.text = self.text[start:end]
 
     @property
     def parted(self) -> str:
@@ -61,17 +78,10 @@ class Piece:
 
 def pieces_of(lines: list[Line], style_sheets: str) -> list[Piece]:
     legend = legend_of(lines, style_sheets)
-    marked = join_wrapped([(line, mark_up(line, legend)) for line in lines])
-    coded = _code_shapes([text.text for _, text in marked])
-    pieces = []
-    for line, text in marked:
-        inner = len(text.text) < _LONGEST_BODY and _MAY_HOLD_FIELD(text.text)
-        starts = [0, *(found.start() for found in INNER_FIELD.finditer(text.text))] if inner else [0]
-        for start, end in pairwise([*starts, len(text.text)]):
-            pieces.append(_piece(line, text, range(start, end), coded))
-            if pieces[-1].field == "abstract":
-                pieces[-1].text += text.text[end:]
-                break
+    pieces: list[Piece] = []
+    for line, marked in join_wrapped([(line, mark_up(line, legend)) for line in lines]):
+        pieces += _pieces_in(line, marked)
+    _take_repeats(pieces)
     for piece, following in pairwise(pieces):
         if (
             following.day
@@ -91,37 +101,69 @@ def pieces_of(lines: list[Line], style_sheets: str) -> list[Piece]:
     return pieces
 
 
-def _piece(line: Line, marked: Marked, span: range, coded: set[str]) -> Piece:
-    whole = marked.text[span.start : span.stop].rstrip()
-    piece = Piece(line, whole, "", SAME_LINE if span.start else line.cohesion, struck=marked.struck)
-    at = _take(piece, find_affixes(whole), 0)
+def _pieces_in(line: Line, marked: Marked) -> list[Piece]:
+    """One piece, or one for each field that the line names."""
+    pieces: list[Piece] = []
+    start = 0
+    while True:
+        whole = marked.text[start:]
+        found = find_affixes(whole)
+        may_go_on = found.field != "abstract" and len(pieces) < _MOST_FIELDS
+        end = next_field(whole, found.start) if may_go_on else None
+        if end:
+            whole = whole[:end].rstrip()
+            found = find_affixes(whole)
+        piece = Piece(line, whole, whole, SAME_LINE if start else line.cohesion, struck=marked.struck)
+        if marked.cuts:
+            piece.cuts = [cut - start for cut in marked.cuts]
+            piece.tail = max(start + len(whole) - marked.before_tail, 0) if marked.before_tail > start else 0
+        _take(piece, found)
+        pieces.append(piece)
+        if not end:
+            return pieces
+        start += end
+
+
+def _take(piece: Piece, found: Affixed) -> None:
+    """Take these affixes off the piece's text, and a day that follows them."""
+    piece.narrow(found.start, found.end)
+    if found.time and not piece.time:
+        piece.time, piece.time_follows = found.time, found.time_follows
+    if found.start:
+        piece.serial |= found.serial
+        piece.bullet = piece.bullet or found.bullet
+        piece.kind = piece.kind or found.kind
+        piece.field = piece.field or found.field
+    text = piece.text
     if (
-        piece.text
+        not piece.day
         and piece.field in ("", "time")
-        and _MAY_NAME_A_DAY(piece.text, 0, 40)
-        and (end := _day_end(piece.text))
+        and _MAY_NAME_A_DAY(text, 0, 40)
+        and (end := _day_end(text))
     ):
-        piece.day = piece.text[:end]
-        at = _take(piece, find_affixes(piece.text[end:]), at + end)
-    if coded and not piece.serial and (code := _CODE.match(piece.text)) and _shape(code[1]) in coded:
-        piece.serial = True
-        at = _take(piece, find_affixes(piece.text[code.end() :]), at + code.end())
-    if marked.cuts:
-        at += span.start
-        piece.cuts = [cut - at for cut in marked.cuts if 0 < cut - at < len(piece.text)]
-        piece.tail = max(at + len(piece.text) - marked.before_tail, 0) if marked.before_tail > at else 0
-    return piece
+        piece.day = text[:end]
+        _take_up_to(piece, end)
+    elif "://" in text and (piece.time or piece.serial) and (address := _ADDRESS_AT_END.search(text)):
+        piece.narrow(0, address.start())
 
 
-def _take(piece: Piece, found: Affixed, at: int) -> int:
-    piece.text = piece.whole[at + found.start : at + found.end]
-    piece.time = piece.time or found.time
-    piece.time_follows |= found.time_follows
-    piece.serial |= found.serial
-    piece.bullet = piece.bullet or found.bullet
-    piece.kind = piece.kind or found.kind
-    piece.field = piece.field or found.field
-    return at + found.start
+def _take_up_to(piece: Piece, end: int) -> None:
+    piece.narrow(end, len(piece.text))
+    _take(piece, find_affixes(piece.text))
+
+
+def _take_repeats(pieces: list[Piece]) -> None:
+    for at, end in repeats.labels(["" if piece.field else piece.text for piece in pieces]):
+        piece = pieces[at]
+        piece.bullet = piece.text[:end].rstrip()
+        piece.labelled = piece.bullet[0].isalpha()
+        _take_up_to(piece, end)
+    for at, end in repeats.codes([piece.whole if piece.serial else piece.text for piece in pieces]):
+        if not pieces[at].serial:
+            pieces[at].serial = True
+            _take_up_to(pieces[at], end)
+    for at, start in repeats.page_numbers([piece.text for piece in pieces]):
+        pieces[at].narrow(0, len(pieces[at].text[:start].rstrip()))
 
 
 def _day_end(text: str) -> int:
@@ -150,21 +192,3 @@ def _day_end(text: str) -> int:
     assert gap is not None
     set_apart = gap.end() > end or end == len(text) or text[end - 1] in ")）" or not text[end].isalpha()
     return gap.end() if set_apart and (start < _DAY_LEAD or len(text) - end < 3) else 0
-
-
-def _shape(code: str) -> str:
-    return re.sub(r"[^\W\d]+", "A", re.sub(r"\d+", "9", code))
-
-
-def _code_shapes(texts: list[str]) -> set[str]:
-    """`P12` or `3` before a title is a serial number only if other lines start alike."""
-    codes = {
-        code[1]
-        for text in texts
-        if (
-            code := _CODE.match(
-                text, find_affixes(text).start if text[:1].isdigit() and ":" in text[:3] else 0
-            )
-        )
-    }
-    return {shape for shape, count in Counter(map(_shape, codes)).items() if count >= 3}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sigcrawl.talks.layout.lines import HEADINGS
 from sigcrawl.talks.search import weights
 from sigcrawl.talks.search.candidates import Candidate
-from sigcrawl.talks.titles.scoring import goes_on, is_translation, is_unfinished
+from sigcrawl.talks.titles.cleaning import goes_on, is_translation, is_unfinished
 
 _NO = -7.0
 _FULL_LINE = 55  # bytes of UTF-8, past which a line may have been wrapped
