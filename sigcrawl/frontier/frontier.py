@@ -33,6 +33,7 @@ class Frontier(ABC):
         self.notes: list[Problem] = []
         self.skipped: list[Target] = []  # since others like them led to nothing new
         self.elsewhere: str | None = None  # a promising link that leaves the site
+        self.script_troubles: dict[str, str] = {}  # stored address: what the browser could not fetch for it
         self._known = known
         self._scope = Scope(site)
         self._queued: dict[str, tuple[int, int]] = {}  # page key: the soonest that it was queued for

@@ -131,7 +131,9 @@ class ShopFrontier(Frontier):
     def _note_blank(self, target: Target, facts: PageFacts) -> None:
         if facts.has_records or facts.says_empty or target.rank < Rank.LIKELY:
             return
-        if facts.needs_browser:
+        if trouble := self.script_troubles.get(target.stored_url):
+            self._blank.append((target, Problem(Cause.SCRIPTED, target.stored_url, trouble)))
+        elif facts.needs_browser:
             by_hand = "save it from a browser and use `sigcrawl import offers`"
             message = f"its listing is drawn by scripts; {by_hand if self.site.browser else NEEDS_BROWSER}"
             self._blank.append((target, Problem(Cause.SCRIPTED, target.stored_url, message)))

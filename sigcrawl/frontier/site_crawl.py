@@ -62,6 +62,11 @@ class SiteCrawl:
     def known(self, target: Target) -> KnownPage | None:
         return self.visit.known(target.stored_url)
 
+    def reusable_copy(self, target: Target) -> KnownPage | None:
+        """The stored page, if its source can stand for a download that is unchanged."""
+        known = self.known(target)
+        return known if known and _facts_of(known).read_by.endswith(self._options) else None
+
     def current_copy(self, target: Target) -> KnownPage | None:
         """The stored page, if it would be read in the same way today."""
         known = self.known(target)
@@ -77,6 +82,14 @@ class SiteCrawl:
 
             narrow(page, self.site.within)
         return page
+
+    def drawn_in_part(self, target: Target, error: FetchError, is_cut_short: bool) -> None:
+        """Before a page ends: the browser could not load more of it, or else left out a script or data."""
+        if is_cut_short:
+            self._frontier.doubt(target)
+            self._problems.append(Problem(error.cause, target.stored_url, str(error)))
+        else:
+            self._frontier.script_troubles[target.stored_url] = str(error)
 
     def unchanged(self, target: Target, known: KnownPage, validators: Validators) -> None:
         self.visit.keep(known, *validators)

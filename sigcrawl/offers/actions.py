@@ -24,8 +24,11 @@ _FUNCTION_HINT = re.compile(
 )
 _ROUTING = frozenset("action act mode route main_page controller page do cmd task view".split())
 _MAY_BE_GOODS = re.compile(
-    rf"(?!/?(?:cart|warenkorb|register)\b)(?:[^?]*/)?(?:{_CONTAINERS})(?:\.\w+|(?:/[a-z-]+)*(?:/page/\d+)?/?)",
+    rf"(?!/?(?:cart|warenkorb|register)\b)(?:.*/)?(?:{_CONTAINERS})(?:\.\w+|(?:/[a-z-]+)*(?:/page/\d+)?/?)",
     re.IGNORECASE | re.VERBOSE,
+)
+_NAMES_A_PRODUCT = re.compile(
+    r"(?:^|&)(?:[^=&]*(?:sku|item|prod|qty|quantity)[^=&]*=|(?!p(?:age)?=)[^=&]+=\d+(?:&|$))"
 )
 _VERB = r"(?:add|remove|delete|del|clear|empty|update|buy|put|toggle|subscribe|unsubscribe)"
 _SIDE_EFFECT = re.compile(
@@ -58,4 +61,5 @@ def is_off_limits(url: str) -> bool:
     address = re.sub(r"^\w+://[^/]*", "", url)
     if _SIDE_EFFECT.search(address):
         return True
-    return is_action(url) and not _MAY_BE_GOODS.fullmatch(re.sub(r"\?(?:page|p)=\d+$", "", address))
+    path, _, query = address.partition("?")
+    return is_action(url) and not (_MAY_BE_GOODS.fullmatch(path) and not _NAMES_A_PRODUCT.search(query))

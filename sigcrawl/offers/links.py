@@ -10,7 +10,7 @@ from sigcrawl.offers.actions import LISTING_ADDRESS, is_action, is_off_limits
 from sigcrawl.page import Element, Link, Page
 from sigcrawl.page.urls import web_url
 
-__all__ = ["is_action", "is_product_address", "listing_links", "rank_of_address", "ranked_links"]
+__all__ = ["is_action", "is_product_address", "rank_of_address", "ranked_links"]
 
 UNLIKELY, UNKNOWN, LIKELY = range(3)
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from sigcrawl.config import locations
 from sigcrawl.config.url_patterns import UrlPatterns
-from sigcrawl.crawling.addresses import lasting_url, web_url
-from sigcrawl.crawling.manners import Hosts, Manners
+from sigcrawl.crawling.addresses import host_of, lasting_url, web_url
 from sigcrawl.crawling.sites import Site, choose_sites, load_sites, site_at
 from sigcrawl.errors import ConfigError
+from sigcrawl.middlewares.pace import site_delay
 
 LIST = """\
 # 研究会の一覧
@@ -118,9 +118,8 @@ def test_no_shipped_site_is_crawled_faster_than_the_default():
     sites = load_sites(locations.shipped("data/sigs.toml"), "talks")
     program = "https://ken.ieice.org/ken/program/index.php?tgs_regid=0a&tgid=IEICE-SS"
     for site in sites:
-        hosts = Hosts(Manners())
-        assert hosts.serving(site.start[0], site).delay >= 1
-        assert hosts.serving(program, site).delay == 12
+        assert site_delay(site, host_of(site.start[0]), usual=1) >= 1
+        assert site_delay(site, host_of(program), usual=1) == 12
         assert UrlPatterns(site.allow).match(program)
     assert len(sites) == 36
 

@@ -47,11 +47,14 @@ def test_last_modified_is_sent_back(project, serve, site):
     assert server.hits[-1].headers["If-Modified-Since"] == DATE
 
 
-def test_new_extractors_read_each_page_again(project, both, monkeypatch):
-    _, sites = both()
+def test_new_extractors_read_each_stored_page_again(project, both, monkeypatch):
+    servers, sites = both()
     project.crawl(*sites)
+    for server in servers:
+        server.hits.clear()
     monkeypatch.setattr(extraction, "_extractors_version", lambda kind: "newer")
     assert [site.report.unchanged for site in project.crawl(*sites).sites] == [0, 0]
+    assert {hit.status for server in servers for hit in server.hits[1:]} == {304}
 
 
 def test_a_new_format_reads_its_pages_again_and_its_drift_is_told_each_night(

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sigcrawl.offers.links import is_action, listing_links
+from sigcrawl.offers.actions import is_action
+from sigcrawl.offers.links import LIKELY, UNKNOWN, UNLIKELY, ranked_links
 from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page.urls import canonical_url
@@ -73,47 +74,46 @@ def test_there_is_no_next_page(markup, url):
     assert next_page(page_of(markup, url)) is None
 
 
-def test_a_front_page_leads_to_its_listings_and_nowhere_else():
-    listings = [
-        "/collections/tea",
-        "/products/list?category_id=3",
-        "/?mode=cate&cbid=12&csid=0",
-        "/kettles.html",
+@pytest.mark.parametrize(
+    ("rank", "hrefs"),
+    [
+        (LIKELY, "/collections/tea /products/list?category_id=3 /?mode=cate&cbid=12 /kettles.html /c/cart"),
+        (
+            UNLIKELY,
+            "/about /blog/1 /basket /bag/leather?tag=red /collections/tea?sort_by=price /c/tea?page=2 "
+            "/products/sencha /collections/tea/products/sencha /?pid=123",
+        ),
+        (
+            None,
+            "/cart /account/login /wishlist/ /?add-to-cart=7 /index.php?main_page=shopping_cart /mypage "
+            "/basket?id=3 /bag/add /?lang=en mailto:shop@example.org",
+        ),
+    ],
+)
+def test_words_lower_a_links_rank_and_only_actions_are_left_out(rank, hrefs):
+    menu = "".join(f'<a href="{href}">Link</a>' for href in hrefs.split())
+    ranks = dict(ranked_links(page_of(f"<nav>{menu}</nav>", f"{SHOP}/")))
+    assert {href: ranks.get(SHOP + href) for href in hrefs.split()} == dict.fromkeys(hrefs.split(), rank)
+
+
+@pytest.mark.parametrize(
+    "product",
+    [
+        '<div><a href="sencha.html"><img src="/1.jpg"></a><a href="sencha.html">煎茶</a><p>800円</p></div>',
+        '<table><tr><td><a href="sencha.html">煎茶</a><tr><td>一番茶です<tr><td>800円</table>',
+    ],
+)
+def test_a_link_beside_a_price_is_a_product(product):
+    page = page_of(f'<a href="utsuwa.html">器</a><a href="kaisya.html">会社概要</a>{product}', f"{SHOP}/")
+    assert ranked_links(page) == [(f"{SHOP}/utsuwa.html", UNKNOWN), (f"{SHOP}/kaisya.html", UNLIKELY)]
+
+
+def test_a_translation_of_the_shop_is_left_unless_nothing_else_is_linked():
+    english = '<a href="/en/" hreflang="en">English</a>'
+    assert ranked_links(page_of(f'{english}<a href="/c/tea">茶</a>', f"{SHOP}/")) == [
+        (f"{SHOP}/c/tea", LIKELY)
     ]
-    others = (
-        "/ /cart /account/login /wishlist/ /?add-to-cart=7 /index.php?main_page=shopping_cart /mypage "
-        "/about /blog/1 "
-        "/collections/tea?sort_by=price /collections/tea?filter.color=red /collections/tea?page=2 "
-        "/catalog.pdf "
-        "/products/sencha /collections/tea/products/sencha /?pid=123 /products/detail/5 "
-        "https://other.example/category/1 "
-        "mailto:shop@example.org"
-    ).split()
-    menu = "".join(
-        f'<a href="{href}">Link</a>' for href in [*others, *listings, "/collections/tea?utm_source=top#list"]
-    )
-    card = (
-        '<div><a href="/sencha.html"><img src="/1.jpg"></a><a href="/sencha.html">煎茶</a><p>800円</p></div>'
-    )
-    found = listing_links(
-        page_of(f'<nav>{menu}<a href="/u">ログイン</a><a href="/o">価格順</a></nav>{card}', f"{SHOP}/")
-    )
-    assert found == [SHOP + href for href in listings]
-
-
-def test_a_product_whose_price_stands_in_a_later_row_is_no_listing():
-    table = '<table><tr><td><a href="sencha.html">煎茶</a><tr><td>一番茶です<tr><td>800円</table>'
-    assert listing_links(page_of(f'<a href="utsuwa.html">器</a>{table}', f"{SHOP}/")) == [
-        f"{SHOP}/utsuwa.html"
-    ]
-
-
-def test_a_hand_written_shop_has_only_plain_links_to_try():
-    page = page_of(
-        '<a href="ocha.html">お茶</a><br><a href="kaisya.html">会社概要</a><br><a href="utsuwa.html">器</a>',
-        f"{SHOP}/",
-    )
-    assert listing_links(page) == [f"{SHOP}/ocha.html", f"{SHOP}/utsuwa.html"]
+    assert ranked_links(page_of(english, f"{SHOP}/")) == [(f"{SHOP}/en/", UNKNOWN)]
 
 
 @pytest.mark.parametrize(

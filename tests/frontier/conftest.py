@@ -1,0 +1,3 @@
+from tests.crawl.conftest import names, project, serve, site
+
+__all__ = ["names", "project", "serve", "site"]

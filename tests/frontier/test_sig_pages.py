@@ -1,0 +1,93 @@
+"""Which of a SIG's pages and PDFs are taken, and what is reported."""
+
+from secrets import token_hex
+
+import pytest
+
+from sigcrawl.page import Page
+from sigcrawl.talks.links import ranked_links
+from tests.crawl.pages import links, page, program, titles_of
+from tests.frontier.shop import causes
+from tests.server import Reply
+
+TOKENS = [f"3f9a1c7e5b2d4f6{n}" for n in range(6)]
+
+
+@pytest.mark.parametrize("values", [["am", "pm", "evening", "posters"], range(20270301, 20270305), TOKENS])
+@pytest.mark.parametrize("is_chain", [False, True])
+def test_a_parameter_that_chooses_the_program_is_kept(project, serve, site, values, is_chain):
+    paths = [f"/p.php?session={value}" for value in values]
+    server = serve({"/": page(links(*paths[: 1 if is_chain else None]))})
+    for n, path in enumerate(paths):
+        server.pages[path] = program(n + 1, extra=links(*paths[n + 1 : n + 2]) if is_chain else "")
+    for _ in range(2):
+        assert causes(project.crawl(site(server))) == []
+    assert project.meetings() == list(range(1, len(paths) + 1))
+    assert project.column("SELECT DISTINCT status FROM talks") == ["listed"]
+
+
+def test_a_new_session_id_in_each_answer_makes_no_new_pages(project, serve, site):
+    def answer(hit):
+        menu = links(*(f"/{n}?PHPSESSID={token}" for token in [token_hex(16)] for n in range(1, 11)))
+        number = hit.path[1:].partition("?")[0]
+        return program(int(number), extra=menu) if number else page(menu)
+
+    server = serve({"*": answer})
+    for _ in range(2):
+        server.hits.clear()
+        project.crawl(site(server))
+        assert len(server.paths) <= 11 + 8
+    assert sorted(project.column("SELECT url FROM page")) == sorted(
+        server.url(f"/{n or ''}") for n in range(11)
+    )
+
+
+def test_a_captcha_in_place_of_a_program_is_reported(project, serve, site):
+    captcha = page('<p>続けるには確認が必要です</p><div class="h-captcha"></div>')
+    server = serve({"/": page(links("/1", "/2")), "/1": program(1), "/2": captcha})
+    assert causes(project.crawl(site(server))) == ["challenge page"]
+
+
+def test_a_page_limit_is_reported_whatever_the_links_say(project, serve, site):
+    server = serve({"/": program(1, extra=links("/x", text="委員会")), "/x": program(2)})
+    assert causes(project.crawl(site(server, max_pages=1))) == ["limit"]
+
+
+def test_a_sitemap_finds_a_program_that_no_page_links_to(project, serve, site):
+    server = serve({"/sig/": program(1), "/sig/old/2.html": program(2), "/other/3.html": program(3)})
+    server.pages["/robots.txt"] = Reply(
+        f"Sitemap: {server.url('/map.txt')}\nSitemap: {server.url('/no.xml')}"
+    )
+    listed = "\n".join(map(server.url, ["/sig/old/2.html", "/other/3.html", "/sig/paper.pdf"]))
+    server.pages["/map.txt"] = Reply(listed, headers={"Content-Type": "text/plain"})
+    assert causes(project.crawl(site(server.url("/sig/")))) == []
+    assert set(project.column("SELECT title FROM talks")) == {*titles_of(1), *titles_of(2)}
+    assert "/sig/paper.pdf" not in server.paths
+
+
+@pytest.mark.parametrize(
+    ("markup", "is_taken"),
+    [
+        ('<a href="a.pdf">プログラム（PDF，120KB）</a>', True),
+        ('<a href="a.pdf">第12回研究会</a>', True),
+        ('<a href="a.pdf">Final programme [pdf]</a>', True),
+        ('<p>当日のプログラムは<a href="a.pdf">こちら</a></p>', True),
+        ('<table><tr><td>第12回</td><td><a href="a.pdf">PDF</a></td></tr></table>', True),
+        ('<a href="2024/prog_12.PDF?v=2">2024年3月</a>', True),
+        ('<a href="a.pdf">関数型プログラムの検証</a>', False),
+        ('<li>Program synthesis by example <a href="a.pdf">[PDF]</a></li>', False),
+        ('<a href="program/3-1.pdf">予稿</a>', False),
+        ('<a href="program_slides.pdf">PDF</a>', False),
+        ('<a href="programming.pdf">PDF</a>', False),
+        ('<a href="cfp.pdf">第12回研究会</a>', False),
+    ],
+)
+def test_a_pdf_is_taken_if_it_looks_like_a_program(markup, is_taken):
+    assert bool(ranked_links(Page(markup.encode(), "https://sig.example/", "utf-8"))) is is_taken
+
+
+def test_a_program_in_a_broken_pdf_is_reported(project, serve, site):
+    broken = Reply(b"%PDF-1.4 and no more", headers={"Content-Type": "application/pdf"})
+    server = serve({"/": program(1, extra=links("/2.pdf", text="プログラム")), "/2.pdf": broken})
+    [problem] = project.crawl(site(server)).sites[0].problems
+    assert (problem.url, "broken PDF" in problem.message) == (server.url("/2.pdf"), True)
