@@ -41,6 +41,7 @@ def test_the_index_follows_corrections_merges_and_renamings(archive):
     archive.night({"https://a.example/1": program(corrected, "別の話題", number=1, day="2021-01-01")})
     archive.night({"https://a.example/2": program("ポスター", number=1, day="2021-01-01")})
     archive.night({"https://s.example/": listing(offer("【赤札】ボールペン", 100, "pen"))})
+    archive.night({"https://s.example/": listing(offer("ボールペン", 100, "pen"))})
     archive.night({"https://s.example/": listing(offer("【朱印】ボールペン", 100, "pen"))})
 
     assert found(archive, TalkFilter(words="試作")) == []

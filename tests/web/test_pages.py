@@ -89,10 +89,12 @@ def test_each_count_of_a_person_or_an_institution_opens_that_many_talks(client):
 def test_every_coauthor_is_shown_and_namesakes_are_offered(tmp_path):
     archive = Archive(tmp_path / "crowd.sqlite")
     with archive.store:
-        crowd = talk("大勢の発表", "森 花子", "田中", *(f"著者 {number}号" for number in range(300)))
+        crowd = talk("大勢の発表", "森 花子", "田中", *(f"<i>著者 {number}号" for number in range(600)))
         archive.night({"https://a.example/": program(crowd, talk("別の話題", "田中"), number=1)})
         client = client_of(archive.store.database)
-        assert len(get(client, "/person?name=森花子").css(".linked li")) == 301
+        page = get(client, "/person?name=森花子")
+        assert (len(page.css(".linked li")), page.css("i")) == (500, [])
+        assert len(follow(client, page, "Show them all").css(".linked li")) == 601
         assert texts(get(client, "/person?name=田中"), ".tally a") == ["田中 1", "田中 1"]
 
 

@@ -8,8 +8,6 @@ from sqlalchemy import ColumnElement, Connection, func, select
 from sigcrawl.store.people.spellings import INSTITUTIONS, PEOPLE, SPELLINGS, Record, Spellings
 from sigcrawl.store.schema.people import authorship
 
-LEADING_AUTHORS = 200  # of an institution
-
 _TALKS = func.count(authorship.c.talk_id.distinct())
 
 
@@ -32,8 +30,8 @@ class Profile:
     institutions: list[Tally]  # a person's
 
 
-def find_profile(connection: Connection, record: Record, record_id: int) -> Profile | None:
-    """`record_id` is the id that the record has now."""
+def find_profile(connection: Connection, record: Record, record_id: int, most: int | None) -> Profile | None:
+    """`record_id` is the id that the record has now. `most` limits its people."""
     if not (names := names_of(connection, record, record_id)):
         return None
     is_own = SPELLINGS[record].of_record(record_id)
@@ -42,9 +40,9 @@ def find_profile(connection: Connection, record: Record, record_id: int) -> Prof
     talks = years.pop(None, 0) + sum(years.values())
     own = Tally(record_id, names[0], talks, min(years, default=None), max(years, default=None))
     if record == "institution":
-        return Profile(own, names[1:], years, _tallies(connection, PEOPLE, is_own, LEADING_AUTHORS), [])
+        return Profile(own, names[1:], years, _tallies(connection, PEOPLE, is_own, most), [])
     shared = authorship.c.talk_id.in_(select(authorship.c.talk_id).where(is_own).correlate(None))
-    coauthors = _tallies(connection, PEOPLE, shared & (PEOPLE.record_id != record_id))
+    coauthors = _tallies(connection, PEOPLE, shared & (PEOPLE.record_id != record_id), most)
     return Profile(own, names[1:], years, coauthors, _tallies(connection, INSTITUTIONS, is_own))
 
 
@@ -72,4 +70,4 @@ def _tallies(
         .group_by(spellings.record_id)
         .order_by(_TALKS.desc(), spellings.record_id)
     )
-    return list(map(Tally._make, connection.execute(query.limit(most))))
+    return list(map(Tally._make, connection.execute(query.limit(most)).all()))

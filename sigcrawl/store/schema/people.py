@@ -30,9 +30,10 @@ authorship = Table(
     Column("position", Int, primary_key=True),
     Column("meeting_id", Int, nullable=False, index=True),
     required("written"),  # the name, so that a row that lags behind a crawl is not taken for its successor
-    Column("person_spelling_id", Int, nullable=False, index=True),
+    Column("person_spelling_id", Int, nullable=False),
     *optional("romanised_id", "institution_spelling_id", "year", kind=Int),
     Index("authorship_by_romanised", "romanised_id", **only_where("romanised_id IS NOT NULL")),
+    Index("authorship_by_person", "person_spelling_id", "institution_spelling_id", "year"),
     Index("authorship_by_institution", "institution_spelling_id", "person_spelling_id", "year"),
     sqlite_with_rowid=False,
 )

@@ -27,9 +27,10 @@ def upgrade() -> None:
         Column("position", Int, primary_key=True),
         Column("meeting_id", Int, nullable=False, index=True),
         Column("written", Text, nullable=False),
-        Column("person_spelling_id", Int, nullable=False, index=True),
+        Column("person_spelling_id", Int, nullable=False),
         *(Column(name, Int) for name in ("romanised_id", "institution_spelling_id", "year")),
         Index("authorship_by_romanised", "romanised_id", sqlite_where=is_paired, postgresql_where=is_paired),
+        Index("authorship_by_person", "person_spelling_id", "institution_spelling_id", "year"),
         Index("authorship_by_institution", "institution_spelling_id", "person_spelling_id", "year"),
         sqlite_with_rowid=False,
     )
