@@ -60,6 +60,13 @@ def test_sales_during_two_crawls_in_a_row_make_no_neighbour_gone(archive):
     assert "便箋" not in archive.values(GONE)
 
 
+def test_a_night_of_404_and_one_miss_are_not_two_misses(archive):
+    archive.night({"pens": listing(PEN), "paper": listing(PAD, INK)})
+    archive.night({"pens": listing(PEN)}, ending=ending(pens="whole", paper="not_found"))
+    archive.night({"pens": listing(PEN), "paper": listing(PAD)}, ending=ending(pens="whole", paper="whole"))
+    assert archive.values(GONE) == []
+
+
 @pytest.mark.parametrize(
     "fault",
     [

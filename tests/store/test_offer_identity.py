@@ -118,6 +118,16 @@ def test_another_product_at_the_same_link_is_a_new_offer(archive, old, new, pric
     ]
 
 
+def test_a_label_that_comes_with_an_advertisement_makes_no_second_offer(archive):
+    first = [offer(f"筆 {id}", 100, f"item/{id}") for id in range(3)]
+    archive.night({"p1": listing(*first), "p2": listing(INK)})
+    ink = replace(INK, name="【新色】インク")
+    archive.night(
+        {"p1": listing(replace(ink, url="https://ads.example/click?n=7"), *first), "p2": listing(ink)}
+    )
+    assert archive.changes() == [("changed", ink.name, "name", INK.name, ink.name)]
+
+
 def test_another_gtin_is_another_product_and_the_same_one_is_the_same(archive):
     for name, price, gtin in (
         ("筆", 100, "4901234567894"),
@@ -193,6 +203,8 @@ _offers = st.builds(
     st.lists(_offers, unique=True, max_size=8).flatmap(lambda each: st.tuples(*[st.permutations(each)] * 2))
 )
 def test_reordering_a_page_matches_every_offer_to_itself(orders):
-    before, after = (Matcher(listing(*offers), "p1") for offers in orders)
-    after.match_unchanged(each.row | {"offer_id": at} for at, each in enumerate(before.shown))
+    before = Matcher(listing(*orders[0]), "p1", [])
+    after = Matcher(
+        listing(*orders[1]), "p1", [each.row | {"offer_id": at} for at, each in enumerate(before.shown)]
+    )
     assert [orders[0][each.offer_id] for each in after.shown] == orders[1]

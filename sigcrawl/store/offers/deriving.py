@@ -10,7 +10,7 @@ from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.money import from_millionths
 from sigcrawl.store.offers import history, prices
-from sigcrawl.store.offers.names import without_labels
+from sigcrawl.store.offers.names import parts_of
 from sigcrawl.store.offers.prices import Difference
 from sigcrawl.store.schema.offers import DESCRIPTION, PRICING, STATED, offer, sighting
 from sigcrawl.store.schema.pages import page_seen
@@ -60,6 +60,8 @@ _SIGHTINGS = Sql(
     .order_by(_g.offer_id, _g.page_id)
 )
 _UPDATE = Sql(update(offer).where(_o.offer_id == bindparam("id")).values(bound(*_WRITTEN)))
+# Most offers that change have only moved to the next page, which touches no index.
+_MOVE = Sql(update(offer).where(_o.offer_id == bindparam("id")).values(bound("page_id")))
 _CURRENCY_CHANGES = Sql(
     select(*change.c["old", "new"])
     .distinct()
@@ -205,11 +207,14 @@ class _Writer:
     journal: Journal
     is_currency_corrected: bool = False
     _rows: list[tuple[Row, Row]] = field(default_factory=list)
+    _moved: list[Row] = field(default_factory=list)
     _repriced: list[Row] = field(default_factory=list)
 
     def update(self, old: Row, new: Row) -> None:
         """The shop has changed."""
-        if new == old:
+        if new | {"page_id": old["page_id"]} == old:
+            if new != old:
+                self._moved.append({"id": old["offer_id"], "page_id": new["page_id"]})
             return
         difference = prices.difference(old, new, self.is_currency_corrected)
         if difference is not Difference.INCOMPARABLE:
@@ -254,6 +259,7 @@ class _Writer:
     def flush(self) -> None:
         connection, now, rows = self.journal.connection, self.journal.now, self._rows
         _UPDATE.run_many(connection, [new for _, new in rows])
+        _MOVE.run_many(connection, self._moved)
         history.add_prices(connection, self._repriced)
         sold_out = {new["id"]: now for old, new in rows if _is_out(new) and not _is_out(old)}
         restocked = [new["id"] for old, new in rows if _is_out(old) and not _is_out(new)]
@@ -263,11 +269,11 @@ class _Writer:
         history.end_absences(connection, "gone", back, now)
         self.journal.note("offer", back, "back")
         self.journal.flush()
-        self._rows, self._repriced = [], []
+        self._rows, self._moved, self._repriced = [], [], []
 
 
 def _name_hash(row: Row) -> int:
-    return hash_text(without_labels(row["name"]))
+    return hash_text(parts_of(row["name"]).core)
 
 
 def _is_out(row: Row) -> bool:

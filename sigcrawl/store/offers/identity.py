@@ -6,7 +6,7 @@ evidence, while another needs a match that no second offer could make. The posit
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import TypeVar
@@ -14,10 +14,9 @@ from typing import TypeVar
 from sigcrawl.records import Listing, Offer, SoldOut
 from sigcrawl.store.money import MOST_MILLIONTHS, to_millionths
 from sigcrawl.store.offers.links import PageLinks
-from sigcrawl.store.offers.names import differ_in_detail, differ_in_labels, without_labels
+from sigcrawl.store.offers.names import differ_in_detail, differ_in_labels, parts_of
 from sigcrawl.store.schema.offers import STATED
 from sigcrawl.store.sql import Row
-from sigcrawl.text import fold
 
 MOST_NAMESAKES = 20  # a name that more offers share tells none of them apart
 
@@ -31,7 +30,6 @@ class Shown:
     """An offer on the page."""
 
     row: Row  # the STATED columns
-    folded_name: str
     offer_id: int | None = None
 
 
@@ -40,7 +38,6 @@ class Candidate:
     """A stored offer, as this page or its own row describes it."""
 
     row: Row
-    folded_name: str
     is_here: bool  # this page showed it
     is_gone: bool = False
     is_elsewhere: bool = False  # another page of this crawl shows it
@@ -52,8 +49,8 @@ Key = Callable[[Shown | Candidate], Hashable]
 Test = Callable[[Row, Candidate], bool]
 
 
-def _stated(offer: Offer | SoldOut, links: PageLinks) -> Row:
-    known = {"name": offer.name, "url": offer.url, "link_hash": links.hash_of(offer.url)}
+def _stated(offer: Offer | SoldOut, link_hash: int | None) -> Row:
+    known = {"name": offer.name, "url": offer.url, "link_hash": link_hash}
     if isinstance(offer, SoldOut):
         return dict.fromkeys(STATED) | known | {"availability": "out_of_stock"}
     return known | {
@@ -75,31 +72,27 @@ def _each_once(rows: Iterable[Row]) -> list[Shown]:
             once.setdefault((row["link_hash"] or row["image"], row["name"], row["price"]), row)
     linked = {row["name"] for row in once.values() if row["link_hash"]}
     return [
-        Shown(row, fold(row["name"]))
-        for row in once.values()
-        if not (_is_advertised(row) and row["name"] in linked)
+        Shown(row) for row in once.values() if row["link_hash"] or not (row["url"] and row["name"] in linked)
     ]
 
 
 class Matcher:
     """Gives the offers of a page their `offer_id`, by the surest evidence first."""
 
-    def __init__(self, listing: Listing, page_url: str) -> None:
+    def __init__(self, listing: Listing, page_url: str, sightings: Collection[Row]) -> None:
+        """What the page said last time, in `sightings`, settles most at once."""
         offers: list[Offer | SoldOut] = [*listing.offers, *listing.sold_out]
         self._links = PageLinks(offer.url for offer in offers)
         self._page_url = page_url
-        self._candidates: list[Candidate] = []
+        self._candidates = [Candidate(row, is_here=True) for row in sightings]
         self._taken: set[int] = set()
-        self.shown = _each_once(_stated(offer, self._links) for offer in offers)
+        hashes = {row["url"]: row["link_hash"] for row in sightings}
+        self.shown = _each_once(_stated(o, hashes.get(o.url) or self._links.hash_of(o.url)) for o in offers)
+        self._match_first(lambda each: _AS_STATED(each.row))
 
     @property
     def unmatched(self) -> list[Shown]:
         return [each for each in self.shown if each.offer_id is None]
-
-    def match_unchanged(self, sightings: Iterable[Row]) -> None:
-        """Against what this page said last time, which settles most."""
-        self._candidates = [Candidate(row, fold(row["name"]), is_here=True) for row in sightings]
-        self._match_first(lambda each: _AS_STATED(each.row))
 
     def match_changed(self, stored: Iterable[Candidate], is_read_otherwise: bool) -> None:
         """Against the shop's offers of the same name or link too.
@@ -116,7 +109,7 @@ class Matcher:
         self._match_only(_name, self._is_without_link)
         self._match_first(_link, _is_renamed_at_same_price)
         self._match_only(_link, _is_renamed)
-        self._match_only(lambda each: without_labels(each.row["name"]), self._is_relabelled)
+        self._match_only(lambda each: parts_of(each.row["name"]).core, self._is_relabelled)
         if is_read_otherwise:
             self._match_only(_link, lambda new, old: differ_in_detail(new["name"], old.row["name"]))
         if self._candidates and not self._taken and len(self.shown) > 1:  # the shop has changed all its links
@@ -152,7 +145,8 @@ class Matcher:
                 self._take(new, ids.pop())
 
     def _with_candidates(self, key: Key) -> list[tuple[Shown, list[Candidate]]]:
-        unmatched = self.unmatched if self._candidates else []
+        is_any_free = any(old.row["offer_id"] not in self._taken for old in reversed(self._candidates))
+        unmatched = self.unmatched if is_any_free else []
         candidates = _grouped(self._candidates if unmatched else (), key)
         return [(new, olds) for new in unmatched if (olds := candidates.get(key(new)))]
 
@@ -199,7 +193,7 @@ def _grouped(items: Iterable[Item], key: Key) -> dict[Hashable, list[Item]]:
 
 
 def _name(each: Shown | Candidate) -> Hashable:
-    return each.folded_name
+    return parts_of(each.row["name"]).whole
 
 
 def _values(*columns: str) -> Key:
@@ -213,7 +207,7 @@ _link = _values("link_hash")
 
 def _link_name_and(*columns: str) -> Key:
     values = itemgetter("link_hash", *columns)
-    return lambda each: (each.folded_name, values(each.row))
+    return lambda each: (parts_of(each.row["name"]).whole, values(each.row))
 
 
 def _passes(test: Test, new: Shown, old: Candidate) -> bool:

@@ -11,7 +11,7 @@ from sigcrawl.store.hashes import hash_text
 _ORIGIN = re.compile(r"https?://(?:www\.)?([^/:]*)(?::\d+)?")
 _COLLECTION = re.compile(r"/collections/[^/]+(?=/products/)")
 _SEPARATOR = re.compile(r"[/?&;]+")
-_RANDOM = re.compile(r"(?<![A-Za-z\d%])(?=[A-Za-z]*\d)[A-Za-z\d]{12,}")
+_RANDOM = re.compile(r"(?<=[^A-Za-z0-9%])(?=[A-Za-z0-9]{12})[A-Za-z]*[0-9][A-Za-z0-9]*")
 _REDIRECTING = re.compile(r"\b(?:ads?|a?cli?c?k|go|out|redirect|sponsored|track)\b|=(?:%2F|/|http)", re.I)
 # A parameter of this kind chooses the product, unless every link of the page has the same value.
 _CHOOSING = re.compile(r"(?:.*(?:id|no|code|sku|size|colou?r|variant|variation|option|weight)|v)=", re.I)
@@ -21,7 +21,8 @@ def _plain(url: str) -> str:
     """A shop stays the same when it moves to https, to `www.` or to another port."""
     link = canonical_url(url)
     origin = _ORIGIN.match(link)
-    return _COLLECTION.sub("", f"//{origin[1]}{link[origin.end() :]}" if origin else link)
+    link = f"//{origin[1]}{link[origin.end() :]}" if origin else link
+    return _COLLECTION.sub("", link) if "/collections/" in link else link
 
 
 def _parts(link: str) -> list[str]:
@@ -38,21 +39,33 @@ class PageLinks:
     """The links of one page's offers."""
 
     def __init__(self, urls: Iterable[str | None]) -> None:
-        self._links = {url: _plain(url) for url in urls if url}
-        self._distinct = set(self._links.values())
+        self._urls = list(filter(None, urls))
+
+    @cached_property
+    def _links(self) -> dict[str, str]:
+        return {url: _plain(url) for url in self._urls}
+
+    @cached_property
+    def _distinct(self) -> list[str]:
+        return sorted(set(self._links.values()))
 
     @cached_property
     def _common_parts(self) -> set[str]:
         return self._on_most(part for link in self._distinct for part in set(_parts(link)))
 
     @cached_property
-    def _usual_sections(self) -> set[str]:
-        return self._on_most(map(_section, self._distinct))
+    def _advertisements(self) -> set[str]:
+        """Links that count clicks, in another part of the site than most."""
+        if _section(self._distinct[0]) == _section(self._distinct[-1]):
+            return set()
+        usual = self._on_most(map(_section, self._distinct))
+        odd = [link for link in self._distinct if usual and _section(link) not in usual]
+        return {link for link in odd if _RANDOM.search(link) or _REDIRECTING.search(link)}
 
     @cached_property
     def _sessions(self) -> set[str]:
-        codes = [code for link in self._distinct for code in set(_RANDOM.findall(link))]
-        if len(self._distinct) != 1:
+        codes = _RANDOM.findall(" ".join(self._distinct))
+        if len(self._distinct) > 1:
             return self._on_most(codes)
         # In a lone link, a code is the product's own unless another part of the link has a number.
         is_numbered = any(map(str.isdigit, _RANDOM.sub("", "/".join(_parts(*self._distinct)[1:]))))
@@ -64,15 +77,11 @@ class PageLinks:
 
     def hash_of(self, url: str | None) -> int | None:
         """Equal for equal links. None for an advertisement's link, which only counts clicks."""
-        if not url or self._is_advertisement(link := self._links[url]):
+        if not url or (link := self._links[url]) in self._advertisements:
             return None
         for session in self._sessions:
             link = link.replace(session, "")
         return hash_text(link)
-
-    def _is_advertisement(self, link: str) -> bool:
-        is_odd = self._usual_sections and _section(link) not in self._usual_sections
-        return bool(is_odd and (_RANDOM.search(link) or _REDIRECTING.search(link)))
 
     def shared_id(self, url: str, other_url: str) -> str | None:
         """What names the product in both links, if they differ only in how a visitor came to it.

@@ -51,7 +51,6 @@ _KEEP_LAST_SEEN = Sql(
 )
 _LEFT = Sql(select(_g.page_id, _g.offer_id).where(_g.left_at.is_not(None), among(_g.page_id, "pages")))
 _FORGET_LEFT = Sql(delete(sighting).where(_g.page_id == bindparam("page"), _g.offer_id == bindparam("id")))
-_ON_PAGES = Sql(select(_g.offer_id).where(among(_g.page_id, "pages")))
 _FORGET_PAGES = Sql(delete(sighting).where(among(_g.page_id, "pages")))
 
 
@@ -137,6 +136,7 @@ class Listings:
             _SET_SINCE.run(connection, ids=integers(broken), missing_since=None)
             _COUNT_MISS.run(connection, ids=integers(dropped))
             _MARK_GONE.run(connection, ids=integers(gone))
+            _KEEP_LAST_SEEN.run(connection, ids=integers(gone))
             history.start_absences(connection, "gone", {key: since[key] for key in gone})
             self._journal.note("offer", sorted(gone), "gone")
         self._forget({key: each for key, each in missing.items() if key not in gone})
@@ -169,11 +169,7 @@ class Listings:
         connection = self._journal.connection
         left = _LEFT.rows(connection, pages=integers(self.read_pages))
         ended = [{"page": page_id, "id": key} for page_id, key in left if key not in awaited]
-        stale = self._stale - {page_id for each in awaited.values() for page_id in each.pages}
-        if not (ended or stale):
-            return
-        on_stale = [key for (key,) in _ON_PAGES.rows(connection, pages=integers(stale))]
-        _KEEP_LAST_SEEN.run(connection, ids=integers({*on_stale, *(each["id"] for each in ended)}))
         _FORGET_LEFT.run_many(connection, ended)
-        _FORGET_PAGES.run(connection, pages=integers(stale))
-        pages.forget(connection, stale)
+        if stale := self._stale - {page_id for each in awaited.values() for page_id in each.pages}:
+            _FORGET_PAGES.run(connection, pages=integers(stale))
+            pages.forget(connection, stale)

@@ -1,6 +1,8 @@
 """Whether two names at one link are names of one product."""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 from unicodedata import normalize
 
 from rapidfuzz.distance.OSA import normalized_similarity
@@ -33,27 +35,33 @@ def _plain(name: str) -> str:
     return normalize("NFKC", name).casefold()
 
 
+class Name(NamedTuple):
+    """A name's parts, folded."""
+
+    whole: str
+    core: str  # less its labels; a change to what is one costs stored offers only the match by this
+    labels: frozenset[str]
+
+
+@lru_cache(maxsize=512)
+def parts_of(name: str) -> Name:
+    plain = _plain(name)
+    text = _PROMOTION.sub("", plain)
+    labels = [label for label in _BRACKETED.findall(text) if not _ANOTHER_ARTICLE.search(label)]
+    for label in labels:
+        text = text.replace(label, "")
+    whole = fold(name)
+    return Name(whole, whole if text == plain else fold(text), frozenset(filter(None, map(fold, labels))))
+
+
 def differ_in_labels(name: str, other: str) -> bool:
     """Whether one only has a label that the other lacks.
 
     >>> differ_in_labels("【今週の一押し】煎茶 20%OFF", "煎茶"), differ_in_labels("Sencha (50 g)", "Sencha")
     (True, False)
     """
-    (core, labels), (other_core, other_labels) = _core_and_labels(name), _core_and_labels(other)
-    return core == other_core and (labels <= other_labels or other_labels <= labels)
-
-
-def without_labels(name: str) -> str:
-    """Folded. Stored hashes of it that a change here outdates cost only the match with a relabelled name."""
-    return _core_and_labels(name)[0]
-
-
-def _core_and_labels(name: str) -> tuple[str, set[str]]:
-    text = _PROMOTION.sub("", _plain(name))
-    labels = [label for label in _BRACKETED.findall(text) if not _ANOTHER_ARTICLE.search(label)]
-    for label in labels:
-        text = text.replace(label, "")
-    return fold(text), set(map(fold, labels)) - {""}
+    ours, theirs = parts_of(name), parts_of(other)
+    return "" != ours.core == theirs.core and (ours.labels <= theirs.labels or theirs.labels <= ours.labels)
 
 
 def differ_in_detail(name: str, other: str) -> bool:

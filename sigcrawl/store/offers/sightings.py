@@ -1,11 +1,8 @@
 """Keeping what one page says of its offers."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from sqlalchemy import (
-    ColumnElement,
-    Select,
     bindparam,
     func,
     insert,
@@ -19,27 +16,16 @@ from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.offers import deriving
 from sigcrawl.store.offers.identity import MOST_NAMESAKES, Candidate, Matcher, Shown
-from sigcrawl.store.offers.names import without_labels
+from sigcrawl.store.offers.names import parts_of
 from sigcrawl.store.schema.offers import STATED, offer, sighting
 from sigcrawl.store.schema.pages import page, page_seen
 from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers
-from sigcrawl.text import fold
 
 _of_page = sighting.c.page_id == bindparam("page_id")
 _of_site = offer.c.site_id == bindparam("site_id")
 
 
-def _stored(condition: ColumnElement[bool]) -> Select[Any]:
-    elsewhere = deriving.seen_in_visit(sighting.c.page_id != bindparam("page_id"))
-    return (
-        select(*offer.c[("offer_id", "status", *STATED)], elsewhere.label("elsewhere"))
-        .add_columns(
-            select(page.c.url).where(page.c.page_id == offer.c.page_id).scalar_subquery().label("page")
-        )
-        .where(_of_site, condition)
-    )
-
-
+_by_link = select(offer.c.offer_id).where(_of_site, among(offer.c.link_hash, "links")).correlate(None)
 _telling_names = (
     select(offer.c.name_hash)
     .where(_of_site, among(offer.c.name_hash, "names"))
@@ -47,8 +33,15 @@ _telling_names = (
     .having(func.count() <= MOST_NAMESAKES)
     .correlate(None)
 )
+_by_name = select(offer.c.offer_id).where(_of_site, offer.c.name_hash.in_(_telling_names)).correlate(None)
 _STORED = Sql(
-    _stored(among(offer.c.link_hash, "links")).union(_stored(offer.c.name_hash.in_(_telling_names)))
+    select(
+        *offer.c[("offer_id", "status", *STATED)],
+        deriving.seen_in_visit(sighting.c.page_id != bindparam("page_id")).label("elsewhere"),
+        page.c.url.label("page"),
+    )
+    .outerjoin(page, page.c.page_id == offer.c.page_id)
+    .where(offer.c.offer_id.in_(_by_link.union_all(_by_name)))
 )
 _ON_PAGE = Sql(select(*sighting.c[("offer_id", "left_at", *STATED)]).where(_of_page))
 _ADD_FIRST = Sql(
@@ -98,11 +91,11 @@ class PageOffers:
         deriving.remove_misread(self._journal, self._page_id, self._write(matcher.shown, fetched_at))
 
     def _match(self, listing: Listing, is_read_otherwise: bool) -> Matcher:
-        matcher = Matcher(listing, self._url)
-        matcher.match_unchanged(self._before.values())
+        matcher = Matcher(listing, self._url, self._before.values())
         if rest := matcher.unmatched:
             links = integers(each.row["link_hash"] for each in rest if each.row["link_hash"])
-            names = {name for each in rest for name in (each.folded_name, without_labels(each.row["name"]))}
+            parts = [parts_of(each.row["name"]) for each in rest]
+            names = {name for each in parts for name in (each.core, each.whole)}
             rows = _STORED.dicts(
                 self._connection, links=links, names=integers(map(hash_text, names)), **self._where
             )
@@ -111,7 +104,7 @@ class PageOffers:
 
     def _candidate(self, row: Row) -> Candidate:
         is_here, is_gone = row["offer_id"] in self._before, row["status"] == "gone"
-        return Candidate(row, fold(row["name"]), is_here, is_gone, bool(row["elsewhere"]), row["page"])
+        return Candidate(row, is_here, is_gone, bool(row["elsewhere"]), row["page"])
 
     def _write(self, shown: Sequence[Shown], now: str) -> Collection[int]:
         """Returns the offers that the page no longer shows."""

@@ -66,6 +66,11 @@ def _upgrade_sightings() -> None:
     op.execute(
         f"UPDATE sighting SET ({names}) = (SELECT {names} FROM offer WHERE offer_id = sighting.offer_id)"
     )
+    # A gone offer's row must hold this itself, for when its pages are forgotten.
+    latest = (
+        "(SELECT max(seen_at) FROM sighting JOIN page_seen USING (page_id) WHERE offer_id = offer.offer_id)"
+    )
+    op.execute(f"UPDATE offer SET last_seen = {latest} WHERE status = 'gone' AND last_seen < {latest}")
     _create_partial_index("sighting_left", "sighting", "page_id", "left_at IS NOT NULL")
 
 
