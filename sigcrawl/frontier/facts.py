@@ -15,7 +15,6 @@ class PageFacts:
     links: dict[str, int] = field(default_factory=dict)  # address: rank
     digest: str = ""  # of its records, or else of its text
     has_records: bool = False
-    problem: str = ""  # why some of it was not read
     # A SIG's page
     awaits_program: bool = False  # it held talks once, and now announces a meeting that has none yet
     # A shop's page
@@ -28,6 +27,7 @@ class PageFacts:
     is_product: bool = False
     is_in_pager: bool = False  # it links to other pages by their numbers, or back
     is_bare: bool = False  # no records, next to no links and little text
+    mentions_error: bool = False  # as a shop's every page may, in a hidden message
     says_empty: bool = False
     needs_browser: bool = False  # to show its products, or the rest of them
     replaces_listing: bool = False  # `headings` are still those of the listing that was here

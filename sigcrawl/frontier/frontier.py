@@ -138,11 +138,13 @@ class Frontier(ABC):
 
     def _start_at(self, target: Target, has_records: bool) -> None:
         for step in target.trail if target.rank == Rank.START else ():
+            if f"{step.url}/" == target.url:
+                continue  # a folder, written without its slash
             self._scope.start_at(step.stored_url, has_records or self._held_records(target))
 
     def _targets_on(self, page: Target, facts: PageFacts) -> Iterator[Target]:
         """The page's links that are within bounds, and that it ranks higher than any page has."""
-        spellings = Counter(map(lasting_url, {page_key(url): url for url in facts.links}.values()))
+        spellings = Counter(lasting_url(url) for url in facts.links if "?" in url and "utm_" not in url)
         for url, rank in facts.links.items():
             if self._queued.get(page_key(url), (-1, 0)) >= (rank, Stage.MAIN) or self._scope.denies(url):
                 continue
@@ -158,7 +160,7 @@ class Frontier(ABC):
                 found.append(Problem(Cause.LIMIT, page.stored_url, message))
                 continue
             # A session id is the same in all of a page's links, so one that varies there may choose the page.
-            stored_url = url if spellings[lasting_url(url)] > 1 else lasting_url(url)
+            stored_url = url if spellings[lasting_url(url)] > 1 and "utm_" not in url else lasting_url(url)
             yield Target(url, stored_url, rank, found_on=page.linked_url, steps_from_home=steps)
 
     def _take(self) -> Iterator[Target]:

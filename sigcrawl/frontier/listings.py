@@ -128,6 +128,7 @@ class ListingProgress:
 
     def _as_odd(self, url: str, facts: PageFacts, unpriced: int) -> _OddPage | None:
         is_other_page = not facts.is_in_pager and are_other_headings(facts.headings, self._headings)
+        is_other_page |= bool(facts.mentions_error and self._first and not self._first.mentions_error)
         if facts.has_records:
             adds_some = not self.products.issuperset(facts.products)
         else:  # sold out, perhaps, in words that the miner does not know

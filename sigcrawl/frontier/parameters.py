@@ -44,7 +44,7 @@ class Parameters:
 def page_key(url: str) -> str:
     """What addresses that are certainly one page have in common."""
     path, _, query = url.partition("://")[2].removeprefix("www.").partition("?")
-    pairs = sorted(pair for pair in query.split("&") if pair and not pair.startswith("utm_"))
+    pairs = sorted(pair for pair in query.split("&") if pair)
     return f"{path}?{'&'.join(pairs)}" if pairs else path
 
 

@@ -4,6 +4,7 @@ These signs are the ones that a page gives on its own. `listings.py` knows other
 """
 
 import re
+from itertools import islice
 
 from sigcrawl.crawling.problems import Cause, FetchError
 from sigcrawl.page import Page, text_runs
@@ -37,6 +38,7 @@ _NOT_FOUND = re.compile(
 )
 _SHORT_PAGE = 500  # characters of text
 _FEW_LINKS = 10
+_OPENING_PARAGRAPHS = 8
 
 
 def refusal(page: Page, has_records: bool) -> FetchError | None:
@@ -56,3 +58,8 @@ def refusal(page: Page, has_records: bool) -> FetchError | None:
         if _NOT_FOUND.search(line):
             return FetchError(Cause.DEAD_LINK, f"says “{line[:80]}”")
     return None
+
+
+def mentions_an_error(page: Page) -> bool:
+    opening = islice(page.document.iter_elements(("h2", "h3", "p")), _OPENING_PARAGRAPHS)
+    return any(_ERROR.search(element.text[:_SHORT_PAGE]) for element in opening)

@@ -5,11 +5,13 @@ from collections import Counter
 from itertools import islice
 from unicodedata import normalize
 
+from sigcrawl.crawling.addresses import lasting_url
 from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.facts import PageFacts, short_hash
 from sigcrawl.frontier.families import family, path_of
 from sigcrawl.frontier.links import page_links
 from sigcrawl.frontier.parameters import page_key
+from sigcrawl.frontier.refusals import mentions_an_error
 from sigcrawl.frontier.targets import Rank, Target
 from sigcrawl.offers.links import ranked_links
 from sigcrawl.offers.listing.emptiness import empty_notices
@@ -55,13 +57,14 @@ def shop_facts(target: Target, page: Page, listing: Listing, site: Site, before:
         facts.rows = max(len(products), _linked_rows(page, urls))
         facts.total = stated_total(page) if is_last or not is_later else None
         facts.needs_browser = is_last and not site.browser and needs_script_for_more(page)
+        facts.mentions_error = (is_last or not is_later) and mentions_an_error(page)
         if not is_later and _replaces(facts, before):
             facts.replaces_listing, facts.headings = True, before.headings
     return facts
 
 
 def url_hash(url: str) -> str:
-    return short_hash(page_key(url))
+    return short_hash(page_key(lasting_url(url)))
 
 
 def are_other_headings(headings: list[str], usual: list[str]) -> bool:
@@ -74,9 +77,13 @@ def are_other_headings(headings: list[str], usual: list[str]) -> bool:
 
 
 def _replaces(facts: PageFacts, before: PageFacts) -> bool:
-    """A listing seldom loses its name and all its later pages in one night. An error page does just that."""
-    was_paged = before.has_records and bool(before.next_url or before.replaces_listing)
-    return was_paged and not facts.next_url and are_other_headings(facts.headings[:2], before.headings[:2])
+    """An error page that recommends products has no pager, and has another heading or an apology."""
+    if facts.next_url or not before.has_records:
+        return False
+    if facts.mentions_error and (before.replaces_listing or not before.mentions_error):
+        return before.replaces_listing or not set(facts.products).issuperset(before.products)
+    was_paged = before.next_url or before.replaces_listing
+    return bool(was_paged) and are_other_headings(facts.headings[:2], before.headings[:2])
 
 
 def _hashes(products: list[Offer | SoldOut]) -> list[str]:

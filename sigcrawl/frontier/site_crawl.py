@@ -203,8 +203,6 @@ class SiteCrawl:
         if drift:
             self._frontier.doubt(target)
             self._problems.append(Problem(Cause.DRIFT, None, drift_message(drift, self.site.kind, url)))
-        if facts.problem:
-            self._problems.append(Problem(Cause.LIMIT, url, facts.problem))
         self._frontier.follow(target, facts)
 
     def _read_elsewhere(self, target: Target, url: str, is_permanent: bool) -> None:

@@ -9,6 +9,7 @@ from sigcrawl.frontier.targets import Rank, Stage, Target
 
 # How many extra links of one family in a row may add nothing before the rest are left.
 _PATIENCE = {Rank.UNLIKELY: 4, Rank.UNKNOWN: 10, Rank.LIKELY: 25}
+_PATIENCE_WITH_ALL_FAMILIES = 50  # for links that lie behind such pages
 # How many filters and other views may be fetched in vain: at least, and for each page that added products.
 _ALLOWANCE = {Stage.EXTRA: (10, 1.7), Stage.SPARE: (6, 1.0)}
 
@@ -22,6 +23,8 @@ class Yields:
         self._useful_pages = self._vain_pages = 0
         self._barren: Counter[str] = Counter()  # first pages in a row that added nothing, by family
         self._useful_families: set[str] = set()
+        self._empty: set[str] = set()  # extra pages with no products
+        self._empty_in_a_row = 0
 
     def adds_products(self, target: Target, facts: PageFacts) -> bool:
         # A sitemap names every product. Where listings show them, they are not fetched one by one.
@@ -40,12 +43,16 @@ class Yields:
         if target.stage > Stage.MAIN:
             is_view = facts.has_records or target.stage == Stage.SPARE or self.narrows_a_listing(url)
             self._vain_pages -= is_useful or not is_view
+            if not facts.has_records:
+                self._empty.add(url)
+                self._empty_in_a_row += 1
         self._product_urls.update(facts.product_urls)
         self._product_families.add(facts.product_family)
         if facts.has_records and not facts.is_product and not target.listing:
             self.listing_paths.add(path_of(target.stored_url))
         if is_useful:
             self._useful_pages += 1
+            self._empty_in_a_row = 0
             self.products.update(facts.products)
             first = family(target.listing or url)
             self._useful_families.add(first)
@@ -58,6 +65,8 @@ class Yields:
         is_affordable = self._vain_pages < max(least, share * self._useful_pages)
         if target.stage == Stage.SPARE:
             return is_affordable
+        if target.found_on in self._empty and self._empty_in_a_row >= _PATIENCE_WITH_ALL_FAMILIES:
+            return False
         url = target.linked_url
         barren = self._barren[family(url)]
         if family(url) in self._useful_families:

@@ -1,7 +1,7 @@
 """Addresses that do something or are personal: the cart, the login, a wish list."""
 
 import re
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl
 
 LISTING_ADDRESS = re.compile(
     r"""(?<![a-z])(?:[ck]at[eé]gor[a-z]* | collections? | catalog(?:ue)? | (?:item|product|goods)?[-_]?list
@@ -10,12 +10,13 @@ LISTING_ADDRESS = re.compile(
     )(?![a-z]) | /c/""",
     re.IGNORECASE | re.VERBOSE,
 )
+_ORIGIN = re.compile(r"^(?:\w+:)?//[^/]*")
 # A shop may also sell these.
 _CONTAINERS = r"""cart | basket | bag | favou?rites? | bookmarks? | compare | register | customer | members?
     | warenkorb | panier | carrito | carrinho | kago"""
 _FUNCTIONS = rf"""(?:shopping|view|my|add|show|product)?[-_]?(?:to[-_]?)?(?:{_CONTAINERS}|wish[-_]?list)
         (?:[-_]?(?:in|add|view|index))?
-    | checkout\w* | log[-_]?(?:in|out|on|off) | sign[-_]?(?:in|out|up) | (?:my|create)?[-_]?account\w*
+    | checkout\w* | log[-_]?(?:in|out|on|off) | sign[-_]?(?:in|out|up) | (?:my|create)?[-_]?accounts?(?:_\w+)?
     | my[-_]?page | registration | password\w* | buy_now | add_product"""
 _FUNCTION = re.compile(rf"(?:^|/)(?:{_FUNCTIONS})(?:\.\w+)?(?:/|$)", re.IGNORECASE | re.VERBOSE)
 _FUNCTION_HINT = re.compile(
@@ -23,12 +24,15 @@ _FUNCTION_HINT = re.compile(
     "buy|add|waren|panier|kago"
 )
 _ROUTING = frozenset("action act mode route main_page controller page do cmd task view".split())
-_MAY_BE_GOODS = re.compile(
-    rf"(?!/?(?:cart|warenkorb|register)\b)(?:.*/)?(?:{_CONTAINERS})(?:\.\w+|(?:/[a-z-]+)*(?:/page/\d+)?/?)",
-    re.IGNORECASE | re.VERBOSE,
+# Where shops keep these functions. Anywhere else, the name may be a category's.
+_USUAL_PLACE = re.compile(
+    r"/?(?:cart|warenkorb|checkout|register|log|sign|my|account|wish|password|shopping|view|customer/)",
+    re.IGNORECASE,
 )
 _NAMES_A_PRODUCT = re.compile(
-    r"(?:^|&)(?:[^=&]*(?:sku|item|prod|qty|quantity)[^=&]*=|(?!p(?:age)?=)[^=&]+=\d+(?:&|$))"
+    r"""[?&][^=&]*(?:sku|item|prod|qty|quantity)[^=&]*= | [?&](?!p(?:age)?=)[^=&]+=\d+(?:&|$)
+    | (?<!/page)/\d+(?:[/?]|$)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _VERB = r"(?:add|remove|delete|del|clear|empty|update|buy|put|toggle|subscribe|unsubscribe)"
 _SIDE_EFFECT = re.compile(
@@ -45,21 +49,35 @@ def is_action(url: str) -> bool:
     """Whether it is named like a site's function, and lies in no category's folder."""
     if not _FUNCTION_HINT.search(url.lower()):
         return False
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return True
-    if _SIDE_EFFECT.search(f"{parts.path}?{parts.query}"):
-        return True
-    if named := _FUNCTION.search(parts.path):
-        return not LISTING_ADDRESS.search(parts.path, 0, named.start() + 1)
-    return any(name.lower() in _ROUTING and _FUNCTION.search(value) for name, value in parse_qsl(parts.query))
+    address = _ORIGIN.sub("", url).partition("#")[0]
+    return _has_side_effect(address) or _is_named_in_path(address) or _is_named_in_query(address)
 
 
 def is_off_limits(url: str) -> bool:
     """Whether a crawl never asks for it. `/basket` is only looked at, and may turn out to sell baskets."""
-    address = re.sub(r"^\w+://[^/]*", "", url)
-    if _SIDE_EFFECT.search(address):
+    address = _ORIGIN.sub("", url)
+    if _has_side_effect(address):
         return True
-    path, _, query = address.partition("?")
-    return is_action(url) and not (_MAY_BE_GOODS.fullmatch(path) and not _NAMES_A_PRODUCT.search(query))
+    if not _FUNCTION_HINT.search(address.lower()):
+        return False
+    if _is_named_in_path(address):
+        return bool(_USUAL_PLACE.match(address) or _NAMES_A_PRODUCT.search(address))
+    return _is_named_in_query(address)
+
+
+def _has_side_effect(address: str) -> bool:
+    """`/category/clear-bag` has none."""
+    if not (found := _SIDE_EFFECT.search(address)):
+        return False
+    is_in_a_category = LISTING_ADDRESS.search(address, 0, found.start()) and "?" not in address
+    return not is_in_a_category or "add" in found[0].lower() or bool(_NAMES_A_PRODUCT.search(address))
+
+
+def _is_named_in_path(address: str) -> bool:
+    named = _FUNCTION.search(address.partition("?")[0])
+    return bool(named and not LISTING_ADDRESS.search(address, 0, named.start() + 1))
+
+
+def _is_named_in_query(address: str) -> bool:
+    pairs = parse_qsl(address.partition("?")[2])
+    return any(name.lower() in _ROUTING and _FUNCTION.search(value) for name, value in pairs)

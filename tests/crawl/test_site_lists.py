@@ -55,7 +55,7 @@ def test_every_key_is_read(written):
     assert pro == Site(
         "pro", "talks", ("https://sig.example/",), "プログラミング研究会", "情報処理学会",
         ("https://slow.example/events/*",), ("*/members/*",), 50, 2.0, "Shift_JIS", "JPY",
-        (".menu a",), ("//a[@rel='next']",), ("#main",), {"slow.example": 12.0},
+        (".menu a",), ("//a[@rel='next']",), ("#main",), host_delays={"slow.example": 12.0},
     )  # fmt: skip
     assert pro.hosts == {"sig.example", "slow.example"}
     assert Site.from_json(pro.as_json()) == pro

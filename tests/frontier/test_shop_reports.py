@@ -15,6 +15,7 @@ IMPOSTORS = {
 LATER_IMPOSTORS = {
     "with new products": shelf(range(90, 95), top="<h1>Jokin meni vikaan</h1>"),
     "under the same heading": shelf(range(5), top="<h1>Keramik</h1><p>Jokin meni vikaan.</p>"),
+    "with an apology": shelf(range(30, 35), top="<h1>Keramik</h1><p>Please try again later.</p>"),
     "with a next link": shelf([], "?seite=4", "<h1>Hetkinen</h1>"),
     "with links for help": page("<p>Hetkinen.</p>" + links("/apua", "/yhteys"), "Töpferei"),
     "redirect": redirect("/"),
@@ -46,11 +47,12 @@ def test_a_page_in_place_of_a_listing_is_reported(project, pottery, site, query,
     assert stored(project, "gone") == []
 
 
-def test_other_products_in_place_of_a_first_page_are_reported_until_it_is_back(project, pottery, site):
+@pytest.mark.parametrize("top", ["<h1>Jokin meni vikaan</h1>", "<h1>Keramik</h1><p>エラーが発生しました</p>"])
+def test_other_products_in_place_of_a_first_page_are_reported_until_it_is_back(project, pottery, site, top):
     shop, first = site(pottery, "offers"), pottery.pages["/category/vasen"]
     project.crawl(shop)
     for shown in (range(5), range(1, 6), range(1, 6)):
-        pottery.pages["/category/vasen"] = shelf(shown, top="<h1>Jokin meni vikaan</h1>")
+        pottery.pages["/category/vasen"] = shelf(shown, top=top)
         assert "error page" in causes(project.crawl(shop))
     pottery.pages["/category/vasen"] = first
     assert (causes(project.crawl(shop)), stored(project, "gone")) == ([], [])

@@ -8,7 +8,7 @@ from sigcrawl.page import Page
 from sigcrawl.talks.links import ranked_links
 from tests.crawl.pages import links, page, program, titles_of
 from tests.frontier.shop import causes
-from tests.server import Reply
+from tests.server import Reply, redirect
 
 TOKENS = [f"3f9a1c7e5b2d4f6{n}" for n in range(6)]
 
@@ -40,6 +40,12 @@ def test_a_new_session_id_in_each_answer_makes_no_new_pages(project, serve, site
     assert sorted(project.column("SELECT url FROM page")) == sorted(
         server.url(f"/{n or ''}") for n in range(11)
     )
+
+
+def test_a_folder_written_without_its_slash_is_still_the_sigs_home(project, serve, site):
+    server = serve({"/sig": redirect("/sig/", 301), "/sig/": program(1, extra=links("/other/"))})
+    project.crawl(site(server.url("/sig")))
+    assert server.paths == ["/sig", "/sig/"]
 
 
 def test_a_captcha_in_place_of_a_program_is_reported(project, serve, site):
