@@ -57,13 +57,19 @@ def more_addresses(page: Page) -> Iterator[str]:
 
 
 def has_more_control(page: Page) -> bool:
-    return any(
-        any(map(str.isalpha, control.text or control.attr("value") or ""))
+    return bool(more_controls(page))
+
+
+def more_controls(page: Page) -> list[Element]:
+    """The controls that only a script can make show more of the listing, in page order."""
+    return [
+        control
+        for control in _controls(page)
+        if any(map(str.isalpha, control.text or control.attr("value") or ""))
         and _offers_more(control)
         and not _is_a_link(control)
         and _follows_a_listing(control)
-        for control in _controls(page)
-    )
+    ]
 
 
 def _controls(page: Page) -> list[Element]:
