@@ -8,9 +8,9 @@ from sigcrawl.records import Fields
 from sigcrawl.talks.layout.lines import labelled_lines
 from sigcrawl.talks.layout.pieces import Piece, pieces_of
 from sigcrawl.talks.layout.typed_tables import with_typed_cells
-from sigcrawl.talks.meeting.heading import Outline, common_fields, is_meeting_page
+from sigcrawl.talks.meeting.heading import is_meeting_page
+from sigcrawl.talks.meeting.reading import read_meetings
 from sigcrawl.talks.meeting.schedule import Timetable
-from sigcrawl.talks.meeting.sections import meeting_sections
 from sigcrawl.talks.rows import rows_of
 from sigcrawl.talks.search import weights
 from sigcrawl.talks.search.candidates import Candidate, candidates_of
@@ -51,22 +51,11 @@ def survey(page: Page) -> Survey:
 
 
 def mine(page: Page) -> Fields:
-    """On a page of several meetings, the rows of all but the first carry their own meeting's fields."""
     _, pieces, candidates, records = survey(page)
-    sections = meeting_sections(pieces, records)
-    if sections[0][0] is pieces:
-        return _fields(pieces, candidates, records, page.title)
     by_piece = {candidate.piece: candidate for candidate in candidates}
-    first, *later = (
-        _fields(own, [by_piece[piece] for piece in own if piece in by_piece], held, "")
-        for own, held in sections
-    )
-    return Fields(first.common, first.rows + [row | fields.common for fields in later for row in fields.rows])
 
+    def rows_in(section: list[Piece], held: list[Record]) -> list[dict[str, str]]:
+        own = candidates if section is pieces else [by_piece[each] for each in section if each in by_piece]
+        return rows_of(held, own, Timetable(section, held)) if held else []
 
-def _fields(pieces: list[Piece], candidates: list[Candidate], records: list[Record], title: str) -> Fields:
-    rows = rows_of(records, candidates, Timetable(pieces, records))
-    ends = (records[0].members[0], records[-1].members[-1]) if records else ()
-    program = range(*(pieces.index(member.piece) for _, member in ends)) if ends else range(len(pieces), 0)
-    days = list(dict.fromkeys(row["date"] for row in rows if "date" in row))
-    return Fields(common_fields(Outline(pieces, program, days, title)), rows)
+    return read_meetings(pieces, records, page.title, rows_in)

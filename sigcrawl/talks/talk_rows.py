@@ -1,13 +1,14 @@
 """Rows of raw fields, the miner's or a wrapper's, as talks."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from sigcrawl.records import Author, Talk
 from sigcrawl.talks.authors.people import people_score, read_people, with_affiliations
 from sigcrawl.talks.characters import SPEAKER_MARKS, plain
 from sigcrawl.talks.layout.affixes import find_affixes, without_affixes
+from sigcrawl.talks.meeting.calendar import Calendar
 from sigcrawl.talks.meeting.dates import start_time
 from sigcrawl.talks.titles.cleaning import goes_on, is_unfinished, read_title
 from sigcrawl.text import clean
@@ -15,9 +16,9 @@ from sigcrawl.text import clean
 _DITTOS = frozenset(("〃", "同", "同上", "ditto"))
 
 
-def talks_of(rows: Iterable[dict[str, str]], day_of: Callable[[str], str | None]) -> tuple[Talk, ...]:
-    """`day_of` turns a row's day, as written, into its date. A row with no title or no people is dropped."""
-    return tuple(_without_dittos(talk for row in rows if (talk := _talk(row, day_of))))
+def talks_of(rows: Iterable[dict[str, str]], calendar: Calendar) -> tuple[Talk, ...]:
+    """A row with no title or no people is dropped."""
+    return tuple(_without_dittos(talk for row in rows if (talk := _talk(row, calendar))))
 
 
 def _without_dittos(talks: Iterable[Talk]) -> Iterator[Talk]:
@@ -34,7 +35,7 @@ def _without_dittos(talks: Iterable[Talk]) -> Iterator[Talk]:
         yield talk
 
 
-def _talk(row: dict[str, str], day_of: Callable[[str], str | None]) -> Talk | None:
+def _talk(row: dict[str, str], calendar: Calendar) -> Talk | None:
     written, people = row.get("title", ""), row.get("authors", "").strip()
     first, _, rest = people.partition("\n")
     if rest and (goes_on(first) or is_unfinished(written)) and people_score(first) < 0:
@@ -44,14 +45,16 @@ def _talk(row: dict[str, str], day_of: Callable[[str], str | None]) -> Talk | No
     if not title.text or not authors:
         return None
     time = row.get("time") or find_affixes(row["title"].strip()).time
+    date, day = calendar.place(row.get("date", ""))
     return Talk(
         title.text,
         authors,
-        day_of(row.get("date", "")),
+        date,
         start_time(time) if time else None,
         plain(row.get("session")),
         plain(row.get("abstract")),
         other_title=title.other,
+        day=day,
     )
 
 
