@@ -20,7 +20,7 @@ from sigcrawl.talks.meeting.moves import status_in
 from sigcrawl.talks.meeting.venues import is_vague, without_address
 from sigcrawl.talks.rows import with_affiliations
 from sigcrawl.talks.titles.scoring import clean_title, goes_on, is_unfinished
-from sigcrawl.text import clean, fold
+from sigcrawl.text import clean
 
 Row = dict[str, str]
 
@@ -61,15 +61,13 @@ def _meeting(
 ) -> tuple[Meeting, Calendar]:
     name = _text(said.get("meeting", "").strip(_ORNAMENTS))
     hosts = _hosts(said, name or "")
-    titled = edition_in(said.get("edition", ""))
-    # Under a numbered heading, the short name in the page's title may be its site's, and another meeting's.
-    is_titled = all(
-        fold(host.sig or str(host.number)) in fold(said.get("edition", "")) for host in hosts if host.number
-    )
-    edition = edition_in(name or "") or (titled if is_titled else None)
+    edition = edition_in(name or "") or _edition_in_title(said)
     named = dates.written_years(name or "") or ([Year(int(edition[-4:]))] if edition else [])
     context = dates.written_years(" ".join(said.get(key, "") for key in ("dates", "years", "edition")))
-    calendar = Calendar(said.get("dates", ""), headings, [*named, *context], guesses)
+    stated = said.get("dates", "")
+    if said.get("dates_basis") == Basis.DAY_HEADINGS.name:
+        stated, headings = "", [*stated.split("\n"), *headings]
+    calendar = Calendar(stated, headings, [*named, *context], guesses)
     days = calendar.days
     name_basis, dates_basis, venue_basis = (Basis[said.get(key, "LABELLED")] for key in _BASES)
     meeting = Meeting(
@@ -92,6 +90,13 @@ def _meeting(
         venue_basis=venue_basis,
     )
     return meeting, calendar
+
+
+def _edition_in_title(said: Row) -> str | None:
+    """A site may keep one title for years."""
+    edition = edition_in(said.get("edition", ""))
+    years = {day.year for day in dates.written_days(said.get("dates", "")) if day.year} if edition else ()
+    return edition if edition and (not years or int(edition[-4:]) in years) else None
 
 
 def _status(said: Row, calendar: Calendar) -> Status:

@@ -1,5 +1,6 @@
 """Whether two descriptions are of one meeting."""
 
+import re
 from collections.abc import Iterator
 from itertools import product
 
@@ -17,6 +18,7 @@ FULL_PROGRAM = 3  # talks; fewer may be a call for papers that names its invited
 
 _DISTINCTIVE_HEADING_LENGTH = 8
 _ONE_VENUE_RATIO = 60
+_KIND_OF_VENUE = re.compile("大学|キャンパス|会館|センター|ホテル|ホール|university|campus|hotel|hall")
 
 
 def days_apart(one: Description, other: Description) -> int | None:
@@ -123,8 +125,8 @@ def _heading(description: Description) -> str:
 
 def _are_held_apart(one: Description, other: Description) -> bool:
     here, there = (
-        fold(each.meeting.venue or "") if each.meeting.venue_basis > Basis.PROSE else ""
-        for each in (one, other)
+        _KIND_OF_VENUE.sub("", fold(meeting.venue or "")) if meeting.venue_basis > Basis.PROSE else ""
+        for meeting in (one.meeting, other.meeting)
     )
     is_one_script = here.isascii() == there.isascii()
     return bool(here and there) and is_one_script and partial_ratio(here, there) < _ONE_VENUE_RATIO

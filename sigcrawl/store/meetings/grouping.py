@@ -124,7 +124,7 @@ _BY_ADDRESS = _Rule(lambda group: group.addresses, _link_holds)
 _BY_NUMBER = _Rule(lambda group: group.description.numbers, _unless_contradicted(comparing.number_suffices))
 _BY_EDITION = _Rule(
     lambda group: filter(None, [group.description.meeting.edition]),
-    _unless_contradicted(lambda one, other: True),
+    _unless_contradicted(lambda one, other: not (one.numbers and other.numbers)),
 )
 _BY_DATES = _Rule(
     lambda group: group.description.days,

@@ -43,9 +43,9 @@ class Calendar:
         own, held = self._in_year(written), self._in_year(headed)
         # The talks of a series lie months apart, and it has no dates of its own.
         self._is_series = len(set(held)) > 2 and max(held) - min(held) > 2 * _LONGEST_MEETING
-        span = _span(own) or _span(held)
-        if own and not self.has_moved:  # a meeting ends no earlier than its last talk
-            span = _span(span + [day for day in held if span[0] - _SPILL < day < span[-1] + _SPILL])
+        span = _span(own or held[:1])
+        if not self.has_moved:  # a meeting ends no earlier than its last talk
+            span = _widened(span, self._in_year([day for day in headed if not self._is_mistyped(day)]))
         self._span = [] if self._is_series else span
 
     @property
@@ -72,6 +72,10 @@ class Calendar:
             return whole.year, True
         whole = dates.dated(day, self._guesses())
         return whole.year if whole else None, False
+
+    def _is_mistyped(self, day: Day) -> bool:
+        whole = self._in_year([day])
+        return self.is_certain and bool(whole) and day.weekday not in (None, whole[0].weekday())
 
     def _in_year(self, days: list[Day]) -> list[date]:
         if not self._first:
@@ -114,3 +118,10 @@ class Calendar:
 def _span(days: list[date]) -> list[date]:
     near = [day for day in days if abs(day - days[0]) < _LONGEST_MEETING]
     return [min(near) + timedelta(days=n) for n in range((max(near) - min(near)).days + 1)] if near else []
+
+
+def _widened(span: list[date], days: list[date]) -> list[date]:
+    for day in sorted(days, key=lambda day: abs(day - span[0])) if span else ():
+        if span[0] - _SPILL < day < span[-1] + _SPILL:
+            span = _span([*span, day])
+    return span

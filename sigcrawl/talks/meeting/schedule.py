@@ -10,14 +10,16 @@ from sigcrawl.page import Element
 from sigcrawl.talks.characters import DASH
 from sigcrawl.talks.layout.lines import HEADINGS
 from sigcrawl.talks.layout.pieces import Piece
-from sigcrawl.talks.meeting.dates import has_digit
+from sigcrawl.talks.meeting.dates import written_days
+from sigcrawl.talks.meeting.stated_dates import is_held
+from sigcrawl.talks.meeting.surroundings import is_stamp
 from sigcrawl.talks.search.grammar import Record
 from sigcrawl.talks.titles.scoring import NOT_A_TITLE, SESSION, is_prose, title_score
 from sigcrawl.text import fold
 
 _DASH = re.compile(f"[{DASH}]")
 _PARTICLE = re.compile("[のにはと]")
-_REMARK = re.compile(r"[\[(（【]")
+_NUMBERED = re.compile(r"\D{1,24}\d+(?:-?[A-Z\d]\b)?")
 _MOST_SESSION = 80
 _LEAST_ABSTRACT = 60
 _HEADING_LINES = 4  # a cell that holds more is part of the page's layout
@@ -38,8 +40,10 @@ class _Overview:
         self._days: dict[str, set[str]] = defaultdict(set)
 
     def day_of(self, session: str, current: str) -> str:
-        name = fold(_REMARK.split(session)[0])
-        if len(days := self._days[name]) == 1 and has_digit(name) and (self.is_over or not current):
+        numbered = _NUMBERED.match(session)
+        if numbered is None:
+            return current
+        if len(days := self._days[fold(numbered[0])]) == 1 and (self.is_over or not current):
             return next(iter(days))
         if current and not self.is_over:
             days.add(current)
@@ -99,6 +103,8 @@ class Timetable:
                 day_rank = f"h{int(tag[1]) - 1}" if tag in HEADINGS else min(rank, "h3")
             elif piece.field == "dates" and free and current.slot is None:
                 current = Setting(piece.day)
+            elif current.day and not overview.is_over and is_held(piece.whole) and written_days(piece.whole):
+                current = Setting()  # the day above was when the report was written
             elif tag in HEADINGS and tag <= day_rank and free and not (piece.time or _session(piece)):
                 current = Setting()
             rank = tag if tag in HEADINGS else rank
@@ -118,8 +124,8 @@ class Timetable:
         return settings
 
     def _heads_a_day(self, piece: Piece) -> bool:
-        """Not as the head of a column does, and not as a word in a sentence."""
-        return not self._days.heads_column(piece) and not _PARTICLE.match(piece.text)
+        """Not as the head of a column does, as a word in a sentence, or as a post's date."""
+        return not (self._days.heads_column(piece) or _PARTICLE.match(piece.text) or is_stamp(piece))
 
     def _setting_of(self, record: Record) -> Setting:
         own = [member.piece for _, member in record.members]

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.pieces import NOT_THE_MEETING, Piece
 from sigcrawl.talks.meeting.dates import Day, written_days
 from sigcrawl.talks.meeting.hosts import names_another
 from sigcrawl.talks.meeting.moves import current_days
-from sigcrawl.talks.meeting.surroundings import Found, Surroundings, is_in_margin, is_link, paths
+from sigcrawl.talks.meeting.surroundings import Found, Surroundings, is_in_margin, is_link, is_stamp
 
 _LEAST_SCORE = 1.1  # what a statement must score to outweigh the program's own day headings
 _NEAR_NAME = 6
@@ -35,8 +36,7 @@ _OTHER_DATES_HEADING = re.compile(
     r"重要|申し?込|投稿|募集要|参加費|登録|締め?切|新着|お知らせ|更新|ニュース|履歴|important|news?\b|update|regist",
     re.IGNORECASE,
 )
-_IS_HELD = re.compile(r"開催(?!案内|報告|概要|の)|開き|行い|行わ|held|takes? place|took place")
-_STAMP_CLASS = re.compile(r"(?:post|entry|article)[-_](?:meta|date|info)|publish|posted|byline|updated")
+is_held = re.compile(r"開催(?!案内|報告|概要|の)|開き|行い|行わ|held|takes? place|took place").search
 _NUMERIC = re.compile(r"[\d\s./\-:]+")
 _EITHER = re.compile(r"\d\w*,? or \d|日\W*(?:または|もしくは)|during|TB[AD]")
 
@@ -66,8 +66,9 @@ def _overview_days(page: Surroundings) -> str:
     """The days of a timetable that stands apart from the talks, or of one whose talks were not found."""
     days = [
         piece.day
-        for piece, following in zip(page.pieces, page.pieces[1:], strict=False)
-        if piece.day and not (piece.field or piece.text) and (following.time or following.field == "time")
+        for piece, following in pairwise(page.pieces)
+        if piece.day and not piece.field and len(piece.text) < 12
+        if following.time or following.field == "time"
     ]
     return "\n".join(dict.fromkeys(days)) if page.program else ""
 
@@ -146,7 +147,7 @@ def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
         return
     days = written_days(sentence)
     rest = sentence[days[-1].end :]
-    is_held = bool(_IS_HELD.search(rest) or _IS_HELD.search(sentence[: days[0].start]))
+    says_held = bool(is_held(sentence))
     beside = [each.whole for each in _beside(page, at)]
     if any(map(_LABEL.match, beside)):
         yield Found(score + 3.0, sentence, at, Basis.LABELLED)
@@ -154,16 +155,16 @@ def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
     is_news = days[0].start < 3 and len(days) == 1 and (rest.lstrip(" )）]")[:1] in ":：" and len(rest) > 4)
     if is_news or any(NOT_THE_MEETING.search(text) or _PROCEDURE.search(text) for text in beside):
         return
-    if not is_held and (_PROCEDURE.search(sentence) or _OTHER_DATES_HEADING.search(page.heading_over(at))):
+    if not says_held and (_PROCEDURE.search(sentence) or _OTHER_DATES_HEADING.search(page.heading_over(at))):
         return
-    if any(_STAMP_CLASS.search(path.classes) for path in paths(piece)):
+    if is_stamp(piece):
         return
     is_plain = len(days) == 1 and _NUMERIC.fullmatch(sentence) is not None  # as update stamps are
     is_near_name = 0 <= at - name.at < _NEAR_NAME
     is_whole_line = days[0].weekday is not None and len(rest) + days[0].start < 24
-    is_sure = (is_held or is_near_name or is_whole_line) and not (is_plain or is_in_margin(piece))
+    is_sure = (says_held or is_near_name or is_whole_line) and not (is_plain or is_in_margin(piece))
     basis = Basis.HEADING if is_sure else Basis.PROSE
-    score += 0.6 * is_held + 0.3 * is_whole_line - 0.8 * is_plain - 0.3 * (len(sentences) > 1)
+    score += 0.6 * says_held + 0.3 * is_whole_line - 0.8 * is_plain - 0.3 * (len(sentences) > 1)
     yield Found(score, sentence, at, basis)
 
 

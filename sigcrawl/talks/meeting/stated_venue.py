@@ -48,6 +48,7 @@ def _candidates(page: Surroundings, name: Found, dates: list[Found]) -> Iterator
 
 def labelled_venues(value: list[Piece]) -> Iterator[tuple[float, str]]:
     """The readings of a label's value, each with how much it is to be doubted."""
+    has_value = False
     for piece in value:
         text = venues.bare_venue(piece.text)
         if venues.is_sentence(text):
@@ -56,7 +57,10 @@ def labelled_venues(value: list[Piece]) -> Iterator[tuple[float, str]]:
         elif not text or venues.is_pointer(text) or len(text) >= 120:
             continue
         elif venues.is_vague(text):
+            has_value = True
             yield -0.5, text
+        elif has_value and not (venues.venue_score(text) or text != piece.text):
+            return
         elif venues.PLACE.search(text) or people_score(text) < _SURELY_PEOPLE or piece.field:
             yield 0.0, text
             return
@@ -64,8 +68,10 @@ def labelled_venues(value: list[Piece]) -> Iterator[tuple[float, str]]:
 
 def _unlabelled(piece: Piece, after_dates: int, dates: Piece) -> tuple[float, str]:
     """A venue by its own look, in a line near the meeting's dates."""
-    if venues.is_sentence(venues.bare_venue(piece.whole)):
-        return 1.4, venues.venue_in_prose(piece.whole)
+    if venues.is_sentence(piece.whole):
+        found = venues.venue_in_prose(piece.whole)
+        if found or venues.is_sentence(venues.bare_venue(piece.whole)):
+            return 1.4, found
     if piece.field not in ("", "dates") or piece.line.tag in ("h1", "th") or is_link(piece):
         return 0.0, ""
     text = venues.beside_dates(piece.whole if piece.day else piece.text)

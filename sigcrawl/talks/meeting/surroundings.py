@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from sigcrawl.page import Element, Path
@@ -15,6 +16,7 @@ HEAD_PIECES = 400
 
 _MARGIN_TAGS = frozenset(("nav", "aside", "footer"))
 _MARGIN_CLASS = re.compile(r"(?:^|\s)(?:side-?bar|widget(?:-area)?|breadcrumbs?|footer)(?:\s|$)")
+_STAMP_CLASS = re.compile(r"(?:post|entry|article)[-_](?:meta|date|info)|publish|posted|byline|updated")
 _SIDE_EVENT = re.compile(r"懇親会|交流会|次回|宿泊|Banquet|Dinner|Reception|Next|Accommodation")
 _LOOK_BACK = 5
 
@@ -146,3 +148,8 @@ def paths(piece: Piece) -> Iterator[Path]:
 def is_in_margin(piece: Piece) -> bool:
     """In a menu, a sidebar or a footer, which every page of the site may repeat."""
     return any(path.tag in _MARGIN_TAGS or _MARGIN_CLASS.search(path.classes) for path in paths(piece))
+
+
+def is_stamp(piece: Piece) -> bool:
+    """Marked up as the day on which a blog's post was written."""
+    return any(_STAMP_CLASS.search(path.classes) for path in islice(paths(piece), 4))

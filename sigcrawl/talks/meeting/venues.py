@@ -28,7 +28,7 @@ _VAGUE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _POINTER = re.compile(
-    r"""\W*(?:〒|https?:|地図|アクセス|住所|TEL|電話|こちら|未定|調整中|TB[AD]
+    r"""\W*(?:〒|https?:|地図|アクセス|住所|TEL|電話|こちら|.*へ$|未定|調整中|TB[AD]
     |(?:Route|Access|Map|Directions|How\ to)\b|$)""",
     re.VERBOSE | re.IGNORECASE,
 )

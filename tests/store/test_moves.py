@@ -1,0 +1,93 @@
+"""Meetings that move or are called off, and pages that move or are reused."""
+
+import pytest
+
+from tests.store.building import TITLES, program
+from tests.store.sites import crawl, meetings, talks
+
+A, B, C, D = TITLES
+E, F = "仮想記憶の先読み", "文字列照合の高速化"
+MARCH, JUNE = "2024-03-08", "2024-06-14"
+
+
+def page(dates="2024年3月8日(金)", heading="第41回 森林観測研究会", notice=""):
+    return f"<h1>{heading}</h1>{notice}<p>日時：{dates}</p><p>会場：霧丘大学</p>{talks()}"
+
+
+def test_a_move_is_a_change_and_a_revision_and_takes_the_talks_along(archive):
+    crawl(archive, {"/next": page()})
+    crawl(archive, {"/next": page("2024年3月8日(金) → 4月19日(金)に変更")})
+
+    changed = [change[2:] for change in archive.changes() if change[2] in ("start_date", "end_date")]
+    assert changed == [("start_date", MARCH, "2024-04-19"), ("end_date", MARCH, "2024-04-19")]
+    assert archive.rows("SELECT revision, revised_at > first_seen, status FROM meeting") == [
+        (1, 1, "scheduled")
+    ]
+    assert archive.values("SELECT DISTINCT date FROM talks") == ["2024-04-19"]
+
+
+def test_a_move_that_only_the_front_page_tells_of_overrules_the_program(archive):
+    front = (
+        "<ul><li><a href=41>第41回研究会</a> 2024年3月8日{}<li><a href=40>第40回研究会</a> 2023年9月1日</ul>"
+    )
+    crawl(archive, {"/": front.format(""), "/41": page()})
+    crawl(archive, {"/": front.format(" → 4月19日に変更"), "/41": page()})
+    assert meetings(archive, "meeting_id, start_date, talks") == [(1, "2024-04-19", 4)]
+
+
+def test_a_meeting_is_put_off_and_then_gets_a_new_date(archive):
+    statuses = []
+    for version in (page(), page(notice="<p>本研究会は延期します。</p>"), page("2024年11月1日(金)")):
+        crawl(archive, {"/next": version})
+        statuses += meetings(archive, "meeting_id, status, start_date")
+    assert statuses == [(1, "scheduled", MARCH), (1, "postponed", MARCH), (1, "scheduled", "2024-11-01")]
+
+
+def test_a_cancellation_in_an_archives_row_is_a_change(archive):
+    front = "<ul><li><a href=41>第41回研究会</a>{}<li><a href=40>第40回研究会</a></ul>"
+    crawl(archive, {"/": front.format(""), "/41": page()})
+    crawl(archive, {"/": front.format("（中止）"), "/41": page()})
+    assert [change[2:] for change in archive.changes()] == [("status", "scheduled", "cancelled")]
+
+
+def test_an_announcement_put_off_by_most_of_a_year_is_one_meeting(archive):
+    for day in (MARCH, "2024-12-06"):
+        archive.night({"next": program(number=41, day=day)})
+    assert meetings(archive, "meeting_id, start_date") == [(1, "2024-12-06")]
+
+
+@pytest.mark.parametrize("number", [41, None])
+def test_the_copy_at_a_pages_old_address_never_outvotes_the_live_page(archive, number):
+    first = program(A, B, C, D, number=number, day=MARCH, venue="霧丘大学")
+    archive.night({"old address": first})
+    archive.night({"new": first})
+    archive.night({"new": program(A, B, C, number=number, day="2024-04-19", venue="南港大学")})
+
+    assert meetings(archive, "meeting_id, start_date, venue, url") == [(1, "2024-04-19", "南港大学", "new")]
+    assert archive.values("SELECT title FROM talks WHERE status = 'withdrawn'") == [D]
+
+
+@pytest.mark.parametrize(
+    "halfway",
+    [
+        program(A, B, C, number=42, day=JUNE),
+        program(D, E, F, number=41, day=MARCH),
+        program(D, E, F, number=41, day=JUNE),
+    ],
+    ids=["heading first", "talks first", "number last"],
+)
+def test_a_page_updated_over_two_nights_ends_as_two_meetings(archive, halfway):
+    for content in (program(A, B, C, number=41, day=MARCH), halfway, program(D, E, F, number=42, day=JUNE)):
+        archive.night({"next": content})
+
+    assert archive.rows("SELECT number, title, status FROM talks ORDER BY number, position") == [
+        *((41, title, "listed") for title in (A, B, C)),
+        *((42, title, "listed") for title in (D, E, F)),
+    ]
+
+
+def test_a_new_date_after_the_meeting_was_held_is_the_next_meetings(archive):
+    for titles, day in (((A, B, C), "2023-12-01"), ((A, B, C), MARCH), ((D, E, F), MARCH)):
+        archive.night({"next": program(*titles, day=day)})
+    assert meetings(archive, "meeting_id, start_date, talks") == [(1, "2023-12-01", 3), (2, MARCH, 3)]
+    assert archive.values("SELECT DISTINCT status FROM talks") == ["listed"]
