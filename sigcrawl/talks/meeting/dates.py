@@ -12,51 +12,63 @@ _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "R": 2018, "H": 1988}
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _WEEKDAYS = ("月火水木金土日", "mon tue wed thu fri sat sun".split())
 
-_MONTH = (
-    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?"
-    r"|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
-)
+_MONTH = r"""(?x:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?
+    |Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"""
 _DAY_NAME = r"(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?\b\.?"
 _YEAR = r"(?:19|20|１９|２０)\d\d"
 _ERA_YEAR = r"(?:令和|平成|昭和|\b[RH])\s*(?:\d\d?|元)"
+_ASIDE = r"(?:[(（][^()（）]{2,8}[)）])?"  # the same year in the other calendar
 _NTH = r"(?:st|nd|rd|th)?"
-_WEEKDAY = (
-    rf"(?:\s*[(（]\s*(?:[月火水木金土日][^()（）\d]{{0,4}}|{_DAY_NAME})\s*[)）]|\s*[月火水木金土日]曜日?"
-    rf"|,?\s+{_DAY_NAME}(?!,? (?:{_MONTH}|\d\d? )))?"
-)
+_WEEKDAY = rf"""(?x:\s*[(（]\s*(?:[月火水木金土日][^()（）\d]{{0,4}}|{_DAY_NAME})\s*[)）]
+    |\s*[月火水木金土日]曜日?
+    |,?\s+{_DAY_NAME}(?!,?\ (?:{_MONTH}|\d\d?\ )))?"""
 ARROW = r"(?:[→⇒⇨➡]|[-=]+>)"
-_TO = rf"\s*(?:{ARROW}|[{DASH}ー]+|[?？]|から|to\b|[,，、・･&/]|and\b|と|および)?\s*"
+_TO = rf"\s*(?:{ARROW}|[{DASH}ー]+|[?？]|から|to\b|[,，、・･&/]|and\b|と|および)?\s*"  # ? is a garbled ～
 _DATE = re.compile(
-    rf"(?=[\d令平昭A-Z])(?:(?:(?P<year>{_YEAR}|{_ERA_YEAR})\s*(?:[(（][^()（）]{{2,8}}[)）])?\s*年\s*"
-    r"(?:[(（][^()（）]{2,8}[)）])?\s*)?"
-    r"(?<!\d)(?P<month>\d\d?)\s*月\s*(?P<day>\d\d?)(?!\d)\s*日?"
-    rf"|(?<![\d/.])(?P<year2>{_YEAR}"
-    rf"|{_ERA_YEAR})\s?[/／.\-年]\s?(?P<month2>\d\d?)\s?[/／.\-]\s?(?P<day2>\d\d?)(?!\d)"
-    rf"|(?<![\d/.])(?P<first6>\d\d?)(?P<mark6>[/.])(?P<second6>\d\d?)(?P=mark6)(?P<year6>{_YEAR})(?!\d)"
-    rf"|(?<![\w/.])(?P<month3>\d\d?)(?:[/／]|\.(?=\d\d?\s?[(（](?:[月火水木金土日]|{_DAY_NAME})))"
-    r"(?P<day3>\d\d?)(?![\d/.])日?"
-    rf"|(?:{_DAY_NAME},?\s*\(?)?(?:\b(?P<month4>{_MONTH})\s*(?P<day4>\d\d?){_NTH}(?!\d|:\d)"
-    rf"|(?<![\d:])(?:(?P<first5>\d\d?){_NTH}{_WEEKDAY}\s*(?:[{DASH}&]+|to"
-    rf"|and)\s*)?(?P<day5>\d\d?){_NTH}{_WEEKDAY}\s+(?:of\s+)?(?P<month5>{_MONTH})))"
-    rf"{_WEEKDAY}(?:,?\s*(?P<year_after>{_YEAR})(?![\d年/.\-]\d|年))?",
-    re.IGNORECASE,
+    rf"""(?=[\d令平昭A-Z])(?:
+        # 2019年7月19日
+        (?:(?P<year>{_YEAR}|{_ERA_YEAR})\s*{_ASIDE}\s*年\s*{_ASIDE}\s*)?
+        (?<!\d)(?P<month>\d\d?)\s*月\s*(?P<day>\d\d?)(?!\d)\s*日?
+        # 2019/7/19
+        |(?<![\d/.])(?P<year2>{_YEAR}|{_ERA_YEAR})\s?[/／.\-年]\s?
+        (?P<month2>\d\d?)\s?[/／.\-]\s?(?P<day2>\d\d?)(?!\d)
+        # 7/19/2019 and 19.07.2019
+        |(?<![\d/.])(?P<first6>\d\d?)(?P<mark6>[/.])(?P<second6>\d\d?)(?P=mark6)(?P<year6>{_YEAR})(?!\d)
+        # 7/19 and 7.19(金)
+        |(?<![\w/.])(?P<month3>\d\d?)(?:[/／]|\.(?=\d\d?\s?[(（](?:[月火水木金土日]|{_DAY_NAME})))
+        (?P<day3>\d\d?)(?![\d/.])日?
+        |(?:{_DAY_NAME},?\s*\(?)?(?:
+            # July 19
+            \b(?P<month4>{_MONTH})\s*(?P<day4>\d\d?){_NTH}(?!\d|:\d)
+            # 19 July and 19-21 July
+            |(?<![\d:])(?:(?P<first5>\d\d?){_NTH}{_WEEKDAY}\s*(?:[{DASH}&]+|to|and)\s*)?
+            (?P<day5>\d\d?){_NTH}{_WEEKDAY}\s+(?:of\s+)?(?P<month5>{_MONTH}))
+    ){_WEEKDAY}(?:,?\s*(?P<year_after>{_YEAR})(?![\d年/.\-]\d|年))?""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
-_CLOCK = rf"\d\d?(?:\s?{COLON}\s?\d\d(?!\d)|時(?![間限点])(?:\s?\d\d?分|半)?)"
+_CLOCK = rf"\d\d?(?:\s?{COLON}\s?\d\d(?!\d)|時(?![間限点])(?:\s?\d\d?分|半)?|h[0-5][05]\b)"
 _MERIDIEM = r"\s?[AaPp]\.?[Mm]\b\.?"
 _MOMENT = rf"(?:午[前後]\s?|[AP]M\s?)?{_CLOCK}(?:{_MERIDIEM})?"
+_UNTIL = rf"\s*[{DASH}]+\s*"
+# A time with no colon must be a range, or it could be any number. These are 9.30-10.00, 9h-10h and 0930-1000.
+_PLAIN_RANGE = "|".join(
+    rf"{clock}(?:{_MERIDIEM})?{_UNTIL}{clock}(?:{_MERIDIEM})?(?!\d)"
+    for clock in (r"\d\d?\.[0-5]\d", r"\d\d?h(?:\d\d)?", r"(?:0[89]|1[0-8])[0-5][05]")
+)
 TIME = (
-    rf"(?:{_MOMENT}(?:\s*(?:[{DASH}ー]+|から|to\b)\s*(?:{_MOMENT})?)?"
-    rf"|\d\d?\.[0-5]\d\s*[{DASH}]+\s*\d\d?\.[0-5][05]|\d\d?h(?:\d\d)?\s*[{DASH}]+\s*\d\d?h(?:\d\d)?"
-    rf"|(?:[89]|1\d)\.[0-5][05](?=\s|$)|\d\d?{_MERIDIEM})"
+    rf"(?:{_PLAIN_RANGE}|{_MOMENT}(?:\s*(?:[{DASH}ー]+|から|to\b)\s*(?:{_MOMENT})?)?"
+    rf"|(?:[89]|1\d)\.[0-5][05](?=\s|$)(?:{_MERIDIEM})?|\d\d?(?:\.[0-5][05])?{_MERIDIEM})"
 )
 _TIME = re.compile(rf"(?=[\d午AP])(?<![\d:：]){TIME}")
+_HOUR_AND_MINUTE = re.compile(r"(\d\d?)(?:\s?[:：.時h]\s?(\d\d?|半)|(\d\d))?")
 has_digit = re.compile(r"\d").search
 _FURTHER_DAY = re.compile(
-    rf"(?:\s*(?:[(（][^()（）]{{0,12}}[)）]|午[前後]|{_MOMENT}(?:\s*[{DASH}]\s*{_MOMENT})?))*{_TO}"
-    rf"(?:(?<=[{DASH}])(?P<month>\d\d?)\.(?=\d))?(?P<day>\d\d?){_NTH}"
-    rf"(?:\s*日(?![間目])|(?![\d:：/／月時年.]\S|\s*[^\W\d]|[\d月時])){_WEEKDAY}"
-    rf"(?:,?\s*(?P<year>{_YEAR})(?![\d年]))?"
+    rf"""(?:\s*(?:[(（][^()（）]{{0,12}}[)）]|午[前後]|{_MOMENT}(?:\s*[{DASH}]\s*{_MOMENT})?))*{_TO}
+    (?:(?<=[{DASH}])(?P<month>\d\d?)\.(?=\d))?(?P<day>\d\d?){_NTH}
+    (?:\s*日(?![間目])|(?![\d:：/／月時年.]\S|\s*[^\W\d]|[\d月時]))
+    {_WEEKDAY}(?:,?\s*(?P<year>{_YEAR})(?![\d年]))?""",
+    re.VERBOSE,
 )
 _LONE_DAY = re.compile(rf"(?<![\d第])(\d\d?)\s*日(?![間目]){_WEEKDAY}")
 _LONE_WEEKDAY = re.compile(rf"{_DAY_NAME}(?:,? (?:the )?\d\d?{_NTH})?(?= ?(?:$|[,:(]|morning|afternoon))")
@@ -223,9 +235,9 @@ def start_time(text: str) -> str | None:
     found = find_time(text)
     if found is None:
         return None
-    clock = re.search(r"(\d+)(?:\s?[:：.時h]\s?(\d\d?|半))?", found[0])
+    clock = _HOUR_AND_MINUTE.search(found[0])
     assert clock is not None
-    hour, minute = int(clock[1]), 30 if clock[2] == "半" else int(clock[2] or 0)
+    hour, minute = int(clock[1]), 30 if clock[2] == "半" else int(clock[2] or clock[3] or 0)
     around = found[0][: clock.end() + 5].lower().replace(".", "")
     if hour < 12 and ("pm" in around or around.startswith("午後") or (0 < hour < 7 and "am" not in around)):
         hour += 12
