@@ -31,8 +31,15 @@ _ENGLISH_METHODS = (
     "A System for Sorting {}",
     "On Observing {}",
 )
-_FAMILIES = dict(鷹村="Takamura", 鷺山="Sagiyama", 森川="Morikawa", 岡部="Okabe", 早瀬="Hayase")
-_GIVEN = dict(奏一="Soichi", 栞子="Shioriko", 直人="Naoto", 里奈="Rina", 健吾="Kengo", 美穂="Miho")
+_FAMILIES = {"鷹村": "Takamura", "鷺山": "Sagiyama", "森川": "Morikawa", "岡部": "Okabe", "早瀬": "Hayase"}
+_GIVEN = {
+    "奏一": "Soichi",
+    "栞子": "Shioriko",
+    "直人": "Naoto",
+    "里奈": "Rina",
+    "健吾": "Kengo",
+    "美穂": "Miho",
+}
 _PEOPLE = [(f"{f} {g}", f"{_GIVEN[g]} {_FAMILIES[f]}") for g, f in product(_GIVEN, _FAMILIES)]
 
 

@@ -13,7 +13,8 @@ MENU = "<nav><a href=/>ホーム</a> <a href=/about/>研究会について</a></
 
 
 def post(heading, posted, body):
-    return f"""<title>{heading} | 森林観測研究会</title><header><p class=site-title><a href=/>森林観測研究会</a></header>
+    return f"""<title>{heading} | 森林観測研究会</title>
+    <header><p class=site-title><a href=/>森林観測研究会</a></header>
     {MENU}<main><article><h1 class=entry-title>{heading}</h1>
     <div class=entry-meta><time class=entry-date>{posted}</time></div>{body}</article></main>
     <aside><h2>最近の投稿</h2><ul><li><a href=/2023/10/02/report9/>第9回研究会 開催報告</a> 2023年10月2日
@@ -66,16 +67,19 @@ SOCIETY = {
     <dt>2023年7月6日(木)<dd><a href=for120.html>第120回研究発表会</a>（霧丘大学）</dl>""",
     "/for121.html": f"""<h1>第64回海底測量・第121回森林観測合同研究発表会</h1>
     <pre>日程：11月9日(木)\n発表申込締切：9月8日(金)</pre>{talks(4)}""",
-    "/for120.html": f"<h1>第120回森林観測研究発表会</h1><pre>日程：7月6日(木)\n会場：第2会議室</pre>{talks()}",
+    "/for120.html": f"""<h1>第120回森林観測研究発表会</h1>
+    <pre>日程：7月6日(木)\n会場：第2会議室</pre>{talks()}""",
 }
 
 
 def year_folder(year, number, dates, town, first):
-    menu = "<ul><li><a href=./>Home</a><li><a href=program.html>Program</a><li><a href=dinner.html>Dinner</a></ul>"
+    menu = "<a href=./>Home</a> <a href=program.html>Program</a> <a href=dinner.html>Dinner</a>"
     return {
-        f"/{year}/": f"""<title>CanalSys {year}</title>{menu}<h1>The {number} Workshop on<br>Canal Systems</h1>
+        f"/{year}/": f"""<title>CanalSys {year}</title>{menu}
+        <h1>The {number} Workshop on<br>Canal Systems</h1>
         <p>{dates}, {year}<p>{town}<h2>News</h2><ul><li>May 2, {year}: The program is online.</ul>
-        <h2>Important Dates</h2><dl><dt>Papers due<dd>March 1, {year}<dt>Camera-ready<dd>April 9, {year}</dl>""",
+        <h2>Important Dates</h2>
+        <dl><dt>Papers due<dd>March 1, {year}<dt>Camera-ready<dd>April 9, {year}</dl>""",
         f"/{year}/program.html": f"<title>Program</title>{menu}<h1>Program</h1>{talks(first, english=True)}",
         f"/{year}/dinner.html": f"<title>Dinner</title>{menu}<h1>Dinner</h1><p>Venue: The Lock Keeper's Arms",
     }
@@ -215,7 +219,8 @@ def test_the_edition_before_the_second_is_the_first(archive):
 
 
 def test_a_symposium_keeps_the_number_that_the_sites_own_sig_gives_it(archive):
-    front = """<ul><li>2015年10月29日(木) <a href=b>第75回研究会</a><li>2015年7月22日(水) <a href=a>第74回研究会</a></ul>"""
+    front = """<ul><li>2015年10月29日(木) <a href=b>第75回研究会</a>
+    <li>2015年7月22日(水) <a href=a>第74回研究会</a></ul>"""
     symposium = f"<h1>第6回 年輪シンポジウム</h1><p>日時：2015年10月29日</p>{talks(4)}"
     pages = {"/": front, "/a": numbered(74, "2015年7月22日"), "/b": symposium}
 
