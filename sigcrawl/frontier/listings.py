@@ -35,7 +35,8 @@ class _OddPage:
 @dataclass(slots=True)
 class ListingProgress:
     first_url: str
-    found_on: str = ""  # for an extra listing, the first page that linked to it
+    found_on: str  # the first page that linked to it
+    is_extra: bool
     page_urls: set[str] = field(default_factory=set)
     state: Literal["whole", "not_found", "cut"] = "cut"  # until it has ended
     problems: list[Problem] = field(default_factory=list)
@@ -102,10 +103,11 @@ class ListingProgress:
             self.problems.append(problem)
             self.fail()
 
-    def excuse_shortfall(self, found: int) -> None:
-        """For a front page, which counts the whole shop and shows a few: `found` is what the shop gave."""
+    def excuse_shortfall(self, found: int, is_front: bool) -> None:
+        """`found` counts the products of the listings behind it too. A front page never shows all."""
+        total = self._first.total if self._first else None
         is_only_short = self.problems and all(problem.cause == Cause.CUT_SHORT for problem in self.problems)
-        if is_only_short and self._first and found >= (self._first.total or 0):
+        if is_only_short and (found >= total if total else is_front):
             self.problems, self.state = [], "whole"
 
     def as_read(self) -> ListingRead:

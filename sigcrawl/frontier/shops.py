@@ -1,5 +1,6 @@
 """A shop's pages: its main listings are read whole, and the others for as long as they add products."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -93,9 +94,7 @@ class ShopFrontier(Frontier):
                 self._listing_of(target).report(problem)
             elif problem.cause == Cause.SCRIPTED:
                 self.notes.append(problem)
-        for url, listing in self._listings.items():
-            if is_shop_front(url) and self._yields.products > listing.products:
-                listing.excuse_shortfall(len(self._yields.products))
+        self._excuse_shortfalls()
         for listing in self._listings.values():
             self._share_failure(listing)
             self.problems += listing.problems if listing.is_needed else []
@@ -107,15 +106,26 @@ class ShopFrontier(Frontier):
     def _listing_of(self, target: Target) -> ListingProgress:
         first = target.listing or target.linked_url
         if not (listing := self._listings.get(first)):
-            listing = self._listings[first] = ListingProgress(first, target.found_on if target.stage else "")
+            listing = self._listings[first] = ListingProgress(
+                first, target.found_on, is_extra=target.stage > Stage.MAIN
+            )
         listing.is_needed = listing.is_needed or target.stage == Stage.MAIN or self._is_missed(target)
         listing.page_urls.update(step.stored_url for step in target.trail)
         return listing
 
+    def _excuse_shortfalls(self) -> None:
+        """A page may count what the listings behind it show, as a front page counts the whole shop."""
+        behind: dict[str, set[str]] = defaultdict(set)
+        for url, listing in reversed(self._listings.items()):  # each comes after the one that linked to it
+            shown = listing.products | behind.pop(url, set())
+            behind[listing.found_on] |= shown
+            if shown > listing.products:
+                listing.excuse_shortfall(len(shown), is_front=is_shop_front(url))
+
     def _share_failure(self, listing: ListingProgress) -> None:
         """Products move between a listing's numbered pages and filters, so these are only whole together."""
         parent = self._listings.get(listing.found_on)
-        if not (parent and parent.products and listing.is_needed):
+        if not (parent and parent.products and listing.is_extra and listing.is_needed):
             return
         if parent.state == "cut":
             listing.fail()

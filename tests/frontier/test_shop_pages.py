@@ -166,9 +166,9 @@ def test_pages_with_no_prices_do_not_end_a_listing(project, serve, site, unprice
 
 @pytest.mark.parametrize("parameter", ["pos", "pk", "session"])
 def test_a_pager_may_count_in_a_parameter_that_is_named_like_a_tracking_code(project, serve, site, parameter):
-    paths = ["/waren", f"/waren?{parameter}=6", f"/waren?{parameter}=12", None]
+    paths = ["/basket", f"/basket?{parameter}=6", f"/basket?{parameter}=12", None]
     server = serve({paths[n]: shelf(range(6 * n, 6 * n + 6), paths[n + 1]) for n in range(3)})
-    project.crawl(site(server.url("/waren"), "offers"))
+    project.crawl(site(server.url("/basket"), "offers"))
     assert stored(project) == list(range(18))
 
 

@@ -136,6 +136,13 @@ def test_a_front_page_may_state_the_total_of_the_whole_shop(project, pottery, si
     assert causes(project.crawl(site(pottery, "offers"))) == []
 
 
+def test_the_rest_of_a_total_may_lie_behind_a_plain_link(project, serve, site):
+    first = shelf(range(6), top=stating(12), bottom=links("rest.html", text="Der Rest"))
+    server = serve({"/waren/": first, "/waren/rest.html": shelf(range(6, 12))})
+    assert causes(project.crawl(site(server.url("/waren/"), "offers"))) == []
+    assert stored(project) == list(range(12))
+
+
 def test_a_button_that_only_a_script_can_press_asks_for_the_browser(project, serve, site):
     server = serve({"/": shelf(range(6), bottom='<button onclick="more()">Load more</button>')})
     [problem] = project.crawl(site(server, "offers")).sites[0].problems

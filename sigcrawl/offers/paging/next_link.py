@@ -7,7 +7,7 @@ from operator import attrgetter
 from unicodedata import normalize
 from weakref import WeakKeyDictionary
 
-from sigcrawl.offers.links import is_action
+from sigcrawl.offers.actions import is_action
 from sigcrawl.offers.paging.addresses import (
     PAGE_NUMBER,
     href_of,
@@ -48,6 +48,7 @@ _BACK = re.compile(r"pr[eé][vc]|back|zurück|anterior|vorige|前|戻|[<‹«←
 _PAGER_NAME = re.compile(r"pag(?:er|ing|inat|e[-_]?(?:nav|num|link|list)|es\b)", re.IGNORECASE)
 _OTHER_NAME = re.compile(r"carousel|slide|slick|swiper|calendar|banner|gallery", re.IGNORECASE)
 
+_COUNTER = re.compile(r"(?<=[?&])\w+=\d{1,6}(?=&|$)")
 _COUNTED = re.compile(r"(?<![\w%])\d{1,4}(?![\w%])|[a-z_]\d{1,2}\.\w{3,4}$")
 
 
@@ -155,18 +156,24 @@ def _next_evidence(link: Element, href: str) -> float:
 def _onward(href: str, page: Page, current: int | None) -> str | None:
     """The link resolved, unless it leads nowhere, to another site, to this page or back."""
     url = web_url(href, page)
-    if not url or (is_action(url) and not is_paged(url)):
+    # On a page that sells baskets, the next page is named like the shop's basket too.
+    if not url or (is_action(url) and not is_paged(url) and not is_action(page.url or "")):
         return None
     there = PAGE_NUMBER.search(url)
     if there and current and int(there[1]) <= current:
         return None
     if page.url:
-        if _domain(url) != _domain(page.url):
+        if _domain(url) != _domain(page.url) and not is_paged(url):
             return None
         here = PAGE_NUMBER.search(page.url)
-        if canonical_url(url) == canonical_url(page.url) or (here and there and int(there[1]) < int(here[1])):
+        if _place(url) == _place(page.url) or (here and there and int(there[1]) < int(here[1])):
             return None
     return url
+
+
+def _place(url: str) -> tuple[str, set[str]]:
+    """A pager may count in a parameter that is named like a tracking code."""
+    return canonical_url(url), set(_COUNTER.findall(url))
 
 
 def _domain(url: str) -> list[str]:
