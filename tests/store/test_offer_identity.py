@@ -53,12 +53,15 @@ def test_a_shop_that_moves_to_https_keeps_its_offers(archive):
 
 
 @pytest.mark.parametrize(
-    "link", ["{shelf}/brush-{id}.html", "item/{id}?from={shelf}", "{shelf}/goods/{word}"]
+    "link", ["{shelf}/brush-{id}.html", "item/{id}?from={shelf}", "{shelf}/goods/{word}", "{shelf}/{word}"]
 )
 def test_links_that_name_the_category_lead_to_one_offer(archive, link):
     def shelf(name, ids, off):
+        pictures = "{word}" in link and "goods" not in link
         links = {id: link.format(shelf=name, id=id, word="x" * id) for id in ids}
-        return listing(*(offer(f"筆 {id}", 100 - off, links[id], image=f"{id}.jpg") for id in ids))
+        return listing(
+            *(offer(f"筆 {id}", 100 - off, links[id], image=f"{id}.jpg" if pictures else None) for id in ids)
+        )
 
     archive.night({"all": shelf("all", [1, 2, 3], 0)})
     archive.nights(2, {"sale": shelf("sale", [2, 3], 10), "all": shelf("all", [1, 2, 3], 0)})
@@ -67,7 +70,14 @@ def test_links_that_name_the_category_lead_to_one_offer(archive, link):
 
 
 @pytest.mark.parametrize(
-    "link", ["r/{night}c47a05e9b18d3f62", "ad/click?n={night}", "jump?to=%2Fitem%2F{night}"]
+    "link",
+    [
+        "r/{night}c47a05e9b18d3f62",
+        "ad/click?n={night}",
+        "jump?to=%2Fitem%2F{night}",
+        "pick/1?n={night}",
+        "item/{night}?adid=9",
+    ],
 )
 def test_a_sponsored_row_is_the_product_that_it_advertises(archive, link):
     brushes = [offer(f"筆 {id}", 100 + id, f"item/{id}") for id in range(6)]
@@ -75,7 +85,7 @@ def test_a_sponsored_row_is_the_product_that_it_advertises(archive, link):
         sponsored = offer(f"筆 {night}", 100 + night, link.format(night=night))
         archive.night({"p1": listing(sponsored, *brushes[:3]), "p2": listing(*brushes[3:])})
 
-    assert archive.rows("SELECT url, status FROM offers ORDER BY name") == [
+    assert archive.rows("SELECT replace(url, '?adid=9', ''), status FROM offers ORDER BY name") == [
         (b.url, "listed") for b in brushes
     ]
 
@@ -115,6 +125,17 @@ def test_another_product_at_the_same_link_is_a_new_offer(archive, old, new, pric
     assert archive.rows("SELECT name, status FROM offers ORDER BY offer_id") == [
         (old, "gone"),
         (new, "listed"),
+    ]
+
+
+def test_a_showcase_link_that_passes_from_product_to_product_makes_no_offer(archive):
+    brushes = [offer(f"筆 {id}", 100 + id, f"item/{id}") for id in range(6)]
+    archive.night({"p1": listing(*brushes[:3]), "p2": listing(*brushes[3:])})
+    for id in (0, 5, 4, 1):
+        shown = replace(brushes[id], url="https://shop.example/showcase/left")
+        archive.night({"p1": listing(shown, *brushes[:3]), "p2": listing(*brushes[3:])})
+    assert archive.rows("SELECT url, status FROM offers ORDER BY name") == [
+        (b.url, "listed") for b in brushes
     ]
 
 

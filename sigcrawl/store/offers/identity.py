@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from sigcrawl.records import Listing, Offer, SoldOut
 from sigcrawl.store.money import MOST_MILLIONTHS, to_millionths
-from sigcrawl.store.offers.links import PageLinks
+from sigcrawl.store.offers.links import PageLinks, is_surely_an_id
 from sigcrawl.store.offers.names import differ_in_detail, differ_in_labels, parts_of
 from sigcrawl.store.schema.offers import STATED
 from sigcrawl.store.sql import Row
@@ -64,16 +64,23 @@ def _stated(offer: Offer | SoldOut, link_hash: int | None) -> Row:
     }
 
 
-def _each_once(rows: Iterable[Row]) -> list[Shown]:
+def _each_once(rows: Iterable[Row], links: PageLinks) -> list[Shown]:
     """Less any whose price is beyond all money, and advertisements for what the page also lists."""
     once: dict[Hashable, Row] = {}
     for row in rows:
         if (row["price"] or 0) <= MOST_MILLIONTHS:
             once.setdefault((row["link_hash"] or row["image"], row["name"], row["price"]), row)
-    linked = {row["name"] for row in once.values() if row["link_hash"]}
-    return [
-        Shown(row) for row in once.values() if row["link_hash"] or not (row["url"] and row["name"] in linked)
-    ]
+    if len({row["name"] for row in once.values()}) == len(once):
+        return list(map(Shown, once.values()))
+    usual = {row["name"]: row for row in once.values() if row["link_hash"] and not links.is_odd(row["url"])}
+
+    def is_repeat(row: Row) -> bool:
+        twin = usual.get(row["name"])
+        return bool(
+            twin and row["url"] and links.is_odd(row["url"]) and (_is_advertised(row) or _is_alike(row, twin))
+        )
+
+    return [Shown(row) for row in once.values() if not is_repeat(row)]
 
 
 class Matcher:
@@ -87,7 +94,8 @@ class Matcher:
         self._candidates = [Candidate(row, is_here=True) for row in sightings]
         self._taken: set[int] = set()
         hashes = {row["url"]: row["link_hash"] for row in sightings}
-        self.shown = _each_once(_stated(o, hashes.get(o.url) or self._links.hash_of(o.url)) for o in offers)
+        rows = (_stated(each, hashes.get(each.url) or self._links.hash_of(each.url)) for each in offers)
+        self.shown = _each_once(rows, self._links)
         self._match_first(lambda each: _AS_STATED(each.row))
 
     @property
@@ -158,12 +166,11 @@ class Matcher:
         """The name is the same. So is the product, if both links name it."""
         if not (new["link_hash"] and old.row["link_hash"]):
             return False
-        shared_id = self._links.shared_id(new["url"], old.row["url"])
-        if shared_id and (_DIGITS.search(shared_id) or _has_same(new, old.row, "image")):
-            return True
-        # Words alone may repeat in two departments, as in /men/tee and /women/tee.
-        is_alike = _is_same_price(new, old.row) and not _images_differ(new, old.row)
-        return bool(shared_id) and (is_alike or old.is_here)
+        is_alike = _is_alike(new, old.row)
+        if not (shared_id := self._links.shared_id(new["url"], old.row["url"])):
+            return is_alike and self._links.is_odd(new["url"])
+        is_sure = is_surely_an_id(shared_id, new["url"]) or _has_same(new, old.row, "image")
+        return is_sure or is_alike or old.is_here
 
     def _is_without_link(self, new: Row, old: Candidate) -> bool:
         """The name is the same, and one of the two has no link to go by."""
@@ -247,6 +254,10 @@ def _is_advertised(row: Row) -> bool:
 
 def _is_same_price(new: Row, old: Row) -> bool:
     return new["price"] is None or bool(new["price"] == old["price"])
+
+
+def _is_alike(new: Row, old: Row) -> bool:
+    return _is_same_price(new, old) and not _images_differ(new, old)
 
 
 def _has_same(new: Row, old: Row, column: str) -> bool:

@@ -4,17 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from urllib.parse import unquote
 
 from sigcrawl.page.urls import canonical_url
 from sigcrawl.store.hashes import hash_text
 
+_ENOUGH_TO_COMPARE = 4  # links on a page, for one of them to stand out
+
 _ORIGIN = re.compile(r"https?://(?:www\.)?([^/:]*)(?::\d+)?")
 _COLLECTION = re.compile(r"/collections/[^/]+(?=/products/)")
+_PARAMETER = re.compile(r"[?&]([^=&\s]*=)")
 _SEPARATOR = re.compile(r"[/?&;]+")
 _RANDOM = re.compile(r"(?<=[^A-Za-z0-9%])(?=[A-Za-z0-9]{12})[A-Za-z]*[0-9][A-Za-z0-9]*")
-_REDIRECTING = re.compile(r"\b(?:ads?|a?cli?c?k|go|out|redirect|sponsored|track)\b|=(?:%2F|/|http)", re.I)
-# A parameter of this kind chooses the product, unless every link of the page has the same value.
-_CHOOSING = re.compile(r"(?:.*(?:id|no|code|sku|size|colou?r|variant|variation|option|weight)|v)=", re.I)
+_REDIRECTING = re.compile(r"\?|\b(?:ads?|a?cli?c?k|go|out|redirect|sponsored|track)\b", re.IGNORECASE)
+_VARIANT = re.compile(r"(?:.*(?:sku|size|colou?r|variant|variation|option|weight)\w*|v|id)=", re.IGNORECASE)
+_ID = re.compile(r".*(?:id|no|code)=", re.IGNORECASE)
+_PRODUCTS = re.compile(r"products?|items?|goods|details?|d?p", re.IGNORECASE)
 
 
 def _plain(url: str) -> str:
@@ -33,6 +38,11 @@ def _parts(link: str) -> list[str]:
 def _section(link: str) -> str:
     """Its host and first folder."""
     return "/".join(link.partition("?")[0].split("/", 4)[:4])
+
+
+def _may_choose(part: str) -> bool:
+    """Whether it is a parameter of the kind that says which product is meant."""
+    return bool(_VARIANT.match(part) or _ID.match(part))
 
 
 class PageLinks:
@@ -54,13 +64,20 @@ class PageLinks:
         return self._on_most(part for link in self._distinct for part in set(_parts(link)))
 
     @cached_property
-    def _advertisements(self) -> set[str]:
-        """Links that count clicks, in another part of the site than most."""
-        if _section(self._distinct[0]) == _section(self._distinct[-1]):
+    def _odd_links(self) -> set[str]:
+        """Those that lead to another part of the site than most."""
+        links = self._distinct
+        if len(links) < _ENOUGH_TO_COMPARE or _section(links[0]) == _section(links[-1]):
             return set()
-        usual = self._on_most(map(_section, self._distinct))
-        odd = [link for link in self._distinct if usual and _section(link) not in usual]
-        return {link for link in odd if _RANDOM.search(link) or _REDIRECTING.search(link)}
+        usual = self._on_most(map(_section, links))
+        return {link for link in links if usual and _section(link) not in usual}
+
+    @cached_property
+    def _odd_parameters(self) -> set[str]:
+        """Those that a few links add to an address which is enough for the rest."""
+        names = _PARAMETER.findall(" ".join(self._distinct))
+        few = (name for name, count in Counter(names).items() if 2 * count < len(self._distinct))
+        return {name for name in few if not _VARIANT.match(name)}
 
     @cached_property
     def _sessions(self) -> set[str]:
@@ -77,11 +94,23 @@ class PageLinks:
 
     def hash_of(self, url: str | None) -> int | None:
         """Equal for equal links. None for an advertisement's link, which only counts clicks."""
-        if not url or (link := self._links[url]) in self._advertisements:
+        if not url:
             return None
+        link = self._links[url]
+        if link in self._odd_links and (_RANDOM.search(link) or _REDIRECTING.search(link)):
+            return None
+        if self._odd_parameters:
+            path, _, query = link.partition("?")
+            kept = [
+                pair for pair in query.split("&") if pair[: pair.find("=") + 1] not in self._odd_parameters
+            ]
+            link = f"{path}?{'&'.join(kept)}".rstrip("?")
         for session in self._sessions:
             link = link.replace(session, "")
         return hash_text(link)
+
+    def is_odd(self, url: str) -> bool:
+        return self._links[url] in self._odd_links
 
     def shared_id(self, url: str, other_url: str) -> str | None:
         """What names the product in both links, if they differ only in how a visitor came to it.
@@ -96,11 +125,17 @@ class PageLinks:
         else:  # a lone link has only its order to go by
             context = {part for part in ours[:-1] if "=" not in part and not part.isdigit()}
         for part in set(ours) - set(theirs) - context:
-            if _CHOOSING.match(part) or not ("=" in part or _RANDOM.search(part)):
+            if _may_choose(part) or not ("=" in part or _RANDOM.search(part)):
                 return None
         context_names = {part.partition("=")[0] for part in context}
         for part in set(theirs) - set(ours):
-            if _CHOOSING.match(part) and part.partition("=")[0] not in context_names:
+            if _may_choose(part) and part.partition("=")[0] not in context_names:
                 return None
         shared = [part for part in ours[1:] if part in theirs and part not in context]
         return "/".join(shared) or None
+
+
+def is_surely_an_id(shared_id: str, url: str) -> bool:
+    """Words alone may repeat in two departments, as in /men/tee and /women/tee."""
+    folder = _plain(url).partition(f"/{shared_id}")[0].rpartition("/")[2]
+    return bool(any(map(str.isdigit, unquote(shared_id))) or _PRODUCTS.fullmatch(folder))
