@@ -49,5 +49,5 @@ class PageFacts:
         )
 
 
-def short_hash(*parts: object) -> str:
-    return blake2b(ascii(parts).encode(), digest_size=6).hexdigest()
+def short_hash(text: str) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()

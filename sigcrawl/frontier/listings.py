@@ -51,6 +51,10 @@ class ListingProgress:
     _unpriced_pages: int = 0  # in a row
     _has_failed: bool = False
 
+    @property
+    def total(self) -> int | None:
+        return self._first.total if self._first else None
+
     def add_page(self, url: str, facts: PageFacts, unpriced: int) -> bool:
         """Whether to go on to its next page. `unpriced` counts its new links that may be to products."""
         if not self._first:
@@ -84,8 +88,8 @@ class ListingProgress:
     def end(self, last: PageFacts | None = None) -> None:
         """Given its last page, the listing is held to the total that it states."""
         # A product may sell out between the first page and the last.
-        totals = [facts.total for facts in (self._first, last) if facts and facts.total]
         if last and not self._has_failed:
+            totals = [self.total, last.total or self.total] if self.total else []
             hint = f"; to press its “load more”, {NEEDS_BROWSER}" if last.needs_browser else ""
             if totals and self._rows < min(totals):
                 message = f"says that it has {min(totals):,} products, and {self._rows:,} were found{hint}"
@@ -105,9 +109,8 @@ class ListingProgress:
 
     def excuse_shortfall(self, found: int, is_front: bool) -> None:
         """`found` counts the products of the listings behind it too. A front page never shows all."""
-        total = self._first.total if self._first else None
         is_only_short = self.problems and all(problem.cause == Cause.CUT_SHORT for problem in self.problems)
-        if is_only_short and (found >= total if total else is_front):
+        if is_only_short and (found >= self.total if self.total else is_front):
             self.problems, self.state = [], "whole"
 
     def as_read(self) -> ListingRead:
@@ -158,4 +161,4 @@ class ListingProgress:
 
     @property
     def _has_its_total(self) -> bool:
-        return bool(self._first and self._first.total and len(self.products) >= self._first.total)
+        return bool(self.total and len(self.products) >= self.total)

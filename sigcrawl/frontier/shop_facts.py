@@ -30,7 +30,10 @@ _BARE_LINKS = 3
 _BARE_TEXT = 500
 
 
-def shop_facts(target: Target, page: Page, listing: Listing, site: Site, before: PageFacts) -> PageFacts:
+def shop_facts(
+    target: Target, page: Page, listing: Listing, site: Site, before: PageFacts, has_total: bool
+) -> PageFacts:
+    """`before` are the facts of its stored copy. `has_total` says that its listing has stated one."""
     products: list[Offer | SoldOut] = [*listing.offers, *listing.sold_out]
     urls = {product.url for product in products if product.url}
     is_later = target.rank == Rank.NEXT
@@ -45,7 +48,7 @@ def shop_facts(target: Target, page: Page, listing: Listing, site: Site, before:
         headings=_headings(page, {product.name for product in products}),
         is_product=listing.is_product or (before.is_product and not products),
     )
-    facts.digest = short_hash(facts.products or page.root.text)
+    facts.digest = short_hash("".join(facts.products) or page.root.text)
     is_last = not facts.next_url
     if is_later:
         facts.is_in_pager = _is_in_pager(page)
@@ -54,8 +57,9 @@ def shop_facts(target: Target, page: Page, listing: Listing, site: Site, before:
         facts.says_empty = bool(empty_notices(TextNodes(page.root)))
         facts.is_bare = _is_bare(page, facts.headings)
     elif not listing.is_product:
-        facts.rows = max(len(products), _linked_rows(page, urls))
         facts.total = stated_total(page) if is_last or not is_later else None
+        is_counted = facts.total or has_total
+        facts.rows = max(len(products), _linked_rows(page, urls) if is_counted else 0)
         facts.needs_browser = is_last and not site.browser and needs_script_for_more(page)
         facts.mentions_error = (is_last or not is_later) and mentions_an_error(page)
         if not is_later and _replaces(facts, before):
@@ -64,7 +68,7 @@ def shop_facts(target: Target, page: Page, listing: Listing, site: Site, before:
 
 
 def url_hash(url: str) -> str:
-    return short_hash(page_key(lasting_url(url)))
+    return short_hash(page_key(lasting_url(url)) if "?" in url or ";" in url else url)
 
 
 def are_other_headings(headings: list[str], usual: list[str]) -> bool:
@@ -88,10 +92,10 @@ def _replaces(facts: PageFacts, before: PageFacts) -> bool:
 
 def _hashes(products: list[Offer | SoldOut]) -> list[str]:
     """A filter may link to a product in its own way, so the address counts only where names are alike."""
-    said = [(product.name, str(getattr(product, "price", ""))) for product in products]
+    said = [f"{product.name} {getattr(product, 'price', '')}" for product in products]
     counts = Counter(said)
     return [
-        short_hash(words, product.url if counts[words] > 1 else None)
+        short_hash(f"{words} {product.url}" if counts[words] > 1 else words)
         for words, product in zip(said, products, strict=True)
     ]
 
@@ -120,7 +124,8 @@ def _is_bare(page: Page, headings: list[str]) -> bool:
 
 
 def _is_in_pager(page: Page) -> bool:
-    has_numbers = any(_PAGE_NUMBER.fullmatch(link.text) for link in page.links)
+    labels = (link.text.strip() for link in reversed(page.document.select("a[href]")))
+    has_numbers = any(map(_PAGE_NUMBER.fullmatch, labels))
     return has_numbers or bool(page.document.select_one("[rel~=prev i]"))
 
 

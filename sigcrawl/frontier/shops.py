@@ -35,7 +35,9 @@ class ShopFrontier(Frontier):
         assert isinstance(reading.content, Listing)
         # `within` is for the miner alone: the pager and the total may lie outside it.
         whole = Page(page.body, page.url, page.charset) if self.site.within else page
-        return shop_facts(target, whole, reading.content, self.site, before)
+        return shop_facts(
+            target, whole, reading.content, self.site, before, bool(self._listing_of(target).total)
+        )
 
     def follow(self, target: Target, facts: PageFacts) -> None:
         listing = self._listing_of(target)

@@ -37,7 +37,7 @@ class SigFrontier(Frontier):
         assert isinstance(program, Program)
         titles, date = [talk.title for talk in program.talks], program.meeting.start_date
         facts = PageFacts(links=page_links(page, self.site, ranked_links), has_records=bool(titles))
-        facts.digest = short_hash(date, titles) if titles else short_hash(page.root.text)
+        facts.digest = short_hash(f"{date}{titles}" if titles else page.root.text)
         if date and not titles:
             facts.awaits_program = before.awaits_program or self._held_records(target)
         return facts

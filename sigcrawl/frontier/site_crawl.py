@@ -46,9 +46,9 @@ class SiteCrawl:
         self._frontier = _frontier_for(site)(site, visit.known)
         self._problems, self._notes = self._frontier.problems, self._frontier.notes
         # What the site list says that changes how a page is read or where it leads.
-        self._options = short_hash(
-            _FACTS_VERSION, site.encoding, site.currency, site.follow, site.next, site.within, site.browser
-        )
+        options = (site.encoding, site.currency, site.follow, site.next, site.within, site.browser)
+        self._options = short_hash(f"{_FACTS_VERSION}{options}")
+        self._known: dict[str, KnownPage | None] = {}  # for the targets under way
         self._lost_menus: dict[Problem, PageFacts] = {}  # known pages that failed, and held only links
         self._is_late = self._has_content = False
 
@@ -60,7 +60,9 @@ class SiteCrawl:
         return iter(()) if self._is_late else self._frontier.take()
 
     def known(self, target: Target) -> KnownPage | None:
-        return self.visit.known(target.stored_url)
+        if target.stored_url not in self._known:
+            self._known[target.stored_url] = self.visit.known(target.stored_url)
+        return self._known[target.stored_url]
 
     def reusable_copy(self, target: Target) -> KnownPage | None:
         """The stored page, if its source can stand for a download that is unchanged."""
@@ -126,7 +128,7 @@ class SiteCrawl:
     def sitemap(self, target: Target, body: bytes) -> None:
         from sigcrawl.frontier.sitemaps import read_sitemap
 
-        self._frontier.queue.done(target)
+        self._end(target)
         sitemap = read_sitemap(body)
         self.add_sitemaps(sitemap.sitemaps)
         for url in sitemap.pages:
@@ -139,12 +141,13 @@ class SiteCrawl:
             self.failed(target, error.cause, str(error))
             return
         if is_followed or target.is_sitemap:
-            self._frontier.queue.done(target)
+            self._end(target)
         else:
             self._read_elsewhere(target, url, is_permanent)
 
     def failed(self, target: Target, cause: Cause, message: str) -> None:
-        self._frontier.queue.done(target)
+        known, held_records = self.known(target), self._ever_held_records(target)
+        self._end(target)
         if not target.is_sitemap:
             self._frontier.missed(target, cause)
         if monotonic() >= self.deadline:
@@ -157,10 +160,10 @@ class SiteCrawl:
                 f"garbled when read as {self.site.encoding}: correct or remove `encoding` in the site list"
             )
         matters = self._frontier.matters(target) and (cause not in _EVERYDAY or target.rank >= Rank.NEXT)
-        is_problem = not target.is_sitemap and (matters or self._ever_held_records(target))
+        is_problem = not target.is_sitemap and (matters or held_records)
         problem = Problem(cause, target.linked_url, message)
         (self._problems if is_problem else self._notes).append(problem)
-        if not is_problem and (known := self.known(target)):
+        if known and not is_problem:
             self._lost_menus[problem] = _facts_of(known)
 
     def close(self) -> SiteOutcome:
@@ -181,6 +184,11 @@ class SiteCrawl:
         )
         return SiteOutcome(self.site, report, (*problems, *report.doubts), tuple(notes))
 
+    def _end(self, target: Target) -> None:
+        self._frontier.queue.done(target)
+        for step in target.trail:
+            self._known.pop(step.stored_url, None)
+
     def _reader(self, target: Target) -> str:
         return fingerprint(target.stored_url, self.site.kind, self._formats)
 
@@ -195,7 +203,7 @@ class SiteCrawl:
         return refusal(page, facts.has_records)
 
     def _read(self, target: Target, facts: PageFacts, records: int, drift: Drift | None) -> None:
-        self._frontier.queue.done(target)
+        self._end(target)
         self.pages += 1
         self.records += records
         self._has_content |= bool(records) or facts.has_records or facts.awaits_program
@@ -210,7 +218,7 @@ class SiteCrawl:
         if self._ever_held_records(target) and (target.listing or not is_permanent):
             self.failed(target, Cause.REDIRECT, f"held records, but now redirects to {lasting_url(url)}")
         else:
-            self._frontier.queue.done(target)
+            self._end(target)
             self._frontier.leads_to_known_page(target, url)
 
     def _in_order(self, problem: Problem) -> tuple[bool, str]:

@@ -91,6 +91,7 @@ def _words_before(link: Element) -> str:
     return ""
 
 
+@lru_cache(maxsize=4096)
 def _promise_of_pdf(text: str, href: str) -> Promise | None:
     # Papers are often kept in the program's folder, so only the file's own name counts.
     label, name = _folded(text), _folded(unquote(href.partition("?")[0].rpartition("/")[2]))
@@ -111,5 +112,6 @@ def _promise_of(text: str, href: str) -> Promise | None:
     return Promise.MEETINGS if _MEETINGS.search(words) else Promise.UNKNOWN
 
 
+@lru_cache(maxsize=4096)
 def _folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).lower().split())
