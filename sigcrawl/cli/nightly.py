@@ -1,6 +1,7 @@
 """`sigcrawl nightly`: both crawls, for a scheduler."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,6 +49,7 @@ def command(
     A quiet night prints nothing. With --queue and no --wait, it tells the news of the night before.
     """
     from sigcrawl.store.database import Database
+    from sigcrawl.store.locks import Lock
 
     if wait and not queue:
         raise click.UsageError("--wait goes with --queue.")
@@ -61,15 +63,20 @@ def command(
     sites = _listed_sites({"talks": sigs, "offers": shops})
     options = None if queue else _crawl_options(settings, [sigs, shops])
     notifier = _notifier(notify)
-    with Database.open(database) as opened, opened.try_lock("nightly") as locked:
-        if not locked:
-            raise SigcrawlError(f"another `sigcrawl nightly` is already running on {opened.name}")
+    with Database.open(database) as opened, Lock(opened, "nightly") as lock:
+
+        def keep_lock() -> None:
+            if not lock.take():
+                raise SigcrawlError(f"another `sigcrawl nightly` is already running on {opened.name}")
+
+        keep_lock()
         if options is None:
-            status = _queue(database, sites, wait, notifier)
+            status = _queue(database, sites, keep_lock if wait else None, notifier)
         else:
             if opened.is_postgres:
                 _refuse_beside_workers(database)
             status = _crawl(database, sites, options)
+            keep_lock()
             _tell_news(database, notifier)
     sys.exit(status)
 
@@ -124,7 +131,9 @@ def _crawl(database: str, sites: "list[Site]", options: "CrawlOptions") -> Exit:
     return outcome.status
 
 
-def _queue(database: str, sites: "list[Site]", wait: bool, notifier: "Notifier | None") -> Exit:
+def _queue(
+    database: str, sites: "list[Site]", while_waiting: Callable[[], None] | None, notifier: "Notifier | None"
+) -> Exit:
     """News is read only while no worker writes, since their changes are not committed in order."""
     from sigcrawl.fleet.night import jobs_left, queue_night, wait_for_night
 
@@ -132,13 +141,13 @@ def _queue(database: str, sites: "list[Site]", wait: bool, notifier: "Notifier |
         click.echo(f"The last night is still in the queue, so nothing was added. Jobs left: {left:,}.")
     else:
         try:
-            if not wait:
+            if not while_waiting:
                 _tell_news(database, notifier)
         finally:
             queue_night(database, sites)
-    if not wait:
+    if not while_waiting:
         return Exit.OK
-    status = wait_for_night(database, sites)
+    status = wait_for_night(database, sites, while_waiting)
     _tell_news(database, notifier)
     return status
 

@@ -2,11 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sigcrawl.crawling.outcome import exit_status
 from sigcrawl.crawling.sites import Site
-from sigcrawl.errors import DatabaseError, Exit
+from sigcrawl.errors import DatabaseError, Exit, SigcrawlError
 from sigcrawl.fleet import queue
 from sigcrawl.fleet.jobs import Task, groups_by_host
 from sigcrawl.store.database import Database
@@ -14,6 +14,7 @@ from sigcrawl.store.health import site_health
 from sigcrawl.store.writing import Store
 
 _OUTAGE_SECONDS = 600
+_NO_WORKER_SECONDS = 60
 
 
 def jobs_left(location: str) -> int:
@@ -44,23 +45,32 @@ def queue_night(location: str, sites: Sequence[Site]) -> None:
         asyncio.run(fill(store))
 
 
-def wait_for_night(location: str, sites: Sequence[Site]) -> Exit:
+def wait_for_night(location: str, sites: Sequence[Site], keep_lock: Callable[[], None]) -> Exit:
     with Database.open(location) as database:
-        asyncio.run(_until_empty(database))
+        asyncio.run(_until_empty(database, keep_lock))
         with database.reading() as connection:
             health = site_health(connection)
     wanted = {(site.kind, site.id) for site in sites}
     return exit_status(each.status for each in health if (each.kind, each.site) in wanted)
 
 
-async def _until_empty(database: Database) -> None:
-    """Outlasts a restart of the database."""
+async def _until_empty(database: Database, keep_lock: Callable[[], None]) -> None:
+    """Outlasts a restart of the database, but not the absence of workers."""
     answered = time.monotonic()
     while True:
         try:
             async with queue.open_queue(database) as queries:
+                keep_lock()
+                worked = time.monotonic()
                 while await queue.has_pending(queries, queue.CRAWL, queue.CLOSE):
                     answered = time.monotonic()
+                    if await queue.has_workers(queries):
+                        worked = answered
+                    elif answered - worked > _NO_WORKER_SECONDS:
+                        raise SigcrawlError(
+                            f"no worker has been connected for {_NO_WORKER_SECONDS} s. "
+                            "The night stays in the queue: start `sigcrawl worker`"
+                        )
                     await asyncio.sleep(queue.POLL_SECONDS)
                 return
         except DatabaseError:

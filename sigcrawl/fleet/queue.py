@@ -19,6 +19,7 @@ CRAWL = QueueEntrypoint("sigcrawl.crawl")
 # Each night's last job, which ends its run once no crawl is left.
 CLOSE = QueueEntrypoint("sigcrawl.close")
 POLL_SECONDS = 0.5
+WORKER = "sigcrawl worker"  # the name of its connections
 
 _SILENT_MILLISECONDS = 20_000
 
@@ -38,10 +39,14 @@ class _Driver(PsycopgDriver):
 
 
 @asynccontextmanager
-async def open_queue(database: Database) -> AsyncIterator[Queries]:
+async def open_queue(database: Database, client: str = "sigcrawl") -> AsyncIterator[Queries]:
     """Trouble with the server becomes a `DatabaseError`."""
     connect = partial(
-        psycopg.AsyncConnection.connect, database.dsn, autocommit=True, tcp_user_timeout=_SILENT_MILLISECONDS
+        psycopg.AsyncConnection.connect,
+        database.dsn,
+        application_name=client,
+        autocommit=True,
+        tcp_user_timeout=_SILENT_MILLISECONDS,
     )
     try:
         async with (
@@ -79,3 +84,8 @@ async def count_pending(queries: Queries, *entrypoints: QueueEntrypoint) -> int:
 async def has_pending(queries: Queries, *entrypoints: QueueEntrypoint) -> bool:
     # The first question costs the same however long the queue is.
     return bool(await queries.queued_work(list(entrypoints)) or await count_pending(queries, *entrypoints))
+
+
+async def has_workers(queries: Queries) -> bool:
+    connected = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = $1"
+    return bool(await queries.driver.fetch(connected, WORKER))

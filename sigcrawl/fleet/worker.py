@@ -55,7 +55,7 @@ async def _work(location: str, options: WorkerOptions) -> None:
     while not stopping.is_set():
         try:
             with Store.open(location) as store, CrawlLoop() as crawls:
-                async with queue.open_queue(store.database) as queries:
+                async with queue.open_queue(store.database, queue.WORKER) as queries:
                     await queries.upgrade()
                     has_begun = is_connected = True
                     site_jobs.say(f"Taking jobs from {store.database.name}")

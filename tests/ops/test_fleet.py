@@ -189,6 +189,39 @@ def test_a_worker_and_a_waiting_nightly_outlast_a_crash_of_the_database(shops, s
     assert "waiting for it to come back" in log and "Traceback" not in log
 
 
+def test_waiting_for_no_worker_ends_and_leaves_the_night_queued(sigcrawl, shops, fleet, monkeypatch):
+    monkeypatch.setattr("sigcrawl.fleet.night._NO_WORKER_SECONDS", 0.1)
+    result = sigcrawl("nightly", "--queue", "--wait")
+    assert result.exit_code == 1 and "start `sigcrawl worker`" in result.output
+    assert rows(fleet, JOBS) == [("queued",)] * 2
+
+
+def test_a_worker_takes_settings_and_keeps_to_robots_txt(sigcrawl, shops, fleet, tmp_path):
+    shops.pages["/robots.txt"] = "User-agent: sigcrawl\nDisallow: /b/"
+    (tmp_path / "data" / "settings.toml").write_text('[DEFAULT_REQUEST_HEADERS]\nFrom = "me@example.org"')
+    sigcrawl("nightly", "--queue")
+    sigcrawl(*DRAIN, "-s", "USER_AGENT=sigcrawl/1 (ours)")
+    said = {(hit.headers["User-Agent"], hit.headers["From"]) for hit in shops.hits}
+    assert (said, shops.paths) == ({("sigcrawl/1 (ours)", "me@example.org")}, ["/a/", "/a/?page=2"])
+
+
+@pytest.mark.usefixtures("postgres")
+def test_a_waiting_nightly_takes_its_lock_again_after_a_restart(sigcrawl, shops, start):
+    def wait_for(query):
+        while not rows(database, query):
+            assert nightly.poll() is None
+            time.sleep(0.05)
+
+    with Cluster() as cluster:
+        database = cluster.new_database()
+        sigcrawl("nightly", "--queue", "--db", database)
+        nightly = start("nightly", "--queue", "--wait", "--db", database)
+        wait_for("SELECT 1 FROM pg_stat_activity WHERE query LIKE '%pgqueuer%' AND pid <> pg_backend_pid()")
+        cluster.restart("immediate")
+        wait_for("SELECT 1 FROM pg_locks WHERE locktype = 'advisory'")
+        assert "already running" in sigcrawl("nightly", "--queue", "--db", database).output
+
+
 def test_a_worker_needs_postgresql(sigcrawl, tmp_path):
     result = sigcrawl("worker")
     assert result.exit_code == 2 and "postgresql://" in result.output
