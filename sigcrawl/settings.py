@@ -15,6 +15,7 @@ ADDONS = {"sigcrawl.crawling.setup.SettingsAddon": 0}
 
 DOWNLOADER_MIDDLEWARES = {
     "sigcrawl.middlewares.conditional.ConditionalMiddleware": 60,
+    "sigcrawl.middlewares.browser.BrowserMiddleware": 70,
     "sigcrawl.middlewares.login.LoginMiddleware": 310,
     "sigcrawl.middlewares.pace.PaceMiddleware": 510,
     "sigcrawl.middlewares.failing_hosts.FailingHostsMiddleware": 520,

@@ -112,6 +112,10 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self._send(reply, hit, server.etags)
 
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"] or 0))
+        self.do_GET()
+
     def _send(self, reply, hit, etags):
         is_text = isinstance(reply.body, str)
         body = reply.body.encode() if is_text else reply.body
@@ -123,7 +127,8 @@ class _Handler(BaseHTTPRequestHandler):
                 hit.status, body = 304, b""
         self.send_response(hit.status)
         for name, value in (headers | {"Content-Length": len(body)} | reply.headers).items():
-            self.send_header(name, value)
+            if value is not None:
+                self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body[: len(body) // 2] if reply.fault == "truncate" else body)
 

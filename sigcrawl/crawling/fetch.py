@@ -7,7 +7,7 @@ from typing import Any
 from scrapy import Spider
 from scrapy.crawler import Crawler
 
-from sigcrawl.crawling.downloads import download, site_meta
+from sigcrawl.crawling.downloads import download, site_request
 from sigcrawl.crawling.problems import FetchError
 from sigcrawl.crawling.reactor import reactor_loop
 from sigcrawl.crawling.responses import content_type, page_body
@@ -41,7 +41,7 @@ class _PagesSpider(Spider):
     async def _fetch(self, url: str) -> None:
         try:
             site = site_at(url, "talks")
-            response = await download(self.crawler, site.start[0], site_meta(self.crawler, site))
+            response = await download(self.crawler, site_request(self.crawler, site, site.start[0]))
             charset = self.encoding or content_type(response.headers)[1]
             self.pages[url] = Page(page_body(response), response.url, charset)
         except (ConfigError, FetchError) as error:

@@ -14,7 +14,7 @@ def reactor_loop() -> asyncio.AbstractEventLoop:
     from twisted.internet import asyncioreactor
 
     loop = asyncio.SelectorEventLoop()
-    asyncioreactor.install(loop)
+    asyncioreactor.install(loop)  # type: ignore[no-untyped-call]
     reactor = installed_reactor()
     reactor.getThreadPool().threadFactory = partial(Thread, daemon=True)  # or the exit would wait for them
     reactor.startRunning(installSignalHandlers=False)

@@ -3,7 +3,9 @@
 import logging
 import math
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -100,11 +102,8 @@ def _read_file(settings: BaseSettings, path: Path, priority: int) -> None:
     if not path.is_file():
         return
     values = {name.upper().replace("-", "_"): value for name, value in read_toml(path).items()}
-    if locations.DATABASE_VARIABLE in values:
-        raise ConfigError(
-            f"{path}: only crawls read this file, so set {locations.DATABASE_VARIABLE} in the environment"
-        )
     try:
+        _check_names(values)
         _set_each(settings, values, priority)
         _check_values(settings, values)
     except ConfigError as error:
@@ -112,6 +111,21 @@ def _read_file(settings: BaseSettings, path: Path, priority: int) -> None:
     # As `scrapy` does for a project, so that the file can name a middleware in the user's own folder.
     if (folder := str(locations.project_folder())) not in sys.path:
         sys.path.append(folder)
+
+
+def _check_names(values: Mapping[str, Any]) -> None:
+    """Any name may be a setting of the user's own, so only a near miss counts as a slip."""
+    if locations.DATABASE_VARIABLE in values:
+        raise ConfigError(
+            f"only crawls read this file, so set {locations.DATABASE_VARIABLE} in the environment"
+        )
+    known = {name for module in (default_settings, project) for name in vars(module) if name.isupper()}
+    for name in values.keys() - known:
+        if isinstance(values[name], dict) and (inner := known & set(map(str.upper, values[name]))):
+            raise ConfigError(f"{min(inner)} belongs at the top of the file, above any [table]")
+        for near in get_close_matches(name, known, cutoff=0.9):
+            if len(near) >= len(name):
+                raise ConfigError(f'unknown setting "{name}"; did you mean "{near}"?')
 
 
 def _set_each(settings: BaseSettings, values: Mapping[str, Any], priority: int) -> None:
@@ -135,6 +149,8 @@ def _check_values(settings: BaseSettings, names: Iterable[str] | None = None) ->
             raise ConfigError(f"{name} takes {expected}, not {settings[name]!r}") from None
         if name in _NUMBERS_FROM_ZERO and not 0 <= settings.getfloat(name) < math.inf:
             raise ConfigError(f"{name} takes a number from 0 up, not {settings[name]!r}")
+    if not (isinstance(agent := settings["USER_AGENT"], str) and agent.isprintable() and agent.strip()):
+        raise ConfigError(f"USER_AGENT takes one line of text, not {agent!r}")
     levels = logging.getLevelNamesMapping()
     if settings["LOG_LEVEL"] not in (*levels, *levels.values()):
         raise ConfigError(f"unknown log level {unknown_name(str(settings['LOG_LEVEL']), levels)}")
@@ -166,5 +182,7 @@ def check_for_site_spiders(settings: BaseSettings) -> None:
             "JOBDIR is not needed: each page is stored as it is read, so after a stop, "
             "the same command goes on and downloads only what is missing or has changed"
         )
+    if not settings.getbool("ROBOTSTXT_OBEY"):
+        warnings.warn("ROBOTSTXT_OBEY has no effect on sigpro and shops, which always obey", stacklevel=1)
     if not settings.getbool("TWISTED_REACTOR_ENABLED"):
         raise ConfigError("TWISTED_REACTOR_ENABLED must stay on: the address guard works through the reactor")

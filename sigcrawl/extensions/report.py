@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from shlex import quote
 from typing import Self
 
 from scrapy import signals
@@ -91,7 +92,9 @@ def _site_lines(outcome: SiteOutcome) -> Iterator[str]:
         if cause in _NOTES:
             yield f"  {_counted(len(notes), _NOTES[cause])}{', such as' if notes[1:] else ':'} {notes[0].url}"
         else:
-            yield from (f"  {note}" for note in notes)
+            yield from (f"  {clean(str(note))}" for note in notes[:_EXAMPLES])
+    if report.gaps:
+        yield f"  {_counted(report.gaps, 'gap')}: see `sigcrawl gaps --site {quote(site.id)}`"
 
 
 def _by_cause(problems: Sequence[Problem]) -> list[tuple[str, list[Problem]]]:

@@ -1,22 +1,33 @@
 """A crawl's run in the database, and its exit status."""
 
-from typing import Self
+from typing import NamedTuple, Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
 from twisted.python.failure import Failure
 
 from sigcrawl.config import locations
 from sigcrawl.crawling.outcome import SiteOutcome
+from sigcrawl.crawling.problems import Cause
 from sigcrawl.crawling.session import Session
 from sigcrawl.crawling.sites import Site
-from sigcrawl.errors import DatabaseError
+from sigcrawl.errors import DatabaseError, UnreadablePageError
 from sigcrawl.extensions.report import print_summary
+from sigcrawl.pipelines.item import PageItem
 from sigcrawl.records import Kind
-from sigcrawl.store.reports import Ending
+from sigcrawl.store.reports import Ending, Problem
 from sigcrawl.store.visiting import Visit
 
 EXIT_STATUS = "sigcrawl/exit_status"
+
+
+class _SinglePages(NamedTuple):
+    """A site's pages that come from a user's own spider or from `scrapy parse`, and not from its crawl."""
+
+    site: Site
+    visit: Visit
+    problems: list[Problem]
 
 
 class RunExtension:
@@ -26,8 +37,9 @@ class RunExtension:
         self._crawler = crawler
         self._session: Session | None = None
         self._owns_session = False
-        self._visits: dict[Site, Visit] = {}
-        crawler.signals.connect(self._fail_for_item, signals.item_error)
+        self._single_pages: dict[tuple[Kind, str], _SinglePages] = {}
+        crawler.signals.connect(self._item_dropped, signals.item_dropped)
+        crawler.signals.connect(self._item_failed, signals.item_error)
         crawler.signals.connect(self._close, signals.engine_stopped)
 
     @classmethod
@@ -46,25 +58,40 @@ class RunExtension:
             self._session.is_quiet, self._owns_session = False, True
         return self._session
 
-    def visit_for(self, kind: Kind, site_id: str | None) -> Visit:
-        """For single pages. With no id they make a site named after the spider, whose health is tracked."""
-        assert self._crawler.spider
-        site = Site(site_id or self._crawler.spider.name, kind, start=())
-        if site not in self._visits:
-            self._visits[site] = self.session.store.open_site(self.session.run_id, site.key, not site_id)
-        return self._visits[site]
+    def visit_for(self, item: PageItem) -> Visit:
+        return self._single_pages_like(item).visit
 
-    def _fail_for_item(self, failure: Failure) -> None:
-        if self._visits:
-            self.session.fail(f"a page was lost on its way to the database: {failure.value!r}")
+    def _single_pages_like(self, item: PageItem) -> _SinglePages:
+        """Pages that name no site make one called after their spider, whose health is tracked."""
+        assert self._crawler.spider
+        key = item.kind, item.site or self._crawler.spider.name
+        if key not in self._single_pages:
+            site = Site(key[1], item.kind, (item.page.url or "",))
+            visit = self.session.store.open_site(self.session.run_id, site.key, crawled=not item.site)
+            self._single_pages[key] = _SinglePages(site, visit, [])
+        return self._single_pages[key]
+
+    def _item_dropped(self, item: object, exception: DropItem) -> None:
+        if (
+            isinstance(item, PageItem)
+            and not item.save
+            and isinstance(exception.__cause__, UnreadablePageError)
+        ):
+            self._single_pages_like(item).problems.append(
+                Problem(Cause.UNREADABLE, item.page.url, str(exception))
+            )
+
+    def _item_failed(self, item: object, failure: Failure) -> None:
+        if isinstance(item, PageItem) and not item.save and self._session:
+            self._session.fail(f"{item.page.url} was lost on its way to the database: {failure.value!r}")
 
     def _close(self) -> None:
         if not (session := self._session):
             return
         try:
-            for site, visit in self._visits.items():
-                report = visit.close(Ending(complete=False))
-                session.finished.append(SiteOutcome(site, report, report.doubts, ()))
+            for site, visit, problems in self._single_pages.values():
+                report = visit.close(Ending(complete=False, attention=bool(problems), problems=problems))
+                session.finished.append(SiteOutcome(site, report, (*problems, *report.doubts), ()))
         except DatabaseError as error:
             session.halt(str(error))
         stats = self._crawler.stats

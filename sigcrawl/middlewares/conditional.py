@@ -23,7 +23,8 @@ class ConditionalMiddleware:
         return cls()
 
     def process_request(self, request: Request) -> None:
-        if (fetch := fetch_of(request)) and (known := fetch.known):
+        # A drawn page may change while its source stays the same.
+        if (fetch := fetch_of(request)) and (known := fetch.known) and not fetch.crawl.site.browser:
             for name, value in zip(_CONDITIONS, (known.etag, known.last_modified), strict=True):
                 if value:
                     request.headers.setdefault(name, value)

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from sigcrawl.crawling.downloads import download, site_meta, site_of
+from sigcrawl.crawling.downloads import download, site_of, site_request
 from sigcrawl.crawling.failures import NotAskedError, explained, status_error
 from sigcrawl.crawling.problems import Cause, FetchError
 
@@ -44,7 +44,8 @@ class FailingHostsMiddleware:
     async def process_response(self, request: Request, response: Response) -> Response:
         if host := self._host_of(request):
             if response.status < 400:
-                host.failures, host.good_request = 0, request
+                host.failures = 0
+                host.good_request = request if request.method == "GET" else host.good_request
             else:
                 await self._count(host, status_error(response.status))
         return response
@@ -67,8 +68,10 @@ class FailingHostsMiddleware:
         if host.failures != _FAILURES_IN_A_ROW:
             return
         if good := host.good_request:
-            meta = site_meta(self._crawler, site_of(good)) | {"dont_retry": True, "dont_cache": True}
+            again = site_request(
+                self._crawler, site_of(good), good.url, {"dont_retry": True, "dont_cache": True}
+            )
             with suppress(FetchError):
-                if (await download(self._crawler, good.url, meta)).status < 400:
+                if (await download(self._crawler, again)).status < 400:
                     return
         host.left_for = error

@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.utils.httpobj import urlparse_cached
 
 from sigcrawl import limits
-from sigcrawl.crawling.downloads import download, host_in, site_meta, site_of
+from sigcrawl.crawling.downloads import download, host_in, site_of, site_request
 from sigcrawl.crawling.failures import SLOW_DOWN, NotAskedError, status_error
 from sigcrawl.crawling.problems import Cause, FetchError
 
@@ -65,16 +65,13 @@ class RobotsMiddleware:
 
     async def _read(self, url: str, first: Request) -> Protego | FetchError:
         """A file that is absent allows everything, and one that fails allows nothing."""
-        meta = site_meta(self._crawler, site_of(first)) | {
-            "dont_obey_robotstxt": True,
-            "redirect_urls": [url],
-        }
-        meta["download_timeout"] = first.meta.get("download_timeout")
+        meta = {"dont_obey_robotstxt": True, "download_timeout": first.meta.get("download_timeout")}
+        meta["redirect_urls"] = [url]  # for a user's own spider, the guard trusts only the first of these
         if proxy := first.meta.get("given_proxy"):
             meta["proxy"] = proxy
         self._crawler.stats.inc_value("robotstxt/request_count")
         try:
-            response = await download(self._crawler, url, meta)
+            response = await download(self._crawler, site_request(self._crawler, site_of(first), url, meta))
             self._crawler.stats.inc_value(f"robotstxt/response_status_count/{response.status}")
             if response.status >= 500 or response.status in SLOW_DOWN:
                 raise status_error(response.status)

@@ -14,7 +14,7 @@ class StorePipeline(PagePipeline):
             if item.save:
                 item.save(item.page, item.reading)
             else:
-                self.run.visit_for(item.kind, item.site).save(Fetched(item.page, item.reading))
+                self.run.visit_for(item).save(Fetched(item.page, item.reading))
         except DatabaseError as error:
             self.run.session.halt(str(error))
             raise item.dropped_for(error) from error

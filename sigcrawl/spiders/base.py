@@ -14,7 +14,7 @@ from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from sigcrawl import limits
-from sigcrawl.crawling.downloads import site_meta
+from sigcrawl.crawling.downloads import site_request
 from sigcrawl.crawling.failures import explained
 from sigcrawl.crawling.problems import Cause, FetchError
 from sigcrawl.crawling.responses import content_type
@@ -123,7 +123,7 @@ class SiteSpider(Spider):
                 await fetch.through_pipelines.wait()
             elif self._is_streaming:
                 self._sites.fail(fetch, _DROPPED)
-        for request in self._next_requests(fetch):
+        for request in self._yield_next(fetch):
             yield request
 
     def _download_failed(self, failure: Failure) -> Iterator[Request]:
@@ -132,21 +132,26 @@ class SiteSpider(Spider):
         if (fetch := fetch_of(request)) and self.crawler.engine.running:
             error = failure.value
             self._sites.fail(fetch, error if isinstance(error, SigcrawlError) else explained(error, request))
-            return self._next_requests(fetch)
+            return self._yield_next(fetch)
         return iter(())
 
     def _next_requests(self, after: Fetch | None = None) -> Iterator[Request]:
-        sites = self._sites
-        for fetch in sites.take(after) if self.crawler.engine.running else ():
-            yield self._request(fetch)
-            self._is_streaming |= fetch.is_sent
-            if self._is_streaming and not fetch.is_sent:
-                sites.fail(fetch, _DROPPED)
-        if sites.session.is_halted:
+        if self.crawler.engine.running:
+            yield from map(self._request, self._sites.take(after))
+        if self._sites.session.is_halted:
             self._stopping = self._stopping or asyncio.create_task(self.crawler.stop_async(mode="fast"))
 
+    def _yield_next(self, after: Fetch) -> Iterator[Request]:
+        """A request that a spider middleware drops ends at once, so that the next takes its place."""
+        for request in self._next_requests(after):
+            fetch: Fetch = request.meta["fetch"]
+            yield request
+            self._is_streaming |= fetch.is_sent
+            if self._is_streaming and not fetch.is_sent:
+                self._sites.fail(fetch, _DROPPED)
+
     def _request(self, fetch: Fetch) -> Request:
-        meta = site_meta(self.crawler, fetch.crawl.site) | {
+        meta = {
             "fetch": fetch,
             "download_timeout": self._sites.seconds_for(fetch),
             # The response at hand is seldom the page that has the link, so it gives no depth and no Referer.
@@ -154,12 +159,13 @@ class SiteSpider(Spider):
             "referrer_policy": "no-referrer",
         }
         self.crawler.stats.max_value("request_depth_max", fetch.depth)
-        return Request(fetch.target.url, errback=self._download_failed, meta=meta, dont_filter=True)
+        return site_request(
+            self.crawler, fetch.crawl.site, fetch.target.url, meta, errback=self._download_failed
+        )
 
     def _schedule_next(self, after: Fetch | None = None) -> None:
         """For when no callback is left to yield them."""
         for request in self._next_requests(after):
-            request.meta["fetch"].is_sent = True
             self.crawler.engine.crawl(request)
 
     @contextmanager

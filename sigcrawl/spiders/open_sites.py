@@ -87,7 +87,9 @@ class OpenSites:
         depths[target.stored_url] = depth
         # A feed is to hold every page, so with one each page is read again.
         current = None if self._has_feed else crawl.current_copy(target)
-        self.fetches.add(fetch := Fetch(crawl, target, depth, current or crawl.known(target), bool(current)))
+        self.fetches.add(
+            fetch := Fetch(crawl, target, depth, current or crawl.reusable_copy(target), bool(current))
+        )
         return fetch
 
     def seconds_for(self, fetch: Fetch) -> float:
@@ -100,6 +102,8 @@ class OpenSites:
         crawl, target = fetch.crawl, fetch.target
         if not fetch.depth:
             crawl.add_sitemaps(response.meta.get("sitemaps", ()))
+        for fault in fetch.drawing_faults:
+            crawl.drawn_in_part(target, *fault)
         validators = Validators(
             *(responses.validator(response, name) for name in (b"ETag", b"Last-Modified"))
         )

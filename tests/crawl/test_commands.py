@@ -120,3 +120,36 @@ def test_add_leaves_out_a_site_that_gives_nothing_unless_forced(sigcrawl, serve,
     assert (sigcrawl(*arguments).exit_code, (tmp_path / "list.toml").exists()) == (3, False)
     assert sigcrawl(*arguments, "--force").exit_code == 0
     assert len(load_sites(tmp_path / "list.toml", "talks")) == 1
+
+
+@pytest.mark.parametrize("command", ["crawl shops", "nightly", "add offers {url}?page=2"])
+def test_every_command_that_crawls_reads_settings_toml_and_dash_s(sigcrawl, serve, tmp_path, command):
+    server = serve(shop_site())
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "shops.toml").write_text(f'[[site]]\nid = "pots"\nstart = "{server.url()}"')
+    (tmp_path / "data" / "settings.toml").write_text(
+        'user_agent = "sigcrawl (file)"\n[DEFAULT_REQUEST_HEADERS]\nFrom = "me@example.org"'
+    )
+    done = sigcrawl(*command.format(url=server.url()).split(), "-s", "USER_AGENT=sigcrawl (given)")
+    assert (
+        done.exit_code == 0
+    )  # so `nightly` has not gone to the shipped SIGs, whose names do not resolve here
+    said = {(hit.headers["User-Agent"], hit.headers["From"]) for hit in server.hits}
+    assert said == {("sigcrawl (given)", "me@example.org")}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('RETRY_TIMES = "often"', "settings.toml: RETRY_TIMES takes a number"),
+        ('USER_AGNET = "me"', 'did you mean "USER_AGENT"?'),
+        ("USER_AGENT = 3", "USER_AGENT takes one line of text"),
+        ("[settings]\nDOWNLOAD_DELAY = 2", "above any [table]"),
+        ("DOWNLOAD_DELAY: 2", "settings.toml: not valid TOML"),
+    ],
+)
+def test_a_faulty_settings_file_is_named(sigcrawl, serve, tmp_path, text, message):
+    (tmp_path / "list.toml").write_text(f'[[site]]\nid = "pots"\nstart = "{serve().url()}"')
+    (tmp_path / "settings.toml").write_text(text)
+    done = sigcrawl("nightly", "--shops", "list.toml")
+    assert done.exit_code == 2 and message in done.stderr

@@ -177,3 +177,33 @@ def test_a_single_page_is_fetched_with_the_same_manners(serve, names):
     assert "robots.txt" in forbidden
     assert "private" in guarded
     assert inner.hits == []
+
+
+@pytest.mark.parametrize(
+    ("agent", "group", "is_obeyed"),
+    [
+        ("Mozilla/5.0 (compatible; sigcrawl/0.1; +mailto:me@example.org)", "sigcrawl", True),
+        ("Mozilla/5.0 (compatible; Teabot; +https://example.org)", "teabot", True),
+        ("sigcrawl/0.1 (a crawler; obeys robots.txt)", "crawler", False),
+    ],
+)
+def test_robots_txt_counts_with_any_2xx_and_finds_our_name(project, serve, site, agent, group, is_obeyed):
+    rules = Reply(f"User-agent: {group}\nDisallow: /2", 202)
+    project.crawl(site(serve(sig_site() | {"/robots.txt": rules})), USER_AGENT=agent)
+    assert (2 not in project.meetings()) == is_obeyed
+
+
+def test_a_name_cannot_change_its_address_between_the_check_and_the_connection(
+    project, serve, site, names, monkeypatch
+):
+    checked, start = serve({"/": program(2)}, host="127.0.0.2"), serve()
+    start.pages["/"] = program(1, extra=links(checked.url(name="other.example"), text="プログラム"))
+    names |= {"sig.example": start.host, "other.example": checked.host}
+
+    def is_public_once(address):
+        names["other.example"] = "127.0.0.3"
+        return address == checked.host
+
+    monkeypatch.setattr("sigcrawl.middlewares.guard.is_public", is_public_once)
+    project.crawl(site(start.url(name="sig.example"), allow="*", delay=0), DOWNLOAD_DELAY=0)
+    assert project.meetings() == [1, 2]

@@ -23,7 +23,7 @@ extraction output
 store
 exports nightly
 web
-settings crawling frontier middlewares extensions pipelines spiders
+settings crawling browser frontier middlewares extensions pipelines spiders
 fleet
 cli
 __main__
@@ -31,7 +31,9 @@ __main__
 HOMES = {
     "turbohtml": {"page"},
     "pypdfium2": {"page"},
-    "scrapy": {"crawling", "extensions", "frontier", "middlewares", "pipelines", "spiders"},
+    "scrapy": {"browser", "crawling", "extensions", "middlewares", "pipelines", "spiders"},
+    "playwright": {"browser"},
+    "scrapy_playwright": {"browser"},
     "click": {"cli"},
     "flask": {"web"},
     "alembic": {"store"},
@@ -91,7 +93,7 @@ def test_only_the_store_writes_sql():
 
 
 def test_extraction_has_no_clock_and_no_network():
-    impure = {"time", "socket", "asyncio", "aiohttp", "subprocess"}
+    impure = {"time", "socket", "asyncio", "twisted", "subprocess"}
     assert [
         (module, name) for module, name in EDGES if library(name) in impure and part(module) in PURE
     ] == []
@@ -100,7 +102,9 @@ def test_extraction_has_no_clock_and_no_network():
 def test_the_dependencies_are_the_libraries_that_are_used():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
-    listed = map(Requirement, [*project["dependencies"], *extras["notify"], *extras["postgres"]])
+    listed = map(
+        Requirement, [*project["dependencies"], *extras["browser"], *extras["notify"], *extras["postgres"]]
+    )
     declared = {canonicalize_name(each.name) for each in listed if not each.marker or each.marker.evaluate()}
     # Read as files, so that its code is never imported.
     libraries = {"japanese_personal_name_dataset", *(library(name) for _, name in EDGES)}
