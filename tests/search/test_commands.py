@@ -201,3 +201,12 @@ def test_a_closed_pipe_is_no_error(database_url):
         assert json.loads(process.stdout.readline())["title"] == "題目 0"
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_search_does_not_load_the_miner(library_file):
+    arguments = ["search", "talks", "--person", "森花子", "--db", library_file]
+    ran = subprocess.run(
+        [sys.executable, "-X", "importtime", *SIGCRAWL[1:], *arguments], capture_output=True, text=True
+    )
+    assert "並列" in ran.stdout
+    assert "sigcrawl.talks" not in ran.stderr

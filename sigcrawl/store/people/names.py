@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from sigcrawl.store.search.folding import fold_words
-from sigcrawl.talks.authors.names import is_family_name
 
 _SEPARATORS = re.compile(r"[ ・.,=-]")
 
@@ -26,7 +25,7 @@ def is_bare(name: str) -> bool:
     """A family name or a single word, which many people share."""
     if is_romanised(name):
         return fold_words(name).isalpha()
-    return len(name_key(name)) == 1 or is_family_name(name_key(name)) or is_family_name(name)
+    return len(name_key(name)) == 1 or _is_family_name(name_key(name)) or _is_family_name(name)
 
 
 def by_family_name(names: Iterable[str]) -> defaultdict[str, set[str]]:
@@ -41,7 +40,13 @@ def by_family_name(names: Iterable[str]) -> defaultdict[str, set[str]]:
         else:
             # With no space to go by, the longest listed family name: 森田 and not 森 in 森田一郎.
             starts = (key[:end] for end in range(len(key) - 1, 0, -1))
-            families = [next(filter(is_family_name, starts), key)]
+            families = [next(filter(_is_family_name, starts), key)]
         for family in families:
             found[family].add(name)
     return found
+
+
+def _is_family_name(text: str) -> bool:
+    from sigcrawl.talks.authors.names import is_family_name  # slow to import, and no search needs it
+
+    return is_family_name(text)
