@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field, fields
 from hashlib import blake2b
 
-from sigcrawl.frontier.targets import Rank
+from sigcrawl.records.ranks import Rank
 
 _RELEASED_FIELDS = ("read_by", "links", "digest", "needs_browser", "awaits_program")
 
@@ -13,7 +13,7 @@ _RELEASED_FIELDS = ("read_by", "links", "digest", "needs_browser", "awaits_progr
 class PageFacts:
     read_by: str = ""  # the code and the site's settings; with others, the page is read again
     links: dict[str, int] = field(default_factory=dict)  # address: rank
-    digest: str = ""  # of its records, or else of its text
+    digest: str = ""  # of its records, or else of its text and links
     has_records: bool = False
     # A SIG's page
     awaits_program: bool = False  # it held talks once, and now announces a meeting that has none yet

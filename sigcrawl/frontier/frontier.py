@@ -15,9 +15,10 @@ from sigcrawl.frontier.links import may_be_a_page
 from sigcrawl.frontier.parameters import Parameters, page_key
 from sigcrawl.frontier.queue import TargetQueue
 from sigcrawl.frontier.scope import Scope
-from sigcrawl.frontier.targets import Rank, Stage, Target
+from sigcrawl.frontier.targets import Stage, Target
 from sigcrawl.page import Page
 from sigcrawl.records import Reading
+from sigcrawl.records.ranks import Rank
 from sigcrawl.store.reports import KnownPage, ListingRead, Problem
 
 _MOST_SITEMAPS = 50
@@ -99,8 +100,8 @@ class Frontier(ABC):
 
     def hides_records(self, facts: PageFacts) -> bool:
         """Whether a page that failed used to lead to records that the crawl has not otherwise reached."""
-        unreached = (url for url in facts.links if lasting_url(url) not in self._owners)
-        return any(known and known.records for known in map(self._known, map(lasting_url, unreached)))
+        unreached = set(map(lasting_url, facts.links)) - self._owners.keys()
+        return any(known and known.records for known in map(self._known, unreached))
 
     def redirect(self, target: Target, url: str) -> bool:
         """False if `url` is fetched anyway. Raises `FetchError` if the redirect must not be followed."""
@@ -120,8 +121,8 @@ class Frontier(ABC):
         if not stored_url and page_key(url) in self._taken:
             return False
         self._taken.add(page_key(url))
-        onward = replace(target, url=url, stored_url=stored_url or self._claim(lasting_url(url), url))
-        self.queue.add(replace(onward, redirected_from=target.trail))
+        stored_url = stored_url or (lasting_url(url) if self._claim(lasting_url(url), url) else url)
+        self.queue.add(replace(target, url=url, stored_url=stored_url, redirected_from=target.trail))
         return True
 
     def add_sitemap(self, url: str) -> None:
@@ -165,14 +166,12 @@ class Frontier(ABC):
 
     def _take(self) -> Iterator[Target]:
         for target in self.queue.take(self._accepts):
-            stored_url = (
-                target.stored_url if target.redirected_from else self._claim(target.stored_url, target.url)
-            )
-            yield target if stored_url == target.stored_url else replace(target, stored_url=stored_url)
+            has_address = target.redirected_from or self._claim(target.stored_url, target.url)
+            yield target if has_address else replace(target, stored_url=target.url)
 
-    def _claim(self, stored_url: str, url: str) -> str:
-        """A page's stored address has no session id, unless another page has that address tonight."""
-        return stored_url if self._owners.setdefault(stored_url, page_key(url)) == page_key(url) else url
+    def _claim(self, stored_url: str, url: str) -> bool:
+        """Whether `url` may be stored at that address, which no other page has taken tonight."""
+        return self._owners.setdefault(stored_url, page_key(url)) == page_key(url)
 
     def _held_records(self, target: Target) -> bool:
         known = self._known(target.stored_url)

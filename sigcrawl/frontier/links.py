@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from urllib.parse import urljoin
 
-from sigcrawl.crawling.addresses import origin_of, web_url
+from sigcrawl.crawling.addresses import lasting_url, origin_of, web_url
 from sigcrawl.crawling.sites import Site
-from sigcrawl.frontier.targets import Rank
+from sigcrawl.frontier.facts import short_hash
 from sigcrawl.page import Page
 from sigcrawl.records import Kind
+from sigcrawl.records.ranks import Rank
 
 _NO_PAGE = re.compile(
     r"""[^?]*\.(?: ps|eps|dvi|tex|sty|cls|bib|docx?|xlsx?|pptx?|ppsx?|od[tsp]|rtf|key|csv|epub
@@ -43,6 +44,10 @@ def page_links(
         if url and is_better and (rank == Rank.NEXT or may_be_a_page(url, site.kind)):
             best[url] = int(rank)
     return best
+
+
+def digest_without_records(page: Page, links: Iterable[str]) -> str:
+    return short_hash(f"{page.root.text}{[lasting_url(url) for url in links]}")
 
 
 @lru_cache(maxsize=4096)

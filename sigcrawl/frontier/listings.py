@@ -76,9 +76,7 @@ class ListingProgress:
             if self.products:
                 message = f"was left after {_MOST_UNPRICED_PAGES} pages in a row with no price"
                 self.report(Problem(Cause.LIMIT, self.first_url, message))
-        elif (
-            len(self._odd) >= _ODD_PAGES_THAT_END or sum(o.is_repeat for o in self._odd) >= _REPEATS_THAT_END
-        ):
+        elif self._is_past_its_end:
             self._judge_endless_pager()
         else:
             return True
@@ -87,14 +85,14 @@ class ListingProgress:
 
     def end(self, last: PageFacts | None = None) -> None:
         """Given its last page, the listing is held to the total that it states."""
-        # A product may sell out between the first page and the last.
         if last and not self._has_failed:
-            totals = [self.total, last.total or self.total] if self.total else []
+            # A product may sell out between the first page and the last.
+            total = min(self.total, last.total or self.total) if self.total else 0
             hint = f"; to press its “load more”, {NEEDS_BROWSER}" if last.needs_browser else ""
-            if totals and self._rows < min(totals):
-                message = f"says that it has {min(totals):,} products, and {self._rows:,} were found{hint}"
+            if self._rows < total:
+                message = f"says that it has {total:,} products, and {self._rows:,} were found{hint}"
                 self.report(Problem(Cause.CUT_SHORT, self.first_url, message))
-            elif not totals and last.has_records and hint:
+            elif not total and last.has_records and hint:
                 self.report(Problem(Cause.CUT_SHORT, self.first_url, f"has more products{hint}"))
         self.state = "cut" if self._has_failed else "whole"
 
@@ -158,6 +156,11 @@ class ListingProgress:
         is_blank = not (first.facts.has_records or first.facts.says_empty)
         if is_blank and first.is_other_page and self.products and not self._has_its_total:
             self.report(first.problem)
+
+    @property
+    def _is_past_its_end(self) -> bool:
+        repeats = sum(each.is_repeat for each in self._odd)
+        return len(self._odd) >= _ODD_PAGES_THAT_END or repeats >= _REPEATS_THAT_END
 
     @property
     def _has_its_total(self) -> bool:

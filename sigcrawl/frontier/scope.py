@@ -5,7 +5,9 @@ import re
 from sigcrawl.config.url_patterns import UrlPatterns
 from sigcrawl.crawling.addresses import host_of
 from sigcrawl.crawling.sites import Site
-from sigcrawl.frontier.targets import Rank, Target
+from sigcrawl.frontier.targets import Target
+from sigcrawl.page.urls import without_origin
+from sigcrawl.records.ranks import Rank
 
 _LIKELY_STEPS = 2
 _ALLOWED_STEPS = 4
@@ -67,7 +69,7 @@ class Scope:
 
 
 def is_shop_front(url: str) -> bool:
-    path, _, query = f"/{url.split('/', 3)[3]}".partition("?")
+    path, _, query = without_origin(url).partition("?")
     return not query and bool(_SHOP_FRONT.fullmatch(_INDEX.sub("", path)))
 
 

@@ -9,10 +9,10 @@ from sigcrawl.crawling.addresses import lasting_url
 from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.facts import PageFacts, short_hash
 from sigcrawl.frontier.families import family, path_of
-from sigcrawl.frontier.links import page_links
+from sigcrawl.frontier.links import digest_without_records, page_links
 from sigcrawl.frontier.parameters import page_key
 from sigcrawl.frontier.refusals import mentions_an_error
-from sigcrawl.frontier.targets import Rank, Target
+from sigcrawl.frontier.targets import Target
 from sigcrawl.offers.links import ranked_links
 from sigcrawl.offers.listing.emptiness import empty_notices
 from sigcrawl.offers.paging.next_link import needs_script_for_more, next_page
@@ -21,6 +21,7 @@ from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page import Element, Page
 from sigcrawl.page.search import TextNodes
 from sigcrawl.records import Listing, Offer, SoldOut
+from sigcrawl.records.ranks import Rank
 
 _PAGE_NUMBER = re.compile(r"[1-9]\d{0,2}")
 _HEADINGS_TRIED = 3
@@ -48,7 +49,9 @@ def shop_facts(
         headings=_headings(page, {product.name for product in products}),
         is_product=listing.is_product or (before.is_product and not products),
     )
-    facts.digest = short_hash("".join(facts.products) or page.root.text)
+    facts.digest = (
+        short_hash("".join(facts.products)) if products else digest_without_records(page, facts.links)
+    )
     is_last = not facts.next_url
     if is_later:
         facts.is_in_pager = _is_in_pager(page)

@@ -14,12 +14,13 @@ from sigcrawl.frontier.frontier import Frontier
 from sigcrawl.frontier.listings import NEEDS_BROWSER, ListingProgress
 from sigcrawl.frontier.scope import is_shop_front
 from sigcrawl.frontier.shop_facts import shop_facts
-from sigcrawl.frontier.targets import Rank, Stage, Target
+from sigcrawl.frontier.targets import Stage, Target
 from sigcrawl.frontier.yields import Yields
 from sigcrawl.offers.actions import is_action, is_off_limits
 from sigcrawl.offers.links import is_product_address, rank_of_address
 from sigcrawl.page import Page
 from sigcrawl.records import Listing, Reading
+from sigcrawl.records.ranks import Rank
 from sigcrawl.store.reports import KnownPage, ListingRead, Problem
 
 
@@ -35,9 +36,8 @@ class ShopFrontier(Frontier):
         assert isinstance(reading.content, Listing)
         # `within` is for the miner alone: the pager and the total may lie outside it.
         whole = Page(page.body, page.url, page.charset) if self.site.within else page
-        return shop_facts(
-            target, whole, reading.content, self.site, before, bool(self._listing_of(target).total)
-        )
+        has_total = bool(self._listing_of(target).total)
+        return shop_facts(target, whole, reading.content, self.site, before, has_total)
 
     def follow(self, target: Target, facts: PageFacts) -> None:
         listing = self._listing_of(target)
@@ -49,9 +49,12 @@ class ShopFrontier(Frontier):
         self._start_at(target, facts.has_records or is_product_address(target.url))
         goes_on = listing.add_page(target.stored_url, facts, self._count_unpriced(facts))
         links = list(self._targets_on(target, facts))
+        for link in links:
+            if link.rank == Rank.BEST and self.may_fetch(link.url):  # a frame, or the user's choice
+                self._add(link)
         if not target.listing:
             self._note_blank(target, facts)
-            self._add_links(target, facts, [link for link in links if link.rank < Rank.NEXT])
+            self._add_links(target, facts, [link for link in links if link.rank < Rank.BEST])
         if goes_on:
             self._add_next(target, facts, [link for link in links if link.rank == Rank.NEXT])
 
@@ -77,13 +80,12 @@ class ShopFrontier(Frontier):
 
     def matters(self, target: Target) -> bool:
         url = target.linked_url
-        is_dispensable = target.rank == Rank.UNLIKELY and (
-            is_action(url) or self._yields.narrows_a_listing(url)
-        )
-        return target.stage < Stage.SPARE and not is_dispensable
+        if target.rank == Rank.UNLIKELY and (is_action(url) or self._yields.narrows_a_listing(url)):
+            return False
+        return target.stage < Stage.SPARE
 
     def adds_nothing(self, target: Target, facts: PageFacts) -> bool:
-        is_needed = target.stage == Stage.MAIN and not (facts.is_product and target.rank < Rank.START)
+        is_needed = target.stage == Stage.MAIN and not (facts.is_product and target.rank < Rank.BEST)
         return facts.has_records and not is_needed and not self._yields.adds_products(target, facts)
 
     def finish(self) -> list[Target]:
@@ -108,9 +110,8 @@ class ShopFrontier(Frontier):
     def _listing_of(self, target: Target) -> ListingProgress:
         first = target.listing or target.linked_url
         if not (listing := self._listings.get(first)):
-            listing = self._listings[first] = ListingProgress(
-                first, target.found_on, is_extra=target.stage > Stage.MAIN
-            )
+            is_extra = target.stage > Stage.MAIN
+            listing = self._listings[first] = ListingProgress(first, target.found_on, is_extra)
         listing.is_needed = listing.is_needed or target.stage == Stage.MAIN or self._is_missed(target)
         listing.page_urls.update(step.stored_url for step in target.trail)
         return listing
@@ -159,9 +160,7 @@ class ShopFrontier(Frontier):
         is_useless = facts.has_records and not self._listing_of(page).is_needed
         categories = {path_of(link.url) for link in links if link.rank == Rank.LIKELY and "?" not in link.url}
         for link in links:
-            if link.rank == Rank.BEST:  # a frame, or the user's choice
-                self._add(link)
-            elif is_useless:
+            if is_useless:
                 self._add(replace(link, stage=Stage.SPARE))
             elif is_menu and link.rank == Rank.LIKELY and not is_beneath(link.url, categories):
                 self._add(link)
@@ -183,7 +182,10 @@ class ShopFrontier(Frontier):
         elif len(url) > limits.URL_LENGTH:
             listing.fail()
         else:  # it leads back, or into a listing that is read anyway
-            listing.end(facts if lasting_url(url) in listing.page_urls else None)
+            leads_back = (
+                lasting_url(url) in listing.page_urls and not self.site.next
+            )  # which may pick several
+            listing.end(facts if leads_back else None)
 
     def _accepts(self, target: Target) -> bool:
         is_doubtful = target.stage > Stage.MAIN and not target.listing

@@ -8,10 +8,11 @@ from sigcrawl.crawling.problems import Cause
 from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.facts import PageFacts, short_hash
 from sigcrawl.frontier.frontier import Frontier
-from sigcrawl.frontier.links import page_links
-from sigcrawl.frontier.targets import Rank, Target
+from sigcrawl.frontier.links import digest_without_records, page_links
+from sigcrawl.frontier.targets import Target
 from sigcrawl.page import Page
 from sigcrawl.records import Program, Reading
+from sigcrawl.records.ranks import Rank
 from sigcrawl.store.reports import KnownPage
 from sigcrawl.talks.links import rank_of_address, ranked_links
 
@@ -37,7 +38,7 @@ class SigFrontier(Frontier):
         assert isinstance(program, Program)
         titles, date = [talk.title for talk in program.talks], program.meeting.start_date
         facts = PageFacts(links=page_links(page, self.site, ranked_links), has_records=bool(titles))
-        facts.digest = short_hash(f"{date}{titles}" if titles else page.root.text)
+        facts.digest = short_hash(f"{date}{titles}") if titles else digest_without_records(page, facts.links)
         if date and not titles:
             facts.awaits_program = before.awaits_program or self._held_records(target)
         return facts

@@ -13,10 +13,11 @@ from sigcrawl.extraction import fingerprint
 from sigcrawl.frontier.facts import PageFacts, short_hash
 from sigcrawl.frontier.frontier import Frontier
 from sigcrawl.frontier.refusals import refusal
-from sigcrawl.frontier.targets import Rank, Target
+from sigcrawl.frontier.targets import Target
 from sigcrawl.output import drift_message
 from sigcrawl.page import Page
 from sigcrawl.records import Drift, Reading
+from sigcrawl.records.ranks import Rank
 from sigcrawl.store.reports import Ending, Fetched, KnownPage, Problem
 from sigcrawl.store.visiting import Visit
 from sigcrawl.wrapper import Formats

@@ -4,17 +4,6 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 
-class Rank(IntEnum):
-    """How likely a link is to lead to records. Each domain's `links` module gives the first four."""
-
-    UNLIKELY = 0
-    UNKNOWN = 1
-    LIKELY = 2
-    BEST = 3
-    NEXT = 4
-    START = 5
-
-
 class Stage(IntEnum):
     """A stage waits for those before it, so that its pages can be judged by what they add."""
 

@@ -5,7 +5,8 @@ from collections import Counter
 from sigcrawl.frontier.facts import PageFacts
 from sigcrawl.frontier.families import family, is_top_level, path_of
 from sigcrawl.frontier.shop_facts import url_hash
-from sigcrawl.frontier.targets import Rank, Stage, Target
+from sigcrawl.frontier.targets import Stage, Target
+from sigcrawl.records.ranks import Rank
 
 # How many extra links of one family in a row may add nothing before the rest are left.
 _PATIENCE = {Rank.UNLIKELY: 4, Rank.UNKNOWN: 10, Rank.LIKELY: 25}

@@ -3,6 +3,8 @@
 import re
 from urllib.parse import parse_qsl
 
+from sigcrawl.page.urls import without_origin
+
 LISTING_ADDRESS = re.compile(
     r"""(?<![a-z])(?:[ck]at[eé]gor[a-z]* | collections? | catalog(?:ue)? | (?:item|product|goods)?[-_]?list
         | shopbrand | departments? | genre | browse | cpath | cat(?:_?id)? | cate
@@ -10,7 +12,6 @@ LISTING_ADDRESS = re.compile(
     )(?![a-z]) | /c/""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ORIGIN = re.compile(r"^(?:\w+:)?//[^/]*")
 # A shop may also sell these.
 _CONTAINERS = r"""cart | basket | bag | favou?rites? | bookmarks? | compare | register | customer | members?
     | warenkorb | panier | carrito | carrinho | kago"""
@@ -49,13 +50,13 @@ def is_action(url: str) -> bool:
     """Whether it is named like a site's function, and lies in no category's folder."""
     if not _FUNCTION_HINT.search(url.lower()):
         return False
-    address = _ORIGIN.sub("", url).partition("#")[0]
+    address = without_origin(url).partition("#")[0]
     return _has_side_effect(address) or _is_named_in_path(address) or _is_named_in_query(address)
 
 
 def is_off_limits(url: str) -> bool:
     """Whether a crawl never asks for it. `/basket` is only looked at, and may turn out to sell baskets."""
-    address = _ORIGIN.sub("", url)
+    address = without_origin(url)
     if _has_side_effect(address):
         return True
     if not _FUNCTION_HINT.search(address.lower()):

@@ -8,11 +8,10 @@ from urllib.parse import unquote
 
 from sigcrawl.offers.actions import LISTING_ADDRESS, is_action, is_off_limits
 from sigcrawl.page import Element, Link, Page
-from sigcrawl.page.urls import web_url
+from sigcrawl.page.urls import web_url, without_origin
+from sigcrawl.records.ranks import Rank
 
 __all__ = ["is_action", "is_product_address", "rank_of_address", "ranked_links"]
-
-UNLIKELY, UNKNOWN, LIKELY = range(3)
 
 _INFORMATION = re.compile(
     r"""(?<![a-z])(?:about(?:us)? | contact\w* | inquiry | privacy\w* | polic(?:y|ies) | terms | law | legal
@@ -68,59 +67,61 @@ _PRICED = re.compile(r"[$¥￥€£₹]\s?\d|\d\s?[円€]")
 _CARD_TEXT = 300
 
 
-def ranked_links(page: Page, product_urls: Collection[str] = ()) -> list[tuple[str, int]]:
+def ranked_links(page: Page, product_urls: Collection[str] = ()) -> list[tuple[str, Rank]]:
     """The page's links, less its products, actions, and itself in another language or currency."""
-    ranks: dict[str, int] = {}
+    ranks: dict[str, Rank] = {}
     for link in page.links:
         url = web_url(link.href, page)
-        if not url or ranks.get(url) == LIKELY or url in product_urls:
+        if not url or ranks.get(url) == Rank.LIKELY or url in product_urls:
             continue
         if not _changes_a_setting(url, page) and (rank := _rank(link, url)) is not None:
-            ranks[url] = max(rank, ranks.get(url, UNLIKELY))
+            ranks[url] = max(rank, ranks.get(url, Rank.UNLIKELY))
     translations = {web_url(each.attr("href"), page) for each in page.document.select("[hreflang]")}
     own = {url: rank for url, rank in ranks.items() if url not in translations}
     # A page that only offers a choice of languages leads nowhere else.
-    return list((own if product_urls or LIKELY in own.values() else ranks).items())
+    return list((own if product_urls or Rank.LIKELY in own.values() else ranks).items())
 
 
 def listing_links(page: Page) -> list[str]:
-    return [url for url, rank in ranked_links(page) if rank > UNLIKELY]
+    return [url for url, rank in ranked_links(page) if rank > Rank.UNLIKELY]
 
 
 @lru_cache(maxsize=4096)  # a shop's menus are on every page
-def rank_of_address(url: str) -> int | None:
+def rank_of_address(url: str) -> Rank | None:
     """None for one that is never fetched."""
     if is_off_limits(url):
         return None
-    address = unquote(re.sub(r"^\w+://[^/]*", "", url))
+    address = unquote(without_origin(url))
     if _VIEW.search(address) or _PRODUCT.search(address):
-        return UNLIKELY
+        return Rank.UNLIKELY
     if LISTING_ADDRESS.search(address):
-        return LIKELY
+        return Rank.LIKELY
     if "detail" in address or _INFORMATION.search(address) or is_action(url):
-        return UNLIKELY
-    return LIKELY if _ALL_PRODUCTS.search(address) else UNKNOWN
+        return Rank.UNLIKELY
+    return Rank.LIKELY if _ALL_PRODUCTS.search(address) else Rank.UNKNOWN
 
 
 def is_product_address(url: str) -> bool:
     return bool(_PRODUCT.search(url))
 
 
-def _rank(link: Link, url: str) -> int | None:
+def _rank(link: Link, url: str) -> Rank | None:
     rank, element = rank_of_address(url), link.element
     picture = None if link.text else element.select_one("img[alt]")
     words = link.text or (picture and picture.attr("alt")) or ""
     if rank is None or _ACTION_WORDS.search(words):
         return None
-    if _is_on_a_price_card(element) or (rank != LIKELY and _is_in_a_price_table(element)):
-        return UNLIKELY if rank == LIKELY and "?" not in url else None  # a category's tile says "from $5"
-    if rank == UNLIKELY or _VIEW_WORDS.search(words) or element.closest(_FILTERS):
-        return UNLIKELY
-    if rank == LIKELY:
-        return LIKELY
+    if _is_on_a_price_card(element) or (rank != Rank.LIKELY and _is_in_a_price_table(element)):
+        return (
+            Rank.UNLIKELY if rank == Rank.LIKELY and "?" not in url else None
+        )  # a category's tile says "from $5"
+    if rank == Rank.UNLIKELY or _VIEW_WORDS.search(words) or element.closest(_FILTERS):
+        return Rank.UNLIKELY
+    if rank == Rank.LIKELY:
+        return Rank.LIKELY
     if _INFORMATION_WORDS.search(words):
-        return UNLIKELY
-    return LIKELY if _LISTING_WORDS.search(words) or element.closest(_MENU) else UNKNOWN
+        return Rank.UNLIKELY
+    return Rank.LIKELY if _LISTING_WORDS.search(words) or element.closest(_MENU) else Rank.UNKNOWN
 
 
 def _changes_a_setting(url: str, page: Page) -> bool:

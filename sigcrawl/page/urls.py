@@ -27,11 +27,16 @@ _IN_PATH = re.compile(
 
 _CANONICAL = re.compile(r"https?://[a-z0-9.-]+(?::(?!80/|443/)\d+)?/[\w./~-]*(?:\?p?id=[\w-]+)?", re.ASCII)
 _ABSOLUTE = re.compile(r"https?://[\w.:-]+/[!-~]*", re.ASCII)
+_ORIGIN = re.compile(r"^(?:\w+:)?//[^/]*")
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 
 def leads_to_a_page(href: str) -> bool:
     return not _NO_PAGE.match(href)
+
+
+def without_origin(url: str) -> str:
+    return _ORIGIN.sub("", url)
 
 
 def is_passing_name(parameter: str) -> bool:

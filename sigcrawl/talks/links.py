@@ -2,20 +2,13 @@
 
 import re
 import unicodedata
-from enum import IntEnum
 from functools import lru_cache
 from itertools import islice
 from urllib.parse import unquote
 
 from sigcrawl.page import Element, Link, Page
-
-
-class Promise(IntEnum):
-    UNLIKELY = 0
-    UNKNOWN = 1
-    MEETINGS = 2
-    PROGRAM = 3
-
+from sigcrawl.page.urls import without_origin
+from sigcrawl.records.ranks import Rank
 
 _TELLING_CHARACTERS = 200
 _PROGRAM = re.compile(
@@ -58,28 +51,28 @@ _TOOLS = re.compile(
 )
 
 
-def ranked_links(page: Page) -> list[tuple[str, Promise]]:
+def ranked_links(page: Page) -> list[tuple[str, Rank]]:
     """The page's links as written, less those to a site's tools, and to PDFs that are no programs."""
-    links = ((link.href, _promise(link)) for link in page.links if not link.href.startswith("#"))
-    return [(href, promise) for href, promise in links if promise is not None]
+    links = ((link.href, _rank(link)) for link in page.links if not link.href.startswith("#"))
+    return [(href, rank) for href, rank in links if rank is not None]
 
 
-def rank_of_address(url: str) -> Promise | None:
-    return _promise_of_pdf("", url) if _PDF.match(url) else _promise_of("", "/" + url.split("/", 3)[3])
+def rank_of_address(url: str) -> Rank | None:
+    return _rank_of_pdf("", url) if _PDF.match(url) else _rank_of("", without_origin(url))
 
 
-def _promise(link: Link) -> Promise | None:
+def _rank(link: Link) -> Rank | None:
     is_pdf = _PDF.match(link.href)
     if link.element.tag == "iframe" and not is_pdf:
-        return Promise.MEETINGS
+        return Rank.LIKELY
     text = link.text
     if not text and (picture := link.element.select_one("[alt]")):
         text = picture.attr("alt") or ""
     if not is_pdf:
-        return _promise_of(text[:_TELLING_CHARACTERS], link.href)
+        return _rank_of(text[:_TELLING_CHARACTERS], link.href)
     if _EMPTY_LABEL.fullmatch(_folded(text)):
         text = f"{_words_before(link.element)} {text}"
-    return _promise_of_pdf(text[-_TELLING_CHARACTERS:], link.href)
+    return _rank_of_pdf(text[-_TELLING_CHARACTERS:], link.href)
 
 
 def _words_before(link: Element) -> str:
@@ -92,24 +85,24 @@ def _words_before(link: Element) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _promise_of_pdf(text: str, href: str) -> Promise | None:
+def _rank_of_pdf(text: str, href: str) -> Rank | None:
     # Papers are often kept in the program's folder, so only the file's own name counts.
     label, name = _folded(text), _folded(unquote(href.partition("?")[0].rpartition("/")[2]))
     if named := _PROGRAM_LABEL.search(label):
-        return None if _PAPER.search(name) or _PAPER.search(label, named.start()) else Promise.PROGRAM
-    return Promise.PROGRAM if _PROGRAM_FILE.search(name) and not _PAPER.search(f"{label} {name}") else None
+        return None if _PAPER.search(name) or _PAPER.search(label, named.start()) else Rank.BEST
+    return Rank.BEST if _PROGRAM_FILE.search(name) and not _PAPER.search(f"{label} {name}") else None
 
 
 @lru_cache(maxsize=4096)  # a site's menus are on every page
-def _promise_of(text: str, href: str) -> Promise | None:
+def _rank_of(text: str, href: str) -> Rank | None:
     if _TOOLS.search(f"/{href}"):
         return None
     words = _folded(f"{text} {unquote(href[-_TELLING_CHARACTERS:])}")
     if _PROGRAM.search(words):
-        return Promise.PROGRAM
+        return Rank.BEST
     if _UNLIKELY.search(words):
-        return Promise.UNLIKELY
-    return Promise.MEETINGS if _MEETINGS.search(words) else Promise.UNKNOWN
+        return Rank.UNLIKELY
+    return Rank.LIKELY if _MEETINGS.search(words) else Rank.UNKNOWN
 
 
 @lru_cache(maxsize=4096)

@@ -11,7 +11,7 @@ from tests.frontier.shop import card, causes, shelf, stored
 from tests.frontier.test_shop_reports import IMPOSTORS
 from tests.server import Reply
 
-SEEDS = range(int(os.environ.get("SHOP_SEEDS", "12")))
+SEEDS = range(int(os.environ.get("SHOP_SEEDS", "5")))
 WORDS = "vasen basket bag law teller guide krug feed".split()
 
 

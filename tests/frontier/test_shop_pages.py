@@ -205,6 +205,13 @@ def test_products_that_a_listing_shows_are_not_fetched_one_by_one(project, serve
     assert (stored(project), len(server.paths)) == (list(range(30)), 6)
 
 
+def test_follow_selects_links_on_every_page_of_a_listing_but_no_action(project, serve, site):
+    server = serve({f"/ware/{n}": product_page(n) for n in range(12)})
+    server.pages |= shelves("/waren", range(12), top=f"<ul>{links('/?add-to-cart=1')}</ul>")
+    project.crawl(site(server.url("/waren"), "offers", follow="ul a"))
+    assert sorted(server.paths) == sorted(server.pages)
+
+
 def sitemap(tag, urls):
     entries = "".join(f"<{tag}><loc> {url} </loc></{tag}>" for url in urls)
     return f'<?xml version="1.0"?><set xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</set>'

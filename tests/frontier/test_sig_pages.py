@@ -42,6 +42,13 @@ def test_a_new_session_id_in_each_answer_makes_no_new_pages(project, serve, site
     )
 
 
+def test_framesets_that_differ_only_in_their_frames_are_no_copies(project, serve, site):
+    paths = {f"/p?session={n}": f'<frameset><frame src="/{n}"></frameset>' for n in (1, 2, 3, 4)}
+    server = serve({"/": page(links(*paths)), **paths} | {f"/{n}": program(n) for n in (1, 2, 3, 4)})
+    project.crawl(site(server))
+    assert project.meetings() == [1, 2, 3, 4]
+
+
 def test_a_folder_written_without_its_slash_is_still_the_sigs_home(project, serve, site):
     server = serve({"/sig": redirect("/sig/", 301), "/sig/": program(1, extra=links("/other/"))})
     project.crawl(site(server.url("/sig")))

@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sigcrawl.offers.actions import is_action
-from sigcrawl.offers.links import LIKELY, UNKNOWN, UNLIKELY, ranked_links
+from sigcrawl.offers.links import ranked_links
 from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page.urls import canonical_url
+from sigcrawl.records.ranks import Rank
 from tests.offers.shops import page_of
 
 SHOP = "https://shop.example"
@@ -77,9 +78,12 @@ def test_there_is_no_next_page(markup, url):
 @pytest.mark.parametrize(
     ("rank", "hrefs"),
     [
-        (LIKELY, "/collections/tea /products/list?category_id=3 /?mode=cate&cbid=12 /kettles.html /c/cart"),
         (
-            UNLIKELY,
+            Rank.LIKELY,
+            "/collections/tea /products/list?category_id=3 /?mode=cate&cbid=12 /kettles.html /c/cart",
+        ),
+        (
+            Rank.UNLIKELY,
             "/about /blog/1 /basket /bag/leather?tag=red /collections/tea?sort_by=price /c/tea?page=2 "
             "/products/sencha /collections/tea/products/sencha /?pid=123",
         ),
@@ -105,15 +109,18 @@ def test_words_lower_a_links_rank_and_only_actions_are_left_out(rank, hrefs):
 )
 def test_a_link_beside_a_price_is_a_product(product):
     page = page_of(f'<a href="utsuwa.html">器</a><a href="kaisya.html">会社概要</a>{product}', f"{SHOP}/")
-    assert ranked_links(page) == [(f"{SHOP}/utsuwa.html", UNKNOWN), (f"{SHOP}/kaisya.html", UNLIKELY)]
+    assert ranked_links(page) == [
+        (f"{SHOP}/utsuwa.html", Rank.UNKNOWN),
+        (f"{SHOP}/kaisya.html", Rank.UNLIKELY),
+    ]
 
 
 def test_a_translation_of_the_shop_is_left_unless_nothing_else_is_linked():
     english = '<a href="/en/" hreflang="en">English</a>'
     assert ranked_links(page_of(f'{english}<a href="/c/tea">茶</a>', f"{SHOP}/")) == [
-        (f"{SHOP}/c/tea", LIKELY)
+        (f"{SHOP}/c/tea", Rank.LIKELY)
     ]
-    assert ranked_links(page_of(english, f"{SHOP}/")) == [(f"{SHOP}/en/", UNKNOWN)]
+    assert ranked_links(page_of(english, f"{SHOP}/")) == [(f"{SHOP}/en/", Rank.UNKNOWN)]
 
 
 @pytest.mark.parametrize(
