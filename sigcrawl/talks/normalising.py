@@ -1,30 +1,25 @@
 """Raw fields, the miner's or a wrapper's, as a meeting and its talks."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, lru_cache
 from typing import cast
 
 from sigcrawl.page import Page
-from sigcrawl.records import MEETING_ITEMS, Author, Fields, Host, Meeting, Program, Talk
+from sigcrawl.records import MEETING_ITEMS, Fields, Host, Meeting, Program
 from sigcrawl.records.programs import Basis, Mention, Status
-from sigcrawl.talks.authors.people import people_score, read_people
-from sigcrawl.talks.characters import SPEAKER_MARKS, unmarked, unwrap
-from sigcrawl.talks.layout.affixes import find_affixes, without_affixes
+from sigcrawl.talks.characters import plain
+from sigcrawl.talks.layout.affixes import without_affixes
 from sigcrawl.talks.meeting import dates
 from sigcrawl.talks.meeting.calendar import Calendar, years_on_page
 from sigcrawl.talks.meeting.dates import Year
 from sigcrawl.talks.meeting.hosts import edition_in, hosts_in, is_sig_name, number_in, society_in
 from sigcrawl.talks.meeting.moves import status_in
 from sigcrawl.talks.meeting.venues import is_vague, without_address
-from sigcrawl.talks.rows import with_affiliations
-from sigcrawl.talks.titles.scoring import clean_title, goes_on, is_unfinished
-from sigcrawl.text import clean
+from sigcrawl.talks.talk_rows import talks_of
 
 Row = dict[str, str]
 
-_DITTOS = frozenset(("〃", "同", "同上", "ditto"))
 _ORNAMENTS = " \u3000\n-=*#■□●○◆◇★☆━─＝"
 _SHARED_ITEMS = ("society", "sig")
 _BASES = ("meeting_basis", "dates_basis", "venue_basis")
@@ -52,14 +47,13 @@ def normalise(fields: Fields, page: Page) -> Program:
 
 def _program(common: Row, rows: list[Row], guesses: Callable[[], list[Year]]) -> Program:
     meeting, calendar = _meeting(common, (row["date"] for row in rows if "date" in row), guesses)
-    talks = tuple(_without_dittos(talk for row in rows if (talk := _talk(common | row, calendar))))
-    return Program(meeting, talks)
+    return Program(meeting, talks_of((common | row for row in rows), calendar))
 
 
 def _meeting(
     said: Row, headings: Iterable[str], guesses: Callable[[], list[Year]]
 ) -> tuple[Meeting, Calendar]:
-    name = _text(said.get("meeting", "").strip(_ORNAMENTS))
+    name = plain(said.get("meeting", "").strip(_ORNAMENTS))
     hosts = _hosts(said, name or "")
     edition = edition_in(name or "") or _edition_in_title(said)
     named = dates.written_years(name or "") or ([Year(int(edition[-4:]))] if edition else [])
@@ -71,12 +65,12 @@ def _meeting(
     days = calendar.days
     name_basis, dates_basis, venue_basis = (Basis[said.get(key, "LABELLED")] for key in _BASES)
     meeting = Meeting(
-        society=_text(said.get("society")) or society_in(name or ""),
+        society=plain(said.get("society")) or society_in(name or ""),
         hosts=hosts,
         title=name,
         start_date=days[0].isoformat() if days else None,
         end_date=days[-1].isoformat() if days else None,
-        venue=_text(without_address(without_affixes(said.get("venue", "").strip()))),
+        venue=plain(without_address(without_affixes(said.get("venue", "").strip()))),
         status=cast(Status, said.get("status") or _status(said, calendar)),
         year=named[0].number if named else None,
         edition=edition,
@@ -124,68 +118,10 @@ def _listed_meeting(said: tuple[tuple[str, str], ...]) -> Meeting:
     return replace(meeting, hosts=tuple(h for h in hosts if h.sig or h.number), venue_basis=venue_basis)
 
 
-def _without_dittos(talks: Iterable[Talk]) -> Iterator[Talk]:
-    """〃 stands for the affiliation before it."""
-    last = None
-    for talk in talks:
-        if any(author.affiliation in _DITTOS for author in talk.authors):
-            authors = []
-            for author in talk.authors:
-                last = last if author.affiliation in _DITTOS else author.affiliation
-                authors.append(replace(author, affiliation=last))
-            talk = replace(talk, authors=tuple(authors))
-        last = talk.authors[-1].affiliation
-        yield talk
-
-
-def _text(written: str | None) -> str | None:
-    return (clean(unwrap(unmarked(written))) or None) if written else None
-
-
 def _hosts(common: dict[str, str], name: str) -> tuple[Host, ...]:
     hosts = hosts_in(name)
     if "sig" not in common and "number" not in common:
         return hosts
     first = hosts[0] if hosts else Host(None, None)
-    own = Host(_text(common.get("sig")) or first.sig, number_in(common.get("number", "")) or first.number)
+    own = Host(plain(common.get("sig")) or first.sig, number_in(common.get("number", "")) or first.number)
     return (own, *hosts[1:])
-
-
-def _talk(row: dict[str, str], calendar: Calendar) -> Talk | None:
-    title, people = row.get("title", ""), row.get("authors", "").strip()
-    first, _, rest = people.partition("\n")
-    if rest and people_score(first) < 0 and (goes_on(first) or is_unfinished(title)):
-        title, people = f"{title}\n{first}", rest  # a format cut a wrapped title at its line break
-    title = clean_title(title)
-    authors = _authors(people, row.get("affiliation", ""))
-    if not title or not authors:
-        return None
-    time = row.get("time") or find_affixes(row["title"].strip()).time
-    date, day = calendar.place(row.get("date", ""))
-    return Talk(
-        title,
-        authors,
-        date,
-        dates.start_time(time) if time else None,
-        _text(row.get("session")),
-        _text(row.get("abstract")),
-        day=day,
-    )
-
-
-def _authors(written: str, affiliation: str) -> tuple[Author, ...]:
-    lines = [body for line in written.split("\n") if (body := line.strip())]
-    if not lines:
-        return ()
-    lines[0] = without_affixes(lines[0])
-    places = [line.strip() for line in affiliation.split("\n") if line.strip()]
-    authors = read_people(with_affiliations(lines, places)).authors
-    if authors:
-        return authors
-    # The layout says that these are people, though no name looks like one.
-    name, _, place = (part.strip(" )）") for part in lines[0].replace("（", "(").partition("("))
-    return tuple(
-        Author(bare, _text(place or affiliation), part.lstrip()[0] in SPEAKER_MARKS)
-        for part in re.split("[,，、]", name)
-        if (bare := clean(part).lstrip(SPEAKER_MARKS + " "))
-    )

@@ -286,3 +286,22 @@ def test_two_meetings_that_look_alike_stay_two(archive, headings):
     )
     crawl(archive, {"/a": one, "/b": other})
     assert meetings(archive, "talks") == [(4,), (4,)]
+
+
+def test_a_list_of_titles_with_no_time_at_all_is_no_meeting_among_dated_ones(archive):
+    slides = {"/slides": f"<h1>資料</h1>{talks(16, timed=False)}"}
+    crawl(archive, slides)
+    assert meetings(archive, "talks") == [(4,)]
+
+    crawl(archive, slides | {f"/{n}": numbered(n, f"201{n}年3月4日", 4 * n) for n in (1, 2, 3)})
+    assert meetings(archive, "number") == [(1,), (2,), (3,)]
+
+
+def test_an_invited_talk_that_the_call_gave_another_title_counts_once(archive):
+    call = f"""<h1>第7回 森林観測研究会 発表募集</h1><h2>招待講演</h2>
+    <p>題目：森を測る技術のこれから<br>講演者：鷹村 奏一（霧丘大学）</p>"""
+    crawl(archive, {"/call": call})
+    assert meetings(archive, "talks") == [(1,)]
+
+    crawl(archive, {"/call": call, "/program": numbered(7, "2023年9月27日")})
+    assert archive.values("SELECT title FROM talks ORDER BY position") == [title(n) for n in range(4)]

@@ -49,6 +49,7 @@ class Description:
     titles: frozenset[int] = frozenset()  # see `title_hashes`
     announced: bool = False  # it was still to come when a page without talks told of it
     carried: tuple[str, ...] = ()  # the meeting's fields that only an earlier version of the page stated
+    is_timed: bool = True  # some talk has a day or a time
 
     @cached_property
     def numbers(self) -> set[int]:
@@ -81,12 +82,13 @@ class Description:
 
     def as_json(self) -> dict[str, Any]:
         own = {"titles": sorted(self.titles), "announced": self.announced, "carried": self.carried}
-        return _meeting_as_json(self.meeting) | own
+        return _meeting_as_json(self.meeting) | own | {"is_timed": self.is_timed}
 
     @classmethod
     def from_json(cls, said: dict[str, Any]) -> Self:
         titles, announced, carried = said.pop("titles"), said.pop("announced"), said.pop("carried")
-        return cls(_meeting_from_json(said), frozenset(titles), announced, tuple(carried))
+        is_timed = said.pop("is_timed", True)
+        return cls(_meeting_from_json(said), frozenset(titles), announced, tuple(carried), is_timed)
 
 
 @dataclass(eq=False, slots=True)

@@ -8,10 +8,12 @@ from sigcrawl.records import Author, Host, Meeting, Talk
 from sigcrawl.store.meetings.accounts import Account, Description, Entry
 from sigcrawl.store.meetings.comparing import NEIGHBOURING_DAYS, days_apart
 from sigcrawl.store.meetings.facts import completed, first_stated, match_hosts
-from sigcrawl.store.meetings.pairing import TalkIndex, respelled
+from sigcrawl.store.meetings.pairing import TalkIndex, announced, respelled
 from sigcrawl.store.meetings.site_meetings import SiteMeeting
 from sigcrawl.store.meetings.translations import without_translations
 from sigcrawl.text import fold
+
+_MOST_INVITED = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +94,8 @@ def _merge_talks(accounts: Sequence[Account], outdated: set[int], days: range) -
     versions: list[list[MergedTalk]] = []
     index = TalkIndex()
     for count, (account, entries) in enumerate(programs.items(), 1):
-        pairs = index.pair(entries, respelled) if versions else {}
+        is_announcement = len(entries) <= _MOST_INVITED and len(versions) >= 2 * len(entries) + 2
+        pairs = index.pair(entries, announced if is_announcement else respelled) if versions else {}
         for place, entry in enumerate(entries):
             if place in pairs:
                 versions[pairs[place]].append(MergedTalk(entry, account))

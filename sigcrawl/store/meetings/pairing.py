@@ -34,6 +34,14 @@ def respelled(one: Talk, other: Talk) -> float:
     return similarity + 1 if similarity >= _RESPELLED_RATIO or in_one_slot else 0
 
 
+def announced(scheduled: Talk, invited: Talk) -> float:
+    """How surely a page of a few invited talks means one in the program, whose title may have changed."""
+    is_by_one_speaker = (
+        len(invited.authors) == 1 and _names(invited) == _names(scheduled) and not invited.start
+    )
+    return respelled(scheduled, invited) or float(is_by_one_speaker)
+
+
 def corrected(old: Talk, new: Talk) -> float:
     """How surely a page replaced one title with the other, given that the old one is gone from it."""
     similarity = ratio(fold(old.title), fold(new.title))

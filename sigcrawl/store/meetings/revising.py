@@ -54,7 +54,12 @@ class PageVersion:
         entries = tuple(map(Entry, dict.fromkeys(talks) if has_repeats else talks))
         hosts = (Host(h.sig, h.number if (h.number or 0) < _LARGEST_NUMBER else None) for h in meeting.hosts)
         meeting = replace(meeting, hosts=tuple(host for host in hosts if host != Host(None, None)))
-        description = Description(meeting, title_hashes(entries), not entries and self._announces(meeting))
+        description = Description(
+            meeting,
+            title_hashes(entries),
+            announced=not entries and self._announces(meeting),
+            is_timed=any(talk.start or talk.date or talk.day for talk in talks),
+        )
         return Account(0, self.url, source_id, None, True, self.extracted_by, description, entries=entries)
 
     def _announces(self, meeting: Meeting) -> bool:
@@ -244,6 +249,7 @@ class PageAccounts:
             title_hashes(entries),
             announced=not entries and (new.description.announced or (is_changed_page and former.announced)),
             carried=tuple(carried),
+            is_timed=new.description.is_timed,
         )
         old.revision += (old.entries, old.extracted_by, old.is_current) != (
             entries,

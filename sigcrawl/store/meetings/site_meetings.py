@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from sigcrawl.records import Host, Meeting
+from sigcrawl.records import MINER, Host, Meeting
 from sigcrawl.records.programs import Mention
 from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.meetings.accounts import Account, Description, Origin
@@ -18,6 +18,8 @@ from sigcrawl.store.meetings.spelling import Spellings
 from sigcrawl.store.meetings.statements import Statement, address, statements_of
 from sigcrawl.store.reports import IMPORTED
 from sigcrawl.store.sql import to_json
+
+_PROGRAMS_FOR_A_SIDE_PAGE = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +49,7 @@ class SiteMeeting:
         return cls(site_id, key, Description.from_json(said), url, dict(revisions), frozenset(outdated))
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class _Draft:
     accounts: list[Account]  # the live ones first, and of those the fullest
     outdated: set[Account]
@@ -63,14 +65,28 @@ def site_meetings(
         groups = join_by_folder(groups)
     drafts = [_draft(each.statements) for each in groups]
     held = [draft for draft in drafts if any(each.description.titles for each in draft.accounts)]
-    spellings = Spellings([host for draft in held or drafts for host in draft.meeting.hosts], origin)
+    spellings = Spellings([draft.meeting.hosts for draft in held or drafts], origin)
     meetings = with_numbers([_with_usual_names(draft.meeting, spellings, origin) for draft in drafts])
     addresses = [address(draft.accounts[0].url) if draft.accounts else "" for draft in drafts]
+    side_pages = _side_pages(held) if origin.key != IMPORTED else set()
     return [
         _site_meeting(origin, draft, meeting)
         for draft, meeting in zip(drafts, with_years(meetings, addresses), strict=True)
         if any(_makes_a_meeting(account, meeting, spellings.own) for account in draft.accounts)
+        and draft not in side_pages
     ]
+
+
+def _side_pages(held: Sequence[_Draft]) -> set[_Draft]:
+    """Where programs say when they are held, titles with no number, year, day or time are no program."""
+    timeless = [
+        draft
+        for draft in held
+        if not (draft.meeting.start_date or draft.meeting.yearless or draft.meeting.year)
+        and all(host.number is None for host in draft.meeting.hosts)
+        and all(each.extracted_by == MINER and not each.description.is_timed for each in draft.accounts)
+    ]
+    return set(timeless) if len(held) >= _PROGRAMS_FOR_A_SIDE_PAGE * len(timeless) else set()
 
 
 def _draft(statements: list[Statement]) -> _Draft:
@@ -95,7 +111,7 @@ def _with_usual_names(meeting: Meeting, spellings: Spellings, origin: Origin) ->
         sig = spellings.usual(host.sig)
         if sig not in hosts or hosts[sig].number is None:
             hosts[sig] = Host(sig, host.number)
-    own_first = sorted(hosts.values(), key=lambda host: host.sig != spellings.own)
+    own_first = sorted(hosts.values(), key=lambda host: -spellings.weight(host.sig))
     return replace(meeting, society=meeting.society or origin.society, hosts=tuple(own_first))
 
 

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
+from math import inf
 
 from sigcrawl.records import Host
 from sigcrawl.store.meetings.accounts import Origin
@@ -20,35 +22,35 @@ class Spellings:
     its own years.
     """
 
-    def __init__(self, hosts: Sequence[Host], origin: Origin) -> None:
-        counts = Counter(host.sig for host in hosts if host.sig and aliases(host.sig))
-        self._usual = _usual_spellings(counts, origin.name)
-        numbers: dict[str, list[int | None]] = defaultdict(list)
-        for host in hosts:
-            if host.sig in self._usual:
-                numbers[self._usual[host.sig]].append(host.number)
-        dominant = next(
-            (sig for sig in numbers if len(numbers[sig]) > _DOMINANT_SHARE * counts.total()), None
-        )
+    def __init__(self, meetings: Sequence[Sequence[Host]], origin: Origin) -> None:
+        named = [[host for host in hosts if aliases(host.sig)] for hosts in meetings]
+        self._usual = _usual_spellings(Counter(host.sig or "" for host in chain(*named)), origin.name)
+        self._numbers: dict[str | None, list[int | None]] = defaultdict(list)
+        for host in chain(*named):
+            self._numbers[self._usual[host.sig or ""]].append(host.number)
+        commonest = min(self._numbers, key=lambda sig: (-len(self._numbers[sig]), sig), default=None)
+        held = len(self._numbers.get(commonest, ()))
+        dominant = commonest if held > _DOMINANT_SHARE * sum(map(bool, named)) else None
         self.own = origin.name or (dominant if origin.key != IMPORTED else None)
-        if not self.own:
-            return
-        main = self.own if self.own in numbers else dominant
-        variants = {main} | {
-            sig
-            for sig, own in numbers.items()
-            if main
-            and len(own) <= _RARE_SHARE * len(numbers[main])
-            and None not in own
-            and set(own).isdisjoint(numbers[main])
-            and not clash(aliases(sig), aliases(main))
-        }
-        if main and main != self.own and clash(aliases(main), aliases(self.own)) and len(numbers[main]) == 1:
-            variants = set()  # one meeting of another SIG does not make the site that SIG's
-        self._usual = {name: self.own if sig in variants else sig for name, sig in self._usual.items()}
+        # One meeting of another SIG does not make the site that SIG's.
+        is_other = held == 1 and clash(aliases(dominant), aliases(self.own))
+        main = self.own if self.own in self._numbers else None if is_other else dominant
+        if self.own and main:
+            variants = {main, *(sig for sig in self._numbers if self._is_variant(sig, main))}
+            self._usual = {name: self.own if sig in variants else sig for name, sig in self._usual.items()}
+
+    def _is_variant(self, sig: str | None, main: str) -> bool:
+        ours, theirs = self._numbers[main], self._numbers[sig]
+        continues_count = None not in theirs and set(theirs).isdisjoint(ours)
+        is_rare = len(theirs) <= _RARE_SHARE * len(ours)
+        return is_rare and continues_count and not clash(aliases(sig), aliases(main))
 
     def usual(self, sig: str | None) -> str | None:
         return self._usual.get(sig or "") or self.own or sig
+
+    def weight(self, sig: str | None) -> float:
+        """How much the site is this SIG's."""
+        return inf if sig == self.own else len(self._numbers.get(sig, ()))
 
 
 def _usual_spellings(counts: Counter[str], site_name: str | None) -> dict[str, str]:

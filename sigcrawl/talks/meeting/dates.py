@@ -16,7 +16,7 @@ _MONTH = r"""(?x:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July
     |Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"""
 _DAY_NAME = r"(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?\b\.?"
 _YEAR = r"(?:19|20|１９|２０)\d\d"
-_ERA_YEAR = r"(?:令和|平成|昭和|\b[RH])\s*(?:\d\d?|元)"
+_ERA_YEAR = r"(?:令和|平成|昭和|\b[RH](?!\d\d?\.\s))\s*(?:\d\d?|元)"
 _ASIDE = r"(?:[(（][^()（）]{2,8}[)）])?"  # the same year in the other calendar
 _NTH = r"(?:st|nd|rd|th)?"
 _WEEKDAY = rf"""(?x:\s*[(（]\s*(?:[月火水木金土日][^()（）\d]{{0,4}}|{_DAY_NAME})\s*[)）]

@@ -80,12 +80,3 @@ def _name_score(text: str) -> float:
     own = text[: other.start()] if other and other["after"] else ""
     is_of_other = other and not (MEETING_WORD.search(own) or edition_in(own))
     return score - 4.0 * bool(is_of_other)
-
-
-Outline = Surroundings
-
-
-def common_fields(page: Surroundings) -> dict[str, str]:
-    from sigcrawl.talks.meeting.reading import _common_fields
-
-    return _common_fields(page)

@@ -14,10 +14,11 @@ from sigcrawl.talks.meeting.dates import written_days
 from sigcrawl.talks.meeting.stated_dates import is_held
 from sigcrawl.talks.meeting.surroundings import is_stamp
 from sigcrawl.talks.search.grammar import Record
-from sigcrawl.talks.titles.scoring import NOT_A_TITLE, SESSION, is_prose, title_score
+from sigcrawl.talks.titles.events import SESSION
+from sigcrawl.talks.titles.scoring import NOT_A_TITLE, is_prose, title_score
 from sigcrawl.text import fold
 
-_DASH = re.compile(f"[{DASH}]")
+_DASH = re.compile(f"[{DASH}|｜]")
 _PARTICLE = re.compile("[のにはと]")
 _NUMBERED = re.compile(r"\D{1,24}\d+(?:-?[A-Z\d]\b)?")
 _MOST_SESSION = 80
@@ -33,18 +34,23 @@ class Setting:
 
 
 class _Overview:
-    """The days of the sessions, from a timetable that stands before all the talks."""
+    """The days of the sessions, from a table that stands before all the talks."""
 
     def __init__(self) -> None:
-        self.is_over = False
+        self.is_over = False  # the talks have begun
         self._days: dict[str, set[str]] = defaultdict(set)
 
-    def day_of(self, session: str, current: str) -> str:
+    def pass_day(self) -> None:
+        if self.is_over:  # the talks have day headings of their own
+            self._days.clear()
+
+    def day_of(self, session: str, piece: Piece, current: str) -> str:
         numbered = _NUMBERED.match(session)
         if numbered is None:
             return current
-        if len(days := self._days[fold(numbered[0])]) == 1 and (self.is_over or not current):
-            return next(iter(days))
+        days = self._days[fold(numbered[0])]
+        if piece.line.cell is None:
+            return next(iter(days)) if len(days) == 1 else current
         if current and not self.is_over:
             days.add(current)
         return current
@@ -100,6 +106,7 @@ class Timetable:
             if piece.day and piece.field != "time" and self._heads_a_day(piece):
                 if piece.day != current.day:
                     current = Setting(piece.day)
+                    overview.pass_day()
                 day_rank = f"h{int(tag[1]) - 1}" if tag in HEADINGS else min(rank, "h3")
             elif piece.field == "dates" and free and current.slot is None:
                 current = Setting(piece.day)
@@ -117,7 +124,7 @@ class Timetable:
             elif free and current.slot and _ends_slot(current.slot, piece):
                 current = Setting(current.day, None, current.session)
             if free and (session := _session(piece)):
-                current = Setting(overview.day_of(session, current.day), current.slot, session)
+                current = Setting(overview.day_of(session, piece, current.day), current.slot, session)
                 heads_one = not piece.text and piece.cohesion > 0  # such as 招待講演 within a row
             overview.is_over |= not free
             settings.append(current)

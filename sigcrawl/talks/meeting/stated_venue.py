@@ -72,6 +72,8 @@ def _unlabelled(piece: Piece, after_dates: int, dates: Piece) -> tuple[float, st
         found = venues.venue_in_prose(piece.whole)
         if found or venues.is_sentence(venues.bare_venue(piece.whole)):
             return 1.4, found
+    if piece.time and piece is not dates and piece.text:  # an item of the timetable
+        return 0.0, ""
     if piece.field not in ("", "dates") or piece.line.tag in ("h1", "th") or is_link(piece):
         return 0.0, ""
     text = venues.beside_dates(piece.whole if piece.day else piece.text)
