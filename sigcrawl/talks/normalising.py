@@ -14,7 +14,7 @@ from sigcrawl.talks.meeting import dates
 from sigcrawl.talks.meeting.calendar import Calendar, years_on_page
 from sigcrawl.talks.meeting.dates import Year
 from sigcrawl.talks.meeting.hosts import edition_in, hosts_in, is_sig_name, number_in, society_in
-from sigcrawl.talks.meeting.moves import status_in
+from sigcrawl.talks.meeting.moves import status_in, without_status
 from sigcrawl.talks.meeting.venues import is_vague, without_address
 from sigcrawl.talks.talk_rows import talks_of
 
@@ -53,7 +53,7 @@ def _program(common: Row, rows: list[Row], guesses: Callable[[], list[Year]]) ->
 def _meeting(
     said: Row, headings: Iterable[str], guesses: Callable[[], list[Year]]
 ) -> tuple[Meeting, Calendar]:
-    name = plain(said.get("meeting", "").strip(_ORNAMENTS))
+    name = plain(without_status(said.get("meeting", "")).strip(_ORNAMENTS))
     hosts = _hosts(said, name or "")
     edition = edition_in(name or "") or _edition_in_title(said)
     named = dates.written_years(name or "") or ([Year(int(edition[-4:]))] if edition else [])

@@ -1,6 +1,6 @@
 """Invented meeting sites, read from their markup as a crawl reads them."""
 
-from itertools import count, product
+from itertools import count, product, starmap
 
 from sigcrawl.extraction import read_page
 from sigcrawl.page import Page
@@ -60,12 +60,18 @@ def talks(first=0, size=4, english=False, timed=True):
     return "".join(rows)
 
 
+def _page(path, html):
+    return Page(f"<meta charset=utf-8>{html}</html>".encode(), HOST + path)
+
+
+def read(html):
+    return read_page(_page("/", html), "talks", Formats()).content
+
+
 def crawl(archive, pages, site=SIG):
     """`pages` maps paths to markup."""
-    read = (Page(f"<meta charset=utf-8>{html}</html>".encode(), HOST + path) for path, html in pages.items())
-    return archive.night(
-        {page.url: Fetched(page, read_page(page, "talks", Formats())) for page in read}, site
-    )
+    fetched = (Fetched(page, read_page(page, "talks", Formats())) for page in starmap(_page, pages.items()))
+    return archive.night({each.page.url: each for each in fetched}, site)
 
 
 def meetings(archive, columns="number, start_date, end_date, venue, talks"):

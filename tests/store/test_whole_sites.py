@@ -289,7 +289,7 @@ def test_two_meetings_that_look_alike_stay_two(archive, headings):
 
 
 def test_a_list_of_titles_with_no_time_at_all_is_no_meeting_among_dated_ones(archive):
-    slides = {"/slides": f"<h1>資料</h1>{talks(16, timed=False)}"}
+    slides = {"/slides": f"<h1>資料</h1><h2>これまでの招待講演</h2>{talks(16, timed=False)}"}
     crawl(archive, slides)
     assert meetings(archive, "talks") == [(4,)]
 
@@ -298,7 +298,7 @@ def test_a_list_of_titles_with_no_time_at_all_is_no_meeting_among_dated_ones(arc
 
 
 def test_an_invited_talk_that_the_call_gave_another_title_counts_once(archive):
-    call = f"""<h1>第7回 森林観測研究会 発表募集</h1><h2>招待講演</h2>
+    call = """<h1>第7回 森林観測研究会 発表募集</h1><h2>招待講演</h2>
     <p>題目：森を測る技術のこれから<br>講演者：鷹村 奏一（霧丘大学）</p>"""
     crawl(archive, {"/call": call})
     assert meetings(archive, "talks") == [(1,)]

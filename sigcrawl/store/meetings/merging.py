@@ -79,12 +79,8 @@ def _merge_hosts(views: Sequence[SiteMeeting]) -> list[tuple[Host, int]]:
             if at is None:
                 hosts.append(host)
                 site_ids.append(view.site_id)
-                continue
-            if host == said[0] and host.sig:  # a SIG's own site knows its name best
-                site_ids[at] = view.site_id if at or not hosts[at].sig else site_ids[at]
-            hosts[at] = (
-                completed(host, hosts[at]) if site_ids[at] == view.site_id else completed(hosts[at], host)
-            )
+            else:
+                hosts[at] = completed(hosts[at], host)
     return list(zip(hosts, site_ids, strict=True))
 
 

@@ -46,7 +46,12 @@ class Spellings:
         return is_rare and continues_count and not clash(aliases(sig), aliases(main))
 
     def usual(self, sig: str | None) -> str | None:
-        return self._usual.get(sig or "") or self.own or sig
+        if not sig or not (parts := aliases(sig)):
+            return self.own or sig
+        if sig not in self._usual:  # of a meeting that has no talks
+            known = {**self._usual, self.own or sig: self.own or sig}
+            return next((known[name] for name in sorted(known) if parts & aliases(name)), sig)
+        return self._usual[sig]
 
     def weight(self, sig: str | None) -> float:
         """How much the site is this SIG's."""

@@ -52,7 +52,7 @@ _NAME_END = re.compile(
     |の$|\ (?:is|are|was|will|aims)\ """,
     re.VERBOSE,
 )
-_NAME_START = re.compile(r".*(?:[、，,。]|[はてでに]\s?(?=第))\s*")
+_NAME_START = re.compile(r".*(?:[、，,。]|[はてでにの]\s?(?=第))\s*")
 _NO_NAME = re.compile(
     r"[をは]|[,，、。]|^[\d\W]+$|^\d+[年/.]|(?:\b(?:on|of|for|the)|幹事|例会|記念|報告)$|^[本同]"
 )

@@ -96,7 +96,11 @@ def _anchors(page: Surroundings) -> Iterator[_Anchor]:
     counted_row = None
     for at, piece in enumerate(page.pieces):
         text, cell = piece.whole, piece.line.cell
-        if at in page.program or len(text) > _LONGEST_ANCHOR or piece.field or (piece.time and not piece.day):
+        if (
+            at in page.program
+            or len(text) > _LONGEST_ANCHOR
+            or ((piece.field or piece.time) and not piece.day)
+        ):
             continue
         if cell and (piece.line.table, cell.row) == counted_row:
             continue
@@ -206,7 +210,8 @@ def _dates(own: Piece, pieces: list[Piece]) -> str:
     """In news, the date before the meeting's name is the news's own."""
     is_news = _NEWS.search(own.whole) is not None
     for piece in sorted(pieces, key=lambda piece: (piece.field != "dates", piece is not own)):
-        if piece.field not in ("", "dates") or not has_day(piece.whole, 0, _LONGEST_ANCHOR):
+        is_other_field = piece.field not in ("", "dates") and not piece.day
+        if is_other_field or not has_day(piece.whole, 0, _LONGEST_ANCHOR):
             continue
         text = unstruck(piece)[:_LONGEST_ANCHOR]
         if is_news and not piece.field:

@@ -25,10 +25,12 @@ _LONGEST_RANGE = 4  # days; an arrow with no word of a change may join the ends 
 
 _OFF = r"(?:(?P<cancelled>中止|取り?[やり止]め|見送り|(?i:cancell?ed|called\ off))|延期|(?i:postponed))"
 _TAG = re.compile(
-    rf"(?:^|[\s(（\[【※＜<*:：→-])(?:開催)?{_OFF}(?:\s*[)）\]】＞>*:：!！-]|\s*$|\s)", re.VERBOSE
+    rf"""(?:(?P<first>^\W*)|[\s(（\[【※＜<*:：→-])(?:開催)?{_OFF}(?:\s*[)）\]】＞>*:：!！-]|\s*$|(?(first)\s|(?!)))""",
+    re.VERBOSE,
 )
+_BRACKETED = re.compile(rf"[(（\[【＜<](?:開催)?{_OFF}[)）\]】＞>]", re.VERBOSE)
 _NOTICE = re.compile(
-    rf"""{_OFF}(?:[ぁ-ん決定致頂事]{{0,14}}(?:ま[すし]た?|です)(?![がのけ])|のお知らせ|(?=\W*$)
+    rf"""{_OFF}(?:[ぁ-ん決定致頂事]{{0,14}}(?:ま[すし]た?|です)(?![がのけ])|と?し[、，,](?=.*(?:日程|追って|後日|あらため|改め))|のお知らせ|(?=\W*$)
     |(?<=[a-z])(?=\ (?:due|because|owing|until|indefinitely)))""",
     re.VERBOSE,
 )
@@ -84,3 +86,7 @@ def status_in(sentence: str) -> Status | None:
     elif len(sentence) < 30 and _NOT_THE_WHOLE_MEETING.search(sentence.replace("発表募集", "")):
         return None
     return "cancelled" if found["cancelled"] else "postponed"
+
+
+def without_status(name: str) -> str:
+    return _BRACKETED.sub("", name).strip() if may_give_status(name) else name

@@ -21,6 +21,7 @@ Row = dict[str, str]
 
 _NOTICE_PIECES = 80
 _LEAST_SLOTS = 4
+_AFTER_STAMP = re.compile(r"[\s.:：)）\]】]|追記|更新")
 _PROGRAM = re.compile(
     r"プログラム(?!委員)|発表一覧|講演一覧|(?i:program(?:me)?\b(?! (?:co|chair))|accepted papers)"
 )
@@ -81,7 +82,7 @@ def _status(page: Surroundings, name: Found, dates: Found) -> str:
         status = status_in(sentence)
         if status is None or names_another(sentence, name.text):
             continue
-        old = {day[1:3] for day in written_days(sentence) if day.start > 2}
+        old = {day[1:3] for day in written_days(sentence) if not _AFTER_STAMP.match(sentence, day.end)}
         is_of_other_day = bool(old and days) and days[0][1:3] not in old
         if not is_of_other_day and (status == "cancelled" or not has_moved):
             return status

@@ -12,7 +12,7 @@ from sigcrawl.talks.layout.lines import HEADINGS
 from sigcrawl.talks.layout.pieces import Piece
 from sigcrawl.talks.meeting.dates import written_days
 from sigcrawl.talks.meeting.stated_dates import is_held
-from sigcrawl.talks.meeting.surroundings import is_stamp
+from sigcrawl.talks.meeting.surroundings import is_in_margin, is_link, is_stamp
 from sigcrawl.talks.search.grammar import Record
 from sigcrawl.talks.titles.events import SESSION
 from sigcrawl.talks.titles.scoring import NOT_A_TITLE, is_prose, title_score
@@ -27,7 +27,9 @@ _HEADING_LINES = 4  # a cell that holds more is part of the page's layout
 
 
 @dataclass(slots=True)
-class Setting:
+class When:
+    """When a piece takes place."""
+
     day: str = ""
     slot: Piece | None = None  # the piece that gives the time
     session: str = ""
@@ -72,14 +74,14 @@ class Timetable:
         self._records = {record: self._setting_of(record) for record in records}
         self._sharing = Counter(self._track(record) for record in records)
 
-    def setting(self, piece: Piece) -> Setting:
+    def setting(self, piece: Piece) -> When:
         read = self._settings[self._at[piece]]
         if piece.line.cell is None:
             return read
         day = self._days.beside(piece) or self._days.above(piece)
         in_cell = read.slot is not None and read.slot.line.cell is piece.line.cell
         slot = read.slot if in_cell else self._times.beside(piece) or read.slot
-        return Setting(day.day if day else read.day, slot, read.session)
+        return When(day.day if day else read.day, slot, read.session)
 
     def fields(self, record: Record) -> dict[str, str]:
         setting = self._records[record]
@@ -94,9 +96,9 @@ class Timetable:
     def is_scheduled(self, record: Record) -> bool:
         return self._records[record].slot is not None
 
-    def _read_on(self) -> list[Setting]:
+    def _read_on(self) -> list[When]:
         settings = []
-        current = Setting()
+        current = When()
         heads_one = False
         rank = day_rank = ""  # a heading of this rank ends the day
         overview = _Overview()
@@ -105,36 +107,37 @@ class Timetable:
             tag = piece.line.tag
             if piece.day and piece.field != "time" and self._heads_a_day(piece):
                 if piece.day != current.day:
-                    current = Setting(piece.day)
+                    current = When(piece.day)
                     overview.pass_day()
                 day_rank = f"h{int(tag[1]) - 1}" if tag in HEADINGS else min(rank, "h3")
             elif piece.field == "dates" and free and current.slot is None:
-                current = Setting(piece.day)
+                current = When(piece.day)
             elif current.day and not overview.is_over and is_held(piece.whole) and written_days(piece.whole):
-                current = Setting()  # the day above was when the report was written
+                current = When()  # the day above was when the report was written
             elif tag in HEADINGS and tag <= day_rank and free and not (piece.time or _session(piece)):
-                current = Setting()
+                current = When()
             rank = tag if tag in HEADINGS else rank
             # 10:00, ～ and 10:30 may stand on three lines.
             ends_range = before is not None and _DASH.fullmatch(before.whole)
             if piece.time and piece.field in ("", "title", "people", "officials") and not ends_range:
                 is_event = free and _is_event(piece)
                 ends = is_event or (heads_one and piece.cohesion < 0)
-                current = Setting(current.day, None if is_event else piece, "" if ends else current.session)
+                current = When(current.day, None if is_event else piece, "" if ends else current.session)
             elif free and current.slot and _ends_slot(current.slot, piece):
-                current = Setting(current.day, None, current.session)
+                current = When(current.day, None, current.session)
             if free and (session := _session(piece)):
-                current = Setting(overview.day_of(session, piece, current.day), current.slot, session)
+                current = When(overview.day_of(session, piece, current.day), current.slot, session)
                 heads_one = not piece.text and piece.cohesion > 0  # such as 招待講演 within a row
             overview.is_over |= not free
             settings.append(current)
         return settings
 
     def _heads_a_day(self, piece: Piece) -> bool:
-        """Not as the head of a column does, as a word in a sentence, or as a post's date."""
-        return not (self._days.heads_column(piece) or _PARTICLE.match(piece.text) or is_stamp(piece))
+        """Not as the head of a column does, as a word in a sentence, as a post's date or in a menu."""
+        is_aside = _PARTICLE.match(piece.text) or is_stamp(piece) or (is_link(piece) and is_in_margin(piece))
+        return not (is_aside or self._days.heads_column(piece))
 
-    def _setting_of(self, record: Record) -> Setting:
+    def _setting_of(self, record: Record) -> When:
         own = [member.piece for _, member in record.members]
         setting = self.setting(own[0])
         span = self._pieces[self._at[own[0]] : self._at[own[-1]] + 1]
@@ -144,7 +147,7 @@ class Timetable:
             after += [piece for piece in self._next_in_block(own[-1]) if piece.time and not piece.text]
         timed = next((piece for piece in span + after if piece.time), setting.slot)
         day = next((piece.day for piece in after if piece.day), setting.day)
-        return Setting(day, timed, setting.session)
+        return When(day, timed, setting.session)
 
     def _next_in_block(self, last: Piece) -> list[Piece]:
         """The pieces after a talk, if they end at a plainer edge than the one at which they start."""

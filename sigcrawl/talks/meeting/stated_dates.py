@@ -7,7 +7,7 @@ from itertools import pairwise
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.pieces import NOT_THE_MEETING, Piece
 from sigcrawl.talks.meeting.dates import Day, written_days
-from sigcrawl.talks.meeting.hosts import names_another
+from sigcrawl.talks.meeting.hosts import MEETING_WORD, names_another
 from sigcrawl.talks.meeting.moves import current_days
 from sigcrawl.talks.meeting.surroundings import Found, Surroundings, is_in_margin, is_link, is_stamp
 
@@ -36,7 +36,8 @@ _OTHER_DATES_HEADING = re.compile(
     r"重要|申し?込|投稿|募集要|参加費|登録|締め?切|新着|お知らせ|更新|ニュース|履歴|important|news?\b|update|regist",
     re.IGNORECASE,
 )
-is_held = re.compile(r"開催(?!案内|報告|概要|の)|開き|行い|行わ|held|takes? place|took place").search
+is_held = re.compile(r"開催(?!案内|報告|概要|の)|開き|held|takes? place|took place").search
+_SURE_LABEL = re.compile("日時|開催|会期")
 _NUMERIC = re.compile(r"[\d\s./\-:]+")
 _EITHER = re.compile(r"\d\w*,? or \d|日\W*(?:または|もしくは)|during|TB[AD]")
 
@@ -97,14 +98,18 @@ def _labelled(page: Surroundings, at: int) -> Iterator[Found]:
     more = [line for line in lines[1:] if len(line) < 48 and (line[:1] not in "(（" or current_days(line)[1])]
     if not lines or not lines[0] or _EITHER.search(lines[0]):
         return
-    is_field = page.pieces[at].field == "dates"
-    is_of_procedure = is_field and (
-        _OTHER_DATES_HEADING.search(page.heading_over(at))
-        and not re.search("日時|開催|会期", page.pieces[at].whole)
-    )
+    label = page.pieces[at]
+    is_of_procedure = label.field and _is_under_other_dates(page, at) and not _SURE_LABEL.search(label.whole)
+    if page.follows_side_event(at) or (is_of_procedure and "期間" in label.whole):
+        return
     score = (1.0 if is_of_procedure else 3.5) + page.prominence(at) - 2.0 * is_in_margin(value[0])
     basis = Basis.PROSE if score < 2.5 else Basis.LABELLED
     yield Found(score, "\n".join(lines[:1] + more), page.pieces.index(value[0], at), basis)
+
+
+def _is_under_other_dates(page: Surroundings, at: int) -> bool:
+    heading = page.heading_over(at)
+    return bool(_OTHER_DATES_HEADING.search(heading)) and not MEETING_WORD.search(heading)
 
 
 def unstruck(piece: Piece) -> str:
@@ -155,7 +160,7 @@ def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
     is_news = days[0].start < 3 and len(days) == 1 and (rest.lstrip(" )）]")[:1] in ":：" and len(rest) > 4)
     if is_news or any(NOT_THE_MEETING.search(text) or _PROCEDURE.search(text) for text in beside):
         return
-    if not says_held and (_PROCEDURE.search(sentence) or _OTHER_DATES_HEADING.search(page.heading_over(at))):
+    if not says_held and (_PROCEDURE.search(sentence) or _is_under_other_dates(page, at)):
         return
     if is_stamp(piece):
         return

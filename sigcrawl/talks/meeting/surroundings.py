@@ -16,8 +16,11 @@ HEAD_PIECES = 400
 
 _MARGIN_TAGS = frozenset(("nav", "aside", "footer"))
 _MARGIN_CLASS = re.compile(r"(?:^|\s)(?:side-?bar|widget(?:-area)?|breadcrumbs?|footer)(?:\s|$)")
-_STAMP_CLASS = re.compile(r"(?:post|entry|article)[-_](?:meta|date|info)|publish|posted|byline|updated")
+_STAMP_CLASS = re.compile(
+    r"(?:post|entry|article)[-_](?:meta|date|info)|(?<![\w-])(?:published|posted|byline|updated)"
+)
 _SIDE_EVENT = re.compile(r"懇親会|交流会|次回|宿泊|Banquet|Dinner|Reception|Next|Accommodation")
+_NEXT = ("次回", "Next")
 _LOOK_BACK = 5
 
 
@@ -110,25 +113,24 @@ class Surroundings:
     def prominence(self, at: int) -> float:
         """How likely a statement at this place is to be about the meeting as a whole."""
         score = 0.5 if at < self.program.start else -2.5 if at in self.program else -0.5
+        return score - 4.0 * self.follows_side_event(at)
+
+    def follows_side_event(self, at: int) -> bool:
+        """A heading or a label just before the piece is a banquet's or a hotel's."""
         for back in range(min(at, _LOOK_BACK)):
             later, piece = self.pieces[at - back], self.pieces[at - back - 1]
             if later.line.tag in HEADINGS or later.whole.startswith(("■", "●", "◆")):
                 break
-            introduces = back < 2 or piece.line.tag in HEADINGS
-            if (
-                introduces
-                and len(piece.whole) < 20
-                and not is_link(piece)
-                and _SIDE_EVENT.search(piece.whole)
-            ):
-                return score - 4.0
-        return score
+            is_label = len(piece.whole) < 20 and (back < 2 or piece.line.tag in HEADINGS)
+            if is_label and not is_link(piece) and (event := _SIDE_EVENT.search(piece.whole)):
+                return bool(self.program) or event[0] not in _NEXT  # a front page is about the next meeting
+        return False
 
     @cached_property
     def is_of_side_event(self) -> bool:
         """The whole page is about a banquet or a hotel, whose date and place are not the meeting's."""
         return not self.program and any(
-            found and found[0] not in ("次回", "Next")
+            found and found[0] not in _NEXT
             for found in (_SIDE_EVENT.search(text.title()) for text in (self.title, *self.main_headings))
         )
 

@@ -122,7 +122,7 @@ def beside_dates(text: str) -> str:
 
 def venue_score(text: str) -> float:
     """How much a text with no label looks like a venue: 0 if not at all."""
-    if not text or len(text) > 120 or is_pointer(text) or edition_in(text):
+    if not text or len(text) > 120 or is_pointer(text) or edition_in(text) or text[0].isdigit():
         return 0.0
     if MEETING_WORD.search(_ROOM_OF_MEETING.sub("", text)):
         return 0.0
