@@ -12,7 +12,6 @@ from sqlalchemy.exc import DBAPIError
 from sigcrawl.errors import DatabaseError
 from sigcrawl.store import engines, schema
 from sigcrawl.store.engines import Address
-from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.sql import Turn
 
 Mode = Literal["read", "update", "write"]
@@ -168,29 +167,6 @@ class Database:
             cursor.execute(begin)
             yield connection
             cursor.execute("COMMIT")
-
-    @contextmanager
-    def try_lock(self, name: str) -> Iterator[bool]:
-        """Whether this process got the lock of that name. The lock ends with the process."""
-        if self.path:
-            from filelock import FileLock, Timeout
-
-            lock = FileLock(f"{self.path.resolve()}.{name}.lock")
-            with suppress(Timeout):
-                lock.acquire(blocking=False)
-            try:
-                yield lock.is_locked
-            finally:
-                lock.release()
-            return
-        with self.explaining(), self.engine.connect() as connection:
-            connection.execution_options(isolation_level="AUTOCOMMIT")
-            try:
-                yield bool(
-                    connection.scalar(text("SELECT pg_try_advisory_lock(:key)"), {"key": hash_text(name)})
-                )
-            finally:
-                connection.invalidate()
 
     def rest(self) -> None:
         """Give the writer's connection back. The next is tested first, so a restarted server is no error."""

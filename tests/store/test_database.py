@@ -15,6 +15,7 @@ from sqlalchemy import text
 from sigcrawl.errors import ConfigError, DatabaseError
 from sigcrawl.store import database, schema
 from sigcrawl.store.database import Database
+from sigcrawl.store.locks import Lock
 from sigcrawl.store.schema.columns import metadata
 from tests.store.building import SHOP, Archive, fetched, listing, offer
 
@@ -163,10 +164,10 @@ def test_a_store_outlives_a_lost_connection(postgres, postgres_url):
 
 def test_a_lock_is_held_by_one_at_a_time(archive):
     with Database.open(archive.location) as other:
-        with archive.store.database.try_lock("nightly") as first, other.try_lock("nightly") as second:
-            assert (first, second) == (True, False)
-        with other.try_lock("nightly") as later:
-            assert later
+        with Lock(archive.store.database, "nightly") as first, Lock(other, "nightly") as second:
+            assert (first.take(), second.take()) == (True, False)
+        with Lock(other, "nightly") as later:
+            assert later.take()
 
 
 def test_the_migrations_make_the_schema(archive):
