@@ -7,8 +7,11 @@ from functools import lru_cache
 from http import HTTPStatus
 from urllib.parse import quote, urljoin
 
+from scrapy import Request
+from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 
+from sigcrawl import limits
 from sigcrawl.crawling.addresses import web_url
 from sigcrawl.crawling.failures import status_error
 from sigcrawl.crawling.problems import Cause, FetchError
@@ -16,6 +19,7 @@ from sigcrawl.crawling.problems import Cause, FetchError
 _REDIRECTS = (301, 302, 303, 307, 308)
 # With no type at all, the body decides whether it is text.
 _PAGE_TYPES = ("text/html", "application/xhtml+xml", "application/pdf", "")
+_MEDIA = ("image/", "audio/", "video/")
 _BYTE_ORDER_MARK = re.compile(rb"^(?:\xef\xbb\xbf)?")
 _PAGE_START = re.compile(
     _BYTE_ORDER_MARK.pattern
@@ -40,6 +44,15 @@ def page_body(response: Response) -> bytes:
     if media_type == "text/plain":
         return _BYTE_ORDER_MARK.sub(b"\\g<0><plaintext>", body)  # as a browser shows it
     raise FetchError(Cause.NOT_A_PAGE, f"not a web page: it is {media_type!a}")
+
+
+def skip_large_files(headers: Headers, body_length: object, request: Request) -> None:
+    """For `headers_received`: a film or an archive behind a plain link need not be downloaded to be known."""
+    media_type = content_type(headers)[0]
+    is_large = isinstance(body_length, int) and body_length > limits.PAGE_BYTES
+    is_file = media_type.startswith("application/") and not media_type.endswith(("pdf", "xml"))
+    if "fetch" in request.meta and (media_type.startswith(_MEDIA) or (is_file and is_large)):
+        raise StopDownload(fail=False)
 
 
 def content_type(headers: Headers) -> tuple[str, str | None]:

@@ -27,6 +27,11 @@ _COMPONENTS = ("ADDONS", "DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES", "EXTENS
 _TABLES = (*_COMPONENTS, "DOWNLOAD_HANDLERS", "FEED_EXPORTERS")
 _NUMBERS_FROM_ZERO = ("DOWNLOAD_DELAY", "DOWNLOAD_MAXSIZE", "DOWNLOAD_TIMEOUT", "SIGCRAWL_SITE_SECONDS")
 _REPORTED_LOGGERS = ("scrapy.core.downloader.handlers.http11", "scrapy.downloadermiddlewares.httpcompression")
+# Scrapy imports an extension before asking whether it is on, and these bring whole servers with them.
+_CONSOLES = {
+    "REMOTE_CONTROL_ENABLED": "scrapy.extensions.remote_control.RemoteControl",
+    "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
+}
 _GETTERS: dict[type, tuple[Callable[[BaseSettings, str], object], str]] = {
     bool: (BaseSettings.getbool, "true or false"),
     int: (BaseSettings.getfloat, "a number"),
@@ -65,6 +70,9 @@ class SettingsAddon:
 
     def update_settings(self, settings: BaseSettings) -> None:
         add_own_components(settings)
+        for switch, extension in _CONSOLES.items():
+            if not settings.getbool(switch):
+                settings["EXTENSIONS_BASE"][extension] = None
 
 
 def add_own_components(settings: BaseSettings) -> None:

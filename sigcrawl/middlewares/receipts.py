@@ -19,11 +19,7 @@ class ReceiptMiddleware(BaseSpiderMiddleware):
         return request
 
     def get_processed_item(self, item: object, response: Response | None) -> object:
-        if (
-            isinstance(item, PageItem)
-            and response
-            and response.request
-            and (fetch := fetch_of(response.request))
-        ):
-            fetch.is_in_pipelines = True
+        if fetch := fetch_of(response):
+            fetch.items_in_pipelines += 1
+            fetch.is_page_passed_on |= isinstance(item, PageItem)
         return item

@@ -6,8 +6,7 @@ from typing import Any
 
 from scrapy.exporters import CsvItemExporter
 
-from sigcrawl.exports.tabular import BYTE_ORDER_MARK as BYTE_ORDER_MARK
-from sigcrawl.exports.tabular import csv_cell as csv_cell
+from sigcrawl.exports.tabular import BYTE_ORDER_MARK, csv_cell
 from sigcrawl.pipelines.export import PageJson
 
 _MEETING_COLUMNS = ("society", "sig", "number", "start_date", "end_date", "venue")

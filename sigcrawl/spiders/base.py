@@ -2,34 +2,31 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DontCloseSpider, DropItem, StopDownload
-from scrapy.http import Headers, Response
+from scrapy.exceptions import DontCloseSpider, DropItem
+from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
-from sigcrawl import limits
 from sigcrawl.crawling.downloads import site_request
 from sigcrawl.crawling.failures import explained
 from sigcrawl.crawling.problems import Cause, FetchError
-from sigcrawl.crawling.responses import content_type
+from sigcrawl.crawling.responses import skip_large_files
 from sigcrawl.crawling.session import Session
 from sigcrawl.crawling.setup import add_own_components, check_for_site_spiders, quieten_logs
 from sigcrawl.crawling.sites import Site, choose_sites, site_at
 from sigcrawl.errors import SigcrawlError
 from sigcrawl.extensions.run import run_of
-from sigcrawl.pipelines.export import PageJson
+from sigcrawl.frontier import SiteCrawl
 from sigcrawl.pipelines.item import PageItem
 from sigcrawl.records import Kind
 from sigcrawl.spiders.fetches import Fetch, fetch_of
 from sigcrawl.spiders.open_sites import OpenSites
 
-_MEDIA = ("image/", "audio/", "video/")
 _DROPPED = FetchError(Cause.LIMIT, "left out by a spider middleware")
 
 
@@ -44,6 +41,7 @@ class SiteSpider(Spider):
         "CONCURRENT_REQUESTS": 0,
         "RESPONSE_MAX_ACTIVE_SIZE": 0,
         "WARN_ON_GENERATOR_RETURN_VALUE": False,
+        "EVENT_LOOP_LAG_THRESHOLD": 0,  # storing a large site holds the loop, and a worker has many crawlers
         "RETRY_GIVE_UP_LOG_LEVEL": "INFO",  # the summary reports it
     }
 
@@ -78,7 +76,7 @@ class SiteSpider(Spider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        crawler.signals.connect(spider._skip_media, signals.headers_received)
+        crawler.signals.connect(skip_large_files, signals.headers_received)
         crawler.signals.connect(spider._item_scraped, signals.item_scraped)
         crawler.signals.connect(spider._item_dropped, signals.item_dropped)
         crawler.signals.connect(spider._item_failed, signals.item_error)
@@ -107,23 +105,20 @@ class SiteSpider(Spider):
             yield request
 
     async def parse(self, response: Response) -> AsyncIterator[PageItem | Request]:
-        fetch = fetch_of(response.request) if response.request else None
-        if not fetch:  # from `scrapy parse` or `scrapy shell`
+        if not (fetch := fetch_of(response)):  # from `scrapy parse` or `scrapy shell`
             yield PageItem.from_response(response, self.kind, site_at(response.url, self.kind).id)
             return
-        item = None
-        with self._ending_on_error(fetch):
-            item = await self._sites.read(fetch, response)
-        if item:
+        if item := await self._sites.read(fetch, response):
             yield item
             # What the page held decides what is asked for next.
-            if fetch.is_in_pipelines:
+            if fetch.is_page_passed_on:
                 self._is_streaming = True
-                fetch.through_pipelines = asyncio.Event()
-                await fetch.through_pipelines.wait()
+                if fetch.items_in_pipelines:
+                    fetch.through_pipelines = asyncio.Event()
+                    await fetch.through_pipelines.wait()
             elif self._is_streaming:
                 self._sites.fail(fetch, _DROPPED)
-        for request in self._yield_next(fetch):
+        for request in self._yield_next(fetch.crawl):
             yield request
 
     def _download_failed(self, failure: Failure) -> Iterator[Request]:
@@ -132,18 +127,18 @@ class SiteSpider(Spider):
         if (fetch := fetch_of(request)) and self.crawler.engine.running:
             error = failure.value
             self._sites.fail(fetch, error if isinstance(error, SigcrawlError) else explained(error, request))
-            return self._yield_next(fetch)
+            return self._yield_next(fetch.crawl)
         return iter(())
 
-    def _next_requests(self, after: Fetch | None = None) -> Iterator[Request]:
+    def _next_requests(self, crawl: SiteCrawl | None = None) -> Iterator[Request]:
         if self.crawler.engine.running:
-            yield from map(self._request, self._sites.take(after))
+            yield from map(self._request, self._sites.take(crawl))
         if self._sites.session.is_halted:
             self._stopping = self._stopping or asyncio.create_task(self.crawler.stop_async(mode="fast"))
 
-    def _yield_next(self, after: Fetch) -> Iterator[Request]:
+    def _yield_next(self, crawl: SiteCrawl) -> Iterator[Request]:
         """A request that a spider middleware drops ends at once, so that the next takes its place."""
-        for request in self._next_requests(after):
+        for request in self._next_requests(crawl):
             fetch: Fetch = request.meta["fetch"]
             yield request
             self._is_streaming |= fetch.is_sent
@@ -163,25 +158,10 @@ class SiteSpider(Spider):
             self.crawler, fetch.crawl.site, fetch.target.url, meta, errback=self._download_failed
         )
 
-    def _schedule_next(self, after: Fetch | None = None) -> None:
+    def _schedule_next(self, crawl: SiteCrawl | None = None) -> None:
         """For when no callback is left to yield them."""
-        for request in self._next_requests(after):
+        for request in self._next_requests(crawl):
             self.crawler.engine.crawl(request)
-
-    @contextmanager
-    def _ending_on_error(self, fetch: Fetch) -> Iterator[None]:
-        try:
-            yield
-        except (FetchError, SigcrawlError) as error:
-            self._sites.fail(fetch, error)
-
-    def _skip_media(self, headers: Headers, body_length: object, request: Request) -> None:
-        """A film or a large archive behind a plain link is no page, and need not be downloaded to know it."""
-        media_type = content_type(headers)[0]
-        is_large = isinstance(body_length, int) and body_length > limits.PAGE_BYTES
-        is_file = media_type.startswith("application/") and not media_type.endswith(("pdf", "xml"))
-        if fetch_of(request) and (media_type.startswith(_MEDIA) or (is_file and is_large)):
-            raise StopDownload(fail=False)
 
     def _item_scraped(self, item: object, response: Response | None) -> None:
         self._item_ended(item, response, DropItem("no pipeline stored it"))
@@ -194,30 +174,36 @@ class SiteSpider(Spider):
         self._item_ended(item, response, failure.value)
 
     def _item_ended(self, item: object, response: Response | None, error: BaseException) -> None:
-        fetch = fetch_of(response.request) if response and response.request else None
-        if not fetch or not isinstance(item, PageItem | PageJson):
+        if not (fetch := fetch_of(response)):
             return
-        self._sites.fail(fetch, error)  # unless it has been stored
+        fetch.items_in_pipelines -= 1
+        is_last = fetch.is_page_passed_on and not fetch.items_in_pipelines
+        if is_last or isinstance(item, PageItem):
+            self._sites.fail(fetch, error)  # unless it has been stored
+        if not is_last:
+            return
         if fetch.through_pipelines:
             fetch.through_pipelines.set()
         else:
-            self._schedule_next(fetch)
+            self._schedule_next(fetch.crawl)
 
     def _callback_failed(self, failure: Failure, response: Response | Failure | None) -> None:
         assert failure.value
-        request = getattr(response, "request", None)
-        if request and (fetch := fetch_of(request)):
+        if fetch := fetch_of(response):
             self._sites.fail(fetch, failure.value)
-            self._schedule_next(fetch)
+            self._schedule_next(fetch.crawl)
         elif self._has_started:
-            self._sites.session.halt(f"a fault in sigcrawl: {failure.value!r}")
+            self._sites.session.fail(f"a fault in the spider or in a spider middleware: {failure.value!r}")
 
     def _idle(self) -> None:
-        """Nothing is on its way, so whatever is still open was dropped."""
-        if self._has_started and not self._sites.session.is_halted and (dropped := list(self._sites.fetches)):
-            for fetch in dropped:
-                self._sites.fail(fetch, _DROPPED)
-                self._schedule_next(fetch)
+        """Nothing is on its way, so whatever an open site still waits for was dropped."""
+        if not self._has_started or self._sites.session.is_halted or not (crawls := self._sites.crawls):
+            return
+        for fetch in list(self._sites.fetches):
+            self._sites.fail(fetch, _DROPPED)
+        for crawl in crawls:
+            self._schedule_next(crawl)
+        if self._sites.fetches:
             raise DontCloseSpider
 
     def _closed(self, reason: str) -> None:

@@ -13,7 +13,7 @@ from sigcrawl.crawling import responses
 from sigcrawl.crawling.problems import Cause, FetchError
 from sigcrawl.crawling.session import Session
 from sigcrawl.crawling.sites import Site
-from sigcrawl.errors import DatabaseError, UnreadablePageError
+from sigcrawl.errors import DatabaseError, SigcrawlError, UnreadablePageError
 from sigcrawl.frontier import SiteCrawl, Target, Validators
 from sigcrawl.page import Page
 from sigcrawl.pipelines.item import PageItem, in_thread_if_large
@@ -46,14 +46,18 @@ class OpenSites:
         return pages, records, self._count - self._unfinished, self._count
 
     @property
+    def crawls(self) -> list[SiteCrawl]:
+        return list(self._depths)
+
+    @property
     def _unfinished(self) -> int:
         return len(self._waiting) + len(self._depths)
 
-    def take(self, after: Fetch | None) -> Iterator[Fetch]:
-        """What to fetch now for that fetch's site, and for sites that there is room to open."""
+    def take(self, crawl: SiteCrawl | None) -> Iterator[Fetch]:
+        """What to fetch now for that site, and for sites that there is room to open."""
         try:
-            if after:
-                yield from self._take_from(after.crawl)
+            if crawl:
+                yield from self._take_from(crawl)
             while self._waiting and len(self._depths) < _SITES_AT_ONCE and not self.session.is_halted:
                 site, session = self._waiting.popleft(), self.session
                 visit = session.store.open_site(session.run_id, site.key)
@@ -96,9 +100,14 @@ class OpenSites:
         return max(min(self._download_seconds, fetch.crawl.deadline - monotonic()), _LEAST_SECONDS)
 
     async def read(self, fetch: Fetch, response: Response) -> PageItem | None:
-        """The item for the pipelines, or None if the fetch has ended. Raises what `fail` takes."""
-        if fetch not in self.fetches:
+        """The item for the pipelines, or None if the fetch has ended."""
+        try:
+            return await self._read(fetch, response) if fetch in self.fetches else None
+        except (FetchError, SigcrawlError) as error:
+            self.fail(fetch, error)
             return None
+
+    async def _read(self, fetch: Fetch, response: Response) -> PageItem | None:
         crawl, target = fetch.crawl, fetch.target
         if not fetch.depth:
             crawl.add_sitemaps(response.meta.get("sitemaps", ()))

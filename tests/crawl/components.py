@@ -1,5 +1,7 @@
 """What a Scrapy user might add to the project."""
 
+import asyncio
+
 from scrapy import Spider
 from scrapy.exceptions import DropItem, IgnoreRequest
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
@@ -46,6 +48,19 @@ class Collect:
     async def process_spider_output(self, response, result):
         for output in [output async for output in result]:
             yield output
+
+
+class AddNote:
+    async def process_spider_output(self, response, result):
+        yield {"note": response.url}  # which fails after a failed download, as there is no response
+        async for output in result:
+            yield output
+            await asyncio.sleep(0.01)
+
+
+class Summarise:
+    def process_item(self, item):
+        return {"url": item.page.url}
 
 
 class DropAfterStoring:

@@ -73,14 +73,20 @@ def test_a_kill_at_any_moment_loses_nothing(project, undisturbed, serve, site, s
     assert len(project.column(story.rows_a_page)) == PAGES
 
 
-def test_ctrl_c_ends_cleanly_without_waiting_for_downloads(project, serve):
+@pytest.mark.parametrize(
+    ("path", "reply", "meetings"),
+    [
+        ("/2", Reply(fault="stall"), [1]),
+        ("/2", Reply(status=429, headers={"Retry-After": "250"}), [1]),
+        ("/robots.txt", Reply(fault="stall"), []),
+    ],
+)
+def test_ctrl_c_ends_cleanly_without_waiting_for_downloads(project, serve, path, reply, meetings):
     reached = threading.Event()
-    server = serve(
-        {"/": program(1, extra='<a href="/2">2</a>'), "/2": lambda hit: reached.set() or Reply(fault="stall")}
-    )
+    server = serve({"/": program(1, extra='<a href="/2">2</a>'), path: lambda hit: reached.set() or reply})
     with project.start_scrapy("sigpro", "-a", f"url={server.url()}", "-s", "DOWNLOAD_TIMEOUT=600") as process:
         assert reached.wait(60)
         process.send_signal(signal.SIGINT)
         said = process.communicate(timeout=60)[1]
-    assert (process.returncode, project.meetings()) == (1, [1])
+    assert (process.returncode, project.meetings()) == (1, meetings)
     assert said.splitlines()[:-1] == ["sigcrawl: interrupted; the pages read so far are stored"]

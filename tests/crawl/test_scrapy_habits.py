@@ -50,11 +50,25 @@ def test_what_a_middleware_drops_is_left_out_and_reported(project, serve, site, 
 
 
 @pytest.mark.parametrize(
-    ("table", "name"), [("SPIDER_MIDDLEWARES", "Collect"), ("ITEM_PIPELINES", "DropAfterStoring")]
+    ("table", "name"),
+    [
+        ("SPIDER_MIDDLEWARES", "Collect"),
+        ("SPIDER_MIDDLEWARES", "AddNote"),
+        ("ITEM_PIPELINES", "Summarise"),
+        ("ITEM_PIPELINES", "DropAfterStoring"),
+    ],
 )
-def test_a_component_that_holds_or_drops_items_loses_no_stored_page(project, serve, site, table, name):
+def test_a_component_that_holds_adds_or_replaces_items_loses_no_stored_page(
+    project, serve, site, table, name
+):
     outcome = project.crawl(site(serve(sig_site(10))), **{table: {f"{OURS}.{name}": 543}})
     assert (outcome.status, project.meetings()) == (Exit.OK, list(range(1, 11)))
+
+
+def test_a_middleware_that_raises_after_a_failed_download_costs_no_other_page(project, serve, site):
+    server = serve(sig_site(10) | {"/robots.txt": "User-agent: *\nDisallow: /2\nDisallow: /3\nDisallow: /4"})
+    outcome = project.crawl(site(server), SPIDER_MIDDLEWARES={f"{OURS}.AddNote": 543})
+    assert (outcome.status, project.meetings()) == (Exit.OK, [1, *range(5, 11)])
 
 
 def test_a_proxy_in_meta_carries_every_request(project, serve, site):

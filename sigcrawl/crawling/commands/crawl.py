@@ -51,4 +51,6 @@ def _run_users_spider(name: str, arguments: dict[str, str], settings: Settings) 
     process.start()
     if crawling.done():
         crawling.result()
+    if crawler.stats.get_value("finish_reason") == "start_error":
+        return Exit.FAILED
     return int(crawler.stats.get_value(EXIT_STATUS, Exit.OK))
