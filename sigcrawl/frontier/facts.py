@@ -25,6 +25,7 @@ class PageFacts:
     total: int | None = None  # of the whole listing, as the page states it
     headings: list[str] = field(default_factory=list)
     is_product: bool = False
+    loads_more: bool = False  # its next page is what a button loads
     is_in_pager: bool = False  # it links to other pages by their numbers, or back
     is_bare: bool = False  # no records, next to no links and little text
     mentions_error: bool = False  # as a shop's every page may, in a hidden message

@@ -1,5 +1,6 @@
 """One listing, page by page: where it ends, and whether it was read whole."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -15,6 +16,8 @@ _ODD_PAGES_THAT_END = 6
 _REPEATS_THAT_END = 2
 _MOST_UNPRICED_PAGES = 25
 _LINKS_OF_UNPRICED_PRODUCTS = 2
+_NAMED_NUMBER = re.compile(r"(.*[?&](?:p|page\w?|offset|start|skip)=)(\d{1,6})((?:&.*)?)")
+_LAST_NUMBER = re.compile(r"(.*[/=_-])(\d{1,6})((?:&.*|\.\w+|/)?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +27,13 @@ class _OddPage:
     url: str
     facts: PageFacts
     is_other_page: bool  # by its headings
-    is_repeat: bool
+    adds_some: bool = False  # to the listing
+    is_useful: bool = False
+    is_repeat: bool = False
+
+    @property
+    def is_impostor(self) -> bool:
+        return self.is_other_page or not self.adds_some
 
     @property
     def problem(self) -> Problem:
@@ -55,8 +64,13 @@ class ListingProgress:
     def total(self) -> int | None:
         return self._first.total if self._first else None
 
-    def add_page(self, url: str, facts: PageFacts, unpriced: int) -> bool:
-        """Whether to go on to its next page. `unpriced` counts its new links that may be to products."""
+    def add_page(self, url: str, facts: PageFacts, unpriced: int, is_useful: bool) -> bool:
+        """Whether to go on to its next page.
+
+        `unpriced` counts its new links that may be to products. `is_useful` says that it shows a product
+        that no other page of the shop did.
+        """
+        self.is_needed |= is_useful
         if not self._first:
             self._first, self._headings = facts, facts.headings
             self._add_ordinary(facts)
@@ -64,10 +78,13 @@ class ListingProgress:
             self._headings = facts.headings
             self._add_ordinary(self._odd[0].facts)
             self._add_ordinary(facts)
-        elif odd := self._as_odd(url, facts, unpriced):
+        elif odd := self._as_odd(url, facts, unpriced, is_useful):
             self._odd.append(odd)
+            if not odd.is_impostor:
+                self._rows += len(set(facts.products) - self.products)
+                self.products.update(facts.products)
         else:
-            self.report(*(each.problem for each in self._odd if self.products))
+            self.report(*(each.problem for each in self._odd if each.is_impostor and self.products))
             self._add_ordinary(facts)
         self._digests.add(facts.digest)
         if not facts.next_url:
@@ -82,6 +99,18 @@ class ListingProgress:
             return True
         self.end(facts)
         return False
+
+    def guess_next(self, url: str, facts: PageFacts) -> str | None:
+        """What a "load more" button loads may have no button of its own, as a script counts the pages."""
+        parts = _NAMED_NUMBER.fullmatch(url) or _LAST_NUMBER.fullmatch(url)
+        if facts.next_url or not (parts and self._first and self._first.loads_more):
+            return None
+        is_full = len(set(facts.products) - self.products) >= len(self._first.products)
+        if not is_full or (self.total and self._rows + facts.rows >= self.total):
+            return None
+        before, number, after = parts.groups()
+        is_offset = self._rows <= int(number) <= self._rows + 1
+        return f"{before}{int(number) + (len(facts.products) if is_offset else 1)}{after}"
 
     def end(self, last: PageFacts | None = None) -> None:
         """Given its last page, the listing is held to the total that it states."""
@@ -129,22 +158,22 @@ class ListingProgress:
         news = (earlier - self.products, later - earlier - self.products)
         return all(2 * len(new) > len(shown) for new, shown in zip(news, (earlier, later), strict=True))
 
-    def _as_odd(self, url: str, facts: PageFacts, unpriced: int) -> _OddPage | None:
+    def _as_odd(self, url: str, facts: PageFacts, unpriced: int, is_useful: bool) -> _OddPage | None:
         is_other_page = not facts.is_in_pager and are_other_headings(facts.headings, self._headings)
         is_other_page |= bool(facts.mentions_error and self._first and not self._first.mentions_error)
-        if facts.has_records:
-            adds_some = not self.products.issuperset(facts.products)
-        else:  # sold out, perhaps, in words that the miner does not know
-            adds_some = unpriced >= _LINKS_OF_UNPRICED_PRODUCTS
-        if adds_some and not is_other_page:
-            self._rows += 0 if facts.has_records else unpriced
+        new = len(set(facts.products) - self.products)
+        if not is_other_page and 2 * new > len(facts.products):
             return None
-        return _OddPage(url, facts, is_other_page, facts.has_records and facts.digest in self._digests)
+        if not is_other_page and unpriced >= _LINKS_OF_UNPRICED_PRODUCTS:  # sold out, in words of its own
+            self._rows += unpriced
+            return None
+        is_repeat = facts.has_records and facts.digest in self._digests
+        return _OddPage(url, facts, is_other_page, bool(new), is_useful, is_repeat)
 
     def _judge_last_page(self, url: str, facts: PageFacts) -> None:
         if facts.replaces_listing:
-            self.report(_OddPage(url, facts, is_other_page=True, is_repeat=False).problem)
-        if not self._odd or not self.products or self._has_its_total:
+            self.report(_OddPage(url, facts, is_other_page=True).problem)
+        if not (self._odd and self._odd[-1].is_impostor and self.products) or self._has_its_total:
             return
         # Products that were added during the crawl push the end of one page onto the next.
         is_overlap = facts.has_records and self._last_products[-len(facts.products) :] == facts.products
@@ -160,7 +189,8 @@ class ListingProgress:
     @property
     def _is_past_its_end(self) -> bool:
         repeats = sum(each.is_repeat for each in self._odd)
-        return len(self._odd) >= _ODD_PAGES_THAT_END or repeats >= _REPEATS_THAT_END
+        vain = sum(not each.is_useful for each in self._odd)
+        return vain >= _ODD_PAGES_THAT_END or repeats >= _REPEATS_THAT_END
 
     @property
     def _has_its_total(self) -> bool:

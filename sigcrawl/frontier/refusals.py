@@ -21,11 +21,13 @@ _CHALLENGE = re.compile(
     | access\ (?:is\ |has\ been\ |was\ )?(?:denied|blocked) | (?:request|you)\ (?:was|have\ been)\ blocked
     | ロボットでは(?:ない|ありません) | 人間であること
     | アクセス[がを].{0,6}(?:制限|拒否|ブロック)(?:され|して|しま)
-    | kein\ roboter | zugriff\ verweigert | pas\ un\ robot | accès\ refusé | acceso\ denegado""",
+    | 不正なアクセスを検[知出] | 画像(?:内|の中)?の文字を入力
+    | kein\ roboter | ein\ mensch\ sind | zugriff\ verweigert | acceso\ denegado | accès\ refusé
+    | (?:pas|no\ (?:soy|eres|es)|non\ (?:sono|sei))\ un\ robot | (?:êtes|eres)\ (?:un\ )?huma(?:in|no)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _ERROR = re.compile(
-    r"""^(?:(?:system|server|database|システム)\ ?)?(?:error|エラー|fehler|erreur)(?:\ 5\d\d)?\W*(?:$|\|)
+    r"""^(?:(?:system|server|database|システム)\ ?)?(?:error|oops|エラー|fehler|erreur)(?:\ 5\d\d)?\W*(?:$|\|)
     | something\ went\ wrong | error\ (?:has\ )?occurred | internal\ server\ error | bad\ gateway
     | (?:service|site|temporarily)\ unavailable | (?:under|down\ for)\ maintenance | try\ again\ later
     | エラーが発生 | メンテナンス中 | アクセスが集中 | 混み合って | 時間を[お置]いて

@@ -15,7 +15,7 @@ from sigcrawl.frontier.refusals import mentions_an_error
 from sigcrawl.frontier.targets import Target
 from sigcrawl.offers.links import ranked_links
 from sigcrawl.offers.listing.emptiness import empty_notices
-from sigcrawl.offers.paging.next_link import needs_script_for_more, next_page
+from sigcrawl.offers.paging.next_link import is_loaded_by_button, needs_script_for_more, next_page
 from sigcrawl.offers.paging.totals import stated_total
 from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page import Element, Page
@@ -65,6 +65,7 @@ def shop_facts(
         facts.rows = max(len(products), _linked_rows(page, urls) if is_counted else 0)
         facts.needs_browser = is_last and not site.browser and needs_script_for_more(page)
         facts.mentions_error = (is_last or not is_later) and mentions_an_error(page)
+        facts.loads_more = not (is_later or is_last) and is_loaded_by_button(page)
         if not is_later and _replaces(facts, before):
             facts.replaces_listing, facts.headings = True, before.headings
     return facts

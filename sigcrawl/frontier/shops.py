@@ -41,13 +41,19 @@ class ShopFrontier(Frontier):
 
     def follow(self, target: Target, facts: PageFacts) -> None:
         listing = self._listing_of(target)
-        listing.is_needed |= self._yields.adds_products(target, facts)
+        is_useful = self._yields.adds_products(target, facts)
         self._yields.note_page(target, facts)
+        if target.is_guess and listing.products.issuperset(facts.products):
+            listing.end(PageFacts())
+            return
         if facts.is_product and not is_shop_front(target.stored_url) and not target.listing:
+            listing.is_needed |= is_useful
             listing.end()
             return
         self._start_at(target, facts.has_records or is_product_address(target.url))
-        goes_on = listing.add_page(target.stored_url, facts, self._count_unpriced(facts))
+        if guess := listing.guess_next(target.url, facts):
+            facts = replace(facts, links=facts.links | {guess: Rank.NEXT})
+        goes_on = listing.add_page(target.stored_url, facts, self._count_unpriced(facts), is_useful)
         links = list(self._targets_on(target, facts))
         for link in links:
             if link.rank == Rank.BEST and self.may_fetch(link.url):  # a frame, or the user's choice
@@ -56,7 +62,8 @@ class ShopFrontier(Frontier):
             self._note_blank(target, facts)
             self._add_links(target, facts, [link for link in links if link.rank < Rank.BEST])
         if goes_on:
-            self._add_next(target, facts, [link for link in links if link.rank == Rank.NEXT])
+            following = [replace(link, is_guess=bool(guess)) for link in links if link.rank == Rank.NEXT]
+            self._add_next(target, facts, following)
 
     def missed(self, target: Target, cause: Cause) -> None:
         self._yields.note_page(target, PageFacts())
@@ -66,7 +73,7 @@ class ShopFrontier(Frontier):
         listing = self._listing_of(target)
         if not target.listing:
             listing.end()
-        elif lasting_url(url) in listing.page_urls:  # past its end
+        elif target.is_guess or lasting_url(url) in listing.page_urls:  # past its end
             listing.end(PageFacts())
         else:
             message = f"redirects out of its listing, to {lasting_url(url)}"
@@ -86,6 +93,8 @@ class ShopFrontier(Frontier):
 
     def adds_nothing(self, target: Target, facts: PageFacts) -> bool:
         is_needed = target.stage == Stage.MAIN and not (facts.is_product and target.rank < Rank.BEST)
+        if target.is_guess:
+            return self._listing_of(target).products.issuperset(facts.products)
         return facts.has_records and not is_needed and not self._yields.adds_products(target, facts)
 
     def finish(self) -> list[Target]:

@@ -147,6 +147,10 @@ class SiteCrawl:
             self._read_elsewhere(target, url, is_permanent)
 
     def failed(self, target: Target, cause: Cause, message: str) -> None:
+        if target.is_guess and cause in (Cause.DEAD_LINK, Cause.NOT_A_PAGE):
+            self._end(target)
+            self._frontier.leads_to_known_page(target, target.url)
+            return
         known, held_records = self.known(target), self._ever_held_records(target)
         self._end(target)
         if not target.is_sitemap:

@@ -22,6 +22,7 @@ class Target:
     steps_from_home: int = 0
     listing: str = ""  # for a next page, the stored address of its listing's first
     redirected_from: tuple["Target", ...] = ()
+    is_guess: bool = False  # a next page that nothing links to, and that need not exist
     is_sitemap: bool = False
 
     @property

@@ -157,6 +157,30 @@ def test_a_pager_that_goes_on_past_the_end_is_left(project, serve, site, past_th
     assert len(server.paths) <= 3 + 6
 
 
+@pytest.mark.parametrize("top", ["<h1>Keramik</h1>", "<h1>Beliebt</h1>"])
+def test_a_pager_that_goes_on_with_picks_from_the_whole_shop_is_left(project, serve, site, top):
+    def pick(hit):
+        number = int(hit.path.partition("=")[2])
+        return shelf(random.Random(number).sample(range(36), 6), f"?seite={number + 1}", top)
+
+    server = serve(shelves("/category/alle", range(36)) | {"/": front("/category/alle", "/category/neu")})
+    server.pages |= {"/category/neu": shelf(range(6), "?seite=2"), "*": pick}
+    assert causes(project.crawl(site(server, "offers"))) == []
+    assert len(server.paths) <= 8 + 15
+
+
+@pytest.mark.parametrize("address", ["/mehr?page={0}&size=6", "/mehr-{0}.html", "/mehr?offset={1}"])
+@pytest.mark.parametrize("past_the_end", [None, "", shelf(range(18, 24))])
+def test_what_a_button_loads_is_counted_on_if_it_has_no_button(project, serve, site, address, past_the_end):
+    paths = [address.format(n + 1, 6 * n) for n in range(1, 4)]
+    server = serve({path: shelf(range(6 * n, 6 * n + 6), top="") for n, path in enumerate(paths, 1)})
+    button = f'<button data-url="{paths[0]}">Mehr laden</button>'
+    server.pages |= {"/": shelf(range(6), bottom=button), "*": past_the_end}
+    for _ in range(2):
+        assert causes(project.crawl(site(server, "offers"))) == []
+    assert stored(project) == list(range(24))
+
+
 @pytest.mark.parametrize("unpriced", [range(6, 60), range(24), range(48, 72)])
 def test_pages_with_no_prices_do_not_end_a_listing(project, serve, site, unpriced):
     server = serve(shelves("/waren", [card(n, "Slutsåld" if n in unpriced else None) for n in range(72)]))

@@ -70,6 +70,11 @@ def next_page(page: Page) -> str | None:
     return _FOUND[page]
 
 
+def is_loaded_by_button(page: Page) -> bool:
+    """Whether the next page is what a "load more" control loads."""
+    return next_page(page) in (web_url(address, page) for address in more_addresses(page))
+
+
 def needs_script_for_more(page: Page) -> bool:
     """Whether the listing goes on behind a "load more" control whose address is not in the markup."""
     return not next_page(page) and has_more_control(page)
