@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel
 
 from sigcrawl.miner.labels import Label
 from sigcrawl.miner.records import Record
-from sigcrawl.miner.typesetting import Setting, Typesetting
+from sigcrawl.miner.styles import Style, Styles
 from sigcrawl.page import Run
 
 Slot = tuple[Label, int]  # a label, and how many of the record's phrases have had it before
@@ -22,51 +22,51 @@ class Phrase:
     text: str
     run: Run  # the first
     runs: list[Run]
-    setting: Setting
+    style: Style
     line: int  # its first line's place in the record
     slot: Slot
 
 
-def phrases_of(record: Record, typesetting: Typesetting, apart: Container[int]) -> list[Phrase]:
+def phrases_of(record: Record, styles: Styles, apart: Container[int]) -> list[Phrase]:
     """A link or a heading may go on over a line break, but not into or out of the lines in `apart`."""
     found: list[Phrase] = []
     seen: dict[Label, int] = {}
-    labelled = typesetting.labelled
+    labelled = styles.labelled
     last: Phrase | None = None
     for at, line in enumerate(record.lines):
         for run in line:
-            setting = labelled.get(run.path) or typesetting.of(run.path)
+            style = labelled.get(run.path) or styles.of(run.path)
             if (
                 last
                 and last.run.block is run.block
-                and not setting.picture
+                and not style.picture
                 and (last.line == at or not (at in apart or last.line in apart))
-                and _goes_on(last, run, setting)
+                and _goes_on(last, run, style)
             ):
                 last.text += run.text if run.line == last.runs[-1].line else f" {run.text}"
                 last.runs.append(run)
-                if setting.stem is last.setting.stem.parent:  # it began with a marked word
+                if style.stem is last.style.stem.parent:  # it began with a marked word
                     seen[last.slot[0]] -= 1
-                    nth = seen[setting.label] = seen.get(setting.label, -1) + 1
-                    last.setting, last.slot = setting, (setting.label, nth)
+                    nth = seen[style.label] = seen.get(style.label, -1) + 1
+                    last.style, last.slot = style, (style.label, nth)
                 continue
-            label = setting.label
+            label = style.label
             nth = seen[label] = seen.get(label, -1) + 1
-            phrase = Phrase(run.text, run, [run], setting, at, (label, nth))
+            phrase = Phrase(run.text, run, [run], style, at, (label, nth))
             found.append(phrase)
-            if not setting.picture:
+            if not style.picture:
                 last = phrase
     return found
 
 
-def _goes_on(phrase: Phrase, run: Run, setting: Setting) -> bool:
-    before = phrase.setting
-    if before.link != setting.link:
+def _goes_on(phrase: Phrase, run: Run, style: Style) -> bool:
+    before = phrase.style
+    if before.link != style.link:
         return False
-    new_line, leaves_bold = phrase.runs[-1].line != run.line, before.bold and not setting.bold
-    if (new_line and leaves_bold) or (not (setting.link or setting.heading) and (new_line or leaves_bold)):
+    new_line, leaves_bold = phrase.runs[-1].line != run.line, before.bold and not style.bold
+    if (new_line and leaves_bold) or (not (style.link or style.heading) and (new_line or leaves_bold)):
         return False
-    if not (setting.link or setting.heading) and _parts_a_citation(phrase, run):
+    if not (style.link or style.heading) and _parts_a_citation(phrase, run):
         return False
     # What is set apart and far longer than the words before it describes them, and does not continue them.
     is_apart = new_line or run.path.depth > phrase.run.path.depth
@@ -74,16 +74,16 @@ def _goes_on(phrase: Phrase, run: Run, setting: Setting) -> bool:
         _LONGEST_SEQUEL, 2 * len(phrase.text.encode(errors="ignore"))
     ):
         return False
-    if before.stem is setting.stem:
+    if before.stem is style.stem:
         if (
             before.stem.tag == "span"
             and phrase.run.path is run.path
             and phrase.run.element is not run.element
         ):
             return False
-    elif before.stem is not setting.stem.parent and before.stem.parent is not setting.stem:
+    elif before.stem is not style.stem.parent and before.stem.parent is not style.stem:
         return False
-    return not setting.link or phrase.run.element.closest("a") is run.element.closest("a")
+    return not style.link or phrase.run.element.closest("a") is run.element.closest("a")
 
 
 def _parts_a_citation(phrase: Phrase, run: Run) -> bool:
@@ -109,4 +109,4 @@ def likeness(one: list[Phrase], other: list[Phrase]) -> float:
 
 
 def _endings(phrases: list[Phrase]) -> list[str]:
-    return [phrase.setting.ending for phrase in phrases[:_COMPARED]]
+    return [phrase.style.ending for phrase in phrases[:_COMPARED]]

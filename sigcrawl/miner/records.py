@@ -15,7 +15,7 @@ from operator import attrgetter
 from sigcrawl.miner.cutting import cut
 from sigcrawl.miner.grid import Cell, table_cells
 from sigcrawl.miner.regions import Anchors, Region
-from sigcrawl.miner.typesetting import Typesetting
+from sigcrawl.miner.styles import Styles
 from sigcrawl.page import Element, Path, Run, text_runs
 
 Line = list[Run]
@@ -42,7 +42,7 @@ class Recogniser:
     """Reads one page's regions. Paths start at a region's rows, so a row's own classes split no label."""
 
     def __init__(self, anchors: Anchors) -> None:
-        self.typesetting = Typesetting()
+        self.styles = Styles()
         self._anchors = anchors
         self._roots: dict[str, Path] = {}
         self._walked: dict[tuple[Element, Path], list[Line]] = {}
@@ -148,7 +148,7 @@ class Recogniser:
         """A line's label is its first text's, with any caption such as `Maker:` that leads it."""
         first = next((run for run in line if run.path.tag != "img"), line[0])
         caption, colon, _ = first.text[:16].replace("：", ":").partition(":")
-        return self.typesetting.of(first.path).label, colon and caption.strip()
+        return self.styles.of(first.path).label, colon and caption.strip()
 
 
 def _with_cells_from_above(table: Element, anchors: Anchors) -> dict[object, list[Element]]:

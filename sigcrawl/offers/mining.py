@@ -14,47 +14,44 @@ _RUNNERS_UP = 4
 
 
 def mine(page: Page) -> Fields:
-    best = _search(page).best
-    return Fields(rows=best.reading.rows() if best else [])
+    best = search_page(page).best
+    return Fields(rows=best.reading.rows if best else [])
 
 
-def _search(page: Page) -> Search:
+def search_page(page: Page) -> Search:
     """Sold-out notes become anchors only where the prices alone leave some unread, and must lose no price."""
     texts = TextNodes(page.root)
     priced = _search_prices(page, texts)
     notes = unread_notes(texts, priced.prices, priced.best.reading if priced.best else None)
     if not notes:
         return priced
-    noted = Search(page, texts, with_notes(texts, priced.prices, notes))
+    noted = Search(page, texts, with_notes(texts, priced.prices, notes)).run()
     if not (priced.best and noted.best):
         return noted if noted.best else priced
-    before, after = (
-        {(row["name"], row["price"]) for row in best.reading.rows() if "price" in row}
-        for best in (priced.best, noted.best)
-    )
+    before, after = (sum("price" in row for row in each.reading.rows) for each in (priced.best, noted.best))
     is_another_listing = not after and noted.best.score > priced.best.score
     return noted if before <= after or is_another_listing else priced
 
 
 def _search_prices(page: Page, texts: TextNodes) -> Search:
     """Signs such as ¥ are looked for first, then those such as kr, and last of all plain numbers."""
-    search = Search(page, texts, find_prices(texts, lettered=False))
+    search = Search(page, texts, find_prices(texts, lettered=False)).run()
     if search.count >= _FEW:
         return search
     lettered = find_prices(texts, lettered=True)
     if lettered.anchors.held != search.prices.anchors.held:
-        search = Search(page, texts, lettered)
+        search = Search(page, texts, lettered).run()
     if search.count >= _FEW:
         return search
-    unsigned = Search(page, texts, find_unsigned_prices(texts))
+    unsigned = Search(page, texts, find_unsigned_prices(texts)).run()
     return unsigned if unsigned.count > _FEW * search.count + 3 else search
 
 
 def explain(page: Page) -> list[str]:
-    search = _search(page)
+    search = search_page(page)
     lines = [f"anchors: {sum(search.prices.anchors.held.values())} prices"]
     best = search.best
-    if best and (count := len(best.reading.rows())):
+    if best and (count := len(best.reading.rows)):
         name, price = best.reading.describe_roles()
         lines += [f"region: {count} offers, {_account(best)}", f"  at {best.region.describe()}"]
         lines += [f"  name: {name}", f"  price: {price}"]
@@ -64,7 +61,7 @@ def explain(page: Page) -> list[str]:
         lines.append("no offers: no price stands with a product's name in the page's main content")
     else:
         lines.append("no offers: the page shows no price")
-    others = [found for found in search.findings if found is not best and found.reading.sample]
+    others = [found for found in search.findings if found is not best]
     for found in sorted(others, key=lambda found: -found.score)[:_RUNNERS_UP]:
         lines += [
             f"passed over: about {found.reading.count}, {_account(found)}",
@@ -76,6 +73,6 @@ def explain(page: Page) -> list[str]:
 def _account(finding: Finding) -> str:
     reading = finding.reading
     return (
-        f"{reading.layout.value}; standing: {finding.standing.name.lower()}; quality {finding.quality:.2f}; "
+        f"{reading.layout.value}; placement: {finding.placement.name.lower()}; score {finding.score:.1f}; "
         f"first: {reading.sample[0].row['name'][:40]}"
     )

@@ -7,7 +7,7 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 from sigcrawl.offers import checks
-from sigcrawl.offers.names.naming import wording_evidence
+from sigcrawl.offers.names.wording import may_be_a_name
 from sigcrawl.offers.prices import money
 from sigcrawl.offers.prices.cues import Kind
 from sigcrawl.offers.prices.money import Amount
@@ -70,7 +70,7 @@ def plausibility(row: Row) -> float:
     choice = money.read_price(row["price"])
     if not choice or checks.fault(row) or checks.oddity(row):
         return -1.0
-    return (1.0 if choice.price.kind >= Kind.UNIT else 0.4) - 0.3 * (wording_evidence(row["name"]) < -4)
+    return (1.0 if choice.price.kind >= Kind.UNIT else 0.4) - 0.3 * (not may_be_a_name(row["name"]))
 
 
 def guesses(lines: list[str], rows: list[Row]) -> Iterator[list[Row]]:

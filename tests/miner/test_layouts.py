@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -65,8 +66,21 @@ class Shop:
     def bands(self):
         return [self.goods[at : at + self.across] for at in range(0, len(self.goods), self.across)]
 
-    def check(self, bands):
-        found = shops.read(self.page(bands)).offers
+    def in_layout(self, layout):
+        parts = [[[self.part(good, part) for part in self.order] for good in band] for band in self.bands()]
+        records = [record for band in parts for record in band]
+        bands = {
+            "a": [self.row(record, 0) for record in records],
+            "b": [self.row(["<br>".join(record) for record in band], self.across) for band in parts],
+            "c": ["".join(self.row([part], 0) for part in record) for record in records],
+            "d": [
+                "".join(self.row(list(row), self.across) for row in zip(*band, strict=True)) for band in parts
+            ],
+        }
+        return self.page(bands[layout])
+
+    def check(self, layout):
+        found = shops.read(self.in_layout(layout)).offers
         wanted = [good for good in self.goods if good.number not in self.unpriced]
         assert [(offer.name, offer.price) for offer in found] == [(good.name, good.price) for good in wanted]
         if self.linked or "picture" in self.order:
@@ -88,40 +102,8 @@ def any_shop(draw):
     )
 
 
-many = settings(max_examples=150)
-
-
-@many
+@pytest.mark.parametrize("layout", "abcd")
+@settings(max_examples=150)
 @given(any_shop())
-def test_one_record_a_row(shop):
-    shop.check([shop.row([shop.part(good, part) for part in shop.order], 0) for good in shop.goods])
-
-
-@many
-@given(any_shop())
-def test_several_records_a_row(shop):
-    shop.check(
-        [
-            shop.row(
-                ["<br>".join(shop.part(good, part) for part in shop.order) for good in band], shop.across
-            )
-            for band in shop.bands()
-        ]
-    )
-
-
-@many
-@given(any_shop())
-def test_one_record_over_several_rows(shop):
-    shop.check(["".join(shop.row([shop.part(good, part)], 0) for part in shop.order) for good in shop.goods])
-
-
-@many
-@given(any_shop())
-def test_records_side_by_side_each_over_several_rows(shop):
-    shop.check(
-        [
-            "".join(shop.row([shop.part(good, part) for good in band], shop.across) for part in shop.order)
-            for band in shop.bands()
-        ]
-    )
+def test_each_layout_is_read(layout, shop):
+    shop.check(layout)

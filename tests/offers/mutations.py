@@ -4,7 +4,7 @@ import random
 
 from sigcrawl import offers
 from sigcrawl.errors import UnreadablePageError
-from sigcrawl.offers.links import listing_links
+from sigcrawl.offers.links import ranked_links
 from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page import Page
 from sigcrawl.page.urls import canonical_url
@@ -39,7 +39,7 @@ def survive(seed):
         found = offers.normalise(offers.mine(page), page).offers
         if seed % 8 == 0:
             assert offers.explain(page)
-            listing_links(page)
+            ranked_links(page)
             is_drawn_by_scripts(page)
     except UnreadablePageError:
         return 0

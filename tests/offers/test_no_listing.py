@@ -74,25 +74,25 @@ def test_no_offer_is_found(body):
     assert shops.pairs(body) == []
 
 
-@pytest.mark.parametrize(
-    "around",
-    [
-        '<p style="display:none">該当する商品はありません</p>{}',
-        '<h1>台所の道具</h1>{}<p class="note">該当する商品はありません</p>',
-        "<div>カートに商品はありません</div>{}",
-        "<title>人気ランキング | 見本商店</title><h2>人気ランキング</h2>{}",
-        '<h1>売れ筋ランキング</h1><div class="ranking">{}</div>',
-        '<div class="left-col"><a href="/">ホーム</a></div><div class="right-col">{}</div>',
-        "<div>並び替え：<b>おすすめ順</b></div>{}",
-        "<header><h1>見本商店</h1>{}",
-        "<h2>新着商品</h2>{}",
-        '<div><h2>最近チェックした商品</h2><div id="recent"></div></div>{}' + ABOUT,
-        '<h2>おすすめ</h2><ul id="filled-by-a-script"></ul>{}' + ABOUT,
-        '<p>カートの中</p><p><a href="/">ホーム</a> &gt; 台所</p>{}' + ABOUT,
-        '<div hidden id="streamed"><h1>台所</h1>{}</div>',
-        "<h1>送料無料の商品</h1>{}",
-        "<h1>Contact lenses</h1>{}",
-    ],
-)
+MARKS = [
+    '<p style="display:none">該当する商品はありません</p>{}',
+    '<h1>台所の道具</h1>{}<p class="note">該当する商品はありません</p>',
+    "<div>カートに商品はありません</div>{}",
+    "<title>人気ランキング | 見本商店</title><h2>人気ランキング</h2>{}",
+    '<h1>売れ筋ランキング</h1><div class="ranking">{}</div>',
+    '<div class="left-col"><a href="/">ホーム</a></div><div class="right-col">{}</div>',
+    "<div>並び替え：<b>おすすめ順</b></div>{}",
+    "<header><h1>見本商店</h1>{}",
+    "<h2>新着商品</h2>{}",
+    '<div><h2>最近チェックした商品</h2><div id="recent"></div></div>{}' + ABOUT,
+    '<h2>おすすめ</h2><ul id="filled-by-a-script"></ul>{}' + ABOUT,
+    '<p>カートの中</p><p><a href="/">ホーム</a> &gt; 台所</p>{}' + ABOUT,
+    '<div hidden id="streamed"><h1>台所</h1>{}</div>',
+    "<h1>送料無料の商品</h1>{}",
+    "<h1>Contact lenses</h1>{}",
+]
+
+
+@pytest.mark.parametrize("around", MARKS)
 def test_a_listing_survives_a_misleading_mark(around):
     assert len(shops.pairs(around.format(CARDS))) == 8

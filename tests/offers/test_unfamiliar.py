@@ -59,27 +59,27 @@ def test_a_title_that_speaks_of_delivery_hides_no_price_list():
     assert shops.pairs(f"<title>Kitchen things with delivery to your door</title><table>{rows}") == PAIRS[:6]
 
 
-@pytest.mark.parametrize(
-    "tag",
-    [
-        "{price}:-",
-        "{price},– Kč",
-        "{price} ₸",
-        '<span class="price">R{price}.00</span>',
-        '<span class="precio">Bs. {price}</span>',
-        "<span>送料別</span><span>{price}円</span>",
-        "{price}円均一",
-        "<p>¥{untaxed}</p><p>(¥{price})</p>",
-        "<p>${dearer}</p><p>30% off</p><p>${price}</p>",
-        "<p>${price}</p><div>$50</div><div>OFF</div>",
-        '<p>${price}</p><p class="ship">$25</p>',
-        '<p>{price},00 €</p><p class="unit-price">40,00 €</p>',
-        "Value: ${dearer}<br>Only ${price}",
-        "<div>{price}</div><div>00</div><div>€</div>",
-        "<p>{net} Kč bez DPH</p><p>{price} Kč s DPH</p>",
-        "<p>Member: ${net}</p><p>Price: ${price}</p>",
-    ],
-)
+TAGS = [
+    "{price}:-",
+    "{price},– Kč",
+    "{price} ₸",
+    '<span class="price">R{price}.00</span>',
+    '<span class="precio">Bs. {price}</span>',
+    "<span>送料別</span><span>{price}円</span>",
+    "{price}円均一",
+    "<p>¥{untaxed}</p><p>(¥{price})</p>",
+    "<p>${dearer}</p><p>30% off</p><p>${price}</p>",
+    "<p>${price}</p><div>$50</div><div>OFF</div>",
+    '<p>${price}</p><p class="ship">$25</p>',
+    '<p>{price},00 €</p><p class="unit-price">40,00 €</p>',
+    "Value: ${dearer}<br>Only ${price}",
+    "<div>{price}</div><div>00</div><div>€</div>",
+    "<p>{net} Kč bez DPH</p><p>{price} Kč s DPH</p>",
+    "<p>Member: ${net}</p><p>Price: ${price}</p>",
+]
+
+
+@pytest.mark.parametrize("tag", TAGS)
 def test_a_price_tag_is_read(tag):
     assert shops.pairs(cards(tag=tag)) == PAIRS
 

@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 from sigcrawl.miner.records import Layout, children, rows_beside
 from sigcrawl.miner.regions import Anchors, Region
-from sigcrawl.miner.typesetting import STYLES
+from sigcrawl.miner.styles import TYPE_TAGS
 from sigcrawl.page import Element
 from sigcrawl.page.runs import UNSEEN
 
@@ -21,13 +21,17 @@ class Candidate:
     region: Region
     layout: Layout
     count: float  # about how many records it may hold
-    hope: float  # the higher, the sooner it is tried
+    priority: float  # the higher, the sooner it is tried
     as_blocks: bool = False  # the rows to cut are the lines inside each element, not the elements
 
     @property
-    def is_dressed(self) -> bool:
-        """Whether its elements have links or pictures, as cards do."""
-        return self.layout is Layout.ELEMENTS and self.hope > self.count
+    def blocks(self) -> Region:
+        return self.region.as_blocks() if self.as_blocks else self.region
+
+    @property
+    def looks_like_cards(self) -> bool:
+        """Whether its elements have links or pictures."""
+        return self.layout is Layout.ELEMENTS and self.priority > self.count
 
 
 def may_repeat(region: Region) -> Candidate | None:
@@ -36,9 +40,11 @@ def may_repeat(region: Region) -> Candidate | None:
         return None
     sample = _sample(region.rows)
     count = len(region.rows) * _variety(sample)
-    dressed = sum(bool(row.select_one("img")) + bool(row.select_one("a") or row.tag == "a") for row in sample)
+    card_parts = sum(
+        bool(row.select_one("img")) + bool(row.select_one("a") or row.tag == "a") for row in sample
+    )
     return (
-        Candidate(region, Layout.ELEMENTS, count, count * (0.1 + dressed / len(sample)) ** 2)
+        Candidate(region, Layout.ELEMENTS, count, count * (0.1 + card_parts / len(sample)) ** 2)
         if count
         else None
     )
@@ -56,7 +62,7 @@ def other_layouts(region: Region, anchors: Anchors) -> Iterator[Candidate]:
     yield from larger_records(region)
     if _may_be_columns(region, anchors):
         yield Candidate(region, Layout.COLUMNS, count, count - 0.1)
-    if rows[0].tag not in STYLES and any(_has_lines(row, anchors) for row in _sample(rows)[:4]):
+    if rows[0].tag not in TYPE_TAGS and any(_has_lines(row, anchors) for row in _sample(rows)[:4]):
         lines = sum(_loose_anchors(row, anchors) for row in rows)
         if lines > count:
             yield Candidate(region, Layout.LINES, lines, lines)
@@ -92,11 +98,12 @@ def _has_lines(element: Element, anchors: Anchors) -> bool:
     if (
         element not in anchors.held
         and len(branches := anchors.branches[element]) == 1
-        and branches[0].tag not in STYLES
+        and branches[0].tag not in TYPE_TAGS
     ):
         return False
     return element.tag == "pre" or any(
-        child.tag == "br" or (child.tag in STYLES and child.select_one("br")) for child in children(element)
+        child.tag == "br" or (child.tag in TYPE_TAGS and child.select_one("br"))
+        for child in children(element)
     )
 
 
@@ -104,7 +111,7 @@ def _loose_anchors(element: Element, anchors: Anchors) -> int:
     """The anchors in an element's running text, however many type styles were left open around them."""
     count, waiting = 0, [element]
     for inner in waiting:
-        styled = [branch for branch in anchors.branches[inner] if branch.tag in STYLES]
+        styled = [branch for branch in anchors.branches[inner] if branch.tag in TYPE_TAGS]
         count += anchors.held.get(inner, 0) + len(anchors.branches[inner]) - len(styled)
         waiting += styled
     return count

@@ -5,8 +5,8 @@ from functools import cached_property
 from itertools import islice
 
 from sigcrawl.miner.regions import Anchors
-from sigcrawl.miner.typesetting import HEADINGS
-from sigcrawl.offers.listing.landmarks import WORDS, Standing, is_named_for_suggestions
+from sigcrawl.miner.styles import HEADINGS
+from sigcrawl.offers.listing.landmarks import WORDS, Placement, is_named_for_suggestions
 from sigcrawl.page import Element, Page
 from sigcrawl.text import fold
 
@@ -31,31 +31,31 @@ class Headings:
     def __init__(self, page: Page, anchors: Anchors) -> None:
         self._page = page
         self._anchors = anchors
-        self._said: dict[tuple[Element, int], Standing] = {}
-        self._latest: dict[Element, Standing] = {}
+        self._said: dict[tuple[Element, int], Placement] = {}
+        self._latest: dict[Element, Placement] = {}
 
-    def over(self, element: Element, passed: int = 0) -> Standing:
+    def over(self, element: Element, passed: int = 0) -> Placement:
         """What the nearest heading before the element says. `passed` counts what lies between already."""
         if (element, passed) not in self._said:
             self._said[element, passed] = self._latest[element] = self._find(element, passed)
         return self._said[element, passed]
 
-    def _find(self, element: Element, passed: int) -> Standing:
+    def _find(self, element: Element, passed: int) -> Placement:
         parent = element.parent
         if element is self._page.root or not isinstance(parent, Element):
-            return Standing.UNMARKED
+            return Placement.UNMARKED
         # What leads up to the first of several prices in a list is the list's own, and parts it from nothing.
         is_listed = self._is_first_of_several(element, parent)
         passed = 0 if is_listed else passed
         for sibling in _before(element):
             if sibling in self._anchors.branches and sibling.tag not in HEADINGS:
-                return self._latest.get(sibling, Standing.UNMARKED)
+                return self._latest.get(sibling, Placement.UNMARKED)
             said = None if sibling.tag == "td" else self.says(sibling)
-            if said is Standing.UNMARKED and sibling.tag in _MINOR:
+            if said is Placement.UNMARKED and sibling.tag in _MINOR:
                 break
             if said:
                 reach = _REACH if sibling.tag in HEADINGS else _REACH - 1
-                return said if said is Standing.MAIN or passed < reach else Standing.UNMARKED
+                return said if said is Placement.MAIN or passed < reach else Placement.UNMARKED
             passed = min(_REACH, passed + _is_content(sibling, is_listed))
         return self.over(parent, passed)
 
@@ -63,7 +63,7 @@ class Headings:
         priced = self._anchors.branches.get(parent, ())
         return len(priced) > 1 and priced[1].tag == element.tag
 
-    def says(self, element: Element) -> Standing | None:
+    def says(self, element: Element) -> Placement | None:
         """What an element says of those after it, if it is a heading or holds little but one."""
         if element.tag in ("aside", "nav", "footer"):
             return None
@@ -72,13 +72,13 @@ class Headings:
         if not words:
             return _picture_says(element)
         if heading and self._is_the_subject(heading, words):
-            return Standing.MAIN
+            return Placement.MAIN
         if not _is_only_a_heading(element, heading) or _SORTING.search(words):
             return None
-        for standing, pattern in WORDS.items():
-            if pattern.search(words) and (heading or standing is not Standing.FEES):
-                return Standing.MAIN if self._is_the_subject(element, words) else standing
-        return Standing.UNMARKED if heading else None
+        for placement, pattern in WORDS.items():
+            if pattern.search(words) and (heading or placement is not Placement.FEES):
+                return Placement.MAIN if self._is_the_subject(element, words) else placement
+        return Placement.UNMARKED if heading else None
 
     def _is_the_subject(self, heading: Element, words: str) -> bool:
         """Whether it says what the whole page is about: a ranking's own page lists a ranking."""
@@ -101,7 +101,7 @@ class Headings:
         """The page's subject, if that is postage, payment, the cart or the like."""
         subjects = _TITLE_BREAK.split(self._page.title)[0], self.subject
         return next(
-            (each for each in subjects if WORDS[Standing.FEES].search(each) and not _OF_GOODS.search(each)),
+            (each for each in subjects if WORDS[Placement.FEES].search(each) and not _OF_GOODS.search(each)),
             "",
         )
 
@@ -135,12 +135,12 @@ def _is_content(element: Element, is_listed: bool) -> int:
     return _REACH * element.matches("ul, ol, div[id]")
 
 
-def _picture_says(element: Element) -> Standing | None:
+def _picture_says(element: Element) -> Placement | None:
     """A heading drawn as a picture with no text may still be named for what it says."""
     pictures = [element] if element.tag == "img" else element.find_all("img", limit=2)
     if len(pictures) != 1 or pictures[0].closest("a") or any(element.stripped_strings):
         return None
-    return Standing.ASIDE if is_named_for_suggestions(pictures[0]) else None
+    return Placement.ASIDE if is_named_for_suggestions(pictures[0]) else None
 
 
 def _short_text(element: Element) -> str:

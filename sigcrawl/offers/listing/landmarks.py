@@ -1,27 +1,31 @@
 """What tags, classes, widths and words say of a part of a page."""
 
 import re
-from enum import Enum
+from enum import IntEnum
 from functools import lru_cache
 
 from sigcrawl.miner.records import children
 from sigcrawl.page import Element
 
 
-class Standing(Enum):
-    """Each with the weight that it gives to the records there."""
+class Placement(IntEnum):
+    """Where records stand, from the likeliest place for the listing to the least likely."""
 
-    MAIN = 1.0
-    UNMARKED = 0.6
-    FEES = 0.5  # under a heading about postage or payment
-    SHOWCASE = 0.2  # new arrivals, picks or what is hidden: the listing only where the page has no other
-    ASIDE = 0.05  # by its tags or classes
-    SUGGESTED = 0.04  # by its heading
+    MAIN = 1
+    UNMARKED = 2
+    FEES = 3  # under a heading about postage or payment
+    SHOWCASE = 4  # new arrivals, picks or what is hidden: the listing only where the page has no other
+    ASIDE = 5  # by its tags or classes
+    SUGGESTED = 6  # by its heading
 
-    def joined(self, other: "Standing") -> "Standing":
+    @property
+    def is_marked(self) -> bool:
+        return self >= Placement.SHOWCASE
+
+    def joined(self, other: "Placement") -> "Placement":
         """A mark against a part outweighs one for it."""
-        lesser = min(self, other, key=lambda standing: standing.value)
-        return Standing.MAIN if lesser is Standing.UNMARKED and self is not other else lesser
+        worse = max(self, other)
+        return min(self, other) if worse is Placement.UNMARKED else worse
 
 
 FRAME_TAGS = frozenset(("aside", "nav", "header", "footer"))
@@ -50,8 +54,8 @@ _CELL_WIDTH = re.compile(r"([0-9]{1,4})(%)?(?:px)?")
 _PAGE_PIXELS = 800
 
 _WORDS = {
-    Standing.MAIN: r"検索結果|(?:商品|製品)(?:一覧|リスト)|\d\s?件|\bresults?\b|\d+ (?:products|items)",
-    Standing.SUGGESTED: (
+    Placement.MAIN: r"検索結果|(?:商品|製品)(?:一覧|リスト)|\d\s?件|\bresults?\b|\d+ (?:products|items)",
+    Placement.SUGGESTED: (
         r"(?:おすすめ|オススメ|お[勧薦奨]め|人気|売れ筋|売れてい?る|注目)(?!順|度)|ランキング|"
         r"ベスト\s?(?:\d|セラー)|関連(?:商品|する|アイテム)|閲覧|履歴|最近(?:見|チェック|ご覧)|"
         r"チェックした|こちらも|こんな商品|[あ合]わせて|一緒に|いかが|[見買]た人|カートの中|推荐|热卖|"
@@ -60,11 +64,11 @@ _WORDS = {
         r"customers who|sponsored (?:products|items)|(?:your|shopping) (?:cart|basket)|empfehl|beliebt|"
         r"zuletzt|meilleures ventes|aimerez|m[aá]i?s vendidos|relacionados"
     ),
-    Standing.SHOWCASE: (
+    Placement.SHOWCASE: (
         r"(?:新着|新商品|新入荷)(?!順)|ピックアップ|特集|pick ?up|featured|"
         r"new (?:arrivals?|products?|items?)|specials|what's new"
     ),
-    Standing.FEES: (
+    Placement.FEES: (
         r"送料(?!無料|込)|配送|支払|手数料|利用(?:ガイド|案内|規約)|買い?物(?:ガイド|方法)|特定商|"
         r"よくある|Q&A|会社概要|問い?合わ?せ|ショッピングカート|カートの中|買い?物かご|ログイン|会員登録|"
         r"\b(?:(?<!free )(?:shipping|delivery)|payment|faq|(?<!self.)help|terms|returns|"
@@ -72,7 +76,7 @@ _WORDS = {
         r"policy|sign in|log ?in|(?:your|shopping) (?:cart|basket))\b"
     ),
 }
-WORDS = {standing: re.compile(words, re.IGNORECASE) for standing, words in _WORDS.items()}
+WORDS = {placement: re.compile(words, re.IGNORECASE) for placement, words in _WORDS.items()}
 
 
 def is_named_for_the_frame(element: Element) -> bool:
@@ -85,18 +89,18 @@ def is_named_a_side_bar(element: Element) -> bool:
     return bool(_SIDE_BAR.search(f"{element.attr('class')} {element.attr('id')}"))
 
 
-def named_standing(element: Element) -> Standing:
+def named_placement(element: Element) -> Placement:
     return (
-        Standing.MAIN if element.tag == "main" else _names_say(element.attr("class"), element.attr("id"))[1]
+        Placement.MAIN if element.tag == "main" else _names_say(element.attr("class"), element.attr("id"))[1]
     )
 
 
 @lru_cache(maxsize=2048)
-def _names_say(classes: str | None, identifier: str | None) -> tuple[bool, Standing]:
+def _names_say(classes: str | None, identifier: str | None) -> tuple[bool, Placement]:
     words = _CAMEL_HUMP.sub("-", f"{classes or ''} {identifier or ''}").lower().split()
     names = " ".join(word for word in words if not _NAMES_NO_PART.search(word))
-    topics = ((_SUGGESTED, Standing.ASIDE), (_SHOWCASE, Standing.SHOWCASE), (_MAIN, Standing.MAIN))
-    topic = next((standing for pattern, standing in topics if pattern.search(names)), Standing.UNMARKED)
+    topics = ((_SUGGESTED, Placement.ASIDE), (_SHOWCASE, Placement.SHOWCASE), (_MAIN, Placement.MAIN))
+    topic = next((placement for pattern, placement in topics if pattern.search(names)), Placement.UNMARKED)
     return bool(_FRAME.search(names)), topic
 
 

@@ -1,19 +1,20 @@
 """One way to read a page: a region in one layout. It is judged on a sample, and read whole if it wins."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TypeVar
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
-from sigcrawl.miner.records import Layout, Recogniser, Record
+from sigcrawl.miner.records import Layout, Record
 from sigcrawl.miner.regions import Region
-from sigcrawl.offers.listing.quality import quality_of
-from sigcrawl.offers.listing.roles import Read, RoleReader
+from sigcrawl.offers.listing.patterns import Patterns
+from sigcrawl.offers.listing.products import Product
+from sigcrawl.offers.listing.roles import Entry, Evidence, Named, RoleReader, priced
 from sigcrawl.offers.listing.rows import Row
-from sigcrawl.offers.listing.stencil import Stencils
+from sigcrawl.offers.names.choice import Name
 from sigcrawl.offers.names.variants import differences, with_options
-from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.mentions import Mention
 from sigcrawl.offers.stock import availability_in
 from sigcrawl.page import Element
 
@@ -21,27 +22,30 @@ T = TypeVar("T")
 
 _SAMPLE = 4
 _SAMPLE_OF_LINES = 8
-_SECOND_SAMPLE = 16
+SECOND_SAMPLE = 16
 
 
-@dataclass(frozen=True, slots=True)
-class Clues:
-    prices: Prices
-    recogniser: Recogniser
-    marked_up: frozenset[str]
+class Sampled(NamedTuple):
+    """A record of the sample that gave a row."""
+
+    product: Product
+    name: Name
+    price: Mention
+    row: Row
 
 
 class Reading:
-    def __init__(self, region: Region, layout: Layout, clues: Clues) -> None:
+    def __init__(self, region: Region, layout: Layout, evidence: Evidence) -> None:
         self.region = region
         self.layout = layout
-        self._clues = clues
-        self._recogniser = clues.recogniser
+        self.patterns = Patterns()
+        self._evidence = evidence
+        self._recogniser = evidence.recogniser
         self._records: list[Record] | None = None  # all of them, if the sample needed that
-        self._try(_SAMPLE if layout is Layout.ELEMENTS else _SAMPLE_OF_LINES)
+        self.take_sample(_SAMPLE if layout is Layout.ELEMENTS else _SAMPLE_OF_LINES)
 
-    def _try(self, size: int) -> None:
-        region, clues = self.region, self._clues
+    def take_sample(self, size: int) -> None:
+        region = self.region
         if self.layout is Layout.ELEMENTS:
             part = region.only(spread(region.rows, size))
         else:
@@ -52,65 +56,58 @@ class Reading:
         records = self._recogniser.records(part, self.layout)
         self._records = records if part is region else None
         sample = spread(records, size)
-        self._reader = RoleReader(sample, self._recogniser.typesetting, clues.prices, clues.marked_up)
-        self.sample = self._reader.sample
+        self.roles = RoleReader(sample, self._evidence)
+        named = self.roles.sample
+        self.sample = [
+            Sampled(each.product, each.name, price, row)
+            for each, (price, row) in zip(named, priced(named, self._evidence.marked_up_prices), strict=True)
+            if row
+        ]
         found = len(self.sample)
         self.count = found and round(found / len(sample) * len(records) * len(region.rows) / len(part.rows))
-        quality, self.soundness = quality_of(self.sample, self.count)
-        self.quality: float = found and quality * (found / self._reader.priced) ** 0.3
 
+    @cached_property
     def rows(self) -> list[Row]:
-        if self._reader.namer.is_unsure and self.count > len(self.sample):
-            self._try(_SECOND_SAMPLE)
-        if not self.sample:
-            return []
+        if self.roles.namer.is_unsure and self.count > len(self.sample):
+            self.take_sample(SECOND_SAMPLE)
+        entries = self.entries() if self.sample else []
+        stated = self._evidence.marked_up_prices
+        return [row for _, row in priced(_with_variants_apart(entries, self._in_full), stated) if row]
+
+    def entries(self) -> list[tuple[Element | None, Entry]]:
         if self.layout is Layout.ELEMENTS:
-            return self._rows_of_elements()
-        known = {id(read.product.record): read for read in self.sample}
+            return self._entries_of_elements()
+        known = {id(named.product.record): named for named in self.roles.sample}
         records = self._records or self._recogniser.records(self.region, self.layout)
-        read = (known.get(id(record)) or self._reader.read(record) for record in records)
-        return [each.row for each in read if each]
+        found = (known.get(id(record)) or self.roles.read(record) for record in records)
+        return [(None, named) for named in found if named]
 
-    def _rows_of_elements(self) -> list[Row]:
-        known = {read.product.record.element: read for read in self.sample}
-        stencils = Stencils(self._clues.prices)
-        if len(self.region.rows) > len(known) + 1:
-            for each in self.sample:
-                stencils.learn(each)
-        rows: dict[Element, Row] = {}
+    def _entries_of_elements(self) -> list[tuple[Element | None, Entry]]:
+        patterns, prices = self.patterns, self._evidence.prices
+        known = {named.product.record.element: named for named in self.roles.sample}
+        for named in sorted(known.values(), key=lambda named: -named.name.score):
+            self._learn(named)
+        entries: list[tuple[Element | None, Entry]] = []
         for element in self.region.rows:
-            read = known.get(element)
-            if read is None:
-                if row := stencils.read(element):
-                    rows[element] = row
-                    continue
-                if read := self._weigh(element):
-                    stencils.learn(read)
-            if read:
-                known[element], rows[element] = read, read.row
-        counts = Counter((row["name"], row.get("url")) for row in rows.values())
-        repeated = []
-        for element, row in rows.items():
-            if counts[row["name"], row.get("url")] > 1 and (
-                read := known.get(element) or self._weigh(element)
-            ):
-                rows[element] = read.row
-                repeated.append(read)
-        dropped = {id(read.row) for read in _settle_variants(repeated)}
-        return [row for row in rows.values() if id(row) not in dropped]
+            entry = known.get(element) or patterns.read(element, prices)
+            if entry is None and (entry := self._in_full(element)):
+                self._learn(entry)
+            if entry:
+                entries.append((element, entry))
+        return entries
 
-    def _weigh(self, element: Element) -> Read | None:
-        return self._reader.read(self._recogniser.record_of(element))
+    def _learn(self, named: Named) -> None:
+        if len(named.name.parts) == len(self.roles.namer.part_slots):
+            self.patterns.learn(named, self._evidence.prices)
 
-    @property
-    def phrases_a_record(self) -> float:
-        return sum(len(read.product.phrases) for read in self.sample) / len(self.sample)
+    def _in_full(self, element: Element) -> Named | None:
+        return self.roles.read(self._recogniser.record_of(element))
 
     def describe_roles(self) -> tuple[str, str]:
         """The labels of the name and of the price."""
-        typical, typesetting = self.sample[len(self.sample) // 2], self._recogniser.typesetting
-        price = typesetting.of(typical.mentions[0].run.path)
-        return typesetting.describe(typical.name.phrase.slot[0]), typesetting.describe(price.label)
+        typical, styles = self.sample[len(self.sample) // 2], self._recogniser.styles
+        name = " + ".join(styles.describe(part.slot[0]) for part in typical.name.parts)
+        return name, styles.describe(styles.of(typical.price.run.path).label)
 
 
 def spread(things: list[T], count: int) -> list[T]:
@@ -122,23 +119,43 @@ def spread(things: list[T], count: int) -> list[T]:
     return [things[at] for at in sorted({*starts, *(start + 1 for start in starts)})]
 
 
-def _settle_variants(read: list[Read]) -> Iterator[Read]:
-    """Names apart the rows that share a name and a link. Gives those that only state their list price."""
-    sharing: dict[object, list[Read]] = defaultdict(list)
-    for each in read:
-        sharing[each.row["name"], each.row.get("url") or each.name.phrase.run.element].append(each)
-    for group in (group for group in sharing.values() if len(group) > 1):
-        variants = [each for each in group if each.mentions[0].amount.kind > Kind.LIST] or group
-        yield from (each for each in group if all(each is not variant for variant in variants))
-        if len({each.row.get("price") for each in variants}) > 1 or "url" not in group[0].row:
-            _name_variants(variants)
+def _with_variants_apart(
+    entries: list[tuple[Element | None, Entry]], in_full: Callable[[Element], Named | None]
+) -> list[Entry]:
+    """Names apart the entries that share a name and a link, less any that only states their list price."""
+    counts = Counter((entry.fields["name"], entry.fields.get("url")) for _, entry in entries)
+    kept: dict[int, Entry] = {}
+    groups: dict[object, dict[int, Named]] = defaultdict(dict)
+    for at, (element, entry) in enumerate(entries):
+        kept[at] = entry
+        name, url = entry.fields["name"], entry.fields.get("url")
+        if counts[name, url] > 1 and (
+            named := entry if isinstance(entry, Named) else element and in_full(element)
+        ):
+            groups[name, url or named.name.phrase.run.element][at] = named
+    for group in groups.values():
+        variants = {
+            at: named
+            for at, named in group.items()
+            if any(each.amount.kind > Kind.LIST for each in named.mentions)
+        } or group
+        for at in group.keys() - variants.keys():
+            del kept[at]
+        kept.update(zip(variants, _named_apart(list(variants.values())), strict=True))
+    return list(kept.values())
 
 
-def _name_variants(group: list[Read]) -> None:
-    priced = {phrase for each in group for phrase in each.product.phrases if each.product.is_priced(phrase)}
+def _named_apart(variants: list[Named]) -> list[Entry]:
+    """A linked product at one price is only listed twice, as in an advert."""
+    amounts = {tuple(mention.value for mention in named.mentions) for named in variants}
+    if len(amounts) == 1 and "url" in variants[0].fields:
+        return list(variants)
+    with_amounts = {phrase for named in variants for phrase in named.product.priced}
     found = differences(
-        [each.product.phrases for each in group],
-        lambda phrase: phrase not in priced and not availability_in(phrase.text),
+        [named.product.phrases for named in variants],
+        lambda phrase: phrase not in with_amounts and not availability_in(phrase.text),
     )
-    for each, options in zip(group, found, strict=True):
-        each.row["name"] = with_options(each.row["name"], options)
+    return [
+        Entry(named.fields | {"name": with_options(named.fields["name"], options)}, named.mentions)
+        for named, options in zip(variants, found, strict=True)
+    ]

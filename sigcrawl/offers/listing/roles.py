@@ -2,114 +2,108 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from decimal import Decimal
 
 from sigcrawl.miner.labels import Label
-from sigcrawl.miner.phrases import Phrase, likeness, phrases_of
-from sigcrawl.miner.records import Record
-from sigcrawl.miner.typesetting import Typesetting
-from sigcrawl.offers.listing.rows import Row, Surroundings, row_of
-from sigcrawl.offers.names.choice import Name, Namer, Product
-from sigcrawl.offers.names.variants import stated_option, with_options
-from sigcrawl.offers.prices import money, pricing
+from sigcrawl.miner.phrases import likeness
+from sigcrawl.miner.records import Recogniser, Record
+from sigcrawl.offers.listing.products import Product, product_of
+from sigcrawl.offers.listing.rows import Row, Surroundings, fields_of, with_price
+from sigcrawl.offers.names.choice import Name, Namer
 from sigcrawl.offers.prices.anchors import Prices
-from sigcrawl.offers.prices.pricing import Mention
+from sigcrawl.offers.prices.choice import PriceChooser, with_list_price
+from sigcrawl.offers.prices.mentions import Mention, strays
+from sigcrawl.text import fold
 
 _ALIKE = 0.4
-_MOST_LINES = 400  # more than these make a list, and no product
-_MOST_AMOUNTS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """What all the readings of a page share."""
+
+    prices: Prices
+    recogniser: Recogniser
+    marked_up_names: frozenset[str]
+    marked_up_prices: dict[str, set[Decimal]]
 
 
 @dataclass(slots=True)
-class Read:
-    """A record that gave an offer."""
+class Entry:
+    """A product's fields, and the amounts from which its price is still to be chosen."""
+
+    fields: Row
+    mentions: list[Mention]
+
+
+@dataclass(slots=True)
+class Named(Entry):
+    """An entry with the record that it was read from."""
 
     product: Product
     name: Name
-    mentions: list[Mention]  # those that the price was chosen from, the likeliest first
-    row: Row
 
-    @property
-    def is_a_bare_zero(self) -> bool:
-        """As an empty cart shows."""
-        return "price" not in self.row and bool(self.mentions[0].amount.sign)
+
+def priced(
+    entries: list[Entry] | list[Named], stated: dict[str, set[Decimal]]
+) -> list[tuple[Mention, Row | None]]:
+    """Each entry's price, chosen in the light of all the others, and its row."""
+    chooser = PriceChooser([entry.mentions for entry in entries])
+    found = []
+    for entry in entries:
+        price = chooser.choose(entry.mentions, stated.get(fold(entry.fields["name"]), ()) if stated else ())
+        found.append((price, with_price(entry.fields, with_list_price(price, entry.mentions))))
+    return found
 
 
 class RoleReader:
-    def __init__(
-        self, sample: list[Record], typesetting: Typesetting, prices: Prices, marked_up: frozenset[str]
-    ) -> None:
-        self._typesetting = typesetting
-        self._headings = prices.headings
-        self._pricer = pricing.Pricer(prices)
-        products = [product for record in sample if (product := self._product(record))]
-        self.priced = len(products)
-        self.namer = Namer(products, marked_up, prices.headings)
-        named = [(product, name) for product in products if (name := self.namer.name_of(product))]
+    def __init__(self, sample: list[Record], evidence: Evidence) -> None:
+        self._prices, self._styles = evidence.prices, evidence.recogniser.styles
+        found = (product_of(record, self._prices, self._styles) for record in sample)
+        self.products = products = [product for product in found if product]
+        self.namer = Namer(products, self._prices, evidence.marked_up_names)
+        names = [(product, name) for product in products if (name := self.namer.name_of(product))]
         paths = Counter(
             [path for product in products for path in {each.run.path for each in product.mentions}]
         )
         self._usual = {path for path, count in paths.items() if 2 * count > len(products)}
         # An amount in a name is its price only where that is the label's habit.
-        self._habits: dict[Label, int] = {}
-        for product, name in named:
-            label = name.phrase.slot[0]
-            self._habits[label] = self._habits.get(label, 0) + (-1 if product.outside(name.phrase) else 1)
-        read = [each for product, name in named if (each := self._priced(product, name))]
-        self._typical = [each for each in read if each.name.phrase.slot == self.namer.best_slot]
+        self._habits: Counter[Label] = Counter()
+        for product, name in names:
+            self._habits[name.phrase.slot[0]] += -1 if product.outside(name.phrase) else 1
+        named = [each for product, name in names if (each := self._entry(product, name))]
+        self._typical = [each for each in named if each.name.phrase.slot == self.namer.best_slot]
         self._typical.sort(key=lambda each: len(each.product.phrases))
-        self.sample = [each for each in read if self._fits(each)]
+        self.sample = [each for each in named if self._fits(each)]
 
-    def read(self, record: Record) -> Read | None:
-        product = self._product(record)
+    def read(self, record: Record) -> Named | None:
+        product = product_of(record, self._prices, self._styles)
         name = product and self.namer.name_of(product)
-        read = self._priced(product, name) if product and name else None
-        return read if read and self._fits(read) else None
+        named = self._entry(product, name) if product and name else None
+        return named if named and self._fits(named) else None
 
-    def _product(self, record: Record) -> Product | None:
-        mentions = self._pricer.mentions(record) if len(record.lines) <= _MOST_LINES else []
-        if not 0 < len(mentions) <= _MOST_AMOUNTS:
-            return None
-        lines = {mention.line for mention in mentions}
-        return Product(record, mentions, phrases_of(record, self._typesetting, lines), lines)
-
-    def _priced(self, product: Product, name: Name) -> Read | None:
+    def _entry(self, product: Product, name: Name) -> Named | None:
         mentions = product.outside(name.phrase)
         if not mentions and self._habits.get(name.phrase.slot[0], 1) > 0:
             mentions = product.mentions
-        mentions = pricing.contenders(mentions, self._usual)
-        choice = money.choose([mention.amount for mention in mentions])
-        if choice is None:
+        lines = [mention.line for mention in mentions if mention.amount.kind]
+        if not lines:
             return None
-        first, last = sorted((name.phrase.line, mentions[0].line))
-        around = Surroundings.of(product.record, self._headings, range(first, last + 1))
-        options = [
-            phrase.text
-            for phrase in product.phrases
-            if phrase is not name.phrase
-            and stated_option(phrase, self._heading_of(phrase))
-            and not product.is_priced(phrase)
-        ]
-        row = row_of(
-            with_options(name.text, options if len(options) < 3 else []),
-            name.phrase.run.element,
-            choice,
-            around,
-        )
-        return Read(product, name, mentions, row) if row else None
+        first, last = sorted((name.phrase.line, lines[0]))
+        around = Surroundings.of(product.record, self._prices.headings, range(first, last + 1))
+        return Named(fields_of(name.text, name.phrase.run.element, around), mentions, product, name)
 
-    def _heading_of(self, phrase: Phrase) -> str | None:
-        element = phrase.run.element
-        return self._headings.get(element.closest("td, th") or element) if self._headings else None
-
-    def _fits(self, read: Read) -> bool:
+    def _fits(self, named: Named) -> bool:
         """Whether it is a record like the rest, and no advert or carousel that stands among them."""
-        if len(self._typical) < 3 or read.name.phrase.slot == self.namer.best_slot:
+        if len(self._typical) < 3 or named.name.phrase.slot == self.namer.best_slot:
             return True
-        model, product = self._typical[len(self._typical) // 2], read.product
-        if len(product.mentions) > 3 + len(model.product.mentions) and pricing.strays(product.mentions) > 3:
+        model, product = self._typical[len(self._typical) // 2], named.product
+        if len(product.mentions) > 3 + len(model.product.mentions) and strays(product.mentions) > 3:
             return False
         return (
-            read.mentions[0].run.path in self._usual
-            or (read.name.strength >= model.name.strength - 1 and "url" in read.row and "image" in read.row)
+            any(mention.run.path in self._usual for mention in named.mentions)
+            or (
+                named.name.score >= model.name.score - 1 and "url" in named.fields and "image" in named.fields
+            )
             or likeness(product.phrases, model.product.phrases) >= _ALIKE
         )

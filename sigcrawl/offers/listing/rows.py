@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from sigcrawl.miner.records import Record
+from sigcrawl.miner.records import Record, children
 from sigcrawl.offers import stock
-from sigcrawl.offers.links import is_action
+from sigcrawl.offers.actions import is_action
+from sigcrawl.offers.gtin import gtin_in
+from sigcrawl.offers.names.variants import stated_options, with_options
 from sigcrawl.offers.prices.money import Choice
 from sigcrawl.page import Element
 from sigcrawl.page.urls import leads_to_a_page
@@ -30,19 +32,22 @@ _ONWARD = re.compile(
 _PICTURE_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp")
 # A theme may keep an unused "Sold out" badge out of sight in every card.
 _HIDDEN = "[hidden], .hidden, .hide, .d-none, span[style*='display:none'], span[style*='display: none']"
+_LONG_NUMBER = re.compile(r"\d[\d-]{7}")
 _SMALLEST_PICTURE = 30
 _LONGEST_NOTE = 60
-_SOLD_OUT = "sold out"  # what a price of zero means
+ZERO_PRICE = "sold out (at a price of 0)"
 _STOCK_CAPTION_LENGTH = 16
 
 
 @dataclass(slots=True)
 class Surroundings:
+    """What a record holds beside its name and price."""
+
     pictures: list[Element]
-    links: list[Element]
-    texts: Iterable[str]
+    links: Iterable[Element]
+    texts: list[str]
     element: Element | None = None
-    stock_cell: str | None = None
+    cells: dict[str, str] = field(default_factory=dict)  # a table row's texts, by their headings
 
     @classmethod
     def of(cls, record: Record, headings: dict[Element, str], fields: range) -> "Surroundings":
@@ -64,35 +69,47 @@ class Surroundings:
 
     @classmethod
     def within(cls, element: Element, headings: dict[Element, str]) -> "Surroundings":
-        around = cls(element.select("img"), element.select("a[href]"), element.stripped_strings, element)
+        around = cls(
+            element.select("img"), element.iter_elements("a"), list(element.stripped_strings), element
+        )
         if headings and element.tag == "tr":
-            for cell in element.select("td"):
-                if headings.get(cell) in stock.HEADINGS:
-                    around.stock_cell = cell.text.strip()
+            around.cells = {
+                headings[cell]: cell.text.strip() for cell in children(element) if cell in headings
+            }
         return around
 
 
-def row_of(name: str, name_element: Element, choice: Choice, around: Surroundings) -> Row | None:
-    row = {"name": _in_full(name, name_element, around) if name.endswith(_ELLIPSES) else name}
-    is_priced = bool(choice.price.number.strip("0.,"))
-    if is_priced:
-        row["price"] = choice.price.written()
-    if choice.list_price:
-        row["list_price"] = choice.list_price.written()
+def fields_of(name: str, name_element: Element, around: Surroundings) -> Row:
+    """All but the price."""
+    texts = "\n".join(around.texts)
+    name = _in_full(name, name_element, around) if name.endswith(_ELLIPSES) else name
+    options = stated_options(texts, around.element, around.cells)
+    row = {"name": with_options(name, options) if options else name}
     if url := _link(name_element, around):
         row["url"] = url
     for picture in around.pictures:
         if source := _source(picture):
             row["image"] = source
             break
-    if note := around.stock_cell or _stock_note(around):
+    if note := _stock_note(around):
         row["availability"] = note
-    if not is_priced:
-        if not (note or "url" in row):
-            return None
-        if not note or stock.availability_of(note) != "out_of_stock":
-            row["availability"] = _SOLD_OUT
+    if _LONG_NUMBER.search(texts):
+        headed = "".join(f"\n{heading} {text}" for heading, text in around.cells.items())
+        if code := gtin_in(headed or texts.replace("\n", " ")):
+            row["gtin"] = code
     return row
+
+
+def with_price(fields: Row, choice: Choice) -> Row | None:
+    """A zero, which also stands for a note in place of the price, means that the product is sold out."""
+    if choice.price.number.strip("0.,"):
+        row = {"name": fields["name"], "price": choice.price.written()}
+        if choice.list_price:
+            row["list_price"] = choice.list_price.written()
+        return row | fields
+    if stock.availability_of(fields.get("availability", "")) == "out_of_stock":
+        return fields
+    return fields | {"availability": ZERO_PRICE} if "url" in fields else None
 
 
 def _in_full(name: str, element: Element, around: Surroundings) -> str:
@@ -148,6 +165,9 @@ def _source(picture: Element) -> str | None:
 
 
 def _stock_note(around: Surroundings) -> str | None:
+    for heading, text in around.cells.items():
+        if text and heading in stock.HEADINGS:
+            return text
     caption = ""
     for text in around.texts:
         if caption:  # "Stock:" may stand in one element, and the count in the next

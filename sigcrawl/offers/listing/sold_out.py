@@ -42,4 +42,5 @@ def has_sold_out_neighbours(blocks: dict[Element, list[Element]], prices: Prices
 
 
 def _is_a_note(text: str) -> bool:
-    return len(text) <= _LONGEST_NOTE and availability_in(text) == "out_of_stock"
+    is_a_sentence = text.endswith((".", "。")) and len(text.split()) > 3
+    return len(text) <= _LONGEST_NOTE and availability_in(text) == "out_of_stock" and not is_a_sentence

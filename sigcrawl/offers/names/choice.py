@@ -1,4 +1,4 @@
-"""Which phrase of each record is its name: decided for a label, from the evidence of a few of its members."""
+"""Which phrase of each record is its name: decided for a label, from the features of a few of its members."""
 
 import math
 import re
@@ -7,195 +7,198 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sigcrawl.miner.phrases import Phrase, Slot
-from sigcrawl.miner.records import Record
-from sigcrawl.offers.listing.rows import leads_to_a_product
-from sigcrawl.offers.names import naming
-from sigcrawl.offers.prices.cues import Kind
-from sigcrawl.offers.prices.pricing import Mention
-from sigcrawl.page import Element
+from sigcrawl.offers.listing.products import Product
+from sigcrawl.offers.names import wording
+from sigcrawl.offers.names.features import Context, name_features, part_features
+from sigcrawl.offers.prices.anchors import Prices
+from sigcrawl.offers.scoring import Features, mean_of, score
 from sigcrawl.text import fold
+
+Member = tuple[Product, Phrase]
 
 _DIGITS = re.compile(r"\d+")
 _VOTERS = 3
-_COMPARED = 30
-_LEAST = -1.0
-_SURE = 3.0
-_CLOSE = 2.0
-
-
-@dataclass(slots=True)
-class Product:
-    """A record that shows an amount."""
-
-    record: Record
-    mentions: list[Mention]
-    phrases: list[Phrase]
-    price_lines: set[int]
-    witnesses: naming.Witnesses | None = None
-
-    def is_priced(self, phrase: Phrase) -> bool:
-        return phrase.line in self.price_lines and any(
-            mention.run in phrase.runs for mention in self.mentions
-        )
-
-    def outside(self, name: Phrase) -> list[Mention]:
-        """The amounts that are no part of the name, if a price is among them."""
-        if not self.is_priced(name):
-            return self.mentions
-        others = [mention for mention in self.mentions if mention.run not in name.runs]
-        return others if any(mention.amount.kind > Kind.SIDE for mention in others) else []
+_MOST_COMPARED = 30
+_MOST_PARTS = 3
+_LEAST = -4.0  # a score below which a record has no name
+_CLOSE = 2.0  # a lead by less than this calls for a larger sample
 
 
 @dataclass(slots=True)
 class Name:
     text: str
     phrase: Phrase
-    strength: float
+    score: float
+    parts: list[Phrase]  # the phrase, with those that are joined to it
 
 
 class Namer:
-    def __init__(
-        self, products: list[Product], marked_up: frozenset[str], headings: dict[Element, str]
-    ) -> None:
-        self._marked_up = marked_up
-        self._headings = headings
-        self._members: dict[Slot, list[tuple[Product, Phrase]]] = defaultdict(list)
+    def __init__(self, products: list[Product], prices: Prices, marked_up: frozenset[str]) -> None:
+        self._prices, self._marked_up, self._count = prices, marked_up, len(products)
+        self._contexts: dict[Product, Context] = {}
+        self.members: dict[Slot, list[Member]] = defaultdict(list)
         for product in products:
             for phrase in product.phrases:
-                self._members[phrase.slot].append((product, phrase))
-        self._scores = {slot: self._score(found, len(products)) for slot, found in self._members.items()}
+                self.members[phrase.slot].append((product, phrase))
+        self._across = {slot: self._across_records(found) for slot, found in self.members.items()}
+        self.options = {slot: features for slot in self._contenders() if (features := self._features(slot))}
+        self._scores = {slot: score("name", features) for slot, features in self.options.items()}
         self.best_slot = max(self._scores, key=self._scores.__getitem__, default=None)
-        self._usual_rivals: int | None = (
-            None  # how many phrases of the name's label a record has, if that is steady
-        )
-        self._ending = ""
-        if self.best_slot:
-            best = self._members[self.best_slot]
-            counts = [len(found) for slot, found in self._members.items() if slot[0] == self.best_slot[0]]
-            self._usual_rivals = len(counts) if len(set(counts)) == 1 else None
-            self._ending = best[0][1].setting.ending
+        self._part_margin = math.inf
+        self.part_slots = self._join_parts([self.best_slot]) if self.best_slot else []
+        label = self.best_slot and self.best_slot[0]
+        counts = [len(found) for slot, found in self.members.items() if slot[0] == label]
+        # How many phrases of the name's label a record has, if that is steady.
+        self._usual_rivals = len(counts) if len(set(counts)) == 1 else None
 
     def name_of(self, product: Product) -> Name | None:
-        phrase = next((phrase for phrase in product.phrases if phrase.slot == self.best_slot), None)
-        if phrase and self.best_slot:
-            strength = self._scores[self.best_slot]
+        by_slot = {phrase.slot: phrase for phrase in product.phrases}
+        if self.best_slot in by_slot:
+            phrase, strength = by_slot[self.best_slot], self._scores[self.best_slot]
             rivals = [other for other in product.phrases if other.slot[0] == self.best_slot[0]]
-            if len(rivals) != self._usual_rivals:  # so its place among them proves little
-                phrase = self._best_of(product, rivals)
+            if len(rivals) != self._usual_rivals and len(rivals) > 1:  # its place among them proves little
+                phrase = self._best_of(product, rivals)[0]
         else:
-            phrase = self._best_of(product, product.phrases)
-            strength = self._evidence(product, phrase)
-            strength = min(strength, self._opinion(product, phrase, strength))
-        text = naming.name_in(phrase, not product.outside(phrase))
-        if not phrase.setting.link and naming.is_a_remark(text):
+            phrase, strength = self._best_of(product, product.phrases)
+        text = wording.name_in(phrase, not product.outside(phrase))
+        if strength < _LEAST or not text or (wording.is_a_remark(text) and not phrase.style.link):
             return None
-        if (
-            text
-            and strength >= _LEAST
-            and (strength > _SURE or naming.wording_evidence(text) > naming.NOT_A_NAME)
-        ):
-            return Name(text, phrase, strength)
-        return None
+        if not wording.may_be_a_name(text) and (phrase.slot != self.best_slot or strength < _CLOSE):
+            return None
+        if len(self.part_slots) == 1 or phrase.slot != self.best_slot:
+            return Name(text, phrase, strength, [phrase])
+        parts = [by_slot[slot] for slot in self.part_slots if slot in by_slot]
+        text = " ".join(text if part is phrase else wording.name_in(part) for part in parts)
+        return Name(text, phrase, strength, parts)
 
     @property
     def is_unsure(self) -> bool:
         """Whether a label with other words, such as the maker's, is a close second."""
         if self.best_slot is None:
             return False
-        names = {fold(naming.text_of(phrase))[:12] for _, phrase in self._members[self.best_slot]}
-        return self._usual_rivals is None or any(
-            score > self._scores[self.best_slot] - _CLOSE
-            and fold(naming.text_of(self._members[slot][0][1]))[:12] not in names
-            for slot, score in self._scores.items()
+        names = {fold(wording.text_of(phrase))[:12] for _, phrase in self.members[self.best_slot]}
+        return (
+            self._usual_rivals is None
+            or self._part_margin < _CLOSE
+            or any(
+                other > self._scores[self.best_slot] - _CLOSE
+                and fold(wording.text_of(self.members[slot][0][1]))[:12] not in names
+                for slot, other in self._scores.items()
+            )
         )
 
-    def _opinion(self, product: Product, phrase: Phrase, default: float) -> float:
-        """The label's score. One that usually holds a bare price says nothing against a priced name."""
-        score = self._scores.get(phrase.slot, default)
-        return default if score == naming.NOT_A_NAME and product.is_priced(phrase) else score
+    def _contenders(self) -> list[Slot]:
+        """Where some labels' words vary, one with the same plain words in every record is passed over."""
+        varied = any(
+            across["varies"] > 0.5 and wording.may_be_a_name(self._text(*self.members[slot][0]))
+            for slot, across in self._across.items()
+        )
+        return [
+            slot
+            for slot, found in self.members.items()
+            if not varied or self._across[slot]["varies"] or len(found) < 3 or found[0][1].style.heading
+        ]
 
-    def _best_of(self, product: Product, rivals: list[Phrase]) -> Phrase:
-        """For a record that is unlike the rest, whose own evidence must decide."""
-        if len(rivals) == 1:
-            return rivals[0]
+    def _features(self, slot: Slot) -> Features | None:
+        members = self.members[slot]
+        voters = (
+            members[:: math.ceil(len(members) / _VOTERS)] if self._across[slot]["varies"] else members[:1]
+        )
+        votes = [features for member in voters if (features := self._own_features(*member))]
+        if not votes:
+            return None
+        return mean_of(votes) | self._across[slot] | {"label: often no name": 1 - len(votes) / len(voters)}
+
+    def _own_features(self, product: Product, phrase: Phrase) -> Features | None:
+        text = self._text(product, phrase)
+        return name_features(phrase, text, self._context(product)) if wording.may_be_a_name(text) else None
+
+    def _across_records(self, members: list[Member]) -> Features:
+        compared = members[:_MOST_COMPARED]
+        texts = {wording.text_of(phrase) for _, phrase in compared}
+        if len(texts) > 1 and any(product.is_priced(phrase) for product, phrase in compared):
+            texts = {self._text(*member) for member in compared}
+        variety = (len(texts) - 1) / (len(compared) - 1) if len(compared) > 1 else 0.8
+        if variety > 0.5 and len(compared) > 2 and len({_DIGITS.sub("", text) for text in texts}) == 1:
+            variety = 0.3  # one wording with a count or a code in it
+        if variety < 0.5 and all(_is_the_only_link(*member) for member in compared):
+            links = {link.attr("href") for _, phrase in compared if (link := phrase.run.element.closest("a"))}
+            variety = max(variety, (len(links) - 1) / len(compared))
+        return {"varies": (variety + variety**0.5) / 2, "in every record": len(members) / self._count}
+
+    def _best_of(self, product: Product, rivals: list[Phrase]) -> tuple[Phrase, float]:
+        """For a record that is unlike the rest, whose own features must decide."""
+        ending = self.members[self.best_slot][0][1].style.ending if self.best_slot else None
+
+        def own_score(phrase: Phrase) -> float:
+            features = self._own_features(product, phrase)
+            repeats = self._repeats[wording.text_of(phrase)] or 1
+            across = {"varies": 1 / repeats**2, "in every record": 0.5 + (phrase.style.ending == ending) / 2}
+            return score("name", features | across) if features else -math.inf
+
         return max(
-            rivals[:_COMPARED],
-            key=lambda phrase: (
-                self._evidence(product, phrase)
-                + 0.4 * max(self._opinion(product, phrase, 0), -3)
-                + (phrase.setting.ending == self._ending)
-                - 1.3 * math.log2(self._repeats[naming.text_of(phrase)] or 1)
-            ),
+            ((phrase, own_score(phrase)) for phrase in rivals[:_MOST_COMPARED]), key=lambda each: each[1]
         )
 
     @cached_property
     def _repeats(self) -> Counter[str]:
-        return Counter(naming.text_of(phrase) for found in self._members.values() for _, phrase in found)
+        return Counter(wording.text_of(phrase) for found in self.members.values() for _, phrase in found)
 
-    def _score(self, members: list[tuple[Product, Phrase]], records: int) -> float:
-        compared = members[:_COMPARED]
-        texts = {naming.text_of(phrase) for _, phrase in compared}
-        voters = members[:: math.ceil(len(members) / _VOTERS)] if len(texts) > 1 else members[:1]
-        votes = [self._evidence(product, phrase) for product, phrase in voters]
-        if max(votes) == naming.NOT_A_NAME:
-            return naming.NOT_A_NAME
-        if any(product.is_priced(phrase) for product, phrase in voters):
-            texts = {naming.name_in(phrase, has_price=True) for _, phrase in compared}
-        variety = (len(texts) - 1) / (len(compared) - 1) if len(compared) > 1 else 0.8
-        if variety > 0.5 and len(compared) > 2 and len({_DIGITS.sub("", text) for text in texts}) == 1:
-            variety = 0.3  # one wording with a count or a code in it
-        if variety < 0.5 and all(self._is_the_only_link(*member) for member in compared):
-            links = {link.attr("href") for _, phrase in compared if (link := phrase.run.element.closest("a"))}
-            variety = max(variety, (len(links) - 1) / len(compared))
-        return float(
-            sum(max(vote, -3) for vote in votes) / len(votes)
-            + 1.5 * (variety + variety**0.5)
-            + 2 * len(members) / records
-            - 4
-        )
+    def _join_parts(self, slots: list[Slot]) -> list[Slot]:
+        while len(slots) < _MOST_PARTS and (options := self.part_options(slots)):
+            scores = {longer: score("name part", features) for longer, features in options.items()}
+            longer = max(scores, key=scores.__getitem__)
+            self._part_margin = min(self._part_margin, abs(scores[longer]))
+            if scores[longer] <= 0:
+                break
+            slots = list(longer)
+        return slots
 
-    def _is_the_only_link(self, product: Product, phrase: Phrase) -> bool:
-        """If so, equal words that lead to different pages name different things."""
-        return [other for other in product.phrases if other.setting.link and not other.setting.picture] == [
-            phrase
-        ]
-
-    def _evidence(self, product: Product, phrase: Phrase) -> float:
-        name = naming.name_in(phrase, product.is_priced(phrase))
-        wording = naming.wording_evidence(name)
-        if wording == naming.NOT_A_NAME:
-            return wording
-        at = product.phrases.index(phrase)
-        before = [other for other in product.phrases[max(0, at - 6) : at] if not other.setting.picture]
-        return (
-            wording
-            + naming.setting_evidence(phrase.setting, phrase.run.path)
-            + naming.witness_evidence(name, phrase, self._witnesses(product))
-            + naming.caption_evidence(before[-1] if before else None, phrase)
-            + 0.9 / (1 + len(before))
-        )
-
-    def _witnesses(self, product: Product) -> naming.Witnesses:
-        if product.witnesses is None:
-            pictures = [phrase.run.element for phrase in product.phrases if phrase.setting.picture][:4]
-            linked = [
-                phrase for phrase in product.phrases if phrase.setting.link and not product.is_priced(phrase)
-            ]
-            hrefs = {href for picture in pictures if (href := _page_behind(picture))}
-            words = (phrase.run.element.closest("a") for phrase in linked if not phrase.setting.picture)
-            product.witnesses = naming.Witnesses(
-                [fold(text) for picture in pictures if (text := picture.attr("alt"))],
-                hrefs,
-                self._marked_up,
-                self._headings,
-                any(link and link.attr("href") in hrefs for link in words),
-                product.mentions[-1].line,
-                max(linked, key=lambda phrase: len(phrase.text), default=None),
+    def part_options(self, slots: list[Slot]) -> dict[tuple[Slot, ...], Features]:
+        """The labels that usually stand just before and just after the name, each joined to it."""
+        options = {}
+        for is_after in (False, True):
+            edges = self.members[slots[-is_after]][:_MOST_COMPARED]
+            beside = [(*edge, part) for edge in edges if (part := _neighbour(*edge, is_after))]
+            [(slot, count)] = Counter(part.slot for *_, part in beside).most_common(1) or [((0, 0), 0)]
+            if 4 * count < 3 * len(edges):
+                continue
+            found = [(self.joined(each[0], slots), *each) for each in beside if each[2].slot == slot]
+            names, parts = [name for name, *_ in found], [part.text for *_, part in found]
+            votes = mean_of(
+                part_features(name, edge, part, is_after, self._context(product))
+                for name, product, edge, part in found[:: math.ceil(len(found) / _VOTERS)]
             )
-        return product.witnesses
+            options[(*slots, slot) if is_after else (slot, *slots)] = votes | {
+                "varies": self._across[slot]["varies"],
+                "tells equal names apart": 1 - len(set(names)) / len(set(zip(names, parts, strict=True))),
+            }
+        return options
+
+    def joined(self, product: Product, slots: list[Slot]) -> str:
+        return " ".join(self._text(product, phrase) for phrase in product.phrases if phrase.slot in slots)
+
+    def _text(self, product: Product, phrase: Phrase) -> str:
+        return wording.name_in(phrase, product.is_priced(phrase))
+
+    def _context(self, product: Product) -> Context:
+        if product not in self._contexts:
+            self._contexts[product] = Context.of(product, self._prices, self._marked_up)
+        return self._contexts[product]
 
 
-def _page_behind(picture: Element) -> str | None:
-    link = picture.closest("a[href]")
-    href = link and link.attr("href")
-    return href if href and leads_to_a_product(href) else None
+def _neighbour(product: Product, phrase: Phrase, is_after: bool) -> Phrase | None:
+    at = product.phrases.index(phrase) + (1 if is_after else -1)
+    if not 0 <= at < len(product.phrases):
+        return None
+    other = product.phrases[at]
+    if any(each.style.picture or product.is_priced(each) for each in (phrase, other)):
+        return None
+    in_one_link = other.style.link and other.run.element.closest("a") is phrase.run.element.closest("a")
+    is_a_number = in_one_link and other.text.strip().isdecimal()
+    return other if is_a_number or wording.may_be_a_name(wording.name_in(other)) else None
+
+
+def _is_the_only_link(product: Product, phrase: Phrase) -> bool:
+    """If so, equal words that lead to different pages name different things."""
+    return [other for other in product.phrases if other.style.link and not other.style.picture] == [phrase]

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from sigcrawl.miner.phrases import Phrase, Slot
+from sigcrawl.page import Element
+from sigcrawl.text import fold
 
 _LONGEST = 24
 _OPTION = re.compile(
@@ -13,18 +15,28 @@ _OPTION = re.compile(
         | サイズ | カラー | 色 | 内?容量 | 重量 | 入り?数 | 規格 )\W*""",
     re.IGNORECASE | re.VERBOSE,
 )
-_QUANTITY = re.compile(r"\d[\d.,]* ?(?:k?g|m?l|cl|oz|lbs?|ｇ|ｋｇ|ｍｌ)", re.IGNORECASE)
-_OPTION_CLASS = re.compile(r"(?:(?:item|product|card)[-_]+)?(?:variant|size|colou?r)(?:[-_](?:name|title))?")
+_QUANTITY = re.compile(r"^\d[\d.,]* ?(?:k?g|m?[lL]|cl|oz|lbs?|ｇ|ｋｇ|ｍｌ)$", re.MULTILINE)
+_OPTION_FIELD = ", ".join(
+    f"[class={owner}{option}]"
+    for owner in ("", "item-", "product-")
+    for option in ("variant", "size", "color", "colour")
+)
+_MOST_STATED = 2
 
 
-def stated_option(phrase: Phrase, heading: str | None) -> bool:
-    """Whether a phrase is a size or a colour on its own evidence, whatever else is listed that night."""
-    text = phrase.text.strip()
-    if phrase.setting.picture or len(text) > _LONGEST or not any(map(str.isalnum, text)):
-        return False
-    if heading is not None:
-        return bool(_OPTION.fullmatch(heading))
-    return bool(_QUANTITY.fullmatch(text) or _OPTION_CLASS.fullmatch(phrase.run.path.classes))
+def stated_options(texts: str, element: Element | None, cells: dict[str, str]) -> list[str]:
+    """The sizes or colours that a record states as such, whatever else is listed that night.
+
+    `texts` has a line for each of its texts, and `cells` its cells by their headings.
+    """
+    if cells:
+        found = [text for heading, text in cells.items() if _OPTION.fullmatch(heading)]
+    else:
+        found = [field.text for field in element.select(_OPTION_FIELD)] if element else []
+        found = found or _QUANTITY.findall(texts)
+    if len(found) > _MOST_STATED:  # a choice that is offered, as by swatches
+        return []
+    return [" ".join(text.split()) for text in found if len(text.strip()) <= _LONGEST and fold(text)]
 
 
 def with_options(name: str, options: list[str]) -> str:

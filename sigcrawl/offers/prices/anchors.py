@@ -63,6 +63,9 @@ class Prices:
     headings: dict[Element, str]  # of table cells, where a table has a price column
     sold_out: frozenset[Element] = frozenset()  # hold a note that stands for a price
 
+    def heading_over(self, element: Element) -> str | None:
+        return self.headings.get(element.closest("td, th") or element) if self.headings else None
+
 
 def find_prices(nodes: TextNodes, lettered: bool) -> Prices:
     """With `lettered`, also the amounts whose sign is written in letters, which take longer to look for."""

@@ -11,9 +11,10 @@ class Kind(IntEnum):
     FORMER = 1  # struck out, or what it cost before
     SIDE = 2  # for members, in bulk, from another seller, or for 100 g of it
     LIST = 3  # the regular price, or the maker's
-    UNIT = 4  # so much a pound or a piece
-    PLAIN = 5
-    SALE = 6
+    USED = 4
+    UNIT = 5  # so much a pound or a piece
+    PLAIN = 6
+    SALE = 7
 
 
 _TAX_NOTE = r"(?:\(?(?:消費)?税(?:込み?|抜き?|別)\)?)?"
@@ -61,6 +62,7 @@ _BEFORE = {
         r"m\.?r\.?p|uvp|adviesprijs)(?:\.? price)?|"
         r"prix (?:conseillé|habituel|normal)|(?:normaler|regulärer) preis|pre[cç]i?o (?:normal|habitual)"
     ),
+    Kind.USED: _before(r"中古品?(?:価格)?|\b(?:used|pre-?owned|gebraucht|occasion|usado)(?: price)?"),
     Kind.UNIT: _before(r"単価|\bunit price|\bas low as"),
     Kind.SALE: _before(
         r"特 ?[価價]|(?:セール|特別|割引|sale|値下げ?後?)価格|促销价|现价|할인가|"

@@ -48,7 +48,7 @@ _AFTER_UNSIGNED = re.compile(r"[\s-]{0,3}[(+]?\s?税")
 _OWN_NOTE = re.compile(r"\s*(?:[~〜-]\s*)?(?:[(\[【][^()\[\]【】]*[)\]】](?!\s*:)|\+\s?(?:消費)?税)")
 _OWN_WORD = re.compile(r"\s?(?:税込み?|税抜き?|税別|以上|未満|/\s?\w+)(?=\W*[^\W\d])")
 _OPENING = re.compile(r"[(\[【][^)\]】]*(?:\([^()]*\)[^)\]】]*)?$")
-_RANGE = re.compile(r"\s*(?:[~〜–—-]|to|から)\s*")
+RANGE = re.compile(r"\s*(?:[~〜–—-]|to|から)\s*")
 _TAX_NOTES = {True: " (税込)", False: " (税抜)", None: ""}
 _UNITS = {"億": 10**8, "万": 10**4, "千": 10**3}
 
@@ -112,12 +112,20 @@ def narrowed(text: str) -> str:
 
 
 def amount_at(spot: Spot, text: str) -> Amount:
+    return Amount(_number_at(spot, text), spot.sign, spot.kind, spot.tax, spot.qualified)
+
+
+def numbers(text: str, unsigned: bool = False) -> list[str]:
+    return [_number_at(spot, text) for spot in spots(text, unsigned)]
+
+
+def _number_at(spot: Spot, text: str) -> str:
     number = text[spot.number]
     if spot.cents:
         number = f"{re.sub('[.,，．]', '', number)}.{text[spot.cents]}"
     if not number.isascii():
         number = normalize("NFKC", number)
-    return Amount("".join(number.split()), spot.sign, spot.kind, spot.tax, spot.qualified)
+    return "".join(number.split())
 
 
 def amounts(text: str, unsigned: bool = False) -> list[Amount]:
@@ -149,7 +157,7 @@ def _spots(text: str, unsigned: bool) -> tuple[Spot, ...]:
     for at, match in enumerate(matches):
         said = _words_say(sides[2 * at][-cues.REACH :], sides[2 * at + 1][: cues.REACH], at == 0)
         spot = Spot(*_parts(match), *said)
-        if at and spot.kind and _RANGE.fullmatch(gaps[at]):
+        if at and spot.kind and RANGE.fullmatch(gaps[at]):
             low = found.pop()
             tax = low.tax if spot.tax is None else spot.tax
             found += [low._replace(kind=min(low.kind, spot.kind), tax=tax), spot._replace(kind=Kind.NO_PRICE)]
@@ -269,21 +277,25 @@ def choose(found: Sequence[Amount]) -> Choice | None:
     """Of amounts that stand together: the sale price, with tax, at the low end; and the price it replaced."""
     if len(found) == 1:
         return Choice(found[0], None) if found[0].kind else None
-    zero = next((amount for amount in found if amount.kind >= Kind.PLAIN), None)
     found = [amount for amount in found if amount.kind and amount.value()][:_MOST_AMOUNTS]
     if not found:
-        return Choice(zero, None) if zero else None
+        return None
     first = max(found, key=lambda amount: amount.kind)
-    found = [amount for amount in found if _same_money(amount, first)]
     rivals = [
         amount
         for amount in found
         if amount is first
         or (amount.kind == first.kind and (not amount.qualified or amount.kind == Kind.SALE))
-        if amount.value() * 10 >= first.value()
+        if amount.value() * 10 >= first.value() and _same_money(amount, first)
     ]
-    price = _with_tax(min(rivals, key=Amount.value), found)
-    dearer = [amount for amount in found if amount.value() > price.value() and _was_replaced(amount, first)]
+    return settle(min(rivals, key=Amount.value), found)
+
+
+def settle(chosen: Amount, found: Sequence[Amount]) -> Choice:
+    """The chosen amount, or its twin with tax; and the price that it replaced."""
+    found = [amount for amount in found if _same_money(amount, chosen)]
+    price = _with_tax(chosen, found)
+    dearer = [amount for amount in found if amount.value() > price.value() and _was_replaced(amount, chosen)]
     dearer.sort(key=lambda amount: amount.kind)
     return Choice(price, _with_tax(dearer[0], dearer) if dearer else None)
 

@@ -9,13 +9,13 @@ from sigcrawl.page import Path
 
 HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
 _BOLD = frozenset(("b", "strong"))
-STYLES = _BOLD | frozenset("big em font i mark nobr ruby rb small sub sup tt u wbr abbr bdi".split())
+TYPE_TAGS = _BOLD | frozenset("big em font i mark nobr ruby rb small sub sup tt u wbr abbr bdi".split())
 _STATES = frozenset("odd even first last alt active selected current new sale sold-out soldout".split())
 _PLAIN_CLASS = re.compile(r"(?<!\S)(?!is-|has-)[A-Za-z_](?:[A-Za-z_-]|\d(?!\d\d))*(?!\S)")
 
 
 @dataclass(slots=True, eq=False)
-class Setting:
+class Style:
     stem: Path  # the path up to the tags that only change the type
     plain: Path  # the steps that count in the label: those from the second nearest class on
     near: Path  # those from the nearest class on
@@ -31,7 +31,7 @@ class Setting:
         return self.plain.tag + "*" * self.bold
 
 
-class Typesetting:
+class Styles:
     """A label leaves out what differs between records for no reason of meaning.
 
     Tags that only change the type are often left open, or mark a search word. Wrappers come and go with a
@@ -39,35 +39,35 @@ class Typesetting:
     """
 
     def __init__(self) -> None:
-        self.labelled: dict[Path, Setting] = {}
-        self._settings: dict[Path, Setting] = {}
+        self.labelled: dict[Path, Style] = {}
+        self._styles: dict[Path, Style] = {}
         self._labeller = Labeller()
 
-    def of(self, path: Path) -> Setting:
-        setting = self.labelled.get(path)
-        if setting is None:
-            setting = self.labelled[path] = self._set(path)
-            setting.label = self._labeller.label(setting.plain) << 2 | setting.link << 1 | setting.bold
-        return setting
+    def of(self, path: Path) -> Style:
+        style = self.labelled.get(path)
+        if style is None:
+            style = self.labelled[path] = self._set(path)
+            style.label = self._labeller.label(style.plain) << 2 | style.link << 1 | style.bold
+        return style
 
     def describe(self, label: Label) -> str:
         return self._labeller.describe(label >> 2) + " (linked)" * (label >> 1 & 1) + " (bold)" * (label & 1)
 
-    def _set(self, path: Path) -> Setting:
+    def _set(self, path: Path) -> Style:
         tag = path.tag
         if path.parent is None:
             top = Path(tag)
-            setting = Setting(path, top, top, top, tag == "a", tag in HEADINGS, tag in _BOLD)
+            style = Style(path, top, top, top, tag == "a", tag in HEADINGS, tag in _BOLD)
         else:
-            above = self._settings.get(path.parent) or self._set(path.parent)
-            plain, near, is_style = above.plain, above.near, tag in STYLES
+            above = self._styles.get(path.parent) or self._set(path.parent)
+            plain, near, is_type = above.plain, above.near, tag in TYPE_TAGS
             if names := path.classes and steady_classes(path.classes):
                 step = f"{tag}.{'.'.join(names)}"
                 plain, near = near.child(step, ""), above.top.child(step, "")
-            elif not is_style:
+            elif not is_type:
                 plain, near = plain.child(tag, ""), near.child(tag, "")
-            setting = Setting(
-                above.stem if is_style else path,
+            style = Style(
+                above.stem if is_type else path,
                 plain,
                 near,
                 above.top,
@@ -76,8 +76,8 @@ class Typesetting:
                 above.bold or tag in _BOLD,
                 tag == "img",
             )
-        self._settings[path] = setting
-        return setting
+        self._styles[path] = style
+        return style
 
 
 @lru_cache(maxsize=4096)

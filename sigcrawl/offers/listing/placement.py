@@ -8,7 +8,7 @@ from sigcrawl.miner.records import Layout, children
 from sigcrawl.miner.regions import Anchors, Region
 from sigcrawl.offers.listing import landmarks
 from sigcrawl.offers.listing.headings import ANY_HEADING, Headings
-from sigcrawl.offers.listing.landmarks import Standing, size
+from sigcrawl.offers.listing.landmarks import Placement, size
 from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.paging.page_numbers import names_of
 from sigcrawl.page import Element, Page
@@ -29,20 +29,20 @@ _MOST_OF_THE_WORDS = 0.5
 MOST_SUGGESTIONS = 20
 
 
-class Standings:
+class Placements:
     def __init__(self, page: Page, anchors: Anchors) -> None:
         self.headings = Headings(page, anchors)
         self._page = page
-        self._by_name: dict[Element, Standing] = {page.root: Standing.UNMARKED}
+        self._by_name: dict[Element, Placement] = {page.root: Placement.UNMARKED}
         self._widest: dict[Element, Element | None] = {}
 
-    def of(self, row: Element, alone: bool) -> Standing:
+    def of(self, row: Element, alone: bool) -> Placement:
         """Among other rows, a row's own classes (such as "featured") say nothing of the list."""
         return self._named(row if alone else self._parent(row)).joined(self.headings.over(row))
 
-    def sort(self, region: Region, layout: Layout) -> dict[Standing, list[Element]]:
-        """A region's rows by their standing, in page order."""
-        placed: list[tuple[Standing, list[Element]]] = []
+    def sort(self, region: Region, layout: Layout) -> dict[Placement, list[Element]]:
+        """A region's rows by their placement, in page order."""
+        placed: list[tuple[Placement, list[Element]]] = []
         for parent, rows in region.blocks.items():
             headed = set(parent.select(_AFTER_A_HEADING)) if layout is Layout.ELEMENTS else ()
             starts = [0, *(at for at, row in enumerate(rows) if at and row in headed)] if headed else [0]
@@ -50,34 +50,36 @@ class Standings:
             placed += [(self.of(rows[at], alone), rows[at:end]) for at, end in pairwise([*starts, len(rows)])]
         # Later sections of the main content have headings of their own, which mark nothing.
         unmarked = (
-            Standing.MAIN if any(standing is Standing.MAIN for standing, _ in placed) else Standing.UNMARKED
+            Placement.MAIN
+            if any(placement is Placement.MAIN for placement, _ in placed)
+            else Placement.UNMARKED
         )
-        parts: dict[Standing, list[Element]] = {}
-        for standing, rows in placed:
-            parts.setdefault(unmarked if standing is Standing.UNMARKED else standing, []).extend(rows)
+        parts: dict[Placement, list[Element]] = {}
+        for placement, rows in placed:
+            parts.setdefault(unmarked if placement is Placement.UNMARKED else placement, []).extend(rows)
         return parts
 
     def may_stand_alone(self, name: Element, price: Element) -> bool:
         """Whether a lone name and price are a product, and not a heading or a side bar's first entry."""
         heading = name.closest(ANY_HEADING)
         said = heading and not heading.select_one("a") and self.headings.says(heading)
-        if said and said is not Standing.UNMARKED:
+        if said and said is not Placement.UNMARKED:
             return False
         fields = (
             self._parent(edge) if (edge := field.closest(_CARD_EDGE)) else field for field in (name, price)
         )
-        return all(self._named(field) is not Standing.ASIDE for field in fields)
+        return all(self._named(field) is not Placement.ASIDE for field in fields)
 
-    def may_be_mismarked(self, rows: list[Element], standing: Standing) -> bool:
+    def may_be_mismarked(self, rows: list[Element], placement: Placement) -> bool:
         """Whether records that are marked as a side bar or a ranking are what the page is for."""
         frames = self._frames_around(rows[0])
-        if self._main and self._main not in rows[0].ancestors and (frames or len(rows) <= MOST_SUGGESTIONS):
+        if self.is_outside_main(rows[0]) and (frames or len(rows) <= MOST_SUGGESTIONS):
             return False
         if next_page(self._page) or _RANKING.search(self._page.title):
             return True
         if any(map(self._has_a_rival, frames)):
             return False
-        if self.share_of(rows) > (0.3 if standing is Standing.ASIDE else 0.6):
+        if self.share_of(rows) > (0.3 if placement is Placement.ASIDE else 0.6):
             return True
         if len(rows) > 2 * MOST_SUGGESTIONS:
             return True
@@ -96,6 +98,12 @@ class Standings:
             menu for menu in menus if menu not in inside and not self._parent(menu).closest(_NOT_CONTENT)
         )
         return sum(map(size, rows)) > _MOST_OF_THE_WORDS * (size(self._page.root) - sum(map(size, outermost)))
+
+    def is_outside_main(self, element: Element) -> bool:
+        main = self._main
+        return bool(
+            main and main is not element and main not in element.ancestors and element not in main.ancestors
+        )
 
     def is_in_the_frame(self, element: Element) -> bool:
         return any(not self._holds_the_content(frame) for frame in self._frames_around(element))
@@ -124,23 +132,25 @@ class Standings:
         parent = element.parent
         return parent if isinstance(parent, Element) and element is not self._page.root else self._page.root
 
-    def _named(self, element: Element) -> Standing:
+    def _named(self, element: Element) -> Placement:
         if element not in self._by_name:
             self._by_name[element] = self._named(self._parent(element)).joined(self._own_name(element))
         return self._by_name[element]
 
-    def _own_name(self, element: Element) -> Standing:
+    def _own_name(self, element: Element) -> Placement:
         if landmarks.is_named_for_the_frame(element) and not self._holds_the_content(element):
-            return Standing.ASIDE
+            return Placement.ASIDE
         if landmarks.is_a_narrow_column(element):
-            return Standing.ASIDE
-        standing = landmarks.named_standing(element)
-        if standing is Standing.ASIDE and landmarks.WORDS[Standing.SUGGESTED].search(self.headings.subject):
-            return Standing.UNMARKED
+            return Placement.ASIDE
+        placement = landmarks.named_placement(element)
+        if placement is Placement.ASIDE and landmarks.WORDS[Placement.SUGGESTED].search(
+            self.headings.subject
+        ):
+            return Placement.UNMARKED
         if element.matches(_OUT_OF_SIGHT):
-            standing = standing.joined(Standing.SHOWCASE)
-        is_marked = standing in (Standing.ASIDE, Standing.SHOWCASE)
-        return Standing.UNMARKED if is_marked and element.select_one("main, h1") else standing
+            placement = placement.joined(Placement.SHOWCASE)
+        is_marked = placement in (Placement.ASIDE, Placement.SHOWCASE)
+        return Placement.UNMARKED if is_marked and element.select_one("main, h1") else placement
 
     def _holds_the_content(self, element: Element) -> bool:
         """A wrapper may be named for the frame around it, and the right-hand column may be the main one."""

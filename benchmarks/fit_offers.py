@@ -1,0 +1,130 @@
+"""Fit the offers miner's weights, and cross-validate them over sites.
+
+    python -m benchmarks.fit_offers FOLDER            write sigcrawl/offers/weights.json
+    python -m benchmarks.fit_offers FOLDER --folds 5  print each page, read by weights from other sites
+
+FOLDER holds SITE/PAGE.html beside SITE/PAGE.json, as the corpus does. Each decision is a choice among
+options, fitted as a conditional logit with a penalty on large weights. The real pages are joined by altered
+copies of them, and by the tests' invented pages.
+"""
+
+import argparse
+import json
+import zlib
+from decimal import Decimal
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.fit_offers_examples import EXAMPLES, Example, Labelled, Offer, altered
+from benchmarks.fit_offers_expected import EXPECTED
+from sigcrawl import offers
+from sigcrawl.offers.scoring import WEIGHTS, WEIGHTS_FILE, Features
+from sigcrawl.output import as_json
+from sigcrawl.page import Page
+from sigcrawl.records import Reading
+from sigcrawl.text import fold
+from tests.offers import invented, shops
+
+PENALTY = {"price": 0.4, "name": 0.4, "name part": 0.3, "region": 0.4}
+SHARE = {"real": 1, "scrambled": 0.5, "short": 0.5, "emptied": 0.15, "invented": 0.3}
+INVENTED = "invented"
+
+
+def real_pages(folder: Path) -> dict[Path, Labelled]:
+    pages = {}
+    for path in sorted(folder.glob("*/*.html")):
+        answer = json.loads(path.with_suffix(".json").read_bytes())
+        wanted = [
+            Offer(
+                tuple(map(fold, [offer["name"], *offer.get("names", ())])),
+                frozenset(map(Decimal, [offer["price"], *(offer.get("also") or ())])),
+            )
+            for offer in answer["offers"]
+        ]
+        pages[path] = Labelled(path.parent.name, "real", path.read_bytes(), None, wanted)
+    return pages
+
+
+def training_pages(real: list[Labelled]) -> list[Labelled]:
+    made = [
+        Labelled(
+            INVENTED,
+            INVENTED,
+            shops.page_of(body).body,
+            None,
+            [Offer((fold(name),), frozenset([Decimal(price)])) for name, price in wanted],
+        )
+        for body, wanted in invented.pages()
+    ]
+    return [*real, *(copy for page in real for copy in altered(page)), *made]
+
+
+def fit(examples: list[tuple[float, Example]], penalty: float, expected: Features) -> Features:
+    """Newton's method on the chance that some right option is chosen."""
+    options = [option for _, example in examples for option in example.options]
+    names = sorted({name for option in options for name, value in option.items() if value})
+    values = np.array([[option.get(name, 0) for name in names] for option in options], dtype=float)
+    right = np.array([each for _, example in examples for each in example.right])
+    owner = np.repeat(range(len(examples)), [len(example.options) for _, example in examples])
+    starts = np.flatnonzero(np.diff(owner, prepend=-1))
+    share = np.array([weight * example.weight for weight, example in examples])[owner]
+
+    def chances(scores):
+        odds = np.exp(scores - np.maximum.reduceat(scores, starts)[owner])
+        return odds / np.add.reduceat(odds, starts)[owner]
+
+    prior = np.array([expected.get(name, 0) for name in names], dtype=float)
+    weights = prior.copy()
+    for _ in range(60):
+        scores = values @ weights
+        chosen, wanted = chances(scores), chances(np.where(right, scores, -np.inf))
+        centred = values - np.add.reduceat(values * chosen[:, None], starts)[owner]
+        curvature = centred.T @ (centred * (share * chosen)[:, None]) + penalty * np.eye(len(names))
+        step = np.linalg.solve(
+            curvature, values.T @ (share * (wanted - chosen)) - penalty * (weights - prior)
+        )
+        weights += step / max(1, largest := np.abs(step).max())
+        if largest < 0.002:
+            break
+    return {name: round(float(weight), 2) for name, weight in zip(names, weights, strict=True)}
+
+
+def fit_all(pages: list[Labelled], folds: int) -> list[dict[str, Features]]:
+    """The weights from all sites, then those that leave out each fold. Later decisions build on earlier."""
+    fitted: list[dict[str, Features]] = [{} for _ in range(1 + folds)]
+    for decision, examples_of in EXAMPLES.items():
+        examples = [(page, example) for page in pages for example in examples_of(page)]
+        for left_out, weights in enumerate(fitted):
+            kept = [
+                (SHARE[page.kind], example)
+                for page, example in examples
+                if not left_out or page.site == INVENTED or fold_of(page.site, folds) != left_out
+            ]
+            weights[decision] = fit(kept, PENALTY[decision], EXPECTED[decision])
+        WEIGHTS[decision] = fitted[0][decision]
+    return fitted
+
+
+def fold_of(site: str, folds: int) -> int:
+    return 1 + zlib.crc32(site.encode()) % folds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--folds", type=int, default=0)
+    args = parser.parse_args()
+    real = real_pages(args.folder)
+    fitted = fit_all(training_pages(list(real.values())), args.folds)
+    if not args.folds:
+        WEIGHTS_FILE.write_text(json.dumps(fitted[0], indent=2) + "\n")
+        return
+    for path, labelled in real.items():
+        WEIGHTS.update(fitted[fold_of(labelled.site, args.folds)])
+        page = Page(labelled.body)
+        print(json.dumps(as_json(Reading(offers.normalise(offers.mine(page), page)), str(path))))
+
+
+if __name__ == "__main__":
+    main()

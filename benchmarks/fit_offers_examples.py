@@ -1,0 +1,247 @@
+"""Labelled pages, and from them the examples of each of the miner's decisions."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+
+from sigcrawl.miner.records import Layout
+from sigcrawl.offers import mining
+from sigcrawl.offers.listing.reading import SECOND_SAMPLE, Reading
+from sigcrawl.offers.listing.search import Search
+from sigcrawl.offers.names import wording
+from sigcrawl.offers.prices import money
+from sigcrawl.offers.prices.choice import PriceChooser, with_list_price
+from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.scoring import Features
+from sigcrawl.offers.structured import marked_up_prices
+from sigcrawl.page import Page
+from sigcrawl.text import fold
+
+_CLASSES = re.compile(r'(?<= class=")[^"]*|(?<= id=")[^"]*')
+_MOST_RECORDS = 40
+
+
+@dataclass(frozen=True)
+class Offer:
+    names: tuple[str, ...]  # folded; the first is the usual one
+    prices: frozenset[Decimal]
+
+    def is_named(self, text: str) -> bool:
+        """Exactly, or by at least half."""
+        short, long = sorted((fold(text), self.names[0]), key=len)
+        return fold(text) in self.names or (short in long and 2 * len(short) >= len(long) > 0)
+
+
+@dataclass(frozen=True)
+class Example:
+    """One decision: its options, and which of them are right."""
+
+    options: list[Features]
+    right: list[bool]
+    weight: float = 1
+
+
+@dataclass
+class Labelled:
+    site: str
+    kind: str  # real, invented, or how a real page was altered
+    body: bytes
+    url: str | None
+    offers: list[Offer]
+    listing_at: int | None = None  # the place of the right reading among all, once that is known
+
+    @cached_property
+    def page(self) -> Page:
+        return Page(self.body, self.url, None if self.kind == "real" else "utf-8")
+
+    @cached_property
+    def search(self) -> Search:
+        return mining.search_page(self.page)
+
+    def offers_in(self, product) -> list[Offer]:
+        """Those whose price and name a record holds, whichever of its texts they are."""
+        text = fold("".join(map(wording.text_of, product.phrases)))
+        values = {mention.amount.value() for mention in product.mentions}
+        found = [offer for offer in self.offers if offer.prices & values]
+        return [offer for offer in found if any(name in text for name in offer.names)] or [
+            offer for offer in found if offer.names[0][:12] in text
+        ]
+
+    def f1(self, rows) -> float:
+        found = {
+            (row["name"], choice.price.value(), row.get("url") or at)
+            for at, row in enumerate(rows)
+            if (choice := money.read_price(row.get("price", "")))
+        }
+        missed = list(self.offers)
+        for name, price, _ in found:
+            if offer := next((each for each in missed if price in each.prices and each.is_named(name)), None):
+                missed.remove(offer)
+        total = len(found) + len(self.offers)
+        return 2 * (len(self.offers) - len(missed)) / total if total else 1
+
+    @cached_property
+    def reading(self) -> Reading | None:
+        """The one whose records are most nearly the right offers, whatever the weights make of them."""
+
+        def fit(reading: Reading) -> float:
+            products = reading.roles.products
+            size = reading.count * len(products) / len(reading.sample)
+            right = min(
+                len(self.offers), size * sum(map(bool, map(self.offers_in, products))) / len(products)
+            )
+            words = sum(len(product.phrases) for product in products) / len(products)
+            return 2 * right / (size + len(self.offers)) - words / 1e4
+
+        if not self.offers:
+            return None
+        search, options = self.search, self.search.every_option()
+        if self.listing_at is None:
+            fits = [fit(found.reading) if (found := search.read(*option)) else 0 for option in options]
+            self.listing_at = fits.index(max(fits)) if max(fits, default=0) > 0.4 else -1
+        found = search.read(*options[self.listing_at]) if self.listing_at >= 0 else None
+        return found and found.reading
+
+
+def altered(labelled: Labelled) -> Iterator[Labelled]:
+    """The page as other shops would have it: with meaningless classes, with few products, and with none."""
+    markup = labelled.page.document.html
+    scrambled = _CLASSES.sub(lambda names: " ".join(map(_scrambled, names[0].split())), markup)
+    yield replace(labelled, kind="scrambled", listing_at=None, body=scrambled.encode())
+    if not (labelled.reading and labelled.reading.layout is Layout.ELEMENTS):
+        return
+    for kind, count in (("short", 1 + zlib.crc32(labelled.site.encode()) % 4), ("emptied", 0)):
+        copy = replace(labelled)
+        rows = copy.reading.region.rows
+        copy.reading.take_sample(len(rows))
+        kept = [product for product in copy.reading.roles.products if product.record.element in rows[:count]]
+        offers = [found[0] for product in kept if (found := copy.offers_in(product))]
+        for row in rows[count:]:
+            row.extract()
+        left = fold(copy.page.root.text)
+        elsewhere = sum(offer.names[0] in left for offer in labelled.offers if offer not in offers)
+        if (
+            len(offers) == count < len(rows)
+            and elsewhere <= 0.2 * len(rows)
+            and len(rows) >= len(labelled.offers)
+        ):
+            yield Labelled(labelled.site, kind, copy.page.document.html.encode(), labelled.url, offers)
+
+
+def _scrambled(name: str) -> str:
+    return "".join(chr(ord("g") + int(digit)) for digit in str(zlib.crc32(name.encode())))
+
+
+def price_examples(labelled: Labelled) -> Iterator[Example]:
+    """Each record as it is, and again as if its words were in a language that the cues do not know."""
+    if not labelled.reading:
+        return
+    labelled.reading.take_sample(_MOST_RECORDS)
+    products, namer = labelled.reading.roles.products, labelled.reading.roles.namer
+    stated = marked_up_prices(labelled.page)
+    for change, share in ((replace, 1), (_in_unknown_words, 0.3)):
+        records = [[change(mention) for mention in product.mentions] for product in products]
+        chooser, found = PriceChooser(records), []
+        for product, mentions in zip(products, records, strict=True):
+            prices = {price for offer in labelled.offers_in(product) for price in offer.prices}
+            options = chooser.options(mentions, stated.get(fold(namer.joined(product, namer.part_slots)), ()))
+            right = [with_list_price(each, mentions).price.value() in prices for each in options]
+            if any(right) and not all(right):
+                found.append((list(options.values()), right))
+        yield from (Example(*each, share / max(3, len(found))) for each in found)
+
+
+def _in_unknown_words(mention):
+    features = {name: value for name, value in mention.features.items() if not name.startswith("words:")}
+    if not any(value for name, value in mention.features.items() if name.startswith("words:")):
+        return mention
+    kind = Kind.FORMER if features["struck through"] else Kind.PLAIN
+    return replace(
+        mention, amount=replace(mention.amount, kind=kind), features=features | {"unknown words": True}
+    )
+
+
+def name_examples(labelled: Labelled) -> Iterator[Example]:
+    """With its name taken away, a record should have none, which is the option with no features."""
+    for namer, rightness in _samples(labelled):
+        shares = {slot: rightness([slot], exact=False) for slot in namer.options}
+        if max(shares.values(), default=0) < 0.5:
+            continue
+        is_picture = {slot: namer.members[slot][0][1].style.picture for slot in shares}
+        if any(share >= 0.5 and not is_picture[slot] for slot, share in shares.items()):
+            # A picture's text that repeats the name is neither to be preferred nor wrong.
+            shares = {slot: share for slot, share in shares.items() if not (share and is_picture[slot])}
+        right = [share >= 0.9 * max(shares.values()) for share in shares.values()]
+        options = [namer.options[slot] for slot in shares]
+        yield Example([*options, {}], [*right, False], 0.5)
+        plain = [
+            {name: value for name, value in each.items() if not name.startswith("picture:")}
+            for each in options
+        ]
+        yield Example([*plain, {}], [*right, False], 0.15)
+        if wrong := [each for each, share in zip(options, shares.values(), strict=True) if not share]:
+            yield Example([*wrong, {}], [False] * len(wrong) + [True], 0.05)
+
+
+def name_part_examples(labelled: Labelled) -> Iterator[Example]:
+    for namer, rightness in _samples(labelled):
+        slots = [namer.best_slot]
+        while namer.best_slot and (options := namer.part_options(slots)):
+            shares = [rightness(list(each), exact=True) for each in (*options, slots)]
+            if max(shares) < 0.5:
+                break
+            right = [share >= 0.9 * max(shares) for share in shares]
+            yield Example([*options.values(), {}], right, 0.5)
+            if right[-1]:
+                break
+            slots = list(list(options)[right.index(True)])
+
+
+def _samples(labelled: Labelled):
+    """The names of a small sample and of a large one, each with a way to tell how right some labels are."""
+    for size in (4, SECOND_SAMPLE) if labelled.reading else ():
+        labelled.reading.take_sample(size)
+        roles = labelled.reading.roles
+        held = [(product, offers) for product in roles.products if (offers := labelled.offers_in(product))]
+
+        def rightness(slots, exact, namer=roles.namer, held=held):
+            total = 0
+            texts = [
+                (text, offers) for product, offers in held if (text := fold(namer.joined(product, slots)))
+            ]
+            for text, offers in texts:
+                is_a_start = (
+                    not exact and len(text) > 3 and any(each.names[0].startswith(text) for each in offers)
+                )
+                total += any(text in each.names for each in offers) or 0.7 * (
+                    is_a_start or any(each.is_named(text) for each in offers)
+                )
+            return total / max(1, len(texts), len(held) / 2)
+
+        yield roles.namer, rightness
+
+
+def region_examples(labelled: Labelled) -> Iterator[Example]:
+    """The option with no features is that the page has no listing."""
+    search = labelled.search
+    findings = [search.read(*option) for option in search.every_option()]
+    findings = [found for found in findings if found and not search.judge.rules_out(found)]
+    options = [found.features for found in findings]
+    merits = [
+        labelled.f1(found.reading.rows) if labelled.f1(each.row for each in found.reading.sample) else 0
+        for found in findings
+    ]
+    merits.append(not labelled.offers)
+    if findings and max(merits) >= 0.5:
+        yield Example([*options, {}], [merit >= 0.98 * max(merits) for merit in merits])
+
+
+EXAMPLES = {
+    "price": price_examples,
+    "name": name_examples,
+    "name part": name_part_examples,
+    "region": region_examples,
+}

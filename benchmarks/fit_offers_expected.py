@@ -1,0 +1,53 @@
+"""What each feature is expected to say. The fit starts here, and moves as far as the examples warrant.
+
+Most pages are easy, so a few hard ones would otherwise decide every weight.
+"""
+
+
+def _weights(strongly_for: str, for_: str, against: str, strongly_against: str) -> dict[str, float]:
+    levels = {3.0: strongly_for, 1.2: for_, -1.2: against, -3.0: strongly_against}
+    return {name.strip(): level for level, names in levels.items() for name in names.split(";")}
+
+
+EXPECTED = {
+    "price": _weights(
+        strongly_for="words: sale",
+        for_="class: sale; class: price; words: with tax; emphasised; first; stated in data;"
+        "label: in most records; label: stands alone",
+        against="above one nearby; above one on its line; far below another;"
+        "a difference of two others; class: list; class: unit; words: unit; words: used;"
+        "unknown words; amid many words; small print; label: always higher;"
+        "label: constant; label: lower but not always",
+        strongly_against="words: former; words: side; words: list; class: former; class: side;"
+        "struck through; hidden; a small share of another; label: a fixed small share",
+    ),
+    "name": _weights(
+        strongly_for="varies; named in data; called a name",
+        for_="link; link: with the picture; heading; bold; italic; large type; class: name;"
+        "length; early; picture: has its words; picture: has like words;"
+        "address: has its words; the longest link; in every record",
+        against="a picture's text; one character; long; a sentence; has a caption;"
+        "a surname first; an exclamation; a list; measures; hidden; class: another field;"
+        "after the price",
+        strongly_against="a phrase; a clause; a remark; a code; about stock; in a control;"
+        "called another field; link: away from the picture; link: about others;"
+        "label: often no name",
+    ),
+    "name part": _weights(
+        strongly_for="whole is in data; picture: has the whole; tells equal names apart;the name is short",
+        for_="in the name's link; a heading, as the name is; on the name's line;"
+        "picture: has the part; varies; address: has its words",
+        against="class: another field; a code; before the name",
+        strongly_against="a part; leads elsewhere; picture: has only the name; repeats the name; prose",
+    ),
+    "region": _weights(
+        strongly_for="marked, but what the page is for",
+        for_="records; own links; placed: main; names: strong; pictures; phrases;marked, with a next page",
+        against="names: missing; unlike each other; few, and one holds others;"
+        "alone, with no plain price tag; sprawl; placed: fees; placed: showcase;"
+        "outside the main content",
+        strongly_against="variants; names: of fees; names: weak; names: repeat; hold other products;"
+        "prices in prose; placed: aside; placed: suggested;"
+        "on a page about postage or the like",
+    ),
+}

@@ -1,0 +1,178 @@
+"""The features by which some records are scored as a list of products."""
+
+import math
+import re
+from collections import defaultdict
+from itertools import islice, pairwise
+
+from sigcrawl.miner.phrases import likeness
+from sigcrawl.miner.records import Layout
+from sigcrawl.miner.regions import Region
+from sigcrawl.offers.actions import is_action
+from sigcrawl.offers.listing.reading import Reading, Sampled
+from sigcrawl.offers.listing.rows import Row
+from sigcrawl.offers.prices import mentions
+from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.scoring import Features
+from sigcrawl.page import Element
+
+# About the best that records come to. A region that would lose even with these is not record.
+BEST_RECORDS: Features = {"a listing": 1, "names: strong": 0.8, "own links": 1, "pictures": 1, "phrases": 2.3}
+
+_PLACES = (
+    "北海道|沖縄県?|[北南]?(?:東北|九州)|関東|関西|近畿|中部|東海|北陸|信越|中国|四国|本州|離島|全国|"
+    "その他|.{2,3}[県府都]"
+)
+_FEE = re.compile(
+    r"送料(?!無料|込)|手数料|配送|運賃|代引|代金引換|振込|宅配便|宅急便|ゆうパ|メール便|合計|小計|"
+    r"\d\s?(?:サイズ|円|kg)\s?(?:まで|以[上下内]|未満|[~〜～])|"
+    rf"^\W*(?:(?:{_PLACES})(?:地方|地域|一律)?\W*){{1,12}}$|^\W*(?:{_PLACES})(?:地方)?\s?[(（:：・、]|"
+    r"\b(?:(?<!free )(?:shipping|delivery)|postage|(?:sub)?total\W*$|orders? (?:over|under)|versand\w*|"
+    r"livraison)\b",
+    re.IGNORECASE,
+)
+
+
+def record_features(region: Region, reading: Reading) -> Features:
+    sample, count = reading.sample, reading.count
+    others = [_other_products(each) for each in sample]
+    if len(sample) > 3 and count > 2 * len(sample) and max(others) > 2:
+        oddest = others.index(max(others))  # one must not speak for a quarter of a long list
+        sample, others = sample[:oddest] + sample[oddest + 1 :], others[:oddest] + others[oddest + 1 :]
+    rows, size = [each.row for each in sample], len(sample)
+    links = {row["url"] for row in rows if "url" in row}
+    names, prices = ({row.get(field) for row in rows} for field in ("name", "price"))
+    alike = [likeness(one.product.phrases, other.product.phrases) for one, other in pairwise(sample)]
+    name = sum(each.name.score for each in sample) / size
+    few = max(0.3, min(1.5, 3 / count))  # in a long list, an oddity is only the shop's way of writing
+    is_cut = reading.layout is not Layout.ELEMENTS
+    return {
+        "a listing": 1,
+        "one record": count == 1,
+        "cut from rows": reading.layout is Layout.ROWS,
+        "cut from columns": reading.layout is Layout.COLUMNS,
+        "cut from lines": reading.layout is Layout.LINES,
+        "variants": _are_lines_in_cards(region, reading) if is_cut else _are_variants(region, reading),
+        "names: missing": 1 - len(reading.sample) / len(reading.roles.products),
+        "names: weak": math.log1p(math.exp(-name / 2)),
+        "names: strong": min(name, 10) / 10,
+        "names: repeat": -math.log(max(len(names), 0.75 * len(links), 0.5 * len(prices)) / size),
+        "names: of fees": sum(map(_is_a_fee, rows)) / size,
+        "own links": len(links) / size,
+        "pictures": sum("image" in row for row in rows) / size,
+        "phrases": math.log(min(12, sum(len(each.product.phrases) for each in sample) / size)),
+        "unlike each other": max(0, 1 - sum(alike) / len(alike) / 0.7) if alike else 0,
+        "hold other products": sum(map(math.log1p, others)) / size,
+        "few, and one holds others": math.log1p(max(others)) if count < 4 else 0,
+        "alone, with no plain price tag": min(2, _lone_doubt(sample[0])) if size == 1 else 0,
+        "prices in prose": few * _prose(sample) / 2,
+        "sprawl": min(2, few * _sprawl(sample)),
+    }
+
+
+def are_sound(features: Features) -> bool:
+    """Whether the records are alike, and each holds just one product."""
+    return features["hold other products"] < 0.35 and features["unlike each other"] < 0.5
+
+
+def are_well_named(features: Features) -> bool:
+    is_linked = features["own links"] + features["pictures"] >= 1
+    return (
+        is_linked and not features["variants"] and features["names: weak"] + features["names: repeat"] < 0.2
+    )
+
+
+def _is_a_fee(row: Row) -> bool:
+    return "url" not in row and "image" not in row and bool(_FEE.search(row["name"][:30]))
+
+
+def _are_variants(region: Region, reading: Reading) -> bool:
+    """Whether the rows are a few sizes, grades or bindings under one product's linked picture."""
+    if not region.repeats or len(region.rows) > 4 * len(region.blocks) or region.rows[0].select_one("img"):
+        return False
+    if all(_is_under_one_picture(block) for block in islice(region.blocks, 3)):
+        return True
+    if len(region.blocks) < 3:
+        return False
+    names = [each.row["name"] for each in reading.sample]
+    if len(names) > 3 and names[0] != names[1] and not set(names[:2]).isdisjoint(names[2:]):
+        return True
+    cards = region
+    while cards.parent and len(cards.parent.rows) == len(region.blocks):
+        cards = cards.parent
+    return all(len(card.select("a img")) == 1 for card in cards.rows[:3])
+
+
+def _are_lines_in_cards(region: Region, reading: Reading) -> bool:
+    """Whether the records are a few sizes or sellers in each of many products' cards."""
+    cards = list(reading.region.blocks) if reading.layout is Layout.ROWS else region.rows
+    if not 2 < len(cards) < 0.7 * reading.count or sum("image" in each.row for each in reading.sample) > 1:
+        return False
+    return reading.count <= 5 * len(cards) and all(map(_is_under_one_picture, cards[:3]))
+
+
+def _is_under_one_picture(block: Element) -> bool:
+    card = block if block.select_one("img") or not isinstance(block.parent, Element) else block.parent
+    return card.tag != "body" and len(card.select("a img")) == 1 and not card.select_one("h1")
+
+
+def _lone_doubt(record: Sampled) -> float:
+    """With no others to bear it out, a product needs a plain price tag, and one that leads nowhere else."""
+    price = record.price
+    link = price.run.element.closest("a[href]")
+    elsewhere = link and record.row.get("url") != (href := link.attr("href") or "") and not is_action(href)
+    weighed = {each.amount.number for each in record.product.mentions if abs(each.line - price.line) < 2}
+    others = {
+        each.amount.number for each in record.product.mentions if each.amount.kind >= Kind.PLAIN
+    } - weighed
+    return (
+        bool(elsewhere)
+        + 0.25 * len(others)
+        + (price.wordy and "image" not in record.row and not record.name.phrase.style.link)
+    )
+
+
+def _sprawl(sample: list[Sampled]) -> float:
+    """How far records have too many links, or too much between name and price, to be products."""
+    total = 0.0
+    for each in sample:
+        links = len({phrase.text for phrase in each.product.phrases if phrase.style.link})
+        total += 0.03 * (max(0, links - 10) + max(0, abs(each.price.line - each.name.phrase.line) - 10))
+    return total / len(sample)
+
+
+def _prose(sample: list[Sampled]) -> float:
+    """How far the amounts are parts of sentences."""
+    total = 0.0
+    for each in sample:
+        price = each.price
+        if price.in_a_sentence:
+            total += 0.5 if _is_a_title(each) else 3
+        elif price.wordy and price.line != each.name.phrase.line:
+            total += 0.7
+    return total / len(sample)
+
+
+def _is_a_title(record: Sampled) -> bool:
+    name = record.name.phrase
+    return name.line != record.price.line and (name.style.heading or name.style.bold or "image" in record.row)
+
+
+def _other_products(record: Sampled) -> float:
+    """A further price counts in full where a further name goes with it."""
+    product, name = record.product, record.name.phrase
+    if len(product.mentions) < 2:
+        return 0
+    texts: dict[str, set[str]] = defaultdict(set)
+    for phrase in product.phrases:
+        is_a_link = phrase.style.link and phrase not in product.priced and len(phrase.text) > 3
+        if is_a_link or phrase.style.ending == name.style.ending:
+            texts[phrase.style.ending].add(phrase.text)
+    like_the_name = {phrase.text for phrase in product.phrases if phrase.slot[0] == name.slot[0]}
+    strays = mentions.strays(product.mentions)
+    named = max(
+        min(strays, len(like_the_name) - 1),
+        min(mentions.strays(product.mentions, apart=True), max(map(len, texts.values())) - 1) * 0.7,
+    )
+    prices = len({mention.amount.number for mention in product.mentions if mention.amount.kind >= Kind.UNIT})
+    return named + 0.17 * max(0, strays - named, prices - named - 3)

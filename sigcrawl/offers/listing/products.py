@@ -1,0 +1,41 @@
+"""A record that shows an amount, as its phrases and amounts."""
+
+from dataclasses import dataclass
+
+from sigcrawl.miner.phrases import Phrase, phrases_of
+from sigcrawl.miner.records import Record
+from sigcrawl.miner.styles import Styles
+from sigcrawl.offers.prices.anchors import Prices
+from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.mentions import Mention, mentions_in
+
+_MOST_LINES = 400  # more than these make a list, and no product
+_MOST_AMOUNTS = 100
+
+
+@dataclass(slots=True, eq=False)
+class Product:
+    record: Record
+    mentions: list[Mention]
+    phrases: list[Phrase]
+    priced: set[Phrase]
+
+    def is_priced(self, phrase: Phrase) -> bool:
+        return phrase in self.priced
+
+    def outside(self, name: Phrase) -> list[Mention]:
+        """The amounts that are no part of the name, if a price is among them."""
+        if name not in self.priced:
+            return self.mentions
+        others = [mention for mention in self.mentions if mention.run not in name.runs]
+        return others if any(mention.amount.kind > Kind.SIDE for mention in others) else []
+
+
+def product_of(record: Record, prices: Prices, styles: Styles) -> Product | None:
+    mentions = mentions_in(record, prices, styles) if len(record.lines) <= _MOST_LINES else []
+    if not 0 < len(mentions) <= _MOST_AMOUNTS:
+        return None
+    lines, runs = {mention.line for mention in mentions}, {mention.run for mention in mentions}
+    phrases = phrases_of(record, styles, lines)
+    priced = {phrase for phrase in phrases if phrase.line in lines and not runs.isdisjoint(phrase.runs)}
+    return Product(record, mentions, phrases, priced)

@@ -1,0 +1,207 @@
+"""The features by which a phrase is scored as a product's name, or as a further part of it."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rapidfuzz.distance import LCSseq
+
+from sigcrawl.miner.phrases import Phrase
+from sigcrawl.offers.listing.products import Product
+from sigcrawl.offers.listing.rows import leads_to_a_product
+from sigcrawl.offers.names import wording
+from sigcrawl.offers.names.wording import NAME_CAPTION
+from sigcrawl.offers.prices.anchors import Prices
+from sigcrawl.offers.scoring import Features
+from sigcrawl.page import Element, Path
+from sigcrawl.text import fold
+
+_NAME_CLASS = re.compile(
+    r"name|title|ttl|headline|heading|(?<![a-z])(?:tit|nom|nome|naam|titel|titre)(?![a-z])"
+)
+_OTHER_CLASS = re.compile(
+    r"brand|vendor|maker|manufactur|author|seller|merchant|(?:shop|store)[-_]?name|categ|"
+    r"(?<![a-z])cat(?![a-z])|desc|summary|comment|catch|copy|expl|review|rating|(?<![a-z])star|stock|"
+    r"badge|ribbon|(?<![a-z])tags?(?![a-z])|button|btn|cart|wish|compare|sku|code|date|deliver|shipping|"
+    r"price|point|swatch|sr-only|hidden|sub[-_]?title"
+)
+_OTHERS_NAME = re.compile(r"(?:shop|store|seller|merchant|vendor|author)[-_]?name")
+_LONE_NAME_CAPTION = re.compile(rf"\W*(?:{NAME_CAPTION})\W*", re.IGNORECASE)
+_NAME_HEADING = re.compile(
+    rf"\W*(?:{NAME_CAPTION}|商品|製品|description)(?:\W(?!\W*(?:no|num|code|id|$)).*)?", re.IGNORECASE
+)
+_OTHER_HEADING = re.compile(
+    r"#|番|コード|型式|メーカー|ブランド|著者|出版|備考|説明|内容|仕様|サイズ|在庫|分類|カテゴリ|日|"
+    r"\b(?:no|code|sku|isbn|jan|model|brand|maker|manufacturer|author|notes?|size|stock|category)\b",
+    re.IGNORECASE,
+)
+_ABOUT_OTHERS = re.compile(
+    r"(?<![a-z])(?:author|artist|seller|dealer|merchant|vendor|brand|maker|manufacturer|publisher|circle|"
+    r"review)(?:s|page|_?id)?(?![a-z])(?!.*/[\w-]{12})",
+    re.IGNORECASE,
+)
+_DIGITS = re.compile(r"\d+")
+_LARGE_TYPE = "big, font:is([size='4'], [size='5'], [size='6'], [size='+1'], [size='+2'])"
+_WORD = re.compile(r"[a-z]{3,}|\d{3,}")
+_HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
+_CLASS_REACH = (1, 1, 0.75, 0.35)  # how much a class counts, from the text's own element outwards
+_LONGEST_COMPARED = 120
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What else in a record, or on its page, may repeat its name."""
+
+    product: Product
+    prices: Prices
+    marked_up: frozenset[str]  # the folded names in the page's JSON-LD and microdata
+    picture_texts: list[str]  # folded
+    picture_links: set[str]
+    link_words: set[str]
+    has_a_matching_link: bool  # some words lead where the picture does
+    longest_linked: Phrase | None
+
+    @classmethod
+    def of(cls, product: Product, prices: Prices, marked_up: frozenset[str]) -> "Context":
+        pictures = [phrase.run.element for phrase in product.phrases if phrase.style.picture][:4]
+        linked = [each for each in product.phrases if each.style.link and not each.style.picture]
+        hrefs = {href for picture in pictures if (href := _href(picture)) and leads_to_a_product(href)}
+        return cls(
+            product,
+            prices,
+            marked_up,
+            [fold(text[:_LONGEST_COMPARED]) for picture in pictures if (text := picture.attr("alt"))],
+            hrefs,
+            {word for href in hrefs for word in _WORD.findall(href[:200].lower())},
+            any(_href(phrase.run.element) in hrefs for phrase in linked),
+            max(
+                (phrase for phrase in linked if not product.is_priced(phrase)),
+                key=lambda phrase: len(phrase.text),
+                default=None,
+            ),
+        )
+
+
+def name_features(phrase: Phrase, text: str, context: Context) -> Features:
+    product, style, path, element = context.product, phrase.style, phrase.run.path, phrase.run.element
+    at, is_text = product.phrases.index(phrase), not style.picture
+    before = [other for other in product.phrases[max(0, at - 6) : at] if not other.style.picture]
+    caption = before[-1].text.strip() if before and len(before[-1].text) < 24 else ""
+    is_called_a_name = bool(_LONE_NAME_CAPTION.fullmatch(caption)) or wording.is_captioned_as_a_name(
+        phrase.text
+    )
+    heading = context.prices.heading_over(element) or ""
+    folded = fold(text[:_LONGEST_COMPARED]) if is_text else ""
+    named, other = _classes_say(path) if is_text else (0, 0)
+    return {
+        "a phrase": 1,
+        **wording.wording_features(text),
+        **_link_features(_href(element) if style.link and is_text else None, context),
+        "a picture's text": style.picture,
+        "heading": style.heading,
+        "bold": style.bold,
+        "italic": path.tag in ("i", "cite"),
+        "large type": not (style.link or style.heading) and bool(element.closest(_LARGE_TYPE)),
+        "in a control": bool(element.closest("button, label, time")),
+        "hidden": bool(element.closest(_HIDDEN)),
+        "class: name": named,
+        "class: another field": other,
+        "called a name": is_called_a_name or bool(_NAME_HEADING.fullmatch(heading)),
+        "called another field": not is_called_a_name
+        and (caption.endswith((":", "：")) or caption == "by" or bool(_OTHER_HEADING.search(heading))),
+        "named in data": fold(text) in context.marked_up
+        or element.closest("[itemprop]") is element.closest("[itemprop=name]") is not None,
+        "picture: has its words": any(_agree(folded, alt) for alt in context.picture_texts),
+        "picture: has like words": max((_likeness(folded, alt) for alt in context.picture_texts), default=0),
+        "address: has its words": is_text and _share_in_address(text, context),
+        "the longest link": phrase is context.longest_linked,
+        "early": is_text / (1 + len(before)),
+        "after the price": phrase.line > product.mentions[-1].line,
+        "holds the price": product.is_priced(phrase),
+    }
+
+
+def part_features(name: str, edge: Phrase, part: Phrase, is_after: bool, context: Context) -> Features:
+    """For a phrase next to the name, which may be its brand, its subtitle or the kind of thing that it is."""
+    text = wording.name_in(part)
+    own, whole = fold(name), fold(name + text if is_after else text + name)
+    elements = edge.run.element, part.run.element
+    named, other = _classes_say(part.run.path)
+    words = wording.wording_features(text)
+    return {
+        "a part": 1,
+        "before the name": not is_after,
+        "in the name's link": part.style.link and elements[0].closest("a") is elements[1].closest("a"),
+        "a heading, as the name is": part.style.heading and edge.style.heading,
+        "on the name's line": part.line == edge.line,
+        "leads elsewhere": part.style.link and _href(elements[0]) != _href(elements[1]),
+        "class: name": named,
+        "class: another field": other,
+        "whole is in data": whole in context.marked_up and own not in context.marked_up,
+        "picture: has the whole": any(whole[:_LONGEST_COMPARED] in alt for alt in context.picture_texts),
+        "picture: has the part": any(fold(text) in alt for alt in context.picture_texts),
+        "picture: has only the name": own in context.picture_texts,
+        "address: has its words": _share_in_address(text, context),
+        "the name is short": 1 - wording.wording_features(name)["length"],
+        "repeats the name": own in fold(text) or fold(text) in own,
+        "prose": words["a sentence"] or words["a clause"] or words["has a caption"] or words["a list"],
+        "a code": words["a code"],
+    }
+
+
+def _link_features(href: str | None, context: Context) -> Features:
+    """A name leads where its picture does, and not to a maker's, a seller's or a reviewer's page."""
+    pictured = context.picture_links
+    elsewhere = href is not None and href not in pictured and _kind_of(href) not in map(_kind_of, pictured)
+    return {
+        "link": href is not None,
+        "link: with the picture": href in pictured,
+        "link: away from the picture": elsewhere and (bool(pictured) + context.has_a_matching_link) / 2,
+        "link: about others": elsewhere and bool(_ABOUT_OTHERS.search((href or "")[:100])),
+    }
+
+
+def _href(element: Element) -> str | None:
+    link = element.closest("a[href]")
+    return link.attr("href") if link else None
+
+
+def _kind_of(href: str) -> str:
+    return _DIGITS.sub("", href.partition("?")[0].partition("#")[0].partition("/ref=")[0][:60])
+
+
+def _share_in_address(text: str, context: Context) -> float:
+    words = set(_WORD.findall(text[:_LONGEST_COMPARED].lower()))
+    return len(words & context.link_words) / (len(words) + 1)
+
+
+def _classes_say(path: Path) -> tuple[float, float]:
+    """How far the nearest telling class calls the text a name, and how far some other field."""
+    step: Path | None = path
+    for weight in _CLASS_REACH:
+        if step is None:
+            break
+        named, other = _class_says(step.classes)
+        if named or other:
+            return weight * (named and not other), weight * (other - named / 2) * other
+        step = step.parent
+    return 0, 0
+
+
+@lru_cache(maxsize=2048)
+def _class_says(classes: str) -> tuple[bool, bool]:
+    # In `block__element`, only the element says what the text is.
+    names = " ".join(name.rpartition("__")[2] for name in classes.lower().split())
+    if _OTHERS_NAME.search(names):
+        return False, True
+    return bool(_NAME_CLASS.search(names)), bool(_OTHER_CLASS.search(names))
+
+
+def _agree(one: str, other: str) -> bool:
+    short, long = (one, other) if len(one) < len(other) else (other, one)
+    return short in long and 2 * len(short) >= len(long) > 0
+
+
+def _likeness(one: str, other: str) -> float:
+    """Unrelated texts share about a third of their letters by chance."""
+    return max(0, LCSseq.normalized_similarity(one, other) - 0.35) / 0.65

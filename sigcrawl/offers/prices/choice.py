@@ -1,0 +1,122 @@
+"""Which of a record's amounts is its price.
+
+An amount is scored by its own words and markup, by how it compares with the record's other amounts, and by
+how its label behaves across the listing. The last two need no knowledge of the page's language.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable
+from decimal import Decimal
+from functools import cached_property
+
+from sigcrawl.offers.prices import money
+from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.mentions import Mention
+from sigcrawl.offers.prices.money import Choice
+from sigcrawl.offers.scoring import Features, score
+
+_MOST_RECORDS = 100
+_MOST_COMPARED = 12
+_DEEPEST_CUT = 0.3  # a lesser share of another amount is seldom its reduced price
+_SMALL_SHARE = 0.12
+_ROUNDING = 1.03
+_NEAR, _NOTED = 2, 4  # lines apart, for any two amounts and for one that says what it is
+
+
+class PriceChooser:
+    def __init__(self, records: list[list[Mention]]) -> None:
+        self._records = records[:_MOST_RECORDS]
+
+    def choose(self, mentions: list[Mention], stated: Collection[Decimal] = ()) -> Mention:
+        """`stated` are the prices that the page's JSON-LD or microdata gives this product."""
+        rivals = _rivals(mentions)
+        if len(rivals) < 2:
+            return rivals[0] if rivals else max(mentions, key=lambda mention: mention.amount.kind)
+        options = self.options(mentions, stated)
+        return max(options, key=lambda mention: score("price", options[mention]))
+
+    def options(self, mentions: list[Mention], stated: Collection[Decimal]) -> dict[Mention, Features]:
+        rivals = _rivals(mentions)
+        return {
+            mention: mention.features
+            | self._labels.get(mention.label, {})
+            | _beside_others(mention, rivals)
+            | {"first": mention is rivals[0], "stated in data": mention.amount.value() in stated}
+            for mention in rivals
+        }
+
+    @cached_property
+    def _labels(self) -> dict[Hashable, Features]:
+        values: dict[Hashable, list[float]] = defaultdict(list)
+        pairs: dict[Hashable, dict[Hashable, list[tuple[float, float]]]] = defaultdict(dict)
+        alone: Counter[Hashable] = Counter()
+        for mentions in self._records:
+            rivals = _rivals(mentions)
+            for mention in rivals:
+                values[mention.label].append(mention.value)
+                alone[mention.label] += len(rivals) == 1
+                for other in rivals:
+                    if other is not mention:
+                        pairs[mention.label].setdefault(other.label, []).append((mention.value, other.value))
+        variety = {label: len(set(found)) for label, found in values.items()}
+        most_varied = max(variety.values(), default=0)
+        return {
+            label: {
+                "label: in most records": len(found) / len(self._records),
+                "label: stands alone": alone[label] > 0,
+                "label: constant": len(found) > 2 and variety[label] == 1 < most_varied,
+                **_beside_other_labels([each for each in pairs[label].values() if len(each) > 1]),
+            }
+            for label, found in values.items()
+        }
+
+
+def _rivals(mentions: list[Mention]) -> list[Mention]:
+    return [mention for mention in mentions if mention.amount.kind and mention.value][:_MOST_COMPARED]
+
+
+def _beside_others(mention: Mention, rivals: list[Mention]) -> Features:
+    value = mention.value
+    others = [each.value for each in rivals if each is not mention]
+    near = [each.value for each in rivals if abs(each.line - mention.line) <= _NEAR]
+    beside = [each.value for each in rivals if each.line == mention.line]
+    highest = max(others, default=value)
+    return {
+        "above one on its line": any(_DEEPEST_CUT * value < other < value for other in beside),
+        "above one nearby": any(_DEEPEST_CUT * value < other < value for other in near),
+        "far below another": value < _DEEPEST_CUT * highest,
+        "a small share of another": value < _SMALL_SHARE * highest,
+        "a difference of two others": any(
+            value < other < highest and abs(value + other - highest) < 0.011 for other in others
+        ),
+        "said twice": value in others,
+    }
+
+
+def _beside_other_labels(pairs: list[list[tuple[float, float]]]) -> Features:
+    """For each other label, the two labels' values in the records that have both."""
+    features: Features = {}
+    for both in pairs:
+        shares = [mine / theirs for mine, theirs in both]
+        low, high = min(shares), max(shares)
+        if high < 1 and high < low * _ROUNDING and len(set(both)) > 1:
+            features["label: a fixed small share" if high < 0.5 else "label: a fixed discount"] = True
+        elif low >= 1 and 1 < high < 1 / _SMALL_SHARE:
+            features["label: always higher"] = True
+        elif low < 1 < high and sum(share < 1 for share in shares) > len(shares) / 2:
+            features["label: lower but not always"] = True
+    return features
+
+
+def with_list_price(price: Mention, mentions: list[Mention]) -> Choice:
+    """The price, or its twin with tax; and the price that it replaced."""
+    if len(mentions) == 1:
+        return Choice(price.amount, None)
+    return money.settle(price.amount, [each.amount for each in _rivals(mentions) if _goes_with(each, price)])
+
+
+def _goes_with(mention: Mention, price: Mention) -> bool:
+    if mention.line == price.line or mention.amount.kind in (Kind.FORMER, Kind.LIST):
+        return True
+    reach = _NOTED if mention.amount.tax and not price.amount.tax else _NEAR
+    return abs(mention.line - price.line) <= reach and (price.wordy or not mention.wordy)
