@@ -48,6 +48,15 @@ def test_an_offer_stays_while_any_of_its_listings_is_cut(archive):
     assert archive.values(GONE) == []
 
 
+def test_a_page_behind_a_long_refusal_still_keeps_its_offers(archive):
+    gifts = ListingRead("gifts", ["gifts", "gifts2"], "whole")
+    pages = {"pens": listing(PEN, INK), "gifts": listing(PAD), "gifts2": listing(INK)}
+    archive.night(pages, ending=Ending(True, listings=[gifts]))
+    for offers in ((PEN, INK), (PEN,)):
+        archive.nights(9, {"pens": listing(*offers)}, ending=ending(pens="whole", gifts="cut"))
+    assert archive.values(GONE) == []
+
+
 def test_sales_during_two_crawls_in_a_row_make_no_neighbour_gone(archive):
     whole = Ending(True, listings=[ListingRead("p1", ["p1", "p2"], "whole")])
     for first, second in [

@@ -29,6 +29,7 @@ def histories(archive):
         "i.php?id={id}&zq={night}",
         "s/{night}f3a9c2e17b40d5/item/{id}",
         "item/{id}/{night}f3a9c2e17b40d5",
+        "t/{night}{at}f3a9c2e17b40d5/item/{id}",
         "collections/c{night}/products/brush-{id}",
         "i.php?cat_id=9{night}&id={id}",
         "shop{night}/{night}{id}",

@@ -49,7 +49,9 @@ _last_sighted = (
 _KEEP_LAST_SEEN = Sql(
     update(offer).where(_these, _o.last_seen < _last_sighted).values(last_seen=_last_sighted)
 )
-_LEFT = Sql(select(_g.page_id, _g.offer_id).where(_g.left_at.is_not(None), among(_g.page_id, "pages")))
+_on_pages = select(_g.page_id, _g.offer_id).where(among(_g.page_id, "pages"))
+_ON_PAGES = Sql(_on_pages)
+_LEFT = Sql(_on_pages.where(_g.left_at.is_not(None)))
 _FORGET_LEFT = Sql(delete(sighting).where(_g.page_id == bindparam("page"), _g.offer_id == bindparam("id")))
 _FORGET_PAGES = Sql(delete(sighting).where(among(_g.page_id, "pages")))
 
@@ -128,7 +130,7 @@ class Listings:
         since = {key: missing[key].since or now for key in missing if verdicts[key] is not Verdict.NOTHING}
         gone = {key for key in since if since[key] < self._lately}
         if most_at_once is None or len(dropped) <= most_at_once:
-            gone |= self._missed_enough(dropped)
+            gone |= self._missed_enough(dropped, missing)
         if missing:
             begun = [key for key in since if not missing[key].since]
             broken = [key for key, each in missing.items() if each.since and key not in since]
@@ -142,10 +144,10 @@ class Listings:
         self._forget({key: each for key, each in missing.items() if key not in gone})
         return bool(missing)
 
-    def _missed_enough(self, dropped: Mapping[int, _Missing]) -> set[int]:
+    def _missed_enough(self, dropped: Mapping[int, _Missing], missing: Mapping[int, _Missing]) -> set[int]:
         # What is missing only now may have sold during the last crawl, and made a neighbour slip then too.
         shifted = self._paged & {
-            listing for each in dropped.values() if not each.misses for listing in self._of(each)
+            listing for each in missing.values() if not each.misses for listing in self._of(each)
         }
         return {
             key
@@ -164,12 +166,22 @@ class Listings:
             missing.setdefault(key, _Missing(misses, since, [])).pages.append(page_id)
         return missing
 
+    def _out_of_reach(self) -> set[int]:
+        """Old pages of cut listings, with offers that no newer page of the listing has shown."""
+        cut = {self._listing_of[page_id] for page_id in self._stale}
+        cut &= {listing for listing, verdict in self._verdicts.items() if verdict is Verdict.NOTHING}
+        own = [page_id for page_id, listing in self._listing_of.items() if listing in cut]
+        rows = _ON_PAGES.rows(self._journal.connection, pages=integers(own))
+        newer = {(self._listing_of[page_id], key) for page_id, key in rows if page_id not in self._stale}
+        return {page_id for page_id, key in rows if (self._listing_of[page_id], key) not in newer}
+
     def _forget(self, awaited: Mapping[int, _Missing]) -> None:
         """Ended sightings, and pages that crawls no longer meet, unless an offer is awaited there."""
         connection = self._journal.connection
         left = _LEFT.rows(connection, pages=integers(self.read_pages))
         ended = [{"page": page_id, "id": key} for page_id, key in left if key not in awaited]
         _FORGET_LEFT.run_many(connection, ended)
-        if stale := self._stale - {page_id for each in awaited.values() for page_id in each.pages}:
+        needed = {page_id for each in awaited.values() for page_id in each.pages} | self._out_of_reach()
+        if stale := self._stale - needed:
             _FORGET_PAGES.run(connection, pages=integers(stale))
             pages.forget(connection, stale)
