@@ -19,6 +19,7 @@ has_japanese = re.compile(f"[{JAPANESE}]").search
 
 _NESTED = r"(?:[^()（）]|[(（](?:[^()（）]|[(（][^()（）]*+[)）])*+[)）])*+"
 BRACKET = f"{OPEN}{_NESTED}{CLOSE}"
+is_bracketed = re.compile(BRACKET).fullmatch
 
 _RAISED = re.compile(r"\^\{([^}]{0,200})\}")
 _WRAPPED = re.compile(rf"(?<=[{JAPANESE}、，・「（])\s*\n\s*|\s*\n\s*(?=[{JAPANESE}])|(?<=[a-z]-)\n(?=[a-z])")

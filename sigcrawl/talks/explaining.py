@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sigcrawl.page import Page
 from sigcrawl.talks.mining import Survey, survey
-from sigcrawl.talks.search.evidence import ROLES
+from sigcrawl.talks.search.candidates import ROLES
 from sigcrawl.talks.search.grammar import Record
 from sigcrawl.talks.search.regions import regions_of
 

@@ -12,19 +12,21 @@ from sigcrawl.talks.meeting.heading import is_meeting_page
 from sigcrawl.talks.meeting.reading import read_meetings
 from sigcrawl.talks.meeting.schedule import Timetable
 from sigcrawl.talks.rows import rows_of
-from sigcrawl.talks.search import weights
-from sigcrawl.talks.search.candidates import Candidate, candidates_of
-from sigcrawl.talks.search.evidence import ROLES, consult_labels, weigh
+from sigcrawl.talks.search.candidates import ROLES, Candidate, candidates_of
+from sigcrawl.talks.search.evidence import weigh
+from sigcrawl.talks.search.features import talks_among
 from sigcrawl.talks.search.grammar import Record, find_records
-from sigcrawl.talks.search.regions import believable
-from sigcrawl.talks.search.tracks import in_reading_order
+from sigcrawl.talks.search.labels import consult_labels, follow_labels
+from sigcrawl.talks.search.tables import in_reading_order, with_spanning_cells
+from sigcrawl.talks.search.weights import weights
 
 
 class Survey(NamedTuple):
     labeller: Labeller
     pieces: list[Piece]
     candidates: list[Candidate]
-    records: list[Record]
+    proposed: list[Record]
+    records: list[Record]  # those that are talks
 
 
 def survey(page: Page) -> Survey:
@@ -35,23 +37,19 @@ def survey(page: Page) -> Survey:
     candidates = in_reading_order(candidates)
     on_meeting_page = is_meeting_page(pieces)
     records = find_records(candidates)
-    settled = {
-        member: role
-        for record in believable(records, on_meeting_page)
-        for role, member in record.members
-        if role in ROLES
-    }
+    talks = talks_among(records, candidates, on_meeting_page)
+    settled = {member: role for record in talks for role, member in record.members if role in ROLES}
     labels = {member.label for member in settled}
     if any(c.label in labels and c.scores and c not in settled for c in candidates):
-        consult_labels(
-            candidates, [settled.get(c) for c in candidates], weights.SETTLED_FOR, weights.SETTLED_AGAINST
-        )
+        consult_labels(candidates, settled, weights.settled_for, weights.settled_against)
+        follow_labels(candidates, settled)
         records = find_records(candidates)
-    return Survey(labeller, pieces, candidates, believable(records, on_meeting_page))
+        talks = talks_among(records, candidates, on_meeting_page)
+    return Survey(labeller, pieces, candidates, records, with_spanning_cells(talks, candidates))
 
 
 def mine(page: Page) -> Fields:
-    _, pieces, candidates, records = survey(page)
+    _, pieces, candidates, _, records = survey(page)
     by_piece = {candidate.piece: candidate for candidate in candidates}
 
     def rows_in(section: list[Piece], held: list[Record]) -> list[dict[str, str]]:

@@ -38,7 +38,7 @@ _LATIN = re.compile(
       | Politecnico | [EÉ]cole | Department | Dept | Faculty | Laborator\w+ | Labs? | Cent(?:er|re)
       | Inc | Ltd | LLC | GmbH | Corp(?:oration)? | Company | Co\. | Tech | Technologies$ | Research$
       | Agency | Hospital | Foundation | Ministry | Council | Museum | Observatory
-      | Professor | Scientist | Researcher | Engineer | Director\ of
+      | Professor | Scientist | Researcher | Engineer | Director\ of | President | Dean(?=,|\ of) | CEO | CTO
       | TU | KU | UC | ETH | EPFL | CNRS | INRIA | Inria | MIT | CMU | KAIST
       | NTT[A-Za-z]* | NEC | IBM | NII | NICT | [NJ]?AIST | JST | JSPS | JAXA | RIKEN | ATR | KDDI | NHK
       | NVIDIA | Google | DeepMind | OpenAI | Microsoft | Amazon | Facebook | Intel | Yahoo
@@ -58,6 +58,7 @@ _PLACE = re.compile(
 )
 _HAS_CAPITAL = re.compile("[A-Z]").search
 _ACRONYM = re.compile(r"[A-ZＡ-Ｚ][A-ZＡ-Ｚ&\-]{1,9}")
+_PROPER_NOUN = re.compile(f"[A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+)?|[{KATAKANA}]{{3,14}}")
 _TOPIC = re.compile("[:：] ?\\w|(?:検証|評価|提案|検討|考察|解析|手法|実装|構築)$")
 _JAPANESE_PHRASE = re.compile(
     rf"""
@@ -83,6 +84,8 @@ def affiliation_score(text: str) -> float:
         score = ORGANISATION - 2.0 * bool(_TOPIC.search(text))
     elif _ACRONYM.fullmatch(text.partition(",")[0]) or is_place(text.rpartition(", ")[2]):
         score = 0.7
+    elif _PROPER_NOUN.fullmatch(text):
+        score = -0.5
     else:
         score = -1.0 if len(text) < 14 else -2.0
     is_phrase = (not is_ascii and _JAPANESE_PHRASE.search(text)) or (

@@ -31,7 +31,8 @@ _LEADING_LEGEND = re.compile(rf"({OPEN}(?:\^|\d|{_SIGN})[^()（）]+{CLOSE})(.+)
 _KEY = re.compile(r"\d+|([†‡§¶#♯※*+])\1*+(?!\d)|[a-z]")
 _HAS_KEY = re.compile(rf"[\d{_SIGN[1:-1]}^{_RAISED[1:-1]}a](?:(?<!a)|(?<=[{KANJI}]a)\W)").search
 _GOES_ON = re.compile(r"[^()（）]*[)）]\W*\w").match  # text follows the bracket that holds the footnotes
-_AROUND = " \n\u3000,，、・;；/／.．"
+_BETWEEN = " \n\u3000,，、・;；/／．"
+_STOP = re.compile(r"(?<!Inc|Ltd|niv|Lab|orp|\sCo)\.$")
 
 
 def keys(mark: str) -> list[str]:
@@ -47,7 +48,7 @@ def trailing_legend(text: str) -> dict[str, str]:
     legend: dict[str, str] = {}
     at = 0
     for mark in re.finditer(REFERENCE, text):
-        legend |= dict.fromkeys(keys(mark[0]), text[at : mark.start()].strip(_AROUND))
+        legend |= dict.fromkeys(keys(mark[0]), text[at : mark.start()].strip(_BETWEEN + "."))
         at = mark.end()
     return legend
 
@@ -60,7 +61,7 @@ def split_legend(text: str) -> tuple[str, dict[str, str]]:
         text = f"{leading[2]}\n{leading[1]}"
     entries = list(_ENTRY.finditer(text))
     ends = [*(entry.start() for entry in entries[1:]), len(text)]
-    bodies = [text[entry.end() : end].strip(_AROUND) for entry, end in zip(entries, ends, strict=False)]
+    bodies = [text[entry.end() : end].strip(_BETWEEN) for entry, end in zip(entries, ends, strict=False)]
     for at, entry in enumerate(entries):
         head = text[: entry.start()].rstrip(" \u3000")
         set_apart = head.endswith(("\n", "(", "（")) and _HAS_KEY(head)
@@ -76,4 +77,4 @@ def split_legend(text: str) -> tuple[str, dict[str, str]]:
 
 def _balanced(body: str) -> str:
     surplus = len(re.findall(CLOSE, body)) > len(re.findall(OPEN, body))
-    return (body.rstrip(")）") if surplus else body.rstrip("(（")).strip(_AROUND)
+    return _STOP.sub("", (body.rstrip(")）") if surplus else body.rstrip("(（")).strip(_BETWEEN))

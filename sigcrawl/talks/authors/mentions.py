@@ -260,6 +260,8 @@ def _continues_affiliation(found: list[Mention], at: int) -> bool:
         return True
     if mention.gap.strip(" ") in (";", "；", "\n") or is_romanised(mention.text):
         return False
+    if after and after.part.as_affiliation >= ORGANISATION and mention.part.as_name > 1:
+        return False
     if "and" in mention.gap:
         return " " not in mention.text
     return bool(has_japanese(mention.text)) or after is None or ";" in after.gap or is_place(after.text)

@@ -6,11 +6,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from rapidfuzz.fuzz import ratio
+
 from sigcrawl.talks.authors.english import commonness
 from sigcrawl.talks.characters import HIRAGANA, KANJI, KATAKANA, has_japanese
 
 NOT_A_NAME = -6.0
 _LONGEST = 60
+_SAME_READING = 70  # as alike as Fukushima and Hukusima
 
 _KANJI_NAME = re.compile(f"[{KANJI}][{KANJI}{HIRAGANA}{KATAKANA}]{{1,10}}")
 _FOREIGN_NAME = re.compile(
@@ -52,7 +55,7 @@ _LONG_VOWELS = re.compile(r"(?<=o)(?:[ou]|h(?![aiueo]))|(?<=u)u")
 
 
 class _Lexicon(NamedTuple):
-    families: frozenset[str]
+    families: dict[str, str]  # each with its reading in Latin letters
     given: frozenset[str]
     romanised: frozenset[str]
 
@@ -67,7 +70,7 @@ def _lexicon() -> _Lexicon:
     given = "".join((folder / f"first_name_{sex}_org.csv").read_text("utf-8") for sex in ("man", "woman"))
     romanised = " ".join(re.findall(r",([a-z]+)", families + given))
     return _Lexicon(
-        frozenset(row.partition(",")[0] for row in families.splitlines()),
+        {row.partition(",")[0]: row.rpartition(",")[2] for row in families.splitlines()},
         frozenset(given.replace("\n", ",").split(",")),
         frozenset(_LONG_VOWELS.sub("", romanised).split()),
     )
@@ -86,6 +89,16 @@ def is_family_name(text: str) -> bool:
 
 def is_romanised(text: str) -> bool:
     return any(_is_romanised_word(word) for word in text.replace(",", " ").split())
+
+
+def may_be_spelled(japanese: str, latin: str) -> bool | None:
+    """Whether the Latin name has the reading of the Japanese one's family. None if that is not known."""
+    families = _lexicon().families
+    reading = next((families[family] for end in (4, 3, 2, 1) if (family := japanese[:end]) in families), None)
+    if reading is None:
+        return None
+    words = [_LONG_VOWELS.sub("", word) for word in latin.lower().replace(",", " ").split()]
+    return any(ratio(_LONG_VOWELS.sub("", reading), word) > _SAME_READING for word in words)
 
 
 def _is_romanised_word(word: str) -> bool:
@@ -147,7 +160,9 @@ def _latin_score(text: str) -> float:
             elif _is_romanised_word(word):
                 score += 1.2
             else:
-                score -= 3.8 * commonness(word)
+                common = commonness(word)
+                # After an initial, a word that only ends like an English one is a family name.
+                score -= 0.0 if initials and common < 1 and "." in text else 3.8 * common
         elif word not in _PARTICLES:
             return NOT_A_NAME
     if not whole_words or whole_words > 5 or words[-1] in _PARTICLES:

@@ -10,9 +10,9 @@ from sigcrawl.records import Author
 from sigcrawl.talks.authors import footnotes
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.authors.mentions import Mention, mentions
-from sigcrawl.talks.authors.names import is_romanised, name_score
+from sigcrawl.talks.authors.names import is_romanised, may_be_spelled, name_score
 from sigcrawl.talks.authors.phrases import CLEAR
-from sigcrawl.talks.characters import BRACKET, DASH, HIRAGANA, KATAKANA, has_japanese, unwrap
+from sigcrawl.talks.characters import DASH, HIRAGANA, KATAKANA, has_japanese, is_bracketed, unwrap
 from sigcrawl.talks.meeting.dates import find_time
 from sigcrawl.talks.titles.events import OFFICIAL_ROLE
 from sigcrawl.text import clean, composed, fold
@@ -32,9 +32,8 @@ _REMARK = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_TWO_LANGUAGES = re.compile(r"(.*[^\x00-\x7f\s/／(（])\s*(?:[/／][ -~]+ [ -~]+|[(（][ -~]+[)）])")
+_TWO_LANGUAGES = re.compile(r"(.*[^\x00-\x7f\s/／(（]|[A-Z]+)\s*(?:[/／][ -~]*[a-z][ -~]*|[(（][ -~]+[)）])")
 _IS_KATAKANA = re.compile(f"[{KATAKANA}]{{2}}").match
-_WHOLE_BRACKET = re.compile(BRACKET).fullmatch
 _IN_BRACKETS = -0.5
 NO_AFFILIATION = "-"  # in a bracket, it keeps a name from taking the next one's affiliation
 
@@ -56,9 +55,10 @@ class _Person:
 
 def with_affiliations(people: list[str], places: list[str]) -> str:
     """Lines of names and lines of affiliations, as one author line."""
-    names = "\n".join(people)
     if not places:
-        return names
+        return "\n".join(people)
+    people = [line[1:-1] if is_bracketed(line) else line for line in people]
+    names = "\n".join(people)
     if places[0][0] in "^*†‡(（¹" or places[0][0].isdigit():
         return "\n".join((names, *places))
     if len(places) == len(people):
@@ -74,7 +74,7 @@ def people_score(text: str) -> float:
 def read_people(text: str) -> People:
     if _ONE_PHRASE.fullmatch(text):
         return People((), NOBODY)
-    if text.startswith(("(", "（")) and _WHOLE_BRACKET(text):
+    if is_bracketed(text):
         inner = read_people(text[1:-1].strip())
         return inner._replace(score=max(inner.score + _IN_BRACKETS, NOBODY), is_plain=False)
     head, legend = footnotes.split_legend(composed(text))
@@ -159,7 +159,7 @@ class _Reader:
         if mention.score > 0:
             self.support = max(self.support, 0.6 * mention.score)
         else:
-            self.stray += -1.3 * mention.score + (0.0 if self.waiting else 1.5)
+            self.stray += -1.3 * mention.score + (0.0 if self.waiting else 2.2)
         if mention.score > -3 and (self.waiting or self.leading or not self.people):
             self.give(mention.text)
         elif mention.score > 0 and mention.gap.strip() in ("/", "／") and self.people[-1].affiliation:
@@ -228,7 +228,9 @@ def _in_one_language(people: list[_Person]) -> list[_Person]:
     if 2 * half != len(people) or "\n" not in people[half].mention.gap:
         return people
     pairs = list(zip(people[:half], people[half:], strict=True))
-    if not are_respelled([(first.mention.text, second.mention.text) for first, second in pairs]):
+    names = [(first.mention.text, second.mention.text) for first, second in pairs]
+    same = are_respelled(names)
+    if not (is_romanised(" ".join(names[0])) if same is None else same):
         return people
     for first, second in pairs:
         if first.mention.text != second.mention.text:
@@ -236,8 +238,15 @@ def _in_one_language(people: list[_Person]) -> list[_Person]:
     return people[:half]
 
 
-def are_respelled(pairs: list[tuple[str, str]]) -> bool:
-    """Whether one side's names are the other's in Latin letters. A foreign name may be the same on both."""
+def are_respelled(pairs: list[tuple[str, str]]) -> bool | None:
+    """Whether one side's names are the other's in Latin letters, or None if no reading of them is known.
+
+    A foreign name may be the same on both sides.
+    """
     differing = [pair for pair in pairs if fold(pair[0]) != fold(pair[1])]
     scripts = {(bool(has_japanese(first)), bool(has_japanese(second))) for first, second in differing}
-    return scripts in ({(True, False)}, {(False, True)}) and any(is_romanised(" ".join(p)) for p in differing)
+    if scripts not in ({(True, False)}, {(False, True)}):
+        return False
+    ordered = [pair if has_japanese(pair[0]) else pair[::-1] for pair in differing]
+    known = [same for pair in ordered if (same := may_be_spelled(*pair)) is not None]
+    return 2 * sum(known) >= len(known) if known else None

@@ -18,9 +18,9 @@ _KIND = r"""
     | チュートリアル | キーノート | ポスター | 話題提供 | ライトニングトーク
     | (?:Invited|Keynote|Plenary|Special|Contributed|Tutorial|Short|Long|Full|Regular|Poster|Guest) \s
       (?:Talk|Lecture|Speech|Address|Paper|Presentation) s?
-    | Keynote | Tutorial | Talk | Lecture
+    | Keynote | Tutorial | Talk | Lecture | (?:Presentation|Demonstration) (?=\ ?\d)
 """
-_COUNT = rf"(?:\s?(?:{OPEN}?[\d①-⑳ⅠⅡⅢⅣ]{{1,2}}(?![\d:：]\d){CLOSE}?|[A-D]\b|I+\b))?"
+_COUNT = rf"(?:\s?(?:{OPEN}?[\d①-⑳ⅠⅡⅢⅣ]{{1,2}}(?![\d:：]\d|\d?\s?(?:min|分)){CLOSE}?|[A-D]\b|I+\b))?"
 _REMARK = rf"""
     (?:{_KIND}){_COUNT}
     | 仮題? | 予定 | 招待 | 一般 | 学生 | ショート | ロング | フル | デモ | オンライン | 現地 | 遠隔 | 英語

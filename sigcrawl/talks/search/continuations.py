@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from sigcrawl.talks.characters import is_bracketed
 from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.search import weights
 from sigcrawl.talks.search.candidates import Candidate
+from sigcrawl.talks.search.weights import weights
 from sigcrawl.talks.titles.cleaning import goes_on, is_translation, is_unfinished
 
 _NO = -7.0
+FAR_APART = -1.3  # the cohesion across a heading
 _FULL_LINE = 55  # bytes of UTF-8, past which a line may have been wrapped
 _SEPARATORS = ",，、・;；"
 
@@ -22,22 +24,24 @@ def title_goes_on(place: Place) -> float:
     first, second = place.before.piece, place.own.piece
     translated = is_translation(first.text, second.text)
     closed = first.text[-1] in "」』" and first.text[0] in "「『" and not goes_on(second.whole)
-    if place.own.field or first.struck != second.struck or (closed and not translated):
+    if first.struck != second.struck or ((closed or place.own.field or second.labelled) and not translated):
         return _NO
+    if place.own.field:
+        return 2.0
     same_label = first.line.label == second.line.label
-    score = weights.MORE_TITLE + weights.AFTER_SERIAL * place.before.serial + weights.TRANSLATED * translated
+    score = weights.more_title + weights.after_serial * place.before.serial + weights.translated * translated
     if is_unfinished(first.text) or goes_on(second.whole):
-        score += weights.UNFINISHED - (0.0 if second.line.place or same_label else 1.0)
+        score += weights.unfinished - (0.0 if second.line.place or same_label else 1.0)
     if second.line.cell is not first.line.cell:
-        score += weights.OTHER_CELL
+        score += weights.other_cell
     elif second.line.place and not same_label:
-        score += weights.OTHER_LABEL
+        score += weights.other_label
     elif (
         second.line.place
         and _is_full(place.before)
         and (_ends_title(place.after) or is_unfinished(second.text))
     ):
-        score += weights.WRAPPED
+        score += weights.wrapped
     return score
 
 
@@ -45,6 +49,12 @@ def people_go_on(place: Place) -> float:
     first, second = place.before.piece, place.own.piece
     if place.own.coauthors:
         return 2.0
+    if place.own.cohesion < FAR_APART or (is_bracketed(second.text) and not is_bracketed(first.text)):
+        return _NO
+    if place.own.field == place.before.field == "people" and first.text.isascii() != second.text.isascii():
+        return 1.0  # the same field in a second language
+    if second.labelled and second.bullet != first.bullet:
+        return _NO
     if first.whole.endswith((*_SEPARATORS, " and")) or second.whole.startswith((*_SEPARATORS, "and ")):
         return 0.5
     if second.line.place and _is_full(place.before) and first.text[-1] not in ")）":
@@ -52,7 +62,21 @@ def people_go_on(place: Place) -> float:
     is_item = (
         second.line.tag in ("li", "dd") and second.line.label == first.line.label and not first.line.place
     )
-    return weights.MORE_PEOPLE + weights.NEXT_ITEM * is_item - 1.1 * (second.line.tag in HEADINGS)
+    return weights.more_people + weights.next_item * is_item - 1.1 * (second.line.tag in HEADINGS)
+
+
+def ends_row(place: Place) -> bool:
+    """Whether it is the last cell of the table row in which the line before it stands."""
+    before, own = place.before.piece.line, place.own.piece.line
+    if not (before.cell and own.cell) or before.cell is own.cell:
+        return False
+    return before.table == own.table and before.cell.row == own.cell.row and place.after.cohesion < 0.5
+
+
+def fills_cell(place: Place) -> bool:
+    """Whether it is a table cell of its own, between two others of its row."""
+    cells = {candidate.piece.line.cell for candidate in place}
+    return len(cells) == len(place) and None not in cells and place.own.cohesion >= 1 <= place.after.cohesion
 
 
 def _is_full(candidate: Candidate) -> bool:

@@ -1,25 +1,26 @@
 """How well each candidate would serve in each role: by its own text, and by the rest of its label."""
 
 import re
-from collections.abc import Sequence
 
 from sigcrawl.talks.authors import footnotes
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.people import people_score, read_people
 from sigcrawl.talks.authors.phrases import CLEAR
+from sigcrawl.talks.layout.lines import HEADINGS
 from sigcrawl.talks.layout.pieces import Piece
-from sigcrawl.talks.search import weights
-from sigcrawl.talks.search.candidates import Candidate
-from sigcrawl.talks.search.roles import role_shares
+from sigcrawl.talks.search.candidates import ROLES, Candidate
+from sigcrawl.talks.search.labels import consult_labels
+from sigcrawl.talks.search.weights import weights
 from sigcrawl.talks.titles.scoring import NOT_A_TITLE, is_citation, is_prose, title_score
 from sigcrawl.talks.titles.splitting import Split, best_splits
 
-ROLES = ("title", "people", "affiliation", "title_people", "people_title")
 WEAKEST = -3.5  # a role that scores less is not considered
 
 _NEVER = -9.0
 _PARTED = 2.9
 _FEW_WORDS = 24
+_FULL_LINE = 90  # bytes of UTF-8
+_COMMA_AFTER_KANA = re.compile("[ぁ-ん]，").search
 _HAS_ROLE = ("", "title", "people", "affiliation")
 _BEFORE_BRACKET = re.compile(r"[(（](?![株有独財社][)）])")
 _ENDS_SENTENCE = re.compile(r"[。．.!?！？][)）」\s]*$|http").search
@@ -27,17 +28,19 @@ _ENDS_SENTENCE = re.compile(r"[。．.!?！？][)）」\s]*$|http").search
 
 def weigh(candidates: list[Candidate]) -> None:
     """Fill in each candidate's label and scores."""
-    place = 0
+    place, starts_anew = 0, False
     for candidate, prose in zip(candidates, _prose(candidates), strict=True):
         piece, line = candidate.piece, candidate.piece.line
-        place = 0 if candidate.introduced or candidate.cohesion < 0 else min(place + 1, 3)
+        place = 0 if candidate.introduced or candidate.cohesion < 0 or starts_anew else min(place + 1, 3)
+        starts_anew = line.tag in HEADINGS or prose == "plainly"
         column = line.cell.column if line.cell else None
         candidate.label = (line.label, column, line.indent // 2, place, candidate.field, piece.bullet)
         if (candidate.field or candidate.column) in _HAS_ROLE and prose != "plainly":
             off_program = candidate.off_program or is_citation(piece.text)
-            _score(candidate, weights.OFF_PROGRAM * off_program + weights.IN_PROSE * bool(prose))
+            _score(candidate, weights.off_program * off_program + weights.in_prose * bool(prose))
 
-    consult_labels(candidates, [best_role(c) for c in candidates], weights.LABEL_FOR, weights.LABEL_AGAINST)
+    clear = {candidate: role for candidate in candidates if (role := best_role(candidate))}
+    consult_labels(candidates, clear, weights.label_for, weights.label_against)
 
 
 def _prose(candidates: list[Candidate]) -> list[str]:
@@ -52,9 +55,24 @@ def _prose(candidates: list[Candidate]) -> list[str]:
         found[at] = found[at] or (found[at - 1] and "wrapped")
     for at in reversed(wraps):
         before = candidates[at - 1]
-        if found[at] and not (before.field or before.introduced) and before.piece.text.count("、") > 0:
+        if (
+            found[at]
+            and not (before.field or before.introduced)
+            and _may_start_sentence(before, candidates[at])
+        ):
             found[at - 1] = found[at - 1] or ("" if people_score(before.piece.text) > 0 else "wrapped")
     return found
+
+
+def _may_start_sentence(before: Candidate, candidate: Candidate) -> bool:
+    """It has a Japanese comma, or was wrapped at the width of the line after it."""
+    text = before.piece.text
+    if "、" in text or _COMMA_AFTER_KANA(text):
+        return True
+    width = len(text.encode())
+    return before.piece.line.tag == "pre" and width > max(
+        0.9 * len(candidate.piece.text.encode()), _FULL_LINE
+    )
 
 
 def _wraps(before: Candidate, candidate: Candidate) -> bool:
@@ -62,19 +80,6 @@ def _wraps(before: Candidate, candidate: Candidate) -> bool:
     if not piece.line.place or candidate.field or candidate.column or candidate.introduced or piece.bullet:
         return False
     return len(before.piece.whole) > _FEW_WORDS and not _ENDS_SENTENCE(before.piece.text[-60:])
-
-
-def consult_labels(
-    candidates: list[Candidate], roles: Sequence[str | None], agree: float, differ: float
-) -> None:
-    """Move each candidate's scores towards the roles of the other members of its label."""
-    labels = [candidate.label for candidate in candidates]
-    for candidate, shares in zip(candidates, role_shares(labels, roles, ROLES), strict=True):
-        if candidate.scores and (decided := sum(shares)):
-            candidate.scores = [
-                own + agree * share - differ * (decided - share)
-                for own, share in zip(candidate.scores, shares, strict=True)
-            ]
 
 
 def best_role(candidate: Candidate) -> str | None:
@@ -90,16 +95,16 @@ def _score(candidate: Candidate, shift: float) -> None:
     piece = candidate.piece
     named = candidate.field or candidate.column
     reading = read_people(piece.text)
-    if reading.is_plain and reading.score > weights.SURE + 0.3 and not named:
-        candidate.scores = [_NEVER, weights.SURE + shift, _NEVER, _NEVER, _NEVER]
+    if reading.is_plain and reading.score > weights.sure + 0.3 and not named:
+        candidate.scores = [_NEVER, weights.sure + shift, _NEVER, _NEVER, _NEVER]
         return
     if piece.cuts and not reading.is_plain and _is_parted_by_markup(piece, reading.score):
         piece.text, piece.cuts = piece.parted, ()
-    if not (reading.is_plain and (reading.score > weights.SURE or len(reading.authors) == 1)):
-        candidate.splits = best_splits(piece)
+    if not (reading.is_plain and (reading.score > weights.sure or len(reading.authors) == 1)):
+        candidate.splits = best_splits(piece.text, piece.cuts)
     scores = _by_text(candidate)
     if named:
-        weight = weights.NAMED if candidate.field else weights.COLUMN
+        weight = weights.named if candidate.field else weights.column
         scores = [
             score + (weight if role == named else -1.0 if "_" in role else -weight)
             for role, score in zip(ROLES, scores, strict=True)
@@ -107,16 +112,15 @@ def _score(candidate: Candidate, shift: float) -> None:
         if named == "people" and (split := candidate.splits[1]):
             scores[1] = max(scores[1], split.people_score)
     if max(scores) + shift > WEAKEST:
-        most = weights.SURE + bool(candidate.field)
+        most = weights.sure + bool(candidate.field)
         candidate.scores = [min(score, most) + shift for score in scores]
 
 
 def _is_parted_by_markup(piece: Piece, as_written: float) -> bool:
     """Names and affiliations that only their markup tells apart."""
-    return (
-        people_score(piece.parted) > max(_PARTED, as_written + 1)
-        and title_score(piece.text[: piece.cuts[0]]) < 0.5
-    )
+    if title_score(piece.text[: piece.cuts[0]].strip()) >= 0.5:
+        return False
+    return people_score(piece.parted) > min(max(_PARTED, as_written + 1), max(as_written + 3, 0.5))
 
 
 def _by_text(candidate: Candidate) -> list[float]:
@@ -124,23 +128,26 @@ def _by_text(candidate: Candidate) -> list[float]:
     people = people_score(text)
     title = title_score(candidate.piece.title)
     if len(text) < _FEW_WORDS and -1.6 < title < 1:
-        title, people = max(title, weights.SHORT_TITLE), max(people, weights.ODD_PEOPLE)
+        title, people = max(title, weights.short_title), max(people, weights.odd_people)
     both = [_split_score(split, people) for split in candidate.splits]
-    like_a_name = weights.TITLE_LIKE_A_LATIN_NAME if text.isascii() else weights.TITLE_LIKE_A_NAME
-    title += like_a_name * max(people, 0.0) + weights.TITLE_LIKE_PEOPLE * max(people - CLEAR, 0.0)
-    title += weights.TITLE_WITH_PEOPLE * max(max(both) + weights.SPLIT_LEAD, 0.0)
-    return [title, people, _affiliation_score(text) - max(people, 0.0), *both]
+    like_a_name = weights.title_like_a_latin_name if text.isascii() else weights.title_like_a_name
+    title += like_a_name * max(people, 0.0) + weights.title_like_people * max(people - CLEAR, 0.0)
+    title += weights.title_with_people * max(max(both) + weights.split_lead, 0.0)
+    like_people = 0.0 if text[0] in "(（" else max(people, 0.0)
+    return [title, people, _affiliation_score(text) - like_people, *both]
 
 
 def _split_score(split: Split | None, as_people: float) -> float:
     if split is None:
         return _NEVER
-    sure = weights.SURE
+    sure = weights.sure
     merit = min(split.title_score, sure) + min(split.people_score, sure) + split.joint - sure
-    return merit - max(as_people - split.people_score + weights.SPLIT_MARGIN - split.joint, 0.0)
+    return merit - max(as_people - split.people_score + weights.split_margin - split.joint, 0.0)
 
 
 def _affiliation_score(text: str) -> float:
+    if text[-1] in ":：":
+        return _NEVER
     if text[0] in "(（" and text[-1] in ")）":
         return (
             _NEVER
@@ -149,5 +156,5 @@ def _affiliation_score(text: str) -> float:
         )
     head, legend = footnotes.split_legend("*\n" + text) if not text[0].isalpha() else ("", {})
     if legend and len(head) < 3:
-        return weights.SURE if text[0] == "^" else max(map(affiliation_score, legend.values())) + 0.5
+        return weights.sure if text[0] == "^" else max(map(affiliation_score, legend.values())) + 0.5
     return affiliation_score(_BEFORE_BRACKET.split(text, 1)[0] or text)

@@ -3,11 +3,18 @@
 from dataclasses import dataclass, field
 
 from sigcrawl.talks.authors.people import people_score
-from sigcrawl.talks.search import weights
 from sigcrawl.talks.search.candidates import Candidate
-from sigcrawl.talks.search.continuations import Place, people_go_on, title_goes_on
+from sigcrawl.talks.search.continuations import (
+    FAR_APART,
+    Place,
+    ends_row,
+    fills_cell,
+    people_go_on,
+    title_goes_on,
+)
 from sigcrawl.talks.search.evidence import WEAKEST
 from sigcrawl.talks.search.viterbi import Grammar, Move, best_reading
+from sigcrawl.talks.search.weights import weights
 
 _OTHER_ORDER = -1.0  # a page seldom changes between title first and people first
 
@@ -54,18 +61,25 @@ _GRAMMAR = Grammar(
         "people, title": {
             **_AFTER_PEOPLE_FIRST,
             "further title": Move("people, title"),
+            "coauthors": Move("people, title"),
             "affiliation": Move("people, title", -0.3),
         },
     },
     start=("after title first", "after people first"),
     complete=frozenset(("after title first", "after people first", "title, people", "people, title")),
 )
+_ROLE_OF = {move: move.split()[-1] for moves in _GRAMMAR.moves.values() for move in moves} | {
+    "coauthors": "people"
+}
 
 
 @dataclass(slots=True, eq=False)
 class Record:
     members: list[tuple[str, Candidate]] = field(default_factory=list)  # each with one of ROLES, or "skip"
     score: float = 0.0
+    shared: list[tuple[str, Candidate]] = field(
+        default_factory=list
+    )  # members of a talk above, in tall cells
 
 
 def find_records(candidates: list[Candidate]) -> list[Record]:
@@ -78,8 +92,11 @@ def find_records(candidates: list[Candidate]) -> list[Record]:
         if step.opens:
             records.append(Record())
         if step.role != "other":
-            records[-1].members.append((step.role.split()[-1], candidate))
-            records[-1].score += offered[step.role] if step.role != "more people" else 0.0
+            record, role = records[-1], _ROLE_OF[step.role]
+            # A long list of people is no better a talk than a short one.
+            if role not in ("people", "affiliation") or not any(role in taken for taken, _ in record.members):
+                record.score += offered[step.role]
+            record.members.append((role, candidate))
     return records
 
 
@@ -88,29 +105,32 @@ def _options(place: Place) -> dict[str, float]:
     candidate = place.own
     piece = candidate.piece
     bond = (
-        weights.COHESION if candidate.cohesion > 0 else weights.SEPARATION
-    ) * candidate.cohesion + weights.ANNOUNCED_BETWEEN * candidate.announced
+        weights.cohesion if candidate.cohesion > 0 else weights.separation
+    ) * candidate.cohesion + weights.announced_between * candidate.announced
     if piece.day and piece.field != "time":
-        bond += weights.INTERRUPTED
-    adds = bond + weights.INTERRUPTED * (candidate.serial or candidate.timed)
+        bond += weights.interrupted
+    adds = bond + weights.interrupted * (candidate.serial or candidate.timed)
     # A time on a line of its own may well stand between a title and its people.
-    completes = adds if candidate.serial or piece.time else bond + weights.TIME_BETWEEN * candidate.timed
+    completes = adds if candidate.serial or piece.time else bond + weights.time_between * candidate.timed
     is_aside = (
         candidate.column
+        or fills_cell(place)
         or candidate.field not in ("", "officials")
         or (candidate.field and place.after.field == "people")
     )
-    options = {"other": 0.0, "skip": min(completes, 0.0) + (weights.SKIP_NAMED if is_aside else weights.SKIP)}
+    options = {"other": 0.0}
+    if candidate.cohesion > FAR_APART:
+        options["skip"] = min(completes, 0.0) + (weights.skip_named if is_aside else weights.skip)
     if candidate.scores is None:
         return options
     opening = (
-        weights.RECORD
-        + weights.INTRODUCED * candidate.introduced
-        + weights.AT_EDGE * (candidate.cohesion < 0)
+        weights.record
+        + weights.introduced * candidate.introduced
+        + weights.at_edge * (candidate.cohesion < 0)
     )
     title, people, affiliation, title_people, people_title = candidate.scores
     if place.after.field == "officials" and place.after.cohesion >= 1:
-        title += weights.CHAIRED
+        title += weights.chaired
     if title > WEAKEST:
         options["open title"] = title + opening
         options["title"] = title + completes
@@ -124,16 +144,18 @@ def _options(place: Place) -> dict[str, float]:
     if people > WEAKEST:
         options["open people"] = people + opening
         options["people"] = people + completes
-        options["more people"] = min(people, weights.SURE) + adds + people_go_on(place)
-    if affiliation > WEAKEST:
+        options["more people"] = min(people, weights.sure) + adds + people_go_on(place)
+        if candidate.coauthors or ends_row(place):
+            options["coauthors"] = min(people, weights.sure) + adds
+    if affiliation > WEAKEST and (candidate.cohesion > FAR_APART or affiliation > 0):
         options["open affiliation"] = min(affiliation, 2.0) + opening
-        options["affiliation"] = min(affiliation, 2.0) + min(adds, 0.6) + weights.AFFILIATION
+        options["affiliation"] = min(affiliation, 2.0) + min(adds, 0.6) + weights.affiliation
     if title_people > WEAKEST:
-        options["open title_people"] = title_people + opening + weights.ONE_LINE
+        options["open title_people"] = title_people + opening + weights.one_line
     if people_title > WEAKEST:
-        options["open people_title"] = people_title + opening + weights.ONE_LINE
-        options["people_title"] = people_title + completes + weights.SURE
-        options["more people_title"] = people_title + adds + weights.SURE + people_go_on(place)
+        options["open people_title"] = people_title + opening + weights.one_line
+        options["people_title"] = people_title + completes + weights.sure
+        options["more people_title"] = people_title + adds + weights.sure + people_go_on(place)
     return options
 
 
@@ -150,9 +172,11 @@ def _title_continuations(place: Place, scores: list[float], bond: float) -> dict
     )
     # Where the title comes first, the better of its lines speaks for both.
     lead = title - place.before.scores[0] if place.before.scores else 0.0
+    if place.own.field == "title":
+        fragment = goes_on + weights.sure
     options = {"further title": fragment, "more title": fragment + 0.7 * min(max(lead, 0.0), 2.5)}
     if split := place.own.splits[0]:
         reads_whole = people_score(place.own.piece.text) > split.people_score - 0.5
-        ending = min(split.people_score, weights.SURE) + split.joint + 0.5
+        ending = min(split.people_score, weights.sure) + split.joint + 0.5
         options["more title_people"] = goes_on + ending - max(people + 1, 0.0) * reads_whole
     return options

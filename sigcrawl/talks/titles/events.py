@@ -61,6 +61,7 @@ _ENGLISH = _ENGLISH_CORE.union(
     thanks the to up wine with workshop wrap
     """.split()
 )
+_FEW_WORDS = 6
 _WORDS = re.compile(r"[^\W\d][\w&-]*").findall
 _BEFORE_DETAIL = re.compile(r"[(:：]| [-–—@] | at ")
 
@@ -75,4 +76,5 @@ def is_event(text: str) -> bool:
         if has_japanese(text[:2]):
             return False
     words = _WORDS(_BEFORE_DETAIL.split(text.lstrip("([").lower(), 1)[0])
-    return not _ENGLISH_CORE.isdisjoint(words) and _ENGLISH.issuperset(words)
+    # A long one may name the meeting.
+    return not _ENGLISH_CORE.isdisjoint(words) and len(set(words) - _ENGLISH) <= (len(words) > _FEW_WORDS)

@@ -6,10 +6,8 @@ from functools import lru_cache
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.characters import BRACKET, has_japanese
 from sigcrawl.talks.meeting.dates import find_time, has_digit
-from sigcrawl.talks.titles.cleaning import clean_title, goes_on, is_placeholder, is_unfinished, unquoted
+from sigcrawl.talks.titles.cleaning import is_placeholder, unquoted
 from sigcrawl.talks.titles.events import SESSION, is_event
-
-__all__ = ["SESSION", "clean_title", "goes_on", "is_unfinished"]
 
 NOT_A_TITLE = -8.0
 

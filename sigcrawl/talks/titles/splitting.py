@@ -1,26 +1,31 @@
 """Where one line passes from a title to its people, or from people to their title."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.authors.people import people_score, read_people
 from sigcrawl.talks.characters import BRACKET, DASH, JAPANESE, SPEAKER_MARKS
-from sigcrawl.talks.layout.pieces import Piece
 from sigcrawl.talks.titles.events import OFFICIAL_ROLE
 from sigcrawl.talks.titles.scoring import title_score
 
 _JOINTS = re.compile(
-    r"(?=[\W〇])(?:(?P<quote>「(?:[^「」]|「[^「」]*」)*+[」｣]|『[^『』]*』|｢[^｢]*[」｣]"
-    r"|[“”\"][^“”\"]{4,}[”\"])"
-    rf"|(?P<bracket>{BRACKET})"
-    rf"|(?P<by>,?\s+(?:presented\s|given\s)?(?=by\s+(?:[A-Z@]|\S+$|[^\x00-\x7f])))"
-    rf"|(?P<mark>(?<![,，、・])(?<![,，、] )(?=[{SPEAKER_MARKS}]))"
-    rf"|(?P<rule>\s*(?:[:：/／|｜…‥]+|\.{{3,}}|・{{2,}}|(?<=\s)[{DASH}]+(?=\s)|[{DASH}]{{2,}})\s*)"
-    rf"|(?P<comma>\s*(?:[,，、;；．。?？]|(?<=\w\w)\.(?=\s))\s*)"
-    rf"|(?P<gap>\s{{2,}}|[\u3000\t\n])"
-    rf"|(?P<space>(?<=[{JAPANESE}]) | (?=[{JAPANESE}])| (?=[A-Z][\w.]* (?:[A-Z]\. "
-    r"|[a-z]{2,3} )?[A-Z]\w+(?:[,，、]| and | ?[(（]))))"
+    rf"""
+    (?=[\W〇])
+    (?: (?P<quote> 「(?:[^「」]|「[^「」]*」)*+[」｣] | 『[^『』]*』 | ｢[^｢]*[」｣] | [“”"][^“”"]{{4,}}[”"] )
+      | (?P<bracket> {BRACKET} )
+      | (?P<by> ,?\s+ (?:presented\s|given\s)? (?=by\s+(?:[A-Z@]|\S+$|[^\x00-\x7f])) )
+      | (?P<mark> (?<![,，、・]) (?<![,，、]\ ) (?=[{SPEAKER_MARKS}]) )
+      | (?P<rule> \s* (?: [:：/／|｜…‥]+|\.{{3,}}|・{{2,}} | (?<=\s)[{DASH}]+(?=\s) | [{DASH}]{{2,}} ) \s* )
+      | (?P<comma> \s* (?: [,，、;；．。?？] | (?<=\w\w|.[{JAPANESE}]) (?<!Inc|Ltd|niv) \.(?=\s) ) \s* )
+      | (?P<gap> \s{{2,}} | [\u3000\t\n] )
+      | (?P<space>
+          (?<=[{JAPANESE}])\  | \ (?=[{JAPANESE}])
+          | \ (?= [A-Z][\w.]*\ (?:[A-Z]\.\ |[a-z]{{2,3}}\ )? [A-Z]\w+ (?:[,，、]|\ and\ |\ ?[(（]) ) )
+    )
+    """,
+    re.VERBOSE,
 )
 _WEIGHTS = {
     "quote": 1.0,
@@ -33,10 +38,14 @@ _WEIGHTS = {
     "space": -0.6,
 }
 _MID_SENTENCE = re.compile(
-    r"(?:氏|様|先生|さん)\s*[にのがはを]|(?:「.*」)?(?:[とをがはのに][^ぁ-ん]|による)|(?:by|and)$|by [A-Z]"
-    r"|[(（][^()（）]*[)）]\s*[A-Z][a-z]|[(（].*[)）]$"
+    r"""
+    (?:氏|様|先生|さん) \s* [にのがはを] | (?:「.*」)? (?:[とをがはのに][^ぁ-ん]|による)
+    | (?:by|and)$ | by\ [A-Z] | [(（][^()（）]*[)）]\s*[A-Z][a-z] | [(（].*[)）]$
+    """,
+    re.VERBOSE,
 ).match
 _MAY_HIDE_PEOPLE = re.compile(r"[(（「『｢“\"?？。．…]|\. | by | [-–—] |[a-z] [A-Z]\w+ [A-Z]\w+,").search
+_SPACED_RULE = re.compile(rf"\s[{DASH}/|]\s").search
 _HALF_A_NAME = re.compile(r"\bby [A-Z][\w.]*$").search
 _MARKUP = 0.8
 _IN_BRACKETS = 0.0
@@ -44,7 +53,8 @@ _EDGES = " \u3000\t\n,，、:：;；/／|｜"
 _LEAST_PEOPLE = -2.0
 _HOPELESS = -3.0
 _MOST_MISSES = 3
-_MOST_JOINTS = 120
+_MOST_JOINTS = 60
+_JOINTS_NEAR_END = 20
 
 
 class Split(NamedTuple):
@@ -53,6 +63,7 @@ class Split(NamedTuple):
     title_score: float
     people_score: float
     joint: float  # how plainly the line is cut there
+    mark: str = ""  # the rule or colon at which it is cut
 
     @property
     def merit(self) -> float:
@@ -63,32 +74,56 @@ class _Joint(NamedTuple):
     start: int
     end: int
     weight: float
+    mark: str
 
 
-def best_splits(piece: Piece) -> tuple[Split | None, Split | None]:
+def best_splits(text: str, cuts: Sequence[int]) -> tuple[Split | None, Split | None]:
     """The best reading as a title and then people, and the best as people and then a title."""
-    text = piece.text
-    if not (read_people(text).authors or piece.cuts or _MAY_HIDE_PEOPLE(text)):
+    if not (read_people(text).authors or cuts or _MAY_HIDE_PEOPLE(text)):
         return None, None
-    joints = _joints(text, piece.cuts)
-    if not joints or len(joints) > _MOST_JOINTS:
+    joints = _joints(text, cuts)
+    if not joints:
         return None, None
-    title_first = _best((text[: joint.start], text[joint.end :], joint.weight) for joint in reversed(joints))
-    people_first = _best((text[joint.end :], text[: joint.start], joint.weight) for joint in joints)
+    if len(joints) > _MOST_JOINTS:
+        return _splits_of_long_list(text, joints)
+    title_first = _best((text[: joint.start], text[joint.end :], joint) for joint in reversed(joints))
+    people_first = _best((text[joint.end :], text[: joint.start], joint) for joint in joints)
     if text[-1] in ")）" and joints[-1].end < len(text) and text[joints[-1].end] in "(（":
-        bracketed = _best(iter([(text[: joints[-1].start], text[joints[-1].end + 1 : -1], _IN_BRACKETS)]))
+        last = joints[-1]._replace(weight=_IN_BRACKETS)
+        bracketed = _best([(text[: last.start], text[last.end + 1 : -1], last)])
         title_first = max(filter(None, (title_first, bracketed)), key=lambda split: split.merit, default=None)
     return title_first, people_first
 
 
-def _best(readings: Iterator[tuple[str, str, float]]) -> Split | None:
+def _splits_of_long_list(text: str, joints: list[_Joint]) -> tuple[Split | None, Split | None]:
+    """A title is near one end of the line, so the cut is sought with only the people at that end."""
+    head, tail = joints[_JOINTS_NEAR_END].start, joints[-_JOINTS_NEAR_END].end
+    if people_score(text[head:tail]) < 0:
+        return None, None
+    title_first, people_first = best_splits(text[:head], ())[0], best_splits(text[tail:], ())[1]
+    return (
+        title_first and title_first._replace(people=title_first.people + text[head:]),
+        people_first and people_first._replace(people=text[:tail] + people_first.people),
+    )
+
+
+def split_at(text: str, mark: str, title_first: bool) -> Split | None:
+    """The line cut at this mark, if it has the mark just once and names someone on that side."""
+    joints = [joint for joint in _joints(text, ()) if joint.mark == mark]
+    if len(joints) != 1:
+        return None
+    before, after = text[: joints[0].start], text[joints[0].end :]
+    return _best([(before, after, joints[0]) if title_first else (after, before, joints[0])])
+
+
+def _best(readings: Iterable[tuple[str, str, _Joint]]) -> Split | None:
     """The people grow from one reading to the next, so the search ends once they stop being people."""
     best, misses, seen_people = None, 0, False
-    for title, people, weight in readings:
+    for title, people, joint in readings:
         title, people = title.strip(_EDGES), people.strip(_EDGES)
         score = people_score(people) if people and title else _HOPELESS
         if score > _LEAST_PEOPLE:
-            split = Split(title, people, _as_title(title), score, weight)
+            split = Split(title, people, _as_title(title), score, joint.weight, joint.mark)
             if split.title_score > _HOPELESS and (best is None or split.merit > best.merit):
                 best = split
             misses, seen_people = 0, score > 1
@@ -98,9 +133,11 @@ def _best(readings: Iterator[tuple[str, str, float]]) -> Split | None:
 
 
 def _as_title(text: str) -> float:
-    score = title_score(text)
     if text.endswith((" and", " &")) or _HALF_A_NAME(text) or OFFICIAL_ROLE.search(text[-14:]):
         return _HOPELESS
+    if not text.isascii() and affiliation_score(text) >= ORGANISATION:
+        return _HOPELESS
+    score = title_score(text)
     return (max(score, -0.3) if score > -1.6 else score) - 4.0 * bool(_MID_SENTENCE(text))
 
 
@@ -108,15 +145,15 @@ def _joints(text: str, cuts: Sequence[int]) -> list[_Joint]:
     joints: dict[int, _Joint] = {}
     enclosed = []
 
-    def add(start: int, end: int, weight: float) -> None:
+    def add(start: int, end: int, weight: float, mark: str = "") -> None:
         while start and text[start - 1] in _EDGES:
             start -= 1
         if start and end < len(text):
             other = joints.get(start)
             joints[start] = (
-                _Joint(start, max(end, other.end), max(weight, other.weight) + 0.2)
+                _Joint(start, max(end, other.end), max(weight, other.weight) + 0.2, mark or other.mark)
                 if other
-                else _Joint(start, end, weight)
+                else _Joint(start, end, weight, mark)
             )
 
     for found in _JOINTS.finditer(text):
@@ -129,8 +166,12 @@ def _joints(text: str, cuts: Sequence[int]) -> list[_Joint]:
             add(end, end, _WEIGHTS[kind])
         else:
             stop = kind == "comma" and text[start] in ".?？．。"
-            add(start + (stop and text[start] in "?？"), end, _WEIGHTS["rule" if stop else kind])
+            mark = found[0].strip() if kind == "rule" else ""
+            weight = _WEIGHTS["by" if len(mark) > 2 else "rule" if stop else kind]  # dot leaders are plain
+            add(start + (stop and text[start] in "?？"), end, weight, mark)
     for cut in cuts[:_MOST_JOINTS]:
         if not any(cut in span for span in enclosed):
             add(cut, cut, _MARKUP)
+    if _SPACED_RULE(text):  # where a dash or a bar parts the line, its commas do not
+        return sorted(j._replace(weight=j.weight - 1) if j.weight < 0 else j for j in joints.values())
     return sorted(joints.values())
