@@ -66,7 +66,7 @@ class Drawing:
 
     async def run(self, tab: Tab) -> None:
         await self._settle(tab)
-        self.faults += [DrawingFault(error, _may_pass(error)) for error in self._network.failures]
+        self.faults += self._network.failures
         for _ in range(limits.BROWSER_STEPS):
             await self._read(tab)
             if not self._crawler.engine.running:
@@ -75,11 +75,11 @@ class Drawing:
             is_pressed = await self._press(tab)
             await self._evaluate(tab, _SCROLL)
             has_grown = await self._settle(tab)
-            failures = self._network.failures
-            if not has_grown or any(error.cause is Cause.REFUSED for error in failures):
-                self._judge_last_step(is_pressed)
+            # A press that brings nothing may be the listing's end, but not if all that it asked for failed.
+            has_failed = is_pressed and not has_grown and not self._network.answered
+            self.faults += [DrawingFault(error, cut or has_failed) for error, cut in self._network.failures]
+            if not has_grown:
                 break
-            self.faults += [DrawingFault(error, True) for error in failures if _may_pass(error)]
         else:
             self._cut_short(
                 Cause.LIMIT, f"still grows after the limit of {limits.BROWSER_STEPS} presses or scrolls"
@@ -89,14 +89,6 @@ class Drawing:
             self._cut_short(
                 Cause.CUT_SHORT, "removes what it has shown as it shows more, so only a part was read"
             )
-
-    def _judge_last_step(self, is_pressed: bool) -> None:
-        """It brought nothing. That is the listing's end, unless the request for more failed."""
-        for error in self._network.failures:
-            is_elsewhere = error.cause is Cause.OFF_SITE  # most often a tracker
-            is_past_the_end = error.cause is Cause.DEAD_LINK and not is_pressed
-            matters = _may_pass(error) or not (self._network.answered or is_past_the_end)
-            self.faults.append(DrawingFault(error, matters and (is_pressed or not is_elsewhere)))
 
     def _cut_short(self, cause: Cause, message: str) -> None:
         self.faults.append(DrawingFault(FetchError(cause, message), True))
@@ -139,8 +131,3 @@ class Drawing:
     async def _evaluate(self, tab: Tab, script: str, argument: object = None) -> Any:
         async with asyncio.timeout(self._timeout):
             return await tab.evaluate(script, argument)
-
-
-def _may_pass(error: FetchError) -> bool:
-    """A failure that is not there every night, so that what the page lacks tonight may well exist."""
-    return error.cause in (Cause.BROKEN, Cause.SERVER_ERROR, Cause.UNREACHABLE, Cause.LIMIT)

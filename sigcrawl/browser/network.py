@@ -1,6 +1,7 @@
 """Answers a drawn page's requests through Scrapy, so that each meets the crawl's middlewares."""
 
 import asyncio
+import re
 from contextlib import suppress
 from http import HTTPStatus
 from time import monotonic
@@ -21,12 +22,16 @@ from sigcrawl.crawling.problems import Cause, FetchError
 from sigcrawl.crawling.responses import content_type
 from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.scope import Scope
+from sigcrawl.offers.paging.addresses import is_paged
+from sigcrawl.spiders.fetches import DrawingFault
 
 SharedFiles = dict[tuple[str, str], asyncio.Task[Response]]  # scripts and styles, by site and address
 
 _FILES = ("script", "stylesheet")
 _DATA = ("xhr", "fetch")
 _FILES_KEPT = 500
+# These come and go, so what a page lacks tonight for one of them may well exist.
+_PASSING = (Cause.BROKEN, Cause.SERVER_ERROR, Cause.UNREACHABLE, Cause.LIMIT)
 # Scrapy sets these itself. So only cookies that a server set go back, and no script's token does.
 _OWN_HEADERS = ("user-agent", "cookie", "host", "content-length", "accept-encoding", "sec-ch-")
 _SPENT_HEADERS = (b"Content-Encoding", b"Content-Length", b"Transfer-Encoding", b"Refresh", b"Link")
@@ -45,12 +50,14 @@ class PageNetwork:
         self._files = files
         self._count = 0
         self._asked: set[tuple[str, bytes | None]] = set()
+        self._answered_shapes: set[str] = set()
+        self._refusals: dict[str, FetchError] = {}  # by shape
         self._pending = 0
         self._active_at = monotonic()
         self._is_closed = False
         # Since `begin_step`:
         self.answered = 0
-        self.failures: list[FetchError] = []
+        self.failures: list[DrawingFault] = []
 
     @property
     def quiet_seconds(self) -> float:
@@ -106,10 +113,11 @@ class PageNetwork:
         finally:
             self._pending -= is_work
             self._active_at = monotonic() if is_work else self._active_at
-        if response.status < HTTPStatus.BAD_REQUEST:
-            self.answered += asked.resource_type in _DATA
-        else:
+        if response.status >= HTTPStatus.BAD_REQUEST:
             self._note(asked, url, status_error(response.status))
+        elif asked.resource_type in _DATA:
+            self.answered += 1
+            self._answered_shapes.add(_shape(url))
         return response
 
     async def _download(self, url: str, asked: TabRequest) -> Response:
@@ -119,8 +127,8 @@ class PageNetwork:
             raise FetchError(
                 Cause.LIMIT, f"past the limit of {limits.BROWSER_REQUESTS:,} requests for a page"
             )
-        if any(error.cause is Cause.REFUSED for error in self.failures):
-            raise FetchError(Cause.REFUSED, "not asked for after a refusal")
+        if refusal := self._refusals.get(_shape(url)):
+            raise FetchError(refusal.cause, str(refusal))
         headers = {name: value for name, value in asked.headers.items() if not name.startswith(_OWN_HEADERS)}
         request = site_request(
             self._crawler, self._site, url, method=asked.method, headers=headers, body=asked.post_data_buffer
@@ -141,8 +149,20 @@ class PageNetwork:
             raise FetchError(Cause.OFF_SITE, f"only `allow` would let in {host_of(url)}")
 
     def _note(self, asked: TabRequest, url: str, error: FetchError) -> None:
-        if asked.resource_type != "stylesheet":
-            self.failures.append(FetchError(error.cause, f"its scripts ask for {lasting_url(url)}: {error}"))
+        """Pages also ask for carts, logins and trackers, which are refused every night and cost no record."""
+        if asked.resource_type == "stylesheet":
+            return
+        if error.cause is Cause.REFUSED:
+            self._refusals[_shape(url)] = error
+        is_for_more = is_paged(url) or _shape(url) in self._answered_shapes
+        is_withheld = is_for_more and error.cause in (Cause.REFUSED, Cause.ROBOTS)
+        told = FetchError(error.cause, f"its scripts ask for {lasting_url(url)}: {error}")
+        self.failures.append(DrawingFault(told, is_withheld or error.cause in _PASSING))
+
+
+def _shape(url: str) -> str:
+    """What the requests for one listing's parts have in common."""
+    return re.sub(r"(?<==)[^&]*|\d+", "", url)
 
 
 def _headers(response: Response) -> dict[str, str]:

@@ -16,6 +16,7 @@ from sigcrawl.crawling.problems import Cause, FetchError
 
 SLOW_DOWN = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 _REFUSALS = (401, 402, 403, 407, 429, 451)
+_NO_PAGE = (HTTPStatus.NO_CONTENT, HTTPStatus.RESET_CONTENT, HTTPStatus.MULTIPLE_CHOICES)
 
 
 class NotAskedError(FetchError, exceptions.IgnoreRequest):
@@ -28,7 +29,8 @@ def status_error(status: int) -> FetchError:
         return FetchError(Cause.REFUSED, f"refused: {said}")
     if 400 <= status < 500 and status != HTTPStatus.REQUEST_TIMEOUT:
         return FetchError(Cause.DEAD_LINK, said)
-    return FetchError(Cause.SERVER_ERROR if status >= 400 else Cause.NOT_A_PAGE, said)
+    # Any other answer withholds a page that may well exist: some firewalls put their challenge in a 202.
+    return FetchError(Cause.NOT_A_PAGE if status in _NO_PAGE else Cause.SERVER_ERROR, said)
 
 
 def cannot_resolve(name: str) -> str:

@@ -3,7 +3,6 @@
 import logging
 import math
 import sys
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -190,7 +189,5 @@ def check_for_site_spiders(settings: BaseSettings) -> None:
             "JOBDIR is not needed: each page is stored as it is read, so after a stop, "
             "the same command goes on and downloads only what is missing or has changed"
         )
-    if not settings.getbool("ROBOTSTXT_OBEY"):
-        warnings.warn("ROBOTSTXT_OBEY has no effect on sigpro and shops, which always obey", stacklevel=1)
     if not settings.getbool("TWISTED_REACTOR_ENABLED"):
         raise ConfigError("TWISTED_REACTOR_ENABLED must stay on: the address guard works through the reactor")

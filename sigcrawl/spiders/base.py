@@ -101,6 +101,8 @@ class SiteSpider(Spider):
         return self._sites.progress if self._has_started and not self._sites.session.is_quiet else None
 
     async def start(self) -> AsyncIterator[Request]:
+        if not self.settings.getbool("ROBOTSTXT_OBEY"):
+            self.logger.warning("ROBOTSTXT_OBEY has no effect: this spider always obeys robots.txt")
         for request in self._next_requests():
             yield request
 

@@ -72,7 +72,7 @@ def test_a_listing_is_scrolled_to_its_end_and_drawn_again_though_its_source_is_u
     ("pages", "words"),
     [
         ({"/api/3": Reply(status=403)}, "/api/3: refused: HTTP 403"),
-        ({"/robots.txt": "User-agent: *\nDisallow: /api/3"}, "robots.txt forbids"),
+        (drawn_shop(SCROLLER) | {"/robots.txt": "User-agent: *\nDisallow: /api/3"}, "robots.txt forbids"),
     ],
 )
 def test_a_refused_request_for_more_is_reported_and_not_repeated(project, serve, site, pages, words):
@@ -80,7 +80,14 @@ def test_a_refused_request_for_more_is_reported_and_not_repeated(project, serve,
     outcome = project.crawl(site(server, "offers", browser=True))
     assert (outcome.status, len(project.offers())) == (Exit.ATTENTION, 8)
     assert words in problems(outcome)
-    assert server.paths.count("/api/3") == ("/api/3" in pages)
+    assert server.paths.count("/api/3") == ("/robots.txt" not in pages)
+
+
+def test_a_refused_login_or_widget_is_no_trouble(project, serve, site):
+    asides = "<script>fetch('/me'); onscroll = () => fetch('/recommended')</script>"
+    refusals = {"/me": Reply(status=401), "/robots.txt": "User-agent: *\nDisallow: /recommended"}
+    outcome = project.crawl(site(serve(drawn_shop(BUTTON + asides) | refusals), "offers", browser=True))
+    assert (outcome.status, project.offers()) == (Exit.OK, ALL)
 
 
 def test_a_listing_that_never_ends_stops_at_the_limit(project, serve, site, monkeypatch):

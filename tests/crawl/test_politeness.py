@@ -1,5 +1,6 @@
 """A pause is checked only from below, which no slow machine can fail."""
 
+import socket
 import ssl
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
@@ -85,6 +86,25 @@ def test_retry_after_is_waited_out_and_retries_back_off(project, serve, site):
 def test_retry_after_is_seconds_or_a_date_by_the_servers_clock(header, seconds):
     headers = {"Retry-After": header, "Date": "Mon, 01 Jan 2024 00:00:00 GMT"}
     assert retry_after(Response("http://a.example/", headers=headers)) == seconds
+
+
+def test_retry_after_holds_back_the_requests_that_were_waiting(project, serve, site):
+    busy = Reply(status=503, headers={"Retry-After": "1"})
+    server = serve(sig_site() | {"/1.html": in_turn(busy, program(1))})
+    project.crawl(site(server), CONCURRENT_REQUESTS_PER_DOMAIN=1)
+    at = [hit.status for hit in server.hits].index(503)
+    assert server.hits[at + 1].time - server.hits[at].time > 0.99
+    assert project.meetings() == [1, 2, 3]
+
+
+def test_a_host_that_never_accepts_is_soon_given_up(project, site, monkeypatch):
+    monkeypatch.setattr("sigcrawl.extensions.leniency._CONNECT_SECONDS", 0.2)
+    with (
+        socket.create_server(("127.0.0.1", 0), backlog=0) as full,
+        socket.create_connection(full.getsockname()),
+    ):
+        outcome = project.crawl(site(f"http://127.0.0.1:{full.getsockname()[1]}/"))
+    assert causes(outcome) == [Cause.UNREACHABLE]
 
 
 def test_a_host_that_turns_to_refusing_is_left_alone(project, serve, site):
@@ -189,7 +209,7 @@ def test_a_single_page_is_fetched_with_the_same_manners(serve, names):
 )
 def test_robots_txt_counts_with_any_2xx_and_finds_our_name(project, serve, site, agent, group, is_obeyed):
     rules = Reply(f"User-agent: {group}\nDisallow: /2", 202)
-    project.crawl(site(serve(sig_site() | {"/robots.txt": rules})), USER_AGENT=agent)
+    project.crawl(site(serve(sig_site() | {"/robots.txt": rules})), USER_AGENT=agent, ROBOTSTXT_OBEY=False)
     assert (2 not in project.meetings()) == is_obeyed
 
 

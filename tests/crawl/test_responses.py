@@ -32,6 +32,13 @@ def test_a_large_file_behind_a_plain_link_is_only_noted(project, serve, site, me
     assert (outcome.status, [note.cause for note in outcome.sites[0].notes]) == (Exit.OK, [Cause.NOT_A_PAGE])
 
 
+@pytest.mark.parametrize(("status", "exit_status"), [(202, Exit.ATTENTION), (204, Exit.OK)])
+def test_a_page_that_is_withheld_needs_attention_and_an_empty_answer_does_not(
+    project, serve, site, status, exit_status
+):
+    assert project.crawl(site(serve(sig_site() | {"/2.html": Reply(status=status)}))).status == exit_status
+
+
 def test_new_extractors_read_the_stored_pages_and_download_none(project, serve, site, monkeypatch):
     sjis = Reply(program(2).encode("cp932"), headers={"Content-Type": "text/html; charset=Shift_JIS"})
     server = serve(sig_site() | {"/2.html": sjis})
