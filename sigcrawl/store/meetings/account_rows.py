@@ -17,7 +17,7 @@ from sigcrawl.store.meetings.accounts import (
 )
 from sigcrawl.store.schema.meetings import account, page_note
 from sigcrawl.store.schema.pages import page, page_seen
-from sigcrawl.store.schema.runs import visit
+from sigcrawl.store.schema.runs import mark, visit
 from sigcrawl.store.sql import Row, Sql, among, bound, integers, to_json
 
 _CONTENT = ("source_id", "is_current", "extracted_by", "description", "revision", "changed_run", "talks")
@@ -51,6 +51,16 @@ _TAKE_NOTE = Sql(
     delete(page_note).where(page_note.c.page_id == bindparam("page_id")).returning(page_note.c.mentions)
 )
 _ADD_NOTE = Sql(insert(page_note).values(bound("page_id", "looks_like_program", "mentions")))
+_UNMARK = Sql(delete(mark).where(mark.c.name == bindparam("name")))
+
+
+def derived_mark(site_id: int) -> str:
+    return f"meetings_derived_{site_id}"
+
+
+def mark_stale(connection: Connection, site_id: int) -> None:
+    """The site's meetings are to be derived anew when a crawl of it next ends, even if this one is killed."""
+    _UNMARK.run(connection, name=derived_mark(site_id))
 
 
 def accounts_of_page(connection: Connection, page_id: int) -> list[Account]:

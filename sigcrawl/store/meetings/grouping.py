@@ -1,9 +1,9 @@
 """Which of a site's statements tell of one meeting."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 
 from sigcrawl.records import Meeting
 from sigcrawl.records.programs import Basis
@@ -12,8 +12,6 @@ from sigcrawl.store.meetings.accounts import Description
 from sigcrawl.store.meetings.comparing import contradict_on_a_site, days_apart
 from sigcrawl.store.meetings.facts import NEAR_NUMBERS
 from sigcrawl.store.meetings.statements import Statement
-
-_MOST_RIVALS = 50  # of the meetings that share a key, only so many are compared with each statement
 
 
 class Group:
@@ -87,18 +85,20 @@ class _Rule:
 
     keys: Callable[[Group], Iterable[Hashable]]
     holds: Callable[[Group, Group], bool]
+    most_rivals: int = 50  # of the meetings that share a key, only so many are compared with each group
 
 
 def _unless_contradicted(holds: Callable[[Description, Description], bool]) -> Callable[[Group, Group], bool]:
     return lambda one, other: (
-        not contradict_on_a_site(one.description, other.description)
-        and holds(one.description, other.description)
+        holds(one.description, other.description)
+        and not contradict_on_a_site(one.description, other.description)
     )
 
 
 def _share_a_program(one: Description, other: Description) -> bool:
-    is_one_occasion = not days_apart(one, other) or one.numbers & other.numbers
-    return comparing.are_copies(one, other) or bool(is_one_occasion and comparing.share_titles(one, other))
+    return comparing.share_titles(one, other) and bool(
+        not days_apart(one, other) or one.numbers & other.numbers or comparing.are_copies(one, other)
+    )
 
 
 def _link_holds(one: Group, other: Group) -> bool:
@@ -119,7 +119,7 @@ _BY_NAME_AND_NUMBER = _Rule(
     lambda group: [(name, number) for names, number in comparing.counts(group.description) for name in names],
     _unless_contradicted(lambda one, other: True),
 )
-_BY_TITLES = _Rule(lambda group: group.description.titles, _unless_contradicted(_share_a_program))
+_BY_TITLES = _Rule(lambda group: group.description.titles, _unless_contradicted(_share_a_program), 4)
 _BY_ADDRESS = _Rule(lambda group: group.addresses, _link_holds)
 _BY_NUMBER = _Rule(lambda group: group.description.numbers, _unless_contradicted(comparing.number_suffices))
 _BY_EDITION = _Rule(
@@ -147,11 +147,11 @@ def _join(groups: list[Group], rule: _Rule) -> None:
     """Each group goes into the first before it that it fits, and takes along the others that it fits."""
     holders: dict[Hashable, list[Group]] = defaultdict(list)
     absorbers: dict[Group, Group] = {}
-    for later in groups:
-        if later.is_absorbed:
-            continue
-        keys = list(rule.keys(later))
-        found = {_last(absorbers, each) for key in keys for each in holders[key][-_MOST_RIVALS:]}
+    own_keys = {each: set(rule.keys(each)) for each in groups if not each.is_absorbed}
+    shared = {key for key, count in Counter(chain(*own_keys.values())).items() if count > 1}
+    for later, keys in own_keys.items():
+        keys &= shared
+        found = {_last(absorbers, each) for key in keys for each in holders[key][-rule.most_rivals :]}
         joined = later
         for earlier in sorted(found, key=_place):
             if rule.holds(earlier, joined):
@@ -159,7 +159,7 @@ def _join(groups: list[Group], rule: _Rule) -> None:
                 first.absorb(second)
                 joined = absorbers[second] = first
         for key in keys:
-            if joined not in holders[key][-_MOST_RIVALS:]:
+            if joined not in holders[key][-rule.most_rivals :]:
                 holders[key].append(joined)
 
 

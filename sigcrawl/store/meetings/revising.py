@@ -75,6 +75,7 @@ class PageAccounts:
     def __init__(self, journal: Journal, page_id: int | None) -> None:
         self._journal = journal
         self._connection = journal.connection
+        account_rows.mark_stale(self._connection, journal.site_id)
         self._is_known = page_id is not None
         self._accounts = account_rows.accounts_of_page(self._connection, page_id) if page_id else []
 

@@ -111,7 +111,8 @@ def find_time(text: str) -> re.Match[str] | None:
     return _TIME.search(text) if has_digit(text) else None
 
 
-def written_days(text: str) -> list[Day]:
+@lru_cache(maxsize=1024)  # a statement is read when it is found, scored, searched for a venue and stored
+def written_days(text: str) -> tuple[Day, ...]:
     """Every day that the text names. In a range or a list, a day borrows the month and year beside it."""
     days: list[Day] = []
     at = 0
@@ -126,7 +127,7 @@ def written_days(text: str) -> list[Day]:
         if new and (count := _DAY_COUNT.match(text, at)):
             new.append(new[-1]._replace(day=new[-1].day + int(count[1]) - 1, weekday=None))
         days += [day for day in new if day.in_year(2000)]
-    return _share_years(days)
+    return tuple(_share_years(days))
 
 
 def _days_of(found: re.Match[str]) -> list[Day]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -84,6 +85,7 @@ def _depth_of_block(piece: Piece) -> int:
     return path.depth
 
 
+@lru_cache(maxsize=4096)
 def _key(text: str) -> Hashable:
     """The number or the short name that a text opens with."""
     if ordinal := ORDINAL.search(text):
@@ -244,11 +246,17 @@ def _venue(page: Surroundings, anchor: _Anchor, span: range) -> str:
     if in_name := venues.venue_in_name(own.whole):
         return in_name
     others = [p for p in page.pieces[span.start : span.stop] if p is not own and not p.field]
-    texts = [venues.beside_dates(piece.whole) for piece in others if not venues.is_sentence(piece.whole)]
-    texts += [venues.beside_dates(part.strip()) for part in _parts(own)]
-    scored = [(venues.venue_score(text), text) for text in texts if not NOT_THE_MEETING.search(text)]
+    scored = list(map(_as_venue, (*(piece.whole for piece in others), *_parts(own))))
     score, text = max(scored, key=lambda each: (not venues.is_vague(each[1]), each[0]), default=(0.0, ""))
     return text if score > venues.MAY_BE_VENUE else _under_header(page, anchor.at, span)
+
+
+@lru_cache(maxsize=4096)  # a site's menus are on every page
+def _as_venue(written: str) -> tuple[float, str]:
+    if venues.is_sentence(written) or NOT_THE_MEETING.search(written):
+        return 0.0, ""
+    text = venues.beside_dates(written.strip())
+    return venues.venue_score(text), text
 
 
 def _parts(piece: Piece) -> list[str]:

@@ -46,7 +46,7 @@ may_give_status = re.compile(
 
 def current_days(text: str) -> tuple[list[Day], bool]:
     """The days that hold now, and whether the text says that they replace others."""
-    days = written_days(text)
+    days = list(written_days(text))
     if not days or not _CHANGE.search(text):
         return days, False
     new = _new_days(text, days)

@@ -71,26 +71,28 @@ class Timetable:
         self._times = _Headings([piece for piece in brief if piece.time and not piece.text])
         self._settings = self._read_on()
         self._times_follow = bool(records) and self.setting(records[0].members[0][1].piece).slot is None
+        self._after = {record: self._following(record) for record in records}
         self._records = {record: self._setting_of(record) for record in records}
-        self._sharing = Counter(self._track(record) for record in records)
+        self._tracks = {record: self._track(record) for record in records}
+        self._sharing = Counter(self._tracks.values())
 
     def setting(self, piece: Piece) -> When:
         read = self._settings[self._at[piece]]
         if piece.line.cell is None:
             return read
-        day = self._days.beside(piece) or self._days.above(piece)
+        day = (self._days.beside(piece) or self._days.above(piece)) if self._days else None
         in_cell = read.slot is not None and read.slot.line.cell is piece.line.cell
         slot = read.slot if in_cell else self._times.beside(piece) or read.slot
         return When(day.day if day else read.day, slot, read.session)
 
     def fields(self, record: Record) -> dict[str, str]:
         setting = self._records[record]
-        alone = setting.slot and self._sharing[self._track(record)] == 1
+        alone = setting.slot and self._sharing[self._tracks[record]] == 1
         return {
             "date": setting.day,
             "time": setting.slot.time if setting.slot and alone else "",
             "session": setting.session,
-            "abstract": _abstract(self._following(record)),
+            "abstract": _abstract(self._after[record]),
         }
 
     def is_scheduled(self, record: Record) -> bool:
@@ -118,7 +120,7 @@ class Timetable:
                 current = When()
             rank = tag if tag in HEADINGS else rank
             # 10:00, ～ and 10:30 may stand on three lines.
-            ends_range = before is not None and _DASH.fullmatch(before.whole)
+            ends_range = piece.time and before is not None and _DASH.fullmatch(before.whole)
             if piece.time and piece.field in ("", "title", "people", "officials") and not ends_range:
                 is_event = free and _is_event(piece)
                 ends = is_event or (heads_one and piece.cohesion < 0)
@@ -142,7 +144,7 @@ class Timetable:
         setting = self.setting(own[0])
         span = self._pieces[self._at[own[0]] : self._at[own[-1]] + 1]
         span = [piece for piece in span if self._owner.get(piece, record) is record]
-        after = [piece for piece in self._following(record)[:6] if piece.field in ("time", "dates")]
+        after = [piece for piece in self._after[record][:6] if piece.field in ("time", "dates")]
         if self._times_follow:
             after += [piece for piece in self._next_in_block(own[-1]) if piece.time and not piece.text]
         timed = next((piece for piece in span + after if piece.time), setting.slot)
@@ -229,10 +231,13 @@ class _Headings:
                 for cell, piece in row_cells:
                     for column in range(cell.column, cell.column + cell.columns):
                         self._by_column[table, column].append((cell, piece))
+        self._column_heads = {piece for column in self._by_column.values() for _, piece in column}
+
+    def __bool__(self) -> bool:
+        return bool(self._by_row)
 
     def heads_column(self, piece: Piece) -> bool:
-        cell = piece.line.cell
-        return cell is not None and (cell, piece) in self._by_column.get((piece.line.table, cell.column), ())
+        return piece in self._column_heads
 
     def beside(self, piece: Piece) -> Piece | None:
         """The nearest to the left in the same row, or else the first to the right."""

@@ -18,6 +18,8 @@ _LEAD = 16  # how far into its heading a meeting's number may stand
 
 def meeting_sections(pieces: list[Piece], records: list[Record]) -> list[tuple[list[Piece], list[Record]]]:
     """One section, unless like headings with several numbers each have their own date and talks."""
+    if len(records) < 2:
+        return [(pieces, records)]
     owned = {member.piece for record in records for _, member in record.members}
     headings: dict[object, dict[int | None, int]] = {}
     for at, piece in enumerate(pieces):

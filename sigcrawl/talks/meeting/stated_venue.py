@@ -10,6 +10,7 @@ from sigcrawl.talks.meeting import venues
 from sigcrawl.talks.meeting.surroundings import HEAD_PIECES, Found, Surroundings, is_in_margin, is_link
 
 _SURELY_PEOPLE = 2.0
+_MOST_UNLABELLED = 2.0
 _MOST_STATEMENTS = 4
 _MANNER = re.compile(r"\W*(?:形式|形態|方式|Format)\s*[:：]\s*")
 
@@ -24,22 +25,28 @@ def find_venue(page: Surroundings, name: Found, dates: list[Found]) -> Found:
 
 
 def _candidates(page: Surroundings, name: Found, dates: list[Found]) -> Iterator[Found]:
-    pieces = page.pieces
+    pieces, best = page.pieces, 0.0
     labels = [at for at, piece in page.own() if piece.field == "venue" and not is_link(piece)]
     for at in labels[:HEAD_PIECES]:
         score = 2.8 + page.prominence(at) + 1.0 * (abs(at - dates[0].at) < 8) - 0.5 * (len(labels) > 2)
         score -= 2.0 * is_in_margin(pieces[at])
         basis = Basis.LABELLED if score > 2 else Basis.PROSE
-        yield from (Found(score + own, text, at, basis) for own, text in labelled_venues(page.value(at)))
+        for own, text in labelled_venues(page.value(at)):
+            best = max(best, score + own)
+            yield Found(score + own, text, at, basis)
+    if best > _MOST_UNLABELLED:
+        return
     if in_name := venues.venue_in_name(name.text):
-        yield Found(2.0, in_name, name.at, Basis.HEADING)
+        yield Found(_MOST_UNLABELLED, in_name, name.at, Basis.HEADING)
     for stated in dates[:_MOST_STATEMENTS]:
         end = min(stated.at + 4, max(page.program.start, stated.at + 1), len(pieces))
         for at in range(max(stated.at - 3, 0), end):
             if at in page.listed or not (stated.text or page.program):
                 continue
             if manner := _MANNER.match(pieces[at].whole):
-                yield Found(2.0, venues.bare_venue(pieces[at].whole[manner.end() :]), at, Basis.HEADING)
+                yield Found(
+                    _MOST_UNLABELLED, venues.bare_venue(pieces[at].whole[manner.end() :]), at, Basis.HEADING
+                )
             score, text = _unlabelled(pieces[at], at - stated.at, pieces[stated.at])
             if text:
                 basis = Basis.HEADING if stated.basis >= Basis.HEADING else Basis.PROSE

@@ -136,7 +136,10 @@ class Surroundings:
 
 
 def is_link(piece: Piece) -> bool:
-    return all(run.path.tag == "a" for run in piece.line.runs) and piece.line.tag not in HEADINGS
+    runs = piece.line.runs
+    if runs[0].path.tag != "a" or piece.line.tag in HEADINGS:
+        return False
+    return all(run.path.tag == "a" for run in runs)
 
 
 def paths(piece: Piece) -> Iterator[Path]:
