@@ -28,12 +28,13 @@ _MEETING_FIELDS = frozenset((*MEETING_ITEMS, *_BASES, "status"))
 
 def normalise(fields: Fields, page: Page) -> Program:
     """Rows that name a meeting of their own, as on an archive page, are read with its fields."""
-    groups: dict[tuple[str | None, str | None], list[Row]] = {}
+    groups: dict[tuple[str | None, ...], list[Row]] = {}
     for row in fields.rows:
-        groups.setdefault((row.get("meeting"), row.get("number")), []).append(row)
+        name = row.get("meeting")
+        groups.setdefault((name, row.get("number"), name and row.get("dates")), []).append(row)
     guesses = cache(lambda: years_on_page(page.source))
     programs: list[Program] = []
-    for key, rows in groups.items() if groups else [((None, None), [])]:
+    for key, rows in groups.items() if groups else [((), [])]:
         own = {name: value for name, value in rows[0].items() if name in _MEETING_FIELDS} if any(key) else {}
         shared = {
             name: value for name, value in fields.common.items() if not programs or name in _SHARED_ITEMS

@@ -109,7 +109,34 @@ ONE_CONFERENCE = {
     "/program.html": f"<h1>プログラム</h1><h2>8月29日（火）</h2>{talks()}",
 }
 
+FRAMES = {
+    "/": "<frameset cols=20%,*><frame src=menu.html><frame src=main.html></frameset>",
+    "/main.html": "<h1>第3回 年輪の会</h1><p>とき：平成12年7月14日（金）<br>ところ：見本会館",
+    "/talks.html": f"<h1>講演一覧</h1>{talks()}",
+}
+
+SEVERAL_SIGS = {
+    "/2022/": "<h1>2022年 夏の観測ワークショップ</h1><p>日程：2022年7月27日～28日<p>会場：見本会館",
+    "/2022/program/": f"""<h1>プログラム</h1><h2>7/27(水)</h2><h3>第88回 海底測量研究会</h3>{talks()}
+    <h2>7/28(木)</h2>{talks(4)}""",
+}
+
+ONE_PAGE = {
+    "/": f"""<h1>例会の記録</h1>
+    <h2>秋の研究会</h2><p>日時：2023年10月6日<br>会場：霧丘大学</p>{talks(4, timed=False)}
+    <h2>春の研究会</h2><p>日時：2023年4月7日<br>会場：見本会館</p>{talks(timed=False)}""",
+}
+
 SITES = {
+    "frames": (FRAMES, [(3, "2000-07-14", "2000-07-14", "見本会館", 4)]),
+    "several SIGs' workshop": (SEVERAL_SIGS, [(88, "2022-07-27", "2022-07-28", "見本会館", 8)]),
+    "one page": (
+        ONE_PAGE,
+        [
+            (None, "2023-04-07", "2023-04-07", "見本会館", 4),
+            (None, "2023-10-06", "2023-10-06", "霧丘大学", 4),
+        ],
+    ),
     "a blog": (
         BLOG,
         [(8, "2023-03-03", "2023-03-03", None, 4), (9, "2023-09-14", "2023-09-15", "白樺荘", 4)],
@@ -289,7 +316,7 @@ def test_two_meetings_that_look_alike_stay_two(archive, headings):
 
 
 def test_a_list_of_titles_with_no_time_at_all_is_no_meeting_among_dated_ones(archive):
-    slides = {"/slides": f"<h1>資料</h1><h2>これまでの招待講演</h2>{talks(16, timed=False)}"}
+    slides = {"/slides": f"<h1>資料</h1><h2>招待講演</h2>{talks(16, timed=False)}"}
     crawl(archive, slides)
     assert meetings(archive, "talks") == [(4,)]
 
@@ -305,3 +332,10 @@ def test_an_invited_talk_that_the_call_gave_another_title_counts_once(archive):
 
     crawl(archive, {"/call": call, "/program": numbered(7, "2023年9月27日")})
     assert archive.values("SELECT title FROM talks ORDER BY position") == [title(n) for n in range(4)]
+
+
+def test_a_list_of_awards_adds_no_talks_to_the_meeting_that_heads_it(archive):
+    awards = "".join(f"<h2>第{n}回研究会</h2>{talks(4 * n, 2, timed=False)}" for n in (3, 2, 1))
+    programs = {f"/{n}": numbered(n, f"201{n}年3月4日", 4 * n) for n in (1, 2, 3)}
+    crawl(archive, programs | {"/best": awards})
+    assert meetings(archive, "number, talks") == [(1, 4), (2, 4), (3, 4)]

@@ -49,7 +49,7 @@ class Description:
     titles: frozenset[int] = frozenset()  # see `title_hashes`
     announced: bool = False  # it was still to come when a page without talks told of it
     carried: tuple[str, ...] = ()  # the meeting's fields that only an earlier version of the page stated
-    is_timed: bool = True  # some talk has a day or a time
+    is_timed: bool = True  # some talk has a time of day
 
     @cached_property
     def numbers(self) -> set[int]:

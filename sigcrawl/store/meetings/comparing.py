@@ -110,8 +110,7 @@ def dates_suffice(one: Description, other: Description, on_one_site: bool) -> bo
     is_elsewhere = _are_held_apart(one, other)
     if has_one_heading or one.names & other.names:
         return has_one_heading or not (is_elsewhere and have_other_talks(one, other))
-    may_be_one_sig = _lack_a_name(one, other) or are_alike(one.names, other.names)
-    return on_one_site and may_be_one_sig and not is_elsewhere
+    return on_one_site and not is_elsewhere
 
 
 def _lack_a_name(one: Description, other: Description) -> bool:

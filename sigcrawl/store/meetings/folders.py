@@ -29,10 +29,22 @@ def join_by_folder(groups: list[Group]) -> list[Group]:
             continue
         named = [group for group in members if _is_named_for(folder, group.description)]
         linked = [group for group in named if any(not each.account for each in group.statements)]
-        owner = fronts.get(folder) or (linked[0] if len(linked) == 1 else None)
+        owner = fronts.get(folder) or _only(linked)
+        is_named = owner in named
+        # A site with frames, or with a cover page, tells of its meeting on some other page.
+        owner = owner or _only([each for each in members if _is_announcement(each)])
         if owner and not owner.is_absorbed:
-            _lend(owner, [group for group in members if group is not owner], owner in named)
+            _lend(owner, [group for group in members if group is not owner], is_named)
     return [group for group in groups if not group.is_absorbed]
+
+
+def _only(groups: list[Group]) -> Group | None:
+    return groups[0] if len(groups) == 1 else None
+
+
+def _is_announcement(group: Group) -> bool:
+    said = group.description
+    return group.has_page and not _is_program(group) and bool(said.days and said.meeting.venue)
 
 
 def _folders(address: str) -> Iterator[str]:
@@ -65,8 +77,11 @@ def _lend(owner: Group, others: list[Group], is_named: bool) -> None:
     for group in fitting:
         ours, theirs = owner.description, group.description
         apart = days_apart(ours, theirs)
-        is_another = _is_program(owner) and _is_program(group) and (theirs.numbers or theirs.names)
-        if is_another or clash(ours.names, theirs.names) or contradict_on_a_site(ours, theirs):
+        has_own_name = _is_program(owner) and _is_program(group) and (theirs.numbers or theirs.names)
+        if contradict_on_a_site(ours, theirs) or (has_own_name and not is_named):
+            continue
+        # The program of a meeting of several SIGs may open with the name of one of them.
+        if clash(ours.names, theirs.names) and (_is_program(owner) or apart != 0):
             continue
         if apart == 0 or (not is_shared and (apart or 0) <= 1):
             owner.absorb(group)

@@ -58,7 +58,7 @@ class PageVersion:
             meeting,
             title_hashes(entries),
             announced=not entries and self._announces(meeting),
-            is_timed=any(talk.start or talk.date or talk.day for talk in talks),
+            is_timed=any(talk.start for talk in talks),
         )
         return Account(0, self.url, source_id, None, True, self.extracted_by, description, entries=entries)
 

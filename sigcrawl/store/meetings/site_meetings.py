@@ -14,12 +14,11 @@ from sigcrawl.store.meetings.facts import choose_facts, outdated_accounts
 from sigcrawl.store.meetings.folders import join_by_folder
 from sigcrawl.store.meetings.grouping import group
 from sigcrawl.store.meetings.series import with_numbers, with_years
+from sigcrawl.store.meetings.side_pages import digests_among, timeless
 from sigcrawl.store.meetings.spelling import Spellings
 from sigcrawl.store.meetings.statements import Statement, address, statements_of
 from sigcrawl.store.reports import IMPORTED
 from sigcrawl.store.sql import to_json
-
-_PROGRAMS_FOR_A_SIDE_PAGE = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,33 +59,23 @@ def site_meetings(
     origin: Origin, accounts: Sequence[Account], mentions: Sequence[Mention]
 ) -> list[SiteMeeting]:
     """Those that have talks, or were announced. The others only help to place them."""
-    groups = group(statements_of(accounts, mentions))
-    if origin.key != IMPORTED:
+    is_one_site = origin.key != IMPORTED
+    digests = digests_among(accounts) if is_one_site else set()
+    groups = group(statements_of([each for each in accounts if each not in digests], mentions))
+    if is_one_site:
         groups = join_by_folder(groups)
     drafts = [_draft(each.statements) for each in groups]
     held = [draft for draft in drafts if any(each.description.titles for each in draft.accounts)]
     spellings = Spellings([draft.meeting.hosts for draft in held or drafts], origin)
     meetings = with_numbers([_with_usual_names(draft.meeting, spellings, origin) for draft in drafts])
     addresses = [address(draft.accounts[0].url) if draft.accounts else "" for draft in drafts]
-    side_pages = _side_pages(held) if origin.key != IMPORTED else set()
-    return [
+    views = [
         _site_meeting(origin, draft, meeting)
         for draft, meeting in zip(drafts, with_years(meetings, addresses), strict=True)
         if any(_makes_a_meeting(account, meeting, spellings.own) for account in draft.accounts)
-        and draft not in side_pages
     ]
-
-
-def _side_pages(held: Sequence[_Draft]) -> set[_Draft]:
-    """Where programs say when they are held, titles with no number, year, day or time are no program."""
-    timeless = [
-        draft
-        for draft in held
-        if not (draft.meeting.start_date or draft.meeting.yearless or draft.meeting.year)
-        and all(host.number is None for host in draft.meeting.hosts)
-        and all(each.extracted_by == MINER and not each.description.is_timed for each in draft.accounts)
-    ]
-    return set(timeless) if len(held) >= _PROGRAMS_FOR_A_SIDE_PAGE * len(timeless) else set()
+    strays = timeless([view.description for view in views]) if is_one_site else set()
+    return [view for at, view in enumerate(views) if at not in strays]
 
 
 def _draft(statements: list[Statement]) -> _Draft:
@@ -125,10 +114,13 @@ def _makes_a_meeting(account: Account, meeting: Meeting, own_sig: str | None) ->
 def _site_meeting(origin: Origin, draft: _Draft, meeting: Meeting) -> SiteMeeting:
     titles = frozenset().union(*(account.description.titles for account in draft.accounts))
     year = int(meeting.start_date[:4]) if meeting.start_date else meeting.year
+    is_timed = bool(meeting.yearless) or any(
+        each.description.is_timed or each.extracted_by != MINER for each in draft.accounts
+    )
     return SiteMeeting(
         origin.site_id,
         origin.key,
-        Description(replace(meeting, year=year, yearless=()), titles),
+        Description(replace(meeting, year=year, yearless=()), titles, is_timed=is_timed),
         draft.accounts[0].url,
         {account.account_id: account.revision for account in draft.accounts},
         frozenset(account.account_id for account in draft.outdated),

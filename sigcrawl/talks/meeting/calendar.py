@@ -74,8 +74,11 @@ class Calendar:
         return whole.year if whole else None, False
 
     def _is_mistyped(self, day: Day) -> bool:
-        whole = self._in_year([day])
-        return self.is_certain and bool(whole) and day.weekday not in (None, whole[0].weekday())
+        """Its weekday does not follow from the first day's."""
+        first, both = self._first, self._in_year([self._first or day, day])
+        if not first or first.weekday is None or day.weekday is None or len(both) < 2:
+            return False
+        return (first.weekday + (both[1] - both[0]).days) % 7 != day.weekday
 
     def _in_year(self, days: list[Day]) -> list[date]:
         if not self._first:

@@ -4,9 +4,10 @@ import re
 from bisect import bisect_right
 from itertools import pairwise
 
+from sigcrawl.talks.layout.lines import HEADINGS
 from sigcrawl.talks.layout.pieces import NOT_THE_MEETING, Piece
 from sigcrawl.talks.meeting.dates import written_days
-from sigcrawl.talks.meeting.hosts import ORDINAL, number_in
+from sigcrawl.talks.meeting.hosts import MEETING_WORD, ORDINAL, edition_in, number_in
 from sigcrawl.talks.meeting.surroundings import is_link
 from sigcrawl.talks.search.grammar import Record
 from sigcrawl.talks.titles.scoring import is_prose
@@ -17,15 +18,16 @@ _LEAD = 16  # how far into its heading a meeting's number may stand
 
 
 def meeting_sections(pieces: list[Piece], records: list[Record]) -> list[tuple[list[Piece], list[Record]]]:
-    """One section, unless like headings with several numbers each have their own date and talks."""
+    """One section, unless like headings of several meetings each have their own date and talks."""
     if len(records) < 2:
         return [(pieces, records)]
     owned = {member.piece for record in records for _, member in record.members}
-    headings: dict[object, dict[int | None, int]] = {}
+    headings: dict[object, dict[object, int]] = {}
     for at, piece in enumerate(pieces):
-        if piece not in owned and _is_numbered_heading(piece):
-            headings.setdefault(piece.line.label, {}).setdefault(number_in(piece.whole), at)
-    starts = list(max(headings.values(), key=len, default={}).values())
+        if piece not in owned and (key := _meeting_headed(piece)) is not None:
+            headings.setdefault((piece.line.label, type(key)), {}).setdefault(key, at)
+    found = max(headings.values(), key=len, default={})
+    starts = list(found.values())
     if len(starts) < 2:
         return [(pieces, records)]
     places = {piece: at for at, piece in enumerate(pieces)}
@@ -37,11 +39,24 @@ def meeting_sections(pieces: list[Piece], records: list[Record]) -> list[tuple[l
         sections[first - 1][1].append(record)
     held = [section for section in sections if section[1]]
     days = {_first_day(section) for section, _ in held}
-    return held if len(days) == len(held) > 1 and None not in days else [(pieces, records)]
+    # Headings with no number may be those of one meeting's parts, unless they are in different months.
+    is_numbered = all(isinstance(key, int) for key in found)
+    distinct = days if is_numbered else {day and day[:2] for day in days}
+    return held if len(distinct) == len(held) > 1 and None not in days else [(pieces, records)]
+
+
+def _meeting_headed(piece: Piece) -> int | Piece | None:
+    """The meeting's number or, if it has none, the heading itself."""
+    if len(piece.whole) >= _LONGEST_HEADING:
+        return None
+    if _is_numbered_heading(piece):
+        return number_in(piece.whole)
+    is_named = piece.line.tag in HEADINGS and (MEETING_WORD.search(piece.whole) or edition_in(piece.whole))
+    return piece if is_named and not piece.time else None
 
 
 def _is_numbered_heading(piece: Piece) -> bool:
-    found = len(piece.whole) < _LONGEST_HEADING and _MAY_COUNT(piece.whole) and ORDINAL.search(piece.whole)
+    found = _MAY_COUNT(piece.whole) and ORDINAL.search(piece.whole)
     return bool(
         found and found.start() < _LEAD and not (piece.field or is_link(piece) or is_prose(piece.whole))
     )

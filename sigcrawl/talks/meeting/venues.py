@@ -24,7 +24,9 @@ _ROOM_OF_MEETING = re.compile(r"セミナー[室ルハ]|Conference [HCR]|Seminar
 _VAGUE = re.compile(
     r"""\W*(?:(?:ハイブリッ[ドト]|対面|現地|Hybrid|In.person|On.?site)(?:開催|形式|のみ|と|オンライン|Zoom|併用|\W)*
     |Room\ \w{1,5}(?:\ [(:].*)?
-    |(?:第?\w{1,4})?(?:会場|会議室|教室|号室|講義室))\W*""",
+    |\w{0,3}会場
+    |(?!.*(?:大学|高専|研究所|機構|会社|ホテル|センター|会館|ビル|プラザ|キャンパス|[大研]\b))
+     (?:\w{0,6}(?:学部|研究科)\s*)?\w{0,4}(?:号館|棟|階|室).{0,20})\W*""",
     re.VERBOSE | re.IGNORECASE,
 )
 _POINTER = re.compile(
