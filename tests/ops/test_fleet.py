@@ -216,7 +216,9 @@ def test_a_waiting_nightly_takes_its_lock_again_after_a_restart(sigcrawl, shops,
         database = cluster.new_database()
         sigcrawl("nightly", "--queue", "--db", database)
         nightly = start("nightly", "--queue", "--wait", "--db", database)
-        wait_for("SELECT 1 FROM pg_stat_activity WHERE query LIKE '%pgqueuer%' AND pid <> pg_backend_pid()")
+        wait_for(
+            "SELECT 1 FROM pg_stat_activity WHERE application_name = 'sigcrawl' AND query LIKE '%activity%'"
+        )
         cluster.restart("immediate")
         wait_for("SELECT 1 FROM pg_locks WHERE locktype = 'advisory'")
         assert "already running" in sigcrawl("nightly", "--queue", "--db", database).output
