@@ -1,5 +1,6 @@
 """The pages that a command line names: files, folders and addresses."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -84,7 +85,7 @@ def _open_folder(folder: Path, url: str | None, encoding: str | None) -> Iterato
     if not paths:
         yield Opened(str(folder), error="the folder holds no .html or .pdf files")
     for path in paths:
-        relative = quote(bytes(path.relative_to(folder)))
+        relative = quote(os.fsencode(path.relative_to(folder).as_posix()))
         address = urljoin(url.removesuffix("/") + "/", relative) if url else None
         yield _open_file(str(path), address, encoding)
 

@@ -12,16 +12,16 @@ from sigcrawl.crawling.problems import FetchError
 from sigcrawl.crawling.reactor import reactor_loop
 from sigcrawl.crawling.responses import content_type, page_body
 from sigcrawl.crawling.run import start_logging
-from sigcrawl.crawling.setup import load_settings
+from sigcrawl.crawling.setup import load_settings, prepare_for_sites
 from sigcrawl.crawling.sites import site_at
 from sigcrawl.errors import ConfigError
 from sigcrawl.page import Page
-from sigcrawl.spiders.base import SiteSpider
 
 
 def fetch_pages(urls: Sequence[str], encoding: str | None = None) -> dict[str, Page | str]:
     """For each URL, the page that it leads to, or why there is none."""
     settings, loop = load_settings({"FEEDS": {}, "JOBDIR": None}), reactor_loop()
+    prepare_for_sites(settings)
     start_logging(settings)
     pages: dict[str, Page | str] = dict.fromkeys(urls, "not fetched")
     loop.run_until_complete(Crawler(_PagesSpider, settings).crawl_async(pages=pages, encoding=encoding))
@@ -30,7 +30,6 @@ def fetch_pages(urls: Sequence[str], encoding: str | None = None) -> dict[str, P
 
 class _PagesSpider(Spider):
     name = "pages"
-    custom_settings = SiteSpider.custom_settings
     pages: dict[str, Page | str]
     encoding: str | None
 

@@ -18,7 +18,8 @@ from sigcrawl.crawling.gc_tuning import collect_rarely
 from sigcrawl.crawling.outcome import Outcome
 from sigcrawl.crawling.reactor import reactor_loop
 from sigcrawl.crawling.session import Session
-from sigcrawl.crawling.setup import check_for_site_spiders, load_settings
+from sigcrawl.crawling.setting_checks import check_for_site_spiders
+from sigcrawl.crawling.setup import load_settings
 from sigcrawl.crawling.sites import Site, choose_sites
 from sigcrawl.errors import ConfigError
 from sigcrawl.extensions.report import print_summary

@@ -17,7 +17,8 @@ from sigcrawl import limits
 from sigcrawl.config import locations
 from sigcrawl.crawling.problems import Cause
 from sigcrawl.crawling.run import start_logging
-from sigcrawl.crawling.setup import Settings, check_for_site_spiders
+from sigcrawl.crawling.setting_checks import check_for_site_spiders
+from sigcrawl.crawling.setup import Settings
 from sigcrawl.errors import ConfigError, DatabaseError, HeldError, SigcrawlError
 from sigcrawl.fleet import queue, site_jobs
 from sigcrawl.fleet.crawl_loop import CrawlLoop

@@ -17,7 +17,7 @@ from sigcrawl.crawling.failures import explained
 from sigcrawl.crawling.problems import Cause, FetchError
 from sigcrawl.crawling.responses import skip_large_files
 from sigcrawl.crawling.session import Session
-from sigcrawl.crawling.setup import add_own_components, check_for_site_spiders, quieten_logs
+from sigcrawl.crawling.setup import prepare_for_sites
 from sigcrawl.crawling.sites import Site, choose_sites, site_at
 from sigcrawl.errors import SigcrawlError
 from sigcrawl.extensions.run import run_of
@@ -34,16 +34,6 @@ class SiteSpider(Spider):
     """Takes `url`, or `sites` and `only`. sigcrawl's own commands pass `chosen` sites and a `session`."""
 
     kind: ClassVar[Kind]
-    custom_settings: dict[Any, Any] | None = {  # noqa: RUF012
-        # Each site's frontier orders its own requests, and hands Scrapy only a few at a time.
-        "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
-        "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
-        "CONCURRENT_REQUESTS": 0,
-        "RESPONSE_MAX_ACTIVE_SIZE": 0,
-        "WARN_ON_GENERATOR_RETURN_VALUE": False,
-        "EVENT_LOOP_LAG_THRESHOLD": 0,  # storing a large site holds the loop, and a worker has many crawlers
-        "RETRY_GIVE_UP_LOG_LEVEL": "INFO",  # the summary reports it
-    }
 
     def __init__(
         self,
@@ -64,14 +54,8 @@ class SiteSpider(Spider):
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
-        for name, value in (SiteSpider.custom_settings or {}).items():
-            if not settings.getpriority(name):  # the user's settings.toml outranks these
-                settings.set(name, value, "spider")
-        if cls.custom_settings is not SiteSpider.custom_settings:
-            super().update_settings(settings)
-        add_own_components(settings)
-        quieten_logs(settings)
-        check_for_site_spiders(settings)
+        super().update_settings(settings)
+        prepare_for_sites(settings)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:

@@ -141,7 +141,7 @@ def test_every_command_that_crawls_reads_settings_toml_and_dash_s(sigcrawl, serv
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('RETRY_TIMES = "often"', "settings.toml: RETRY_TIMES takes a number"),
+        ('RETRY_TIMES = "often"', "settings.toml: RETRY_TIMES takes a whole number"),
         ('USER_AGNET = "me"', 'did you mean "USER_AGENT"?'),
         ("USER_AGENT = 3", "USER_AGENT takes one line of text"),
         ("[settings]\nDOWNLOAD_DELAY = 2", "above any [table]"),
