@@ -11,8 +11,6 @@ from sigcrawl.page import Element, Link, Page
 from sigcrawl.page.urls import web_url, without_origin
 from sigcrawl.records.ranks import Rank
 
-__all__ = ["is_action", "is_product_address", "rank_of_address", "ranked_links"]
-
 _INFORMATION = re.compile(
     r"""(?<![a-z])(?:about(?:us)? | contact\w* | inquiry | privacy\w* | polic(?:y|ies) | terms | law | legal
         | tokushoho? | help | faq | guide | company | blogs? | news(?:letter)? | reviews? | shipping | payment
@@ -80,10 +78,6 @@ def ranked_links(page: Page, product_urls: Collection[str] = ()) -> list[tuple[s
     own = {url: rank for url, rank in ranks.items() if url not in translations}
     # A page that only offers a choice of languages leads nowhere else.
     return list((own if product_urls or Rank.LIKELY in own.values() else ranks).items())
-
-
-def listing_links(page: Page) -> list[str]:
-    return [url for url, rank in ranked_links(page) if rank > Rank.UNLIKELY]
 
 
 @lru_cache(maxsize=4096)  # a shop's menus are on every page

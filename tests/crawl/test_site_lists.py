@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sigcrawl.config import locations
 from sigcrawl.config.url_patterns import UrlPatterns
 from sigcrawl.crawling.addresses import host_of, lasting_url, web_url
-from sigcrawl.crawling.sites import Site, choose_sites, load_sites, site_at
+from sigcrawl.crawling.sites import Site, choose_sites, load_sites, site_at, site_from
 from sigcrawl.errors import ConfigError
 from sigcrawl.middlewares.pace import site_delay
 
@@ -155,3 +155,10 @@ def test_an_address_has_one_spelling(rest):
     url = web_url(f"http://a.example/{rest}")
     assert web_url(url) == url
     assert lasting_url(lasting_url(url)) == lasting_url(url)
+
+
+def test_browser_is_true_or_false():
+    table = {"id": "a", "start": "https://a.example/"}
+    assert site_from(table | {"browser": True}, "offers").browser
+    with pytest.raises(ValueError, match="`browser`: expected true or false"):
+        site_from(table | {"browser": "no"}, "offers")

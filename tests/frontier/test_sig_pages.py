@@ -4,10 +4,12 @@ from secrets import token_hex
 
 import pytest
 
+from sigcrawl.frontier.sitemaps import read_sitemap
 from sigcrawl.page import Page
 from sigcrawl.talks.links import ranked_links
 from tests.crawl.pages import links, page, program, titles_of
 from tests.frontier.shop import causes
+from tests.pdfs import lines, pdf
 from tests.server import Reply, redirect
 
 TOKENS = [f"3f9a1c7e5b2d4f6{n}" for n in range(6)]
@@ -99,8 +101,29 @@ def test_a_pdf_is_taken_if_it_looks_like_a_program(markup, is_taken):
     assert bool(ranked_links(Page(markup.encode(), "https://sig.example/", "utf-8"))) is is_taken
 
 
+def test_a_program_in_pdf_is_read_and_a_paper_is_not(project, serve, site):
+    talks = [line for title in titles_of(2) for line in (title, "○青木太郎，井上花子（架空大学）", "")]
+    sheet = pdf(lines(60, 60, ["第2回架空研究会", "日時: 2026年3月5日", "", "プログラム", "", *talks]))
+    reply = Reply(sheet, headers={"Content-Type": "application/pdf"})
+    front = (
+        links("/2.pdf", text="プログラム") + links("/p.pdf", text="予稿") + links("/get?id=1", text="資料")
+    )
+    server = serve({"/": page(front), "*": reply})
+    assert causes(project.crawl(site(server))) == []
+    assert project.rows("SELECT DISTINCT url, number FROM talks") == [(server.url("/2.pdf"), 2)]
+    assert project.column("SELECT url FROM page ORDER BY 1") == [server.url(), server.url("/2.pdf")]
+    assert "/p.pdf" not in server.paths
+
+
 def test_a_program_in_a_broken_pdf_is_reported(project, serve, site):
     broken = Reply(b"%PDF-1.4 and no more", headers={"Content-Type": "application/pdf"})
     server = serve({"/": program(1, extra=links("/2.pdf", text="プログラム")), "/2.pdf": broken})
     [problem] = project.crawl(site(server)).sites[0].problems
     assert (problem.url, "broken PDF" in problem.message) == (server.url("/2.pdf"), True)
+
+
+@pytest.mark.parametrize(
+    "body", [b"", b"<", b"\x1f\x8bno gzip", b"\0\xff<a", b"<html><p>Not found", b"<urlset><url><loc>x</loc>"]
+)
+def test_a_broken_sitemap_names_no_pages(body):
+    assert read_sitemap(body) == ([], [])
