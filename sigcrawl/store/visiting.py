@@ -12,7 +12,7 @@ from sigcrawl.store.database import Database
 from sigcrawl.store.doubts import Doubt, doubt_about
 from sigcrawl.store.gaps import count_gaps
 from sigcrawl.store.journal import Journal
-from sigcrawl.store.meetings.deriving import Pace, derive_meetings
+from sigcrawl.store.meetings.pacing import Pace, derive_if_stale
 from sigcrawl.store.meetings.revising import PageAccounts, PageVersion
 from sigcrawl.store.offers.deriving import VisitFacts, derive_seen
 from sigcrawl.store.offers.missing import Listings, Verdict
@@ -226,7 +226,7 @@ class Visit:
     def _derive(self, journal: Journal, read_pages: Collection[int] = ()) -> None:
         row = self._row
         if row.kind == "talks":
-            derive_meetings(journal, row.origin)
+            derive_if_stale(journal, row.origin)
         else:
             derive_seen(
                 journal, VisitFacts(row.visit_id, row.started_at, read_pages, self._is_currency_corrected)
