@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from sigcrawl.errors import FilterError
-from sigcrawl.store.search.filters import FILTERS, OFFER_ORDERS, AnyFilter, Searched
+from sigcrawl.store.search.filters import FILTERS, AnyFilter, Searched
 
 # field: (what it takes, help)
 _OPTIONS = {
@@ -27,11 +27,12 @@ _OPTIONS = {
     "since": ("DATE", "Talks, meetings: from this year, month or day on."),
     "until": ("DATE", "Talks, meetings: up to the end of this year, month or day."),
     "meeting": ("ID", "Talks, meetings: one meeting_id."),
+    "offer": ("ID", "Offers: one offer_id."),
     "shop": ("WORDS", "Offers: words in the shop's name."),
     "min_price": ("PRICE", "Offers: at least this price."),
-    "max_price": ("PRICE", "Offers: at most this price."),
+    "max_price": ("PRICE", "Offers: at most this price. A sign, as in $20 or 500円, sets the currency."),
     "currency": ("CODE", "Offers: in this currency, such as JPY."),
-    "sort": ("ORDER", f"Offers: {', '.join(OFFER_ORDERS)} (price drops only). The first is the default."),
+    "sort": ("ORDER", "Offers: newest (the default), cheapest (that can be bought), dearest, dropped."),
     "status": (
         "STATUS",
         "Talks: listed, withdrawn. Meetings: scheduled, postponed, cancelled. Offers: listed, gone.",

@@ -11,8 +11,10 @@ from sigcrawl.cli.filters import any_filter_options
 from sigcrawl.cli.options import database_option
 from sigcrawl.cli.piping import write_chunks
 from sigcrawl.cli.tables import harmless, print_table
+from sigcrawl.exports.offer_words import price_words, state_words
 from sigcrawl.store.money import written_amount
 from sigcrawl.store.search.filters import AnyFilter
+from sigcrawl.store.times import utc_now
 
 _TABLE_ROWS = 50
 _SPIDERS = {"talks": "sigpro", "meetings": "sigpro", "offers": "shops"}
@@ -36,7 +38,7 @@ def command(query: AnyFilter, limit: int | None, as_json: bool, database: str) -
     A talk's WORD may lie in its title, its abstract, a name or an affiliation; a meeting's in its title, SIG,
     society or venue; an offer's in its name.
     """
-    from sigcrawl.exports.formats import in_chunks
+    from sigcrawl.exports.formats import in_chunks, left_out
     from sigcrawl.exports.tabular import as_json_lines
     from sigcrawl.store.database import Database
     from sigcrawl.store.search.records import find_records
@@ -51,10 +53,12 @@ def command(query: AnyFilter, limit: int | None, as_json: bool, database: str) -
         elif as_json or not sys.stdout.isatty():
             write_chunks(in_chunks(as_json_lines(islice(find_records(connection, query), limit))))
         else:
-            _show(query, find_records(connection, query), limit or _TABLE_ROWS)
+            show_matches(query, find_records(connection, query), limit or _TABLE_ROWS, "raise --limit")
+        if note := left_out(connection, query, "jsonl"):
+            click.echo(note, err=True)
 
 
-def _show(query: AnyFilter, matches: Iterator[_Row], limit: int) -> None:
+def show_matches(query: AnyFilter, matches: Iterator[_Row], limit: int, for_more: str) -> None:
     rows = list(islice(matches, limit))
     if not rows:
         click.echo(f"No {query.kind} match {harmless(query.describe())}.")
@@ -68,7 +72,7 @@ def _show(query: AnyFilter, matches: Iterator[_Row], limit: int) -> None:
             ("id", "shop", "name", "price", "was", ""), map(_offer_cells, rows), right=("id", "price", "was")
         )
     if next(matches, None):
-        click.echo(f"These are the first {limit}: narrow the search, or raise --limit.")
+        click.echo(f"These are the first {limit}: narrow the search, or {for_more}.")
 
 
 def _talk_cells(talk: _Row) -> Sequence[object]:
@@ -88,7 +92,12 @@ def _numbered(row: _Row) -> object:
 
 
 def _offer_cells(offer: _Row) -> Sequence[object]:
-    price = f"{written_amount(offer['price'])} {offer['currency'] or ''}"
     was = None if offer["previous_price"] is None else written_amount(offer["previous_price"])
-    state = "gone" if offer["status"] == "gone" else (offer["availability"] or "").replace("_", " ")
-    return offer["offer_id"], offer["shop"], offer["name"], price, was, state
+    return (
+        offer["offer_id"],
+        offer["shop"],
+        offer["name"],
+        price_words(offer),
+        was,
+        state_words(offer, utc_now()),
+    )

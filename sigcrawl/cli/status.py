@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from sigcrawl.store.health import RunSummary, SiteHealth
 
 _HEADINGS = ("kind", "site", "status", "pages", "records", "stored", "last run", "last success")
-_UNWELL = ("attention", "failed", "interrupted")
 
 
 @click.command("status")
@@ -37,7 +36,7 @@ def command(as_json: bool, database: str) -> None:
             click.echo(json.dumps(asdict(site), ensure_ascii=False))
     else:
         _print_health(sites, run)
-    if any(site.status in _UNWELL and (site.last_run or "") >= since for site in sites):
+    if any(site.trouble_since and (site.last_run or "") >= since for site in sites):
         sys.exit(Exit.ATTENTION)
 
 
@@ -54,9 +53,9 @@ def _print_health(sites: list["SiteHealth"], run: "RunSummary | None") -> None:
     ]
     print_table(_HEADINGS, rows, right=("pages", "records", "stored"))
     for site in sites:
-        if site.problem and site.status in _UNWELL:
-            click.echo(f"\n{harmless(site.site)}:")
-            for line in site.problem.splitlines():
+        if site.trouble_since:
+            click.echo(f"\nSince {local_minute(site.trouble_since)}, {harmless(site.site)}:")
+            for line in (site.problem or "its crawl did not finish").splitlines():
                 click.echo(f"  {harmless(line)}")
     if run:
         end = f"ended {local_minute(run.finished_at)}" if run.finished_at else "has not ended"

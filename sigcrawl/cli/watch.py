@@ -1,13 +1,18 @@
 """`sigcrawl watch`: the saved searches that `nightly` reports on."""
 
+from dataclasses import replace
+
 import click
 
 from sigcrawl.cli.filters import filter_options
 from sigcrawl.cli.options import database_option
+from sigcrawl.cli.search import show_matches
 from sigcrawl.cli.tables import harmless, print_table
 from sigcrawl.config.tomlfile import unknown_name
 from sigcrawl.errors import ConfigError
 from sigcrawl.store.search.filters import Filter
+
+_MATCHES_SHOWN = 10
 
 
 @click.group("watch")
@@ -22,18 +27,27 @@ def command() -> None:
 def add(query: Filter, name: str | None, database: str) -> None:
     """Save a search. It takes the filters of `sigcrawl search`.
 
-    From now on `nightly` reports talks and offers that newly match it, and price drops among its offers.
+    It shows what matches now. From then on `nightly` reports new matches, price drops and returns to stock.
+    To follow one product, give its id with --offer.
     """
-    from sigcrawl.nightly.watches import watch_for
+    from sigcrawl.nightly.watches import settled, watch_for
     from sigcrawl.store.database import Database
+    from sigcrawl.store.search.records import find_records
     from sigcrawl.store.watches import add_watch
 
     if query.status not in ("", "listed"):
         raise click.BadParameter("a watch reports only listed records", param_hint="--status")
     name = harmless(name) or harmless(query.describe())
-    with Database.open(database) as opened, opened.writing() as connection:
-        add_watch(connection, watch_for(name, query))
-    click.echo(f"Watching “{name}”. `sigcrawl nightly` will report its new matches.")
+    with Database.open(database) as opened:
+        with opened.reading() as connection:
+            query = settled(connection, query)
+        with opened.writing() as connection:
+            add_watch(connection, watch_for(name, query))
+        news = "new matches" if query.kind == "talks" else "new matches, price drops and returns to stock"
+        click.echo(f"Watching “{name}”. `sigcrawl nightly` will report {news}.\nWhat matches now:")
+        with opened.reading() as connection:
+            matches = find_records(connection, replace(query, status="listed"))
+            show_matches(query, matches, _MATCHES_SHOWN, "use `sigcrawl search`")
 
 
 @command.command("list")

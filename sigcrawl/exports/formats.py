@@ -11,6 +11,7 @@ from sigcrawl.exports.plain import as_text
 from sigcrawl.exports.tabular import as_csv, as_json_array, as_json_lines
 from sigcrawl.store.search.events import find_events
 from sigcrawl.store.search.filters import AnyFilter, MeetingFilter, OfferFilter, TalkFilter
+from sigcrawl.store.search.offers import rival_currencies
 from sigcrawl.store.search.records import count_undated, find_meetings, find_records, find_talks, view_columns
 
 _PIECES_A_CHUNK = 200
@@ -37,11 +38,20 @@ def export(connection: Connection, query: AnyFilter, form: str) -> Iterator[byte
 
 
 def left_out(connection: Connection, query: AnyFilter, form: str) -> str | None:
-    """A sentence on the matches that this format cannot hold, if there are any."""
-    if form != "ics" or isinstance(query, OfferFilter) or not (count := count_undated(connection, query)):
+    """A sentence on the records that this search or format cannot hold, if there are any."""
+    if isinstance(query, OfferFilter):
+        return _other_currencies(connection, query)
+    if form != "ics" or not (count := count_undated(connection, query)):
         return None
     subject = f"1 {query.kind.removesuffix('s')} has" if count == 1 else f"{count:,} {query.kind} have"
     return f"{subject} no date, and could not be put in the calendar."
+
+
+def _other_currencies(connection: Connection, query: OfferFilter) -> str | None:
+    names = [code or "an unknown currency" for code in rival_currencies(connection, query)]
+    if len(names) < 2 or not query.limits_price:
+        return None
+    return f"The price is taken to be in {names[0]}. Offers in {', '.join(names[1:])} are left out: see --currency."
 
 
 def in_chunks(pieces: Iterable[str]) -> Iterator[bytes]:

@@ -8,9 +8,11 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from sigcrawl.store.news import News
+from sigcrawl.errors import ConfigError
+from sigcrawl.store.news import News, OfferNews
 from sigcrawl.store.search.filters import Filter, OfferFilter, parse_filter
-from sigcrawl.store.search.records import find_records
+from sigcrawl.store.search.offers import likely_currencies
+from sigcrawl.store.search.records import find_records, view_rows
 from sigcrawl.store.watches import Watch
 
 
@@ -22,23 +24,40 @@ def query_of(watch: Watch) -> Filter:
     return parse_filter(watch.kind, json.loads(watch.query))
 
 
+def settled(connection: Connection, query: Filter) -> Filter:
+    """A search fit to be saved: its offer exists, and its prices keep the currency that they have today."""
+    if not isinstance(query, OfferFilter):
+        return query
+    if query.offer is not None and not view_rows(connection, "offers", [query.offer]):
+        raise ConfigError(f"there is no offer {query.offer}: `sigcrawl search offers WORD` shows the ids")
+    if query.limits_price and not query.currency:
+        return replace(query, currency=next(iter(likely_currencies(connection, query)), None) or "")
+    return query
+
+
 def new_matches(connection: Connection, watch: Watch, news: News) -> Iterator[dict[str, Any]]:
     query = replace(query_of(watch), status="listed")
     if not isinstance(query, OfferFilter):
         yield from find_records(connection, query, news.talk_ids)
         return
     for offer in find_records(connection, query, news.offers):
-        if _is_better_match(query, price_before(offer, news), Decimal(str(offer["price"]))):
+        told = news.offers[offer["offer_id"]]
+        if told.is_new or has_returned(offer, told) or _has_better_price(query, offer, told):
             yield offer
 
 
-def price_before(offer: dict[str, Any], news: News) -> Decimal | None:
-    """None where there is none to compare with: the offer is new, or its currency has changed."""
-    return None if offer["previous_price"] is None else news.offers[offer["offer_id"]]
+def has_returned(offer: dict[str, Any], news: OfferNews) -> bool:
+    return news.has_returned and offer["availability"] != "out_of_stock"
 
 
-def _is_better_match(query: OfferFilter, old_price: Decimal | None, price: Decimal) -> bool:
+def price_before(offer: dict[str, Any], news: OfferNews) -> Decimal | None:
+    """None where there is none to compare with: it is the same, or the currency or tax has changed since."""
+    is_comparable = offer["previous_price"] is not None and news.old_price != Decimal(str(offer["price"]))
+    return news.old_price if is_comparable else None
+
+
+def _has_better_price(query: OfferFilter, offer: dict[str, Any], news: OfferNews) -> bool:
     """A rise is news only when it brings an offer into the range."""
-    if old_price is None or price < old_price:
-        return True
-    return query.min_price is not None and old_price < query.min_price
+    if (old_price := price_before(offer, news)) is None:
+        return False
+    return Decimal(str(offer["price"])) < old_price or old_price < (query.min_price or 0)

@@ -1,15 +1,19 @@
 """How each site's latest crawl went."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import BigInteger, ColumnElement, Connection, ScalarSelect, case, cast, func, select
 
 from sigcrawl.records import Kind
+from sigcrawl.store.reports import Problem
 from sigcrawl.store.schema.meetings import meeting, talk
 from sigcrawl.store.schema.offers import offer
 from sigcrawl.store.schema.runs import run, site, visit
 from sigcrawl.store.times import PATIENCE, before
+
+_UNWELL = ("attention", "failed", "interrupted")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +28,9 @@ class SiteHealth:
     last_run: str | None
     last_success: str | None
     problem: str | None  # a line each
+    trouble_since: str | None  # the first crawl after the last one that was ok
+    problems: list[Problem]
+    notes: list[Problem]  # what needs no attention
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +83,11 @@ def site_health(connection: Connection) -> list[SiteHealth]:
     succeeded = (visit.c.status == "ok") | (
         (visit.c.status == "attention") & (visit.c.collapsed == 0) & (visit.c.records > 0)
     )
+    last_ok = func.coalesce(latest_visit(visit.c.status == "ok"), 0)
+    since = visit.alias("since")
+    trouble_since = select(func.min(since.c.started_at)).where(
+        since.c.site_id == site.c.site_id, since.c.crawled == 1, since.c.visit_id > last_ok
+    )
     query: Any = (
         select(
             *site.c["kind", "key", "name"],
@@ -85,10 +97,30 @@ def site_health(connection: Connection) -> list[SiteHealth]:
             last.c.started_at,
             success.c.finished_at,
             last.c.problem,
+            trouble_since.scalar_subquery(),
+            last.c.problems,
         )
         .select_from(site)
         .outerjoin(last, last.c.visit_id == latest_visit())
         .outerjoin(success, success.c.visit_id == latest_visit(succeeded))
         .order_by(site.c.kind.desc(), site.c.key)
     )
-    return [SiteHealth(*row) for row in connection.execute(query)]
+    return [_health(*row) for row in connection.execute(query)]
+
+
+def _health(kind: Kind, key: str, name: str | None, status: str, *columns: Any) -> SiteHealth:
+    pages, records, stored, last_run, last_success, problem, since, problems = columns
+    return SiteHealth(
+        *(kind, key, name, status, pages, records, stored, last_run, last_success, problem),
+        trouble_since=since if status in _UNWELL else None,
+        problems=stored_problems(problems),
+        notes=stored_problems(problems, notes=True),
+    )
+
+
+def stored_problems(stored: str | None, notes: bool = False) -> list[Problem]:
+    """From a visit's `problems`: its trouble, or else its notes."""
+    found = json.loads(stored or "[]")
+    return [
+        Problem(each["cause"], each["url"], each["message"]) for each in found if each["is_note"] == notes
+    ]

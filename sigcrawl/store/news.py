@@ -1,15 +1,14 @@
 """What has happened since the user was last told."""
 
-import json
+from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from sqlalchemy import Connection, delete, func, insert, or_, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from sigcrawl.records import Kind
-from sigcrawl.store.health import latest_visit
-from sigcrawl.store.reports import Problem
+from sigcrawl.store.health import latest_visit, stored_problems
 from sigcrawl.store.schema.runs import change, mark, site, visit
 
 _REPORTED = "reported_change"
@@ -26,13 +25,27 @@ class SiteNews:
     state: str  # its status and the causes of its trouble, a line each
 
 
+@dataclass(slots=True)
+class OfferNews:
+    is_new: bool = False
+    has_returned: bool = False  # after it was gone or sold out
+    old_price: Decimal | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class MeetingNews:
+    day: str  # of its first change
+    was: dict[str, str | None]  # each field that changed, as it was before
+
+
 @dataclass(frozen=True, slots=True)
 class News:
     """Leaves out what a site's first crawl, an import or a re-reading brought."""
 
     sites: list[SiteNews]
     talk_ids: list[int]  # added
-    offers: dict[int, Decimal | None]  # added, back or repriced; with the price before, if it changed
+    meetings: dict[int, MeetingNews]
+    offers: dict[int, OfferNews]
     last_change_id: int
 
 
@@ -40,19 +53,26 @@ def unreported(connection: Connection) -> News:
     reported = connection.scalar(select(mark.c.value).where(mark.c.name == _REPORTED)) or 0
     latest = connection.scalar(select(func.max(change.c.change_id))) or 0
     rows = connection.execute(
-        select(*change.c["record", "record_id", "event", "old"])
+        select(*change.c["record_id", "at", "record", "event", "field", "old"])
         .where(change.c.change_id > reported, change.c.change_id <= latest, change.c.news == 1)
-        .where(or_(change.c.event.in_(["added", "back"]), change.c.field == "price"))
         .order_by(change.c.change_id)
     )
     talk_ids = []
-    offers: dict[int, Decimal | None] = {}
-    for record, record_id, event, old in rows:
-        if record == "talk" and event == "added":
-            talk_ids.append(record_id)
-        elif record == "offer" and offers.get(record_id) is None:
-            offers[record_id] = Decimal(old) if old else None
-    return News(_site_news(connection), talk_ids, offers, max(latest, reported))
+    meetings: dict[int, MeetingNews] = {}
+    offers: defaultdict[int, OfferNews] = defaultdict(OfferNews)
+    for record_id, at, record, event, field, old in rows:
+        match record, field or event, old:
+            case "talk", "added", _:
+                talk_ids.append(record_id)
+            case "meeting", "start_date" | "end_date" | "venue" | "status", _:
+                meetings.setdefault(record_id, MeetingNews(at[:10], {})).was.setdefault(field, old)
+            case "offer", "added", _:
+                offers[record_id].is_new = True
+            case ("offer", "back", _) | ("offer", "availability", "out_of_stock"):
+                offers[record_id].has_returned = True
+            case "offer", "price", _ if offers[record_id].old_price is None:
+                offers[record_id].old_price = Decimal(old)
+    return News(_site_news(connection), talk_ids, meetings, dict(offers), max(latest, reported))
 
 
 def _site_news(connection: Connection) -> list[SiteNews]:
@@ -69,11 +89,7 @@ def _site_news(connection: Connection) -> list[SiteNews]:
 def _news_of_site(
     kind: Kind, key: str, reported: str | None, status: str, summary: str | None, stored: str | None
 ) -> SiteNews | None:
-    problems = [
-        Problem(each["cause"], each["url"], each["message"])
-        for each in json.loads(stored or "[]")
-        if not each["is_note"]
-    ]
+    problems = stored_problems(stored)
     state = "\n".join([status, *sorted({problem.cause for problem in problems})])
     if state == (reported or "ok"):
         return None

@@ -1,7 +1,9 @@
 """Where an offer's prices lie on its chart, in hundredths of the chart's width and height."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import pairwise
 
 from sigcrawl.store.sql import Row
 
@@ -12,39 +14,84 @@ _TODAY = 96
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """A price, from when it was seen until the next."""
+    """A price, for as long as it held without a break."""
 
     left: float
     right: float
     y: float
     row: Row  # of `price_history`
+    is_joined: bool = False  # to the step before
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    left: float
+    right: float
+    row: Row  # of `offer_absences`
 
 
 @dataclass(frozen=True, slots=True)
 class Chart:
     steps: list[Step]
-    lowest: Step
+    gaps: list[Gap]
+    lowest: Step  # of those that can be compared with the latest, as `highest` is
     highest: Step
+    since: str
     until: str
 
 
-def price_chart(offer: Row, history: list[Row]) -> Chart | None:
+def are_comparable(one: Row, other: Row) -> bool:
+    return all(one[name] == other[name] for name in ("currency", "tax_included"))
+
+
+def price_chart(offer: Row, history: list[Row], absences: list[Row]) -> Chart | None:
     """Prices in another currency than today's do not share its scale, and are left out."""
     rows = [row for row in history if row["currency"] in (offer["currency"], None)]
     if not rows:
         return None
-    until = max(offer["last_seen"], rows[-1]["seen_at"])
-    times = [datetime.fromisoformat(time).timestamp() for time in (*(row["seen_at"] for row in rows), until)]
-    duration = times[-1] - times[0]
-    edges = [
-        round(_TODAY * ((time - times[0]) / duration if duration else index / len(rows)), 2)
-        for index, time in enumerate(times[:-1])
-    ] + [100]
+    since = rows[0]["seen_at"]
+    until = max(offer["last_seen"], history[-1]["seen_at"], *(row["started_at"] for row in absences))
     low, high = min(row["price"] for row in rows), max(row["price"] for row in rows)
-    heights = [(row["price"] - low) / (high - low) if high > low else 0.5 for row in rows]
-    steps = [
-        Step(edges[index], edges[index + 1], round(_BOTTOM - height * (_BOTTOM - _TOP), 2), rows[index])
-        for index, height in enumerate(heights)
+
+    def x(moment: str | None) -> float:
+        """None is the right edge."""
+        if moment is None:
+            return 100
+        return round(_TODAY * max(_seconds(since, moment), 0) / (_seconds(since, until) or 1), 2)
+
+    def y(price: float) -> float:
+        height = (price - low) / (high - low) if high > low else 0.5
+        return round(_BOTTOM - height * (_BOTTOM - _TOP), 2)
+
+    ends = [*(row["seen_at"] for row in history[1:]), None]
+    prices = [
+        Step(x(row["seen_at"]), x(end), y(row["price"]), row)
+        for row, end in zip(history, ends, strict=True)
+        if row["currency"] in (offer["currency"], None)
     ]
-    by_price = sorted(steps, key=lambda step: step.row["price"])
-    return Chart(steps, by_price[0], by_price[-1], until)
+    gaps = [Gap(x(row["started_at"]), x(row["ended_at"]), row) for row in absences]
+    steps = [part for step in prices for part in _outside(gaps, step)]
+    steps[1:] = [
+        replace(step, is_joined=last.right == step.left and are_comparable(last.row, step.row))
+        for last, step in pairwise(steps)
+    ]
+    by_price = sorted(
+        (step for step in prices if are_comparable(step.row, rows[-1])), key=lambda step: -step.y
+    )
+    return Chart(steps, gaps, by_price[0], by_price[-1], since, until)
+
+
+def _outside(gaps: list[Gap], step: Step) -> Iterator[Step]:
+    """The parts of a step that no gap covers. The gaps are in order, and may overlap."""
+    left = step.left
+    for gap in gaps:
+        if gap.left < step.right and gap.right > left:
+            if gap.left > left:
+                yield replace(step, left=left, right=gap.left)
+            left = gap.right
+    if left < step.right:
+        yield replace(step, left=left)
+
+
+def _seconds(first: str, last: str) -> float:
+    return (datetime.fromisoformat(last) - datetime.fromisoformat(first)).total_seconds()

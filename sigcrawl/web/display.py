@@ -16,10 +16,12 @@ from sigcrawl import limits
 from sigcrawl.config import locations
 from sigcrawl.errors import BackwardRangeError, FilterError
 from sigcrawl.exports.links import web_link
+from sigcrawl.exports.offer_words import is_stale
 from sigcrawl.store.search import terms
-from sigcrawl.store.search.filters import AnyFilter
+from sigcrawl.store.search.filters import AnyFilter, OtherCurrencyError
 from sigcrawl.store.search.marks import marked_spans
 from sigcrawl.store.search.records import MeetingEntry
+from sigcrawl.store.sql import Row
 from sigcrawl.web.context import WORDS_PARAMETER, app_state
 from sigcrawl.web.language import MESSAGES, say
 
@@ -83,6 +85,8 @@ def schedule_change(meeting: MeetingEntry) -> str:
 def complaint(error: FilterError) -> str:
     if isinstance(error, BackwardRangeError):
         return say("backward", field=say(error.field), text=error.text)
+    if isinstance(error, OtherCurrencyError):
+        return say("other_currency", field=say(error.field), text=error.text)
     expected = "expected_number" if error.field.endswith("_id") else f"expected_{error.field}"
     if expected not in MESSAGES:
         expected = "expected_text"
@@ -99,6 +103,20 @@ def money(price: float, currency: str | None) -> str:
     if currency:
         return format_currency(amount, currency, locale=g.language, decimal_quantization=False)
     return format_decimal(amount, locale=g.language, decimal_quantization=False)
+
+
+def taxed_price(row: Row) -> str:
+    """As plain text, marked if it is without tax."""
+    price = money(row["price"], row["currency"])
+    return f"{price} {say('without_tax')}" if row["tax_included"] == 0 else price
+
+
+def percent_from(price: float, before: float) -> str:
+    """Rounded, but never to 0% or to −100%."""
+    share = 100 * abs(price - before) / before
+    if price < before and share >= 99.5:
+        return f"−{min(share, 99.9):.1f}%"
+    return f"{'−' if price < before else '+'}{max(share, 0.01):,.{0 if share >= 1 else 2}f}%"
 
 
 def days(first: str, last: str | None = None) -> str:
@@ -138,6 +156,9 @@ FILTERS = {
     "schedule_change": schedule_change,
     "marked": marked,
     "money": money,
+    "taxed_price": taxed_price,
+    "percent_from": percent_from,
+    "is_stale": lambda offer: is_stale(offer, app_state().clock()),
     "days": days,
     "day_of": day_of,
     "time_of": time_of,

@@ -4,7 +4,7 @@ import calendar
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import date
 from decimal import Decimal
 from functools import partial
@@ -25,11 +25,28 @@ OFFER_ORDERS = ("newest", "cheapest", "dearest", "dropped")
 _DATE = re.compile(r"(\d{4})(?:[-/.年 ]+(\d{1,2})(?:[-/.月 ]+(\d{1,2})日?|月)?|年)?", re.ASCII)
 _COMPACT_DATE = re.compile(r"(\d{4})(\d\d)(\d\d)", re.ASCII)
 _NUMBER = re.compile(r"(?:第|#|no\.?)? ?(\d{1,9}) ?回?", re.ASCII | re.IGNORECASE)
-_PRICE = re.compile(r"[¥$€£]? ?((?:\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?:\.\d{1,6})?) ?(万?)円?", re.ASCII)
+_PRICE = re.compile(
+    r"""[¥$€£]? \ ?
+        ( (?: \d{1,3} (?:,\d{3}){1,4} | \d{1,15} ) (?:\.\d{1,6})? ) \ ?
+        (万?) [円€]?""",
+    re.ASCII | re.VERBOSE,
+)
+# The currencies that a sign may stand for. It means the first, unless the search names another of them.
+_SIGNS = {
+    "円": ("JPY",),
+    "¥": ("JPY", "CNY"),
+    "$": ("USD", "AUD", "CAD", "HKD", "MXN", "NZD", "SGD", "TWD"),
+    "€": ("EUR",),
+    "£": ("GBP",),
+}
 _CURRENCY_NAMES = {"yen": "JPY", "円": "JPY", "euro": "EUR", "€": "EUR", "£": "GBP"}
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 _Parsers = Mapping[str, Callable[[str], Any]]
+
+
+class OtherCurrencyError(FilterError):
+    """A price whose sign is not that of the search's currency."""
 
 
 def _day(text: str, last: bool) -> date:
@@ -184,6 +201,7 @@ class OfferFilter(_Filter):
     kind: ClassVar[Literal["offers"]] = "offers"
     _range: ClassVar[tuple[str, str]] = "min_price", "max_price"
     _parsers: ClassVar[_Parsers] = {
+        "offer": _number,
         "min_price": _price,
         "max_price": _price,
         "currency": _currency,
@@ -196,7 +214,28 @@ class OfferFilter(_Filter):
     max_price: Decimal | None = None
     currency: str = ""
     status: str = ""
-    sort: str = ""  # `dropped` also leaves out the offers whose last change was no drop
+    sort: str = ""  # `cheapest` keeps only what can be bought, and `dropped` what last went down
+    offer: int | None = None
+
+    @classmethod
+    def parse(cls, typed: Mapping[str, str | None]) -> Self:
+        """A sign beside a price sets the currency."""
+        query = super(OfferFilter, cls).parse(typed)  # slots=True breaks the short form
+        for name in cls._range:
+            text = unicodedata.normalize("NFKC", typed.get(name) or "")
+            for codes in (codes for sign, codes in _SIGNS.items() if sign in text):
+                query = replace(query, currency=query.currency or codes[0])
+                if query.currency not in codes:
+                    raise OtherCurrencyError(name, text, f"in {query.currency}, as the rest of the search is")
+        return query
+
+    @property
+    def limits_price(self) -> bool:
+        return self.min_price is not None or self.max_price is not None
+
+    @property
+    def ranks_by_price(self) -> bool:
+        return self.sort in ("cheapest", "dearest")
 
 
 Filter = TalkFilter | OfferFilter  # those that can be watched

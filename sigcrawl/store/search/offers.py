@@ -1,7 +1,9 @@
 """Which offers match a filter, in the order that it asks for."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, case, exists, func, select
@@ -15,13 +17,17 @@ from sigcrawl.store.search.matching import Condition, Matches, candidates, holds
 from sigcrawl.store.search.schema import search_offers
 from sigcrawl.store.search.terms import SHOP, offer_demand
 from sigcrawl.store.sql import is_postgres
+from sigcrawl.store.times import before
 
 # Up to this many offers, reading and sorting them all is cheaper than walking an index in order.
 _FEW_OFFERS = 8_000
 # A walk pays only if, of the first offers that it meets, enough pass its tests.
 _SAMPLE, _ENOUGH_PASSING = 1_000, 100
 _DEAREST = 2**63 - 1
-_HAS_DROPPED = offer.c.price < offer.c.previous_price
+_CAN_BE_BOUGHT = and_(offer.c.status == "listed", offer.c.availability.is_distinct_from("out_of_stock"))
+# The feed's own order: every offer whose price has changed, latest first.
+_REPRICED = "repriced"
+_ONE_NIGHT = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +39,54 @@ class _Clause:
     test: Condition  # exact; SQLite uses no index for it
 
 
-def offer_ids(connection: Connection, query: OfferFilter) -> Select[int]:
-    """Every match's id, in order. SQLite has no statistics here, so its plan is chosen by small probes."""
+def offer_ids(connection: Connection, query: OfferFilter) -> list[Select[int]]:
+    """Every match's id, in order. Prices are ranked one currency after another, and limited in one only."""
+    currencies = rival_currencies(connection, query)
+    if not currencies:
+        return [_plan(connection, query, _currency(connection, query.currency) if query.currency else None)]
+    shown = currencies[:1] if query.limits_price else currencies
+    return [_plan(connection, query, _currency(connection, code)) for code in shown]
+
+
+def rival_currencies(connection: Connection, query: OfferFilter) -> list[str | None]:
+    """The currencies that a search by price could mean, if there is any doubt. None is an unknown one."""
+    if query.currency or not (query.limits_price or query.ranks_by_price):
+        return []
+    return likely_currencies(connection, query) if _has_several_currencies(connection) else []
+
+
+def likely_currencies(connection: Connection, query: OfferFilter) -> list[str | None]:
+    """Those of the offers that match at any price, commonest first. If very many do, those of all offers."""
+    at_any_price = _plan(connection, replace(query, min_price=None, max_price=None, sort=""), None)
+    counts = Counter(
+        row[1] for row in connection.execute(at_any_price.add_columns(offer.c.currency).limit(_SAMPLE))
+    )
+    if counts.total() == _SAMPLE:
+        totals = select(offer.c.currency, func.count()).group_by(offer.c.currency)
+        counts = Counter({code: count for code, count in connection.execute(totals)})
+    return sorted(counts, key=lambda code: (-counts[code], code is None, code))
+
+
+def _has_several_currencies(connection: Connection) -> bool:
+    """Asked apart, each of these reads one end of an index."""
+    ends = (select(end(offer.c.currency)).scalar_subquery() for end in (func.min, func.max))
+    first, last, has_unknown = connection.execute(
+        select(*ends, exists().where(offer.c.currency.is_(None)))
+    ).one()
+    return first is not None and bool(first != last or has_unknown)
+
+
+def _plan(connection: Connection, query: OfferFilter, currency: _Clause | None) -> Select[int]:
+    """SQLite has no statistics here, so its plan is chosen by small probes."""
     words, price = _words(connection, query), _price(connection, query)
-    clauses = list(filter(None, (words, price, _shop(connection, query), _currency(connection, query))))
+    clauses = list(
+        filter(None, (_one_offer(connection, query), words, price, _shop(connection, query), currency))
+    )
     row_tests = [clause.test for clause in clauses if clause is not words]
     if query.status:
         row_tests.append(offer.c.status == query.status)
+    if query.sort == "cheapest" and query.status != "gone":
+        row_tests.append(_CAN_BE_BOUGHT)
     walk = _walk(query, price)
     found = walk.where(*row_tests, *_tests(words))
     if is_postgres(connection):
@@ -62,16 +109,25 @@ def offer_ids(connection: Connection, query: OfferFilter) -> Select[int]:
 
 def _walk(query: OfferFilter, price: _Clause | None) -> Select[int]:
     """The offers in order, straight from an index."""
-    ids = select(offer.c.offer_id).order_by(*_order(query, indexed=True))
-    if query.sort == "dropped":
-        return ids.where(_HAS_DROPPED)
-    return ids.where(price.indexed) if price and query.sort in ("cheapest", "dearest") else ids
+    ids = _in_order(query, lambda column: column)
+    return ids.where(price.indexed) if price and query.ranks_by_price else ids
 
 
 def _sorted(query: OfferFilter) -> Select[int]:
     """The same offers, read in any order and then sorted."""
-    ids = select(offer.c.offer_id).order_by(*_order(query, indexed=False))
-    return ids.where(offer.c.price + 0 < offer.c.previous_price) if query.sort == "dropped" else ids
+    return _in_order(query, _unindexed)
+
+
+def _in_order(query: OfferFilter, form: Callable[[ColumnElement[Any]], ColumnElement[Any]]) -> Select[int]:
+    ids, newest = select(offer.c.offer_id), offer.c.offer_id.desc()
+    price, changed_at = form(offer.c.price), form(offer.c.price_changed_at)
+    orders = {
+        "cheapest": ids.order_by(price, offer.c.offer_id),
+        "dearest": ids.order_by(price.desc(), newest),
+        "dropped": ids.where(price < offer.c.previous_price).order_by(changed_at.desc(), newest),
+        _REPRICED: ids.where(changed_at.is_not(None)).order_by(changed_at.desc(), newest),
+    }
+    return orders.get(query.sort, ids.order_by(form(offer.c.offer_id).desc()))
 
 
 def _enough_pass(connection: Connection, walk: Select[int], tests: list[Condition]) -> bool:
@@ -90,21 +146,33 @@ def _among_candidates(words: _Clause | None) -> list[Condition]:
 
 def count_offers(connection: Connection, query: OfferFilter, part: slice) -> Matches:
     """One part of the matches. Counting stops at a limit."""
-    ids = connection.scalars(offer_ids(connection, query).limit(limits.SEARCH_OFFERS + 1)).all()
+    ids: list[int] = []
+    for found in offer_ids(connection, query):
+        ids += connection.scalars(found.limit(limits.SEARCH_OFFERS + 1 - len(ids)))
     return Matches.of(ids, limits.SEARCH_OFFERS).part(part)
 
 
-def latest_offer_ids(connection: Connection, query: OfferFilter, limit: int) -> list[int]:
-    """The matches that were found or repriced last, among the newest ones and the latest drops."""
-    changed = func.coalesce(offer.c.price_changed_at, offer.c.first_seen)
-    rows = {
-        (when, offer_id)
-        for sort in {"dropped", "dropped" if query.sort == "dropped" else "newest"}
-        for offer_id, when in connection.execute(
-            offer_ids(connection, replace(query, sort=sort)).add_columns(changed).limit(limit)
-        )
-    }
-    return [offer_id for _, offer_id in sorted(rows, reverse=True)[:limit]]
+def latest_offer_ids(connection: Connection, query: OfferFilter, count: int) -> list[int]:
+    """The `count` newest matches, as many that were repriced last, and the rest of the last night's."""
+
+    def latest(sort: str, limit: int) -> list[tuple[str, int]]:
+        [found] = offer_ids(connection, replace(query, sort=sort))
+        when = func.coalesce(offer.c.price_changed_at, offer.c.first_seen)
+        return [(at, offer_id) for offer_id, at in connection.execute(found.add_columns(when).limit(limit))]
+
+    order = "dropped" if query.sort == "dropped" else _REPRICED
+    rows = latest(order, count)
+    if len(rows) == count and rows[-1][0] > (last_night := before(rows[0][0], _ONE_NIGHT)):
+        rows = [row for row in latest(order, limits.SEARCH_OFFERS) if row[0] > last_night]
+    if order == _REPRICED:
+        rows += latest("newest", count)
+    return [offer_id for _, offer_id in sorted(set(rows), reverse=True)]
+
+
+def _one_offer(connection: Connection, query: OfferFilter) -> _Clause | None:
+    if query.offer is None:
+        return None
+    return _on_column(connection, offer.c.offer_id, lambda offer_id: offer_id == query.offer)
 
 
 def _words(connection: Connection, query: OfferFilter) -> _Clause | None:
@@ -135,7 +203,7 @@ def _shop(connection: Connection, query: OfferFilter) -> _Clause | None:
 
 
 def _price(connection: Connection, query: OfferFilter) -> _Clause | None:
-    if query.min_price is None and query.max_price is None:
+    if not query.limits_price:
         return None
     low, high = (
         default if limit is None else min(to_millionths(limit), _DEAREST)
@@ -144,10 +212,8 @@ def _price(connection: Connection, query: OfferFilter) -> _Clause | None:
     return _on_column(connection, offer.c.price, lambda price: price.between(low, high))
 
 
-def _currency(connection: Connection, query: OfferFilter) -> _Clause | None:
-    if not query.currency:
-        return None
-    return _on_column(connection, offer.c.currency, lambda currency: currency == query.currency)
+def _currency(connection: Connection, code: str | None) -> _Clause:
+    return _on_column(connection, offer.c.currency, lambda currency: currency == code)
 
 
 def _on_column(
@@ -161,15 +227,6 @@ def _on_column(
 def _unindexed(column: ColumnElement[Any]) -> ColumnElement[Any]:
     """The same value, in a form that no index holds."""
     return func.coalesce(column, None)
-
-
-def _order(query: OfferFilter, indexed: bool) -> list[ColumnElement[Any]]:
-    by_price = [offer.c.price]
-    first = {"cheapest": by_price, "dearest": by_price, "dropped": [offer.c.price_changed_at]}
-    columns: list[ColumnElement[Any]] = [*first.get(query.sort, []), offer.c.offer_id]
-    if not indexed:
-        columns[0] = _unindexed(columns[0])
-    return columns if query.sort == "cheapest" else [column.desc() for column in columns]
 
 
 def _size(ids: Select[int]) -> Select[int]:

@@ -128,7 +128,8 @@ def find_meetings(connection: Connection, query: MeetingFilter) -> Iterator[Meet
 
 def count_undated(connection: Connection, query: TalkFilter | MeetingFilter) -> int:
     indexed = search_talks if isinstance(query, TalkFilter) else search_meetings
-    undated = _ids(connection, query).where(is_undated(indexed)).order_by(None)
+    [found] = _ids(connection, query)
+    undated = found.where(is_undated(indexed)).order_by(None)
     return connection.scalar(select(func.count()).select_from(undated.subquery())) or 0
 
 
@@ -174,16 +175,18 @@ def meeting_entries(connection: Connection, ids: Sequence[int]) -> list[MeetingE
 
 
 def id_batches(connection: Connection, query: AnyFilter) -> Iterator[Sequence[int]]:
-    with connection.execute(_ids(connection, query).execution_options(yield_per=_READ_AT_ONCE)) as result:
-        yield from result.scalars().partitions()
+    for found in _ids(connection, query):
+        with connection.execute(found.execution_options(yield_per=_READ_AT_ONCE)) as result:
+            yield from result.scalars().partitions()
 
 
-def _ids(connection: Connection, query: AnyFilter) -> Select[int]:
+def _ids(connection: Connection, query: AnyFilter) -> list[Select[int]]:
+    """The matches are those of each statement in turn."""
     if isinstance(query, TalkFilter):
-        return talk_ids(connection, query)
-    return (
-        meeting_ids(connection, query) if isinstance(query, MeetingFilter) else offer_ids(connection, query)
-    )
+        return [talk_ids(connection, query)]
+    if isinstance(query, MeetingFilter):
+        return [meeting_ids(connection, query)]
+    return offer_ids(connection, query)
 
 
 @cache

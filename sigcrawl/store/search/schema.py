@@ -81,17 +81,23 @@ _POSTGRES_TRIGRAMS = (
 
 # The changes that calendars and feeds tell of: few, among the many of offers and new records.
 REVISIONS = "record <> 'offer' AND event <> 'added'"
+_PARTIAL_INDEXES = {
+    "search_revisions": f"change (record_id) WHERE {REVISIONS}",
+    "search_repriced": "offer (price_changed_at) WHERE price_changed_at IS NOT NULL",
+}
 
 
 def drop_index(connection: Connection) -> None:
-    connection.exec_driver_sql("DROP INDEX IF EXISTS search_revisions")
+    for name in _PARTIAL_INDEXES:
+        connection.exec_driver_sql(f"DROP INDEX IF EXISTS {name}")
     for name in (f"{search_talks}_fts", f"{search_offers}_fts", *metadata.tables):
         connection.exec_driver_sql(f"DROP TABLE IF EXISTS {name}")
 
 
 def create_index(connection: Connection) -> None:
     metadata.create_all(connection)
-    connection.exec_driver_sql(f"CREATE INDEX search_revisions ON change (record_id) WHERE {REVISIONS}")
+    for name, definition in _PARTIAL_INDEXES.items():
+        connection.exec_driver_sql(f"CREATE INDEX {name} ON {definition}")
     if is_postgres(connection):
         connection.exec_driver_sql(_POSTGRES_FUNCTION)
     for table in (search_talks, search_offers):

@@ -1,21 +1,41 @@
-"""What the page shows beside search results: an offer's prices, and whether there is anything to search."""
+"""What the page shows beside search results: an offer's past and rivals, and whether there are any records."""
 
-from sqlalchemy import Connection, bindparam, column, select, table
+from sqlalchemy import Connection, bindparam, column, literal_column, select, table
 
 from sigcrawl.store.search.filters import Searched
 from sigcrawl.store.search.records import ID_COLUMNS, plain_numbers
 from sigcrawl.store.sql import Row, Sql
 
-_PRICES = Sql(
-    select(table("price_history", column("seen_at"), column("price"), column("currency")))
-    .where(column("offer_id") == bindparam("offer_id"))
-    .order_by(column("position"))
-)
+
+def _rows_with(name: str, view: str, order: str) -> Sql:
+    rows = select(literal_column("*")).select_from(table(view))
+    return Sql(rows.where(column(name) == bindparam(name)).order_by(literal_column(order)))
+
+
+_PRICES = _rows_with("offer_id", "price_history", order="position")
+_ABSENCES = _rows_with("offer_id", "offer_absences", order="started_at")
+_SAME_GTIN = _rows_with("gtin", "offers", order="price")
 
 
 def price_history(connection: Connection, offer_id: int) -> list[Row]:
     """An offer's first price and each change, oldest first."""
     return list(map(plain_numbers, _PRICES.dicts(connection, offer_id=offer_id)))
+
+
+def absences(connection: Connection, offer_id: int) -> list[Row]:
+    """The times when it was sold out or gone, oldest first."""
+    return _ABSENCES.dicts(connection, offer_id=offer_id)
+
+
+def offers_elsewhere(connection: Connection, offer: Row) -> list[Row]:
+    """Other shops' offers of its `gtin`, by currency. In each, the cheapest that can be bought is first."""
+
+    def rank(row: Row) -> tuple[object, ...]:
+        is_absent = row["status"] == "gone" or row["availability"] == "out_of_stock"
+        return row["currency"] != offer["currency"], row["currency"] or "", is_absent
+
+    rows = _SAME_GTIN.dicts(connection, gtin=offer["gtin"]) if offer["gtin"] else []
+    return sorted((plain_numbers(row) for row in rows if row["shop"] != offer["shop"]), key=rank)
 
 
 def has_records(connection: Connection, kind: Searched) -> bool:

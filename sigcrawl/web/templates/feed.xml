@@ -28,9 +28,9 @@
     {% else %}
     {# A new price is a new entry, so that a reader shows it as unread. #}
     <id>urn:uuid:{{ uuid("offer", entry["offer_id"], when) }}</id>
-    <title>{{ entry["name"] }} · {{ entry["price"] | money(entry["currency"]) }}</title>
+    <title>{{ entry["name"] }} · {{ entry | taxed_price }}</title>
     <link href="{{ (entry['url'] | link) or url_for('offers.offer', offer_id=entry['offer_id'], _external=true) }}"/>
-    <summary>{{ [entry["status"] == "gone" and say("gone"), entry["shop_name"] or entry["shop"], entry["previous_price"] and say("was", price=entry["previous_price"] | money(entry["currency"]))] | select | join(" · ") }}</summary>
+    <summary>{{ [entry["status"] == "gone" and say("gone"), entry["availability"] == "out_of_stock" and say("out_of_stock"), entry["shop_name"] or entry["shop"], entry["previous_price"] and say("was", price=entry["previous_price"] | money(entry["currency"]))] | select | join(" · ") }}</summary>
     {% endif %}
   </entry>
   {% endfor %}
