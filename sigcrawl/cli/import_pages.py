@@ -1,12 +1,13 @@
 """`sigcrawl import`."""
 
+import os
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, takewhile
+from operator import eq
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
-from urllib.parse import quote, urljoin
+from urllib.parse import quote, urljoin, urlsplit
 
 import click
 
@@ -14,11 +15,13 @@ from sigcrawl.cli.extract import warn
 from sigcrawl.cli.options import database_option
 from sigcrawl.cli.pages import Opened, encoding_option, is_address, open_pages, url_option
 from sigcrawl.config import locations
-from sigcrawl.crawling.addresses import without_password
+from sigcrawl.crawling.addresses import host_of, web_url, without_password
+from sigcrawl.crawling.sites import Site, load_sites
 from sigcrawl.errors import Exit, SigcrawlError, UnreadablePageError
 from sigcrawl.extraction import fingerprint, read_page
 from sigcrawl.output import drift_message
 from sigcrawl.page import Page
+from sigcrawl.page.selectors import narrow
 from sigcrawl.records import Kind
 from sigcrawl.store.hashes import hash_bytes
 from sigcrawl.store.reports import IMPORTED, Ending, Fetched, SiteKey, SiteReport, total
@@ -42,18 +45,19 @@ def command(
     """Store saved pages, for sites that refuse crawlers or are gone.
 
     A page imported again under the same path or --url is a newer version of it. An import never marks an
-    offer as gone.
+    offer as gone. A page from the host of a listed shop joins that shop.
     """
     from sigcrawl.store.writing import Store
 
     url = url and without_password(url)
-    reader = _Reader(kind, shared_url=url if len(names) > 1 else None)
+    sites = _Sites(kind, site)
+    reader = _Reader(kind, sites, shared_url=url if len(names) > 1 else None)
     pages = reader.read_all(open_pages(names, url, encoding))
     # No database is made until there is something to put in it.
     if not (first := next(pages, None)):
         raise SigcrawlError("nothing was imported")
     with Store.open(database) as store:
-        stored = _Filing(store, kind, site).save_all(chain([first], pages))
+        stored = _save_all(store, sites, chain([first], pages))
     for doubt in stored.doubts:
         warn(str(doubt))
     records = f"{stored.records:,} {kind} ({stored.added:,} new)"
@@ -64,9 +68,59 @@ def command(
         sys.exit(Exit.ATTENTION)
 
 
-class _Reader:
-    def __init__(self, kind: Kind, shared_url: str | None) -> None:
+class _Sites:
+    """Where pages are filed. A crawled shop keeps one history; meetings match across sites anyway."""
+
+    def __init__(self, kind: Kind, named: str | None) -> None:
         self._kind = kind
+        self._named = named
+        self._list = load_sites(locations.site_list(kind), kind) if named or kind == "offers" else []
+        self._of_root: dict[str, str] = {}
+
+    def listed(self, url: str | None) -> Site | None:
+        if self._named:
+            return next((site for site in self._list if site.id == self._named), None)
+        return _nearest(self._list, url)
+
+    def key(self, store: "Store", url: str) -> SiteKey:
+        if site := self.listed(url):
+            return site.key
+        root = urljoin(url, "/") if is_address(url) else IMPORTED
+        if root not in self._of_root:
+            self._of_root[root] = self._named or self._stored_shop(store, root) or root
+        return SiteKey(self._kind, self._of_root[root])
+
+    def _stored_shop(self, store: "Store", root: str) -> str | None:
+        """One with pages on this host, or one that was crawled by its address and gave none."""
+        from sigcrawl.store.sources import site_with_pages_under, stored_sites
+
+        if self._kind == "talks" or root == IMPORTED:
+            return None
+        with store.database.reading() as connection:
+            ids = (site.id for site in stored_sites(connection) if site.kind == self._kind)
+            by_address = next((id for id in ids if id.startswith(root)), None)
+            return site_with_pages_under(connection, self._kind, root) or by_address
+
+
+def _nearest(sites: list[Site], url: str | None) -> Site | None:
+    """Of the sites that start on an address's host, the one whose start is most like it."""
+    if not (address := web_url(url or "")):
+        return None
+
+    def likeness(site: Site) -> int:
+        return max(_shared_folders(start, address) for start in site.start)
+
+    return max((site for site in sites if site.starts_on(host_of(address))), key=likeness, default=None)
+
+
+def _shared_folders(one: str, other: str) -> int:
+    return sum(takewhile(bool, map(eq, urlsplit(one).path.split("/"), urlsplit(other).path.split("/"))))
+
+
+class _Reader:
+    def __init__(self, kind: Kind, sites: _Sites, shared_url: str | None) -> None:
+        self._kind = kind
+        self._sites = sites
         self._shared_url = shared_url
         self._formats = load_formats(locations.format_folders())
         self.had_trouble = False
@@ -81,16 +135,24 @@ class _Reader:
     def _read(self, opened: Opened) -> Fetched:
         if not (page := opened.page):
             raise UnreadablePageError(opened.error)
+        if site := self._sites.listed(page.url):
+            page = Page(page.body, page.url, page.charset, site.currency)
+            if site.within and not page.is_pdf:
+                narrow(page, site.within)
         reading = read_page(page, self._kind, self._formats)
         if reading.drift:
             self._warn(drift_message(reading.drift, self._kind, opened.name))
-        stored = Page(page.body, self._address(opened.name, page), page.charset)
+        stored = Page(page.body, self._address(opened.name, page), page.charset, page.currency)
         return Fetched(stored, reading, fingerprint(page.url, self._kind, self._formats))
 
     def _address(self, name: str, page: Page) -> str:
         """Several files under one --url are several pages, not versions that replace one another."""
         if page.url:
-            return f"{page.url}#{quote(bytes(Path(name)))}" if page.url == self._shared_url else page.url
+            return (
+                f"{page.url}#{quote(os.fsencode(Path(name).as_posix()))}"
+                if page.url == self._shared_url
+                else page.url
+            )
         return f"stdin:{hash_bytes(page.body) % 2**64:016x}" if name == "-" else Path(name).resolve().as_uri()
 
     def _warn(self, message: str) -> None:
@@ -98,33 +160,13 @@ class _Reader:
         self.had_trouble = True
 
 
-@dataclass(frozen=True)
-class _Filing:
-    store: "Store"
-    kind: Kind
-    site: str | None
-
-    def save_all(self, pages: Iterator[Fetched]) -> SiteReport:
-        run_id = self.store.start_run("import")
-        site_of_root: dict[str, str] = {}
-        visits: dict[str, Visit] = {}
-        for fetched in pages:
-            url = fetched.page.url or ""
-            root = urljoin(url, "/") if is_address(url) else IMPORTED
-            if root not in site_of_root:
-                site_of_root[root] = self.site or self._site_for(root)
-            if (site := site_of_root[root]) not in visits:
-                visits[site] = self.store.open_site(run_id, SiteKey(self.kind, site), crawled=False)
-            visits[site].save(fetched)
-        report = total(visit.close(Ending(complete=False)) for visit in visits.values())
-        self.store.finish_run(run_id)
-        return report
-
-    def _site_for(self, root: str) -> str:
-        """A shop that is crawled too has one history. Meetings find each other across sites anyway."""
-        from sigcrawl.store.sources import site_with_pages_under
-
-        if self.kind == "talks" or root == IMPORTED:
-            return root
-        with self.store.database.reading() as connection:
-            return site_with_pages_under(connection, self.kind, root) or root
+def _save_all(store: "Store", sites: _Sites, pages: Iterator[Fetched]) -> SiteReport:
+    run_id = store.start_run("import")
+    visits: dict[SiteKey, Visit] = {}
+    for fetched in pages:
+        if (site := sites.key(store, fetched.page.url or "")) not in visits:
+            visits[site] = store.open_site(run_id, site, crawled=False)
+        visits[site].save(fetched)
+    report = total(visit.close(Ending(complete=False)) for visit in visits.values())
+    store.finish_run(run_id)
+    return report

@@ -51,7 +51,8 @@ def _other_currencies(connection: Connection, query: OfferFilter) -> str | None:
     names = [code or "an unknown currency" for code in rival_currencies(connection, query)]
     if len(names) < 2 or not query.limits_price:
         return None
-    return f"The price is taken to be in {names[0]}. Offers in {', '.join(names[1:])} are left out: see --currency."
+    others = ", ".join(names[1:])
+    return f"The price is taken to be in {names[0]}, so offers in {others} are left out: see --currency."
 
 
 def in_chunks(pieces: Iterable[str]) -> Iterator[bytes]:

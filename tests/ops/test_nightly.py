@@ -124,7 +124,46 @@ def test_a_change_of_currency_is_no_price_drop(sigcrawl, night, server):
     sigcrawl("watch", "add", "offers", "朱泥", "--max-price=4000")
     night()
     server.pages["/shop/"] = shop_page(dict.fromkeys(PRICES, 29)).replace("円", " USD")
-    assert night()[1].splitlines()[1:3] == ["- 朱泥の急須", "  29 USD at chaya"]
+    assert night() == (0, "")
+
+
+def test_one_offer_is_watched_for_its_drops_and_its_return_to_stock(sigcrawl, night, server):
+    def news(price, teapot=""):
+        page = shop_page(PRICES | {"朱泥の急須": price, "白磁の急須": price - 1})
+        page = page.replace(f"{price:,}円", teapot or f"{price:,}円").replace("円", "円（税抜）")
+        server.pages["/shop/"] = page
+        return night()[1].splitlines()[1:-1]
+
+    news(4400)
+    assert "there is no offer 99" in sigcrawl("watch", "add", "offers", "--offer", 99).output
+    added = sigcrawl("watch", "add", "offers", "--offer", 1, "--max-price", 4000).output
+    assert "No offers match" in added
+    assert "4,400 JPY before tax" in sigcrawl("watch", "add", "offers", "朱泥", "--min-price", 4300).output
+    assert news(4200) == []
+    assert news(3800) == ["- 朱泥の急須", "  3,800 JPY before tax (was 4,200) at chaya"]
+    assert news(3800, teapot="SOLD OUT") == []
+    assert news(3900) == ["- 朱泥の急須", "  3,900 JPY before tax (was 3,800) at chaya (back in stock)"]
+    assert news(3900) == []
+
+
+@pytest.mark.parametrize(
+    ("year", "old", "new", "told"),
+    [
+        (2091, "3月14日", "4月16日", "has moved from 2091-03-14 to 2091-04-16"),
+        (2091, "会場：北嶺大学", "会場：南浜会館", "has moved from 北嶺大学 to 南浜会館"),
+        (2091, "<h1>", "<h1>【中止】", "is cancelled"),
+        (2091, "<h1>", "<h1>【延期】", "is postponed"),
+        (2091, "会場：北嶺大学", "会場：北嶺大学 3号館", None),
+        (2011, "3月14日", "3月15日", None),
+    ],
+)
+def test_a_change_to_a_coming_meeting_is_told_once(night, server, year, old, new, told):
+    server.pages["/sig/"] = page = program_page(TALKS).replace("2031", str(year))
+    night()
+    server.pages["/sig/"] = page.replace(old, new)
+    headline = night()[1].partition("\n")[0]
+    assert (headline.startswith("Meeting") and headline.endswith(told)) if told else not headline
+    assert night() == (0, "")
 
 
 def test_what_a_plain_crawl_found_is_told_by_the_next_night(sigcrawl, night, server, monkeypatch):
@@ -214,7 +253,7 @@ def test_watches_are_listed_and_removed_by_name_or_number(sigcrawl):
     assert sigcrawl("watch", "add", "talks", "--name", "teapot").exit_code == 2
     rows = [line.split(None, 1) for line in sigcrawl("watch", "list").output.splitlines()[2:]]
     assert [number for number, _ in rows] == ["1", "2"]
-    assert rows[1][1].split() == ["teapot", "offers", "急須,", "max", "price:", "4000"]
+    assert " ".join(rows[1][1].split()) == "teapot offers 急須, max price: 4000, currency: JPY"
     mistyped = sigcrawl("watch", "remove", "tepot")
     assert mistyped.exit_code == 2 and 'did you mean "teapot"' in mistyped.output
     assert sigcrawl("watch", "remove", "teapot").exit_code == 0

@@ -34,6 +34,19 @@ def test_prices_as_people_type_them(text, price):
 
 
 @pytest.mark.parametrize(
+    ("text", "named", "currency"),
+    [("1,000円", "", "JPY"), ("＄20", "", "USD"), ("$20", "cad", "CAD"), ("20 €", "", "EUR"), ("20", "", "")],
+)
+def test_a_sign_sets_the_currency(text, named, currency):
+    assert OfferFilter.parse({"max_price": text, "currency": named}).currency == currency
+
+
+def test_signs_of_two_currencies_are_refused():
+    with pytest.raises(FilterError, match="max_price: “500円” is not in USD"):
+        OfferFilter.parse({"min_price": "$5", "max_price": "500円"})
+
+
+@pytest.mark.parametrize(
     ("kind", "field", "text"),
     [
         (TalkFilter, "since", "2023-02-29"),

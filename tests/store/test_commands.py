@@ -5,9 +5,12 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+from sqlalchemy import update
 
-from sigcrawl.store.reports import Ending, Problem
+from sigcrawl.store.reports import Ending, Problem, SiteKey
+from sigcrawl.store.schema.pages import source
 from sigcrawl.store.views import VIEWS
+from tests import pdfs
 from tests.store.building import SHOP, Archive, fetched, listing, offer, program
 
 TALKS = [
@@ -94,6 +97,41 @@ def test_an_imported_page_adds_to_the_history_of_a_crawled_shop(sigcrawl, archiv
     assert archive.rows("SELECT shop, status, count(*) FROM offers GROUP BY 1, 2") == [("bungu", "listed", 4)]
 
 
+def test_an_imported_page_joins_a_listed_shop_and_takes_its_currency(sigcrawl, archive):
+    Path("data").mkdir()
+    Path("data/shops.toml").write_text(
+        '[[site]]\nid = "toys"\nstart = "https://mall.example/toys/"\n'
+        '[[site]]\nid = "pens"\nname = "Pen Works"\nstart = "https://mall.example/pens/"\ncurrency = "CAD"\n'
+    )
+    page = save("a.html", shop_page().replace("円", "").replace("<b>", "<b>$"))
+
+    sigcrawl("import", "offers", page, "--url", "https://www.mall.example/pens/2", "--db", archive.location)
+
+    assert archive.rows("SELECT DISTINCT shop, shop_name, currency FROM offers") == [
+        ("pens", "Pen Works", "CAD")
+    ]
+
+
+def test_an_imported_page_joins_a_shop_that_refused_its_crawl(sigcrawl, archive):
+    archive.open_site(SiteKey("offers", "https://shop.example/all")).close(Ending(False, failed=True))
+    page = save("a.html", shop_page())
+    sigcrawl("import", "offers", page, "--url", "https://shop.example/all?p=2", "--db", archive.location)
+    assert archive.values("SELECT DISTINCT shop FROM offers") == ["https://shop.example/all"]
+
+
+def test_a_folder_of_pdfs_is_imported_and_a_broken_one_is_named(sigcrawl, archive):
+    talks = (line for at, (title, people) in enumerate(TALKS) for line in (f"({at + 1}) {title}", people, ""))
+    Path("saved/2023").mkdir(parents=True)
+    Path("saved/2023/7.pdf").write_bytes(pdfs.pdf(pdfs.lines(60, 60, ["第7回 並列処理研究会", "", *talks])))
+    Path("saved/broken.pdf").write_bytes(b"%PDF-1.4\n")
+
+    result = sigcrawl("import", "talks", "saved", "--url", "https://sig.example/", "--db", archive.location)
+
+    assert (result.exit_code, "broken.pdf" in result.stderr) == (3, True)
+    assert archive.values("SELECT title FROM talks ORDER BY talk_id") == [title for title, _ in TALKS]
+    assert archive.rows("SELECT number, url FROM meetings") == [(7, "https://sig.example/2023/7.pdf")]
+
+
 def test_a_file_that_is_no_page_is_named_and_the_rest_are_stored(sigcrawl):
     Path("paper.html").write_bytes(b"%PDF-1.7")
     alone = sigcrawl("import", "talks", "paper.html", "--db", "a.sqlite")
@@ -155,6 +193,21 @@ def test_reextract_keeps_what_it_can_no_longer_find(sigcrawl, archive):
     result = sigcrawl("reextract", "--db", archive.location)
     assert (result.exit_code, archive.values("SELECT name FROM offers")) == (3, ["墨"])
     assert "https://shop.example/: no offers are found now" in result.stderr
+
+
+def test_reextract_names_a_damaged_copy_and_reads_the_others(sigcrawl, archive):
+    for number in (7, 8):
+        page = save("a.html", program_page(TALKS[number - 7 :: 2], number))
+        sigcrawl("import", "talks", page, "--url", f"https://sig.example/{number}", "--db", archive.location)
+    with archive.store.database.writing() as connection:
+        connection.execute(update(source).where(source.c.source_id == 1).values(body=b"damaged"))
+
+    result = sigcrawl("reextract", "--jobs", 1, "--db", archive.location)
+
+    assert result.exit_code == 3
+    assert "https://sig.example/7: its stored copy is damaged" in result.stderr
+    assert "Read 2 records from 1 stored page(s)" in result.stdout
+    assert archive.values("SELECT count(*) FROM talks") == [4]
 
 
 def test_status_says_what_went_wrong(sigcrawl, archive):

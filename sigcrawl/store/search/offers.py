@@ -63,7 +63,7 @@ def likely_currencies(connection: Connection, query: OfferFilter) -> list[str | 
     )
     if counts.total() == _SAMPLE:
         totals = select(offer.c.currency, func.count()).group_by(offer.c.currency)
-        counts = Counter({code: count for code, count in connection.execute(totals)})
+        counts = Counter(dict(connection.execute(totals).tuples().all()))
     return sorted(counts, key=lambda code: (-counts[code], code is None, code))
 
 

@@ -1,4 +1,4 @@
-"""What the page shows beside search results: an offer's past and rivals, and whether there are any records."""
+"""What the page shows beside search results: an offer's past and rivals, and whether records exist."""
 
 from sqlalchemy import Connection, bindparam, column, literal_column, select, table
 
