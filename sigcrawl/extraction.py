@@ -12,7 +12,7 @@ from sigcrawl.wrapper import Format, Formats, apply_format
 from sigcrawl.wrapper.drift import find_doubts, record_rows
 
 # The code whose change can change a page's records.
-_EXTRACTORS = ("extraction.py", "text.py", "page/*.py", "miner/*.py", "wrapper/*.py", "{kind}/**/*.*")
+_EXTRACTORS = ("extraction.py", "text.py", "page/**/*.py", "miner/*.py", "wrapper/*.py", "{kind}/**/*.*")
 
 
 @dataclass(frozen=True, slots=True)
