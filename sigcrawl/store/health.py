@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import BigInteger, ColumnElement, Connection, ScalarSelect, case, cast, func, select
 
 from sigcrawl.records import Kind
+from sigcrawl.store.locks import is_alive
 from sigcrawl.store.reports import Problem
 from sigcrawl.store.schema.meetings import meeting, talk
 from sigcrawl.store.schema.offers import offer
@@ -83,6 +84,10 @@ def site_health(connection: Connection) -> list[SiteHealth]:
     succeeded = (visit.c.status == "ok") | (
         (visit.c.status == "attention") & (visit.c.collapsed == 0) & (visit.c.records > 0)
     )
+    running = select(last.c.run_id).select_from(site).join(last, last.c.visit_id == latest_visit())
+    run_ids = connection.scalars(running.where(last.c.status == "running").distinct()).all()
+    killed_runs = [run_id for run_id in run_ids if not is_alive(connection, run_id)]
+    is_killed = (last.c.status == "running") & last.c.run_id.in_(killed_runs)
     last_ok = func.coalesce(latest_visit(visit.c.status == "ok"), 0)
     since = visit.alias("since")
     trouble_since = select(func.min(since.c.started_at)).where(
@@ -91,7 +96,7 @@ def site_health(connection: Connection) -> list[SiteHealth]:
     query: Any = (
         select(
             *site.c["kind", "key", "name"],
-            func.coalesce(last.c.status, "imported"),
+            case((is_killed, "interrupted"), else_=func.coalesce(last.c.status, "imported")),
             *last.c["pages", "records"],
             case((site.c.kind == "talks", talks.scalar_subquery()), else_=offers.scalar_subquery()),
             last.c.started_at,

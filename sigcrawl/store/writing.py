@@ -7,6 +7,7 @@ from typing import Self
 from sigcrawl.errors import DatabaseError
 from sigcrawl.store import backlog, runs
 from sigcrawl.store.database import Database
+from sigcrawl.store.locks import RunLock
 from sigcrawl.store.reports import SiteKey
 from sigcrawl.store.sql import Turn, turn_of_site
 from sigcrawl.store.times import Clock, stamp, utc_now
@@ -20,6 +21,7 @@ class Store:
         self.database = database
         self._clock = clock
         self._visits: dict[tuple[str, str], Visit] = {}  # each site's latest
+        self._run_lock: RunLock | None = None
 
     @classmethod
     def open(cls, location: str | Path, clock: Clock = utc_now) -> Self:
@@ -42,10 +44,20 @@ class Store:
     def open_site(self, run_id: int, site: SiteKey, crawled: bool = True) -> Visit:
         """A visit that is not `crawled` says nothing of the site's health, and makes no news."""
         self.database.rest()
+        if crawled:
+            self._show_alive(run_id)
         with self.database.writing(Turn.SITES) as connection:
             row = runs.open_visit(connection, run_id, site, crawled, stamp(self._clock()))
         visit = self._visits[site.kind, site.id] = Visit(self.database, self._clock, row)
         return visit
+
+    def _show_alive(self, run_id: int) -> None:
+        """A visit that is `running` while no process holds its run's lock was killed."""
+        if self._run_lock and self._run_lock.run_id != run_id:
+            self._run_lock.release()
+            self._run_lock = None
+        self._run_lock = self._run_lock or RunLock(self.database, run_id)
+        self._run_lock.take()
 
     def close(self) -> None:
         with suppress(DatabaseError):  # it may be the very reason that a site is still open
@@ -53,6 +65,8 @@ class Store:
                 if not visit.is_closed:
                     visit.abandon()
         self._visits.clear()
+        if self._run_lock:
+            self._run_lock.release()
         self.database.close()
 
     def __enter__(self) -> Self:

@@ -176,7 +176,14 @@ def test_what_a_plain_crawl_found_is_told_by_the_next_night(sigcrawl, night, ser
     assert (lines[0], lines[-1]) == ("Watch “鉄瓶”: 2 new", "- and 1 more: see `sigcrawl changes`")
 
 
-def test_a_second_run_leaves_at_once_and_a_killed_one_leaves_no_lock(night, server, database_url):
+def test_a_second_run_leaves_at_once_and_a_killed_one_leaves_no_lock(
+    sigcrawl, night, server, database_url, tmp_path
+):
+    def shop_status():
+        return json.loads(sigcrawl("status", "--json", "--db", database_url).stdout.splitlines()[-1])[
+            "status"
+        ]
+
     asked = threading.Event()
     healthy = server.pages["/shop/"]
     server.pages["/shop/"] = lambda hit: asked.set() or Reply(fault="stall")
@@ -188,10 +195,13 @@ def test_a_second_run_leaves_at_once_and_a_killed_one_leaves_no_lock(night, serv
             status, said = night("--db", database_url)
             assert (status, len(server.hits)) == (1, hits)
             assert "another `sigcrawl nightly` is already running" in said
+            assert shop_status() == "running"
         finally:
             first.kill()
+    assert shop_status() == "interrupted"
     server.pages["/shop/"] = healthy
     assert night("--db", database_url) == (0, "")
+    assert not list(tmp_path.rglob("*.run-*.lock"))
 
 
 class Webhook(BaseHTTPRequestHandler):
