@@ -167,6 +167,21 @@ def test_a_page_without_talks_makes_a_meeting_only_by_announcing_one(archive):
     assert archive.rows("SELECT meeting_id, number, venue FROM talks") == [(1, 8, "北都大学")]
 
 
+def test_a_new_name_in_the_site_list_shows_though_no_page_has_changed(archive):
+    for name in ("並列処理研究会", "並列処理研究会", "高速計算研究会"):
+        archive.night({"p": program(A, sig=None, number=7)}, replace(SIG, name=name))
+    assert archive.values("SELECT sig FROM meetings") == ["高速計算研究会"]
+
+
+def test_a_joint_meeting_parts_when_one_sites_page_is_read_better(archive):
+    archive.night({"ours": program(A, B, number=7, day=DAY)})
+    for titles, count in (((A, B), 1), ((C, D), 2)):
+        theirs = program(*titles, sig="画像符号研究会", number=31, day=DAY)
+        archive.night({"theirs": fetched("theirs", theirs, b"same", reader=str(count))}, OTHER_SITE)
+        assert archive.values("SELECT count(*) FROM meetings") == [count]
+    assert archive.rows("SELECT talk_id, number FROM talks ORDER BY 1") == [(1, 7), (2, 7), (3, 31), (4, 31)]
+
+
 def test_a_page_that_shows_todays_date_does_not_pile_up(archive):
     for day in ("2023-01-01", "2023-01-02", "2023-01-03"):
         archive.night({"front": program(day=day)})

@@ -91,3 +91,13 @@ def test_a_new_date_after_the_meeting_was_held_is_the_next_meetings(archive):
         archive.night({"next": program(*titles, day=day)})
     assert meetings(archive, "meeting_id, start_date, talks") == [(1, "2023-12-01", 3), (2, MARCH, 3)]
     assert archive.values("SELECT DISTINCT status FROM talks") == ["listed"]
+
+
+@pytest.mark.parametrize("day", ["2023-12-01", MARCH], ids=["held", "still to come"])
+def test_a_front_page_that_changes_its_date_before_its_number_moves_no_meeting(archive, day):
+    following = "2024-05-10"
+    for number, announced in ((41, day), (41, following), (42, following)):
+        archive.night(
+            {"front": program(number=number, day=announced), "41": program(A, B, C, number=41, day=day)}
+        )
+    assert meetings(archive, "number, start_date") == [(41, day), (42, following)]

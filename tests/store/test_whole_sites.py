@@ -281,6 +281,9 @@ def test_what_only_a_list_of_recent_meetings_said_outlasts_its_place_there(archi
     crawl(archive, NUMBERED_FOLDERS | {"/": shorter})
     assert (meetings(archive), archive.changes()) == (before, [])
 
+    crawl(archive, NUMBERED_FOLDERS | {"/": shorter}, reader="newer")
+    assert meetings(archive) == before
+
 
 @pytest.mark.parametrize("timed", [True, False])
 def test_a_program_in_two_languages_is_one_set_of_talks(archive, timed):
@@ -318,7 +321,7 @@ def test_two_meetings_that_look_alike_stay_two(archive, headings):
 def test_a_list_of_titles_with_no_time_at_all_is_no_meeting_among_dated_ones(archive):
     slides = {"/slides": f"<h1>資料</h1><h2>招待講演</h2>{talks(16, timed=False)}"}
     crawl(archive, slides)
-    assert meetings(archive, "talks") == [(4,)]
+    assert meetings(archive, "number") == [(None,)]
 
     crawl(archive, slides | {f"/{n}": numbered(n, f"201{n}年3月4日", 4 * n) for n in (1, 2, 3)})
     assert meetings(archive, "number") == [(1,), (2,), (3,)]
@@ -339,3 +342,15 @@ def test_a_list_of_awards_adds_no_talks_to_the_meeting_that_heads_it(archive):
     programs = {f"/{n}": numbered(n, f"201{n}年3月4日", 4 * n) for n in (1, 2, 3)}
     crawl(archive, programs | {"/best": awards})
     assert meetings(archive, "number, talks") == [(1, 4), (2, 4), (3, 4)]
+
+
+def test_the_front_page_names_the_sig_of_programs_that_have_only_numbers(archive):
+    crawl(archive, {"/": "<h1>森林観測研究会</h1>", "/7": f"<h1>第7回研究会</h1>{talks()}"})
+    assert meetings(archive, "sig, number") == [("森林観測研究会", 7)]
+
+
+def test_the_room_of_one_session_is_not_the_meetings_venue(archive):
+    front = "<h1>CanalSys 2023</h1><p>2023年8月28日(月)～30日(水)<p>見本会館"
+    posters = f"<h1>CanalSys 2023</h1><p>8月29日(火)に、北ラウンジで開催します。</p>{talks(timed=False)}"
+    crawl(archive, {"/": front, "/posters": posters})
+    assert meetings(archive) == [(None, "2023-08-28", "2023-08-30", "見本会館", 4)]

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 
-from sigcrawl.records.programs import Mention
+from sigcrawl.records.programs import Mention, Program
 from sigcrawl.store.meetings.accounts import (
     Account,
     Description,
@@ -129,16 +129,23 @@ def _content(of: Account) -> Row:
 def mentions_of_site(connection: Connection, site_id: int) -> list[Mention]:
     """Each once, though a menu repeats it on every page."""
     notes = {note for (note,) in _MENTIONS.rows(connection, site_id=site_id) if note}
-    return [mention_from_json(line) for line in sorted({line for note in notes for line in note.split("\n")})]
+    return _mentions(sorted({line for note in notes for line in note.split("\n")}))
 
 
-def take_mentions(connection: Connection, page_id: int) -> list[Mention]:
-    """Remove a page's note, and return the mentions that it held."""
-    note = _TAKE_NOTE.value(connection, page_id=page_id)
-    return list(map(mention_from_json, note.split("\n"))) if note else []
+def _mentions(lines: Iterable[str]) -> list[Mention]:
+    return [mention_from_json(line) for line in lines if line]
 
 
-def add_note(connection: Connection, page_id: int, mentions: Iterable[Mention], is_unread: bool) -> None:
-    lines = "\n".join(map(mention_as_json, mentions))
-    if lines or is_unread:
-        _ADD_NOTE.run(connection, page_id=page_id, looks_like_program=int(is_unread), mentions=lines)
+def take_mentions(connection: Connection, page_id: int) -> tuple[list[Mention], list[Mention]]:
+    """Remove a page's note. Returns the mentions that the page showed, and those that it had dropped."""
+    shown, _, dropped = (_TAKE_NOTE.value(connection, page_id=page_id) or "").partition("\n\n")
+    return _mentions(shown.split("\n")), _mentions(dropped.split("\n"))
+
+
+def add_note(connection: Connection, page_id: int, program: Program, dropped: Iterable[Mention]) -> None:
+    lines = "\n\n".join(
+        "\n".join(map(mention_as_json, each)) for each in (program.mentions, dropped)
+    ).rstrip()
+    if lines or program.looks_like_program:
+        flag = int(program.looks_like_program)
+        _ADD_NOTE.run(connection, page_id=page_id, looks_like_program=flag, mentions=lines)

@@ -19,7 +19,7 @@ def revised_entries(
     shown = [_retitled(old[pairs[at]], entry) if at in pairs else entry for at, entry in enumerate(new)]
     kept = set(pairs.values())
     dropped = [entry for at, entry in enumerate(old) if at not in kept]
-    if inherited:
+    if inherited and len(dropped) > len(kept):
         dropped = [
             entry for entry in dropped if entry.withdrawn or inherited.isdisjoint(title_hashes([entry]))
         ]

@@ -39,16 +39,10 @@ def outdated_accounts(statements: Sequence[Statement]) -> set[Account]:
 def choose_facts(statements: Sequence[Statement]) -> Meeting:
     """`statements` come fullest first. The year of the dates may be left in doubt."""
     dated = _choose_dates(statements)
-    # A page that has other dates is out of date, or is about a banquet.
-    apart = {each: days_apart(each.description, dated) or 0 for each in statements}
     named = sorted(statements, key=_name_rank, reverse=True)
     where = max(
         (each for each in statements if each.meeting.venue),
-        key=lambda each: (
-            each.meeting.venue_basis > Basis.VAGUE,
-            not apart[each],
-            each.rank(each.meeting.venue_basis),
-        ),
+        key=lambda each: _venue_rank(each, dated),
         default=None,
     )
     return replace(
@@ -59,8 +53,17 @@ def choose_facts(statements: Sequence[Statement]) -> Meeting:
         year=first_stated(each.meeting.year for each in named),
         edition=first_stated(each.meeting.edition for each in named),
         venue=where.meeting.venue if where else None,
-        status=_choose_status([each for each in statements if not apart[each]], dated),
+        status=_choose_status(
+            [each for each in statements if not days_apart(each.description, dated)], dated
+        ),
     )
+
+
+def _venue_rank(statement: Statement, dated: Description) -> tuple[object, ...]:
+    """A page with other dates is out of date, and one with fewer days may give the room of one session."""
+    said, basis = statement.description, statement.meeting.venue_basis
+    is_part = 0 < len(said.days_of_year) < len(dated.days_of_year)
+    return basis > Basis.VAGUE, not days_apart(said, dated), statement.rank(basis - is_part)
 
 
 def _name_rank(statement: Statement) -> tuple[object, ...]:

@@ -9,14 +9,11 @@ from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings import account_rows
 from sigcrawl.store.meetings.accounts import Account, Description, Entry, title_hashes
 from sigcrawl.store.meetings.comparing import (
-    NEIGHBOURING_DAYS,
-    POSTPONED_DAYS,
     days_apart,
-    have_other_talks,
-    share_titles,
 )
 from sigcrawl.store.meetings.entries import reread_entries, restored_entries, revised_entries
-from sigcrawl.store.meetings.names import clash
+from sigcrawl.store.meetings.statements import is_index
+from sigcrawl.store.meetings.succession import continues, has_moved
 
 _LARGEST_NUMBER = 1_000_000
 # What a page stops saying is kept. Each fact goes with the fields that belong to it.
@@ -76,6 +73,7 @@ class PageAccounts:
         self._journal = journal
         self._connection = journal.connection
         account_rows.mark_stale(self._connection, journal.site_id)
+        self._today = journal.now[:10]
         self._is_known = page_id is not None
         self._accounts = account_rows.accounts_of_page(self._connection, page_id) if page_id else []
 
@@ -87,14 +85,14 @@ class PageAccounts:
         """Whether the address has left a meeting behind for another."""
         told = [new.description for new in version.accounts() if not new.is_mention]
         current = [each.description for each in self._accounts if each.is_current and not each.is_mention]
-        continued = [any(self._continues(old, new) for new in told) for old in current]
+        continued = [any(continues(old, new, self._today) for new in told) for old in current]
         if version.program.talks:
             return not all(continued)
         return bool(told[0].announced or told[0].numbers) and not any(continued)
 
     def revise(self, page_id: int, source_id: int, version: PageVersion) -> None:
         """The page has changed."""
-        self._note(page_id, version.program, keeps_dropped=True)
+        self._note(page_id, version.program, has_changed=True)
         told = version.accounts(source_id)
         matches = self._match(self._accounts, told)
         for new, old in list(matches.items()):
@@ -118,7 +116,7 @@ class PageAccounts:
             return
         is_latest = not own or any(account.is_current for account in own)
         if is_latest:
-            self._note(page_id, version.program, keeps_dropped=False)
+            self._note(page_id, version.program, has_changed=False)
         told = version.accounts(source_id)
         matches = self._match(own, told)
         if not is_latest:  # its other meetings are known from later versions of the page
@@ -139,14 +137,13 @@ class PageAccounts:
         for account in misread if is_latest else ():
             self._remove(account)
 
-    def _note(self, page_id: int, program: Program, keeps_dropped: bool) -> None:
+    def _note(self, page_id: int, program: Program, has_changed: bool) -> None:
         """A list of recent meetings drops the oldest, which may be all that dates or numbers one."""
-        former = account_rows.take_mentions(self._connection, page_id) if self._is_known else []
+        shown, dropped = account_rows.take_mentions(self._connection, page_id) if self._is_known else ([], [])
         renewed = set(map(_subject, program.mentions))
-        dropped = [each for each in former if keeps_dropped and _subject(each) not in renewed]
-        account_rows.add_note(
-            self._connection, page_id, [*program.mentions, *dropped], program.looks_like_program
-        )
+        former = shown + dropped if has_changed else dropped
+        dropped = [each for each in former if _subject(each) not in renewed]
+        account_rows.add_note(self._connection, page_id, program, dropped)
 
     def _match(self, stored: list[Account], told: list[Account]) -> dict[Account, Account]:
         """The stored account that each new one continues, the likeliest pairs first."""
@@ -161,7 +158,7 @@ class PageAccounts:
             (new, old)
             for new in told
             for old in stored
-            if new.is_mention == old.is_mention and self._continues(old.description, new.description)
+            if new.is_mention == old.is_mention and continues(old.description, new.description, self._today)
         )
         matches: dict[Account, Account] = {}
         taken = set()
@@ -171,30 +168,10 @@ class PageAccounts:
                 taken.add(old)
         return matches
 
-    def _continues(self, old: Description, new: Description) -> bool:
-        apart = days_apart(old, new)
-        today = self._journal.now[:10]
-        is_still_to_come = (old.meeting.start_date or "") > today
-        if apart != 0 and have_other_talks(old, new):
-            return False  # the next program, even under a number that was left standing
-        if old.numbers and new.numbers and not old.numbers & new.numbers:
-            return apart == 0 and share_titles(old, new)  # the number was corrected
-        if share_titles(old, new):
-            # A later date on a meeting that was held may be the next one's, with its talks still to follow.
-            was_held = old.meeting.status == "scheduled" and (old.meeting.end_date or today) < today
-            is_next = was_held and (apart or 0) > NEIGHBOURING_DAYS and (new.meeting.start_date or "") > today
-            return not is_next and (bool(old.numbers & new.numbers) or (apart or 0) <= POSTPONED_DAYS)
-        if old.numbers and new.numbers:
-            is_other_series = clash(old.names, new.names) and apart != 0
-            is_put_off = is_still_to_come or old.meeting.status == "postponed"
-            return not is_other_series and ((apart or 0) <= POSTPONED_DAYS or is_put_off)
-        if not old.titles and not (old.yearless or new.yearless or new.titles):
-            return old.meeting.edition == new.meeting.edition
-        return apart == 0 or (not old.titles and is_still_to_come and bool(new.titles or new.announced))
-
     def _add(self, page_id: int, new: Account) -> None:
         said = new.description
-        if said.titles or said.numbers or said.yearless or said.meeting.edition or said.meeting.venue:
+        facts = said.titles, said.numbers, said.yearless, said.meeting.edition, said.meeting.venue
+        if any(facts) or (said.names and is_index(new.url)):  # a front page names the site's SIG
             account_rows.add_account(self._connection, page_id, new)
             self._accounts.append(new)
 
@@ -202,11 +179,9 @@ class PageAccounts:
         inherited = frozenset().union(
             *(each.description.titles for each in self._accounts if not each.is_current and each is not old)
         )
-        before, now = old.description.meeting, new.description.meeting
-        if now.start_date and before.start_date and min(now.dates_basis, before.dates_basis) > Basis.PROSE:
-            has_moved = before.dates_basis == Basis.CHANGED or days_apart(old.description, new.description)
-            if has_moved:
-                new.description = replace(new.description, meeting=replace(now, dates_basis=Basis.CHANGED))
+        if has_moved(old.description, new.description, self._today):
+            moved = replace(new.description.meeting, dates_basis=Basis.CHANGED)
+            new.description = replace(new.description, meeting=moved)
         self._replace(old, new, revised_entries(old.entries or (), new.entries or (), inherited), [*_FACTS])
 
     def _retire(self, account: Account, successor: Account) -> None:

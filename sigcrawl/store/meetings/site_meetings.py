@@ -61,12 +61,13 @@ def site_meetings(
     """Those that have talks, or were announced. The others only help to place them."""
     is_one_site = origin.key != IMPORTED
     digests = digests_among(accounts) if is_one_site else set()
-    groups = group(statements_of([each for each in accounts if each not in digests], mentions))
+    statements = statements_of([each for each in accounts if each not in digests], mentions)
+    groups = group(statements)
     if is_one_site:
         groups = join_by_folder(groups)
     drafts = [_draft(each.statements) for each in groups]
     held = [draft for draft in drafts if any(each.description.titles for each in draft.accounts)]
-    spellings = Spellings([draft.meeting.hosts for draft in held or drafts], origin)
+    spellings = Spellings([draft.meeting.hosts for draft in held], origin, _front_name(statements))
     meetings = with_numbers([_with_usual_names(draft.meeting, spellings, origin) for draft in drafts])
     addresses = [address(draft.accounts[0].url) if draft.accounts else "" for draft in drafts]
     views = [
@@ -76,6 +77,12 @@ def site_meetings(
     ]
     strays = timeless([view.description for view in views]) if is_one_site else set()
     return [view for at, view in enumerate(views) if at not in strays]
+
+
+def _front_name(statements: Sequence[Statement]) -> str | None:
+    fronts = (each for each in statements if each.is_front_page and each.addresses)
+    top = min(fronts, key=lambda each: len(each.addresses[0]), default=None)
+    return top.meeting.hosts[0].sig if top and top.meeting.hosts else None
 
 
 def _draft(statements: list[Statement]) -> _Draft:

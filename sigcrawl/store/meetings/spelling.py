@@ -17,29 +17,38 @@ _RARE_SHARE = 1 / 10
 class Spellings:
     """The site list's name, or else the commonest, for the spellings that share a distinctive part with it.
 
-    The site's own SIG is the site list's, or the one that holds most of its meetings. It stands in for a
-    missing name, and for a rare spelling that continues its count. A SIG that was renamed keeps each name for
-    its own years.
+    The site's own SIG is the site list's, the one that holds most of its meetings, or the front page's. It
+    stands in for a missing name, and for a rare spelling that continues its count. A SIG that was renamed
+    keeps each name for its own years.
     """
 
-    def __init__(self, meetings: Sequence[Sequence[Host]], origin: Origin) -> None:
-        named = [[host for host in hosts if aliases(host.sig)] for hosts in meetings]
-        self._usual = _usual_spellings(Counter(host.sig or "" for host in chain(*named)), origin.name)
+    def __init__(self, meetings: Sequence[Sequence[Host]], origin: Origin, front_name: str | None) -> None:
+        named = [host for host in chain(*meetings) if aliases(host.sig)]
+        self._usual = _usual_spellings(Counter(host.sig or "" for host in named), origin.name)
         self._numbers: dict[str | None, list[int | None]] = defaultdict(list)
-        for host in chain(*named):
+        for host in named:
             self._numbers[self._usual[host.sig or ""]].append(host.number)
-        commonest = min(self._numbers, key=lambda sig: (-len(self._numbers[sig]), sig), default=None)
-        held = len(self._numbers.get(commonest, ()))
-        dominant = commonest if held > _DOMINANT_SHARE * sum(map(bool, named)) else None
+        dominant = self._dominant(meetings)
+        self.own: str | None = None
+        if front_name and (not named or self.usual(front_name) in self._numbers):
+            dominant = dominant or self.usual(front_name)
         self.own = origin.name or (dominant if origin.key != IMPORTED else None)
         # One meeting of another SIG does not make the site that SIG's.
-        is_other = held == 1 and clash(aliases(dominant), aliases(self.own))
+        is_other = len(self._numbers.get(dominant, ())) == 1 and clash(aliases(dominant), aliases(self.own))
         main = self.own if self.own in self._numbers else None if is_other else dominant
-        if self.own and main:
+        if self.own and main in self._numbers:
             variants = {main, *(sig for sig in self._numbers if self._is_variant(sig, main))}
             self._usual = {name: self.own if sig in variants else sig for name, sig in self._usual.items()}
 
-    def _is_variant(self, sig: str | None, main: str) -> bool:
+    def _dominant(self, meetings: Sequence[Sequence[Host]]) -> str | None:
+        """A meeting with a number and no name counts for no SIG, and one with neither counts against all."""
+        commonest = min(self._numbers, key=lambda sig: (-len(self._numbers[sig]), sig), default=None)
+        held = len(self._numbers.get(commonest, ()))
+        named = sum(any(aliases(host.sig) for host in hosts) for hosts in meetings)
+        is_dominant = held > _DOMINANT_SHARE * named and held >= sum(not hosts for hosts in meetings)
+        return commonest if is_dominant else None
+
+    def _is_variant(self, sig: str | None, main: str | None) -> bool:
         ours, theirs = self._numbers[main], self._numbers[sig]
         continues_count = None not in theirs and set(theirs).isdisjoint(ours)
         is_rare = len(theirs) <= _RARE_SHARE * len(ours)

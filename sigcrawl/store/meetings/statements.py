@@ -15,7 +15,7 @@ from sigcrawl.store.meetings.comparing import FULL_PROGRAM
 _INDEX_FILE = re.compile(r"/(?:(?:index|default|home|top)\.\w{3,5})?$")
 # How far below its kind a statement ranks, for standing on a page that is neither program nor front page.
 _SIDE_PAGE = 2.5
-_SHORT_PROGRAM = 0.5
+_PART_OF_PROGRAM = 0.5  # a few invited talks, or posters with no times
 
 
 @dataclass(eq=False, slots=True)
@@ -43,6 +43,10 @@ def address(url: str) -> str:
     return _INDEX_FILE.sub("", path.lstrip("/").removeprefix("www."))
 
 
+def is_index(url: str) -> bool:
+    return _INDEX_FILE.search(url) is not None
+
+
 def statements_of(accounts: Sequence[Account], mentions: Sequence[Mention]) -> list[Statement]:
     """In an order that does not depend on the crawl's."""
     top = commonpath([address(account.url) for account in accounts] or [""])
@@ -67,12 +71,14 @@ def _of_page(account: Account, top: str) -> Statement:
     description, own = account.description, address(account.url)
     if account.is_mention:  # which the page's notes hold too
         return Statement(description, account, ())
-    is_index = _INDEX_FILE.search(account.url) is not None
-    is_front_page = is_index and (own == top or any(map(str.isdigit, own.rpartition("/")[2])))
-    discount = 0.0
-    if not is_front_page and len(description.titles) < FULL_PROGRAM:
-        discount = _SHORT_PROGRAM if description.titles else _SIDE_PAGE
-        if not description.titles and description.meeting.dates_basis <= Basis.PROSE:
+    is_front_page = is_index(account.url) and (own == top or any(map(str.isdigit, own.rpartition("/")[2])))
+    if is_front_page or (description.is_timed and len(description.titles) >= FULL_PROGRAM):
+        discount = 0.0
+    elif description.titles:
+        discount = _PART_OF_PROGRAM
+    else:
+        discount = _SIDE_PAGE
+        if description.meeting.dates_basis <= Basis.PROSE:
             undated = replace(description.meeting, start_date=None, end_date=None, yearless=())
             description = replace(description, meeting=undated)
     return Statement(description, account, (own,) if account.is_current else (), discount, is_front_page)

@@ -30,7 +30,7 @@ page_note = Table(
     metadata,
     reference("page", primary_key=True),
     required("looks_like_program", Int),  # and yet gave no talks
-    required("mentions"),  # a line of JSON for each other meeting that it lists or links to
+    required("mentions"),  # a line of JSON for each; those after an empty line, the page has dropped
 )
 
 site_meeting = Table(

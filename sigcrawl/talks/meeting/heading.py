@@ -7,6 +7,7 @@ from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.lines import HEADINGS
 from sigcrawl.talks.layout.pieces import Piece
 from sigcrawl.talks.meeting.hosts import MEETING_WORD, ORDINAL, edition_in, name_in_sentence
+from sigcrawl.talks.meeting.stated_dates import has_day
 from sigcrawl.talks.meeting.surroundings import HEAD_PIECES, Found, Surroundings, is_in_margin, is_link
 
 _LONGEST_NAME = 160
@@ -41,6 +42,7 @@ def find_name(page: Surroundings) -> Found:
 def _names(page: Surroundings) -> Iterator[Found]:
     yield Found(_name_score(page.title) + 1.2 if page.title else 0.0, page.title, 0, Basis.HEADING)
     head = page.pieces[: min(page.program.start, HEAD_PIECES)]
+    timetable = next((at for at, piece in enumerate(head) if _is_slot(piece)), len(head))
     for at, piece in enumerate(head):
         text, is_heading = piece.whole, piece.line.tag in HEADINGS
         if len(text) > _LONGEST_NAME or at in page.listed or (piece.day and not piece.text):
@@ -52,12 +54,16 @@ def _names(page: Surroundings) -> Iterator[Found]:
             text += " " + head[at + 1].whole
         name = name_in_sentence(text)
         score = _name_score(name) + (1.5 if is_heading else 1.3 if at < 8 else 0.0)
-        score -= 4.5 * (is_link(piece) or piece.struck) + 2.0 * is_in_margin(piece)
-        if name == text:
+        score -= 4.5 * (is_link(piece) or piece.struck) + 2.0 * (is_in_margin(piece) or at >= timetable)
+        if name == text and not text.endswith("。"):
             yield Found(score, text, at, Basis.HEADING)
         else:
             leads = text.find(name) < 3 and not _OTHER_MEETING.search(text)
             yield Found(score - (1.4 if leads else 3.5), name, at, Basis.PROSE)
+
+
+def _is_slot(piece: Piece) -> bool:
+    return bool(piece.time) and not (piece.day or piece.field or has_day(piece.whole))
 
 
 def _goes_on(text: str, piece: Piece, following: Piece) -> bool:

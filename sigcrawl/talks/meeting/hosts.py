@@ -34,8 +34,11 @@ _NOT_A_NAME = re.compile(
     r"^[\s・&,、/と:\-]+|(?:合同|共催|開催|プログラム|のご?案内|のお知らせ|[\s・&,、/:\-(])+$"
 )
 _YEAR = re.compile(r"^(?:(?:平成|令和)[\d元]{1,2}|\d{4})年度?\s*")
-_GENERIC = re.compile(r"(?:合同)?(?:研究(?:発表|集)?会|シンポジウム|ワークショップ|大会)?")
-
+_GENERIC = re.compile(
+    r"""(?:合同)?(?:研究(?:発表|集)?会|シンポジウム|ワークショップ|大会)?
+    |(?:Annual\ |International\ )?(?:Workshop|Symposium|Conference|Meeting)""",
+    re.VERBOSE,
+)
 _EDITION = re.compile(
     r"""(?<![A-Za-z])(?=[a-z]{0,3}[A-Z][a-z]*[A-Z])(?P<stem>[A-Za-z]{2,20}(?:\ [A-Z][A-Za-z]{1,9})?)
     (?:[\ -]?(?P<year>(?:19[6-9]|20[0-6])\d)|\ ?['’](?P<short>\d\d))(?![\d年/.-]\d|\d)""",
@@ -146,7 +149,8 @@ def _sig(stretch: str) -> str | None:
 
 def _short_name(stretch: str) -> str | None:
     """A joint meeting's name leaves 研究会 to its last SIG, and English names have no such word."""
-    name = _NOT_A_NAME.sub("", re.split(r"[(|:@]|(?<=.)」", stretch)[0]).strip(" .「」)")
+    name = _NOT_A_NAME.sub("", re.split(r"[(|:@]|(?<=.)」", stretch)[0]).strip(" .「」)—")
+    name = re.sub(r" (?:19|20)\d\d$", "", name)
     if name in ("", "The") or len(name) > 2 * _LONGEST or _GENERIC.fullmatch(name):
         return None
     if _NO_NAME.search(name.replace(", ", " ") if name.isascii() else name):
