@@ -70,7 +70,9 @@ def read(html):
 
 def crawl(archive, pages, site=SIG, reader=""):
     """`pages` maps paths to markup."""
-    fetched = (Fetched(page, read_page(page, "talks", Formats()), reader) for page in starmap(_page, pages.items()))
+    fetched = (
+        Fetched(page, read_page(page, "talks", Formats()), reader) for page in starmap(_page, pages.items())
+    )
     return archive.night({each.page.url: each for each in fetched}, site)
 
 

@@ -99,9 +99,9 @@ class PageAccounts:
             if old.description.titles and not new.entries:  # a program taken down withdraws nothing
                 del matches[new]
                 new.description = replace(new.description, announced=False)
-        for account in list(self._accounts):
-            if account.is_current and account not in matches.values():
-                self._retire(account, told[0])
+        continued = set(matches.values())
+        for account in [each for each in self._accounts if each.is_current and each not in continued]:
+            self._retire(account, told[0])
         for new in told:
             new.changed_run = self._journal.run_id
             if earlier := matches.get(new):
@@ -122,7 +122,8 @@ class PageAccounts:
         if not is_latest:  # its other meetings are known from later versions of the page
             later = self._match([account for account in self._accounts if account not in own], told)
             told = [new for new in told if new in matches or new not in later]
-        misread = [account for account in own if account not in matches.values()]
+        continued = set(matches.values())
+        misread = [account for account in own if account not in continued]
         lumped = {title: account.meeting_id for account in own for title in account.description.titles}
         for new in told:
             new.is_current = is_latest
@@ -154,14 +155,22 @@ class PageAccounts:
             shared = len(old.titles & new.titles)
             return bool(old.titles) != bool(new.titles), renumbered, days_apart(old, new) != 0, -shared
 
-        pairs = (
+        # Of an archive page's many meetings, most are as they were, and need not be compared in pairs.
+        unchanged = {(old.description.meeting, old.description.titles): old for old in reversed(stored)}
+        matches = {
+            new: unchanged[key]
+            for new in told
+            if (key := (new.description.meeting, new.description.titles)) in unchanged
+        }
+        taken = set(matches.values())
+        pairs = [
             (new, old)
             for new in told
+            if new not in matches
             for old in stored
-            if new.is_mention == old.is_mention and continues(old.description, new.description, self._today)
-        )
-        matches: dict[Account, Account] = {}
-        taken = set()
+            if old not in taken and new.is_mention == old.is_mention
+            if continues(old.description, new.description, self._today)
+        ]
         for new, old in sorted(pairs, key=unlikeness):
             if new not in matches and old not in taken:
                 matches[new] = old
