@@ -22,6 +22,7 @@ from sigcrawl.text import fold
 
 _CLASSES = re.compile(r'(?<= class=")[^"]*|(?<= id=")[^"]*')
 _MOST_RECORDS = 40
+_LAYOUTS = [Layout.ELEMENTS, Layout.LINES, Layout.ROWS, Layout.NESTED, Layout.COLUMNS]  # the plainest first
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Example:
     options: list[Features]
     right: list[bool]
     weight: float = 1
+    is_faithful: bool = True  # as the miner meets it, with nothing taken away
 
 
 @dataclass
@@ -76,12 +78,13 @@ class Labelled:
             for at, row in enumerate(rows)
             if (choice := money.read_price(row.get("price", "")))
         }
-        missed = list(self.offers)
+        missed, right = list(self.offers), 0.0
         for name, price, _ in found:
             if offer := next((each for each in missed if price in each.prices and each.is_named(name)), None):
                 missed.remove(offer)
+                right += 1 if fold(name) in offer.names else 0.9
         total = len(found) + len(self.offers)
-        return 2 * (len(self.offers) - len(missed)) / total if total else 1
+        return 2 * right / total if total else 1
 
     @cached_property
     def reading(self) -> Reading | None:
@@ -93,8 +96,10 @@ class Labelled:
             right = min(
                 len(self.offers), size * sum(map(bool, map(self.offers_in, products))) / len(products)
             )
+            text = fold("".join(phrase.text for phrase in products[0].phrases))
+            shown = any(name in text for offer in self.offers_in(products[0]) for name in offer.names)
             words = sum(len(product.phrases) for product in products) / len(products)
-            return 2 * right / (size + len(self.offers)) - words / 1e4
+            return 2 * right / (size + len(self.offers)) - _LAYOUTS.index(reading.layout) / 100 - words / 1e4 + shown / 10
 
         if not self.offers:
             return None
@@ -151,7 +156,7 @@ def price_examples(labelled: Labelled) -> Iterator[Example]:
             right = [with_list_price(each, mentions).price.value() in prices for each in options]
             if any(right) and not all(right):
                 found.append((list(options.values()), right))
-        yield from (Example(*each, share / max(3, len(found))) for each in found)
+        yield from (Example(*each, share / max(3, len(found)), share == 1) for each in found)
 
 
 def _in_unknown_words(mention):
@@ -181,9 +186,9 @@ def name_examples(labelled: Labelled) -> Iterator[Example]:
             {name: value for name, value in each.items() if not name.startswith("picture:")}
             for each in options
         ]
-        yield Example([*plain, {}], [*right, False], 0.15)
+        yield Example([*plain, {}], [*right, False], 0.15, False)
         if wrong := [each for each, share in zip(options, shares.values(), strict=True) if not share]:
-            yield Example([*wrong, {}], [False] * len(wrong) + [True], 0.05)
+            yield Example([*wrong, {}], [False] * len(wrong) + [True], 0.05, False)
 
 
 def name_part_examples(labelled: Labelled) -> Iterator[Example]:
@@ -191,7 +196,7 @@ def name_part_examples(labelled: Labelled) -> Iterator[Example]:
         slots = [namer.best_slot]
         while namer.best_slot and (options := namer.part_options(slots)):
             shares = [rightness(list(each), exact=True) for each in (*options, slots)]
-            if max(shares) < 0.5:
+            if max(shares) < 0.8:
                 break
             right = [share >= 0.9 * max(shares) for share in shares]
             yield Example([*options.values(), {}], right, 0.5)

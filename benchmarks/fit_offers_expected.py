@@ -13,7 +13,7 @@ EXPECTED = {
     "price": _weights(
         strongly_for="words: sale",
         for_="class: sale; class: price; words: with tax; emphasised; first; stated in data;"
-        "label: in most records; label: stands alone",
+        "label: in most records; label: stands alone; label: higher but not always",
         against="above one nearby; above one on its line; far below another;"
         "a difference of two others; class: list; class: unit; words: unit; words: used;"
         "unknown words; amid many words; small print; label: always higher;"
@@ -26,10 +26,10 @@ EXPECTED = {
         for_="link; link: with the picture; heading; bold; italic; large type; class: name;"
         "length; early; picture: has its words; picture: has like words;"
         "address: has its words; the longest link; in every record",
-        against="a picture's text; one character; long; a sentence; has a caption;"
-        "a surname first; an exclamation; a list; measures; hidden; class: another field;"
-        "after the price",
-        strongly_against="a phrase; a clause; a remark; a code; about stock; in a control;"
+        against="a picture's text; short; long; a sentence; has a caption; a surname first;"
+        "an exclamation; a list; measures; hidden; class: another field; after the price",
+        strongly_against="a phrase; a clause; a remark; a header cell;"
+        "a picture's text that quotes others; a code; about stock; in a control;"
         "called another field; link: away from the picture; link: about others;"
         "label: often no name",
     ),
@@ -41,9 +41,10 @@ EXPECTED = {
         strongly_against="a part; leads elsewhere; picture: has only the name; repeats the name; prose",
     ),
     "region": _weights(
-        strongly_for="marked, but what the page is for",
-        for_="records; own links; placed: main; names: strong; pictures; phrases;marked, with a next page",
-        against="names: missing; unlike each other; few, and one holds others;"
+        strongly_for="placed: main",
+        for_="records; own links; names: strong; pictures; phrases",
+        against="cut from rows; cut within elements; marked, and few; names: from pictures;"
+        "names: missing; unlike each other; few, and one holds others;"
         "alone, with no plain price tag; sprawl; placed: fees; placed: showcase;"
         "outside the main content",
         strongly_against="variants; names: of fees; names: weak; names: repeat; hold other products;"

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -104,17 +104,16 @@ class Region:
         )
 
 
-def find_regions(anchors: Anchors) -> list[Region]:
+def find_regions(anchors: Anchors, deepest: int | None = None) -> Iterator[Region]:
     """Every level of the page on the way to an anchor, the shallowest first."""
-    regions = []
     waiting = deque([Region({anchors.root: [anchors.root]})])
     while waiting:
         region = waiting.popleft()
         if region.depth > limits.NESTING_DEPTH:
             raise UnreadablePageError(f"tags are nested deeper than the limit of {limits.NESTING_DEPTH}")
-        regions.append(region)
-        waiting += (Region(blocks, region, region.depth + 1) for blocks in _next_level(region, anchors))
-    return regions
+        yield region
+        if region.depth != deepest:
+            waiting += (Region(blocks, region, region.depth + 1) for blocks in _next_level(region, anchors))
 
 
 def in_page_order(root: Element, elements: list[Element]) -> list[Element]:

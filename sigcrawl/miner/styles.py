@@ -41,6 +41,7 @@ class Styles:
     def __init__(self) -> None:
         self.labelled: dict[Path, Style] = {}
         self._styles: dict[Path, Style] = {}
+        self._described: dict[Label, str] = {}
         self._labeller = Labeller()
 
     def of(self, path: Path) -> Style:
@@ -51,7 +52,11 @@ class Styles:
         return style
 
     def describe(self, label: Label) -> str:
-        return self._labeller.describe(label >> 2) + " (linked)" * (label >> 1 & 1) + " (bold)" * (label & 1)
+        """The label as a selector. Unlike its number, this is the same on every page."""
+        if label not in self._described:
+            marks = " (linked)" * (label >> 1 & 1) + " (bold)" * (label & 1)
+            self._described[label] = self._labeller.describe(label >> 2) + marks
+        return self._described[label]
 
     def _set(self, path: Path) -> Style:
         tag = path.tag

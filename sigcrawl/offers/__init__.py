@@ -5,11 +5,17 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sigcrawl.offers.cascade import explain, mine
+    from sigcrawl.offers.listing.templates import Templates
     from sigcrawl.offers.normaliser import normalise
 
-__all__ = ["explain", "mine", "normalise"]
+__all__ = ["Templates", "explain", "mine", "normalise"]
 
-_HOMES = {"explain": "cascade", "mine": "cascade", "normalise": "normaliser"}
+_HOMES = {
+    "explain": "cascade",
+    "mine": "cascade",
+    "Templates": "listing.templates",
+    "normalise": "normaliser",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from sigcrawl.offers import mining
 from sigcrawl.offers.embedded import embedded_products
+from sigcrawl.offers.listing.templates import Templates
 from sigcrawl.offers.normaliser import PRODUCT_PAGE
+from sigcrawl.offers.product.claims import Claims
 from sigcrawl.offers.product.reading import own_link, read_product
 from sigcrawl.offers.scripted import says_it_is_empty
 from sigcrawl.page import Page
@@ -21,18 +23,25 @@ class _Reading(NamedTuple):
     account: list[str]  # empty for the listing on show, which the miner explains when it is asked
 
 
-def mine(page: Page) -> Fields:
-    return _read(page).fields
+def mine(page: Page, templates: Templates | None = None) -> Fields:
+    """`templates` are the site's own. They speed up its later pages, and never change the fields."""
+    return _read(page, templates).fields
 
 
 def explain(page: Page) -> list[str]:
     return _read(page).account or mining.explain(page)
 
 
-def _read(page: Page) -> _Reading:
-    shown = mining.mine(page)
+def _read(page: Page, templates: Templates | None = None) -> _Reading:
+    known = mining.mine_by_template(page, templates) if templates else None
+    if known and not Claims(page).is_product:
+        return _Reading(known, [])
+    search = None if known else mining.search_page(page)
+    shown = known or Fields(rows=search.rows if search else [])
     if product := read_product(page, shown.rows):
         return _one_product(page, product.row, "; ".join(product.reasons))
+    if search and templates is not None:
+        templates.learn(search)
     embedded = None if shown.rows else embedded_products(page)
     if not embedded or says_it_is_empty(page):
         return _Reading(shown, [])

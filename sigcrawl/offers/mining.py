@@ -2,20 +2,26 @@
 
 from sigcrawl.offers.listing.findings import Finding
 from sigcrawl.offers.listing.search import Search
-from sigcrawl.offers.listing.sold_out import unread_notes
+from sigcrawl.offers.listing.sold_out import FEW, unread_notes
+from sigcrawl.offers.listing.templates import Templates
 from sigcrawl.offers.prices.anchors import find_prices, find_unsigned_prices, with_notes
 from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page import Page
 from sigcrawl.page.search import TextNodes
 from sigcrawl.records import Fields
 
-_FEW = 6
 _RUNNERS_UP = 4
 
 
 def mine(page: Page) -> Fields:
-    best = search_page(page).best
-    return Fields(rows=best.reading.rows if best else [])
+    return Fields(rows=search_page(page).rows)
+
+
+def mine_by_template(page: Page, templates: Templates) -> Fields | None:
+    """None unless the page is like one that has been searched."""
+    texts = TextNodes(page.root)
+    rows = templates.read(Search(page, texts, find_prices(texts, templates.lettered)))
+    return Fields(rows=rows) if rows else None
 
 
 def search_page(page: Page) -> Search:
@@ -36,15 +42,15 @@ def search_page(page: Page) -> Search:
 def _search_prices(page: Page, texts: TextNodes) -> Search:
     """Signs such as ¥ are looked for first, then those such as kr, and last of all plain numbers."""
     search = Search(page, texts, find_prices(texts, lettered=False)).run()
-    if search.count >= _FEW:
+    if search.count >= FEW:
         return search
     lettered = find_prices(texts, lettered=True)
     if lettered.anchors.held != search.prices.anchors.held:
         search = Search(page, texts, lettered).run()
-    if search.count >= _FEW:
+    if search.count >= FEW:
         return search
     unsigned = Search(page, texts, find_unsigned_prices(texts)).run()
-    return unsigned if unsigned.count > _FEW * search.count + 3 else search
+    return unsigned if unsigned.count > FEW * search.count + 3 else search
 
 
 def explain(page: Page) -> list[str]:

@@ -31,6 +31,10 @@ def pages():
         yield cards(tag=tag), wanted
     for body in test_unfamiliar.BUILDS.values():
         yield body, wanted
+    for body, wanted in test_unfamiliar.NAMED_IN_PARTS.values():
+        yield body, wanted
+    yield test_listings.VARIED, test_listings.VARIED_OFFERS
+    yield test_listings.EQUAL_NAMES, [("煎茶", 800), ("煎茶", 800), ("煎茶", 900)]
     yield from _layouts(random.Random(0))
 
 

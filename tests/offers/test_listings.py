@@ -164,9 +164,11 @@ def test_equal_names_stay_apart_with_no_links_at_all():
     ]
 
 
+EQUAL_NAMES = '<li><a href="/1">煎茶</a> 800円<li><a href="/2">煎茶</a> 800円<li><a href="/2">煎茶</a> 900円'
+
+
 def test_equal_names_stay_apart_when_their_links_or_prices_differ():
-    body = '<li><a href="/1">煎茶</a> 800円<li><a href="/2">煎茶</a> 800円<li><a href="/2">煎茶</a> 900円'
-    assert [(offer.url, offer.price) for offer in shops.read(body).offers] == [
+    assert [(offer.url, offer.price) for offer in shops.read(EQUAL_NAMES).offers] == [
         ("/1", 800),
         ("/2", 800),
         ("/2", 900),
@@ -219,19 +221,23 @@ def test_vendor_characters_are_kept():
     assert [row["name"] for row in offers.mine(page).rows] == ["髙級煎茶 ①", "㈱見本の茶筒 12㎝"]
 
 
+def varied_card(n):
+    price = f"<del>{n + 2000}円</del><b>{n + 1000}円</b>" if n % 7 == 3 else f"<b>{n + 1000}円</b>"
+    captioned = f"<span>{'送料' if n % 2 else '特価'}</span><span>{n + 500}円</span>" * (n % 5 == 4)
+    return (
+        f'<li><a href="/{n}">茶 その{n}</a><p>{price}</p><p>{captioned}</p>'
+        f"{'<p>売り切れ</p>' * (n % 6 == 5)}</li>"
+    )
+
+
+VARIED = "".join(map(varied_card, range(60)))
+VARIED_OFFERS = [(f"茶 その{n}", n + (500 if n % 10 == 4 else 1000)) for n in range(60)]
+
+
 def test_each_offer_of_a_long_listing_has_its_own_state():
-    """Most records are read by stencil, which must notice what differs."""
-
-    def card(n):
-        price = f"<del>{n + 2000}円</del><b>{n + 1000}円</b>" if n % 7 == 3 else f"<b>{n + 1000}円</b>"
-        captioned = f"<span>{'送料' if n % 2 else '特価'}</span><span>{n + 500}円</span>" * (n % 5 == 4)
-        return (
-            f'<li><a href="/{n}">茶 その{n}</a><p>{price}</p><p>{captioned}</p>'
-            f"{'<p>売り切れ</p>' * (n % 6 == 5)}</li>"
-        )
-
-    found = shops.read("".join(map(card, range(60)))).offers
-    assert [offer.price for offer in found] == [n + (500 if n % 10 == 4 else 1000) for n in range(60)]
+    """Most records are read by a pattern, which must notice what differs."""
+    found = shops.read(VARIED).offers
+    assert [(offer.name, offer.price) for offer in found] == VARIED_OFFERS
     assert [offer.availability for offer in found] == [
         "out_of_stock" if n % 6 == 5 else None for n in range(60)
     ]

@@ -27,6 +27,7 @@ def cards(card=CARD, tag="${price}.00", part=slice(None)):
             dearer=price + 300,
             net=f"{price / 1.175:.2f}",
             untaxed=round(price / 1.1),
+            monthly=round(price / 30),
             who=PEOPLE[at],
             link=f'<a href="/p/{at}">{name}</a>',
             picture=f'<a href="/p/{at}"><img src="/{at}.jpg"></a>',
@@ -72,6 +73,15 @@ TAGS = [
     "<p>${price}</p><div>$50</div><div>OFF</div>",
     '<p>${price}</p><p class="ship">$25</p>',
     '<p>{price},00 €</p><p class="unit-price">40,00 €</p>',
+    '<span style="text-decoration: line-through">$99</span> ${price}',
+    "<p><b>{dearer}円</b></p><p><span>特価</span><span>{price}円</span></p>",
+    "<p>{price}円</p><p><span>送料</span><span>{untaxed}円</span></p>",
+    "<p>od {monthly} Kč měsíčně</p><p>{price} Kč</p>",
+    "<p><span>Used</span><span>${untaxed}</span></p><p><span>New</span><span>${price}</span></p>",
+    "<p>中古：{price}円 ～ {dearer}円</p><p>定価：{dearer}円</p>",
+    "<p>{price}円</p><p>{untaxed}円</p><p>おトク！</p>",
+    "<del>Reduced from ${dearer} to</del> ${price}",
+    "Why pay: ${dearer}?<br>Our Price:<br>${price}<br>You Save: $300",
     "Value: ${dearer}<br>Only ${price}",
     "<div>{price}</div><div>00</div><div>€</div>",
     "<p>{net} Kč bez DPH</p><p>{price} Kč s DPH</p>",
@@ -127,6 +137,45 @@ BUILDS = {
 @pytest.mark.parametrize("body", BUILDS.values(), ids=BUILDS)
 def test_each_product_is_read_once_under_its_own_name(body):
     assert shops.pairs(body) == PAIRS
+
+
+def in_parts(card, series):
+    """Products whose first line, a series or a brand, says too little."""
+    named = [(series[at % len(series)], *pair) for at, pair in enumerate(PAIRS)]
+    markup = (card.format(at=at, first=each[0], kind=each[1], price=each[2]) for at, each in enumerate(named))
+    return "".join(markup), [(f"{first} {kind}", price) for first, kind, price in named]
+
+
+NAMED_IN_PARTS = {
+    "a series and a kind that the picture joins": in_parts(
+        '<div><a href="/p/{at}"><img src="/{at}.jpg" alt="{first} {kind}, 40 cm wide and 25 cm deep">'
+        '<p class="name">{first}</p><p class="desc">{kind}</p></a><p>${price}</p></div>',
+        ["NORVA", "NORVA", "ELMO", "TORVIK", "SUND"],
+    ),
+    "a title and its subtitle": in_parts(
+        '<div><a href="/p/{at}"><img src="/{at}.jpg"></a><a href="/p/{at}"><h4>{first}</h4><h5>{kind}</h5>'
+        "</a><p>${price}</p></div>",
+        ["Harbour Days", "Harbour Days", "Harbour Days", "The Long Field", "The Long Field"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("body", "wanted"), NAMED_IN_PARTS.values(), ids=NAMED_IN_PARTS)
+def test_a_name_in_two_parts_is_joined(body, wanted):
+    assert shops.pairs(body) == wanted
+
+
+def test_a_badge_in_the_link_is_no_part_of_the_name():
+    card = '<li><img src="/{at}.jpg" alt="{name}"><a href="/{at}"><span>Just in</span> {name}</a><p>{tag}'
+    assert shops.pairs(cards(card)) == PAIRS
+
+
+def test_a_currency_code_in_a_title_is_no_sign():
+    titles = ["やさしい型", "PHP ではじめる掲示板", "入門 PHP 5 第4版", "図解 ごみ集め", "構文解析の手引き"]
+    rows = (
+        f'<li><a href="/{at}">{title}</a> <b class="price">2,{at}80</b>' for at, title in enumerate(titles)
+    )
+    assert shops.pairs("".join(rows)) == [(title, 2080 + 100 * at) for at, title in enumerate(titles)]
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from sigcrawl.offers.scoring import Features
 from sigcrawl.page import Element
 
 # About the best that records come to. A region that would lose even with these is not record.
-BEST_RECORDS: Features = {"a listing": 1, "names: strong": 0.8, "own links": 1, "pictures": 1, "phrases": 2.3}
+BEST_RECORDS: Features = {"a listing": 1, "names: strong": 1, "own links": 1, "pictures": 1, "phrases": 2.3}
 
 _PLACES = (
     "北海道|沖縄県?|[北南]?(?:東北|九州)|関東|関西|近畿|中部|東海|北陸|信越|中国|四国|本州|離島|全国|"
@@ -52,11 +52,13 @@ def record_features(region: Region, reading: Reading) -> Features:
         "cut from rows": reading.layout is Layout.ROWS,
         "cut from columns": reading.layout is Layout.COLUMNS,
         "cut from lines": reading.layout is Layout.LINES,
+        "cut within elements": reading.layout is Layout.ROWS and count > 1.1 * len(region.rows) > 1.1,
         "variants": _are_lines_in_cards(region, reading) if is_cut else _are_variants(region, reading),
         "names: missing": 1 - len(reading.sample) / len(reading.roles.products),
         "names: weak": math.log1p(math.exp(-name / 2)),
-        "names: strong": min(name, 10) / 10,
-        "names: repeat": -math.log(max(len(names), 0.75 * len(links), 0.5 * len(prices)) / size),
+        "names: strong": min(name, 6) / 6,
+        "names: from pictures": sum(each.name.phrase.style.picture for each in sample) / size,
+        "names: repeat": -math.log(max(len(names), 0.9 * len(links), 0.5 * len(prices)) / size),
         "names: of fees": sum(map(_is_a_fee, rows)) / size,
         "own links": len(links) / size,
         "pictures": sum("image" in row for row in rows) / size,

@@ -45,16 +45,14 @@ class Judge:
 
     def finding(self, region: Region, reading: Reading, placement: Placement) -> Finding:
         placements, count, rows = self._placements, reading.count, reading.region.rows
-        is_marked = placement.is_marked and count > 1
         features = {
             **outline_features(count, placement),
             **record_features(region, reading),
             "outside the main content": placements.is_outside_main(rows[0]),
-            "marked, with a next page": is_marked and bool(next_page(self._page)),
-            "marked, but what the page is for": is_marked
-            and count >= _FEWEST_MISMARKED
-            and placements.may_be_mismarked(rows, placement),
-            "on a page about postage or the like": bool(placements.headings.guide_subject)
+            "marked, and few": placement.is_marked and count < _FEWEST_MISMARKED,
+            "on a page about postage or the like": 0
+            < len(placements.headings.guide_subject)
+            <= _LONGEST_SUBJECT
             and count <= MOST_SUGGESTIONS,
         }
         return Finding(region, reading, placement, features, score("region", features))
@@ -66,8 +64,11 @@ class Judge:
         is_an_empty_cart = first.row.get("availability") == ZERO_PRICE
         if reading.count == 1 and (is_an_empty_cart or not self._placements.may_stand_alone(name, price)):
             return True
-        return self._is_beside_the_point(finding) or self.is_instead_of_results(
-            reading.region.rows, reading.count, finding.placement, name
+        rows, placement = reading.region.rows, finding.placement
+        if placement > Placement.SHOWCASE and not self._placements.may_be_mismarked(rows, placement):
+            return True
+        return self._is_beside_the_point(finding) or self._is_instead_of_results(
+            rows, reading.count, placement, name
         )
 
     def _is_beside_the_point(self, finding: Finding) -> bool:
@@ -83,7 +84,12 @@ class Judge:
         is_a_remark = reading.count < 4 and "image" not in reading.sample[0].row
         return is_a_remark and self._placements.page_size > _ARTICLE
 
-    def is_instead_of_results(
+    def doubts_the_page(self, rows: list[Element], placement: Placement) -> bool:
+        """Whether the page says anything of itself that might rule out these records, unread."""
+        is_empty = self._is_instead_of_results(rows, len(rows), placement, rows[0])
+        return is_empty or placement is Placement.FEES or bool(self._placements.headings.guide_subject)
+
+    def _is_instead_of_results(
         self, rows: list[Element], count: int, placement: Placement, first: Element
     ) -> bool:
         """Whether the page says that it found nothing. A style sheet may hide that beside real results."""

@@ -54,7 +54,7 @@ class Patterns:
         if found and found[0] == name.text and len(self._amounts) < _MOST_PRICE_SHAPES:
             shape, numbers = _price_box(record, found[1], prices)
             if numbers == [mention.amount.number for mention in named.mentions]:
-                self._amounts.setdefault(shape, named.mentions)
+                self._amounts.setdefault(shape, list(map(Mention.with_number, named.mentions, numbers)))
 
     def read(self, record: Element, prices: Prices) -> Entry | None:
         """None if no record like it has been seen."""

@@ -45,7 +45,7 @@ class Reading:
         self.take_sample(_SAMPLE if layout is Layout.ELEMENTS else _SAMPLE_OF_LINES)
 
     def take_sample(self, size: int) -> None:
-        region = self.region
+        region, self._size = self.region, size
         if self.layout is Layout.ELEMENTS:
             part = region.only(spread(region.rows, size))
         else:
@@ -66,15 +66,23 @@ class Reading:
         found = len(self.sample)
         self.count = found and round(found / len(sample) * len(records) * len(region.rows) / len(part.rows))
 
+    def settle_roles(self) -> None:
+        if self._size < SECOND_SAMPLE and self.roles.namer.is_unsure and self.count > len(self.sample):
+            self.take_sample(SECOND_SAMPLE)
+
+    @property
+    def name_labels(self) -> list[tuple[str, int]]:
+        """In a form that holds for other pages too."""
+        return [(self._recogniser.styles.describe(label), nth) for label, nth in self.roles.namer.part_slots]
+
     @cached_property
     def rows(self) -> list[Row]:
-        if self.roles.namer.is_unsure and self.count > len(self.sample):
-            self.take_sample(SECOND_SAMPLE)
-        entries = self.entries() if self.sample else []
+        self.settle_roles()
+        entries = self._entries() if self.sample else []
         stated = self._evidence.marked_up_prices
         return [row for _, row in priced(_with_variants_apart(entries, self._in_full), stated) if row]
 
-    def entries(self) -> list[tuple[Element | None, Entry]]:
+    def _entries(self) -> list[tuple[Element | None, Entry]]:
         if self.layout is Layout.ELEMENTS:
             return self._entries_of_elements()
         known = {id(named.product.record): named for named in self.roles.sample}

@@ -14,6 +14,7 @@ from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.placement import Placements
 from sigcrawl.offers.listing.reading import Reading
 from sigcrawl.offers.listing.roles import Evidence
+from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.scoring import score
 from sigcrawl.offers.structured import marked_up_names, marked_up_prices
@@ -36,7 +37,7 @@ class Search:
         self.best: Finding | None = None
         self.placements = Placements(page, prices.anchors)
         self.judge = Judge(page, texts, self.placements)
-        self._page = page
+        self.page = page
 
     def run(self) -> "Search":
         if not self.prices.anchors.held:
@@ -44,7 +45,7 @@ class Search:
         self._try_all(self._repeating())
         if self.count < _FEWEST_BESIDE_A_CHAIN:
             self._try_all(self._nested())
-        self._try_all([found for region in reversed(self._regions) for found in self._other_layouts(region)])
+        self._try_all([found for region in reversed(self.regions) for found in self._other_layouts(region)])
         if self.best and self.best.reading.layout is Layout.ELEMENTS:
             self._gather_twins(self.best)
         return self
@@ -52,7 +53,7 @@ class Search:
     def every_option(self) -> list[tuple[Candidate, Placement, list[Element]]]:
         """The arguments of `read` for every reading, with none passed over, for fitting the weights."""
         anchors = self.prices.anchors
-        others = (found for region in reversed(self._regions) for found in other_layouts(region, anchors))
+        others = (found for region in reversed(self.regions) for found in other_layouts(region, anchors))
         return [
             (candidate, *part)
             for candidate in ((*self._repeating(), *self._nested(), *others) if anchors.held else ())
@@ -74,20 +75,24 @@ class Search:
     def count(self) -> int:
         return self.best.reading.count if self.best else 0
 
+    @property
+    def rows(self) -> list[Row]:
+        return self.best.reading.rows if self.best else []
+
     @cached_property
     def evidence(self) -> Evidence:
-        page, prices = self._page, self.prices
+        page, prices = self.page, self.prices
         return Evidence(prices, Recogniser(prices.anchors), marked_up_names(page), marked_up_prices(page))
 
     @cached_property
-    def _regions(self) -> list[Region]:
-        return find_regions(self.prices.anchors)
+    def regions(self) -> list[Region]:
+        return list(find_regions(self.prices.anchors))
 
     def _repeating(self) -> list[Candidate]:
-        return [found for region in self._regions if (found := may_repeat(region))]
+        return [found for region in self.regions if (found := may_repeat(region))]
 
     def _nested(self) -> list[Candidate]:
-        return [as_nested(region) for region in nested_records(self._regions, self.prices.anchors)]
+        return [as_nested(region) for region in nested_records(self.regions, self.prices.anchors)]
 
     def _other_layouts(self, region: Region) -> Iterator[Candidate]:
         if not self._lies_in_good_records(region):
@@ -154,7 +159,7 @@ class Search:
         start = _start_of(model)
         twins = [
             row
-            for region in self._regions
+            for region in self.regions
             if _start_of(region.rows[0]) == start
             and not (region.lies_in(best.region) or best.region.lies_in(region))
             and are_alike(shape_of(region.rows[0]), shape_of(model), _TWINS)

@@ -10,7 +10,7 @@ from sigcrawl.offers.stock import availability_in
 from sigcrawl.page import Element
 from sigcrawl.page.search import TextNodes
 
-_FEW = 6
+FEW = 6  # fewer records than this may be a side bar, or the last that still have a price
 _LONGEST_NOTE = 60  # it may share a line with the name
 _NOTE_LENGTH = re.compile(rf"^.{{2,{_LONGEST_NOTE}}}$", re.MULTILINE)
 
@@ -18,7 +18,7 @@ _NOTE_LENGTH = re.compile(rf"^.{{2,{_LONGEST_NOTE}}}$", re.MULTILINE)
 def unread_notes(texts: TextNodes, prices: Prices, reading: Reading | None) -> list[tuple[str, Element]]:
     """The sold-out notes that lie in none of the reading's records, each with the element that holds it."""
     rows = reading.region.rows if reading and reading.layout is Layout.ELEMENTS else []
-    if reading and len(rows) >= _FEW and not has_sold_out_neighbours(reading.region.blocks, prices):
+    if reading and len(rows) >= FEW and not has_sold_out_neighbours(reading.region.blocks, prices):
         return []
     records = set(rows) if len(rows) > 1 else set()  # a lone record may be the whole list
     return [

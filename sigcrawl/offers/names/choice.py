@@ -60,7 +60,7 @@ class Namer:
                 phrase = self._best_of(product, rivals)[0]
         else:
             phrase, strength = self._best_of(product, product.phrases)
-        text = wording.name_in(phrase, not product.outside(phrase))
+        text = self._without_badge(product, phrase) or wording.name_in(phrase, not product.outside(phrase))
         if strength < _LEAST or not text or (wording.is_a_remark(text) and not phrase.style.link):
             return None
         if not wording.may_be_a_name(text) and (phrase.slot != self.best_slot or strength < _CLOSE):
@@ -86,6 +86,15 @@ class Namer:
                 for slot, other in self._scores.items()
             )
         )
+
+    def _without_badge(self, product: Product, phrase: Phrase) -> str | None:
+        """The name less a badge that leads it, if a picture's text is just that."""
+        if len(phrase.runs) > 1:
+            badge, *runs = phrase.runs
+            text = wording.tidy("".join(run.text for run in runs))
+            if badge.path.parent is runs[0].path and fold(text) in self._context(product).picture_texts:
+                return text
+        return None
 
     def _contenders(self) -> list[Slot]:
         """Where some labels' words vary, one with the same plain words in every record is passed over."""
@@ -133,7 +142,10 @@ class Namer:
         def own_score(phrase: Phrase) -> float:
             features = self._own_features(product, phrase)
             repeats = self._repeats[wording.text_of(phrase)] or 1
-            across = {"varies": 1 / repeats**2, "in every record": 0.5 + (phrase.style.ending == ending) / 2}
+            across = {
+                "varies": 1 - math.log2(repeats),
+                "in every record": 0.5 + (phrase.style.ending == ending) / 2,
+            }
             return score("name", features | across) if features else -math.inf
 
         return max(
@@ -161,7 +173,7 @@ class Namer:
             edges = self.members[slots[-is_after]][:_MOST_COMPARED]
             beside = [(*edge, part) for edge in edges if (part := _neighbour(*edge, is_after))]
             [(slot, count)] = Counter(part.slot for *_, part in beside).most_common(1) or [((0, 0), 0)]
-            if 4 * count < 3 * len(edges):
+            if 2 * count < len(edges):
                 continue
             found = [(self.joined(each[0], slots), *each) for each in beside if each[2].slot == slot]
             names, parts = [name for name, *_ in found], [part.text for *_, part in found]

@@ -7,6 +7,7 @@ from functools import lru_cache
 from rapidfuzz.distance import LCSseq
 
 from sigcrawl.miner.phrases import Phrase
+from sigcrawl.offers.actions import is_action
 from sigcrawl.offers.listing.products import Product
 from sigcrawl.offers.listing.rows import leads_to_a_product
 from sigcrawl.offers.names import wording
@@ -98,11 +99,14 @@ def name_features(phrase: Phrase, text: str, context: Context) -> Features:
         **wording.wording_features(text),
         **_link_features(_href(element) if style.link and is_text else None, context),
         "a picture's text": style.picture,
+        "a picture's text that quotes others": style.picture and _quotes_a_phrase(text, product),
+        "a header cell": phrase.run.block.tag == "th",
         "heading": style.heading,
         "bold": style.bold,
         "italic": path.tag in ("i", "cite"),
         "large type": not (style.link or style.heading) and bool(element.closest(_LARGE_TYPE)),
-        "in a control": bool(element.closest("button, label, time")),
+        "in a control": bool(element.closest("button, label, time"))
+        or (style.picture and is_action(_href(element) or "")),
         "hidden": bool(element.closest(_HIDDEN)),
         "class: name": named,
         "class: another field": other,
@@ -147,6 +151,10 @@ def part_features(name: str, edge: Phrase, part: Phrase, is_after: bool, context
         "prose": words["a sentence"] or words["a clause"] or words["has a caption"] or words["a list"],
         "a code": words["a code"],
     }
+
+
+def _quotes_a_phrase(text: str, product: Product) -> bool:
+    return any(len(words := each.text.strip()) > 2 and words in text for each in product.phrases)
 
 
 def _link_features(href: str | None, context: Context) -> Features:

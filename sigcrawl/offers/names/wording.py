@@ -132,7 +132,7 @@ def wording_features(text: str) -> Features:
     width = len(text) if text.isascii() else 1.8 * len(text)
     return {
         "length": min(width, 24) / 24,
-        "one character": len(text) < 2,
+        "short": max(0, 1 - width / 10),
         "long": min(1, max(0, width - 70) / 200),
         "a sentence": bool(_SENTENCE.search(text)),
         "a clause": bool(_CLAUSE.search(text[-60:])),

@@ -32,6 +32,7 @@ _NUMBER = re.compile(
 # In an element that is named for a price, a few letters or marks beside the number are a sign not known here.
 _ODDLY_SIGNED = re.compile(r"(?:[^\d%％(]{1,4}\s?)?\d[\d,. ]{0,12}(?:[^\d%％)]{1,5})?")
 _CELL = re.compile(r"[@＠]?\d[\d,，. ]{0,12}(?:[^\w%％]\D{0,2}.{0,12}|税\w{1,2})?")
+_CODE = re.compile("[A-Z]{3}")
 _DIGIT = re.compile(r"\d")
 _NAMED_PRICE = "[class*=rice], [itemprop=price]"
 _NAMED_MONEY = ", ".join(
@@ -62,6 +63,7 @@ class Prices:
     unsigned: set[Element]  # hold a price that has no sign
     headings: dict[Element, str]  # of table cells, where a table has a price column
     sold_out: frozenset[Element] = frozenset()  # hold a note that stands for a price
+    lettered: bool | None = None  # whether `find_prices` looked for signs in letters; None for other anchors
 
     def heading_over(self, element: Element) -> str | None:
         return self.headings.get(element.closest("td, th") or element) if self.headings else None
@@ -85,7 +87,7 @@ def find_prices(nodes: TextNodes, lettered: bool) -> Prices:
     headings = column_headings(captions, _MONEY_HEADING)
     if unsigned := _unsigned(nodes.root, headings, captions, holders):
         holders = in_page_order(nodes.root, holders + unsigned)
-    return _prices(nodes, holders, texts, set(unsigned), headings)
+    return replace(_prices(nodes, holders, texts, set(unsigned), headings), lettered=lettered)
 
 
 def with_notes(nodes: TextNodes, prices: Prices, notes: list[tuple[str, Element]]) -> Prices:
@@ -166,7 +168,11 @@ def _spaced(text: str) -> str:
 def _count_prices(text: str) -> int:
     spots = money.spots(text) if _DIGIT.search(text) else ()
     if not spots:
-        return len(text) < _SHORT and bool(_LONE_SIGN.search(text))
+        lone = _LONE_SIGN.search(text) if len(text) < _SHORT else None
+        # A currency's code beside other words is one of them, as PHP is in a book's title.
+        return bool(lone) and not (
+            lone and _CODE.search(lone[0]) and cues.says_more(text.replace(lone[0], ""))
+        )
     if "\n" in text:
         return sum(any(spot.kind for spot in money.spots(line)) for line in text.splitlines()) or 1
     return any(spot.kind for spot in spots)

@@ -17,7 +17,7 @@ from sigcrawl.offers.scoring import Features, score
 
 _MOST_RECORDS = 100
 _MOST_COMPARED = 12
-_DEEPEST_CUT = 0.3  # a lesser share of another amount is seldom its reduced price
+_DEEPEST_CUT = 0.25  # a lesser share of another amount is seldom its reduced price
 _SMALL_SHARE = 0.12
 _ROUNDING = 1.03
 _NEAR, _NOTED = 2, 4  # lines apart, for any two amounts and for one that says what it is
@@ -103,8 +103,9 @@ def _beside_other_labels(pairs: list[list[tuple[float, float]]]) -> Features:
             features["label: a fixed small share" if high < 0.5 else "label: a fixed discount"] = True
         elif low >= 1 and 1 < high < 1 / _SMALL_SHARE:
             features["label: always higher"] = True
-        elif low < 1 < high and sum(share < 1 for share in shares) > len(shares) / 2:
-            features["label: lower but not always"] = True
+        elif low < 1 < high:
+            is_lower = sum(share < 1 for share in shares) > len(shares) / 2
+            features[f"label: {'lower' if is_lower else 'higher'} but not always"] = True
     return features
 
 

@@ -13,7 +13,7 @@ from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.prices.cues import Kind
 from sigcrawl.offers.prices.money import Amount
 from sigcrawl.offers.scoring import Features
-from sigcrawl.page import Path, Run
+from sigcrawl.page import Element, Path, Run
 
 # Classes are hints only, so none of them rules an amount out.
 _CLASS_KINDS = {
@@ -43,6 +43,7 @@ _EMPHASIS = "ins, big, em, font[color], [class~=bold], [style*=bold]"
 _SMALL_PRINT = "small, font:is([size='1'], [size='-2'])"
 _CAPTION_LENGTH = 24
 _WORDY = 14  # letters on a line, beyond which it is a sentence or a name rather than a price tag
+_NOWHERE = Run("", Element("span"), Path("span"), Element("p"), 0, 0, "")
 
 
 @dataclass(slots=True, eq=False)
@@ -60,10 +61,10 @@ class Mention:
     noted: bool = False  # the next line is a note on it, and so no caption of the next amount
 
     def with_number(self, number: str) -> "Mention":
-        """The same field of a record that differs only in its figures."""
+        """The same field of a record that differs only in its figures. It keeps no page alive."""
         old = self.amount
         amount = Amount(number, old.sign, old.kind, old.tax, old.qualified)
-        return Mention(amount, _size(number), self.run, self.line, self.label, self.features, self.wordy)
+        return Mention(amount, _size(number), _NOWHERE, self.line, self.label, self.features, self.wordy)
 
 
 def mentions_in(record: Record, prices: Prices, styles: Styles) -> list[Mention]:
@@ -77,7 +78,7 @@ def mentions_in(record: Record, prices: Prices, styles: Styles) -> list[Mention]
     seen: dict[Hashable, int] = {}
     for mention in found:
         _add_markup(mention, style := styles.of(mention.run.path), len(found) > 1)
-        label = style.label, mention.amount.kind, mention.amount.qualified
+        label = styles.describe(style.label), mention.amount.kind, mention.amount.qualified
         mention.label = label, (nth := seen.get(label, 0))
         seen[label] = nth + 1
     return found or _sold_out_note(record, prices)
