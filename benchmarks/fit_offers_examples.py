@@ -99,7 +99,12 @@ class Labelled:
             text = fold("".join(phrase.text for phrase in products[0].phrases))
             shown = any(name in text for offer in self.offers_in(products[0]) for name in offer.names)
             words = sum(len(product.phrases) for product in products) / len(products)
-            return 2 * right / (size + len(self.offers)) - _LAYOUTS.index(reading.layout) / 100 - words / 1e4 + shown / 10
+            return (
+                2 * right / (size + len(self.offers))
+                - _LAYOUTS.index(reading.layout) / 100
+                - words / 1e4
+                + shown / 10
+            )
 
         if not self.offers:
             return None

@@ -1,10 +1,14 @@
 """What each kind of page supplies to the miner, the wrapper and the crawl."""
 
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Protocol, cast
 
 from sigcrawl.page import Page
 from sigcrawl.records import Fields, Kind, Listing, Program
+
+Miner = Callable[[Page], Fields]
 
 
 class Domain(Protocol):
@@ -22,3 +26,12 @@ class Domain(Protocol):
 
 def domain(kind: Kind) -> Domain:
     return cast(Domain, import_module(f"sigcrawl.{kind}"))
+
+
+def site_miner(kind: Kind) -> Miner:
+    """A miner to keep for one site's pages. It gives what `mine` gives, and later pages sooner."""
+    if kind != "offers":
+        return domain(kind).mine
+    from sigcrawl.offers import Templates, mine
+
+    return partial(mine, templates=Templates())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from sigcrawl.domains import domain
+from sigcrawl.domains import Miner, domain
 from sigcrawl.page import Page
 from sigcrawl.records import MINER, Drift, Fields, Kind, Reading
 from sigcrawl.wrapper import Format, Formats, apply_format
@@ -22,19 +22,22 @@ class Extraction:
     drift: Drift | None = None
 
 
-def read_page(page: Page, kind: Kind, formats: Formats) -> Reading:
+def read_page(page: Page, kind: Kind, formats: Formats, mine: Miner | None = None) -> Reading:
     """Raises `UnreadablePageError`."""
-    return normalise(extract_fields(page, kind, formats), page, kind)
+    return normalise(extract_fields(page, kind, formats, mine), page, kind)
 
 
 def read_with_format(page: Page, format_: Format) -> Reading:
     """The wrapper's own reading, whatever its doubts."""
-    return normalise(_wrap(page, format_, _Miner(page, format_.kind)), page, format_.kind)
+    return normalise(_wrap(page, format_, _MinedPage(page, format_.kind)), page, format_.kind)
 
 
-def extract_fields(page: Page, kind: Kind, formats: Formats) -> Extraction:
-    """The raw fields. If formats claim the page and none fits, they are the miner's, and `drift` says why."""
-    miner = _Miner(page, kind)
+def extract_fields(page: Page, kind: Kind, formats: Formats, mine: Miner | None = None) -> Extraction:
+    """The raw fields. If formats claim the page and none fits, they are the miner's, and `drift` says why.
+
+    `mine` is the site's own miner, from `site_miner`, where the caller keeps one.
+    """
+    miner = _MinedPage(page, kind, mine)
     drift = None
     for format_ in formats.claiming(page.url, kind):
         extraction = _wrap(page, format_, miner)
@@ -68,22 +71,23 @@ def _extractors_version(kind: Kind) -> str:
     return digest.hexdigest()
 
 
-class _Miner:
+class _MinedPage:
     """Mines a page once, if it is ever asked."""
 
-    def __init__(self, page: Page, kind: Kind) -> None:
+    def __init__(self, page: Page, kind: Kind, mine: Miner | None = None) -> None:
         self.page = page
         self.kind = kind
+        self._mine = mine
 
     @cached_property
     def fields(self) -> Fields:
-        return domain(self.kind).mine(self.page)
+        return (self._mine or domain(self.kind).mine)(self.page)
 
     def finds_records(self) -> bool:
         return bool(self.fields.rows)
 
 
-def _wrap(page: Page, format_: Format, miner: _Miner) -> Extraction:
+def _wrap(page: Page, format_: Format, miner: _MinedPage) -> Extraction:
     application = apply_format(format_, page)
     rows = record_rows(application)
     doubts = find_doubts(application, rows, miner.finds_records)
