@@ -1,6 +1,7 @@
 """Character classes for the patterns of this package, each in both widths."""
 
 import re
+from collections.abc import Callable
 
 from sigcrawl.text import clean
 
@@ -23,6 +24,17 @@ is_bracketed = re.compile(BRACKET).fullmatch
 
 _RAISED = re.compile(r"\^\{([^}]{0,200})\}")
 _WRAPPED = re.compile(rf"(?<=[{JAPANESE}、，・「（])\s*\n\s*|\s*\n\s*(?=[{JAPANESE}])|(?<=[a-z]-)\n(?=[a-z])")
+
+
+def any_of(words: str) -> str:
+    """A pattern for any of these words. It is searched quickly, since each choice opens with a letter."""
+    return f"(?:{'|'.join(map(re.escape, sorted(words.split(), key=len, reverse=True)))})"
+
+
+def opens_nothing_in(pattern: re.Pattern[str]) -> Callable[[str], bool]:
+    """A quick test for a Japanese letter that the pattern's words lack, and with which none can start."""
+    letters = frozenset(pattern.pattern)
+    return lambda letter: "ぁ" <= letter < "\ua000" and letter not in letters
 
 
 def unwrap(text: str) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sigcrawl.miner.labels import Labeller
 from sigcrawl.page import Page, text_runs
 from sigcrawl.records import Fields
-from sigcrawl.talks.layout.lines import labelled_lines
+from sigcrawl.talks.layout.lines import labelled_lines, refuse_if_too_long
 from sigcrawl.talks.layout.pieces import Piece, pieces_of
 from sigcrawl.talks.layout.typed_tables import with_typed_cells
 from sigcrawl.talks.meeting.heading import is_meeting_page
@@ -16,7 +16,7 @@ from sigcrawl.talks.search.candidates import ROLES, Candidate, candidates_of
 from sigcrawl.talks.search.evidence import weigh
 from sigcrawl.talks.search.features import talks_among
 from sigcrawl.talks.search.grammar import Record, find_records
-from sigcrawl.talks.search.labels import consult_labels, follow_labels
+from sigcrawl.talks.search.labels import consult_labels, follow_labels, leaves_doubt
 from sigcrawl.talks.search.tables import in_reading_order, with_spanning_cells
 from sigcrawl.talks.search.weights import weights
 
@@ -30,6 +30,7 @@ class Survey(NamedTuple):
 
 
 def survey(page: Page) -> Survey:
+    refuse_if_too_long(page.root)
     labeller = Labeller()
     pieces = pieces_of(with_typed_cells(labelled_lines(text_runs(page.root), labeller)), page.style_sheets)
     candidates = candidates_of(pieces)
@@ -39,8 +40,7 @@ def survey(page: Page) -> Survey:
     records = find_records(candidates)
     talks = talks_among(records, candidates, on_meeting_page)
     settled = {member: role for record in talks for role, member in record.members if role in ROLES}
-    labels = {member.label for member in settled}
-    if any(c.label in labels and c.scores and c not in settled for c in candidates):
+    if leaves_doubt(candidates, settled):
         consult_labels(candidates, settled, weights.settled_for, weights.settled_against)
         follow_labels(candidates, settled)
         records = find_records(candidates)

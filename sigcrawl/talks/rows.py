@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cache, partial
 from itertools import pairwise
 
 from sigcrawl.talks.authors.affiliations import affiliation_score
@@ -36,7 +38,7 @@ def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timet
     following = dict(pairwise(candidates))
     taken = {member for record in records for _, member in record.members}
     others = [candidate for candidate in candidates if candidate.scores and candidate not in taken]
-    legend = _shared_footnotes(candidates)
+    legend = cache(partial(_shared_footnotes, candidates))
     rows, called_off = [], set()
     for record, title in zip(records, without_tags(list(map(_title, records))), strict=True):
         after = following.get(record.members[-1][1])
@@ -86,12 +88,12 @@ def _title(record: Record) -> str:
     return "\n".join(lines)
 
 
-def _authors(record: Record, after: Candidate | None, legend: str) -> str:
+def _authors(record: Record, after: Candidate | None, legend: Callable[[], str]) -> str:
     authors = "\n".join([with_affiliations(people, places) for people, places in _author_groups(record)])
     if after and after.field == "people" and after.cohesion >= 0 and (name := after.piece.text) in authors:
         authors = authors.replace(name, UNDERLINED + name, 1)  # Presenter: one of them
-    if legend and has_references(authors) and not split_legend(authors)[1]:
-        authors += legend
+    if has_references(authors) and not split_legend(authors)[1]:
+        authors += legend()
     return authors
 
 

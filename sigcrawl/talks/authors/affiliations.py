@@ -3,37 +3,38 @@
 import re
 from functools import lru_cache
 
-from sigcrawl.talks.characters import HIRAGANA, KANJI, KATAKANA
+from sigcrawl.talks.characters import HIRAGANA, KANJI, KATAKANA, any_of
 
 ORGANISATION = 2.5
 
-_JAPANESE = re.compile(
-    r"""
-    大[学學] | 高専 | 専門学校 | 高等学校 | 高校 | [小中]学校 | 研究[所科院室部] | 学[部科府院環] | 専攻
-    | (?:株式|有限|合同)会社 | 法人 | [(（][株有独財社] | ㈱ | ㈲ | 製作所 | 事務[所局] | 事業団
-    | 協議会 | 振興会 | 病院 | クリニック | (?:博物|美術|図書|資料|科学)館 | 天文台 | 試験場
-    | さきがけ | 総研 | 理研 | 学振 | 富士通 | 日立 | 東芝 | 三菱 | 日本電 | ソニー | パナソニック
-    | トヨタ | ヤフー | 楽天 | リコー | キヤノン | デンソー | サイバーエージェント | ドコモ
-    """,
-    re.VERBOSE,
-)
-_JAPANESE_ENDING = re.compile(
+WORDS = """
+    大学 大學 高専 専門学校 高等学校 高校 中学校 小学校 学部 学科 学府 学院 学環 専攻
+    研究所 研究科 研究院 研究室 研究部 株式会社 有限会社 合同会社 法人 ㈱ ㈲ 製作所 事務所 事務局 事業団
+    協議会 振興会 病院 クリニック 博物館 美術館 図書館 資料館 科学館 天文台 試験場 さきがけ 総研 理研 学振
+    富士通 日立 東芝 三菱 日本電 ソニー パナソニック トヨタ ヤフー 楽天 リコー キヤノン デンソー
+    サイバーエージェント ドコモ
+"""
+ENDINGS = """
+    省 庁 電機 電気 電工 電力 工業 重工 製鉄 製鋼 製薬 化成 商事 物産 自動車 銀行 放送 協会 財団
+    本部 事業部 部門 ジャパン ソリューションズ ホールディングス
+    教授 講師 助教 助手 教諭 主事 研究員 フェロー 所長 部長 社長 学長 代表 取締役
+"""
+_WORD_END = r"$|[\s・･/／,，、()（）^]"
+_WORD = re.compile(any_of(WORDS)).search
+_ENDING = re.compile(rf"{any_of(ENDINGS)}(?={_WORD_END})").search
+_SHORT_FORM = re.compile(
     rf"""
-    (?: (?: 大 (?<=[{KANJI}{KATAKANA}A-Z].) (?<![最拡増巨膨重肥].) (?:院.{{0,4}}|[理工薬農医文法経情])?
-          | 研 (?:究.{{0,12}}機構)? | センター? | ラボ )
-        (?=$|[\s・･/／,，、()（）A-Z^])
-      | (?: 機構(?<=[通信興進報]..) | 省 | 庁 | 科(?<=...) | 社(?<=[{KATAKANA}A-Z聞版信].)
-          | 電[機気工力] | 工業 | 重工 | 製[鉄鋼薬] | 化成 | 商事 | 物産 | 自動車 | 銀行 | 放送 | 協会 | 財団
-          | 本部 | 事業部 | 部門 | ジャパン | ソリューションズ | ホールディングス
-          | 教授 | 講師 | 助教 | 助手 | 教諭 | 主事 | 研究員 | フェロー | [所部社学]長 | 代表 | 取締役 )
-        (?=$|[\s・･/／,，、()（）^])
-    )
-    """,
+        (?: 大 (?<=[{KANJI}{KATAKANA}A-Z].) (?<![最拡増巨膨重肥].) (?:院.{{0,4}}|[理工薬農医文法経情])?
+          | 研 (?:究.{{0,12}}機構)? | センター? | ラボ
+          | 機構(?<=[通信興進報]..) | 科(?<=...) | 社(?<=[{KATAKANA}A-Z聞版信].)
+        ) (?={_WORD_END}|[A-Z])
+        """,
     re.VERBOSE,
-)
+).search
+_COMPANY_FORM = re.compile("[(（][株有独財社]").search
 _LATIN = re.compile(
     r"""
-    (?=[A-ZÉ]) \b
+    \b (?=[A-ZÉ])
     (?: Univ\w* | U\. | Institut\w* | Istituto | Inst\. | College | Academy | School\ of | Polytech\w*
       | Politecnico | [EÉ]cole | Department | Dept | Faculty | Laborator\w+ | Labs? | Cent(?:er|re)
       | Inc | Ltd | LLC | GmbH | Corp(?:oration)? | Company | Co\. | Tech | Technologies$ | Research$
@@ -79,7 +80,7 @@ def affiliation_score(text: str) -> float:
     if len(text) > 160:
         return -6.0
     is_ascii = text.isascii()
-    is_japanese = not is_ascii and (_JAPANESE.search(text) or _JAPANESE_ENDING.search(text))
+    is_japanese = not is_ascii and (_WORD(text) or _ENDING(text) or _SHORT_FORM(text) or _COMPANY_FORM(text))
     if is_japanese or (_HAS_CAPITAL(text) and _LATIN.search(text)):
         score = ORGANISATION - 2.0 * bool(_TOPIC.search(text))
     elif _ACRONYM.fullmatch(text.partition(",")[0]) or is_place(text.rpartition(", ")[2]):

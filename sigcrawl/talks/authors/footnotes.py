@@ -40,7 +40,7 @@ def keys(mark: str) -> list[str]:
 
 
 def has_references(text: str) -> bool:
-    return _ANY_REFERENCE(text) is not None
+    return _HAS_KEY(text) is not None and _ANY_REFERENCE(text) is not None
 
 
 def trailing_legend(text: str) -> dict[str, str]:

@@ -171,7 +171,7 @@ def _join_halves(found: list[Mention], text: str) -> list[Mention]:
     joined = found[:1]
     for mention in found[1:]:
         last = joined[-1]
-        if min(last.part.as_name, mention.part.as_name) < 1 and mention.kind != "bracket" != last.kind:
+        if mention.kind != "bracket" != last.kind and (last.part.as_name < 1 or mention.part.as_name < 1):
             both = text[last.start : mention.end]
             goes_on = len(joined) > 1 and last.gap in (",", "，") and not joined[-2].text.count(",")
             if _NAME_WITH_COMMA.fullmatch(both) and (last.part.as_name < 1 or both[-1].isascii()):

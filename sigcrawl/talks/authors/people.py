@@ -2,9 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from itertools import zip_longest
 
 from sigcrawl.records import Author
 from sigcrawl.talks.authors import footnotes
@@ -19,7 +18,10 @@ from sigcrawl.text import clean, composed, fold
 
 NOBODY = -8.0
 
-_ONE_PHRASE = re.compile(rf"(?=.*[{HIRAGANA}])[^\W〇]{{15,}}")
+# Japanese with no break in it, or English with no two capitals in a row and no punctuation.
+_ONE_PHRASE = re.compile(
+    rf"(?=.*[{HIRAGANA}])(?:[^\W〇]|(?<=[A-Za-z])-){{15,}}|[A-Z][a-z]*(?: [a-z][a-z-]*+){{4,}}"
+).fullmatch
 _ENDS_A_LIST = re.compile(f"[:：/／{DASH}]")
 _SPEAKER_NOTE = re.compile(r"発表者?|登壇者?|講演者|speaker|presenter", re.IGNORECASE)
 _REMARK = re.compile(
@@ -38,19 +40,30 @@ _IN_BRACKETS = -0.5
 NO_AFFILIATION = "-"  # in a bracket, it keeps a name from taking the next one's affiliation
 
 
-class People(NamedTuple):
-    authors: tuple[Author, ...]
-    score: float  # log-odds that the text is a list of people and nothing else
-    weight: float = 0.0  # the scores of its names, summed
-    is_plain: bool = False  # it holds nothing but clear names and their brackets
-
-
 @dataclass(slots=True)
 class _Person:
     mention: Mention
     speaker: bool
     affiliation: str | None = None
     other_name: str | None = None
+
+
+@dataclass
+class People:
+    """Most readings are only weighed, so their authors are made on demand."""
+
+    found: list[_Person]
+    score: float  # log-odds that the text is a list of people and nothing else
+    weight: float = 0.0  # the scores of its names, summed
+    is_plain: bool = False  # it holds nothing but clear names and their brackets
+    stray: float = 0.0  # how much of it is neither a name nor an affiliation
+
+    @cached_property
+    def authors(self) -> tuple[Author, ...]:
+        return tuple(map(_author, _in_one_language(self.found)))
+
+
+_NO_PEOPLE = People([], NOBODY)
 
 
 def with_affiliations(people: list[str], places: list[str]) -> str:
@@ -72,25 +85,24 @@ def people_score(text: str) -> float:
 
 @lru_cache(maxsize=16_384)
 def read_people(text: str) -> People:
-    if _ONE_PHRASE.fullmatch(text):
-        return People((), NOBODY)
-    if is_bracketed(text):
+    if not text or _ONE_PHRASE(text):
+        return _NO_PEOPLE
+    if text[0] in "(（" and is_bracketed(text):
         inner = read_people(text[1:-1].strip())
-        return inner._replace(score=max(inner.score + _IN_BRACKETS, NOBODY), is_plain=False)
-    head, legend = footnotes.split_legend(composed(text))
+        return People(inner.found, max(inner.score + _IN_BRACKETS, NOBODY), inner.weight, False, inner.stray)
+    head, legend = footnotes.split_legend(text if text.isascii() else composed(text))
+    found = mentions(head)
+    scores = [mention.score for mention in found if mention.kind == "name"]
+    if not scores:
+        return _NO_PEOPLE
     reader = _Reader()
-    for mention, following in pairwise([*mentions(head), None]):
-        assert mention is not None
+    for mention, following in zip_longest(found, found[1:]):
         reader.take(mention, following)
-    if not reader.people:
-        return People((), NOBODY)
     for person in reader.people:
         if person.mention.notes:
             _resolve_notes(person, legend)
-    authors = tuple(map(_author, _in_one_language(reader.people)))
-    scores = [person.mention.score for person in reader.people]
     is_plain = not reader.has_bare and not reader.stray and min(scores) > 0.5
-    return People(authors, reader.score(bool(legend)), sum(scores), is_plain)
+    return People(reader.people, reader.score(bool(legend)), sum(scores), is_plain, reader.stray)
 
 
 def _author(person: _Person) -> Author:
@@ -225,7 +237,7 @@ def _resolve_notes(person: _Person, legend: dict[str, str]) -> None:
 def _in_one_language(people: list[_Person]) -> list[_Person]:
     """A second list that spells the same people in the other script gives their other names."""
     half = len(people) // 2
-    if 2 * half != len(people) or "\n" not in people[half].mention.gap:
+    if not people or 2 * half != len(people) or "\n" not in people[half].mention.gap:
         return people
     pairs = list(zip(people[:half], people[half:], strict=True))
     names = [(first.mention.text, second.mention.text) for first, second in pairs]

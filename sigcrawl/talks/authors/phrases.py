@@ -26,6 +26,7 @@ _HONORIFIC_AFTER = re.compile(
     """,
     re.VERBOSE,
 )
+_HONORIFIC_STARTS = "APDMpGgBb"
 _HONORIFIC_ENDS = "氏生様ん君殿士授師教員D.123456か他名l"
 _NOBODY = re.compile(r"et al\.?|(?:他|ほか)(?:\d+名)?|Ph\.?D\.?|敬称略|氏|先生|様|さん|学生|オンライン")
 _BEFORE_DEPARTMENT = re.compile(
@@ -89,7 +90,7 @@ def parts_of(stretch: str) -> tuple[Part, ...]:
 
 def _part(stretch: str, start: int, end: int) -> Part:
     text = stretch[start:end]
-    before = _HONORIFIC_BEFORE.match(text)
+    before = text[0] in _HONORIFIC_STARTS and _HONORIFIC_BEFORE.match(text)
     name = text[before.end() :] if before else text
     if text[-1] in _HONORIFIC_ENDS:
         name = _HONORIFIC_AFTER.sub("", name).strip()

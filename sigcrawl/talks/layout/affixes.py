@@ -6,7 +6,7 @@ What is particular to one page is learned from it, in `repeats.py`.
 import re
 from dataclasses import dataclass
 
-from sigcrawl.talks.characters import CLOSE, COLON, DASH, OPEN
+from sigcrawl.talks.characters import CLOSE, COLON, DASH, OPEN, opens_nothing_in
 from sigcrawl.talks.layout.field_names import field_at
 from sigcrawl.talks.meeting.dates import TIME
 
@@ -65,11 +65,12 @@ _PREFIX = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_OPENS_NO_PREFIX = opens_nothing_in(_PREFIX)
 _NAMES_A_KIND = re.compile(_KIND, re.VERBOSE).search
 _TAG = re.compile(r"(?:[\[［][^\]］]{1,24}[\]］]|【[^】]{1,24}】)\s*")
 _SUFFIX = re.compile(
     rf"""
-    (?=[\W\dA-Z_ロシフ午])
+    (?= [^\w ] | [\d_ロシフ午] | (?-i:\b[A-Z]{{2}}|pp\.) )                   # for speed
     (?: {_BRACKETED_REMARK}
       | [\[［【] \s* (?:{_REMARK}|{LINK_WORD}) [^\[\]［］【】]{{0,12}} [\]］】]
       | (?<=.) 【[^】大研社]{{1,12}}】
@@ -90,6 +91,7 @@ _MAY_END_IN_SUFFIX = re.compile(
     """,
     re.VERBOSE,
 ).match
+_LAST_BRACKET = re.compile(r"[(（][^()（）]*+(?<!\d)[)）]$").search
 _SUFFIX_LENGTH = 40
 _MOST_AFFIXES = 8
 
@@ -116,7 +118,9 @@ def find_affixes(text: str) -> Affixed:
     for _ in range(_MOST_AFFIXES):
         if found.end <= found.start or not _MAY_END_IN_SUFFIX(text, found.end - 1):
             break
-        suffix = _SUFFIX.search(text, max(found.start, found.end - _SUFFIX_LENGTH), found.end)
+        start = max(found.start, found.end - _SUFFIX_LENGTH)
+        bracket = _LAST_BRACKET(text, start, found.end)  # only there can such a suffix start
+        suffix = _SUFFIX.match(text, *bracket.span()) if bracket else _SUFFIX.search(text, start, found.end)
         if suffix is None:
             break
         if suffix["time"] and not found.time:
@@ -131,7 +135,7 @@ def without_affixes(text: str) -> str:
 
 
 def _take_prefix(text: str, found: Affixed) -> bool:
-    if prefix := _PREFIX.match(text, found.start):
+    if not _OPENS_NO_PREFIX(text[found.start]) and (prefix := _PREFIX.match(text, found.start)):
         if prefix["time"]:
             found.time = found.time or prefix["time"]
         found.serial |= bool(prefix["serial"])

@@ -2,8 +2,14 @@
 
 import re
 
-from sigcrawl.talks.characters import CLOSE, COLON, OPEN
+from sigcrawl.talks.characters import CLOSE, COLON, OPEN, SPEAKER_MARKS, opens_nothing_in
 
+# Other words may stand before these: チャット座長.
+_OFFICES = """
+    座長 | 司会者? | 委員長? | 幹事団? | 世話[人役] | 発起人 | 代表者 | 主査 | 担当者? | 責任者 | 講評
+    | チェア | コーディネーター? | コメンテーター? | コンビーナー? | ファシリテーター? | オーガナイザー?
+    | モデレーター? | 指導教[員官] | 受賞者 | 連絡先 | 照会先 | 送[信付]先 | 申し?込み?先 | 問い?合わ?せ先?
+"""
 _WORDS = {
     "title": r"""
         (?:(?:講演|発表|論文)\d?の?)? (?:題目|タイトル|題名|演題|表題|論題) 名? | 講演名
@@ -24,15 +30,11 @@ _WORDS = {
     "venue": r"""
         (?:開催)? (?:場所|会場) 名? | 開催地 | 開催(?:形式|形態|方法) | 於 | ところ
         | Venue | Place | Location | Where""",
-    "officials": r"""
-        (?:[^\W\d]|・){0,12}
-        (?: 座長 | 司会者? | 委員長? | 幹事団? | 世話[人役] | 発起人 | 代表者 | 主査 | 担当者? | 責任者 | 講評
-          | チェア | コーディネーター? | ファシリテーター? | コメンテーター? | オーガナイザー? | モデレーター?
-          | コンビーナー? | 指導教[員官] | 受賞者 | (?:連絡|照会|送[信付]|申し?込み?)先 | 問い?合わ?せ先? )
-        (?:補佐)?
+    "officials": rf"""
+        (?:[^\W\d]|・){{0,12}}? (?:{_OFFICES}) (?:補佐)?
         | パネリスト | パネラー | ディスカッサント | (?:指定)?討論者 | 引率 | 提案者 | 進行 | 代表
         | 主催 | 共催 | 後援 | 協賛
-        | (?:\w+[ -]){0,2}
+        | (?:[a-z]++[ -]){{0,2}}
           (?: Chair(?:s|man|person|ed\ by)? | Moderators? | Organi[sz]ers? | Panell?ists? | Discussants?
             | Conven[eo]rs? | Proposers? | Committee | Contact )
         | (?:Organi[sz]ed|Facilitated|Hosted|Chaired|Moderated|Posted)\ (?:by|on)\s
@@ -62,6 +64,9 @@ _FIELD = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_OPENS_NO_NAME = opens_nothing_in(_FIELD)
+_HOLDS_OFFICE = re.compile(_OFFICES, re.VERBOSE).search
+_LONGEST_OFFICE = 22
 _WITHIN_A_LINE = "|".join(_SPACED[name] for name in ("title", "people", "affiliation", "abstract", "venue"))
 _INNER_FIELD = re.compile(
     rf"""
@@ -77,6 +82,9 @@ _MAY_HOLD_FIELD = re.compile("[:：】座司]|Chair").search
 
 def field_at(text: str, at: int) -> tuple[str, int] | None:
     """The field whose name stands at this place, and where its value starts."""
+    first = text[at + 1 : at + 2] if text[at] in SPEAKER_MARKS else text[at]
+    if _OPENS_NO_NAME(first) and not _HOLDS_OFFICE(text, at, at + _LONGEST_OFFICE):
+        return None
     found = _FIELD.match(text, at)
     return (found.lastgroup or "", found.end()) if found else None
 

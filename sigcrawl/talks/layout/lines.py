@@ -1,14 +1,19 @@
 """A page as a column of labelled lines, each knowing how closely the markup binds it to the one before."""
 
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 from operator import attrgetter
 
+from sigcrawl import limits
+from sigcrawl.errors import UnreadablePageError
 from sigcrawl.miner.grid import Cell, table_cells
 from sigcrawl.miner.labels import Label, Labeller
 from sigcrawl.page import Element, Path, Run
+from sigcrawl.page.runs import BLOCKS
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+_PREFORMATTED = ("pre", "xmp", "plaintext", "listing")
+_ELEMENTS_A_LINE = 4
 
 # Cohesion is in log-odds that two neighbouring lines belong to one record.
 _NEXT_LINE = 1.0
@@ -44,6 +49,16 @@ class Line:
     place: int = 0  # how many lines of its block, or since an empty line, stand before it
     table: Element | None = None
     cell: Cell | None = None
+
+
+def refuse_if_too_long(root: Element) -> None:
+    """Raises `UnreadablePageError`, before any work is done for each line."""
+    most = limits.PROGRAM_LINES
+    breaks = len(list(islice(root.iter_elements((*BLOCKS, "br")), most + 1)))
+    if breaks <= most:
+        breaks += sum(block.text.count("\n") for block in root.iter_elements(_PREFORMATTED))
+    if breaks > most or next(islice(root.iter_elements(), _ELEMENTS_A_LINE * most, None), None):
+        raise UnreadablePageError(f"it has more than the limit of {most:,} lines for a program")
 
 
 def labelled_lines(runs: list[Run], labeller: Labeller) -> list[Line]:

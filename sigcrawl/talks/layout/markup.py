@@ -19,6 +19,7 @@ _UNDERLINING_CLASS = re.compile(r"\.([\w-]{1,40})\s*\{[^{}]{0,400}?decoration(?:
 _LONGEST_LEGEND = 160
 _ICON_IS = re.compile(r"[:：=＝はが]\s*(?:発表者|登壇者|講演者|presenter|speaker)", re.IGNORECASE)
 _SIGN_IS = re.compile(rf"([†‡※◇◆☆★△▲])印?\s*{_ICON_IS.pattern}", re.IGNORECASE)
+_LIST_MARK = re.compile("[,，、・;]| and ").search
 _IN_NOTE = re.compile(r"[\s()（）]")
 _MARKDOWN = re.compile(r"(?<!\S)\*\*(\w[^*]{2,200})\*\*|\[\[[^\[\]]{1,20}\]\]\([^\s()]+\)")  # left unrendered
 _NO_WORDS = re.compile(r"[\s,，、/|\[\]［］(（)）]*")
@@ -80,7 +81,9 @@ def mark_up(line: Line, legend: Legend) -> Marked:
 
 def _sets_one_name_in_bold(line: Line) -> bool:
     bold = [run.text for run in line.runs if run.path.tag in _BOLD]
-    if len(bold) != 1 or len(bold[0]) > _LONGEST_BRACKET:
+    if len(bold) != 1 or len(bold[0]) > _LONGEST_BRACKET or not _LIST_MARK(line.text):
+        return False
+    if len(read_people(bold[0].strip()).found) != 1:
         return False
     people = read_people(line.text)
     return people.is_plain and len(people.authors) > 1 and not any(a.speaker for a in people.authors)
@@ -112,7 +115,7 @@ def _is_singled_out(run: Run, legend: Legend) -> bool:
     if not is_styled or len(run.text) > _LONGEST_LEGEND:
         return False
     people = read_people(run.text)
-    return len(people.authors) == 1 and people.score > -2
+    return len(people.found) == 1 and people.score > -2
 
 
 def _without_link_words(runs: list[Run]) -> list[Run]:

@@ -11,7 +11,8 @@ from sigcrawl.talks.titles.cleaning import goes_on, is_translation, is_unfinishe
 _NO = -7.0
 FAR_APART = -1.3  # the cohesion across a heading
 _FULL_LINE = 55  # bytes of UTF-8, past which a line may have been wrapped
-_SEPARATORS = ",，、・;；"
+_OPEN_ENDS = (*",，、・;；", " and")
+_OPEN_STARTS = (*",，、・;；", "and ")
 
 
 class Place(NamedTuple):
@@ -55,7 +56,7 @@ def people_go_on(place: Place) -> float:
         return 1.0  # the same field in a second language
     if second.labelled and second.bullet != first.bullet:
         return _NO
-    if first.whole.endswith((*_SEPARATORS, " and")) or second.whole.startswith((*_SEPARATORS, "and ")):
+    if first.whole.endswith(_OPEN_ENDS) or second.whole.startswith(_OPEN_STARTS):
         return 0.5
     if second.line.place and _is_full(place.before) and first.text[-1] not in ")）":
         return 0.0
@@ -76,7 +77,7 @@ def ends_row(place: Place) -> bool:
 def fills_cell(place: Place) -> bool:
     """Whether it is a table cell of its own, between two others of its row."""
     cells = {candidate.piece.line.cell for candidate in place}
-    return len(cells) == len(place) and None not in cells and place.own.cohesion >= 1 <= place.after.cohesion
+    return len(cells) == len(place) and None not in cells and place.after.cohesion >= 1
 
 
 def _is_full(candidate: Candidate) -> bool:

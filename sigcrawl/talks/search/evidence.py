@@ -100,7 +100,7 @@ def _score(candidate: Candidate, shift: float) -> None:
         return
     if piece.cuts and not reading.is_plain and _is_parted_by_markup(piece, reading.score):
         piece.text, piece.cuts = piece.parted, ()
-    if not (reading.is_plain and (reading.score > weights.sure or len(reading.authors) == 1)):
+    if not (reading.is_plain and (reading.score > weights.sure or len(reading.found) == 1)):
         candidate.splits = best_splits(piece.text, piece.cuts)
     scores = _by_text(candidate)
     if named:
@@ -111,9 +111,9 @@ def _score(candidate: Candidate, shift: float) -> None:
         ]
         if named == "people" and (split := candidate.splits[1]):
             scores[1] = max(scores[1], split.people_score)
-    if max(scores) + shift > WEAKEST:
-        most = weights.sure + bool(candidate.field)
-        candidate.scores = [min(score, most) + shift for score in scores]
+    best, most = max(scores), weights.sure + bool(candidate.field)
+    if best + shift > WEAKEST:
+        candidate.scores = [min(s, most) + shift for s in scores] if shift or best > most else scores
 
 
 def _is_parted_by_markup(piece: Piece, as_written: float) -> bool:

@@ -13,24 +13,27 @@ from sigcrawl.talks.search.continuations import (
     title_goes_on,
 )
 from sigcrawl.talks.search.evidence import WEAKEST
-from sigcrawl.talks.search.viterbi import Grammar, Move, best_reading
+from sigcrawl.talks.search.viterbi import OTHER, Grammar, Move, best_reading
 from sigcrawl.talks.search.weights import weights
 
 _OTHER_ORDER = -1.0  # a page seldom changes between title first and people first
+_LEAST_PEOPLE = -1.5
+_LEAST_MEMBER = -2.4
+_REACH = 5
 
 
 def _openings(title_first: float, people_first: float) -> dict[str, Move]:
     return {
-        "open title": Move("title", title_first, opens=True),
-        "open title_people": Move("title, people", title_first, opens=True),
-        "open people": Move("people", people_first, opens=True),
-        "open affiliation": Move("affiliation", people_first - 1.5, opens=True),
-        "open people_title": Move("people, title", people_first, opens=True),
+        "open title": Move("title", title_first),
+        "open title_people": Move("title, people", title_first),
+        "open people": Move("people", people_first),
+        "open affiliation": Move("affiliation", people_first - 1.5),
+        "open people_title": Move("people, title", people_first),
     }
 
 
-_AFTER_TITLE_FIRST = {"other": Move("after title first"), **_openings(0.0, _OTHER_ORDER)}
-_AFTER_PEOPLE_FIRST = {"other": Move("after people first"), **_openings(_OTHER_ORDER, 0.0)}
+_AFTER_TITLE_FIRST = {OTHER: Move("after title first"), **_openings(0.0, _OTHER_ORDER)}
+_AFTER_PEOPLE_FIRST = {OTHER: Move("after people first"), **_openings(_OTHER_ORDER, 0.0)}
 _GRAMMAR = Grammar(
     moves={
         "after title first": _AFTER_TITLE_FIRST,
@@ -66,7 +69,6 @@ _GRAMMAR = Grammar(
         },
     },
     start=("after title first", "after people first"),
-    complete=frozenset(("after title first", "after people first", "title, people", "people, title")),
 )
 _ROLE_OF = {move: move.split()[-1] for moves in _GRAMMAR.moves.values() for move in moves} | {
     "coauthors": "people"
@@ -83,21 +85,30 @@ class Record:
 
 
 def find_records(candidates: list[Candidate]) -> list[Record]:
-    options = [
-        _options(Place(candidates[at - 1], candidate, candidates[(at + 1) % len(candidates)]))
-        for at, candidate in enumerate(candidates)
-    ]
+    last = len(candidates) - 1
+    options = {
+        at: _options(Place(candidates[at - 1], candidates[at], candidates[at + 1 if at < last else 0]))
+        for at in _near_people(candidates)
+    }
     records: list[Record] = []
-    for candidate, offered, step in zip(candidates, options, best_reading(options, _GRAMMAR), strict=True):
-        if step.opens:
+    for at, move in best_reading(options, _GRAMMAR):
+        if move.startswith("open"):
             records.append(Record())
-        if step.role != "other":
-            record, role = records[-1], _ROLE_OF[step.role]
-            # A long list of people is no better a talk than a short one.
-            if role not in ("people", "affiliation") or not any(role in taken for taken, _ in record.members):
-                record.score += offered[step.role]
-            record.members.append((role, candidate))
+        record, role = records[-1], _ROLE_OF[move]
+        # A long list of people is no better a talk than a short one.
+        if role not in ("people", "affiliation") or not any(role in taken for taken, _ in record.members):
+            record.score += options[at][move]
+        record.members.append((role, candidates[at]))
     return records
+
+
+def _near_people(candidates: list[Candidate]) -> list[int]:
+    """The places of the lines that may be in a talk, since one near them may name its people."""
+    near = set[int]()
+    for at, candidate in enumerate(candidates):
+        if (scores := candidate.scores) and max(scores[1], scores[3], scores[4]) > _LEAST_PEOPLE:
+            near.update(range(max(at - _REACH, 0), min(at + _REACH + 1, len(candidates))))
+    return sorted(near)
 
 
 def _options(place: Place) -> dict[str, float]:
@@ -114,11 +125,11 @@ def _options(place: Place) -> dict[str, float]:
     completes = adds if candidate.serial or piece.time else bond + weights.time_between * candidate.timed
     is_aside = (
         candidate.column
-        or fills_cell(place)
+        or (candidate.cohesion >= 1 and piece.line.cell and fills_cell(place))
         or candidate.field not in ("", "officials")
         or (candidate.field and place.after.field == "people")
     )
-    options = {"other": 0.0}
+    options = {OTHER: 0.0}
     if candidate.cohesion > FAR_APART:
         options["skip"] = min(completes, 0.0) + (weights.skip_named if is_aside else weights.skip)
     if candidate.scores is None:
@@ -141,13 +152,13 @@ def _options(place: Place) -> dict[str, float]:
         and _may_end_in_title(place.before.scores)
     ):
         options |= _title_continuations(place, candidate.scores, adds)
-    if people > WEAKEST:
+    if people > _LEAST_MEMBER:
         options["open people"] = people + opening
         options["people"] = people + completes
         options["more people"] = min(people, weights.sure) + adds + people_go_on(place)
         if candidate.coauthors or ends_row(place):
             options["coauthors"] = min(people, weights.sure) + adds
-    if affiliation > WEAKEST and (candidate.cohesion > FAR_APART or affiliation > 0):
+    if affiliation > (_LEAST_MEMBER if candidate.cohesion > FAR_APART else 0.0):
         options["open affiliation"] = min(affiliation, 2.0) + opening
         options["affiliation"] = min(affiliation, 2.0) + min(adds, 0.6) + weights.affiliation
     if title_people > WEAKEST:

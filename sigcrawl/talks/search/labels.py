@@ -9,6 +9,7 @@ from sigcrawl.talks.search.weights import weights
 from sigcrawl.talks.titles.splitting import split_at
 
 _LEAST_LINES = 3
+_MANY = 0.3
 _NEARLY_ALL = 0.6
 _HOPELESS = -3.0
 
@@ -52,6 +53,13 @@ def follow_labels(candidates: list[Candidate], roles: Mapping[Candidate, str]) -
                 line.scores[at] = weights.like_its_label + 1
 
 
+def leaves_doubt(candidates: list[Candidate], roles: Mapping[Candidate, str]) -> bool:
+    """Whether a label of which many lines have roles has lines with none."""
+    settled = Counter([line.label for line in roles])
+    lines = Counter([line.label for line in candidates if line.scores and line.label in settled])
+    return any(_MANY * lines[label] <= count < lines[label] for label, count in settled.items())
+
+
 def _votes(roles: Mapping[Candidate, str]) -> dict[Hashable, Counter[str]]:
     votes = defaultdict[Hashable, Counter[str]](Counter)
     for (label, role), count in Counter([(line.label, role) for line, role in roles.items()]).items():
@@ -72,5 +80,5 @@ def _may_be(line: Candidate, role: str) -> bool:
     if "_" in role:
         return line.split(role) is not None
     if role == "people":
-        return bool(read_people(line.piece.text).authors) and line.scores[1] > _HOPELESS
+        return bool(read_people(line.piece.text).found) and line.scores[1] > _HOPELESS
     return line.scores[ROLES.index(role)] > _HOPELESS + 1

@@ -5,19 +5,21 @@ from collections.abc import Iterator
 
 from sigcrawl.talks.layout.lines import HEADINGS
 from sigcrawl.talks.layout.pieces import Piece
+from sigcrawl.talks.meeting.hosts import ORDINAL
 from sigcrawl.talks.titles.scoring import title_score
 
 _NOT_TALKS = re.compile(
     r"""
     委員 | 幹事 | 役員 | 世話人 | 主査 | 運営 | 組織 | 会員 | メンバー | 構成員 | スタッフ | 名簿 | 参加者
     | 受賞(?!.*講演) | 表彰 | 賞$ | 文献 | 業績 | 著書 | 謝辞 | 連絡先 | 問い?合 | スポンサー | 協賛
-    | 新着 | 更新履歴 | リンク | 写真 | 過去の | これまでの | 最近の | 記入例 | の声$ | 挨拶$
+    | 新着 | 更新履歴 | リンク | 写真 | 記入例 | の声$ | 挨拶$
     | committee | organi[sz] | participants | members | people | staff | award | sponsors | exhibit
     | references | bibliograph | publications | acknowledg | contact
-    | news | what.s\ new | previous | past\ meetings | recent\ posts
+    | news | what.s\ new | recent\ posts
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_PAST = re.compile("過去の|これまでの|最近の|previous|past meetings", re.IGNORECASE)
 _PROGRAM = re.compile(
     r"""
     プログラム(?!委員) | 講演(?!賞) | 発表(?!賞) | セッション | 研究会(?!.{0,4}(?:委員|幹事|賞))
@@ -35,26 +37,33 @@ _TYPED_HEADING = "h7"  # ranks below every heading tag
 
 
 def names_no_talks(text: str) -> bool:
-    return _NOT_TALKS.search(text) is not None and not _PROGRAM.search(text)
+    return bool(_NOT_TALKS.search(text) or _PAST.search(text)) and not _PROGRAM.search(text)
 
 
 def with_sections(pieces: list[Piece]) -> Iterator[tuple[Piece, bool, bool]]:
     """Each piece, with whether it stands under such a heading, and whether under a program's."""
     rank = program_rank = None
+    of_past_meetings = False
     for piece in pieces:
         tag = piece.line.tag
-        short = len(piece.whole) < _LONGEST_HEADING
-        if rank and (
-            piece.time
-            or (tag in HEADINGS and tag <= rank)
-            or (rank == _TYPED_HEADING and short and (piece.day or _PROGRAM.search(piece.whole)))
-        ):
+        if rank and _ends_section(piece, rank, of_past_meetings):
             rank = None
         if tag in HEADINGS and not (program_rank and tag > program_rank):
             program_rank = tag if _HEADS_PROGRAM.search(piece.whole) else None
         yield piece, rank is not None, program_rank is not None
-        if not rank and short and _is_heading(piece) and _heads_no_talks(piece):
+        if not rank and len(piece.whole) < _LONGEST_HEADING and _is_heading(piece) and _heads_no_talks(piece):
             rank = tag if tag in HEADINGS else _TYPED_HEADING
+            of_past_meetings = _PAST.search(piece.whole) is not None
+
+
+def _ends_section(piece: Piece, rank: str, of_past_meetings: bool) -> bool:
+    tag = piece.line.tag
+    if piece.time or piece.field == "dates" or (tag in HEADINGS and tag <= rank):
+        return True
+    if of_past_meetings and (piece.day or (tag in HEADINGS and ORDINAL.search(piece.whole))):
+        return True
+    is_short = len(piece.whole) < _LONGEST_HEADING
+    return rank == _TYPED_HEADING and is_short and bool(piece.day or _PROGRAM.search(piece.whole))
 
 
 def _is_heading(piece: Piece) -> bool:

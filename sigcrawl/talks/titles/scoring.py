@@ -93,7 +93,8 @@ def title_score(text: str) -> float:
         score -= 2.0
     if _WHEN_OR_WHERE.search(text) or find_time(text):
         score -= 3.0
-    if any(affiliation_score(bracket[1:-1]) >= ORGANISATION for bracket in _BRACKETS.findall(text)):
+    brackets = _BRACKETS.findall(text)
+    if brackets and any(affiliation_score(bracket[1:-1]) >= ORGANISATION for bracket in brackets):
         score -= 2.0
     if _JOB.match(text):
         score -= 4.0

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.authors.people import people_score, read_people
-from sigcrawl.talks.characters import BRACKET, DASH, JAPANESE, SPEAKER_MARKS
+from sigcrawl.talks.authors.phrases import CLEAR
+from sigcrawl.talks.characters import BRACKET, DASH, JAPANESE, KANJI, KATAKANA, SPEAKER_MARKS
 from sigcrawl.talks.titles.events import OFFICIAL_ROLE
 from sigcrawl.talks.titles.scoring import title_score
 
@@ -44,14 +45,24 @@ _MID_SENTENCE = re.compile(
     """,
     re.VERBOSE,
 ).match
-_MAY_HIDE_PEOPLE = re.compile(r"[(（「『｢“\"?？。．…]|\. | by | [-–—] |[a-z] [A-Z]\w+ [A-Z]\w+,").search
+_MAY_HIDE_PEOPLE = re.compile(
+    r"[「『｢“\"?？。．…]|[)）]\s*\w|\. | by | [-–—] |[a-z] [A-Z]\w+ [A-Z]\w+,"
+).search
 _SPACED_RULE = re.compile(rf"\s[{DASH}/|]\s").search
+_PHRASE = re.compile(
+    rf"[{KANJI}{KATAKANA}](?:を|に[おつよ関対向]|の[たぁ-んァ-ヺ]|する|[のとへ][{KANJI}]{{3}})|(?: [a-z]++){{4}}"
+).search
+_BRACKETS = re.compile(BRACKET)
 _HALF_A_NAME = re.compile(r"\bby [A-Z][\w.]*$").search
 _MARKUP = 0.8
-_IN_BRACKETS = 0.0
+_LAST_BRACKET = re.compile(f"{BRACKET}$").search
+_LONGEST_BRACKET = 400
 _EDGES = " \u3000\t\n,，、:：;；/／|｜"
 _LEAST_PEOPLE = -2.0
 _HOPELESS = -3.0
+_SHORTEST_TITLE = 2
+_SHORTEST = 8
+_ODD_NAME = -1.5
 _MOST_MISSES = 3
 _MOST_JOINTS = 60
 _JOINTS_NEAR_END = 20
@@ -77,21 +88,29 @@ class _Joint(NamedTuple):
     mark: str
 
 
+_IN_BRACKETS = _Joint(0, 0, 0.0, "")
+
+
 def best_splits(text: str, cuts: Sequence[int]) -> tuple[Split | None, Split | None]:
     """The best reading as a title and then people, and the best as people and then a title."""
-    if not (read_people(text).authors or cuts or _MAY_HIDE_PEOPLE(text)):
+    if len(text) < _SHORTEST:
         return None, None
-    joints = _joints(text, cuts)
-    if not joints:
+    whole = read_people(text)
+    names = [person.mention.score for person in whole.found]
+    if names and not whole.stray and min(names) >= CLEAR:
         return None, None
-    if len(joints) > _MOST_JOINTS:
-        return _splits_of_long_list(text, joints)
-    title_first = _best((text[: joint.start], text[joint.end :], joint) for joint in reversed(joints))
-    people_first = _best((text[joint.end :], text[: joint.start], joint) for joint in joints)
-    if text[-1] in ")）" and joints[-1].end < len(text) and text[joints[-1].end] in "(（":
-        last = joints[-1]._replace(weight=_IN_BRACKETS)
-        bracketed = _best([(text[: last.start], text[last.end + 1 : -1], last)])
-        title_first = max(filter(None, (title_first, bracketed)), key=lambda split: split.merit, default=None)
+    if (names and max(names) > _ODD_NAME) or cuts or _MAY_HIDE_PEOPLE(text):
+        joints = _joints(text, cuts)
+        if len(joints) > _MOST_JOINTS:
+            return _splits_of_long_list(text, joints)
+        title_first = _best([(text[: joint.start], text[joint.end :], joint) for joint in reversed(joints)])
+        people_first = _best([(text[joint.end :], text[: joint.start], joint) for joint in joints])
+    else:
+        title_first = people_first = None
+    if text[-1] in ")）" and (last := _LAST_BRACKET(text, max(len(text) - _LONGEST_BRACKET, 1))):
+        bracketed = _best([(text[: last.start()], last[0][1:-1], _IN_BRACKETS)])
+        if bracketed and (title_first is None or bracketed.merit > title_first.merit):
+            title_first = bracketed
     return title_first, people_first
 
 
@@ -121,7 +140,9 @@ def _best(readings: Iterable[tuple[str, str, _Joint]]) -> Split | None:
     best, misses, seen_people = None, 0, False
     for title, people, joint in readings:
         title, people = title.strip(_EDGES), people.strip(_EDGES)
-        score = people_score(people) if people and title else _HOPELESS
+        if len(title) < _SHORTEST_TITLE or _holds_a_phrase(people):
+            break
+        score = people_score(people)
         if score > _LEAST_PEOPLE:
             split = Split(title, people, _as_title(title), score, joint.weight, joint.mark)
             if split.title_score > _HOPELESS and (best is None or split.merit > best.merit):
@@ -130,6 +151,11 @@ def _best(readings: Iterable[tuple[str, str, _Joint]]) -> Split | None:
         elif (misses := misses + 1) > (1 if seen_people else _MOST_MISSES):
             break
     return best
+
+
+def _holds_a_phrase(people: str) -> bool:
+    """Outside brackets. It would stay on that side at every further cut."""
+    return _PHRASE(people) is not None and _PHRASE(_BRACKETS.sub("", people)) is not None
 
 
 def _as_title(text: str) -> float:
