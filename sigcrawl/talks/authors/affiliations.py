@@ -39,7 +39,7 @@ _LATIN = re.compile(
       | Politecnico | [EÉ]cole | Department | Dept | Faculty | Laborator\w+ | Labs? | Cent(?:er|re)
       | Inc | Ltd | LLC | GmbH | Corp(?:oration)? | Company | Co\. | Tech | Technologies$ | Research$
       | Agency | Hospital | Foundation | Ministry | Council | Museum | Observatory
-      | Professor | Scientist | Researcher | Engineer | Director\ of | President | Dean(?=,|\ of) | CEO | CTO
+      | Professor | Scientist | Researcher | Engineer | Director | Manager | President | Dean(?=,|\ of) | CEO | CTO
       | TU | KU | UC | ETH | EPFL | CNRS | INRIA | Inria | MIT | CMU | KAIST
       | NTT[A-Za-z]* | NEC | IBM | NII | NICT | [NJ]?AIST | JST | JSPS | JAXA | RIKEN | ATR | KDDI | NHK
       | NVIDIA | Google | DeepMind | OpenAI | Microsoft | Amazon | Facebook | Intel | Yahoo
@@ -53,12 +53,16 @@ _PLACE = re.compile(
     USA? | U\.S\.A?\.? | UK | Japan | China | Korea | Taiwan | India | Singapore | Australia | Canada | Brazil
     | Germany | France | Italy | Spain | Israel | Sweden | Switzerland | Austria | (?:[Tt]he\ )?Netherlands
     | (?:United|South|North|New|San|Santa|Los|Las|Hong|St\.?)\ [A-Z]\w+
+    | [A-Z]\w+\ Republic | Saudi\ Arabia | Sri\ Lanka | Costa\ Rica
     | College\ Park | Ann\ Arbor | Chapel\ Hill | Palo\ Alto | Urbana.Champaign
     """,
     re.VERBOSE,
 )
 _HAS_CAPITAL = re.compile("[A-Z]").search
 _ACRONYM = re.compile(r"[A-ZＡ-Ｚ][A-ZＡ-Ｚ&\-]{1,9}")
+_ACRONYM_AND_TOWN = re.compile(
+    r"(?:U[B-DF-HJ-NP-TV-Z]{1,3}|[B-DF-HJ-NP-TV-XZ][B-DFGJKMNPQTVWX][A-Z]) [A-Z][a-z]+"
+)
 _PROPER_NOUN = re.compile(f"[A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+)?|[{KATAKANA}]{{3,14}}")
 _TOPIC = re.compile("[:：] ?\\w|(?:検証|評価|提案|検討|考察|解析|手法|実装|構築)$")
 _JAPANESE_PHRASE = re.compile(
@@ -83,6 +87,8 @@ def affiliation_score(text: str) -> float:
     is_japanese = not is_ascii and (_WORD(text) or _ENDING(text) or _SHORT_FORM(text) or _COMPANY_FORM(text))
     if is_japanese or (_HAS_CAPITAL(text) and _LATIN.search(text)):
         score = ORGANISATION - 2.0 * bool(_TOPIC.search(text))
+    elif is_ascii and _ACRONYM_AND_TOWN.fullmatch(text):
+        score = 2.0
     elif _ACRONYM.fullmatch(text.partition(",")[0]) or is_place(text.rpartition(", ")[2]):
         score = 0.7
     elif _PROPER_NOUN.fullmatch(text):

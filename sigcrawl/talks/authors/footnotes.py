@@ -12,7 +12,7 @@ _RAISED = "[¹²³⁴⁵⁶⁷⁸⁹]"
 REFERENCE = rf"""(?x:
     \^\{{[^}}]{{0,20}}\}} | {_RAISED}+(?:[,˒]{_RAISED}+)*
     | {OPEN}{_SIGN}?\d\d?(?:[,，]\s?\d\d?)*{CLOSE} | {OPEN}{_SIGN}+{CLOSE} | \[\d\d?(?:,\s?\d\d?)*\]
-    | (?<=[{KANJI}]) [a-f](?:,\s?[a-f])* {CLOSE}? (?=$|[\s,，、・(（])
+    | (?<=[{KANJI}]) [a-fA-F](?:,\s?[a-fA-F](?![a-zA-Z.]))* {CLOSE}? (?=$|[,，、・(（]|\s(?![A-Za-z]))
     | (?: {_SIGN}+\d? | (?<=[^\W\dA-Z]) \s?\d\d?{CLOSE}? (?=$|[\s,，、・･;；(（*†]|(?<=[)）])\d) )
       (?: [,，]?\s?\d\d?{CLOSE}? (?=$|[\s,，、・･;；(（*†]) )*
 )"""
@@ -28,8 +28,9 @@ _ENTRY = re.compile(
 )
 _ANY_REFERENCE = re.compile(REFERENCE).search
 _LEADING_LEGEND = re.compile(rf"({OPEN}(?:\^|\d|{_SIGN})[^()（）]+{CLOSE})(.+)", re.DOTALL)
-_KEY = re.compile(r"\d+|([†‡§¶#♯※*+])\1*+(?!\d)|[a-z]")
-_HAS_KEY = re.compile(rf"[\d{_SIGN[1:-1]}^{_RAISED[1:-1]}a](?:(?<!a)|(?<=[{KANJI}]a)\W)").search
+_PLACES_FIRST = re.compile(r"([^:：\n]+\})\s*[:：\n](.+\})", re.DOTALL).fullmatch
+_KEY = re.compile(r"\d+|([†‡§¶#♯※*+])\1*+(?!\d)|[a-zA-Z]")
+_HAS_KEY = re.compile(rf"[\d{_SIGN[1:-1]}^{_RAISED[1:-1]}aA](?:(?<![aA])|(?<=[{KANJI}].)\W)").search
 _GOES_ON = re.compile(r"[^()（）]*[)）]\W*\w").match  # text follows the bracket that holds the footnotes
 _BETWEEN = " \n\u3000,，、・;；/／．"
 _STOP = re.compile(r"(?<!Inc|Ltd|niv|Lab|orp|\sCo)\.$")
@@ -59,6 +60,8 @@ def split_legend(text: str) -> tuple[str, dict[str, str]]:
         return text, {}
     if (leading := _LEADING_LEGEND.fullmatch(text)) and has_references(leading[2]):
         text = f"{leading[2]}\n{leading[1]}"
+    if (first := _PLACES_FIRST(text)) and affiliation_score(first[1].partition("^")[0]) > 0:
+        return first[2], trailing_legend(first[1])
     entries = list(_ENTRY.finditer(text))
     ends = [*(entry.start() for entry in entries[1:]), len(text)]
     bodies = [text[entry.end() : end].strip(_BETWEEN) for entry, end in zip(entries, ends, strict=False)]

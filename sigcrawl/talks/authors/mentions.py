@@ -13,7 +13,7 @@ from sigcrawl.talks.characters import BRACKET, DASH, JAPANESE, KANJI, KATAKANA, 
 _COMPANY_FORM = r"[(（][株有独財社][)）]"
 _TOKEN = re.compile(
     rf"""
-    (?= [^\w ] | [\d¹²³⁴-⁹〇とＯ] | [a-foO](?![a-z]) | and | \s[^A-Za-z\u3400-\u9fff] )    # for speed
+    (?= [^\w ] | [\d¹²³⁴-⁹〇とＯ] | [a-fA-FoO](?![a-z]) | and | \s[^A-Za-z\u3400-\u9fff] )    # for speed
     (?: (?P<handle> (?<=\s)@[a-z_\d]+ )
       | (?P<note> {footnotes.REFERENCE} )
       | (?P<bracket>
@@ -40,6 +40,8 @@ _WITH_FORMER_NAME = re.compile(
     rf"(?<![{KANJI}])([{KANJI}]{{1,3}})[(（]([{KANJI}]{{1,3}})[)）](\s?[{JAPANESE}]{{1,3}})(?![{JAPANESE}])"
 )
 _MAY_HOLD_FORMER_NAME = re.compile(rf"[)）]\s?[{JAPANESE}]").search
+_JOINT_WORK = re.compile(r"[,;.]? (?:[Jj]oint (?:work )?|[Ww]ork )with [^()]*(?:\([^()]*\)[^()]*)*+$")
+_NICKNAME = re.compile(r"(?:^|(?<=, ))([A-Z][a-z]+) \([A-Z][a-z]+\)(?= [A-Z][a-z]+(?:$|,| \())")
 _BROKEN_LATIN_NAME = re.compile(
     r"(?<![A-Za-z.])([A-Z][\w.'-]*(?: [\w.'-]+){0,3}) *\n\s*([A-Za-z][\w.'-]*(?: [\w.'-]+){0,3})"
 )
@@ -93,6 +95,10 @@ _NO_PART = Part(0, 0, "", 0.0, 0.0)
 def mentions(text: str) -> list[Mention]:
     if "\n" in text:
         text = _BROKEN_LATIN_NAME.sub(_mend_latin_name, _BROKEN_NAME.sub(_mend_name, text))
+    if "with " in text:
+        text = _JOINT_WORK.sub("", text)
+    if ") " in text:
+        text = _NICKNAME.sub(r"\1", text)
     if _MAY_HOLD_FORMER_NAME(text):
         text = _WITH_FORMER_NAME.sub(_drop_former_name, text)
     found = _cut(text)

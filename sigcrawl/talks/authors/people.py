@@ -178,6 +178,8 @@ class _Reader:
             self.people[-1].affiliation += f"/{mention.text}"  # a second one, after the bracket
 
     def give(self, affiliation: str) -> None:
+        if affiliation.startswith("以上"):  # all of the above
+            affiliation = affiliation[2:].lstrip(",，、 \u3000")
         if self.leading or not self.people:
             self.leading = affiliation
         else:

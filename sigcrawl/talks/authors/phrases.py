@@ -28,7 +28,9 @@ _HONORIFIC_AFTER = re.compile(
 )
 _HONORIFIC_STARTS = "APDMpGgBb"
 _HONORIFIC_ENDS = "氏生様ん君殿士授師教員D.123456か他名l"
-_NOBODY = re.compile(r"et al\.?|(?:他|ほか)(?:\d+名)?|Ph\.?D\.?|敬称略|氏|先生|様|さん|学生|オンライン")
+_NOBODY = re.compile(
+    r"et al\.?|(?:他|ほか)(?:\d+名)?|Ph\.?D\.?|M\.?D\.?|敬称略|氏|先生|様|さん|学生|オンライン"
+)
 _BEFORE_DEPARTMENT = re.compile(
     r"""
     \ of\ (?=[A-Z])

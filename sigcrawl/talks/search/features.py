@@ -25,6 +25,7 @@ _CLEAR = 5.0  # the score of a record that needs no help
 _CLEAR_TITLE = 1.3
 _MOST_SCORE = 9.0
 _LONG_SERIES = 8
+_SOME_SERIES = 0.7
 _LEAST_PROGRAM = 3
 _LEAD_IN = 80
 _LEAST_LINES = 4
@@ -144,6 +145,7 @@ def _add_place_in_program(records: list[Features]) -> None:
             len(introduced) >= _LEAST_PROGRAM
             and not introduced[0] <= at <= introduced[-1]
             and not (found["timed"] or found["numbered"])
+            and found["in_a_series"] < _SOME_SERIES
         )
         found["in_the_rarer_order"] = (
             orders[not found["people_first"]] > 4 * orders[found["people_first"]] + 2

@@ -27,8 +27,10 @@ _WHERE_IT_APPEARED = re.compile(
     re.VERBOSE,
 )
 _PLACEHOLDER = re.compile(
-    r"\W*(?:例[)）:：].*|(?:(?:講演)?(?:タイトル|題目|演題|アブストラクト|概要)?は?(?:未定|調整中)|TB[AD]|To be \w+)(?:\W*|\W*(?:概要|アブストラクト).*))",
-    re.IGNORECASE,
+    r"""
+    \W* (?: 例[)）:：].* | (?: (?:講演)?(?:タイトル|題目|演題)?は? (?:未定|調整中) | TB[AD] | To\ be\ \w+ ) \W* )
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _TRAILING_LINKS = re.compile(rf"(?<=[\s,，、」』]){LINK_WORD}$", re.IGNORECASE)
 _AFTERTHOUGHT = re.compile(

@@ -50,7 +50,11 @@ _MAY_HIDE_PEOPLE = re.compile(
 ).search
 _SPACED_RULE = re.compile(rf"\s[{DASH}/|]\s").search
 _PHRASE = re.compile(
-    rf"[{KANJI}{KATAKANA}](?:を|に[おつよ関対向]|の[たぁ-んァ-ヺ]|する|[のとへ][{KANJI}]{{3}})|(?: [a-z]++){{4}}"
+    rf"""
+    [{KANJI}{KATAKANA}] (?: を | に[おつよ関対向] | の[たァ-ヺ] | する | [のとへ][{KANJI}]{{5}} )
+    | (?:\ [a-z]++){{4}}
+    """,
+    re.VERBOSE,
 ).search
 _BRACKETS = re.compile(BRACKET)
 _HALF_A_NAME = re.compile(r"\bby [A-Z][\w.]*$").search
