@@ -8,7 +8,7 @@ from itertools import pairwise
 from rapidfuzz.fuzz import partial_ratio
 
 from sigcrawl.talks.authors.names import is_family_name
-from sigcrawl.talks.authors.people import are_respelled, read_people
+from sigcrawl.talks.authors.people import are_respelled, has_affiliation, read_people
 from sigcrawl.talks.meeting.dates import start_time
 from sigcrawl.talks.titles.cleaning import clean_title, is_translation
 
@@ -75,12 +75,10 @@ def _complete(kept: Row, duplicate: Row) -> None:
     kept.fields["abstract"] = kept.fields["abstract"] or duplicate.fields["abstract"]
     if not kept.fields["time"] and duplicate.fields["time"]:
         kept.fields |= {name: duplicate.fields[name] for name in ("date", "time")}
-    if kept.names == duplicate.names and not _has_affiliation(kept) and _has_affiliation(duplicate):
+    if kept.names == duplicate.names and has_affiliation(duplicate.fields["authors"]) > has_affiliation(
+        kept.fields["authors"]
+    ):
         kept.fields["authors"] = duplicate.fields["authors"]
-
-
-def _has_affiliation(row: Row) -> bool:
-    return any(author.affiliation for author in read_people(row.fields["authors"]).authors)
 
 
 def _without_announcements(rows: list[Row]) -> list[Row]:

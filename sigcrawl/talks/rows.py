@@ -6,9 +6,15 @@ from collections.abc import Callable
 from functools import cache, partial
 from itertools import pairwise
 
-from sigcrawl.talks.authors.affiliations import affiliation_score
+from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.authors.footnotes import has_references, split_legend
-from sigcrawl.talks.authors.people import NO_AFFILIATION, people_score, read_people, with_affiliations
+from sigcrawl.talks.authors.people import (
+    NO_AFFILIATION,
+    has_affiliation,
+    people_score,
+    read_people,
+    with_affiliations,
+)
 from sigcrawl.talks.characters import DASH, UNDERLINED
 from sigcrawl.talks.duplicates import Row, without_duplicates
 from sigcrawl.talks.layout.pieces import Piece
@@ -28,6 +34,7 @@ _CALLED_OFF_WORD = re.compile(_OFF).search
 _CALLED_OFF = re.compile(
     rf"(?:^|[(（\[【※＜<*])[^()（）]{{0,12}}(?:{_OFF})[ぁ-ん。]{{0,10}}\s*(?:[)）\]】＞>*]|$)"
 )
+_LAST_BRACKET = re.compile(r"(?<=\S)\s*[(（]([^()（）]{2,80})[)）]$").search
 _SUBTITLE = re.compile(f"[{DASH}]")
 _NO_TITLE = -2.5
 _CLEAR = 3.5
@@ -46,10 +53,19 @@ def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timet
             called_off.add(fold(clean_title(_CALLED_OFF.sub("", title))))
         elif "\n" not in title or title_score(clean_title(title)) >= _NO_TITLE:
             fields = {"title": title, "authors": _authors(record, after, legend), **timetable.fields(record)}
-            rows.append(_row(record, fields, timetable))
+            rows.append(_row(record, _with_affiliation_from_title(fields), timetable))
     rows = without_duplicates([row for row in rows if row.title and row.title not in called_off])
     _complete_from_mentions(rows, others, timetable)
     return [{name: value for name, value in row.fields.items() if value} for row in rows]
+
+
+def _with_affiliation_from_title(fields: dict[str, str]) -> dict[str, str]:
+    """In `Speaker: Title (University)`, the bracket is the speaker's."""
+    title, authors = fields["title"], fields["authors"]
+    bracket = _LAST_BRACKET(title) if title.endswith((")", "）")) else None
+    if bracket and affiliation_score(bracket[1]) >= ORGANISATION and not has_affiliation(authors):
+        fields |= {"title": title[: bracket.start()], "authors": f"{authors} ({bracket[1]})"}
+    return fields
 
 
 def _row(record: Record, fields: dict[str, str], timetable: Timetable) -> Row:
@@ -114,7 +130,7 @@ def _author_groups(record: Record) -> list[tuple[list[str], list[str]]]:
                 groups.append(([], []))
             groups[-1][0].append(_people_line(role, member))
             last = member
-        elif role == "affiliation":
+        elif role == "affiliation" and not piece.text.startswith("@"):  # a handle
             affiliation_first |= not groups
             if not groups or (affiliation_first and groups[-1][0]):
                 groups.append(([], []))

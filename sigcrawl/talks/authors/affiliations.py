@@ -39,7 +39,8 @@ _LATIN = re.compile(
       | Politecnico | [EÉ]cole | Department | Dept | Faculty | Laborator\w+ | Labs? | Cent(?:er|re)
       | Inc | Ltd | LLC | GmbH | Corp(?:oration)? | Company | Co\. | Tech | Technologies$ | Research$
       | Agency | Hospital | Foundation | Ministry | Council | Museum | Observatory
-      | Professor | Scientist | Researcher | Engineer | Director | Manager | President | Dean(?=,|\ of) | CEO | CTO
+      | Professor | Scientist | Researcher | Engineer | Director | Manager
+      | President | Dean(?=,|\ of) | CEO | CTO
       | TU | KU | UC | ETH | EPFL | CNRS | INRIA | Inria | MIT | CMU | KAIST
       | NTT[A-Za-z]* | NEC | IBM | NII | NICT | [NJ]?AIST | JST | JSPS | JAXA | RIKEN | ATR | KDDI | NHK
       | NVIDIA | Google | DeepMind | OpenAI | Microsoft | Amazon | Facebook | Intel | Yahoo
@@ -76,7 +77,7 @@ _JAPANESE_PHRASE = re.compile(
     """,
     re.VERBOSE,
 )
-_ENGLISH_PHRASE = re.compile(r" (?:with|using|via|from|by|towards?|its|is|are|an?|to|on|in) |\?|!")
+_ENGLISH_PHRASE = re.compile(r" (?:with|using|via|from|by|towards?|its|is|are|an?|to|on|in) |[?!]| [\"“]")
 
 
 @lru_cache(maxsize=8192)

@@ -27,7 +27,7 @@ _TOKEN = re.compile(
           [,，、､;；\n/／|｜:：＆＠…] | @(?![a-z_\d]+$) | \.{{3,}}
           | (?<![{KATAKANA}A-Z.])[・･] | [・･](?![{KATAKANA}]|[A-Z][.・])      # not within a foreign name
           | (?<=[{KANJI})）]) [.．] (?=\s?[{KANJI}(（])
-          | (?<=[氏生)）])と | (?<=[a-z]{{2}})\s{{2,}}(?=[A-Z])
+          | (?<=[氏生)）])と | (?<=[a-z])(?:\s{{2,}}|\u3000)(?=[A-Z])
           | (?<![A-Za-z])and\s | \s(?:&|[{DASH}]+|および)\s )
     )
     """,
@@ -258,12 +258,12 @@ def _is_within_affiliation(found: list[Mention], at: int) -> bool:
 def _continues_affiliation(found: list[Mention], at: int) -> bool:
     mention = found[at]
     after = found[at + 1] if at + 1 < len(found) else None
+    if is_place(mention.text):
+        return True
     if found[0].kind == "bare":
         return (
             after is not None and after.gap.strip() in "・" and after.part.as_name > mention.part.as_name + 1
         )
-    if is_place(mention.text):
-        return True
     if mention.gap.strip(" ") in (";", "；", "\n") or is_romanised(mention.text):
         return False
     if after and after.part.as_affiliation >= ORGANISATION and mention.part.as_name > 1:

@@ -27,7 +27,9 @@ _SPEAKER_NOTE = re.compile(r"発表者?|登壇者?|講演者|speaker|presenter",
 _REMARK = re.compile(
     rf"""
     [@＠]\w+ | \S+@\S+ | https?:.* | [{HIRAGANA}ー\s・]+                # a handle, an address or a reading
-    | [BMD]\d | 学生 | 非?会員 | 代理 | 予定 | 敬称略 | 順不同 | オンライン.{{0,2}} | online | remote
+    | [BMD]\d | 学生 | 非?会員 | 代理 | 予定 | 敬称略 | 順不同 | 招待 | (?:オンライン|現地|遠隔).{{0,2}}
+    | (?:online|remote|virtual|in.person|on.?site|invited|keynote) (?:\ (?:talk|speaker|presentation))?
+    | zoom | room\ \w{{1,4}}
     | \d+\s*(?:分|min).* | .{{0,6}}(?:発表|講演)\s?\d? | spotlight | oral | poster
     | (?:joint\ )?(?:work\ )?with\ .* | .*共同研究.*
     |
@@ -35,6 +37,8 @@ _REMARK = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _TWO_LANGUAGES = re.compile(r"(.*[^\x00-\x7f\s/／(（]|[A-Z]+)\s*(?:[/／][ -~]*[a-z][ -~]*|[(（][ -~]+[)）])")
+_LEAD_IN = re.compile(r"\A(?:以上[,，、\s]*|(?:from|at) )")
+_COMMA = re.compile(r"([,，、]\s*)")
 _IS_KATAKANA = re.compile(f"[{KATAKANA}]{{2}}").match
 _IN_BRACKETS = -0.5
 NO_AFFILIATION = "-"  # in a bracket, it keeps a name from taking the next one's affiliation
@@ -77,6 +81,10 @@ def with_affiliations(people: list[str], places: list[str]) -> str:
     if len(places) == len(people):
         return "\n".join(f"{line} ({place})" for line, place in zip(people, places, strict=True))
     return f"{names} ({' '.join(places)})"
+
+
+def has_affiliation(text: str) -> bool:
+    return any(person.affiliation for person in read_people(text).found)
 
 
 def people_score(text: str) -> float:
@@ -146,7 +154,7 @@ class _Reader:
 
     def take_bracket(self, text: str, affiliation_follows: bool) -> None:
         last = self.people[-1] if self.people else None
-        note = _bracket_note(text)
+        note, text = _bracket_note(text)
         if note == "time":
             self.stray += 2.0
         elif note == "speaker" and last:
@@ -178,8 +186,7 @@ class _Reader:
             self.people[-1].affiliation += f"/{mention.text}"  # a second one, after the bracket
 
     def give(self, affiliation: str) -> None:
-        if affiliation.startswith("以上"):  # all of the above
-            affiliation = affiliation[2:].lstrip(",，、 \u3000")
+        affiliation = _LEAD_IN.sub("", affiliation)
         if self.leading or not self.people:
             self.leading = affiliation
         else:
@@ -205,11 +212,17 @@ class _Reader:
 
 
 @lru_cache(maxsize=1024)
-def _bracket_note(text: str) -> str:
-    """What a bracket holds, if it is no affiliation."""
+def _bracket_note(text: str) -> tuple[str, str]:
+    """What a bracket holds if it is no affiliation, and its text less the remarks at either end."""
+    parts = _COMMA.split(text)  # with the commas between them
+    while len(parts) > 1 and _REMARK.fullmatch(parts[-1]):
+        del parts[-2:]
+    while len(parts) > 1 and _REMARK.fullmatch(parts[0]):
+        del parts[:2]
+    text = "".join(parts)
     if find_time(text):
-        return "time"
-    return "speaker" if _SPEAKER_NOTE.fullmatch(text) else "remark" if _REMARK.fullmatch(text) else ""
+        return "time", text
+    return "speaker" if _SPEAKER_NOTE.fullmatch(text) else "remark" if _REMARK.fullmatch(text) else "", text
 
 
 def _second_spelling(name: str, text: str, affiliation_follows: bool) -> tuple[str | None, str]:

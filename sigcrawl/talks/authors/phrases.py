@@ -33,7 +33,7 @@ _NOBODY = re.compile(
 )
 _BEFORE_DEPARTMENT = re.compile(
     r"""
-    \ of\ (?=[A-Z])
+    \ (?:of|from|at)\ (?=[A-Z])
     | \ (?= [A-Z]{3,6}$ | (?:The\ )?University\ of | (?:Department|Faculty)\ of | Dept\. | Graduate\ Sch )
     """,
     re.VERBOSE,
@@ -68,12 +68,11 @@ def parts_of(stretch: str) -> tuple[Part, ...]:
         return (whole,)
     if not has_japanese(stretch):
         gap = _BEFORE_DEPARTMENT.search(stretch, whole.start, whole.end)
-        name = _part(stretch, whole.start, gap.start()) if gap else whole
-        return (
-            (name, _part(stretch, gap.end(), whole.end))
-            if gap and name.as_name > 1 and " " in name.name and name.as_affiliation < 0
-            else (whole,)
-        )
+        if gap is None:
+            return (whole,)
+        name, place = _part(stretch, whole.start, gap.start()), _part(stretch, gap.end(), whole.end)
+        is_placed = name.as_name > 1 and " " in name.name and name.as_affiliation < 0
+        return (name, place) if is_placed and (place.as_affiliation > -1 or gap[0] == " of ") else (whole,)
     spans = [word.span() for word in _WORD.finditer(stretch, *core.span())]
     if len(spans) == 1 and (run_on := _RUN_ON.fullmatch(stretch, *core.span())):
         spans = [run_on.span(1), run_on.span(2)]

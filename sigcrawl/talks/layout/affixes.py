@@ -28,7 +28,7 @@ _REMARK = rf"""
     | tentative | (?:non-)?archival | work\ in\ progress | in\ (?:English|Japanese)
     | [^()（）]{{0,16}} \d\ ?[kKM]B                                  # a file's size
     | (?:slides|video) [a-z ]{{0,16}}
-    | \d+\s?\+\s?\d+ | [^()（）]{{0,8}} \d+\s*(?:分|件|min) [^()（）]{{0,16}}   # its length
+    | \d+\s?\+\s?\d+ | [^()（）,，]{{0,8}} \d+\s*(?:分|件|min) [^()（）]{{0,16}}   # its length
     | [^()（）]{{0,12}} 賞 (?:候補|対象|受賞)?
     | pp?\.\s?\d+ (?:\s?[{DASH}]+\s?\d+)?
 """

@@ -34,7 +34,6 @@ NOT_THE_MEETING = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _AFTER_DAY = re.compile(rf"(?:[\s】\]］>＞)）」:：,，.．{DASH}]|午[前後](?!\s?\d))*")
-_ADDRESS_AT_END = re.compile(r"(?<=\S)[,，]?\s+[(<]?https?://\S+$")
 _DAY_LEAD = 14
 _MOST_FIELDS = 8
 
@@ -143,8 +142,6 @@ def _take(piece: Piece, found: Affixed) -> None:
     ):
         piece.day = text[:end]
         _take_up_to(piece, end)
-    elif "://" in text and (piece.time or piece.serial) and (address := _ADDRESS_AT_END.search(text)):
-        piece.narrow(0, address.start())
 
 
 def _take_up_to(piece: Piece, end: int) -> None:
@@ -162,8 +159,9 @@ def _take_repeats(pieces: list[Piece]) -> None:
         if not pieces[at].serial:
             pieces[at].serial = True
             _take_up_to(pieces[at], end)
-    for at, start in repeats.page_numbers([piece.text for piece in pieces]):
-        pieces[at].narrow(0, len(pieces[at].text[:start].rstrip()))
+    for endings in (repeats.addresses, repeats.page_numbers):
+        for at, start in endings([piece.text for piece in pieces]):
+            pieces[at].narrow(0, len(pieces[at].text[:start].rstrip()))
 
 
 def _day_end(text: str) -> int:

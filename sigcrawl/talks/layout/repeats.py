@@ -48,6 +48,8 @@ _PAGE = re.compile(
     """,
     re.VERBOSE,
 ).search
+_ADDRESS = re.compile(r"(?<=[^\s:：は])[,，]?\s++[(<]?(?:https?://\S+|[\w.+-]+@\w[\w.-]*\.\w+[)>]?)$").search
+_LONGEST_ENDING = 160
 _SHORTEST_NUMBERED_LINE = 10
 _LETTERS = re.compile(r"(?<![A-Za-z])[A-Za-zＡ-Ｚ]{1,4}(?![A-Za-z])")
 _DIGITS = re.compile(r"\d+")
@@ -103,11 +105,21 @@ def _says_more(label: re.Match[str]) -> bool:
     )
 
 
+def addresses(texts: Sequence[str]) -> list[tuple[int, int]]:
+    """The texts that end in a web or mail address, if many do: their places, and where that starts."""
+    found = [
+        (at, address.start())
+        for at, text in enumerate(texts)
+        if ("://" in text or "@" in text) and (address := _ADDRESS(text, max(len(text) - _LONGEST_ENDING, 1)))
+    ]
+    return found if len(found) >= LEAST_REPEATS else []
+
+
 def page_numbers(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
     """The texts that end in a page of the proceedings: their places, and where that starts."""
     bare = []
     for at, text in enumerate(texts):
-        if text[-1:].isdigit() and (page := _PAGE(text, max(len(text) - 120, 0))):
+        if text[-1:].isdigit() and (page := _PAGE(text, max(len(text) - _LONGEST_ENDING, 0))):
             if page["leader"]:
                 yield at, page.start()
             elif page.start() >= _SHORTEST_NUMBERED_LINE and not 1900 < int(page["page"]) < 2100:

@@ -66,18 +66,21 @@ def people_go_on(place: Place) -> float:
     return weights.more_people + weights.next_item * is_item - 1.1 * (second.line.tag in HEADINGS)
 
 
-def ends_row(place: Place) -> bool:
-    """Whether it is the last cell of the table row in which the line before it stands."""
-    before, own = place.before.piece.line, place.own.piece.line
-    if not (before.cell and own.cell) or before.cell is own.cell:
+def in_one_row(first: Candidate, second: Candidate) -> bool:
+    """Whether they are in different cells of one table row."""
+    left, right = first.piece.line, second.piece.line
+    if not (left.cell and right.cell) or left.cell is right.cell:
         return False
-    return before.table == own.table and before.cell.row == own.cell.row and place.after.cohesion < 0.5
+    return left.cell.row == right.cell.row and left.table == right.table
+
+
+def ends_row(place: Place) -> bool:
+    return place.after.cohesion < 0.5 and in_one_row(place.before, place.own)
 
 
 def fills_cell(place: Place) -> bool:
     """Whether it is a table cell of its own, between two others of its row."""
-    cells = {candidate.piece.line.cell for candidate in place}
-    return len(cells) == len(place) and None not in cells and place.after.cohesion >= 1
+    return in_one_row(place.before, place.own) and in_one_row(place.own, place.after)
 
 
 def _is_full(candidate: Candidate) -> bool:

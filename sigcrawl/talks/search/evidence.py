@@ -4,6 +4,7 @@ import re
 
 from sigcrawl.talks.authors import footnotes
 from sigcrawl.talks.authors.affiliations import affiliation_score
+from sigcrawl.talks.authors.names import name_score
 from sigcrawl.talks.authors.people import people_score, read_people
 from sigcrawl.talks.authors.phrases import CLEAR
 from sigcrawl.talks.layout.lines import HEADINGS
@@ -98,7 +99,11 @@ def _score(candidate: Candidate, shift: float) -> None:
     if reading.is_plain and reading.score > weights.sure + 0.3 and not named:
         candidate.scores = [_NEVER, weights.sure + shift, _NEVER, _NEVER, _NEVER]
         return
-    if piece.cuts and not reading.is_plain and _is_parted_by_markup(piece, reading.score):
+    if (
+        piece.cuts
+        and not (reading.is_plain and len(reading.found) > 1)
+        and _is_parted_by_markup(piece, reading.score)
+    ):
         piece.text, piece.cuts = piece.parted, ()
     if not (reading.is_plain and (reading.score > weights.sure or len(reading.found) == 1)):
         candidate.splits = best_splits(piece.text, piece.cuts)
@@ -118,8 +123,11 @@ def _score(candidate: Candidate, shift: float) -> None:
 
 def _is_parted_by_markup(piece: Piece, as_written: float) -> bool:
     """Names and affiliations that only their markup tells apart."""
-    if title_score(piece.text[: piece.cuts[0]].strip()) >= 0.5:
+    first, rest = piece.text[: piece.cuts[0]].strip(), piece.text[piece.cuts[0] :].strip()
+    if title_score(first) >= 0.5:
         return False
+    if rest[:1].isalpha() and name_score(first) > 1 and affiliation_score(rest) > max(name_score(rest), -1):
+        return True
     return people_score(piece.parted) > min(max(_PARTED, as_written + 1), max(as_written + 3, 0.5))
 
 

@@ -81,7 +81,9 @@ def _own(record: Record) -> Features:
         "announced": any(member.announced for member in members),
         "has_field_names": any(member.field or member.column for member in members),
         "has_organisation_or_speaker": _has_organisation_or_speaker(record),
-        "people_first": not record.members[0][0].startswith("title"),
+        "people_first": not next(role for role, _ in record.members if role != "affiliation").startswith(
+            "title"
+        ),
         "clear_title": own_score > _CLEAR_TITLE,
         "weak_title": 0.0 if title.field else min(max(-1 - own_score, 0.0), 2.0),
         "lists_people": sum([role == "people" and m.cohesion < 0 for role, m in record.members])

@@ -9,6 +9,7 @@ from sigcrawl.talks.search.continuations import (
     Place,
     ends_row,
     fills_cell,
+    in_one_row,
     people_go_on,
     title_goes_on,
 )
@@ -52,7 +53,11 @@ _GRAMMAR = Grammar(
             "affiliation": Move("title, people"),
         },
         "after people first": _AFTER_PEOPLE_FIRST,
-        "affiliation": {"people": Move("people"), "people_title": Move("people, title")},
+        "affiliation": {
+            "people": Move("people"),
+            "people_title": Move("people, title"),
+            "beside title": Move("title"),
+        },
         "people": {
             "more people": Move("people"),
             "affiliation": Move("people"),
@@ -125,7 +130,7 @@ def _options(place: Place) -> dict[str, float]:
     completes = adds if candidate.serial or piece.time else bond + weights.time_between * candidate.timed
     is_aside = (
         candidate.column
-        or (candidate.cohesion >= 1 and piece.line.cell and fills_cell(place))
+        or (piece.line.cell and fills_cell(place))
         or candidate.field not in ("", "officials")
         or (candidate.field and place.after.field == "people")
     )
@@ -139,26 +144,33 @@ def _options(place: Place) -> dict[str, float]:
         + weights.introduced * candidate.introduced
         + weights.at_edge * (candidate.cohesion < 0)
     )
-    title, people, affiliation, title_people, people_title = candidate.scores
+    title, _, _, title_people, _ = candidate.scores
     if place.after.field == "officials" and place.after.cohesion >= 1:
         title += weights.chaired
     if title > WEAKEST:
         options["open title"] = title + opening
         options["title"] = title + completes
-    if (
-        max(title, title_people) > WEAKEST
-        and adds > -1.5
-        and place.before.scores
-        and _may_end_in_title(place.before.scores)
-    ):
+        if piece.line.cell and in_one_row(place.before, candidate):
+            options["beside title"] = title + completes
+    before = place.before.scores
+    if max(title, title_people) > WEAKEST and adds > -1.5 and before and _may_end_in_title(before):
         options |= _title_continuations(place, candidate.scores, adds)
+    return options | _people_options(place, candidate.scores, opening, completes, adds)
+
+
+def _people_options(
+    place: Place, scores: list[float], opening: float, completes: float, adds: float
+) -> dict[str, float]:
+    """The last three are what it gains if it opens a talk, gives it its other half, or only adds to it."""
+    _, people, affiliation, title_people, people_title = scores
+    options = {}
     if people > _LEAST_MEMBER:
         options["open people"] = people + opening
         options["people"] = people + completes
         options["more people"] = min(people, weights.sure) + adds + people_go_on(place)
-        if candidate.coauthors or ends_row(place):
+        if place.own.coauthors or ends_row(place):
             options["coauthors"] = min(people, weights.sure) + adds
-    if affiliation > (_LEAST_MEMBER if candidate.cohesion > FAR_APART else 0.0):
+    if affiliation > (_LEAST_MEMBER if place.own.cohesion > FAR_APART else 0.0):
         options["open affiliation"] = min(affiliation, 2.0) + opening
         options["affiliation"] = min(affiliation, 2.0) + min(adds, 0.6) + weights.affiliation
     if title_people > WEAKEST:

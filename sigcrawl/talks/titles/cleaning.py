@@ -28,7 +28,8 @@ _WHERE_IT_APPEARED = re.compile(
 )
 _PLACEHOLDER = re.compile(
     r"""
-    \W* (?: 例[)）:：].* | (?: (?:講演)?(?:タイトル|題目|演題)?は? (?:未定|調整中) | TB[AD] | To\ be\ \w+ ) \W* )
+    \W* (?: 例[)）:：].*
+          | (?: (?:講演)?(?:タイトル|題目|演題)?は? (?:未定|調整中) | TB[AD] | To\ be\ \w+ ) \W* )
     """,
     re.IGNORECASE | re.VERBOSE,
 )

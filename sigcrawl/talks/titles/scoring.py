@@ -7,7 +7,7 @@ from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.characters import BRACKET, has_japanese
 from sigcrawl.talks.meeting.dates import find_time, has_digit
 from sigcrawl.talks.titles.cleaning import is_placeholder, unquoted
-from sigcrawl.talks.titles.events import SESSION, is_event
+from sigcrawl.talks.titles.events import OFFICIAL_ROLE, SESSION, is_event
 
 NOT_A_TITLE = -8.0
 
@@ -96,7 +96,7 @@ def title_score(text: str) -> float:
     brackets = _BRACKETS.findall(text)
     if brackets and any(affiliation_score(bracket[1:-1]) >= ORGANISATION for bracket in brackets):
         score -= 2.0
-    if _JOB.match(text):
+    if _JOB.match(text) or (japanese and OFFICIAL_ROLE.search(text[-10:])):
         score -= 4.0
     if text[-1] in ":：":
         score -= 1.0

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.layout.repeats import LEAST_REPEATS
 
 _TAGS = (
@@ -21,7 +22,8 @@ def without_tags(titles: list[str]) -> list[str]:
     for pattern in _TAGS:
         tagged = defaultdict[str, dict[int, str]](dict)
         for at, title in enumerate(titles):
-            if (tag := pattern.search(title)) and not _PART_NUMBER.fullmatch(tag[0]):
+            tag = pattern.search(title)
+            if tag and not _PART_NUMBER.fullmatch(tag[0]) and affiliation_score(tag[0]) < ORGANISATION:
                 tagged[tag[0].strip()][at] = title[: tag.start()] + title[tag.end() :]
         are_the_rule = sum(map(len, tagged.values())) >= max(_MOSTLY * len(titles), _LEAST_TITLES)
         for tag_text, bodies in tagged.items():
