@@ -15,6 +15,7 @@ from sigcrawl.cli.options import check_site, database_option
 from sigcrawl.cli.piping import write_chunks
 from sigcrawl.cli.tables import harmless
 from sigcrawl.errors import FilterError
+from sigcrawl.exports.offer_words import with_terms
 from sigcrawl.store.times import local_minute, stamp, utc_now
 
 _AGO = re.compile(r"(\d{1,4}) ?(h|d|w)(?:ours?|ays?|eeks?)?(?: ago)?", re.IGNORECASE)
@@ -52,11 +53,16 @@ def _moment(_context: click.Context, _option: click.Parameter, typed: str) -> st
 @database_option
 def command(since: str, site: str | None, as_json: bool, database: str) -> None:
     """Show what is new, changed or lost, oldest first."""
-    from sigcrawl.store.changes import changes_since
+    from sigcrawl.store.changes import changes_since, price_terms
     from sigcrawl.store.database import Database
     from sigcrawl.store.sources import stored_sites
 
-    describe = json.JSONEncoder(ensure_ascii=False).encode if as_json else _describe
+    def in_words(change: dict[str, Any]) -> str:
+        if change["field"] == "price" and (terms := price_terms(connection, change)):
+            change["new"] = with_terms(change["new"], terms)
+        return _describe(change)
+
+    describe = json.JSONEncoder(ensure_ascii=False).encode if as_json else in_words
     with Database.open(database, "read") as opened, opened.reading() as connection:
         if site is not None:
             check_site(site, (each.id for each in stored_sites(connection)))

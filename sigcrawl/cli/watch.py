@@ -30,16 +30,16 @@ def add(query: Filter, name: str | None, database: str) -> None:
     It shows what matches now. From then on `nightly` reports new matches, price drops and returns to stock.
     To follow one product, give its id with --offer.
     """
-    from sigcrawl.nightly.watches import settled, watch_for
+    from sigcrawl.nightly.watches import default_name, settled, watch_for
     from sigcrawl.store.database import Database
     from sigcrawl.store.search.records import find_records
     from sigcrawl.store.watches import add_watch
 
     if query.status not in ("", "listed"):
         raise click.BadParameter("a watch reports only listed records", param_hint="--status")
-    name = harmless(name) or harmless(query.describe())
     with Database.open(database) as opened:
         with opened.reading() as connection:
+            name = harmless(name) or harmless(default_name(connection, query))
             query = settled(connection, query)
         with opened.writing() as connection:
             add_watch(connection, watch_for(name, query))

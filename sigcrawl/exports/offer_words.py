@@ -15,8 +15,12 @@ def is_stale(offer: Mapping[str, Any], now: datetime) -> bool:
 
 
 def price_words(offer: Mapping[str, Any]) -> str:
-    tax = "before tax" if offer["tax_included"] == 0 else None
-    return " ".join(filter(None, (written_amount(offer["price"]), offer["currency"], tax)))
+    return with_terms(written_amount(offer["price"]), offer)
+
+
+def with_terms(amount: str, terms: Mapping[str, Any]) -> str:
+    tax = "before tax" if terms["tax_included"] == 0 else None
+    return " ".join(filter(None, (amount, terms["currency"], tax)))
 
 
 def state_words(offer: Mapping[str, Any], now: datetime) -> str:

@@ -24,12 +24,25 @@ def query_of(watch: Watch) -> Filter:
     return parse_filter(watch.kind, json.loads(watch.query))
 
 
+def default_name(connection: Connection, query: Filter) -> str:
+    """The search itself, after the name of the one offer that it follows."""
+    if not isinstance(query, OfferFilter) or query.offer is None:
+        return query.describe()
+    return f"{_offer(connection, query.offer)['name']} ({query.describe()})"
+
+
+def _offer(connection: Connection, offer_id: int) -> dict[str, Any]:
+    if rows := view_rows(connection, "offers", [offer_id]):
+        return rows[0]
+    raise ConfigError(f"there is no offer {offer_id}: `sigcrawl search offers WORD` shows the ids")
+
+
 def settled(connection: Connection, query: Filter) -> Filter:
     """A search fit to be saved: its offer exists, and its prices keep the currency that they have today."""
     if not isinstance(query, OfferFilter):
         return query
-    if query.offer is not None and not view_rows(connection, "offers", [query.offer]):
-        raise ConfigError(f"there is no offer {query.offer}: `sigcrawl search offers WORD` shows the ids")
+    if query.offer is not None:
+        _offer(connection, query.offer)
     if query.limits_price and not query.currency:
         return replace(query, currency=next(iter(likely_currencies(connection, query)), None) or "")
     return query

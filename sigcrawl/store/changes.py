@@ -3,12 +3,19 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import Connection, column, func, literal_column, or_, select, table
+from sqlalchemy import Connection, bindparam, column, func, literal_column, or_, select, table
 
+from sigcrawl.store.schema.offers import price
 from sigcrawl.store.schema.runs import change, run
+from sigcrawl.store.sql import Sql
 
 _ROWS_AT_ONCE = 1000
 _changes = table("changes", column("change_id"), column("at"), column("site"))
+_TERMS = Sql(
+    select(*price.c["currency", "tax_included"]).where(
+        price.c.offer_id == bindparam("offer_id"), price.c.seen_at == bindparam("at")
+    )
+)
 
 
 def changes_since(connection: Connection, since: str, site_id: str | None = None) -> Iterator[dict[str, Any]]:
@@ -25,3 +32,10 @@ def changes_since(connection: Connection, since: str, site_id: str | None = None
     names = list(rows.keys())
     for row in rows:
         yield dict(zip(names, row, strict=True))
+
+
+def price_terms(connection: Connection, price_change: dict[str, Any]) -> dict[str, Any] | None:
+    """The `currency` and `tax_included` of a change's prices. A correction has none of its own."""
+    return next(
+        iter(_TERMS.dicts(connection, offer_id=price_change["record_id"], at=price_change["at"])), None
+    )

@@ -34,6 +34,7 @@ class Gap:
 class Chart:
     steps: list[Step]
     gaps: list[Gap]
+    levels: list[Step]  # the top and the bottom of the scale
     lowest: Step  # of those that can be compared with the latest, as `highest` is
     highest: Step
     since: str
@@ -75,10 +76,9 @@ def price_chart(offer: Row, history: list[Row], absences: list[Row]) -> Chart | 
         replace(step, is_joined=last.right == step.left and are_comparable(last.row, step.row))
         for last, step in pairwise(steps)
     ]
-    by_price = sorted(
-        (step for step in prices if are_comparable(step.row, rows[-1])), key=lambda step: -step.y
-    )
-    return Chart(steps, gaps, by_price[0], by_price[-1], since, until)
+    by_price = sorted(prices, key=lambda step: step.row["price"])
+    alike = [step for step in by_price if are_comparable(step.row, rows[-1])]
+    return Chart(steps, gaps, [by_price[-1], by_price[0]], alike[0], alike[-1], since, until)
 
 
 def _outside(gaps: list[Gap], step: Step) -> Iterator[Step]:

@@ -137,13 +137,14 @@ def test_one_offer_is_watched_for_its_drops_and_its_return_to_stock(sigcrawl, ni
     news(4400)
     assert "there is no offer 99" in sigcrawl("watch", "add", "offers", "--offer", 99).output
     added = sigcrawl("watch", "add", "offers", "--offer", 1, "--max-price", 4000).output
-    assert "No offers match" in added
+    assert "“朱泥の急須 (max price: 4000, offer: 1)”" in added and "No offers match" in added
     assert "4,400 JPY before tax" in sigcrawl("watch", "add", "offers", "朱泥", "--min-price", 4300).output
     assert news(4200) == []
     assert news(3800) == ["- 朱泥の急須", "  3,800 JPY before tax (was 4,200) at chaya"]
     assert news(3800, teapot="SOLD OUT") == []
     assert news(3900) == ["- 朱泥の急須", "  3,900 JPY before tax (was 3,800) at chaya (back in stock)"]
     assert news(3900) == []
+    assert "(price: 3800 → 3900 JPY before tax)" in sigcrawl("changes").output
 
 
 @pytest.mark.parametrize(

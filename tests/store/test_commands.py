@@ -240,7 +240,7 @@ def test_changes_lists_what_is_new_since_a_date(sigcrawl, archive):
     def changes(*options):
         return sigcrawl("changes", "--db", archive.location, *options)
 
-    assert changes().stdout.endswith(" bungu offer changed: 墨 (price: 500 → 450)\n")
+    assert changes().stdout.endswith(" bungu offer changed: 墨 (price: 500 → 450 JPY)\n")
     for since, count in (
         ("2023/12/1", 2),
         ("２０２４年２月", 1),

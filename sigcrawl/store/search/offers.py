@@ -69,10 +69,8 @@ def likely_currencies(connection: Connection, query: OfferFilter) -> list[str | 
 
 def _has_several_currencies(connection: Connection) -> bool:
     """Asked apart, each of these reads one end of an index."""
-    ends = (select(end(offer.c.currency)).scalar_subquery() for end in (func.min, func.max))
-    first, last, has_unknown = connection.execute(
-        select(*ends, exists().where(offer.c.currency.is_(None)))
-    ).one()
+    first, last = (connection.scalar(select(end(offer.c.currency))) for end in (func.min, func.max))
+    has_unknown = connection.scalar(select(exists().where(offer.c.currency.is_(None))))
     return first is not None and bool(first != last or has_unknown)
 
 
@@ -85,8 +83,6 @@ def _plan(connection: Connection, query: OfferFilter, currency: _Clause | None) 
     row_tests = [clause.test for clause in clauses if clause is not words]
     if query.status:
         row_tests.append(offer.c.status == query.status)
-    if query.sort == "cheapest" and query.status != "gone":
-        row_tests.append(_CAN_BE_BOUGHT)
     walk = _walk(query, price)
     found = walk.where(*row_tests, *_tests(words))
     if is_postgres(connection):
@@ -122,7 +118,9 @@ def _in_order(query: OfferFilter, form: Callable[[ColumnElement[Any]], ColumnEle
     ids, newest = select(offer.c.offer_id), offer.c.offer_id.desc()
     price, changed_at = form(offer.c.price), form(offer.c.price_changed_at)
     orders = {
-        "cheapest": ids.order_by(price, offer.c.offer_id),
+        "cheapest": (ids if query.status == "gone" else ids.where(_CAN_BE_BOUGHT)).order_by(
+            price, offer.c.offer_id
+        ),
         "dearest": ids.order_by(price.desc(), newest),
         "dropped": ids.where(price < offer.c.previous_price).order_by(changed_at.desc(), newest),
         _REPRICED: ids.where(changed_at.is_not(None)).order_by(changed_at.desc(), newest),

@@ -8,8 +8,8 @@ from sigcrawl.store.sql import Row, Sql
 
 
 def _rows_with(name: str, view: str, order: str) -> Sql:
-    rows = select(literal_column("*")).select_from(table(view))
-    return Sql(rows.where(column(name) == bindparam(name)).order_by(literal_column(order)))
+    is_wanted = column(name) == bindparam(name)
+    return Sql(select(literal_column("*")).select_from(table(view)).where(is_wanted).order_by(column(order)))
 
 
 _PRICES = _rows_with("offer_id", "price_history", order="position")
