@@ -21,5 +21,6 @@ BROWSER_REQUESTS = 2_000  # that one drawn page may make
 WAIT_SECONDS = 300  # the longest Retry-After or Crawl-delay that is waited out
 FORMAT_PATTERNS = 100
 PATTERN_CHARACTERS = 2_000
+CORRECTION_CHARACTERS = 20_000  # in one corrected field
 JOB_ATTEMPTS = 3  # at a queued site that fails, before it is held
 JOB_DEATHS = 4  # of workers that were running a job, before it is held
