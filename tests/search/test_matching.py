@@ -180,3 +180,9 @@ def test_a_search_can_be_narrowed_to_given_records(library):
         ids = [row["talk_id"] for row in find_records(connection, TalkFilter(number=12))]
     assert starts(library, "talks", {"words": "森"}, ids) == "並列 ＧＰ"
     assert starts(library, "talks", {"words": "森"}, []) == ""
+
+
+def test_a_broad_search_takes_the_commonest_currency_of_all_offers(library, monkeypatch):
+    monkeypatch.setattr("sigcrawl.store.search.offers._MANY_MATCHES", 2)
+    assert starts(library, "offers", {"sort": "dearest"}) == "万年 イン 方眼 Do <s"
+    assert starts(library, "offers", {"max_price": "1000"}) == "方眼 イン"

@@ -1,7 +1,7 @@
 """Which offers match a filter, in the order that it asks for."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
@@ -23,6 +23,8 @@ from sigcrawl.store.times import before
 _FEW_OFFERS = 8_000
 # A walk pays only if, of the first offers that it meets, enough pass its tests.
 _SAMPLE, _ENOUGH_PASSING = 1_000, 100
+# From this many matches on, they are not read to see which currency most of them have.
+_MANY_MATCHES = 200
 _DEAREST = 2**63 - 1
 _CAN_BE_BOUGHT = and_(offer.c.status == "listed", offer.c.availability.is_distinct_from("out_of_stock"))
 # The feed's own order: every offer whose price has changed, latest first.
@@ -39,39 +41,49 @@ class _Clause:
     test: Condition  # exact; SQLite uses no index for it
 
 
-def offer_ids(connection: Connection, query: OfferFilter) -> list[Select[int]]:
+def offer_ids(connection: Connection, query: OfferFilter) -> Iterator[Select[int]]:
     """Every match's id, in order. Prices are ranked one currency after another, and limited in one only."""
     currencies = rival_currencies(connection, query)
     if not currencies:
-        return [_plan(connection, query, _currency(connection, query.currency) if query.currency else None)]
-    shown = currencies[:1] if query.limits_price else currencies
-    return [_plan(connection, query, _currency(connection, code)) for code in shown]
+        yield _plan(connection, query, _currency(connection, query.currency) if query.currency else None)
+    for code in currencies[:1] if query.limits_price else currencies:
+        yield _plan(connection, query, _currency(connection, code))
 
 
 def rival_currencies(connection: Connection, query: OfferFilter) -> list[str | None]:
     """The currencies that a search by price could mean, if there is any doubt. None is an unknown one."""
     if query.currency or not (query.limits_price or query.ranks_by_price):
         return []
-    return likely_currencies(connection, query) if _has_several_currencies(connection) else []
+    return likely_currencies(connection, query) if len(_stored_currencies(connection)) > 1 else []
 
 
 def likely_currencies(connection: Connection, query: OfferFilter) -> list[str | None]:
-    """Those of the offers that match at any price, commonest first. If very many do, those of all offers."""
+    """Those of the offers that match at any price, commonest first. If many do, those of all offers."""
     at_any_price = _plan(connection, replace(query, min_price=None, max_price=None, sort=""), None)
-    counts = Counter(
-        row[1] for row in connection.execute(at_any_price.add_columns(offer.c.currency).limit(_SAMPLE))
-    )
-    if counts.total() == _SAMPLE:
-        totals = select(offer.c.currency, func.count()).group_by(offer.c.currency)
-        counts = Counter(dict(connection.execute(totals).tuples().all()))
+    matches = connection.execute(at_any_price.add_columns(offer.c.currency).limit(_MANY_MATCHES))
+    counts = Counter(code for _, code in matches)
+    if counts.total() == _MANY_MATCHES:
+        return sorted(_stored_currencies(connection), key=lambda code: _rank(connection, code))
     return sorted(counts, key=lambda code: (-counts[code], code is None, code))
 
 
-def _has_several_currencies(connection: Connection) -> bool:
-    """Asked apart, each of these reads one end of an index."""
-    first, last = (connection.scalar(select(end(offer.c.currency))) for end in (func.min, func.max))
+def _rank(connection: Connection, code: str | None) -> tuple[int, int]:
+    """Counting stops at a limit. Of the currencies that reach it, the one that was stored first leads."""
+    ids = _currency(connection, code).ids
+    size, first = (
+        connection.scalar(each) or 0 for each in (_size(ids), ids.order_by(offer.c.offer_id).limit(1))
+    )
+    return -size, first
+
+
+def _stored_currencies(connection: Connection) -> list[str | None]:
+    """One step in the index for each, where DISTINCT would read all of it."""
     has_unknown = connection.scalar(select(exists().where(offer.c.currency.is_(None))))
-    return first is not None and bool(first != last or has_unknown)
+    codes: list[str | None] = [None] if has_unknown else []
+    code = ""
+    while code := connection.scalar(select(func.min(offer.c.currency)).where(offer.c.currency > code)) or "":
+        codes.append(code)
+    return codes
 
 
 def _plan(connection: Connection, query: OfferFilter, currency: _Clause | None) -> Select[int]:
@@ -147,6 +159,8 @@ def count_offers(connection: Connection, query: OfferFilter, part: slice) -> Mat
     ids: list[int] = []
     for found in offer_ids(connection, query):
         ids += connection.scalars(found.limit(limits.SEARCH_OFFERS + 1 - len(ids)))
+        if len(ids) > limits.SEARCH_OFFERS:
+            break
     return Matches.of(ids, limits.SEARCH_OFFERS).part(part)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, cached_property
@@ -180,7 +180,7 @@ def id_batches(connection: Connection, query: AnyFilter) -> Iterator[Sequence[in
             yield from result.scalars().partitions()
 
 
-def _ids(connection: Connection, query: AnyFilter) -> list[Select[int]]:
+def _ids(connection: Connection, query: AnyFilter) -> Iterable[Select[int]]:
     """The matches are those of each statement in turn."""
     if isinstance(query, TalkFilter):
         return [talk_ids(connection, query)]
