@@ -24,6 +24,8 @@ COMMANDS = {
     "status": ("status", "Show each site's health."),
     "changes": ("changes", "Show what is new, changed or lost."),
     "gaps": ("gaps", "List what the sites seem to have and the database lacks."),
+    "fix": ("fix", "Correct records, so that no crawl undoes it."),
+    "remove": ("remove", "Retire a site, or delete all that it gave."),
     "reextract": ("reextract", "Rebuild the records from the stored pages."),
     "worker": ("worker", "Crawl sites from a shared PostgreSQL queue."),
     "copy": ("copy", "Copy a database between SQLite and PostgreSQL."),

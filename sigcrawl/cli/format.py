@@ -64,7 +64,11 @@ def learn(
     try:
         learned = learning.learn(_lessons(list(pages.values()), kind, examples), kind)
     except (UnlearnableError, UnreadablePageError) as error:
-        raise UnlearnableError(f"no format was written for {harmless(f'{names[0]}: {error}')}") from error
+        raise UnlearnableError(
+            f"no format was written for {harmless(f'{names[0]}: {error}')}\n"
+            f"If no format can express the page, save what `sigcrawl extract {kind}` prints for it, "
+            "correct that, and give it to `sigcrawl fix page URL FILE.json`."
+        ) from error
     urls = _urls_of(output) or tuple(
         dict.fromkeys(_url_pattern(page.url) for page in pages.values() if page.url)
     )

@@ -54,7 +54,7 @@ class Site:
         # A site that is known by its address is the same with and without the final slash.
         is_address = self.id == self.start[0] and "?" not in self.id
         aliases = (self.id[:-1] if self.id.endswith("/") else f"{self.id}/",) if is_address else ()
-        return SiteKey(self.kind, self.id, self.name, self.society, self.within, aliases)
+        return SiteKey(self.kind, self.id, self.name, self.society, self.within, aliases, self.deny)
 
     def starts_on(self, host: str) -> bool:
         return any(host_of(url).removeprefix("www.") == host.removeprefix("www.") for url in self.start)

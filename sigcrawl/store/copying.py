@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete, func, select
+from sqlalchemy import Column, Connection, Table, delete, func, select
 
 from sigcrawl.errors import ConfigError
 from sigcrawl.store.backlog import rebuild
+from sigcrawl.store.corrections import rows as corrections
+from sigcrawl.store.corrections.applying import apply_all, take_off
 from sigcrawl.store.database import Database
 from sigcrawl.store.schema.columns import metadata
 from sigcrawl.store.schema.runs import site, watch
@@ -28,8 +30,20 @@ def copy_database(source: Database, target: Database, replace: bool) -> dict[str
         counts = {
             table.name: _fill(writer, table, _rows(source, reader, table)) for table in metadata.sorted_tables
         }
+        # A record that a correction hides has an id too, which no new record may take.
+        highest = _highest_ids(writer)
+        take_off(writer, corrections.load(writer))
+        for key, hidden in _highest_ids(writer).items() if is_postgres(writer) else ():
+            sequence = func.pg_get_serial_sequence(key.table.name, key.name)
+            writer.execute(select(func.setval(sequence, max(hidden, highest[key], 0) + 1, False)))
+        apply_all(writer)
         rebuild(writer)
     return counts
+
+
+def _highest_ids(connection: Connection) -> dict[Column[int], int]:
+    keys = (table.autoincrement_column for table in metadata.sorted_tables)
+    return {key: connection.scalar(select(func.max(key))) or 0 for key in keys if key is not None}
 
 
 def _rows(source: Database, reader: Connection, table: Table) -> Iterator[Sequence[object]]:
@@ -46,9 +60,6 @@ def _fill(writer: Connection, table: Table, rows: Iterator[Sequence[object]]) ->
         with cursor.copy(f"COPY {table.name} ({names}) FROM STDIN") as stream:
             for row in rows:
                 stream.write_row(row)
-        if (key := table.autoincrement_column) is not None:
-            sequence = func.pg_get_serial_sequence(table.name, key.name)
-            writer.execute(select(func.setval(sequence, func.coalesce(func.max(key), 0) + 1, False)))
     else:
         cursor.executemany(
             f"INSERT INTO {table.name} ({names}) VALUES ({', '.join('?' * len(table.c))})", rows

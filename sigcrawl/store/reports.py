@@ -28,6 +28,7 @@ class SiteKey:
     society: str | None = None
     within: tuple[str, ...] = ()  # the selectors of the part to read
     aliases: tuple[str, ...] = ()  # other spellings of `id`, under which it may be stored already
+    deny: tuple[str, ...] = ()  # the patterns of pages that do not count
 
 
 @dataclass(frozen=True, slots=True)

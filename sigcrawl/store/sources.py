@@ -27,14 +27,18 @@ class StoredPage:
     source: Source
 
 
-def stored_sites(connection: Connection) -> list[SiteKey]:
+def sites_by_id(connection: Connection) -> dict[int, SiteKey]:
     rows = connection.execute(
-        select(*site.c["kind", "key", "name", "society", "within"]).order_by(site.c.site_id)
+        select(*site.c["site_id", "kind", "key", "name", "society", "within"]).order_by(site.c.site_id)
     )
-    return [
-        SiteKey(kind, key, name, society, tuple(json.loads(within)))
-        for kind, key, name, society, within in rows
-    ]
+    return {
+        site_id: SiteKey(kind, key, name, society, tuple(json.loads(within)))
+        for site_id, kind, key, name, society, within in rows
+    }
+
+
+def stored_sites(connection: Connection) -> list[SiteKey]:
+    return list(sites_by_id(connection).values())
 
 
 def stored_pages(database: Database, of: SiteKey) -> Iterator[list[StoredPage]]:

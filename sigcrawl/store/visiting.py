@@ -2,12 +2,16 @@
 
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 
 from sigcrawl.page import Page
 from sigcrawl.records import Listing, Program, Reading
 from sigcrawl.store import backlog, pages, runs
+from sigcrawl.store.corrections import rows as corrections
+from sigcrawl.store.corrections.applying import uncorrected
+from sigcrawl.store.corrections.pages import corrected_reading
+from sigcrawl.store.corrections.sites import follow_site_list
 from sigcrawl.store.database import Database
 from sigcrawl.store.doubts import Doubt, doubt_about
 from sigcrawl.store.gaps import count_gaps
@@ -17,7 +21,7 @@ from sigcrawl.store.meetings.revising import PageAccounts, PageVersion
 from sigcrawl.store.offers.deriving import VisitFacts, derive_seen
 from sigcrawl.store.offers.missing import Listings, Verdict
 from sigcrawl.store.offers.sightings import PageOffers
-from sigcrawl.store.reports import Ending, Fetched, KnownPage, Problem, Saved, SiteReport
+from sigcrawl.store.reports import Ending, Fetched, KnownPage, Problem, Saved, SiteKey, SiteReport
 from sigcrawl.store.runs import Tally, VisitRow
 from sigcrawl.store.sql import Row, turn_of_site
 from sigcrawl.store.times import PATIENCE, Clock, before, stamp
@@ -48,6 +52,7 @@ class Visit:
         self._clock = clock
         self._row = row
         self.is_closed = False
+        self._turn = turn_of_site(row.origin.site_id, row.kind)
         self._tally = Tally()
         self._pace = Pace()
         self._index_due = time.monotonic() + _INDEX_LAG_SECONDS
@@ -55,6 +60,10 @@ class Visit:
         self._confirmed: list[Row] = []
         self._doubts: dict[KnownPage, Doubt] = {}
         self._is_currency_corrected = False
+
+    def follow_site_list(self, site: SiteKey) -> None:
+        """What newly denied pages had is no loss of yield."""
+        self._tally.archived += follow_site_list(self._database, self._row.origin.site_id, site)
 
     def known(self, url: str) -> KnownPage | None:
         with self._database.looking_up() as connection:
@@ -82,7 +91,7 @@ class Visit:
     def _transaction(self, is_last: bool = False) -> Iterator[Journal]:
         """Writes the unchanged pages that are waiting, too."""
         row = self._row
-        with self._database.writing(turn_of_site(row.origin.site_id, row.kind)) as connection:
+        with self._database.writing(self._turn) as connection:
             pages.mark_seen(connection, row.visit_id, self._unchanged)
             pages.confirm(connection, self._confirmed)
             journal = Journal(connection, row.run_id, row.origin.site_id, stamp(self._clock()), row.is_news)
@@ -95,6 +104,10 @@ class Visit:
                 backlog.add(connection, journal.site_id, journal.to_index)
         self._unchanged, self._confirmed = {}, []
 
+    def _uncorrected_offers(self, journal: Journal) -> AbstractContextManager[None]:
+        """A SIG's pages touch no row that a correction does, until its meetings are derived."""
+        return uncorrected(journal, self._turn) if self._row.kind == "offers" else nullcontext()
+
     def save(self, fetched: Fetched) -> Saved:
         """Store a page with its source and all that follows from it, in one transaction."""
         url = fetched.page.url
@@ -102,17 +115,21 @@ class Visit:
         with self._transaction() as journal:
             known = pages.find(journal.connection, journal.site_id, url)
             self._is_currency_corrected |= bool(known and known.currency != fetched.page.currency)
-            if known and known.has_body(fetched.page.body):
-                saved = self._save_read_anew(journal, fetched, known)
+            if corrections.any_in(journal.connection, self._turn):
+                reading = corrected_reading(journal.connection, self._turn, url, fetched.reading)
+                with self._uncorrected_offers(journal):
+                    saved = self._save(journal, replace(fetched, reading=reading), url, known)
             else:
-                saved = self._save_changed(journal, fetched, url, known)
+                saved = self._save(journal, fetched, url, known)
             # Later crawls wait for the whole site, so that no passing state is news.
             if self._row.kind == "talks" and self._row.crawled and not self._row.is_news:
                 self._pace.derive_if_due(journal, self._row.origin)
         self._tally.count(saved.records)
         return saved
 
-    def _save_changed(self, journal: Journal, fetched: Fetched, url: str, known: KnownPage | None) -> Saved:
+    def _save(self, journal: Journal, fetched: Fetched, url: str, known: KnownPage | None) -> Saved:
+        if known and known.has_body(fetched.page.body):
+            return self._save_read_anew(journal, fetched, known)
         connection, content = journal.connection, fetched.reading.content
         records = count_records(fetched.reading)
         moves_on = False
@@ -174,10 +191,14 @@ class Visit:
 
     def reread(self, rereads: list[Reread]) -> None:
         """Replace what stored sources were taken to say. This is no sighting of their pages."""
-        with self._transaction() as journal:
+        with self._transaction() as journal, self._uncorrected_offers(journal):
             for each in rereads:
                 if not pages.has_source(journal.connection, each.source_id, each.fetched_at):
                     continue  # a crawl has replaced it meanwhile
+                latest = pages.find(journal.connection, journal.site_id, each.url)
+                if latest and latest.source_id == each.source_id:
+                    reading = corrected_reading(journal.connection, self._turn, each.url, each.reading)
+                    each = replace(each, reading=reading)
                 self._reread(journal, each)
                 records = count_records(each.reading)
                 pages.note_reading(journal.connection, each.page_id, each.source_id, each.reading, records)
@@ -223,14 +244,18 @@ class Visit:
             self._derive(journal)
             runs.interrupt_visit(journal.connection, self._row.visit_id)
 
-    def _derive(self, journal: Journal, read_pages: Collection[int] = ()) -> None:
-        row = self._row
-        if row.kind == "talks":
-            derive_if_stale(journal, row.origin)
+    def _derive(self, journal: Journal) -> None:
+        if self._row.kind == "talks":
+            derive_if_stale(journal, self._row.origin)
         else:
-            derive_seen(
-                journal, VisitFacts(row.visit_id, row.started_at, read_pages, self._is_currency_corrected)
-            )
+            with uncorrected(journal, self._turn):
+                self._derive_offers(journal)
+
+    def _derive_offers(self, journal: Journal, read_pages: Collection[int] = ()) -> None:
+        row = self._row
+        derive_seen(
+            journal, VisitFacts(row.visit_id, row.started_at, read_pages, self._is_currency_corrected)
+        )
 
     def _judge_offers(self, journal: Journal, ending: Ending, has_collapsed: bool) -> bool:
         """Returns whether any offer was missing."""
@@ -240,5 +265,6 @@ class Visit:
         }
         is_complete = ending.complete and self._tally.records > 0
         listings = Listings(journal, self._row.visit_id, replace(ending, complete=is_complete), verdicts)
-        self._derive(journal, listings.read_pages)
-        return listings.judge(most_at_once=self._tally.records if has_collapsed else None)
+        with uncorrected(journal, self._turn):
+            self._derive_offers(journal, listings.read_pages)
+            return listings.judge(most_at_once=self._tally.records if has_collapsed else None)

@@ -3,6 +3,8 @@
 # A wider hole is likelier to be a misread number or another series, and gets one row.
 _WIDEST_HOLE = 100
 
+_IS_UNCORRECTED = "p.url NOT IN (SELECT name FROM correction WHERE record = 'page')"
+
 # A SIG that is only ever a guest at the site's joint meetings has its other meetings elsewhere.
 _GAPS = f"""
 WITH RECURSIVE numbered AS (
@@ -28,7 +30,13 @@ SELECT s.key, 'no_talks', NULL, NULL, NULL, p.url, 'looks like a program, but ga
 FROM page_note AS n
 JOIN page AS p ON p.page_id = n.page_id
 JOIN site AS s ON s.site_id = p.site_id
-WHERE n.looks_like_program = 1
+WHERE n.looks_like_program = 1 AND {_IS_UNCORRECTED}
+UNION ALL
+SELECT s.key, 'no_meeting', NULL, NULL, NULL, p.url, 'lists talks, but is not taken for a program'
+FROM page AS p
+JOIN site AS s ON s.site_id = p.site_id
+WHERE p.page_id IN (SELECT page_id FROM account WHERE meeting_id IS NULL AND is_current = 1 AND talks <> '[]')
+  AND {_IS_UNCORRECTED}
 UNION ALL
 SELECT s.key, 'no_date', h.sig, h.number, m.meeting_id, m.url, 'the meeting has no date'
 FROM meeting AS m

@@ -10,7 +10,8 @@ FROM change AS c
 JOIN site AS s ON s.site_id = c.site_id
 LEFT JOIN talk AS t ON c.record = 'talk' AND t.talk_id = c.record_id
 LEFT JOIN offer AS o ON c.record = 'offer' AND o.offer_id = c.record_id
-LEFT JOIN meeting AS m ON c.record = 'meeting' AND m.meeting_id = c.record_id""",
+LEFT JOIN meeting AS m ON c.record = 'meeting' AND m.meeting_id = c.record_id
+WHERE coalesce(t.talk_id, o.offer_id, m.meeting_id) IS NOT NULL OR c.event = 'removed'""",
         "runs": """
 SELECT r.run_id, r.command, s.kind, s.key AS site, coalesce(v.started_at, r.started_at) AS started_at,
        v.finished_at, v.status, v.pages, v.unchanged, v.records, v.added, v.changed, v.lost, v.problem,
