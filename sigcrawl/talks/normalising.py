@@ -73,7 +73,10 @@ def _meeting(
         end_date=days[-1].isoformat() if days else None,
         venue=plain(without_address(without_affixes(said.get("venue", "").strip()))),
         status=cast(Status, said.get("status") or _status(said, calendar)),
-        year=named[0].number if named else None,
+        # A year that is part of a date is the date's alone.
+        year=named[0].number
+        if named and not any(day.year for day in dates.written_days(name or ""))
+        else None,
         edition=edition,
         yearless=calendar.yearless,
         name_basis=name_basis,

@@ -258,3 +258,18 @@ def test_the_order_of_the_crawl_does_not_matter_and_no_talk_is_lost(empty_file, 
 
     assert one == other
     assert all(each.title in "".join(one) for _, (_, content) in orders[0] for each in content.talks)
+
+
+def test_a_slip_in_a_name_is_no_other_sig_unless_it_has_a_count_of_its_own(archive):
+    names = {
+        "並列と分散の計算理論研究会": (1, 2, 4),
+        "並列と分散計算理論研究集会": (3, 5),
+        "並列と分散の計算機理論研究会": (1,),
+    }
+    pages = [
+        program(f"{A}{sig}{n}", sig=sig, number=n, day=f"{2000 + n + 6 * at}-03-01")
+        for at, sig in enumerate(names)
+        for n in names[sig]
+    ]
+    archive.night(numbered(pages))
+    assert archive.values("SELECT count(*) FROM meetings GROUP BY sig ORDER BY 1") == [1, 5]

@@ -354,3 +354,14 @@ def test_the_room_of_one_session_is_not_the_meetings_venue(archive):
     posters = f"<h1>CanalSys 2023</h1><p>8月29日(火)に、北ラウンジで開催します。</p>{talks(timed=False)}"
     crawl(archive, {"/": front, "/posters": posters})
     assert meetings(archive) == [(None, "2023-08-28", "2023-08-30", "見本会館", 4)]
+
+
+def test_a_page_that_runs_two_programs_together_spoils_neither(archive):
+    programs = {f"/{n}": numbered(n, f"201{n}年3月4日", 4 * n) for n in (1, 2)}
+    crawl(archive, programs | {"/category": numbered(2, "2012年3月4日", 8) + talks(4)})
+    assert meetings(archive, "number, talks") == [(1, 4), (2, 4)]
+
+
+def test_the_site_lists_name_wins(archive):
+    crawl(archive, {"/7": numbered(7, "2023年9月27日")}, replace(SIG, name="年輪と気候の研究グループ"))
+    assert meetings(archive, "sig, number") == [("年輪と気候の研究グループ", 7)]

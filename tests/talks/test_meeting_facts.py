@@ -237,6 +237,7 @@ def test_an_archives_rows(before, row):
         (9, "2023-09-14", "霧丘大学", (f"{HOST}/9",)),
         (8, "2023-03-03", "見本会館", (f"{HOST}/8",)),
     ]
+    assert {host.sig for mention in program.mentions for host in mention.meeting.hosts} == {None}
     assert (program.meeting.start_date, program.meeting.venue) == (None, None)
 
 

@@ -140,13 +140,14 @@ def _choose_hosts(named: Sequence[Statement]) -> tuple[Host, ...]:
     hosts = list(named[0].meeting.hosts)
     for said, basis in dict.fromkeys((each.meeting.hosts, each.meeting.name_basis) for each in named[1:]):
         numbers = [host.number for host in hosts if host.number is not None]
-        if basis <= Basis.PROSE and numbers:
-            continue
+        may_add = basis > Basis.PROSE or not numbers
         for host, at in zip(said, match_hosts(hosts, said, on_one_site=True), strict=True):
             if at is not None:
                 hosts[at] = completed(hosts[at], host)
-            elif host.number is not None and (
-                len(said) > 1 or all(abs(host.number - number) > NEAR_NUMBERS for number in numbers)
+            elif (
+                may_add
+                and host.number is not None
+                and (len(said) > 1 or all(abs(host.number - number) > NEAR_NUMBERS for number in numbers))
             ):
                 hosts.append(host)
     return tuple(hosts)

@@ -12,10 +12,11 @@ Aliases = frozenset[str]
 
 _BRACKETS = re.compile(r"[()\[\]【】〔〕<>]")
 _GENERIC = re.compile(
-    r"第?\s*\d+\s*回|^.*学会|(?:合同)?研究(?:発表|専門委員)?会|研究グループ|"
+    r"第?\s*\d+\s*回|^.*学会|(?:合同|の)?研究(?:発表|専門委員|集)?会|研究グループ|"
     r"\b(?:the|ipsj|ieice|jsai|special interest group(?: on)?|technical committee(?: on)?|sig(?!n))"
 )
 _ALIKE_RATIO = 65
+_SLIP_RATIO = 85
 
 
 @lru_cache(maxsize=4096)
@@ -33,6 +34,14 @@ def are_alike(ours: Aliases, theirs: Aliases) -> bool:
     """Near enough to be one SIG, given other evidence. Abbreviations must be equal."""
     return any(
         one == other or (not _is_abbreviation(one, other) and _resemble(one, other))
+        for one in ours
+        for other in theirs
+    )
+
+
+def differ_by_a_slip(ours: Aliases, theirs: Aliases) -> bool:
+    return any(
+        not _is_abbreviation(one, other) and ratio(one, other) >= _SLIP_RATIO
         for one in ours
         for other in theirs
     )

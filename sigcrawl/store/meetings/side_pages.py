@@ -1,43 +1,55 @@
 """Pages that list titles and people, and that only the rest of the site shows to be no programs."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from sigcrawl.records import MINER
 from sigcrawl.store.meetings.accounts import Account, Description
-from sigcrawl.store.meetings.comparing import FULL_PROGRAM
+from sigcrawl.store.meetings.comparing import FULL_PROGRAM, contradict_on_a_site
 
 _LEAST_MEETINGS = 3
-_LEAST_BORROWED_SHARE = 1 / 3
+_LEAST_REPEATED_SHARE = 1 / 3
 _MOST_TIMELESS_SHARE = 1 / 4  # of a site's talks
-_MOST_HOLDERS = 3  # a title that more pages have says nothing of any
+_MOST_HOLDERS = 12  # a title that more pages have says nothing of any
 
 
 def digests_among(accounts: Sequence[Account]) -> set[Account]:
-    """Lists of awards or slides, which repeat talks from several meetings' programs."""
+    """Pages that repeat talks from several meetings' programs: a list of awards, a blog's page of posts."""
     programs = [each for each in accounts if len(each.description.titles) >= FULL_PROGRAM]
     holders = defaultdict(list)
     for account in programs:
         for title in account.description.titles:
             holders[title].append(account)
-    digests = set()
-    for account in programs:
-        said = account.description
-        if said.is_timed or account.extracted_by != MINER:
-            continue
-        borrowed = [holders[title] for title in said.titles if 1 < len(holders[title]) <= _MOST_HOLDERS]
-        meetings = {
-            _occasion(other.description) for each in borrowed for other in each if other is not account
-        }
-        if len(meetings - {None}) >= _LEAST_MEETINGS and len(borrowed) >= _LEAST_BORROWED_SHARE * len(
-            said.titles
-        ):
-            digests.add(account)
-    return digests
+    repeated = {title: each for title, each in holders.items() if 1 < len(each) <= _MOST_HOLDERS}
+    return {
+        account
+        for account in programs
+        if account.extracted_by == MINER
+        and _is_digest(account, [repeated[title] for title in account.description.titles & repeated.keys()])
+    }
 
 
-def _occasion(description: Description) -> Hashable:
-    return min(description.numbers, default=None) or (description.meeting.start_date or "")[:7] or None
+def _is_digest(account: Account, holders: list[list[Account]]) -> bool:
+    """`holders` are the pages that have each of its repeated titles."""
+    size = len(account.description.titles)
+    if len(holders) < _LEAST_REPEATED_SHARE * size:
+        return False
+    shared = Counter(other for each in holders for other in each if other is not account)
+    sources = sorted(shared, key=lambda other: (len(other.description.titles), other.url))
+    copied = [each for each in sources if size > len(each.description.titles) < 2 * shared[each]]
+    quoted = [] if account.description.is_timed else [each for each in sources if 2 * shared[each] <= size]
+    return _are_several(copied, 2) or _are_several(quoted, _LEAST_MEETINGS)
+
+
+def _are_several(accounts: Sequence[Account], least: int) -> bool:
+    """Whether they tell of at least so many meetings."""
+    distinct: list[Description] = []
+    for account in accounts:
+        if all(contradict_on_a_site(account.description, other) for other in distinct):
+            distinct.append(account.description)
+        if len(distinct) == least:
+            return True
+    return False
 
 
 def timeless(meetings: Sequence[Description]) -> set[int]:

@@ -7,19 +7,19 @@ from math import inf
 
 from sigcrawl.records import Host
 from sigcrawl.store.meetings.accounts import Origin
-from sigcrawl.store.meetings.names import aliases, clash
+from sigcrawl.store.meetings.names import aliases, clash, differ_by_a_slip
 from sigcrawl.store.reports import IMPORTED
 
 _DOMINANT_SHARE = 2 / 3
 _RARE_SHARE = 1 / 10
+_MOST_SIGS = 50
 
 
 class Spellings:
     """The site list's name, or else the commonest, for the spellings that share a distinctive part with it.
 
     The site's own SIG is the site list's, the one that holds most of its meetings, or the front page's. It
-    stands in for a missing name, and for a rare spelling that continues its count. A SIG that was renamed
-    keeps each name for its own years.
+    stands in for a missing name. A SIG that was renamed keeps each name for its own years.
     """
 
     def __init__(self, meetings: Sequence[Sequence[Host]], origin: Origin, front_name: str | None) -> None:
@@ -28,17 +28,42 @@ class Spellings:
         self._numbers: dict[str | None, list[int | None]] = defaultdict(list)
         for host in named:
             self._numbers[self._usual[host.sig or ""]].append(host.number)
+        self._join_variants()
         dominant = self._dominant(meetings)
         self.own: str | None = None
         if front_name and (not named or self.usual(front_name) in self._numbers):
             dominant = dominant or self.usual(front_name)
         self.own = origin.name or (dominant if origin.key != IMPORTED else None)
-        # One meeting of another SIG does not make the site that SIG's.
-        is_other = len(self._numbers.get(dominant, ())) == 1 and clash(aliases(dominant), aliases(self.own))
+        # One meeting of another SIG, among the site's own, does not make the site that SIG's.
+        is_guest = len(self._numbers.get(dominant, ())) == 1 < len(meetings)
+        is_other = is_guest and clash(aliases(dominant), aliases(self.own))
         main = self.own if self.own in self._numbers else None if is_other else dominant
-        if self.own and main in self._numbers:
-            variants = {main, *(sig for sig in self._numbers if self._is_variant(sig, main))}
-            self._usual = {name: self.own if sig in variants else sig for name, sig in self._usual.items()}
+        if self.own and main:
+            self._respell(main, self.own)
+
+    def _join_variants(self) -> None:
+        kept: list[str | None] = []
+        for sig in sorted(self._numbers, key=lambda sig: (-len(self._numbers[sig]), sig)):
+            if main := next((other for other in kept[:_MOST_SIGS] if self._is_variant(sig, other)), None):
+                self._numbers[main] += self._numbers.pop(sig)
+                self._respell(sig, main)
+            else:
+                kept.append(sig)
+
+    def _is_variant(self, sig: str | None, main: str | None) -> bool:
+        """Its numbers fit into the other's count, and it is nearly the same name or a rare abbreviation."""
+        ours, theirs = (set(filter(None, self._numbers[each])) for each in (main, sig))
+        if not theirs or not theirs.isdisjoint(ours):
+            return False
+        is_rare = len(theirs) <= _RARE_SHARE * len(ours) and not ours.isdisjoint(
+            {min(theirs) - 1, max(theirs) + 1}
+        )
+        return differ_by_a_slip(aliases(sig), aliases(main)) or (
+            is_rare and not clash(aliases(sig), aliases(main))
+        )
+
+    def _respell(self, old: str | None, new: str) -> None:
+        self._usual = {name: new if usual == old else usual for name, usual in self._usual.items()}
 
     def _dominant(self, meetings: Sequence[Sequence[Host]]) -> str | None:
         """A meeting with a number and no name counts for no SIG, and one with neither counts against all."""
@@ -47,12 +72,6 @@ class Spellings:
         named = sum(any(aliases(host.sig) for host in hosts) for hosts in meetings)
         is_dominant = held > _DOMINANT_SHARE * named and held >= sum(not hosts for hosts in meetings)
         return commonest if is_dominant else None
-
-    def _is_variant(self, sig: str | None, main: str | None) -> bool:
-        ours, theirs = self._numbers[main], self._numbers[sig]
-        continues_count = None not in theirs and set(theirs).isdisjoint(ours)
-        is_rare = len(theirs) <= _RARE_SHARE * len(ours)
-        return is_rare and continues_count and not clash(aliases(sig), aliases(main))
 
     def usual(self, sig: str | None) -> str | None:
         if not sig or not (parts := aliases(sig)):

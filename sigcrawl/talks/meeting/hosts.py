@@ -131,7 +131,9 @@ def hosts_in(name: str) -> tuple[Host, ...]:
 
 
 def is_sig_name(text: str) -> bool:
-    return bool(MEETING_WORD.search(text) or re.fullmatch(r"[A-Z]{2,6}|\S+会", text))
+    return bool(
+        MEETING_WORD.search(text if text.isascii() else text[-8:]) or re.fullmatch(r"[A-Z]{2,6}|\S+会", text)
+    )
 
 
 def _sig(stretch: str) -> str | None:
@@ -152,6 +154,8 @@ def _short_name(stretch: str) -> str | None:
     name = _NOT_A_NAME.sub("", re.split(r"[(|:@]|(?<=.)」", stretch)[0]).strip(" .「」)—")
     name = re.sub(r" (?:19|20)\d\d$", "", name)
     if name in ("", "The") or len(name) > 2 * _LONGEST or _GENERIC.fullmatch(name):
+        return None
+    if _GENERIC.fullmatch(name.split()[0]) and not name.isascii():  # 研究会 followed by a place or a theme
         return None
     if _NO_NAME.search(name.replace(", ", " ") if name.isascii() else name):
         return None

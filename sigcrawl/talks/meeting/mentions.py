@@ -196,7 +196,7 @@ def _fields(page: Surroundings, anchor: _Anchor, span: range) -> dict[str, str]:
     links = dict.fromkeys(href for piece in (own, *pieces) for run in piece.line.runs if (href := _href(run)))
     dates = _dates(own, pieces)
     fields = {
-        "meeting": name_in_sentence(anchor.name),
+        "meeting": name_in_sentence(_without_leading_dates(anchor.name)),
         "links": "\n".join([href for href in links if not href.startswith("#")][:_MOST_LINKS]),
         "dates": dates,
         "venue": _venue(page, anchor, span),
@@ -206,6 +206,12 @@ def _fields(page: Surroundings, anchor: _Anchor, span: range) -> dict[str, str]:
         "status": next(filter(None, (status_in(p.whole) for p in pieces if may_give_status(p.whole))), ""),
     }
     return {name: value for name, value in fields.items() if value}
+
+
+def _without_leading_dates(text: str) -> str:
+    ordinal = ORDINAL.search(text)
+    days = written_days(text[: ordinal.start()]) if ordinal else ()
+    return text[days[-1].end :].lstrip(" \u3000:：)）]】") if days else text
 
 
 def _dates(own: Piece, pieces: list[Piece]) -> str:

@@ -39,7 +39,8 @@ def read_meetings(
         rows = rows_of(pieces, records)
         page = _surroundings(pieces, records, rows, title)
         mentions = find_mentions(page)
-        common = _common_fields(replace(page, listed=mentions.listed))
+        page = replace(page, listed=mentions.listed)
+        common = _common_fields(page)
         if not rows and _looks_like_program(page):
             common["unread"] = "program"
         return Fields(common, rows, mentions.fields)
@@ -91,7 +92,7 @@ def _status(page: Surroundings, name: Found, dates: Found) -> str:
 
 def _looks_like_program(page: Surroundings) -> bool:
     """It is headed as a program, or as one meeting, and has a timetable or a numbered list of some length."""
-    slots = sum(bool(piece.time or piece.serial) and len(piece.text) > 12 for piece in page.pieces)
+    slots = sum(bool(piece.time or piece.serial) and len(piece.text) > 12 for _, piece in page.own())
     slots += sum(
         bool(piece.time) and not piece.text and len(following.text) > 12
         for piece, following in zip(page.pieces, page.pieces[1:], strict=False)
