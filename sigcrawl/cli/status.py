@@ -26,16 +26,20 @@ def command(as_json: bool, database: str) -> None:
 
     Exits with 3 if a site needs attention, unless the latest night or week of crawls left that site out.
     """
+    from sigcrawl.store.corrections.listing import list_corrections
     from sigcrawl.store.database import Database
     from sigcrawl.store.health import current_since, latest_crawl, site_health
 
     with Database.open(database, "read") as opened, opened.reading() as connection:
         sites, run, since = site_health(connection), latest_crawl(connection), current_since(connection)
+        outdated = [each for each in list_corrections(connection) if each.note]
     if as_json:
         for site in sites:
             click.echo(json.dumps(asdict(site), ensure_ascii=False))
     else:
         _print_health(sites, run)
+    for each in outdated:
+        click.echo(harmless(f"Correction {each.number} ({each.summary}): {each.note}."), err=as_json)
     if any(site.trouble_since and (site.last_run or "") >= since for site in sites):
         sys.exit(Exit.ATTENTION)
 

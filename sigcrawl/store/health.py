@@ -9,6 +9,7 @@ from sqlalchemy import BigInteger, ColumnElement, Connection, ScalarSelect, case
 from sigcrawl.records import Kind
 from sigcrawl.store.locks import is_alive
 from sigcrawl.store.reports import Problem
+from sigcrawl.store.schema.corrections import correction
 from sigcrawl.store.schema.meetings import meeting, talk
 from sigcrawl.store.schema.offers import offer
 from sigcrawl.store.schema.runs import run, site, visit
@@ -22,7 +23,7 @@ class SiteHealth:
     kind: Kind
     site: str
     name: str | None
-    status: str  # ok, attention, failed, running or interrupted; `imported` if it was never crawled
+    status: str  # ok, attention, failed, running, interrupted or removed; `imported` if it was never crawled
     pages: int | None  # of the latest crawl, as `records` is
     records: int | None
     stored: int  # talks or offers of all time
@@ -93,10 +94,15 @@ def site_health(connection: Connection) -> list[SiteHealth]:
     trouble_since = select(func.min(since.c.started_at)).where(
         since.c.site_id == site.c.site_id, since.c.crawled == 1, since.c.visit_id > last_ok
     )
+    is_removed = site.c.site_id.in_(select(correction.c.record_id).where(correction.c.action == "remove"))
     query: Any = (
         select(
             *site.c["kind", "key", "name"],
-            case((is_killed, "interrupted"), else_=func.coalesce(last.c.status, "imported")),
+            case(
+                (is_removed, "removed"),
+                (is_killed, "interrupted"),
+                else_=func.coalesce(last.c.status, "imported"),
+            ),
             *last.c["pages", "records"],
             case((site.c.kind == "talks", talks.scalar_subquery()), else_=offers.scalar_subquery()),
             last.c.started_at,
@@ -115,6 +121,8 @@ def site_health(connection: Connection) -> list[SiteHealth]:
 
 def _health(kind: Kind, key: str, name: str | None, status: str, *columns: Any) -> SiteHealth:
     pages, records, stored, last_run, last_success, problem, since, problems = columns
+    if status == "removed":
+        problem = problems = None
     return SiteHealth(
         *(kind, key, name, status, pages, records, stored, last_run, last_success, problem),
         trouble_since=since if status in _UNWELL else None,

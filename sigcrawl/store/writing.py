@@ -49,6 +49,8 @@ class Store:
         with self.database.writing(Turn.SITES) as connection:
             row = runs.open_visit(connection, run_id, site, crawled, stamp(self._clock()))
         visit = self._visits[site.kind, site.id] = Visit(self.database, self._clock, row)
+        if crawled:
+            visit.follow_site_list(site)
         return visit
 
     def _show_alive(self, run_id: int) -> None:

@@ -20,7 +20,7 @@ _HEADERS = {
         "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; "
         "frame-ancestors 'none'"
     ),
-    "Referrer-Policy": "no-referrer",
+    "Referrer-Policy": "same-origin",  # with none at all, a browser hides the origin of our own forms
     "X-Content-Type-Options": "nosniff",
 }
 
@@ -30,9 +30,12 @@ def _local_time() -> datetime:
 
 
 def create_app(
-    database: Database, hosts: Sequence[str] | None = None, clock: Callable[[], datetime] = _local_time
+    database: Database,
+    hosts: Sequence[str] | None = None,
+    clock: Callable[[], datetime] = _local_time,
+    open_for_writing: Callable[[], Database] | None = None,
 ) -> Flask:
-    """`hosts` are the only names that the page answers to, if given."""
+    """`hosts` are the only names that the page answers to, if given. `open_for_writing` allows editing."""
     app = Flask(__name__)
     app.extensions["sigcrawl"] = AppState(database, clock)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
@@ -40,6 +43,10 @@ def create_app(
     app.jinja_env.globals.update(display.GLOBALS)
     for module in (talks, meetings, people, offers, sites, stored_copies, downloads):
         app.register_blueprint(module.pages)
+    if open_for_writing:
+        from sigcrawl.web.editing import allow_editing
+
+        allow_editing(app, open_for_writing)
     if hosts:
         app.before_request(partial(_refuse_other_hosts, hosts))
     app.before_request(_choose_language)

@@ -11,7 +11,7 @@ from sigcrawl.web.language import MESSAGES, say
 
 pages = Blueprint("sites", __name__)
 
-_WORST_FIRST = ("failed", "attention", "interrupted", "running", "ok", "imported")
+_WORST_FIRST = ("failed", "attention", "interrupted", "running", "ok", "imported", "removed")
 
 
 @pages.get("/sites")

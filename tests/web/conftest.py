@@ -14,8 +14,8 @@ def serving():
     """Runs `sigcrawl serve` on a free port, and holds it to a clean end on Ctrl-C."""
 
     @contextmanager
-    def serve(database):
-        command = [sys.executable, "-m", "sigcrawl", "serve", "--port", "0", "--db", database]
+    def serve(database, *options):
+        command = [sys.executable, "-m", "sigcrawl", "serve", "--port", "0", "--db", database, *options]
         with subprocess.Popen(
             command,
             stdout=subprocess.PIPE,

@@ -15,7 +15,7 @@ from sigcrawl.store.corrections.changing import beneath_corrections, changing
 from sigcrawl.store.corrections.overlay import Overlay
 from sigcrawl.store.corrections.pages import derive_site, printed
 from sigcrawl.store.corrections.readings import corrected_content
-from sigcrawl.store.corrections.records import find
+from sigcrawl.store.corrections.records import TABLES, find
 from sigcrawl.store.corrections.rederiving import SitePage
 from sigcrawl.store.corrections.rows import Correction
 from sigcrawl.store.corrections.values import read_values
@@ -23,13 +23,11 @@ from sigcrawl.store.database import Database
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.people import decisions
 from sigcrawl.store.people.spellings import SPELLINGS, Record
-from sigcrawl.store.schema.meetings import meeting, talk
 from sigcrawl.store.schema.offers import offer
 from sigcrawl.store.schema.pages import page
 from sigcrawl.store.sources import sites_by_id
 from sigcrawl.store.sql import Row, Turn
 
-_TABLES = {table.name: table for table in (talk, meeting, offer)}
 _PEOPLE: dict[str, Record] = {"person": "person", "institution": "institution"}
 
 
@@ -61,7 +59,7 @@ def _correct(database: Database, action: str, record: str, record_id: int, argum
         if record in _PEOPLE:
             _decide(journal.connection, _PEOPLE[record], fix)
         else:
-            row = find(Overlay(journal.connection), _TABLES[record], record_id)
+            row = find(Overlay(journal.connection), TABLES[record], record_id)
             fix.name = row.get("title") or row.get("name") or row["url"]
         add_on_top(journal, fix)
     return fix

@@ -4,7 +4,11 @@ from sqlalchemy import Table
 
 from sigcrawl.errors import ConfigError
 from sigcrawl.store.corrections.overlay import Overlay
+from sigcrawl.store.schema.meetings import meeting, talk
+from sigcrawl.store.schema.offers import offer
 from sigcrawl.store.sql import Row
+
+TABLES = {table.name: table for table in (talk, meeting, offer)}
 
 _LARGEST_ID = 2**63 - 1
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import date
+from decimal import Decimal
 from typing import NamedTuple
 
 from sigcrawl import limits
@@ -25,6 +26,7 @@ _COMMA = re.compile(f"[,，、]{_NOT_IN_BRACKETS}")
 _AND = re.compile(rf"(?:^| )(?:and|&) {_NOT_IN_BRACKETS}")
 _AUTHOR = re.compile(r"(?P<mark>[○◯〇◎●*]?) ?(?P<name>[^(（]+?) ?(?:[(（](?P<affiliation>.*)[)）])?")
 _NUMBER = re.compile(r"(?:第|no\.?|#)? ?(\d{1,9}) ?(?:回|st|nd|rd|th)?", re.IGNORECASE)
+_PLAIN_AMOUNT = re.compile(r"\d{1,20}(?:\.\d+)?")  # as the views have it
 _AMOUNT = re.compile(r"[^\d-]*\d[\d.,' 万千]*\D*")
 _YEAR_LAST = re.compile(r"(?<![\d/.-])(\d\d?)[/.-](\d\d?)[/.-]\d\d")
 _DIGIT = re.compile(r"\d")
@@ -68,8 +70,11 @@ def _number(text: str) -> int | None:
 
 
 def _amount(text: str) -> int | None:
-    choice = read_price(text) if _AMOUNT.fullmatch(_narrow(text)) else None
-    amount = to_millionths(choice.price.value()) if choice else 0
+    if _PLAIN_AMOUNT.fullmatch(text):
+        amount = to_millionths(Decimal(text))
+    else:
+        choice = read_price(text) if _AMOUNT.fullmatch(_narrow(text)) else None
+        amount = to_millionths(choice.price.value()) if choice else 0
     return amount if 0 < amount <= MOST_MILLIONTHS else None
 
 
@@ -197,11 +202,14 @@ def written(name: str, value: object) -> str:
     if isinstance(value, int) and name in ("price", "list_price"):
         return format(from_millionths(value), "f")
     if isinstance(value, list):
-        items = [written_author(each) if isinstance(each, dict) else each for each in value]
-        return ("; " if any(map(_COMMA.search, items)) else ", ").join(items)
+        items = [_written_author(each) if isinstance(each, dict) else each for each in value]
+        has_commas = any(map(_COMMA.search, items))
+        return "; ".join(items) + ";" * (len(items) == 1) if has_commas else ", ".join(items)
+    if name == "tax_included" and value is not None:
+        return "yes" if value else "no"
     return "" if value is None else str(value)
 
 
-def written_author(author: Row) -> str:
+def _written_author(author: Row) -> str:
     place = f" ({author['affiliation']})" if author["affiliation"] else ""
     return f"{'○' * bool(author['speaker'])}{author['name']}{place}"
