@@ -21,7 +21,7 @@ _OF_PAGE = Sql(_IN_ORDER.where(*_of_pages, _c.name == bindparam("url")))
 _in_site = (_c.record_id == 0) | (_c.record_id == bindparam("site_id"))
 _HIDDEN = Sql(select(_c.name).where(*_of_pages, _c.action == "hide", _in_site))
 _ANY = Sql(select(_c.turn).where(_c.turn == bindparam("turn")).limit(1).offset(0))
-_UPDATE = Sql(update(correction).where(_c.correction_id == bindparam("correction_id")).values(bound(*_JSON)))
+_UPDATE = Sql(update(correction).where(_c.correction_id == bindparam("id")).values(bound(*_JSON)))
 
 
 @dataclass(slots=True)
@@ -78,7 +78,7 @@ def add(connection: Connection, new: Correction) -> None:
 
 
 def save(connection: Connection, changed: Correction) -> None:
-    _UPDATE.run(connection, correction_id=changed.correction_id, **_encoded(changed))
+    _UPDATE.run(connection, id=changed.correction_id, **_encoded(changed))
 
 
 def remove(connection: Connection, old: Correction) -> None:
