@@ -1,7 +1,4 @@
-"""Formats learned from the corpus's answers: how well they read, and how long learning takes.
-
-Give `check` as an argument for the held-out pages. Only totals are printed.
-"""
+"""Formats learned from the corpus's answers: how well they read, and how long learning takes."""
 
 import json
 import sys
@@ -60,8 +57,8 @@ class Sample:
         return score(self.answer, as_json(reading, "")).figures["f1"], bool(reading.drift)
 
 
-def samples(part, kind):
-    paths = sorted(SHARED.glob(f"corpus/{part}/{FOLDERS[kind]}/*/*.json"))
+def samples(kind):
+    paths = sorted(SHARED.glob(f"corpus/tune/{FOLDERS[kind]}/*/*.json"))
     found = (
         Sample(kind, path.with_suffix(".html").read_bytes(), json.loads(path.read_bytes())) for path in paths
     )
@@ -88,13 +85,12 @@ def on_other_pages(groups, formats):
     )
 
 
-def main(part="tune"):
+def main():
     if not can_run("learning", corpus=True):
         return
-    has_targets = part == "tune"
     seconds, own_pages, missed = [], [], []
     for kind in FOLDERS:
-        pages = samples(part, kind)
+        pages = samples(kind)
         regular, rest = templates(pages)
         for records, taught in ((None, "all records"), (2, "two records")):
             formats = {}
@@ -103,9 +99,7 @@ def main(part="tune"):
                 formats[sample] = sample.learn(records)
                 seconds.append(time.process_time() - start)
             for groups, name in ((regular, "regular"), (rest, "other")):
-                target = (
-                    OTHER_PAGES_TARGET[kind] if has_targets and groups is regular and not records else None
-                )
+                target = OTHER_PAGES_TARGET[kind] if groups is regular and not records else None
                 if groups:
                     f1 = on_other_pages(groups, formats)
                     figure(
@@ -119,7 +113,7 @@ def main(part="tune"):
         own_pages += [(s.answer["layout"] in UNSTRUCTURED, *s.read(formats[s])) for s in pages]
     for unstructured, name in ((False, "with markup"), (True, "of pre or text")):
         scores = [f1 >= 0.9 for layout, f1, _ in own_pages if layout == unstructured]
-        target = 0.9 if has_targets and not unstructured else None
+        target = 0.9 if not unstructured else None
         figure(
             f"from two records: of {len(scores)} pages {name}, read with an F1 of 0.9",
             fmean(scores),
@@ -135,4 +129,4 @@ def main(part="tune"):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -1,33 +1,53 @@
-"""The wrapper, bytes to raw fields with learned formats, beside Scrapling with its selectors given."""
+"""Reading with a format, drift check included, beside the miner's full search: bytes to records."""
 
+import gc
 from functools import partial
 
 from benchmarks.harness import can_run, cpu_seconds, figure, ratio
-from benchmarks.learning import FOLDERS, from_shared, samples
+from benchmarks.learning import FOLDERS, samples
+from sigcrawl.domains import domain
+from sigcrawl.extraction import read_with_format
 from sigcrawl.page import Page
-from sigcrawl.wrapper import Format, apply_format
-from sigcrawl.wrapper.drift import find_doubts, record_rows
+from sigcrawl.wrapper import Format
 from sigcrawl.wrapper.notation import Pattern
 
+TARGET = 3
+ROUNDS = 3
 
-def checked(application):
-    return find_doubts(application, record_rows(application), lambda: False)
+
+def mined(page, kind):
+    return domain(kind).normalise(domain(kind).mine(page), page)
 
 
-def beside_scrapling(kind):
-    """Each page once on either side, leaving out those for which either side found no rule."""
-    scrapling = from_shared("peers").PEERS["scrapling"]
-    learned = [(sample, format_) for sample in samples("tune", kind) if (format_ := sample.learn())]
-    ours = checking = theirs = size = 0
-    for sample, format_ in learned:
-        if taken := scrapling(sample.body, sample.answer).get("cpu_ms"):
-            theirs += taken / 1000
-            ours += cpu_seconds(partial(apply_format, format_, sample.page()))
-            checking += cpu_seconds(partial(checked, apply_format(format_, sample.page())))
-            size += len(sample.body) / 1e6
-    ratio(f"wrapper beside Scrapling, {kind}", ours, theirs, at_least=2)
-    figure(f"wrapper, bytes to raw {kind}", 1000 * ours / size, "ms/MB")
-    figure("its drift check", 1000 * checking / size, "ms/MB")
+def wrapped(page, format_):
+    """As in a crawl, the miner reads a page that the format does not fit."""
+    reading = read_with_format(page, format_)
+    return mined(page, format_.kind) if reading.drift else reading.content
+
+
+def forget_texts():
+    """Empty the caches of what was read. What is built once from a format or a word list stays."""
+    for cached in gc.get_objects():
+        if type(cached).__name__ == "_lru_cache_wrapper" and cached.cache_info().maxsize:
+            module = cached.__module__ or ""
+            if module.startswith("sigcrawl.") and module != "sigcrawl.wrapper.delimiters":
+                cached.cache_clear()
+
+
+def beside_the_miner(kind):
+    """Each page with the format learned from it. A side's time is the least of some rounds, taken in turn."""
+    learned = [(sample, format_) for sample in samples(kind) if (format_ := sample.learn())]
+    sides = (wrapped, lambda page, format_: mined(page, kind))
+    rounds = [], []
+    for _ in range(1 + ROUNDS):  # the first imports modules and compiles formats
+        for read, times in zip(sides, rounds, strict=True):
+            forget_texts()
+            times.append([cpu_seconds(partial(read, sample.page(), format_)) for sample, format_ in learned])
+    fitting = [at for at, (sample, format_) in enumerate(learned) if not sample.read(format_)[1]]
+    for pages, which in ((fitting, "that it fits"), (range(len(learned)), "with those that drift")):
+        ours, theirs = (min(sum(times[at] for at in pages) for times in side[1:]) for side in rounds)
+        target = TARGET if pages is fitting else None
+        ratio(f"a format beside the miner, {len(pages)} pages of {kind} {which}", ours, theirs, target)
 
 
 def growth():
@@ -35,9 +55,7 @@ def growth():
 
     def seconds(count):
         rows = "".join(f"<li><b>湯のみ {n}</b> 手びねり <i>{n + 100}円</i></li>\n" for n in range(count))
-        return cpu_seconds(
-            lambda: checked(apply_format(format_, Page(f"<h1>器</h1><ul>{rows}</ul>".encode())))
-        )
+        return cpu_seconds(lambda: read_with_format(Page(f"<h1>器</h1><ul>{rows}</ul>".encode()), format_))
 
     seconds(10)
     figure(
@@ -46,9 +64,9 @@ def growth():
 
 
 def main():
-    if can_run("wrapper beside Scrapling", corpus=True, modules=["scrapling", "autoscraper", "extruct"]):
+    if can_run("a format beside the miner", corpus=True):
         for kind in FOLDERS:
-            beside_scrapling(kind)
+            beside_the_miner(kind)
     growth()
 
 

@@ -8,8 +8,7 @@ from pathlib import Path
 from sigcrawl.domains import Miner, domain
 from sigcrawl.page import Page
 from sigcrawl.records import MINER, Drift, Fields, Kind, Reading
-from sigcrawl.wrapper import Format, Formats, apply_format
-from sigcrawl.wrapper.drift import find_doubts, record_rows
+from sigcrawl.wrapper import Format, Formats, read_checked
 
 # The code whose change can change a page's records.
 _EXTRACTORS = ("extraction.py", "text.py", "page/**/*.py", "miner/*.py", "wrapper/*.py", "{kind}/**/*.*")
@@ -83,13 +82,10 @@ class _MinedPage:
     def fields(self) -> Fields:
         return (self._mine or domain(self.kind).mine)(self.page)
 
-    def finds_records(self) -> bool:
-        return bool(self.fields.rows)
-
 
 def _wrap(page: Page, format_: Format, miner: _MinedPage) -> Extraction:
-    application = apply_format(format_, page)
-    rows = record_rows(application)
-    doubts = find_doubts(application, rows, miner.finds_records)
-    drift = Drift(format_.name, format_.path, tuple(doubts)) if doubts else None
-    return Extraction(Fields(application.fields.common, rows), format_.name, drift)
+    checked = read_checked(format_, page, lambda: miner.fields)
+    if not checked:
+        return Extraction(miner.fields)
+    drift = Drift(format_.name, format_.path, tuple(checked.doubts)) if checked.doubts else None
+    return Extraction(checked.fields, format_.name, drift)

@@ -1,11 +1,12 @@
 """Whether what a format read is offers, and whether it left any unread."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 
 from sigcrawl.offers.prices import cues, money
 from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.stock import availability_in
 
 Row = dict[str, str]
 
@@ -24,13 +25,21 @@ _TIMES_DEARER = 3
 _MOST_TAX = Decimal("1.101")  # a sale price may be the same price before tax
 _LONGEST_PRICE = 400
 _LONGEST_NAME = 600
+_LONGEST_CAPTIONED_PRICE = 40
+_LONGEST_NOTE = 60  # it may share a line with the name
 
 
 def is_record(row: Row) -> bool:
     price = row.get("price", "")
     if "name" not in row or not _LETTER.search(price):
         return "name" in row and bool(_DIGIT.search(price))
-    return bool(_prices(price)) or not _ON_REQUEST.search(price)
+    return bool(_prices(price)) or not (_ON_REQUEST.search(price) or sold_out_note(price))
+
+
+def sold_out_note(text: str) -> str | None:
+    lines = text.split("\n") if availability_in(text) else ()
+    notes = (line for line in lines if len(line) <= _LONGEST_NOTE and availability_in(line) == "out_of_stock")
+    return next(notes, None)
 
 
 def fault(row: Row) -> tuple[str, str] | None:
@@ -38,9 +47,14 @@ def fault(row: Row) -> tuple[str, str] | None:
         return "price", "is no price"
     if len(row["name"]) > _LONGEST_NAME:
         return "name", "holds other text"
-    if not _has_words(row["name"]) and _prices(row["name"]):
-        return "name", "is a price"
-    return None
+    return ("name", "is a price") if _is_only_a_price(row["name"]) else None
+
+
+def _is_only_a_price(name: str) -> bool:
+    """A name may open with a price, as in "1円スタート 木の椀"."""
+    if len(name) > _LONGEST_CAPTIONED_PRICE and "\n" not in name:
+        return False
+    return bool(_prices(name)) and not _has_words(name)
 
 
 def oddity(row: Row) -> tuple[str, str] | None:
@@ -55,11 +69,11 @@ def oddity(row: Row) -> tuple[str, str] | None:
     return None
 
 
-def outdone(row: Row, text_around: Callable[[], str]) -> tuple[str, str] | None:
+def likelier_price(row: Row, text_around: str) -> str | None:
     """A new column may hold a sale price, or a count of stock may have taken the price's place."""
     own = {*row.get("name", "").split("\n"), *row.get("price", "").split("\n"), row.get("list_price")}
     lines = [
-        line for line in text_around().split("\n") if line not in own and row.get("name", "\n") not in line
+        line for line in text_around.split("\n") if line not in own and row.get("name", "\n") not in line
     ]
     others = [amount for line in lines if _DIGIT.search(line) for amount in money.amounts(line)]
     read = money.read_price(row.get("price", "")) if others else None
@@ -67,20 +81,31 @@ def outdone(row: Row, text_around: Callable[[], str]) -> tuple[str, str] | None:
         return None
     paid = read.price.value()
     if any(amount.kind == Kind.SALE and amount.value() * _MOST_TAX < paid for amount in others):
-        return "price", "has a lower sale price beside it"
+        return "has a lower sale price beside it"
     selling = [amount.value() for amount in others if amount.kind >= Kind.PLAIN]
     if not _prices(row["price"]) and selling and min(selling) > _TIMES_DEARER * paid:
-        return "price", "is a bare number, and the record has a price elsewhere"
+        return "is a bare number, and the record has a price elsewhere"
     return None
+
+
+def may_hold_record(text: str) -> bool:
+    return bool(selling_prices(text) or sold_out_note(text))
 
 
 def anchors(text: str, rows: Sequence[Row]) -> list[str]:
     """Selling prices that have something to name them."""
-    if not _DIGIT.search(text):
-        return []
-    lines = [line for line in text.split("\n") if len(line) <= _LONGEST_LINE]
-    priced = [line for line in lines if any(spot.kind >= Kind.PLAIN for spot in _prices(line))]
-    return priced if priced and any(map(_has_words, lines)) else []
+    priced = selling_prices(text)
+    return priced if priced and any(map(_has_words, _short_lines(text))) else []
+
+
+def selling_prices(text: str) -> list[str]:
+    """The lines that state one."""
+    lines = _short_lines(text) if _DIGIT.search(text) else ()
+    return [line for line in lines if any(spot.kind >= Kind.PLAIN for spot in _prices(line))]
+
+
+def _short_lines(text: str) -> list[str]:
+    return [line for line in text.split("\n") if len(line) <= _LONGEST_LINE]
 
 
 def _prices(text: str) -> tuple[money.Spot, ...]:

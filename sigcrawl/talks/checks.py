@@ -1,7 +1,7 @@
 """Whether what a format read is talks, and whether it left any unread."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.people import people_score, read_people
@@ -25,7 +25,12 @@ _STEPS_TO_TITLE = (-1, 1, -2, 2)
 _TITLE_OPENING = 6
 _MOST_ROWS = 200
 _LETTERS = re.compile(r"[^\W\d_]{2}")
-_STAMP = re.compile(r"\d{4}|©|[（(]例[)）]")  # of an update, a copyright or a form
+_NOT_PEOPLE = re.compile(
+    r"""\d{4} | © | [（(]例[)）]  # an update, a copyright, a form
+    | を | 。| ます | (?:[ぁ-ん]++[一-龥ァ-ー]++){2}[ぁ-ん] | (?:\ [a-z]++){4}  # prose: slow to score
+    """,
+    re.VERBOSE,
+)
 _INNER_BREAK = re.compile(r"(?<=[)）」』”])[\s,，、:：]*+(?=\S)|\s[/／|–—-]\s|[／：]|\s*+(?=[「『“○◯])")
 _OFFICIALS = re.compile(r"座\s?長|司\s?会|幹事|主査|委員|世話人|chair|moderator|organi[sz]er", re.IGNORECASE)
 
@@ -57,9 +62,8 @@ def oddity(row: Row) -> tuple[str, str] | None:
     return None
 
 
-def outdone(row: Row, text_around: Callable[[], str]) -> tuple[str, str] | None:
-    """People and titles show what they are by themselves."""
-    return None
+def may_hold_record(text: str) -> bool:
+    return bool(_LETTERS.search(text))
 
 
 def anchors(text: str, rows: Sequence[Row]) -> list[str]:
@@ -74,7 +78,7 @@ def unread_talks(lines: list[str], rows: Sequence[Row]) -> Iterator[tuple[str, l
             continue
         nearby = [lines[at + step] for step in _STEPS_TO_TITLE if 0 <= at + step < len(lines)]
         for people, texts in _readings(line, nearby):
-            is_people = people_evidence(people) > _SURELY_PEOPLE and not _STAMP.search(people)
+            is_people = not _NOT_PEOPLE.search(people) and people_evidence(people) > _SURELY_PEOPLE
             titles = list(filter(_is_title, texts)) if is_people else []
             if titles and not _repeats(people, titles, rows):
                 yield people, titles

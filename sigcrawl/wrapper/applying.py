@@ -34,7 +34,7 @@ class Application:
     fields: Fields
     region: Span
     records: list[Match]  # one for each row of `fields`
-    asides: list[Match] = field(default_factory=list)  # of `context` and `ignore`
+    other_matches: list[Match] = field(default_factory=list)  # of `context` and `ignore`
     misses: dict[str, Miss] = field(default_factory=dict)  # by COMMONDATA item, or `REGION`
 
 
@@ -64,8 +64,8 @@ def apply_to_source(format_: Format, source: Source) -> Application:
     rows = _rows(records, context, source, stated)
     if rows:
         common = {item: rows[0][item] for item in MEETING_ITEMS if item in rows[0]} | common
-    asides = context + [match for matches in ignored for match in matches]
-    return Application(format_, source, Fields(common, rows), region, records, asides, misses)
+    others = context + [match for matches in ignored for match in matches]
+    return Application(format_, source, Fields(common, rows), region, records, others, misses)
 
 
 def common_value(item: str, bounds: Bounds, span: Span, source: Source) -> str:
@@ -75,7 +75,7 @@ def common_value(item: str, bounds: Bounds, span: Span, source: Source) -> str:
 
 
 def _outside(ignored: list[Match], records: list[Match]) -> list[Match]:
-    edges = [edge for match in ignored for edge in (match.start, match.gaps[-1][1] + 1)]
+    edges = [edge for match in ignored for edge in (match.start, match.last_value_end + 1)]
     return [record for record in records if bisect(edges, record.first_value) % 2 == 0]
 
 

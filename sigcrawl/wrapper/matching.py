@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sigcrawl.wrapper.notation import EOF, SOF, Bounds, Pattern
 from sigcrawl.wrapper.source import Source, Span
 
-_NEARBY = 4_000  # bytes of markup between two starts of one record
+_NEARBY = 4_000  # bytes between two starts of one record, or in a delimiter that ends a region
 _VISIBLE = re.compile(rb"\S")
 
 
@@ -26,6 +26,10 @@ class Match(NamedTuple):
     @property
     def first_value(self) -> int:
         return self.gaps[self.pattern.lead][0]
+
+    @property
+    def last_value_end(self) -> int:
+        return self.gaps[-1][1]
 
     def row(self, source: Source) -> dict[str, str]:
         items = self.pattern.items
@@ -84,9 +88,9 @@ def without_overlaps(found: Sequence[Sequence[Match]], source: Source) -> list[M
     kept_rank = 0
     for _, rank, at in ranked:
         match = found[rank][at]
-        if kept and match.start < (last := kept[-1]).gaps[-1][1]:
-            if match.gaps[-1][1] < last.first_value:
-                if len(kept) < 2 or kept[-2].gaps[-1][1] <= match.start:
+        if kept and match.start < (last := kept[-1]).last_value_end:
+            if match.last_value_end < last.first_value:
+                if len(kept) < 2 or kept[-2].last_value_end <= match.start:
                     kept.insert(-1, match)
                 continue
             if not _displaces(match, last, rank < kept_rank, source):
@@ -136,21 +140,24 @@ class Scan:
             if start >= read_to:
                 outcome = self._attempt(start, at)
                 if isinstance(outcome, Match):
-                    read_to = outcome.gaps[-1][1]
+                    read_to = outcome.last_value_end
                 if outcome:
                     yield outcome
 
     def _attempt(self, start: int, at: int) -> Match | Miss | None:
         gaps = []
         starts, known = self.starts, self.found
+        limit = -1  # where the first delimiter stands next
         for index, delimiter in enumerate(self.closings):
             if known[index][0] < at:
-                found = delimiter.search(self.text, at)
+                found = delimiter.search(self.text, at, self.end + _NEARBY)
                 known[index] = found.span() if found else (len(self.text) + 1, 0)
             gap_end, after = known[index]
             if gap_end > self.end and self.ends_with_region and index == len(known) - 1:
                 gap_end = after = self.end
-            if not at <= gap_end <= starts[bisect_left(starts, at, hi=len(starts) - 1)]:
+            if at > limit:
+                limit = starts[bisect_left(starts, at, hi=len(starts) - 1)]
+            if not at <= gap_end <= limit:
                 return Miss(index + 1, at)
             gaps.append((at, gap_end))
             at = after

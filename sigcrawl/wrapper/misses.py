@@ -93,7 +93,7 @@ def explain_application(application: Application) -> list[str]:
     if REGION not in application.misses:
         first, last = map(source.line_number, application.region)
         lines.append(f"region: lines {first} to {last}")
-    counts = Counter(match.pattern for match in application.records + application.asides)
+    counts = Counter(match.pattern for match in application.records + application.other_matches)
     for name, listed in format_.listed_patterns().items():
         numbered = enumerate(listed, 1)
         lines += [

@@ -13,7 +13,7 @@ SKIP = "_"
 
 ITEMS: dict[Kind, tuple[str, ...]] = {
     "talks": (*MEETING_ITEMS, "session", "date", "time", "title", "authors", "affiliation", "abstract"),
-    "offers": ("name", "price", "list_price", "url", "image", "availability"),
+    "offers": ("name", "price", "list_price", "url", "image", "availability", "gtin"),
 }
 # What makes a record. The first names it.
 REQUIRED: dict[Kind, tuple[str, str]] = {"talks": ("title", "authors"), "offers": ("name", "price")}

@@ -3,21 +3,18 @@
 import html
 import re
 from bisect import bisect
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from sigcrawl.page import Page
+from sigcrawl.page import Page, runs
+from sigcrawl.page.nesting import CONTAINERS, Nesting
 
-ATTRIBUTES = r"""(?:[^<>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|))*+"""
-BLOCKS = frozenset(
-    "address article aside blockquote body br caption center dd details div dl dt figcaption figure footer "
-    "form h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table tbody td tfoot th thead tr "
-    "ul".split()
-)
+ATTRIBUTES = r"""[^<>=]*+(?:=\s*+(?:"[^"]*+"|'[^']*+'|)[^<>=]*+)*+"""
+LINE_BREAKS = runs.BLOCKS | {"br"}
 _LINKS = frozenset(("url", "image"))
 
-_TAG = re.compile(rf"<(?:/?[a-zA-Z]{ATTRIBUTES}|![^<>]*+)>")
-_BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(sorted(BLOCKS))})(?![\w-]){ATTRIBUTES}>", re.I)
+_TAG = re.compile(rf"<(?:/?([a-zA-Z][\w-]*+){ATTRIBUTES}|![^<>]*+)>")
 _CENTS_APART = re.compile(r"(?<=\d)(?=(?:<[^<>]*+>){1,6}\d\d(?!\d))")
 _UNSEEN = re.compile(r"<(script|style|rt|rp|svg|select)\b.*?(?:</\1\s*+>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
 _STRUCK = re.compile(
@@ -26,15 +23,17 @@ _STRUCK = re.compile(
 _RAISED = re.compile(r"<sup\b[^<>]*+>([^<>]*+)</sup>", re.I)
 _UNDERLINE = re.compile(r"<u>", re.I)  # marks the speaker
 # A quick sign that one of the four above may apply.
-_MORE_THAN_TEXT = re.compile(
-    r"<(?:!|s(?!pan|trong|mall)|del|r[tp]|u>|[a-z]++\s[^<>]{0,200}?line-through)", re.I
-)
+_MORE_THAN_TEXT = re.compile(r"<(?:!|s(?!pan|trong|mall)|del|r[tp]|u>)", re.I)
 _COMMENT = re.compile(rb"<!--.*?(?:-->|(\Z))", re.S)
 _PREFORMATTED = re.compile(rb"<(/?)pre[\s>]")
 _BRACKET = re.compile(rb"[<>]")
-_LINE_END = re.compile(_BLOCK_TAG.pattern.encode())
+_LINE_END = re.compile(rf"</?(?:{'|'.join(sorted(LINE_BREAKS))})(?![\w-]){ATTRIBUTES}>".encode())
 _ANY_LINE_END = re.compile(rb"\n|" + _LINE_END.pattern)
 _ENTITY = re.compile(r"&#?\w{1,32};")
+# Passes over the rest of a tag that a stretch may start in, then over whole tags and other characters.
+_UP_TO_DIGIT = re.compile(
+    rb"(?:[^<>]*+>)?+(?:[^<\d\xef]++|<[^>]*+>|\xef(?!\xbc[\x90-\x99]))*+[\d\xef]"  # narrow or wide
+)
 _WRAP = re.compile(r"\n[ \t\n\f]*+")
 
 
@@ -46,10 +45,25 @@ class Span(NamedTuple):
         return self.start <= other.start and other.end <= self.end
 
 
+def uncovered(spans: list[Span], covers: list[Span]) -> Iterator[Span]:
+    """The parts of `spans`, which are in page order, that lie in none of `covers`."""
+    waiting = sorted(covers, reverse=True)
+    covered_to = 0
+    for start, end in spans:
+        while waiting and waiting[-1].start < end:
+            cover = waiting.pop()
+            if (at := max(start, covered_to)) < cover.start:
+                yield Span(at, cover.start)
+            covered_to = max(covered_to, cover.end)
+        if (at := max(start, covered_to)) < end:
+            yield Span(at, end)
+
+
 class Source:
     """Positions count bytes of UTF-8, where folding ASCII case is quick and moves nothing."""
 
     def __init__(self, page: Page) -> None:
+        self.page = page
         data = page.source.encode(errors="replace")
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -77,6 +91,10 @@ class Source:
             end = last
         return self.value("", first.end() if first and first[0] == b">" else start, end)
 
+    def shows_digit(self, start: int, end: int) -> bool:
+        """Quicker than looking in `text`."""
+        return bool(_UP_TO_DIGIT.match(self.data, start, end))
+
     def line_end(self, at: int, limit: int) -> int:
         """Where the line that a reader sees at `at` ends."""
         found = (_ANY_LINE_END if self.is_preformatted(at) else _LINE_END).search(self.folded, at, limit)
@@ -88,6 +106,11 @@ class Source:
 
     def line_number(self, at: int) -> int:
         return self.data.count(b"\n", 0, at) + 1
+
+    @cached_property
+    def containers(self) -> Nesting:
+        """The elements that may hold a record."""
+        return Nesting(self.folded, CONTAINERS)
 
     @cached_property
     def _pre_tags(self) -> tuple[list[int], list[bool]]:
@@ -105,7 +128,7 @@ def _without_markup(comment: re.Match[bytes]) -> bytes:
 
 
 def _without_tags(markup: str, item: str) -> str:
-    if _MORE_THAN_TEXT.search(markup):
+    if _MORE_THAN_TEXT.search(markup) or "line-through" in markup.lower():
         markup = _UNSEEN.sub("", markup)
         if item != "list_price":
             markup = _STRUCK.sub("", markup)
@@ -113,7 +136,9 @@ def _without_tags(markup: str, item: str) -> str:
             markup = _UNDERLINE.sub("○", _RAISED.sub(r"^{\1}", markup))
     if item.endswith("price"):
         markup = _CENTS_APART.sub(" ", markup)
-    text = _TAG.sub("", _BLOCK_TAG.sub("\n", markup))
+    pieces = _TAG.split(markup)
+    pieces[1::2] = ["\n" if name and name.lower() in LINE_BREAKS else "" for name in pieces[1::2]]
+    text = "".join(pieces)
     return "\n".join(filter(None, map(str.strip, text.split("\n")))) if "\n" in text else text
 
 

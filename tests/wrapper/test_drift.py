@@ -95,3 +95,8 @@ def test_lost_or_misplaced_commondata_is_doubted():
     assert with_dates("<th>日時</th>") is None
     assert "commondata.dates.head" in with_dates("<th>開催日</th>")
     assert "commondata.dates is no date" in with_dates("<th>会場</th>")
+
+
+def test_a_name_may_open_with_a_price():
+    name = "1円～ 漆塗りの汁椀 五客そろい 木箱つき 未使用 長期保管品 ふちに小さな欠けあり 写真をご覧ください"
+    assert doubts(listing(CARD, [*OFFERS[:3], (name, 500)]), SHOP) is None

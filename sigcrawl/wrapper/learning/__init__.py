@@ -124,7 +124,7 @@ def _with_context(format_: Format, judge: Judge) -> tuple[Format, int]:
 
 def _with_region(format_: Format, judges: list[Judge], context_start: int) -> Format:
     read = [(judge, good) for judge in judges if (good := judge.mark(format_.patterns).good)]
-    hulls = [Span(good[0].start, good[-1].gaps[-1][1]) for _, good in read]
+    hulls = [Span(good[0].start, good[-1].last_value_end) for _, good in read]
     hulls[0] = Span(min(hulls[0].start, context_start), hulls[0].end)
     strays = partial(_strays, format_, judges[0])
     region = learn_region([judge for judge, _ in read], hulls, lambda b: [span.start for span in strays(b)])

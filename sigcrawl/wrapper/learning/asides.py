@@ -78,7 +78,7 @@ def learn_ignored(judge: Judge, unwanted: list[Span], records: list[Match]) -> l
 
 def _ignoring_worth(judge: Judge, unwanted: list[Span], values: list[int], pattern: Pattern) -> float:
     matches = judge.matches(pattern)
-    if any(bisect(values, match.gaps[-1][1]) > bisect(values, match.start - 1) for match in matches):
+    if any(bisect(values, match.last_value_end) > bisect(values, match.start - 1) for match in matches):
         return -len(values)
     covered = len(unwanted) - len(_uncovered(unwanted, matches))
     lines = sum(len(judge.outline.lines_in(Span(match.start, match.end))) for match in matches)
@@ -86,7 +86,7 @@ def _ignoring_worth(judge: Judge, unwanted: list[Span], values: list[int], patte
 
 
 def _uncovered(spans: list[Span], matches: list[Match]) -> list[Span]:
-    edges = [edge for match in matches for edge in (match.start, match.gaps[-1][1])]
+    edges = [edge for match in matches for edge in (match.start, match.last_value_end)]
     return [span for span in spans if bisect(edges, span.start) % 2 == 0]
 
 

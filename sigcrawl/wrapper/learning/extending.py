@@ -48,7 +48,7 @@ class Extender:
         for at in (*range(middle, len(matches)), *range(middle)):
             match, place = matches[at], marking.verdicts[at].place
             if place and item in place.example and item not in match.pattern.items:
-                start = max(matches[at - 1].gaps[-1][1] if at else 0, match.start - _BYTES_AROUND)
+                start = max(matches[at - 1].last_value_end if at else 0, match.start - _BYTES_AROUND)
                 end = matches[at + 1].first_value if at + 1 < len(matches) else judge.page.end
                 if self._item_worth(judge, item, match, place) < 1:
                     yield place, match, Span(start, min(end, match.end + _BYTES_AROUND))

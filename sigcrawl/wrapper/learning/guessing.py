@@ -25,7 +25,7 @@ def guess_places(judge: Judge, read: list[Match], key_first: bool) -> list[Place
 
 
 def _unread_lines(judge: Judge, read: list[Match]) -> Iterator[list[Line]]:
-    edges = [edge for match in read for edge in (match.first_value, match.gaps[-1][1])]
+    edges = [edge for match in read for edge in (match.first_value, match.last_value_end)]
     for between, lines in groupby(judge.outline.lines, key=lambda line: bisect(edges, line.whole.end - 1)):
         if between % 2 == 0:
             yield list(lines)

@@ -13,9 +13,9 @@ from unicodedata import normalize
 
 from sigcrawl.page.nesting import Nesting, Node
 from sigcrawl.text import fold
-from sigcrawl.wrapper.source import ATTRIBUTES, BLOCKS, Source, Span
+from sigcrawl.wrapper.source import ATTRIBUTES, LINE_BREAKS, Source, Span
 
-_BLOCKS = frozenset(name.encode() for name in BLOCKS)
+_BLOCKS = frozenset(name.encode() for name in LINE_BREAKS)
 _UNIT = re.compile(r"&#?\w{1,32};|.[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.DOTALL)
 _SPACES = str.maketrans("\t\n\f", "   ")
 _CLASS = re.compile(rb"""\sclass\s*=\s*["']?([^"'>]*)""")
