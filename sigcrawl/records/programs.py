@@ -12,7 +12,7 @@ Status = Literal["scheduled", "postponed", "cancelled"]
 class Basis(IntEnum):
     """The kind of statement that gives a fact about a meeting, least authoritative first. It is stored."""
 
-    VAGUE = 0  # a venue that is only a room, or only "hybrid"
+    VAGUE = 0  # a name that is only "Program"; a venue that is only a room, or only "hybrid"
     PROSE = 1
     DAY_HEADINGS = 2  # the days that the program is divided into
     LISTED = 3  # in an archive's row or a link's text

@@ -127,7 +127,38 @@ ONE_PAGE = {
     <h2>春の研究会</h2><p>日時：2023年4月7日<br>会場：見本会館</p>{talks(timed=False)}""",
 }
 
+BY_DATES = {
+    "/": """<table><tr><th>年<th>開催日<th>開催地<th>申込締切<th>
+    <tr><td>2023<td>5月19日<td>霧丘大<td>3月10日<td><a href=p?id=2>プログラム</a>
+    <tr><td>2022<td>7月20日-21日<td>見本会館<td>5月10日<td><a href=p?id=1>プログラム</a></table>""",
+    "/p?id=1": f"<h1>開催プログラム</h1><h2>7月20日(水)</h2>{talks()}",
+    "/p?id=2": f"<h1>開催プログラム</h1>{talks(4)}",
+}
+
+FISCAL_YEARS = {
+    "/": """<h2>平成28年度</h2><ul><li><a href=b>第1回</a> 1月20日 霧丘大学</ul>
+    <h2>平成27年度</h2><ul><li><a href=c>第2回</a> 12月4日<li><a href=a>第1回</a> 7月3日 見本会館</ul>""",
+    "/a": f"<h1>第1回 森林観測研究会</h1>{talks()}",
+    "/b": f"<h1>第1回 森林観測研究会</h1>{talks(4)}",
+}
+
+DAY_PAGES = {
+    "/": "<h1>第12回 観測大会</h1><p>2023年3月1日(水)～2日(木) 於 白樺荘",
+    "/first.html": f"<h1>1日目</h1>{talks()}",
+    "/second.html": f"<h1>2日目</h1>{talks(4)}",
+    "/posters.html": f"<h1>ポスター</h1>{talks(8, timed=False)}",
+}
+
 SITES = {
+    "a table by dates": (
+        BY_DATES,
+        [(None, "2022-07-20", "2022-07-21", "見本会館", 4), (None, "2023-05-19", "2023-05-19", "霧丘大", 4)],
+    ),
+    "a count for each fiscal year": (
+        FISCAL_YEARS,
+        [(1, "2015-07-03", "2015-07-03", "見本会館", 4), (1, "2017-01-20", "2017-01-20", "霧丘大学", 4)],
+    ),
+    "a page for each day": (DAY_PAGES, [(12, "2023-03-01", "2023-03-02", "白樺荘", 12)]),
     "frames": (FRAMES, [(3, "2000-07-14", "2000-07-14", "見本会館", 4)]),
     "several SIGs' workshop": (SEVERAL_SIGS, [(88, "2022-07-27", "2022-07-28", "見本会館", 8)]),
     "one page": (

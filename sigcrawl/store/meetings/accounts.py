@@ -18,6 +18,7 @@ LONGEST_MEETING_DAYS = 14
 DISTINCTIVE_TITLE_LENGTH = 8
 
 _LEAP_YEAR = 2000
+_OWN_FIELDS = ("announced", "carried", "is_timed", "counts_days")
 _DEFAULTS = {field.name: field.default for field in fields(Meeting)}
 
 
@@ -50,6 +51,7 @@ class Description:
     announced: bool = False  # it was still to come when a page without talks told of it
     carried: tuple[str, ...] = ()  # the meeting's fields that only an earlier version of the page stated
     is_timed: bool = True  # some talk has a time of day
+    counts_days: bool = False  # its talks stand under "Day 2" or the like
 
     @cached_property
     def numbers(self) -> set[int]:
@@ -81,14 +83,14 @@ class Description:
         return bool(self.days) and not self.meeting.yearless
 
     def as_json(self) -> dict[str, Any]:
-        own = {"titles": sorted(self.titles), "announced": self.announced, "carried": self.carried}
-        return _meeting_as_json(self.meeting) | own | {"is_timed": self.is_timed}
+        own = {name: getattr(self, name) for name in _OWN_FIELDS}
+        return _meeting_as_json(self.meeting) | own | {"titles": sorted(self.titles)}
 
     @classmethod
     def from_json(cls, said: dict[str, Any]) -> Self:
-        titles, announced, carried = said.pop("titles"), said.pop("announced"), said.pop("carried")
-        is_timed = said.pop("is_timed", True)
-        return cls(_meeting_from_json(said), frozenset(titles), announced, tuple(carried), is_timed)
+        titles, carried = frozenset(said.pop("titles")), tuple(said.pop("carried"))
+        own = {name: said.pop(name) for name in _OWN_FIELDS if name in said}
+        return cls(_meeting_from_json(said), titles, carried=carried, **own)
 
 
 @dataclass(eq=False, slots=True)

@@ -96,9 +96,14 @@ def _choose_dates(statements: Sequence[Statement]) -> Description:
         each.description for each in dated if (days_apart(each.description, best) or 0) < NEIGHBOURING_DAYS
     ]
     programs = [each for each in near if each.titles and (each is lead or each.titles - lead.titles)]
-    if best.meeting.dates_basis == Basis.CHANGED:
-        programs = []
-    span = _span([best, *(each for each in programs if each.meeting.dates_basis > Basis.PROSE)])
+    parts = [each for each in programs if each.meeting.dates_basis > Basis.PROSE]
+    if (
+        best.meeting.dates_basis == Basis.HEADING and len(best.days_of_year) == 1
+    ):  # perhaps only its first day
+        parts += [
+            each for each in near if each.meeting.dates_basis == Basis.LISTED and not days_apart(each, best)
+        ]
+    span = _span([best] if best.meeting.dates_basis == Basis.CHANGED else [best, *parts])
     source = max([best, *near], key=lambda each: (each.has_certain_dates, bool(each.days)))
     meeting = Meeting(yearless=() if source.has_certain_dates else span, dates_basis=best.meeting.dates_basis)
     if source.days:

@@ -71,9 +71,8 @@ def _lend(owner: Group, others: list[Group], is_named: bool) -> None:
     fitting = [group for group in others if not contradict_on_a_site(owner.description, group.description)]
     rivals = set(others) - set(fitting)
     is_shared = any(each.description.numbers or _is_program(each) for each in rivals if each.has_page)
-    if not is_named:  # several programs with no date may as well be several meetings
-        undated = [each for each in (owner, *fitting) if _is_program(each) and not each.description.yearless]
-        is_shared |= len(undated) > 1
+    # Several whole programs with no date may as well be several meetings.
+    is_shared |= not is_named and sum(map(_is_undated_timetable, (owner, *fitting))) > 1
     for group in fitting:
         ours, theirs = owner.description, group.description
         apart = days_apart(ours, theirs)
@@ -89,3 +88,9 @@ def _lend(owner: Group, others: list[Group], is_named: bool) -> None:
 
 def _is_program(group: Group) -> bool:
     return len(group.description.titles) >= FULL_PROGRAM
+
+
+def _is_undated_timetable(group: Group) -> bool:
+    pages = (each.description for each in group.statements if each.description.titles)
+    is_whole = any(page.is_timed and not page.counts_days for page in pages)
+    return is_whole and _is_program(group) and not group.description.yearless

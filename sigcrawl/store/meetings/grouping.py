@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, product
 
 from sigcrawl.records import Meeting
@@ -101,6 +101,11 @@ def _share_a_program(one: Description, other: Description) -> bool:
     )
 
 
+def _need_no_dates(one: Description, other: Description) -> bool:
+    """Two programs under one number wait for an archive to date them, as the count may restart each year."""
+    return days_apart(one, other) is not None or not comparing.have_other_talks(one, other)
+
+
 def _link_holds(one: Group, other: Group) -> bool:
     """A link's row may have a wrong date or number, or count the meeting in another series than its page."""
     ours, theirs = one.description, other.description
@@ -136,7 +141,7 @@ def group(statements: list[Statement]) -> list[Group]:
     """Joins on the strongest evidence first, so that a vague statement cannot bridge two meetings."""
     groups = list(map(Group, statements))
     pages = [each for each in groups if each.has_page]
-    for rule in (_BY_NAME_AND_NUMBER, _BY_TITLES):
+    for rule in (replace(_BY_NAME_AND_NUMBER, holds=_unless_contradicted(_need_no_dates)), _BY_TITLES):
         _join(pages, rule)
     for rule in (_BY_ADDRESS, _BY_NAME_AND_NUMBER, _BY_NUMBER, _BY_EDITION, _BY_DATES):
         _join(groups, rule)

@@ -12,8 +12,10 @@ Aliases = frozenset[str]
 
 _BRACKETS = re.compile(r"[()\[\]【】〔〕<>]")
 _GENERIC = re.compile(
-    r"第?\s*\d+\s*回|^.*学会|(?:合同|の)?研究(?:発表|専門委員|集)?会|研究グループ|"
-    r"\b(?:the|ipsj|ieice|jsai|special interest group(?: on)?|technical committee(?: on)?|sig(?!n))"
+    r"""第?\s*\d+\s*回|^.*学会|(?:合同|の)?研究(?:発表|専門委員|集)?会|研究グループ
+    |\b(?:the|international|ipsj|ieice|jsai|sig(?!n)
+      |(?:special\ interest\ group|technical\ committee)(?:\ on)?)""",
+    re.VERBOSE,
 )
 _ALIKE_RATIO = 65
 _SLIP_RATIO = 85

@@ -56,6 +56,7 @@ class PageVersion:
             title_hashes(entries),
             announced=not entries and self._announces(meeting),
             is_timed=any(talk.start for talk in talks),
+            counts_days=any(isinstance(talk.day, int) for talk in talks),
         )
         return Account(0, self.url, source_id, None, True, self.extracted_by, description, entries=entries)
 
@@ -229,12 +230,12 @@ class PageAccounts:
             and former.days == new.description.days
         ):
             kept["dates_basis"] = Basis.CHANGED
-        description = Description(
-            replace(said, **kept),
-            title_hashes(entries),
+        description = replace(
+            new.description,
+            meeting=replace(said, **kept),
+            titles=title_hashes(entries),
             announced=not entries and (new.description.announced or (is_changed_page and former.announced)),
             carried=tuple(carried),
-            is_timed=new.description.is_timed,
         )
         old.revision += (old.entries, old.extracted_by, old.is_current) != (
             entries,

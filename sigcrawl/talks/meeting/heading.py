@@ -20,7 +20,7 @@ _PROGRAM_HEADING = re.compile(
     r"第\s?\d+\s?回|プログラム\W*$|[Pp]rogram(?:me)?\W*$|Schedule|Timetable|Talks|Papers|Session"
 )
 _GENERIC = re.compile(
-    r"""\W*(?:(?:Workshop|Conference|Meeting|Symposium|研究会|大会|シンポジウム)\s?)?
+    r"""\W*(?:(?:Workshop|Conference|Meeting|Symposium|研究会|大会|シンポジウム)\s?)?(?:開催|発表|講演)?
     (?:Program(?:me)?|Schedule|Information|Organi[sz]ers|Dates?|Overview|プログラム|スケジュール|一覧|概要)?\W*""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -77,8 +77,12 @@ def _goes_on(text: str, piece: Piece, following: Piece) -> bool:
     return is_open or (in_one_heading and bool(ORDINAL.search(text)) != bool(MEETING_WORD.search(text)))
 
 
+def is_generic(name: str) -> bool:
+    return _GENERIC.fullmatch(name) is not None
+
+
 def _name_score(text: str) -> float:
-    if _GENERIC.fullmatch(text):
+    if is_generic(text):
         return -1.0
     score = 3.0 * bool(ORDINAL.search(text)) + bool(MEETING_WORD.search(text))
     score += 0.0 if score > 1 else bool(edition_in(text))

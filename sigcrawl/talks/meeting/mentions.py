@@ -7,26 +7,20 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from sigcrawl.page import Element, Run
+from sigcrawl.page import Element
 from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.layout.pieces import NOT_THE_MEETING, Piece
+from sigcrawl.talks.layout.pieces import Piece
 from sigcrawl.talks.meeting import venues
-from sigcrawl.talks.meeting.dates import written_days, written_years
 from sigcrawl.talks.meeting.hosts import ORDINAL, edition_in, name_in_sentence, number_in
-from sigcrawl.talks.meeting.moves import may_give_status, status_in
-from sigcrawl.talks.meeting.stated_dates import before_other_dates, has_day, unstruck
-from sigcrawl.talks.meeting.stated_venue import labelled_venues
-from sigcrawl.talks.meeting.surroundings import Surroundings, is_in_margin, is_link
+from sigcrawl.talks.meeting.mention_fields import LONGEST_LINE, href_of, mention_fields
+from sigcrawl.talks.meeting.stated_dates import has_day
+from sigcrawl.talks.meeting.surroundings import Surroundings, is_link
 
-_LONGEST_ANCHOR = 160
 _MOST_PIECES = 10
-_MOST_LINKS = 6
 _LEAD = 24  # how far into its line a meeting's number or short name may stand
 _MAY_NAME = re.compile(r"回|\d\d|\d(?:st|nd|rd|th)|#\d").search
 _COUNT_HEADER = re.compile(r"\W*(?:開催|通算)?回次?数?\W*|No\.?|#|Edition", re.IGNORECASE)
 _COUNT = re.compile(r"(\d{1,3})\s?(?:回|st|nd|rd|th)?")
-_NEWS = re.compile(r"ました|ます|お知らせ|案内|報告|募集|掲載|公開|更新|\b(?:is|are|now|posted)\b")
-_PARTS = re.compile(r"[()（）、，|｜]|\s/\s|\s{2,}|\u3000")
 
 
 class _Anchor(NamedTuple):
@@ -60,7 +54,8 @@ def find_mentions(page: Surroundings) -> Mentions:
         entries = [
             (anchor, span, fields)
             for anchor, span in zip(anchors, spans, strict=True)
-            if "links" in (fields := _fields(page, anchor, span)) or ("dates" in fields and not page.program)
+            if "links" in (fields := mention_fields(page, anchor.at, anchor.name, span))
+            or ("dates" in fields and not page.program)
         ]
         is_list = len({anchor.key for anchor, _, _ in entries}) > 1
         for anchor, span, fields in entries:
@@ -68,7 +63,34 @@ def find_mentions(page: Surroundings) -> Mentions:
                 found.append(fields)
             if is_list and anchor.key not in own:
                 listed.update(span)
+    for span, fields in () if page.program else _dated_rows(page, listed):
+        found.append(fields)
+        listed.update(span)
     return Mentions(found, frozenset(listed))
+
+
+def _dated_rows(page: Surroundings, taken: set[int]) -> list[tuple[range, dict[str, str]]]:
+    """Of a list that knows meetings by date alone. A venue, or the date as a link, tells it from news."""
+
+    def row_of(at: int) -> Hashable:
+        line = page.pieces[at].line
+        return (line.table, line.cell.row) if line.cell else at
+
+    rows = []
+    for _, group in groupby(range(len(page.pieces)), row_of):
+        places = list(group)
+        dated = (at for at in places if has_day(page.pieces[at].whole, 0, 12) and not page.pieces[at].field)
+        at = next(dated, None) if len(places) <= _MOST_PIECES and taken.isdisjoint(places) else None
+        if at is None or not any(href_of(run) for each in places for run in page.pieces[each].line.runs):
+            continue
+        span, first = range(places[0], places[-1] + 1), page.pieces[places[0]]
+        count = _COUNT.fullmatch(first.whole)
+        fields = mention_fields(page, at, f"第{count[1]}回" if count else "", span)
+        if "dates" in fields and "links" in fields and ("venue" in fields or is_link(page.pieces[at])):
+            rows.append((span, fields))
+    if rows and rows[0][1].get("meeting") == "第1回":  # it may only count the rows
+        rows = [(span, fields | {"meeting": ""}) for span, fields in rows]
+    return rows if len({fields["dates"] for _, fields in rows}) > 1 else []
 
 
 def _is_about_more(anchor: _Anchor) -> bool:
@@ -98,11 +120,7 @@ def _anchors(page: Surroundings) -> Iterator[_Anchor]:
     counted_row = None
     for at, piece in enumerate(page.pieces):
         text, cell = piece.whole, piece.line.cell
-        if (
-            at in page.program
-            or len(text) > _LONGEST_ANCHOR
-            or ((piece.field or piece.time) and not piece.day)
-        ):
+        if at in page.program or len(text) > LONGEST_LINE or ((piece.field or piece.time) and not piece.day):
             continue
         if cell and (piece.line.table, cell.row) == counted_row:
             continue
@@ -114,31 +132,12 @@ def _anchors(page: Surroundings) -> Iterator[_Anchor]:
             yield _Anchor(at, f"第{count[1]}回", int(count[1]))
         elif _MAY_NAME(text) and (key := _key(text)):
             yield _Anchor(at, text, key)
-        elif not page.program and (day := _linked_day(piece)):
-            yield _Anchor(at, text, day)
-
-
-def _linked_day(piece: Piece) -> Hashable:
-    """Of a list that knows meetings by their dates alone."""
-    if piece.line.runs[0].path.tag != "a" or not has_day(piece.whole, 0, 12) or _NEWS.search(piece.whole):
-        return None
-    return next((day[:3] for day in written_days(piece.whole) if day.year), None)
-
-
-def _href(run: Run) -> str | None:
-    path = run.path
-    for _ in range(4):
-        if path.tag == "a":
-            link = run.element.closest("a")
-            return link.attr("href") if link is not None else None
-        path = path.parent or path
-    return None
 
 
 def _named_links(piece: Piece) -> list[dict[str, str]]:
     """The links in the line whose own texts name meetings."""
     links = [
-        (href, "".join(run.text for run in runs).strip()) for href, runs in groupby(piece.line.runs, _href)
+        (href, "".join(run.text for run in runs).strip()) for href, runs in groupby(piece.line.runs, href_of)
     ]
     named = {key: {"meeting": text, "links": href} for href, text in links if href and (key := _key(text))}
     return list(named.values())
@@ -188,95 +187,3 @@ def _is_date_over(pieces: list[Piece], at: int) -> bool:
 def _outranks(piece: Piece, anchor: Piece) -> bool:
     tag = anchor.line.tag
     return piece.line.tag in HEADINGS and (tag not in HEADINGS or piece.line.tag <= tag)
-
-
-def _fields(page: Surroundings, anchor: _Anchor, span: range) -> dict[str, str]:
-    own = page.pieces[anchor.at]
-    pieces = page.pieces[span.start : span.stop]
-    links = dict.fromkeys(href for piece in (own, *pieces) for run in piece.line.runs if (href := _href(run)))
-    dates = _dates(own, pieces)
-    fields = {
-        "meeting": name_in_sentence(_without_leading_dates(anchor.name)),
-        "links": "\n".join([href for href in links if not href.startswith("#")][:_MOST_LINKS]),
-        "dates": dates,
-        "venue": _venue(page, anchor, span),
-        "years": page.heading_over(anchor.at)
-        if dates and written_years(page.heading_over(anchor.at))
-        else "",
-        "status": next(filter(None, (status_in(p.whole) for p in pieces if may_give_status(p.whole))), ""),
-    }
-    return {name: value for name, value in fields.items() if value}
-
-
-def _without_leading_dates(text: str) -> str:
-    ordinal = ORDINAL.search(text)
-    days = written_days(text[: ordinal.start()]) if ordinal else ()
-    return text[days[-1].end :].lstrip(" \u3000:：)）]】") if days else text
-
-
-def _dates(own: Piece, pieces: list[Piece]) -> str:
-    """In news, the date before the meeting's name is the news's own."""
-    is_news = _NEWS.search(own.whole) is not None
-    for piece in sorted(pieces, key=lambda piece: (piece.field != "dates", piece is not own)):
-        is_other_field = piece.field not in ("", "dates") and not piece.day
-        if is_other_field or not has_day(piece.whole, 0, _LONGEST_ANCHOR):
-            continue
-        text = unstruck(piece)[:_LONGEST_ANCHOR]
-        if is_news and not piece.field:
-            ordinal = ORDINAL.search(text) if piece is own else None
-            news = _NEWS.search(text, ordinal.end()) if ordinal else None
-            text = text[ordinal.end() : news.start()] if ordinal and news else ""
-        text = before_other_dates(text)
-        days = written_days(text)
-        is_stamp = (
-            len(days) == 1 and days[0].weekday is None and not piece.field and _looks_posted(piece, own)
-        )
-        if days and not is_stamp:
-            return text
-    return ""
-
-
-def _looks_posted(piece: Piece, own: Piece) -> bool:
-    """As a blog shows the day of each post."""
-    classes = " ".join(f"{run.path.tag} {run.path.classes}" for run in piece.line.runs)
-    return is_in_margin(own) or re.search(r"time|post|entry|meta|publish", classes) is not None
-
-
-def _venue(page: Surroundings, anchor: _Anchor, span: range) -> str:
-    own = page.pieces[anchor.at]
-    for at in span:
-        if page.pieces[at].field == "venue":
-            return max(
-                labelled_venues(page.value(at)[: span.stop - at]), key=lambda each: each[0], default=(0, "")
-            )[1]
-    if in_name := venues.venue_in_name(own.whole):
-        return in_name
-    others = [p for p in page.pieces[span.start : span.stop] if p is not own and not p.field]
-    scored = list(map(_as_venue, (*(piece.whole for piece in others), *_parts(own))))
-    score, text = max(scored, key=lambda each: (not venues.is_vague(each[1]), each[0]), default=(0.0, ""))
-    return text if score > venues.MAY_BE_VENUE else _under_header(page, anchor.at, span)
-
-
-@lru_cache(maxsize=4096)  # a site's menus are on every page
-def _as_venue(written: str) -> tuple[float, str]:
-    if venues.is_sentence(written) or NOT_THE_MEETING.search(written):
-        return 0.0, ""
-    text = venues.beside_dates(written.strip())
-    return venues.venue_score(text), text
-
-
-def _parts(piece: Piece) -> list[str]:
-    """The stretches of an anchor's line, between its brackets, commas and changes of markup."""
-    if len(piece.whole) < 12:
-        return []
-    text = "|".join(run.text for run in piece.line.runs)
-    words = text.split() if not text.isascii() else []
-    return [part for part in (*_PARTS.split(text), *words) if len(part) > 2 and not ORDINAL.search(part)]
-
-
-def _under_header(page: Surroundings, at: int, span: range) -> str:
-    table = page.pieces[at].line.table
-    column = page.venue_columns.get(table) if table is not None else None
-    cells = (piece for piece in page.pieces[span.start : span.stop] if piece.line.cell)
-    text = next((p.whole for p in cells if p.line.cell and p.line.cell.column == column), "")
-    return "" if venues.is_pointer(text) else venues.bare_venue(text)

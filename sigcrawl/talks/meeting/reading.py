@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from sigcrawl.records import Fields
+from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.pieces import Piece
 from sigcrawl.talks.meeting.dates import written_days
-from sigcrawl.talks.meeting.heading import find_name
+from sigcrawl.talks.meeting.heading import find_name, is_generic
 from sigcrawl.talks.meeting.hosts import ORDINAL, edition_in, names_another
 from sigcrawl.talks.meeting.mentions import find_mentions
 from sigcrawl.talks.meeting.moves import current_days, may_give_status, status_in
@@ -62,6 +63,8 @@ def _surroundings(pieces: list[Piece], records: list[Record], rows: list[Row], t
 def _common_fields(page: Surroundings) -> Row:
     name = find_name(page)
     dates = find_dates(page, name)
+    if is_generic(name.text):
+        name = name._replace(basis=Basis.VAGUE)
     fields = {"edition": "" if edition_in(name.text) else page.title, "status": _status(page, name, dates[0])}
     for key, found in (("meeting", name), ("dates", dates[0]), ("venue", find_venue(page, name, dates))):
         if found.text:

@@ -84,7 +84,7 @@ def _unlabelled(piece: Piece, after_dates: int, dates: Piece) -> tuple[float, st
     if piece.field not in ("", "dates") or piece.line.tag in ("h1", "th") or is_link(piece):
         return 0.0, ""
     text = venues.beside_dates(piece.whole if piece.day else piece.text)
-    score = venues.venue_score(text)
+    score = 1.5 if text and piece is dates and venues.is_marked(piece.whole) else venues.venue_score(text)
     if score == venues.MAY_BE_VENUE and not (piece.line.tag == dates.line.tag and after_dates in (0, 1)):
         return 0.0, ""
     return (score, text) if score > 0 and (after_dates >= -1 or score > 1) else (0.0, "")

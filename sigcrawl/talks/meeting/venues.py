@@ -15,7 +15,7 @@ _LONGEST = 400
 _ONLINE = r"オンライン|[Oo]nline|Virtual|Zoom|ZOOM"
 PLACE = re.compile(
     rf"""キャンパス|会館|会議[場室]|ホール|講堂|教室|講義室|号室|セミナー(?:室|ルーム|ハウス)|[号記念書物民]館|ホテル
-    |センター|プラザ|メッセ|フォーラム$|温泉|ビル|ハウス|[山別]荘|\d[階F]\b|^(?:{_ONLINE})
+    |センター|プラザ|メッセ|フォーラム$|温泉|ビル|ハウス|荘\b|\d[階F]\b|^(?:{_ONLINE})
     |^\w{{2,3}}[都道府県]\w{{1,8}}[市区町村]
     |\b(?:Hall|Hotel|Cent(?:er|re)|Campus|Room|Building|Auditorium|House|Resort|Office)\b""",
     re.VERBOSE,
@@ -36,13 +36,14 @@ _POINTER = re.compile(
 )
 _PROPER_NOUNS = r"[A-Z][\w'’&-]*(?:(?:\. ?| (?:of|for|de|and) | )[A-Z\d][\w'’&-]*){0,8}"
 _TOWN = re.compile(
-    rf"{_PROPER_NOUNS}(?P<country>(?:\.?, {_PROPER_NOUNS}){{1,3}})?\.?(?:\W+(?:{_ONLINE})\W*)?"
+    rf"{_PROPER_NOUNS}(?P<country>(?:\.?, (?:the )?{_PROPER_NOUNS}){{1,3}})?\.?(?:\W+(?:{_ONLINE})\W*)?"
 )
 _NO_TOWN = re.compile(
     r"Program|Session|Call|Date|day\b|\d(?:st|nd|rd|th)|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b"
 )
 _ICON = re.compile(r"^[a-z]+_[a-z_]+\s*")  # the name of a glyph in an icon font
 _AT = re.compile(r"^[\W_]*?(?:[＠@]|於[:：]?|at\s|in\s)\s*|^[^\w「]+")
+_MARK = re.compile(r"(?<![\w.])[＠@]|於(?![いけ])")
 _IN_NAME = re.compile(r"(?:[＠@]|[(（](?:於[:：]?|at\s|in\s))\s*([^()（）,，|]{2,40})")
 _NOUNS = r"(?![のと])(?:(?![はがを]|[にで][^ぁ-ん]|にて|において|です)[^。．、，,]){2,50}"
 _IN_PROSE = (
@@ -111,6 +112,11 @@ def venue_in_name(name: str) -> str:
     """As in `ABC 2019 (at X)` and `第3回 ABC＠X`."""
     found = _IN_NAME.search(name)
     return found[1].strip() if found and venue_score(found[1].strip()) else ""
+
+
+def is_marked(text: str) -> bool:
+    """It has a sign that means "at"."""
+    return _MARK.search(text) is not None
 
 
 def beside_dates(text: str) -> str:
