@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from sigcrawl.page import Page
+from sigcrawl.talks.meeting.heading import is_meeting_page
 from sigcrawl.talks.mining import Survey, survey
 from sigcrawl.talks.search.candidates import ROLES
+from sigcrawl.talks.search.features import features_of
 from sigcrawl.talks.search.grammar import Record
 from sigcrawl.talks.search.regions import regions_of
+from sigcrawl.talks.search.weights import weights
 
 _CLEAR = 1.5
 _MOST_SHOWN = 8
@@ -20,7 +23,7 @@ def explain(page: Page) -> list[str]:
     for number, region in enumerate(regions_of(found.records), 1):
         lines.append(f"region {number}: {len(region)} {'talk' if len(region) == 1 else 'talks'}")
         lines += _roles(region, found)
-    return [*(lines or _why_nothing(found)), *_left_out(found)]
+    return [*(lines or _why_nothing(found)), *_turned_down(found), *_left_out(found)]
 
 
 def _roles(region: list[Record], found: Survey) -> Iterator[str]:
@@ -38,12 +41,28 @@ def _why_nothing(found: Survey) -> list[str]:
         sum(bool(c.scores and c.scores[ROLES.index(role)] > _CLEAR) for c in found.candidates)
         for role in ("title", "people")
     )
+    if found.proposed:
+        return ["no talks: titles and people stand together, but not as in a program"]
     counts = f"of {len(found.pieces)} lines, {titles} look like titles and {people} like people"
     return [f"no talks: {counts}, but no title and people stand together"]
 
 
+def _turned_down(found: Survey) -> Iterator[str]:
+    """Each with the feature that weighed most against it."""
+    kept = set(found.records)
+    features = features_of(found.proposed, found.candidates, is_meeting_page(found.pieces))
+    others = [record for record in found.proposed if record not in kept]
+    if others:
+        yield f"titles with people that were taken for no talks ({len(others)}):"
+    for record in others[:_MOST_SHOWN]:
+        weighed = {name: value * weights.talk.get(name, 0.0) for name, value in features[record].items()}
+        worst = min(weighed.keys() - {"constant"}, key=lambda name: (weighed[name], name))
+        reason = worst.replace("_", " ") if weighed[worst] < 0 else "too few signs of a talk"
+        yield f"  {_excerpt(record.members[0][1].piece.text)}: {reason}"
+
+
 def _left_out(found: Survey) -> Iterator[str]:
-    taken = {member for record in found.records for _, member in record.members}
+    taken = {member for record in found.proposed for _, member in record.members}
     left = [
         candidate.piece.text
         for candidate in found.candidates

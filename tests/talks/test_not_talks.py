@@ -19,6 +19,16 @@ NOT_TALKS = {
     "convener": "<p>11:00 河川の計測と制御の最前線<br>コンビーナー：鳩川 楠雄（朝凪高専）</p>",
     "job": "<h3>Mara Okonkwo (Example Labs)</h3><p>Head of Water and Weather Research</p>",
     "reference": "<p>[1] M. Okonkwo: A theory of canals, J. Water 12 (2010), pp. 1-9.</p>",
+    "contact": "<p>研究会についての問い合わせ先<br>鳩川 楠雄（朝凪高専）</p>",
+    "secretary": "<p>河川と湖沼の観測研究会幹事<br>鳩川 楠雄（朝凪高専）</p>",
+    "grant": "<p>科学研究費補助金 基盤研究(C) 研究代表者 鳩川 楠雄（朝凪高専）</p>",
+    "footer": "<footer><p>雪の重みを測る屋根瓦の試作<br>鳩川 楠雄（朝凪高専）</p></footer>",
+    "office": "<p>Publicity and Web Chairs<br>Mara Okonkwo (Example Labs)</p>",
+    "prize": "<p>最優秀発表賞：雪の重みを測る屋根瓦の試作<br>鳩川 楠雄（朝凪高専）</p>",
+    "winners": "<h2>昨年度の研究会における受賞論文の一覧と選考の経緯について</h2>"
+    "<p>雪の重みの測り方について<br>鳩川 楠雄（朝凪高専）",
+    "example": "<p>題目：○○に関する研究<br>著者：鳩川 楠雄（朝凪高専）</p>",
+    "cited": "<p>参考：見本庁「雪の重みを測る手続について」</p>",
     "repeat": "<h2>要旨</h2><h3>濡れた古文書の乾かし方について</h3><p>鷺山 栞子（見本大学 理学部）</p>",
 }
 
@@ -26,6 +36,29 @@ NOT_TALKS = {
 @pytest.mark.parametrize("extra", NOT_TALKS.values(), ids=NOT_TALKS)
 def test_only_the_talks_come_out(extra):
     assert [talk.authors[0].name for talk in read(PROGRAM + extra).talks] == ["鷹村 奏一", "鷺山 栞子"]
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "<p>山田 太郎 先生（朝凪高専）<br>雪国の屋根をめぐる最近の話題について</p>",
+        "<p>11:00 招待講演：山田先生『雪の重みを測る屋根瓦』</p>",
+    ],
+)
+def test_a_guest_who_is_announced_above_the_program_speaks_once(above):
+    guest = "<p>11:00 招待講演：雪の重みを測る屋根瓦の試作<br>山田 太郎（朝凪高専）</p>"
+
+    names = [talk.authors[0].name for talk in read(above + PROGRAM + guest).talks]
+
+    assert names == ["鷹村 奏一", "鷺山 栞子", "山田 太郎"]
+
+
+def test_an_archive_keeps_the_talks_of_its_meetings():
+    talks = (
+        "<p>樹木の年輪を音波で数える試み<br>鷹村 奏一（霧丘大学）<p>古文書の乾かし方<br>鷺山 栞子（見本大学）"
+    )
+
+    assert len(read(f"<h1>これまでの例会</h1><h2>第3回例会</h2>{talks}").talks) == 2
 
 
 CALL_FOR_PAPERS = """<h1>第12回 森林観測研究会 発表募集</h1>
@@ -47,3 +80,9 @@ def test_explain_names_the_roles_and_labels_or_says_why_there_are_none():
     assert "region 1: 2 talks" in found
     assert "people (2): label body > p: 鷹村 奏一（霧丘大学）" in found
     assert nothing[0].startswith("no talks:")
+
+
+def test_explain_says_what_weighed_against_a_talk():
+    lines = talks.explain(Page((PROGRAM + NOT_TALKS["footer"]).encode()))
+
+    assert "  雪の重みを測る屋根瓦の試作: in the margin" in lines

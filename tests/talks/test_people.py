@@ -31,6 +31,19 @@ LINES = {
     "Mara Okonkwo, University of Example, Santa Rita; Joao Teixeira, Sample Inc.": (
         "Mara Okonkwo@University of Example, Santa Rita|Joao Teixeira@Sample Inc."
     ),
+    "Walter Okeley, Jr., Wei Li (Example Labs)": "Walter Okeley, Jr.@Example Labs|Wei Li@Example Labs",
+    "MARA OKON KWO, 鷹村奏一 (霧丘大)": "MARA OKON KWO@霧丘大|鷹村奏一@霧丘大",
+    "Mara (Mo) Okonkwo, UT Elmwood": "Mara Okonkwo@UT Elmwood",
+    "Wei Li (Example Labs), joint work with Mara Okonkwo and Sam Young": "Wei Li@Example Labs",
+    "Wei Li @ Institute of Water Science and Technology (IWST)": (
+        "Wei Li@Institute of Water Science and Technology (IWST)"
+    ),
+    "ドウ, ジョン (John Doe, 霧丘大学)": "ドウ, ジョン@霧丘大学",
+    "鷹村奏一 (見本電機)/霧丘大学, 鷺山栞子 (見本電機)": "鷹村奏一@見本電機/霧丘大学|鷺山栞子@見本電機",
+    "鷹村奏一A, 鷺山栞子B (霧丘大理A, 見本大工B)": "鷹村奏一@霧丘大理|鷺山栞子@見本大工",
+    "霧丘大理^{A}, 見本大工^{B}: 鷹村奏一^{B}, 鷺山栞子^{A}": "鷹村奏一@見本大工|鷺山栞子@霧丘大理",
+    "鷹村奏一(*), 鷺山栞子(**)\n(*) 霧丘大学 (**) 見本大学": "鷹村奏一@霧丘大学|鷺山栞子@見本大学",
+    "鷹村奏一，鷺山栞子（以上，霧丘大）": "鷹村奏一@霧丘大|鷺山栞子@霧丘大",
     "Okonkwo, Mara; Teixeira, J.": "Okonkwo, Mara@None|Teixeira, J.@None",
 }
 
@@ -56,3 +69,11 @@ def test_a_line_is_split_into_people(line, expected):
 )
 def test_other_text_is_not_people(text):
     assert people_score(text) < 0
+
+
+def test_a_second_list_in_latin_letters_is_other_people_unless_it_reads_the_same():
+    same = read_people("山田 太郎, 鈴木 花子\nTaro Yamada, Hanako Suzuki").authors
+    others = read_people("山田 太郎, 鈴木 花子\nJiro Tanaka, Yuki Sato").authors
+
+    assert [author.other_name for author in same] == ["Taro Yamada", "Hanako Suzuki"]
+    assert [author.other_name for author in others] == [None] * 4

@@ -1,6 +1,7 @@
 import pytest
 
 from sigcrawl.talks.titles.cleaning import clean_title
+from tests.talks.programs import read
 
 
 @pytest.mark.parametrize(
@@ -17,8 +18,31 @@ from sigcrawl.talks.titles.cleaning import clean_title
         ("Reading water levels\nfrom photographs", "Reading water levels from photographs"),
         ("年輪の数え方\nHow to Read Water Levels", "年輪の数え方"),
         ("「年輪の数え方」 slides_3.pdf", "年輪の数え方"),
+        ('"Counting Tree Rings", WOOD21', "Counting Tree Rings"),
+        ("Counting Tree Rings (Joint work with Wei Li)", "Counting Tree Rings"),
+        ("「樹木の年輪の数え方」 「樹木の年輪の数え方」", "樹木の年輪の数え方"),
         ("タイトル未定", ""),
     ],
 )
 def test_a_title_keeps_only_what_the_author_wrote(written, title):
     assert clean_title(written) == title
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ["3D printing of river beds", "2D models of tidal flats", "5G sensors for flood warning"],
+        ["河床の測り方 (1)", "干潟の測り方 (2)", "湧水の測り方 (2)", "砂丘の測り方 (2)"],
+        [
+            "「雪だ。」と「雪です。」の違いについて",
+            "干潟はなぜ動くのか。―観測の記録から",
+            "湧水の測り方について",
+        ],
+        ["Reading the Tides Part 1", "Reading the Tides Part 2", "Reading the Tides Part 3"],
+        ["水位予測のための長短期記憶 (LSTM)", "干潟の測り方について", "湧水の測り方について"],
+    ],
+)
+def test_what_only_looks_like_a_code_a_tag_a_page_or_prose_stays(titles):
+    items = "".join(f"<p>1{n}:00 {title}<br>鷹村 奏一（霧丘大学）" for n, title in enumerate(titles))
+
+    assert [talk.title for talk in read(f"<h1>第3回研究会</h1>{items}").talks] == titles

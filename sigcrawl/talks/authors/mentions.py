@@ -62,6 +62,7 @@ _NAME_WITH_COMMA = re.compile(
     re.VERBOSE,
 )
 _NO_NAME_SHAPE = re.compile(rf"\d|[{KANJI}]{{7}}|[{JAPANESE}].{{15}}|.{{36}}|(?: .*){{4}}")
+_LONGEST_BARE = 400  # far past any affiliation
 _LONGEST_RANK = 5
 
 # What its place in the line adds to a stretch's own look of a name.
@@ -283,7 +284,7 @@ def _join_bare(found: list[Mention], text: str) -> list[Mention]:
             and (mention.kind == "bare" or (mention.kind == "bracket" and last.score > 0))
         ):
             last.end = mention.end
-            last.text = text[last.start : last.end]
+            last.text = text[last.start : min(last.end, last.start + _LONGEST_BARE)]
             last.score = affiliation_score(last.text)
         else:
             if mention.kind == "bare":

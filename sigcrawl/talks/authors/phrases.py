@@ -34,7 +34,8 @@ _NOBODY = re.compile(
 _BEFORE_DEPARTMENT = re.compile(
     r"""
     \ (?:of|from|at)\ (?=[A-Z])
-    | \ (?= [A-Z]{3,6}$ | (?:The\ )?University\ of | (?:Department|Faculty)\ of | Dept\. | Graduate\ Sch )
+    | (?<=[a-z])\ (?=[A-Z]{3,6}$)
+    | \ (?= (?:The\ )?University\ of | (?:Department|Faculty)\ of | Dept\. | Graduate\ Sch )
     """,
     re.VERBOSE,
 )

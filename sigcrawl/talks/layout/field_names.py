@@ -8,7 +8,8 @@ from sigcrawl.talks.characters import CLOSE, COLON, OPEN, SPEAKER_MARKS, opens_n
 _OFFICES = """
     座長 | 司会者? | 委員長? | 幹事団? | 世話[人役] | 発起人 | 代表者 | 主査 | 担当者? | 責任者 | 講評
     | チェア | コーディネーター? | コメンテーター? | コンビーナー? | ファシリテーター? | オーガナイザー?
-    | モデレーター? | 指導教[員官] | 受賞者 | 連絡先 | 照会先 | 送[信付]先 | 申し?込み?先 | 問い?合わ?せ先?
+    | モデレーター? | 指導教[員官] | 受賞者 | 賞(?=\\s*[:：])
+    | 連絡先 | 照会先 | 送[信付]先 | 申し?込み?先 | 問い?合わ?せ先?
 """
 _WORDS = {
     "title": r"""
@@ -36,7 +37,7 @@ _WORDS = {
         | 主催 | 共催 | 後援 | 協賛
         | (?:[a-z]++[ -]){{0,2}}
           (?: Chair(?:s|man|person|ed\ by)? | Moderators? | Organi[sz]ers? | Panell?ists? | Discussants?
-            | Conven[eo]rs? | Proposers? | Committee | Contact )
+            | Conven[eo]rs? | Proposers? | Committee | Contact | Award(?=:) )
         | (?:Organi[sz]ed|Facilitated|Hosted|Chaired|Moderated|Posted)\ (?:by|on)\s
         | Chair(?=\ [A-Z])""",
     "aside": r"""

@@ -10,7 +10,7 @@ from sigcrawl.talks.layout.markup import Marked
 _BRACKETS = re.compile("[()（）「」『』]").findall
 _OPENERS = "(（「『"
 _LISTS_PEOPLE = re.compile(rf"[)）]\s?[,，、・]|[{SPEAKER_MARKS}]").search
-_BETWEEN_NAMES = re.compile(rf"[,，、・()（）\n{SPEAKER_MARKS}]")
+_BETWEEN_NAMES = re.compile(rf"[,，、・()（）\n^{SPEAKER_MARKS}]")
 _MOST_WRAPS = 3
 _LONGEST = 400
 _FULL_LINE = 28  # bytes of UTF-8

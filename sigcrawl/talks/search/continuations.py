@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sigcrawl.talks.characters import is_bracketed
+from sigcrawl.talks.characters import SPEAKER_MARKS, is_bracketed
 from sigcrawl.talks.layout.lines import HEADINGS
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.weights import weights
@@ -10,6 +10,7 @@ from sigcrawl.talks.titles.cleaning import goes_on, is_translation, is_unfinishe
 
 _NO = -7.0
 FAR_APART = -1.3  # the cohesion across a heading
+_ONE_WORD = 3
 _FULL_LINE = 55  # bytes of UTF-8, past which a line may have been wrapped
 _OPEN_ENDS = (*",，、・;；", " and")
 _OPEN_STARTS = (*",，、・;；", "and ")
@@ -58,6 +59,8 @@ def people_go_on(place: Place) -> float:
         return _NO
     if first.whole.endswith(_OPEN_ENDS) or second.whole.startswith(_OPEN_STARTS):
         return 0.5
+    if second.text[0] in SPEAKER_MARKS and len(first.text) < _ONE_WORD:
+        return _NO  # that word ended the title
     if second.line.place and _is_full(place.before) and first.text[-1] not in ")）":
         return 0.0
     is_item = (

@@ -7,7 +7,7 @@ import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 from math import log
-from statistics import fmean, median
+from statistics import fmean
 
 from sigcrawl.page import Path
 from sigcrawl.talks.authors.affiliations import affiliation_score
@@ -22,6 +22,7 @@ from sigcrawl.talks.titles.scoring import title_score
 Features = dict[str, float]
 
 _CLEAR = 5.0  # the score of a record that needs no help
+_BARELY = 1.5
 _CLEAR_TITLE = 1.3
 _MOST_SCORE = 9.0
 _LONG_SERIES = 8
@@ -31,6 +32,13 @@ _LEAD_IN = 80
 _LEAST_LINES = 4
 _LIST_OF_PEOPLE = 3
 _SHORT_TITLE = 16  # bytes of UTF-8
+_SIGNS = (
+    "on_meeting_page",
+    "under_a_program_heading",
+    "timed",
+    "announced",
+    "has_organisation_or_speaker",
+)
 _MARGIN = re.compile(r"(?<![a-z])(?:nav|navbar|footer|aside|sidebar)(?![a-z])").search
 
 
@@ -64,6 +72,7 @@ def features_of(
         label = record.members[0][1].label
         found["fills_its_label"] = opened[label] / lines[label] - 0.5 if lines[label] >= _LEAST_LINES else 0.0
         found["on_meeting_page"] = on_meeting_page
+        found["no_sign_of_a_program"] = not any(found[sign] for sign in _SIGNS)
         found["constant"] = True
     return features
 
@@ -76,6 +85,7 @@ def _own(record: Record) -> Features:
     own_score = split.title_score if split else title_score(title.piece.title)
     return {
         "score": min(record.score, _MOST_SCORE),
+        "barely_found": max(_BARELY - record.score, 0.0),
         "timed": any(member.timed for member in members),
         "numbered": any(member.serial for member in members),
         "announced": any(member.announced for member in members),
@@ -91,7 +101,7 @@ def _own(record: Record) -> Features:
         "under_a_program_heading": title.in_program,
         "short_title": len(text.encode()) < _SHORT_TITLE,
         "title_is_a_sentence": text.endswith(("!", "！", "。", ":", "：", "ます", "です")),
-        "crosses_an_edge": any(member.cohesion < -1 for _, member in record.members[1:]),
+        "crosses_an_edge": any(member.cohesion < -1 and not member.field for _, member in record.members[1:]),
         "in_a_table_of_other_things": title.untitled_table,
         "in_the_margin": _is_in_margin(title.piece.line.runs[0].path),
     }
@@ -131,7 +141,6 @@ def _of_series(series: list[Features]) -> Features:
     size = log(min(len(series), _LONG_SERIES), _LONG_SERIES)
     return {
         "in_a_series": size,
-        "series_score": size * median([found["score"] for found in series]),
         "series_introduced": size * fmean([found["timed"] or found["numbered"] for found in series]),
     }
 

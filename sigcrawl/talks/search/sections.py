@@ -10,15 +10,17 @@ from sigcrawl.talks.titles.scoring import title_score
 
 _NOT_TALKS = re.compile(
     r"""
-    委員 | 幹事 | 役員 | 世話人 | 主査 | 運営 | 組織 | 会員 | メンバー | 構成員 | スタッフ | 名簿 | 参加者
-    | 受賞(?!.*講演) | 表彰 | 賞$ | 文献 | 業績 | 著書 | 謝辞 | 連絡先 | 問い?合 | スポンサー | 協賛
+    委員 | 幹事 | 役員 | 世話人 | 主査 | 運営 | 組織 | 会員 | メンバー | 構成員 | スタッフ | 名簿 | 体制
+    | 参加者 | 受賞(?!.*講演) | 表彰 | 賞$ | 文献 | 業績 | 著書 | 謝辞 | 連絡先 | 問い?合 | スポンサー | 協賛
     | 新着 | 更新履歴 | リンク | 写真 | 記入例 | の声$ | 挨拶$
-    | committee | organi[sz] | participants | members | people | staff | award | sponsors | exhibit
+    | committee | organi[sz] | participants | members | people | staff | team$ | board$
+    | award | sponsors | exhibit
     | references | bibliograph | publications | acknowledg | contact
     | news | what.s\ new | recent\ posts
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_PLAINLY_NOT_TALKS = re.compile("受賞(?:論文|者|研究)(?!.*講演)|Award Winner|Committee Members$")
 _PAST = re.compile("過去の|これまでの|最近の|previous|past meetings", re.IGNORECASE)
 _PROGRAM = re.compile(
     r"""
@@ -28,8 +30,11 @@ _PROGRAM = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _HEADS_PROGRAM = re.compile(
-    r"(?:プログラム|発表一覧|採[択録]論文|セッション|Program(?:me)?|Schedule|Talks|Papers|Posters|Session)\W*\d*$",
-    re.IGNORECASE,
+    r"""
+    (?: プログラム | 発表一覧 | 採[択録]論文 | セッション | 講演
+      | Program(?:me)? | Schedule | Talks? | Papers | Posters | Session | Keynotes? ) \W*\d*$
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _BOXES = tuple("■□●◆【＜<[")
 _LONGEST_HEADING = 24
@@ -51,7 +56,7 @@ def with_sections(pieces: list[Piece]) -> Iterator[tuple[Piece, bool, bool]]:
         if tag in HEADINGS and not (program_rank and tag > program_rank):
             program_rank = tag if _HEADS_PROGRAM.search(piece.whole) else None
         yield piece, rank is not None, program_rank is not None
-        if not rank and len(piece.whole) < _LONGEST_HEADING and _is_heading(piece) and _heads_no_talks(piece):
+        if not rank and _is_heading(piece) and _heads_no_talks(piece):
             rank = tag if tag in HEADINGS else _TYPED_HEADING
             of_past_meetings = _PAST.search(piece.whole) is not None
 
@@ -74,6 +79,10 @@ def _is_heading(piece: Piece) -> bool:
 
 
 def _heads_no_talks(piece: Piece) -> bool:
+    if piece.line.tag in HEADINGS and not piece.time and _PLAINLY_NOT_TALKS.search(piece.whole, 0, 80):
+        return True
+    if len(piece.whole) >= _LONGEST_HEADING:
+        return False
     if piece.time or piece.serial or (piece.field and piece.text) or not names_no_talks(piece.whole):
         return False
     return title_score(piece.text) <= 1.2 or piece.whole.endswith("賞")

@@ -28,7 +28,7 @@ _WHERE_IT_APPEARED = re.compile(
 )
 _PLACEHOLDER = re.compile(
     r"""
-    \W* (?: 例[)）:：].*
+    \W* (?: 例[)）:：].* | (?<=○○|〇〇|△△).*
           | (?: (?:講演)?(?:タイトル|題目|演題)?は? (?:未定|調整中) | TB[AD] | To\ be\ \w+ ) \W* )
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -132,7 +132,8 @@ def read_title(written: str) -> Title:
 
 
 def _joined(lines: list[str]) -> str:
-    return unwrap("\n".join(lines)).lstrip(SPEAKER_MARKS + _EDGES).rstrip(_EDGES)
+    title = unwrap("\n".join(lines))
+    return "" if is_placeholder(title) else title.lstrip(SPEAKER_MARKS + _EDGES).rstrip(_EDGES)
 
 
 def _finished(title: str) -> str:

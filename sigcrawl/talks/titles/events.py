@@ -14,10 +14,11 @@ SESSION = re.compile(
 )
 OFFICIAL_ROLE = re.compile(
     r"""
-    (?: 担当 | 代表者? | 引率 | 司会 | 座長 | 討論者 | 会長 | 委員 | 幹事 | 世話人
+    (?: 担当 | 代表者? | 引率 | 司会 | 座長 | 討論者 | 会長 | 委員 | 幹事 | 世話人 | 広報 | 会計 | 顧問
       | コーディネーター? | コメンテーター? | ファシリテーター?
       | \b (?i: hosted | led | facilitated | moderated | chaired | organi[sz]ed | edited | sponsored | powered
-              | presiding | leader | proposers? )
+              | designed | maintained | presiding | leader | proposers? | chairs? | committee (?:\ members)?
+              | organi[sz]ers | arrangements )
     )$
     """,
     re.VERBOSE,

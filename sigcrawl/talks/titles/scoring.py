@@ -71,6 +71,9 @@ _TOPIC = re.compile(
 _ENGLISH_PHRASE = re.compile(
     r"\b(?:of|for|in|on|with|the|and|to|from|by|via|using|an?|towards?)\s", re.IGNORECASE
 )
+_QUOTED_OR_STOP = re.compile("「[^「」]*」|。(?=\\s*[「『―－—~〜～-])")
+_LONGEST_OFFICE = 40
+_LONG_TITLE = 80
 _SMALL_WORD = re.compile(" [a-z]")
 
 
@@ -87,8 +90,10 @@ def title_score(text: str) -> float:
     score = _japanese_score(inner) if japanese else _english_score(inner)
     if inner is not text:
         return score + 2.0 - (2.5 if _PROSE.search(inner) else 0.0)
-    if _PROSE.search(text) or SESSION.search(text):
+    if SESSION.search(text):
         score -= 6.0
+    elif _PROSE.search(text):
+        score -= 2.5 if _only_quotes_or_stops(text) else 6.0
     if _MEETING.search(text):
         score -= 2.0
     if _WHEN_OR_WHERE.search(text) or find_time(text):
@@ -96,11 +101,16 @@ def title_score(text: str) -> float:
     brackets = _BRACKETS.findall(text)
     if brackets and any(affiliation_score(bracket[1:-1]) >= ORGANISATION for bracket in brackets):
         score -= 2.0
-    if _JOB.match(text) or (japanese and OFFICIAL_ROLE.search(text[-10:])):
-        score -= 4.0
+    if _JOB.match(text) or (len(text) < _LONGEST_OFFICE and OFFICIAL_ROLE.search(text)):
+        score -= 6.0
     if text[-1] in ":：":
         score -= 1.0
     return score - min(max(affiliation_score(text), 0.0) * 1.2, 3.0)
+
+
+def _only_quotes_or_stops(text: str) -> bool:
+    """A short title may quote a sentence, or have a full stop before its subtitle."""
+    return len(text) < _LONG_TITLE and not _PROSE.search(_QUOTED_OR_STOP.sub(" ", text))
 
 
 def _japanese_score(text: str) -> float:
@@ -129,7 +139,7 @@ def is_prose(text: str) -> bool:
     if len(text) < 200 and not text.endswith(("。", "．")) and ("「" in text or text.count(": ") == 1):
         return False
     if _PROSE.search(text):
-        return True
+        return not _only_quotes_or_stops(text)
     if len(text) <= 100:
         return _ABSTRACT_OPENING.match(text) is not None
     small_words = len(_SMALL_WORD.findall(text))
