@@ -19,6 +19,7 @@ from sigcrawl.talks.meeting.venues import is_vague, without_address
 from sigcrawl.talks.talk_rows import talks_of
 
 Row = dict[str, str]
+Guesses = Callable[[], list[Year]]  # the years that the page mentions, read only if needed
 
 _ORNAMENTS = " \u3000\n-=*#■□●○◆◇★☆━─＝"
 _SHARED_ITEMS = ("society", "sig")
@@ -46,45 +47,36 @@ def normalise(fields: Fields, page: Page) -> Program:
     return Program(first.meeting, (*first.talks, *others), tuple(mentions), "unread" in fields.common)
 
 
-def _program(common: Row, rows: list[Row], guesses: Callable[[], list[Year]]) -> Program:
+def _program(common: Row, rows: list[Row], guesses: Guesses) -> Program:
     meeting, calendar = _meeting(common, (row["date"] for row in rows if "date" in row), guesses)
     return Program(meeting, talks_of((common | row for row in rows), calendar))
 
 
-def _meeting(
-    said: Row, headings: Iterable[str], guesses: Callable[[], list[Year]]
-) -> tuple[Meeting, Calendar]:
-    name = plain(without_status(said.get("meeting", "")).strip(_ORNAMENTS))
-    hosts = _hosts(said, name or "")
-    edition = edition_in(name or "") or _edition_in_title(said)
-    named = dates.written_years(name or "") or ([Year(int(edition[-4:]))] if edition else [])
-    context = dates.written_years(" ".join(said.get(key, "") for key in ("dates", "years", "edition")))
+def _meeting(said: Row, headings: Iterable[str], guesses: Guesses) -> tuple[Meeting, Calendar]:
+    name = plain(without_status(said.get("meeting", "")).strip(_ORNAMENTS)) or ""
+    edition = edition_in(name) or _edition_in_title(said)
+    named = dates.written_years(name) or ([Year(int(edition[-4:]))] if edition else [])
+    is_dated_name = any(day.year for day in dates.written_days(name))  # that year is the date's alone
+    name_basis, dates_basis, venue_basis = (Basis[said.get(key, "LABELLED")] for key in _BASES)
     stated = said.get("dates", "")
-    if said.get("dates_basis") == Basis.DAY_HEADINGS.name:
-        stated, headings = "", [*stated.split("\n"), *headings]
+    if dates_basis == Basis.DAY_HEADINGS or not stated:
+        dates_basis, stated, headings = Basis.DAY_HEADINGS, "", [*stated.split("\n"), *headings]
+    context = dates.written_years(" ".join(said.get(key, "") for key in ("dates", "years", "edition")))
     calendar = Calendar(stated, headings, [*named, *context], guesses)
     days = calendar.days
-    name_basis, dates_basis, venue_basis = (Basis[said.get(key, "LABELLED")] for key in _BASES)
     meeting = Meeting(
-        society=plain(said.get("society")) or society_in(name or ""),
-        hosts=hosts,
-        title=name,
+        society=plain(said.get("society")) or society_in(name),
+        hosts=_hosts(said, name),
+        title=name or None,
         start_date=days[0].isoformat() if days else None,
         end_date=days[-1].isoformat() if days else None,
         venue=plain(without_address(without_affixes(said.get("venue", "").strip()))),
         status=cast(Status, said.get("status") or _status(said, calendar)),
-        # A year that is part of a date is the date's alone.
-        year=named[0].number
-        if named and not any(day.year for day in dates.written_days(name or ""))
-        else None,
+        year=named[0].number if named and not is_dated_name else None,
         edition=edition,
         yearless=calendar.yearless,
         name_basis=name_basis,
-        dates_basis=Basis.CHANGED
-        if calendar.has_moved
-        else dates_basis
-        if "dates" in said
-        else Basis.DAY_HEADINGS,
+        dates_basis=Basis.CHANGED if calendar.has_moved else dates_basis,
         venue_basis=venue_basis,
     )
     return meeting, calendar
@@ -122,7 +114,7 @@ def _listed_meeting(said: tuple[tuple[str, str], ...]) -> Meeting:
     return replace(meeting, hosts=tuple(h for h in hosts if h.sig or h.number), venue_basis=venue_basis)
 
 
-def _hosts(common: dict[str, str], name: str) -> tuple[Host, ...]:
+def _hosts(common: Row, name: str) -> tuple[Host, ...]:
     hosts = hosts_in(name)
     if "sig" not in common and "number" not in common:
         return hosts

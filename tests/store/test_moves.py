@@ -43,6 +43,13 @@ def test_a_meeting_is_put_off_and_then_gets_a_new_date(archive):
     assert statuses == [(1, "scheduled", MARCH), (1, "postponed", MARCH), (1, "scheduled", "2024-11-01")]
 
 
+def test_a_notice_of_postponement_is_outdated_by_a_page_with_the_new_date(archive):
+    front = "<ul><li><a href=call>第41回研究会</a>（延期）<li><a href=40>第40回研究会</a></ul>"
+    call = page(heading="【延期】第41回 森林観測研究会").replace(talks(), "")
+    crawl(archive, {"/": front, "/call": call, "/program": page("2024年6月14日")})
+    assert meetings(archive, "start_date, status") == [(JUNE, "scheduled")]
+
+
 def test_a_cancellation_in_an_archives_row_is_a_change(archive):
     front = "<ul><li><a href=41>第41回研究会</a>{}<li><a href=40>第40回研究会</a></ul>"
     crawl(archive, {"/": front.format(""), "/41": page()})

@@ -170,6 +170,7 @@ def test_status(head, status):
         ("<p>3月に開催予定の第88回研究会を、中止します。", [(None, 88)]),
         ("<p>見本学会 第80回森林観測研究会のプログラムが決まりました。", [("森林観測研究会", 80)]),
         ("<h1>6th Workshop on<br>Canal Systems</h1>", [("Workshop on Canal Systems", 6)]),
+        ("<h1>第3回 同位体はかり研究会</h1>", [("同位体はかり研究会", 3)]),
         ("<h1>6th International Workshop on</h1>", [(None, 6)]),
         ("<h1>2023年度 森林観測シンポジウム</h1>", [("森林観測シンポジウム", None)]),
         ("<h1>CanalSys 2024</h1><p>見本学会第30回年次大会 併設ワークショップ", []),

@@ -1,7 +1,6 @@
 """The one place where the rows of meetings and talks are made from what pages said."""
 
 import sys
-import time
 from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, delete, exists, select
@@ -16,8 +15,6 @@ from sigcrawl.store.schema.meetings import account, site_meeting, site_meeting_k
 from sigcrawl.store.schema.pages import page
 from sigcrawl.store.schema.runs import site
 from sigcrawl.store.sql import Sql, among, insert_rows, integers
-
-_PAUSE_FACTOR = 50
 
 _view, _key = site_meeting.c, site_meeting_key.c
 _DIGESTS = Sql(select(_view.digest, _view.meeting_id).where(_view.site_id == bindparam("site_id")))
@@ -55,21 +52,6 @@ def derive_meetings(journal: Journal, origin: Origin) -> None:
         former_ids = {accounts[key].meeting_id for view in new for key in view.revisions}
         neighbourhood = _Neighbourhood(connection, new, gone=stored, meeting_ids={*filter(None, former_ids)})
         _write(journal, neighbourhood, accounts)
-
-
-class Pace:
-    """When to derive a site's meetings during its first crawl, so that they show as it goes.
-
-    That takes longer as the site grows, and so is done less often.
-    """
-
-    def __init__(self) -> None:
-        self._due = 0.0
-
-    def derive_if_due(self, journal: Journal, origin: Origin) -> None:
-        if (started := time.monotonic()) >= self._due:
-            derive_meetings(journal, origin)
-            self._due = started + _PAUSE_FACTOR * (time.monotonic() - started)
 
 
 class _Neighbourhood:

@@ -30,7 +30,7 @@ def outdated_accounts(statements: Sequence[Statement]) -> set[Account]:
         old
         for old in programs
         for live in latest[:_MOST_COPIES]
-        if (not old.is_current or old.seen_run < live.changed_run)
+        if (not old.is_current or max(old.seen_run, old.changed_run) < live.changed_run)
         and 2 * len(live.description.titles) > len(old.description.titles)
         and share_titles(old.description, live.description)
     }
@@ -53,9 +53,7 @@ def choose_facts(statements: Sequence[Statement]) -> Meeting:
         year=first_stated(each.meeting.year for each in named),
         edition=first_stated(each.meeting.edition for each in named),
         venue=where.meeting.venue if where else None,
-        status=_choose_status(
-            [each for each in statements if not days_apart(each.description, dated)], dated
-        ),
+        status=_choose_status(statements, dated),
     )
 
 
@@ -76,42 +74,43 @@ def _name_rank(statement: Statement) -> tuple[object, ...]:
 
 
 def _choose_dates(statements: Sequence[Statement]) -> Description:
-    """The best statement that agrees with the program, widened to the days on which there are talks."""
+    """The year comes from whichever statement of about the same days is surest of it."""
     dated = [each for each in statements if each.description.yearless]
     if not dated:
         return Description(Meeting())
-    lead = dated[0].description
-    is_program = len(lead.titles) >= FULL_PROGRAM and lead.meeting.dates_basis > Basis.PROSE
-    best = max(
-        (
-            each
-            for each in dated
-            if not is_program
-            or each.meeting.dates_basis == Basis.CHANGED
-            or not days_apart(each.description, lead)
-        ),
-        key=lambda each: each.rank(each.meeting.dates_basis),
-    ).description
-    near = [
-        each.description for each in dated if (days_apart(each.description, best) or 0) < NEIGHBOURING_DAYS
-    ]
-    programs = [each for each in near if each.titles and (each is lead or each.titles - lead.titles)]
-    parts = [each for each in programs if each.meeting.dates_basis > Basis.PROSE]
-    if (
-        best.meeting.dates_basis == Basis.HEADING and len(best.days_of_year) == 1
-    ):  # perhaps only its first day
-        parts += [
-            each for each in near if each.meeting.dates_basis == Basis.LISTED and not days_apart(each, best)
-        ]
-    span = _span([best] if best.meeting.dates_basis == Basis.CHANGED else [best, *parts])
+    best, lead = _best_dates(dated), dated[0].description
+    near = [each.description for each in dated]
+    near = [each for each in near if (days_apart(each, best) or 0) < NEIGHBOURING_DAYS]
+    span = _span([best, *(each for each in near if _widens(each, best, lead))])
     source = max([best, *near], key=lambda each: (each.has_certain_dates, bool(each.days)))
     meeting = Meeting(yearless=() if source.has_certain_dates else span, dates_basis=best.meeting.dates_basis)
     if source.days:
         first = date.fromordinal(source.days[0])
-        meeting = with_dates(
-            meeting, days_in_year(span, first.year + round((first.month - span[0].month) / 12))
-        )
+        year = first.year + round((first.month - span[0].month) / 12)
+        meeting = with_dates(meeting, days_in_year(span, year))
     return Description(meeting)
+
+
+def _best_dates(dated: Sequence[Statement]) -> Description:
+    """Of those that agree with the program, or announce a change."""
+    lead = dated[0].description
+    if len(lead.titles) >= FULL_PROGRAM and lead.meeting.dates_basis > Basis.PROSE:
+        dated = [
+            each
+            for each in dated
+            if each.meeting.dates_basis == Basis.CHANGED or not days_apart(each.description, lead)
+        ]
+    return max(dated, key=lambda each: each.rank(each.meeting.dates_basis)).description
+
+
+def _widens(other: Description, best: Description, lead: Description) -> bool:
+    """A page with talks of its own adds its days. So does an archive, where a heading has only one."""
+    ours, theirs = best.meeting.dates_basis, other.meeting.dates_basis
+    if ours == Basis.CHANGED or theirs <= Basis.PROSE:
+        return False
+    if theirs == Basis.LISTED:
+        return ours == Basis.HEADING and len(best.days_of_year) == 1 and not days_apart(other, best)
+    return bool(other.titles if other is lead else other.titles - lead.titles)
 
 
 def _span(parts: Sequence[Description]) -> tuple[YearlessDay, YearlessDay]:
@@ -128,16 +127,17 @@ def with_dates(meeting: Meeting, days: range) -> Meeting:
 
 
 def _choose_status(statements: Sequence[Statement], dated: Description) -> Status:
-    """A notice of postponement with no date may be older than the dates that another page has."""
-    said = {each.meeting.status for each in statements}
-    if "cancelled" in said:
-        return "cancelled"
-    is_postponed = any(
-        each.meeting.status == "postponed"
-        and (each.description.yearless or each is statements[0] or dated.meeting.dates_basis != Basis.CHANGED)
-        for each in statements
+    """A notice counts if it is of the meeting's dates. One with no dates may be older than a move."""
+    has_moved = dated.meeting.dates_basis == Basis.CHANGED or any(
+        each.meeting.status == "postponed" and days_apart(each.description, dated) for each in statements
     )
-    return "postponed" if is_postponed else "scheduled"
+    said = {
+        each.meeting.status
+        for each in statements
+        if (apart := days_apart(each.description, dated)) == 0
+        or (apart is None and not (has_moved and each.meeting.status == "postponed"))
+    }
+    return "cancelled" if "cancelled" in said else "postponed" if "postponed" in said else "scheduled"
 
 
 def _choose_hosts(named: Sequence[Statement]) -> tuple[Host, ...]:

@@ -12,7 +12,7 @@ _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "R": 2018, "H": 1988}
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _WEEKDAYS = ("月火水木金土日", "mon tue wed thu fri sat sun".split())
 
-_MONTH = r"""(?x:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?
+MONTH = r"""(?x:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?
     |Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"""
 _DAY_NAME = r"(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?\b\.?"
 _YEAR = r"(?:19|20|１９|２０)\d\d"
@@ -21,7 +21,7 @@ _ASIDE = r"(?:[(（][^()（）]{2,8}[)）])?"  # the same year in the other cale
 _NTH = r"(?:st|nd|rd|th)?"
 _WEEKDAY = rf"""(?x:\s*[(（]\s*(?:[月火水木金土日][^()（）\d]{{0,4}}|{_DAY_NAME})\s*[)）]
     |\s*[月火水木金土日]曜日?
-    |,?\s+{_DAY_NAME}(?!,?\ (?:{_MONTH}|\d\d?\ )))?"""
+    |,?\s+{_DAY_NAME}(?!,?\ (?:{MONTH}|\d\d?\ )))?"""
 ARROW = r"(?:[→⇒⇨➡]|[-=]+>)"
 _TO = rf"\s*(?:{ARROW}|[{DASH}ー]+|[?？]|から|to\b|[,，、・･&/]|and\b|と|および)?\s*"  # ? is a garbled ～
 _DATE = re.compile(
@@ -39,10 +39,10 @@ _DATE = re.compile(
         (?P<day3>\d\d?)(?![\d/.])日?
         |(?:{_DAY_NAME},?\s*\(?)?(?:
             # July 19
-            \b(?P<month4>{_MONTH})\s*(?P<day4>\d\d?){_NTH}(?!\d|:\d)
+            \b(?P<month4>{MONTH})\s*(?P<day4>\d\d?){_NTH}(?!\d|:\d)
             # 19 July and 19-21 July
             |(?<![\d:])(?:(?P<first5>\d\d?){_NTH}{_WEEKDAY}\s*(?:[{DASH}&]+|to|and)\s*)?
-            (?P<day5>\d\d?){_NTH}{_WEEKDAY}\s+(?:of\s+)?(?P<month5>{_MONTH}))
+            (?P<day5>\d\d?){_NTH}{_WEEKDAY}\s+(?:of\s+)?(?P<month5>{MONTH}))
     ){_WEEKDAY}(?:,?\s*(?P<year_after>{_YEAR})(?![\d年/.\-]\d|年))?""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -5,21 +5,26 @@ import unicodedata
 from functools import lru_cache
 
 from sigcrawl.records import Host
+from sigcrawl.talks.meeting.dates import MONTH
 from sigcrawl.text import clean, fold
 
 _DIGITS = "〇一二三四五六七八九"
 _WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
 ORDINAL = re.compile(
-    rf"第\s*(?P<count>\d{{1,4}}|[{_DIGITS}十百]{{1,5}})\s*回目?"
-    rf"|\b(?:(?P<nth>\d{{1,3}})(?:\^\{{)?(?:st|nd|rd|th)\b\}}?\.?|(?P<word>(?i:{'|'.join(_WORDS)})))"
-    r"(?=\s[^\d,]{0,80}(?i:Workshop|Symposium|Conference|Congress|Meeting|Seminar|Forum|Colloquium|School"
-    r"|Days|SIG))"
-    r"|(?:(?<=[^\x00-\x7f])|(?<=[^\x00-\x7f] )|(?<=Meeting )|(?<=Seminar )|(?<=Meetup )|(?<=Workshop ))(?:#"
-    r"|[Vv]ol\.\s?|No\.\s?)(?P<issue>\d{1,3})\b"
+    rf"""第\s*(?P<count>\d{{1,4}}|[{_DIGITS}十百]{{1,5}})\s*回目?
+    # 3rd or Third, before a word for a meeting
+    |\b(?:(?P<nth>\d{{1,3}})(?:\^\{{)?(?:st|nd|rd|th)\b\}}?\.?|(?P<word>(?i:{"|".join(_WORDS)})))
+     (?=\s[^\d,]{{0,80}}
+      (?i:Workshop|Symposium|Conference|Congress|Meeting|Seminar|Forum|Colloquium|School|Days|SIG))
+    # Vol. 3 or the like, after Japanese or a word for a meeting
+    |(?:(?<=[^\x00-\x7f])|(?<=[^\x00-\x7f]\ )|(?<=Meeting\ )|(?<=Seminar\ )|(?<=Meetup\ )|(?<=Workshop\ ))
+     (?:\#|[Vv]ol\.\s?|No\.\s?)(?P<issue>\d{{1,3}})\b""",
+    re.VERBOSE,
 )
 MEETING_WORD = re.compile(
-    r"研究(?:発表|集)?会|シンポジウム|ワークショップ|討論会|大会|セミナー|フォーラム|の会|の学校|講演会"
-    r"|勉強会|Workshop|[Ss]ymposium|Conference|Meeting|Seminar|SIG"
+    r"""研究(?:発表|集)?会|シンポジウム|ワークショップ|討論会|大会|セミナー|フォーラム|の会|の学校|講演会|勉強会
+    |Workshop|[Ss]ymposium|Conference|Meeting|Seminar|SIG""",
+    re.VERBOSE,
 )
 _SOCIETY = re.compile(r"(?:一般|公益)?(?:社団法人)?\s*([一-鿿ァ-ヺー]{2,16}学会)|\b(IPSJ|IEICE|JSAI)\b")
 _SOCIETIES = {"IPSJ": "情報処理学会", "IEICE": "電子情報通信学会", "JSAI": "人工知能学会"}
@@ -44,9 +49,7 @@ _EDITION = re.compile(
     (?:[\ -]?(?P<year>(?:19[6-9]|20[0-6])\d)|\ ?['’](?P<short>\d\d))(?![\d年/.-]\d|\d)""",
     re.VERBOSE,
 )
-_MONTH = re.compile(
-    r"(?:.* )?(?:jan|feb|mar(?:ch)?$|apr|may$|ju[nl][ey]?$|aug|sep|oct|nov|dec)", re.IGNORECASE
-)
+_MONTH = re.compile(rf"(?:.* )?{MONTH}", re.IGNORECASE)
 _SENTENCE = re.compile(
     r"[をはが]\s?[,，、]|ま[すし]|です|[。]|．$|(?<=会)[をは]|プログラムが|の$| (?:is|are|was|will|aims) "
 )
@@ -57,7 +60,11 @@ _NAME_END = re.compile(
 )
 _NAME_START = re.compile(r".*(?:[、，,。]|[はてでにの]\s?(?=第))\s*")
 _NO_NAME = re.compile(
-    r"[をは]|[,，、。]|^[\d\W]+$|^\d+[年/.]|(?:\b(?:on|of|for|the)|幹事|例会|記念|報告)$|^[本同]"
+    r"""を|[会ムプ]は|[,，、。]  # part of a sentence
+    |^[\d\W]+$|^\d+[年/.]  # a date
+    |(?:\b(?:on|of|for|the)|幹事|例会|記念|報告)$
+    |^[本同](?:研究|シンポ|ワーク|大会)""",
+    re.VERBOSE,
 )
 
 
@@ -82,7 +89,7 @@ def edition_in(text: str) -> str | None:
     ('abc1999', 'roadsense2024', None)
     """
     found = _EDITION.search(text if text.isascii() else unicodedata.normalize("NFKC", text))
-    if found is None or _MONTH.match(found["stem"]):
+    if found is None or _MONTH.fullmatch(found["stem"]):
         return None
     return fold(found["stem"]) + (found["year"] or ("19" if found["short"] > "6" else "20") + found["short"])
 

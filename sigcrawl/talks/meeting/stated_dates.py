@@ -13,9 +13,8 @@ from sigcrawl.talks.meeting.surroundings import Found, Surroundings, is_in_margi
 
 _LEAST_SCORE = 1.1  # what a statement must score to outweigh the program's own day headings
 _NEAR_NAME = 6
-has_day = re.compile(
-    r"\d\s*[月/／.\-]\s*\d|Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec|JAN|FEB|MA[RY]|APR|JU[NL]|AUG|SEP|OCT|NOV|DEC"
-).search
+_MONTH_STARTS = "Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec"
+has_day = re.compile(rf"\d\s*[月/／.\-]\s*\d|{_MONTH_STARTS}|{_MONTH_STARTS.upper()}").search
 SENTENCE_END = re.compile(r"。|．(?!\d)|[!！]|(?<=[a-z\d]{4})\. (?=[A-Z])")
 # Labels that are no field names: they head both the dates and the venue, or one row among deadlines.
 _LABEL = re.compile(
