@@ -21,12 +21,14 @@ def _meeting(meeting: Meeting) -> dict[str, Any]:
         "start_date": meeting.start_date,
         "end_date": meeting.end_date,
         "venue": meeting.venue,
+        "status": meeting.status,
     }
 
 
 def _talk(talk: Talk) -> dict[str, Any]:
     return {
         "title": talk.title,
+        "other_title": talk.other_title,
         "date": talk.date,
         "start": talk.start,
         "session": talk.session,

@@ -50,6 +50,14 @@ def test_a_notice_of_postponement_is_outdated_by_a_page_with_the_new_date(archiv
     assert meetings(archive, "start_date, status") == [(JUNE, "scheduled")]
 
 
+@pytest.mark.parametrize("heading", ["第41回 森林観測研究会", "お知らせ"])
+def test_a_notice_that_replaces_the_program_is_no_fault_and_withdraws_nothing(archive, heading):
+    crawl(archive, {"/41": page()})
+    report = crawl(archive, {"/41": f"<h1>{heading}</h1><p>大雪のため、研究会は中止します。"})
+    assert meetings(archive, "meeting_id, status, start_date, talks") == [(1, "cancelled", MARCH, 4)]
+    assert not [doubt for doubt in report.doubts if doubt.cause == "distrusted"]
+
+
 def test_a_cancellation_in_an_archives_row_is_a_change(archive):
     front = "<ul><li><a href=41>第41回研究会</a>{}<li><a href=40>第40回研究会</a></ul>"
     crawl(archive, {"/": front.format(""), "/41": page()})

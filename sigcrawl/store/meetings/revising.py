@@ -83,18 +83,21 @@ class PageAccounts:
         return {account.source_id for account in self._accounts}
 
     def moves_on(self, version: PageVersion) -> bool:
-        """Whether the address has left a meeting behind for another."""
+        """Whether the address has left a meeting behind for another, or for a notice that it is off."""
         told = [new.description for new in version.accounts() if not new.is_mention]
         current = [each.description for each in self._accounts if each.is_current and not each.is_mention]
         continued = [any(continues(old, new, self._today) for new in told) for old in current]
         if version.program.talks:
             return not all(continued)
-        return bool(told[0].announced or told[0].numbers) and not any(continued)
+        meeting = version.program.meeting
+        is_notice = meeting.status != "scheduled" or meeting.dates_basis == Basis.CHANGED
+        return is_notice or (bool(told[0].announced or told[0].numbers) and not any(continued))
 
     def revise(self, page_id: int, source_id: int, version: PageVersion) -> None:
         """The page has changed."""
         self._note(page_id, version.program, has_changed=True)
         told = version.accounts(source_id)
+        self._identify_notice(told[0])
         matches = self._match(self._accounts, told)
         for new, old in list(matches.items()):
             if old.description.titles and not new.entries:  # a program taken down withdraws nothing
@@ -138,6 +141,14 @@ class PageAccounts:
                 self._add(page_id, new)
         for account in misread if is_latest else ():
             self._remove(account)
+
+    def _identify_notice(self, new: Account) -> None:
+        """A bare notice that the meeting is off is of the meeting whose page it replaces."""
+        said = new.description
+        if said.meeting.status == "scheduled" or said.titles or said.numbers or said.yearless:
+            return
+        if old := next((each for each in self._accounts if each.is_current and not each.is_mention), None):
+            new.description = Description(replace(old.description.meeting, status=said.meeting.status))
 
     def _note(self, page_id: int, program: Program, has_changed: bool) -> None:
         """A list of recent meetings drops the oldest, which may be all that dates or numbers one."""
