@@ -67,7 +67,7 @@ def hide(record: str, which: str, database: str) -> None:
 @click.argument("path", metavar="FILE.json", type=click.Path(dir_okay=False, path_type=Path))
 @database_option
 def page(url: str, path: Path, database: str) -> None:
-    """Take corrected `sigcrawl extract` output as a stored page's records."""
+    """Take corrected `extract` output as a stored page's records."""
     _make(database, making.set_page, url, _read_json(path), str(path))
 
 
@@ -106,7 +106,7 @@ def split(record: str, record_id: int, talk_ids: tuple[int, ...], database: str)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON Lines, one correction a line.")
 @database_option
 def list_(as_json: bool, database: str) -> None:
-    """Show the corrections, and which of them a page has since contradicted."""
+    """Show the corrections, and what pages have said since."""
     with Database.open(database, "read") as opened, opened.reading() as connection:
         corrections = list_corrections(connection)
     if as_json:

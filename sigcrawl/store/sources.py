@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from sqlalchemy import Connection, select, union
+from sqlalchemy import Connection, case, select, union
 
 from sigcrawl.records import Kind
+from sigcrawl.store.corrections.pages import CORRECTED
 from sigcrawl.store.database import Database
 from sigcrawl.store.pages import Source, load_source
 from sigcrawl.store.reports import SiteKey
@@ -23,7 +24,7 @@ class StoredPage:
     page_id: int
     url: str
     source_id: int
-    records: int
+    records: int  # that the extractors found; none, if the user has corrected the page
     source: Source
 
 
@@ -44,8 +45,9 @@ def stored_sites(connection: Connection) -> list[SiteKey]:
 def stored_pages(database: Database, of: SiteKey) -> Iterator[list[StoredPage]]:
     """Each page's latest source, and those of the meetings that its address has moved on from."""
     of_site = (site.c.kind == of.kind, site.c.key == of.id)
-    latest = select(*page.c["page_id", "url", "source_id", "records"]).join(site).where(*of_site)
-    earlier = select(*page.c["page_id", "url"], account.c.source_id, page.c.records).select_from(
+    extracted = case((page.c.extracted_by == CORRECTED, 0), else_=page.c.records)
+    latest = select(*page.c["page_id", "url", "source_id"], extracted).join(site).where(*of_site)
+    earlier = select(*page.c["page_id", "url"], account.c.source_id, extracted).select_from(
         account.join(page).join(site)
     )
     with database.reading() as connection:

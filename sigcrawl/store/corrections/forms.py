@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
+from sigcrawl.store.corrections.listing import written
 from sigcrawl.store.corrections.overlay import Overlay
 from sigcrawl.store.corrections.records import TABLES, find
-from sigcrawl.store.corrections.values import FIELDS, written
+from sigcrawl.store.corrections.values import FIELDS
 from sigcrawl.store.schema.meetings import meeting_host, talk, talk_author
 from sigcrawl.store.schema.pages import page
 from sigcrawl.store.schema.people import authorship, person_spelling

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from sigcrawl.store.corrections import rows
-from sigcrawl.store.corrections.applying import effect_of
 from sigcrawl.store.corrections.rows import Correction
-from sigcrawl.store.corrections.values import written
+from sigcrawl.store.money import from_millionths
+from sigcrawl.store.sql import Row
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ def _summary(fix: Correction) -> str:
 def _note(fix: Correction) -> str | None:
     said, says = fix.said or {}, fix.says
     if says is None:
-        return "the record is gone, or the correction no longer fits it" if effect_of(fix) else None
+        return "the record is gone, or the correction no longer fits it" if fix.said is not None else None
     if fix.action == "page":
         return "the page has changed since" if says != said else None
     notes = [
@@ -65,3 +65,21 @@ def _note(fix: Correction) -> str | None:
     if said.get("is_listed") and not says["is_listed"] and "status" not in says:
         notes.append(f"the {fix.record} is gone from its page")
     return "; ".join(notes) or None
+
+
+def written(name: str, value: object) -> str:
+    """A stored value as it would be typed."""
+    if isinstance(value, int) and name in ("price", "list_price"):
+        return format(from_millionths(value), "f")
+    if isinstance(value, list):
+        items = [_written_author(each) if isinstance(each, dict) else each for each in value]
+        has_commas = any(mark in item for item in items for mark in ",，、")
+        return "; ".join(items) + ";" * (len(items) == 1) if has_commas else ", ".join(items)
+    if name == "tax_included" and value is not None:
+        return "yes" if value else "no"
+    return "" if value is None else str(value)
+
+
+def _written_author(author: Row) -> str:
+    place = f" ({author['affiliation']})" if author["affiliation"] else ""
+    return f"{'○' * bool(author['speaker'])}{author['name']}{place}"

@@ -15,7 +15,7 @@ from sigcrawl.offers.gtin import gtin_of
 from sigcrawl.offers.prices.money import read_price
 from sigcrawl.offers.prices.signs import CURRENCIES
 from sigcrawl.offers.stock import availability_of
-from sigcrawl.store.money import MOST_MILLIONTHS, from_millionths, to_millionths
+from sigcrawl.store.money import MOST_MILLIONTHS, to_millionths
 from sigcrawl.store.sql import Row
 from sigcrawl.talks.meeting.dates import start_time, written_days
 from sigcrawl.text import clean, fold
@@ -195,21 +195,3 @@ def read_values(record: str, typed: Mapping[str, str]) -> Row:
         else:
             raise ConfigError(f"{record}s have no field to set called {unknown_name(written, fields)}")
     return values
-
-
-def written(name: str, value: object) -> str:
-    """A stored value as it would be typed."""
-    if isinstance(value, int) and name in ("price", "list_price"):
-        return format(from_millionths(value), "f")
-    if isinstance(value, list):
-        items = [_written_author(each) if isinstance(each, dict) else each for each in value]
-        has_commas = any(map(_COMMA.search, items))
-        return "; ".join(items) + ";" * (len(items) == 1) if has_commas else ", ".join(items)
-    if name == "tax_included" and value is not None:
-        return "yes" if value else "no"
-    return "" if value is None else str(value)
-
-
-def _written_author(author: Row) -> str:
-    place = f" ({author['affiliation']})" if author["affiliation"] else ""
-    return f"{'○' * bool(author['speaker'])}{author['name']}{place}"

@@ -22,7 +22,12 @@ def copies_of_meeting(connection: Connection, meeting_id: int) -> list[StoredCop
         .where(meeting.c.meeting_id == meeting_id)
         .order_by(page.c.url != meeting.c.url, page.c.url, account.c.source_id.desc())
     )
-    return list(dict.fromkeys(map(StoredCopy._make, connection.execute(query))))
+    # A meeting that the user split off has no accounts, but only an address.
+    at_address = select(page.c.url, page.c.source_id).join(meeting, meeting.c.url == page.c.url)
+    rows = connection.execute(query).all() or connection.execute(
+        at_address.where(meeting.c.meeting_id == meeting_id)
+    )
+    return list(dict.fromkeys(map(StoredCopy._make, rows)))
 
 
 def copies_of_offer(connection: Connection, offer_id: int) -> list[StoredCopy]:
