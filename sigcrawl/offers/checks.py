@@ -37,9 +37,8 @@ def is_record(row: Row) -> bool:
 
 
 def sold_out_note(text: str) -> str | None:
-    lines = text.split("\n") if availability_in(text) else ()
-    notes = (line for line in lines if len(line) <= _LONGEST_NOTE and availability_in(line) == "out_of_stock")
-    return next(notes, None)
+    lines = (line for line in text.split("\n") if len(line) <= _LONGEST_NOTE)
+    return next((line for line in lines if availability_in(line) == "out_of_stock"), None)
 
 
 def fault(row: Row) -> tuple[str, str] | None:

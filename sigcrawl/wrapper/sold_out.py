@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
 
 from sigcrawl.offers import checks
 from sigcrawl.wrapper.applying import Application
@@ -13,8 +13,8 @@ from sigcrawl.wrapper.source import Source, Span, uncovered
 from sigcrawl.wrapper.unread import gaps_between_records, own_elements
 
 _IDENTITY = ("name", "url")
+_CARD_BYTES = 2_000  # on either side of a name
 _FIRST_TAG = re.compile(r"\s*</?\w+>|[^<]+(?=<)|.+", re.DOTALL)
-_TEXT = re.compile(rb">\s*+([^<]++)")
 _ALT = re.compile(r""" alt=["']([^"'<>]+)""")
 
 
@@ -31,9 +31,8 @@ def find_sold_out(application: Application) -> dict[Span, Row]:
     found = {}
     for match, row in (*unpriced, *((match, match.row(source)) for match in cut_short)):
         for span in _spans_outwards(match, *neighbours[match.first_value], source):
-            text = source.text(*span)
-            if note := checks.sold_out_note("\n".join([text, *_ALT.findall(source.written(*span))])):
-                if "name" in row and not checks.selling_prices(text):
+            if note := _note_in(span, source):
+                if "name" in row and not checks.selling_prices(source.text(*span)):
                     found[span] = {item: row[item] for item in _IDENTITY if item in row}
                     found[span]["availability"] = note
                 break
@@ -58,23 +57,20 @@ def _without_price_element(application: Application) -> list[Match]:
     return [
         match
         for gap in uncovered(gaps_between_records(application), others)
-        if any(pattern.delimiters[0].search(source.folded, *gap) for pattern in patterns)
-        if _may_have_note(source, gap)
+        if any(all(each.search(source.folded, *gap) for each in p.delimiters) for p in patterns)
         for match in find_records(patterns, source, gap, ("name",))
+        if _note_in(
+            Span(max(gap.start, match.start - _CARD_BYTES), min(gap.end, match.end + _CARD_BYTES)), source
+        )
     ]
 
 
-def _may_have_note(source: Source, gap: Span) -> bool:
-    texts = _TEXT.findall(source.data, *gap)
-    return any(map(_is_note, texts)) or any(map(checks.sold_out_note, _ALT.findall(source.written(*gap))))
+def _note_in(span: Span, source: Source) -> str | None:
+    """It may be a picture."""
+    return checks.sold_out_note("\n".join([source.text(*span), *_ALT.findall(source.written(*span))]))
 
 
-@lru_cache(maxsize=4096)  # cards repeat their captions
-def _is_note(text: bytes) -> bool:
-    return bool(checks.sold_out_note(text.decode(errors="ignore")))
-
-
-@lru_cache(maxsize=1024)
+@cache
 def _up_to_price(pattern: Pattern) -> Pattern | None:
     """The pattern as far as its name and its link. None if the price stands before them."""
     count = 1 + max(at for at, item in enumerate(pattern.items) if item in _IDENTITY)

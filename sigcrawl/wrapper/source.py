@@ -24,7 +24,7 @@ _RAISED = re.compile(r"<sup\b[^<>]*+>([^<>]*+)</sup>", re.I)
 _UNDERLINE = re.compile(r"<u>", re.I)  # marks the speaker
 # A quick sign that one of the four above may apply.
 _MORE_THAN_TEXT = re.compile(r"<(?:!|s(?!pan|trong|mall)|del|r[tp]|u>)", re.I)
-_COMMENT = re.compile(rb"<!--.*?(?:-->|(\Z))", re.S)
+_COMMENT = re.compile(rb"<!--[^-]*+(?:-(?!->)[^-]*+)*+(?:-->|(\Z))")
 _PREFORMATTED = re.compile(rb"<(/?)pre[\s>]")
 _BRACKET = re.compile(rb"[<>]")
 _LINE_END = re.compile(rf"</?(?:{'|'.join(sorted(LINE_BREAKS))})(?![\w-]){ATTRIBUTES}>".encode())
@@ -121,10 +121,10 @@ class Source:
 def _without_markup(comment: re.Match[bytes]) -> bytes:
     """Commented-out records must not be read, but a plain comment may serve as a delimiter."""
     text = comment[0]
-    inside_script = text.lower().count(b"</script") > text.lower().count(b"<script")
-    if comment[1] is not None or inside_script or text.find(b"<", 1) < 0:
+    if comment[1] is not None or text.find(b"<", 1) < 0:
         return text
-    return b"\n" * text.count(b"\n")
+    inside_script = text.lower().count(b"</script") > text.lower().count(b"<script")
+    return text if inside_script else b"\n" * text.count(b"\n")
 
 
 def _without_tags(markup: str, item: str) -> str:

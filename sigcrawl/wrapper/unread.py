@@ -6,8 +6,9 @@ card needs a parse with source positions, so that is done only beside text that 
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate
 from statistics import median_low
 
 from sigcrawl.page.nesting import Nesting, Node
@@ -17,6 +18,7 @@ from sigcrawl.wrapper.source import Span, uncovered
 
 _ONLY_MARKUP = re.compile(rb"(?:\s++|<[^<>]*+>)*+")
 _TAGS_AND_TEXTS = re.compile(rb"</?\w+|>(?=\s*+[^<])")
+_BOX_TAG = re.compile(rb"<(/?)(?:div|[uod]l|table|section)[\s>]")  # these always have an end tag
 _SAMPLE = 5
 
 
@@ -44,23 +46,51 @@ def _outside_cards(application: Application, may_hold_record: Callable[[str], bo
         yield application.region
         return
     cards = _Cards(application)
-    inside_cards: set[object] = set()  # the shapes of gaps that only end one card and begin the next
-    for at, gap in enumerate(gaps_between_records(application)):
+    first, *inner, last = gaps_between_records(application)
+    # Where a format sets no bound, the element that holds the records does, and keeps side bars out.
+    box = _box_around(application) if bounds.head == SOF or bounds.tail == EOF else application.region
+    if may_hold_record(source.text(box.start if bounds.head == SOF else first.start, first.end)):
+        yield Span(cards.holder.inner_start if bounds.head == SOF else first.start, cards.span(0).start)
+    harmless: set[object] = set()  # the shapes of gaps that only end one card and begin the next
+    for at, gap in enumerate(inner):
         if gap.start >= gap.end or _ONLY_MARKUP.fullmatch(source.folded, *gap):
             continue
-        is_first, is_last = at == 0, at == len(records)
-        is_open = (is_first and bounds.head == SOF) or (is_last and bounds.tail == EOF)
-        tags = () if is_first or is_last else _TAGS_AND_TEXTS.findall(source.folded, *gap)
-        shape = tags and (records[at - 1].pattern.text, records[at].pattern.text, *tags)
-        if (shape and shape in inside_cards) or not (is_open or may_hold_record(source.text(*gap))):
+        if (harmless and _shape(application, at) in harmless) or not may_hold_record(source.text(*gap)):
             continue
-        # Where a format sets no bound, the element that holds the records does, and keeps side bars out.
-        start = (cards.holder.inner_start if is_open else gap.start) if is_first else cards.span(at - 1).end
-        end = (cards.holder.inner_end if is_open else gap.end) if is_last else cards.span(at).start
-        if start < end and not _ONLY_MARKUP.fullmatch(source.folded, start, end):
-            yield Span(start, end)
-        elif shape:
-            inside_cards.add(shape)
+        between = Span(cards.span(at).end, cards.span(at + 1).start)
+        if between.start < between.end and not _ONLY_MARKUP.fullmatch(source.folded, *between):
+            yield between
+        elif not source.is_preformatted(gap.start):
+            harmless.add(_shape(application, at))
+    if may_hold_record(source.text(last.start, box.end if bounds.tail == EOF else last.end)):
+        yield Span(cards.span(len(inner)).end, cards.holder.inner_end if bounds.tail == EOF else last.end)
+
+
+def _shape(application: Application, at: int) -> object:
+    """Of the gap after a record: its tags, and where it has text."""
+    record, following = application.records[at : at + 2]
+    tags = _TAGS_AND_TEXTS.findall(application.source.folded, record.end, following.start)
+    return record.pattern.text, following.pattern.text, *tags
+
+
+def _box_around(application: Application) -> Span:
+    """A stretch that takes in the element around the records. Counting tags is quicker than a parse."""
+    text, records = application.source.folded, application.records
+    start, end = records[0].first_value, records[-1].last_value_end
+    depths = [0, *accumulate(-1 if closing else 1 for closing in _BOX_TAG.findall(text, start, end))]
+    lowest = min(depths) - (len(records) == 1)
+    return Span(
+        _tag_that_leaves(reversed([*_BOX_TAG.finditer(text, 0, start)]), -lowest, b"") or 0,
+        _tag_that_leaves(_BOX_TAG.finditer(text, end), depths[-1] - lowest, b"/") or len(text),
+    )
+
+
+def _tag_that_leaves(tags: Iterable[re.Match[bytes]], depth: int, outwards: bytes) -> int | None:
+    for tag in tags:
+        depth += -1 if tag[1] == outwards else 1
+        if depth < 0:
+            return tag.start()
+    return None
 
 
 def own_elements(nesting: Nesting, span: Span, before: int, after: int) -> Iterator[Node]:

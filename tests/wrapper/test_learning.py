@@ -144,3 +144,19 @@ def test_what_a_full_list_of_examples_leaves_out_is_not_drift():
 def test_a_page_that_no_format_can_express_is_refused_with_the_reason(html, reason):
     with pytest.raises(UnlearnableError, match=reason):
         from_offers(html, OFFERS[:2])
+
+
+def test_a_name_that_only_a_picture_s_alt_gives():
+    card = (
+        '<a class="card" href="/t/{n}"><img src="/i/{n}.jpg" alt="{name}"><p class="cost">{price}円</p></a>'
+    )
+    examples = {"offers": [{"name": name, "price": price} for name, price in OFFERS[:2]]}
+    format_ = learn([lesson_from(page(listing(card)), examples, "offers")], "offers").format
+    assert prices(listing(card, OFFERS[4:]), format_) == OFFERS[4:]
+
+
+def test_white_space_beside_a_no_break_space_is_not_learned():
+    row = "<li>{hour}:00&nbsp;\n{authors}<br>{title}</li>"
+    talks = [{"title": t, "authors": a, "start": f"{10 + n}:00"} for n, (t, a) in enumerate(TALKS[:4])]
+    format_ = learn([lesson_from(page(program(row)), {"talks": talks}, "talks")], "talks").format
+    assert titles(program(row.replace("\n", " "), TALKS[4:]), format_) == [title for title, _ in TALKS[4:]]

@@ -22,6 +22,7 @@ _LONGEST_CAPTION = 14
 _REACH = 120
 _LABEL_COST = 1.7  # above a tag: labels are typed by hand, and the normalisers drop them anyway
 
+_SPACE = "&nbsp;"  # the white space that is typed beside it varies
 _ATTRIBUTE = re.compile(r"""(?<=\s)([\w-]++)=(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""")
 _OWN_ATTRIBUTES = frozenset("href src srcset title alt value name style action for target rel".split())
 _TELLING_ATTRIBUTES = frozenset(("class", "itemprop", "id"))
@@ -234,7 +235,7 @@ def _text_before(outline: Outline, token: Token, at: int, label_cost: float) -> 
             )
         if mark := _MARK_BEFORE.search(before):
             yield Landmark(2.0, (_mark(token, written, shift + mark.start(2), shift + mark.end(2)),))
-            if mark[1] or mark[3][:1] == " ":
+            if (mark[1] or mark[3][:1] == " ") and mark[2] != _SPACE:
                 stop = mark.end(2) + (mark[3][:1] == " ")
                 yield Landmark(1.9, (_mark(token, written, shift + mark.start(), shift + stop),))
     if "\n" in written and outline.source.is_preformatted(at):
@@ -251,7 +252,7 @@ def _text_after(outline: Outline, at: int, end: int) -> Iterator[Landmark]:
     written = outline.source.written(token.start, token.end)
     for distance, mark in enumerate(list(_MARK_AFTER.finditer(written))[:4]):
         yield Landmark(2.0 + 0.1 * distance, (_mark(token, written, *mark.span(2)),))
-        if mark[1] or mark[3]:
+        if (mark[1] or mark[3]) and mark[2] != _SPACE:
             yield Landmark(1.9 + 0.1 * distance, (_mark(token, written, *mark.span()),))
     if label := _LABEL_AFTER.search(written):
         yield Landmark(_LABEL_COST, (_mark(token, written, *label.span()),))

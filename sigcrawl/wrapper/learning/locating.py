@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +20,7 @@ _MOST_PLACES = 40
 _LINES_APART = 40
 _BYTES_BETWEEN_NAMES = 700
 _LINK = re.compile(rb"""\s[\w-]*+=(["'])([^"'<>]*+)\1""")
+_LABEL = re.compile(rb"""\s(?:alt|title|aria-label)=(["'])((?:(?!\1)[^<>])++)\1""")
 _STRUCK = frozenset((b"s", b"del", b"strike"))
 
 
@@ -105,6 +106,16 @@ class Locator:
                 yield first
                 yield from spans
                 return
+        if self.key_item == "name":
+            yield from (span for span in self._labels.get(folded, ()) if within.covers(span))
+
+    @cached_property
+    def _labels(self) -> dict[str, list[Span]]:
+        """A card may show a picture alone, and name the product in an attribute. By folded text."""
+        spans = defaultdict(list)
+        for label in _LABEL.finditer(self.outline.source.folded):
+            spans[fold(self.outline.source.value("name", *label.span(2)))].append(Span(*label.span(2)))
+        return spans
 
     def _sequences(self, texts: list[str], within: Span) -> Iterator[Span]:
         for first in self.outline.occurrences(texts[0], within):

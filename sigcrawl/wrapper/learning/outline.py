@@ -135,6 +135,10 @@ class Outline:
     def token_at(self, at: int) -> Token:
         return self.tokens[self.token_index(at)]
 
+    def is_in_tag(self, span: Span) -> bool:
+        token = self.token_at(span.start)
+        return bool(token.name) and token.start < span.start and span.end < token.end
+
     def line_index(self, at: int) -> int:
         return max(bisect(self._line_starts, at) - 1, 0)
 

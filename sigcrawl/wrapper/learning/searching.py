@@ -66,7 +66,7 @@ def choices_for(judge: Judge, example: Row, item: str, value: Span, room: Span) 
     """The landmarks within `room` between which an item reads as the example has it, the best first."""
     outline = judge.outline
     signposts = [NO_LANDMARK, *landmarks.signposts(outline, value, room.start)][: 2 * _MOST_CHOICES]
-    if item in ("url", "image"):
+    if item != SKIP and outline.is_in_tag(value):
         opener, closer = landmarks.attribute_edges(outline, value)
         return {(item, "opener"): [opener], (item, "signpost"): signposts, (item, "closer"): [closer]}
 
