@@ -11,7 +11,7 @@ from sqlalchemy import update
 from sigcrawl.errors import ConfigError
 from sigcrawl.records import Drift, Reading
 from sigcrawl.store.health import latest_crawl, site_health
-from sigcrawl.store.news import mark_reported, unreported
+from sigcrawl.store.news import OfferNews, mark_reported, unreported
 from sigcrawl.store.reports import Ending, Problem
 from sigcrawl.store.schema.pages import source
 from sigcrawl.store.watches import Watch, add_watch, list_watches, remove_watch
@@ -199,7 +199,10 @@ def test_records_are_news_once_and_never_from_a_first_crawl(archive):
         archive.night({"p1": listing(offer("筆 0", price), offer("筆 1", 100), offer("墨", 5))})
     archive.night({"p": program("疎行列積の自動並列化", "型推論による競合検出", number=1)})
     news = told(archive)
-    assert (news.talk_ids, news.offers) == ([2], {1: Decimal(100), 3: None})
+    assert (news.talk_ids, news.offers) == (
+        [2],
+        {1: OfferNews(old_price=Decimal(100)), 3: OfferNews(is_new=True)},
+    )
     assert told(archive).offers == {}
 
 
