@@ -163,10 +163,9 @@ class Database:
             lock = "" if turn is None else f"; SELECT pg_advisory_xact_lock({_LOCK_SPACE}, {turn:d})"
             begin = _BEGIN_IN_POSTGRES + lock
         with self.looking_up() as connection:
-            cursor = connection.connection.cursor()
-            cursor.execute(begin)
+            connection.exec_driver_sql(begin)
             yield connection
-            cursor.execute("COMMIT")
+            connection.exec_driver_sql("COMMIT")
 
     def rest(self) -> None:
         """Give the writer's connection back. The next is tested first, so a restarted server is no error."""

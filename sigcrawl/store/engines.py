@@ -81,12 +81,7 @@ def create(address: Address, read_only: bool) -> Engine:
         connect = _read_file if read_only else _write_file
         # A reader opens the file anew each time, since it may have been replaced.
         pooling = {"poolclass": NullPool} if read_only else {"poolclass": QueuePool, "max_overflow": -1}
-        return create_engine(
-            address.url,
-            creator=lambda: connect(path),
-            **pooling,
-            paramstyle="named",
-        )
+        return create_engine(address.url, creator=lambda: connect(path), **pooling)
     settings = {"connect_timeout": _CONNECT_SECONDS, "client_encoding": "utf8"}
     return create_engine(
         address.url,

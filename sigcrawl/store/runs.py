@@ -52,7 +52,7 @@ _DESCRIBE_SITE = Sql(
 )
 _REPLACE_VISIT = Sql(delete(visit).where(_of_site, _v.run_id == bindparam("run_id")))
 _interrupting = update(visit).where(_v.status == "running").values(status="interrupted")
-_INTERRUPT = Sql(_interrupting.where(_of_site))
+_INTERRUPT = Sql(_interrupting.where(_v.site_id == bindparam("id")))
 _INTERRUPT_VISIT = Sql(_interrupting.where(_v.visit_id == bindparam("id")))
 _INTERRUPT_RUN = Sql(_interrupting.where(_v.run_id == bindparam("id")))
 _WAS_CRAWLED = Sql(select(exists().where(*_finished_crawls, or_(_v.status == "ok", _v.records > 0))))
@@ -131,7 +131,7 @@ def open_visit(connection: Connection, run_id: int, key: SiteKey, crawled: bool,
     was_crawled = _WAS_CRAWLED.value(connection, site_id=origin.site_id)
     _REPLACE_VISIT.run(connection, site_id=origin.site_id, run_id=run_id)
     if crawled:
-        _INTERRUPT.run(connection, site_id=origin.site_id)
+        _INTERRUPT.run(connection, id=origin.site_id)
     visit_id = _OPEN_VISIT.value(
         connection, run_id=run_id, site_id=origin.site_id, crawled=int(crawled), started_at=now
     )

@@ -1,23 +1,24 @@
-"""Core statements, compiled once and run on the driver's own cursor.
-
-Storing a page takes a dozen small statements, and SQLAlchemy's work on each would cost more than the
-database's. The few things that the two databases do differently are here too.
-"""
+"""Short ways to run SQLAlchemy Core statements, and the few things that the two databases do differently."""
 
 import json
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import cache
-from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import (
-    ClauseElement,
     ColumnElement,
     Connection,
+    CursorResult,
+    Executable,
+    Insert,
     Table,
+    TableClause,
     bindparam,
     column,
+    func,
+    insert,
+    literal_column,
     select,
     table,
     text,
@@ -64,59 +65,33 @@ def integers(values: Iterable[int]) -> str:
     return to_json(list(values))
 
 
-def _execute(connection: Connection, sql: str, values: Any) -> Any:
-    """psycopg keeps its converters from one run of a statement to the next, if both are on one cursor."""
-    cursor: Any
-    if not is_postgres(connection):
-        cursor = connection.connection.cursor()
-    elif not (cursor := connection.info.get(sql)):
-        cursor = connection.info[sql] = connection.connection.cursor()
-    cursor.execute(sql, values)
-    return cursor
-
-
 class Sql:
-    """A statement whose values are all named with `bindparam`, or constant."""
+    """A statement whose values are all named with `bindparam`, or constant.
 
-    def __init__(self, statement: ClauseElement) -> None:
+    An UPDATE also sets any column that is named among the values that it is run with.
+    """
+
+    def __init__(self, statement: Executable) -> None:
         self._statement = statement
-        self._compiled: dict[str, tuple[str, Row]] = {}
 
-    def _compile(self, connection: Connection) -> tuple[str, Row]:
-        dialect = connection.dialect
-        if dialect.name not in self._compiled:
-            compiled = self._statement.compile(dialect=dialect)
-            constants = {name: value for name, value in (compiled.params or {}).items() if value is not None}
-            self._compiled[dialect.name] = compiled.string, constants
-        return self._compiled[dialect.name]
-
-    def run(self, connection: Connection, /, **values: Any) -> Any:
-        """Returns the cursor, which holds until this statement is next run."""
-        sql, constants = self._compile(connection)
-        return _execute(connection, sql, constants | values)
+    def run(self, connection: Connection, /, **values: Any) -> CursorResult[Any]:
+        return connection.execute(self._statement, values)
 
     def run_many(self, connection: Connection, rows: Sequence[Row]) -> None:
-        if len(rows) == 1:
-            self.run(connection, **rows[0])  # psycopg's batching costs more than one statement does
-        elif rows:
-            sql, constants = self._compile(connection)
-            connection.connection.cursor().executemany(sql, [constants | row for row in rows])
+        if rows:
+            connection.execute(self._statement, rows)
 
     def rows(self, connection: Connection, /, **values: Any) -> list[Any]:
-        """Plain tuples."""
-        rows: list[Any] = self.run(connection, **values).fetchall()
-        return rows
+        return list(self.run(connection, **values).all())
 
     def dicts(self, connection: Connection, /, **values: Any) -> list[Row]:
-        cursor = self.run(connection, **values)
-        rows = cursor.fetchall()
-        names = [described[0] for described in cursor.description] if rows else []
-        return [dict(zip(names, row, strict=True)) for row in rows]
+        result = self.run(connection, **values)
+        names = tuple(result.keys())
+        return [dict(zip(names, row, strict=True)) for row in result.all()]
 
     def value(self, connection: Connection, /, **values: Any) -> Any:
         """The first value of the first row, if any."""
-        rows = self.rows(connection, **values)
-        return rows[0][0] if rows else None
+        return self.run(connection, **values).scalar()
 
 
 def bound(*names: str) -> Row:
@@ -124,50 +99,28 @@ def bound(*names: str) -> Row:
     return {name: bindparam(name) for name in names}
 
 
-_ROWS_A_STATEMENT = 50
+def only(row: Row, *names: str) -> Row:
+    return {name: row[name] for name in names}
 
 
-def insert_rows(connection: Connection, into: Table, rows: Sequence[Row], common: Row | None = None) -> None:
-    """Insert integers and text in each driver's quickest way.
-
-    The rows have the same keys in the same order. `common` holds what is equal in all, and is sent once.
-    """
-    if not rows:
-        return
-    common = common or {}
-    shape = _Shape(into.name, tuple(common), tuple(rows[0]))
-    if is_postgres(connection):
-        _execute(connection, _insert_json(shape), (*common.values(), to_json(rows)))
-        return
-    for start in range(0, len(rows), _ROWS_A_STATEMENT):
-        some = rows[start : start + _ROWS_A_STATEMENT]
-        _execute(
-            connection, _insert_values(shape, len(some)), (*common.values(), *chain(*map(dict.values, some)))
-        )
+def insert_rows(
+    connection: Connection, into: TableClause, rows: Sequence[Row], common: Row | None = None
+) -> None:
+    """Rows of integers and text, with the same keys. `common` holds what is equal in all."""
+    if rows:
+        rows = [row | common for row in rows] if common else rows
+        as_json = is_postgres(connection)  # psycopg is slow to send many separate values
+        statement = _insertion(into.name, tuple(rows[0]), as_json)
+        connection.execute(statement, {"rows": to_json(rows)} if as_json else rows)
 
 
-class _Shape(NamedTuple):
-    table: str
-    common: tuple[str, ...]
-    own: tuple[str, ...]
-
-    @property
-    def target(self) -> str:
-        return f"{self.table} ({', '.join(self.common + self.own)})"
-
-
-@cache
-def _insert_json(shape: _Shape) -> str:
-    values = ", ".join(["%s"] * len(shape.common) + list(shape.own))
-    return f"INSERT INTO {shape.target} SELECT {values} FROM json_populate_recordset(NULL::{shape.table}, %s)"
-
-
-@cache
-def _insert_values(shape: _Shape, count: int) -> str:
-    values = ["?"] * len(shape.common) + [f"column{number + 1}" for number in range(len(shape.own))]
-    rows = ",".join([f"({','.join('?' * len(shape.own))})"] * count)
-    # OR FAIL spares SQLite a journal for the statement; the caller's transaction is rolled back anyway.
-    return f"INSERT OR FAIL INTO {shape.target} SELECT {', '.join(values)} FROM (VALUES {rows})"
+@cache  # SQLAlchemy finds a statement's SQL soonest when it is given the same object again
+def _insertion(name: str, columns: tuple[str, ...], as_json: bool) -> Insert:
+    statement = insert(table(name, *map(column, columns)))
+    if not as_json:
+        return statement
+    records = func.json_populate_recordset(literal_column(f"NULL::{name}"), bindparam("rows"))
+    return statement.from_select(columns, select(records.table_valued(*columns)))
 
 
 _sequences = table("sqlite_sequence", column("name"), column("seq"))
@@ -176,7 +129,10 @@ _NEXT_IDS = Sql(text("SELECT nextval(pg_get_serial_sequence(:name, :key)) FROM g
 
 
 def new_ids(connection: Connection, of: Table, count: int) -> Sequence[int]:
-    """Ids never used before, for the next rows that this transaction inserts into an AUTOINCREMENT table."""
+    """Ids never used before, for the next rows that this transaction inserts into an AUTOINCREMENT table.
+
+    RETURNING gives many rows' ids in no promised order, and too late for rows that refer to each other.
+    """
     if not count:
         return ()
     if is_postgres(connection):

@@ -15,7 +15,7 @@ from sigcrawl.store.offers.prices import Difference
 from sigcrawl.store.schema.offers import DESCRIPTION, PRICING, STATED, offer, sighting
 from sigcrawl.store.schema.pages import page_seen
 from sigcrawl.store.schema.runs import change
-from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers, new_ids
+from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers, new_ids, only
 from sigcrawl.store.times import PATIENCE, before
 
 _OFFERS_AT_ONCE = 2_000
@@ -258,7 +258,7 @@ class _Writer:
 
     def flush(self) -> None:
         connection, now, rows = self.journal.connection, self.journal.now, self._rows
-        _UPDATE.run_many(connection, [new for _, new in rows])
+        _UPDATE.run_many(connection, [only(new, "id", *_WRITTEN) for _, new in rows])
         _MOVE.run_many(connection, self._moved)
         history.add_prices(connection, self._repriced)
         sold_out = {new["id"]: now for old, new in rows if _is_out(new) and not _is_out(old)}

@@ -6,7 +6,7 @@ from typing import Literal
 from sqlalchemy import Connection, bindparam, delete, func, insert, literal, select, update
 
 from sigcrawl.store.schema.offers import absence, offer, price
-from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers
+from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers, only
 
 Reason = Literal["out_of_stock", "gone"]
 
@@ -56,13 +56,13 @@ def add_first_prices(connection: Connection, offer_ids: Collection[int]) -> None
 
 
 def add_prices(connection: Connection, offers: Sequence[Row]) -> None:
-    _ADD.run_many(connection, offers)
+    _ADD.run_many(connection, [only(row, "id", "price_changed_at", *_TERMS) for row in offers])
 
 
 def correct_price(connection: Connection, new: Row) -> Row:
     """The latest price was misread. Returns what changes in the offer's row besides."""
     if new["price"] != new["previous_price"]:
-        _CORRECT.run(connection, **new)
+        _CORRECT.run(connection, **only(new, "id", *_TERMS))
         return {}
     # The change of price was itself the misreading.
     _DROP.run(connection, id=new["id"])

@@ -9,7 +9,8 @@ from itertools import groupby, starmap
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete, select
+from sqlalchemy import Connection, Table, bindparam, column, delete, insert, select
+from sqlalchemy import table as table_clause
 
 from sigcrawl.records import Host
 from sigcrawl.store.reports import IMPORTED
@@ -64,7 +65,17 @@ _DELETE_MEETINGS = Sql(delete(search_meetings).where(among(search_meetings.c.mee
 _DELETE = {
     table: Sql(delete(table).where(among(table.c.key, "ids"))) for table in (search_talks, search_offers)
 }
-_key_and_terms = itemgetter("key", "terms")
+
+
+def _fts_change(of: Table) -> Sql:
+    """FTS5 takes commands in the column of its own name, and writes out a segment whenever a key falls."""
+    name = f"{of.name}_fts"
+    fts = table_clause(name, column(name), column("rowid"), column("terms"))
+    rows = select(bindparam("command"), of.c.key, of.c.terms).where(among(of.c.key, "ids")).order_by(of.c.key)
+    return Sql(insert(fts).from_select(list(fts.c), rows))
+
+
+_FTS = {table: _fts_change(table) for table in (search_talks, search_offers)}
 
 
 def index_meetings(connection: Connection, meeting_ids: Collection[int]) -> None:
@@ -167,18 +178,16 @@ def _by_first_column(rows: Iterable[Sequence[Any]]) -> defaultdict[int, list[Any
 
 
 def _add(connection: Connection, table: Table, rows: list[Row]) -> None:
-    """FTS5 writes out a segment whenever a key falls, so `rows` are in order of their keys."""
     insert_rows(connection, table, rows)
-    _change_fts(connection, f"INSERT INTO {table}_fts (rowid, terms) VALUES (?, ?)", rows)
+    _change_fts(connection, table, None, rows)
 
 
 def _remove(connection: Connection, table: Table, rows: list[Row]) -> None:
     if rows:
-        forget = f"INSERT INTO {table}_fts ({table}_fts, rowid, terms) VALUES ('delete', ?, ?)"
-        _change_fts(connection, forget, rows)
+        _change_fts(connection, table, "delete", rows)
         _DELETE[table].run(connection, ids=integers(row["key"] for row in rows))
 
 
-def _change_fts(connection: Connection, statement: str, rows: list[Row]) -> None:
+def _change_fts(connection: Connection, table: Table, command: str | None, rows: list[Row]) -> None:
     if rows and not is_postgres(connection):
-        connection.connection.cursor().executemany(statement, list(map(_key_and_terms, rows)))
+        _FTS[table].run(connection, command=command, ids=integers(row["key"] for row in rows))

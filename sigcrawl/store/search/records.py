@@ -134,7 +134,8 @@ def count_undated(connection: Connection, query: TalkFilter | MeetingFilter) -> 
 
 
 def view_columns(connection: Connection, view: Searched) -> list[str]:
-    return [described[0] for described in _rows_of(view).run(connection, ids=integers([])).description]
+    with _rows_of(view).run(connection, ids=integers([])) as result:
+        return list(result.keys())
 
 
 def view_rows(connection: Connection, view: Searched, ids: Sequence[int]) -> list[Row]:

@@ -27,7 +27,7 @@ class Field:
     institution: Callable[[str], str | None] | None = None  # what a word stands for in this field
 
     def tagged(self, folded: str) -> str:
-        return f"{self.tag}{self.tag.join(folded)}{self.tag}"
+        return folded.replace("", self.tag) if folded else self.tag * 2
 
     def terms(self, text: str | None) -> str:
         """A stored value, followed by the full name of each institution that it shortens."""
