@@ -43,6 +43,7 @@ _NOTE_READING = Sql(update(page).where(*_this_copy).values(bound("records", "ext
 _CONFIRM = Sql(
     update(page).where(*_this_copy).values(distrusted_since=null(), **bound("etag", "last_modified"))
 )
+_NOTE_READER = Sql(update(page).where(_this_page).values(bound("reader")))
 _DISTRUST = Sql(update(page).where(_this_page).values(bound("distrusted_since")))
 _FIRST_SEEN = Sql(insert(page_seen).values(bound("page_id", "visit_id", "seen_at")))
 # Of two crawls that overlap, the later one's mark counts for both.
@@ -139,6 +140,10 @@ def note_reading(
     if records:
         columns = {"records": records, "extracted_by": reading.extracted_by, "drift": _drift_json(reading)}
         _NOTE_READING.run(connection, id=page_id, source=source_id, **columns)
+
+
+def note_reader(connection: Connection, page_id: int, reader: str) -> None:
+    _NOTE_READER.run(connection, id=page_id, reader=reader)
 
 
 def confirm(connection: Connection, rows: Sequence[Row]) -> None:

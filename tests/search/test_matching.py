@@ -124,7 +124,8 @@ def test_no_mix_of_filters_makes_sqlite_read_every_talk(library_file):
         for chosen in product(*(("", text) for text in fields.values())):
             ids = talk_ids(connection, TalkFilter.parse(dict(zip(fields, chosen, strict=True))))
             statement = ids.compile(connection)
-            plan = connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", statement.params)
+            values = tuple(statement.params[name] for name in statement.positiontup)
+            plan = connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", values)
             steps = [row[-1] for row in plan]
             assert "SCAN search_talks" not in steps, (chosen, steps)
             assert any(step.startswith("SEARCH search_talks USING INTEGER PRIMARY KEY") for step in steps)

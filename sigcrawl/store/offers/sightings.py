@@ -3,7 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from sqlalchemy import (
+    Connection,
     bindparam,
+    exists,
     func,
     insert,
     null,
@@ -60,6 +62,22 @@ _page_last_seen = (
     select(page_seen.c.seen_at).where(page_seen.c.page_id == bindparam("page")).scalar_subquery()
 )
 _LEAVE = Sql(update(sighting).where(*_these).values(left_at=_page_last_seen))
+_earlier = sighting.alias("earlier")
+_LEFT_BEHIND = Sql(
+    select(page.c.url)
+    .join(page_seen)
+    .where(page.c.site_id == bindparam("site_id"), page_seen.c.visit_id < bindparam("visit_id"))
+    .where(
+        exists()
+        .where(_earlier.c.page_id == page.c.page_id, offer.c.offer_id == _earlier.c.offer_id)
+        .where(deriving.seen_in_visit())
+    )
+)
+
+
+def pages_left_behind(connection: Connection, site_id: int, visit_id: int) -> list[str]:
+    """The stored pages that a visit did not read, though it saw some of their offers on other pages."""
+    return [url for (url,) in _LEFT_BEHIND.rows(connection, site_id=site_id, visit_id=visit_id)]
 
 
 class PageOffers:
