@@ -13,14 +13,13 @@ from typing import TypeVar
 
 from sigcrawl.records import Listing, Offer, SoldOut
 from sigcrawl.store.money import MOST_MILLIONTHS, to_millionths
-from sigcrawl.store.offers.links import PageLinks, is_surely_an_id
-from sigcrawl.store.offers.names import differ_in_detail, differ_in_labels, parts_of
+from sigcrawl.store.offers.links import PageLinks, are_pages_of_one_listing, is_surely_an_id
+from sigcrawl.store.offers.names import differ_in_detail, differ_in_labels, names_another_article, parts_of
 from sigcrawl.store.schema.offers import STATED
 from sigcrawl.store.sql import Row
 
 MOST_NAMESAKES = 20  # a name that more offers share tells none of them apart
 
-_DIGITS = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(r"[?&/_-]*(?:page|p)?[=/]?\d+|\?.*")
 _AS_STATED = itemgetter("url", "name", "price", "image", "gtin")
 
@@ -143,7 +142,8 @@ class Matcher:
         for new, olds in pairs:
             if len(rivals := peers[key(new)]) > MOST_NAMESAKES:
                 continue
-            passing = [old for old in olds if _passes(test, new, old)]
+            others = [old for old in olds if not self._is_other_variant(new.row, old)]
+            passing = [old for old in others if _passes(test, new, old)]
             passing = [old for old in passing if not old.is_gone] or passing
             ids = {old.row["offer_id"] for old in passing}
             is_contested = any(
@@ -162,6 +162,11 @@ class Matcher:
         new.offer_id = offer_id
         self._taken.add(offer_id)
 
+    def _is_other_variant(self, new: Row, old: Candidate) -> bool:
+        """One listing shows both at one link tonight, on different pages and at different prices."""
+        is_twin = new["link_hash"] == old.row["link_hash"] and not _is_same_price(new, old.row)
+        return is_twin and old.is_elsewhere and are_pages_of_one_listing(self._page_url, old.page_url or "")
+
     def _is_at_another_link(self, new: Row, old: Candidate) -> bool:
         """The name is the same. So is the product, if both links name it."""
         if not (new["link_hash"] and old.row["link_hash"]):
@@ -169,8 +174,8 @@ class Matcher:
         is_alike = _is_alike(new, old.row)
         if not (shared_id := self._links.shared_id(new["url"], old.row["url"])):
             return is_alike and self._links.is_odd(new["url"])
-        is_sure = is_surely_an_id(shared_id, new["url"]) or _has_same(new, old.row, "image")
-        return is_sure or is_alike or old.is_here
+        is_sure = is_surely_an_id(shared_id, new["url"], old.row["url"]) or _has_same(new, old.row, "image")
+        return is_sure or is_alike or old.is_here or new["list_price"] == old.row["price"]
 
     def _is_without_link(self, new: Row, old: Candidate) -> bool:
         """The name is the same, and one of the two has no link to go by."""
@@ -240,12 +245,12 @@ def _is_renamed(new: Row, old: Candidate) -> bool:
     return ("://" in new["url"] or old.is_here) and (
         differ_in_labels(*names)
         or _has_same(new, old.row, "gtin")
-        or (_has_same(new, old.row, "image") and differ_in_detail(*names) and _numbers_agree(*names))
+        or (
+            _has_same(new, old.row, "image")
+            and differ_in_detail(*names)
+            and not names_another_article(*names)
+        )
     )
-
-
-def _numbers_agree(name: str, other: str) -> bool:
-    return _DIGITS.findall(name) == _DIGITS.findall(other)
 
 
 def _is_advertised(row: Row) -> bool:

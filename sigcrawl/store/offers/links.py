@@ -19,7 +19,11 @@ _RANDOM = re.compile(r"(?<![A-Za-z0-9%])(?=[A-Za-z0-9]{12})[A-Za-z]*[0-9][A-Za-z
 _REDIRECTING = re.compile(r"\?|\b(?:ads?|a?cli?c?k|go|out|redirect|sponsored|track)\b", re.IGNORECASE)
 _VARIANT = re.compile(r"(?:.*(?:sku|size|colou?r|variant|variation|option|weight)\w*|v|id)=", re.IGNORECASE)
 _ID = re.compile(r".*(?:id|no|code)=", re.IGNORECASE)
-_PRODUCTS = re.compile(r"products?|items?|goods|details?|d?p", re.IGNORECASE)
+_NO_DEPARTMENT = re.compile(
+    r"products?|items?|goods|details?|d?p|(?:\w+-)?sale|deals|offers|specials?|new(?:-\w+)?|featured|ranking",
+    re.IGNORECASE,
+)
+_PAGE = re.compile(r"[?&/](?:page(?:_?no)?|paged|seite|start|offset)[=/]\d+", re.IGNORECASE)
 
 
 def _plain(url: str) -> str:
@@ -135,7 +139,12 @@ class PageLinks:
         return "/".join(shared) or None
 
 
-def is_surely_an_id(shared_id: str, url: str) -> bool:
-    """Words alone may repeat in two departments, as in /men/tee and /women/tee."""
-    folder = _plain(url).partition(f"/{shared_id}")[0].rpartition("/")[2]
-    return bool(any(map(str.isdigit, unquote(shared_id))) or _PRODUCTS.fullmatch(folder))
+def is_surely_an_id(shared_id: str, *urls: str) -> bool:
+    """Words alone may repeat in two departments, as in /men/tee and /women/tee. A sale is no department."""
+    folders = [_plain(url).partition(f"/{shared_id}")[0].rpartition("/")[2] for url in urls]
+    return any(map(str.isdigit, unquote(shared_id))) or any(map(_NO_DEPARTMENT.fullmatch, folders))
+
+
+def are_pages_of_one_listing(url: str, other_url: str) -> bool:
+    listings = {_PAGE.sub("", each).replace("?", "&").rstrip("/") for each in (url, other_url)}
+    return url != other_url and len(listings) == 1

@@ -18,14 +18,16 @@ _PROMOTION = re.compile(
     \d+\s?[%円]\s?(?:off|オフ|引き?) | ポイント\d+倍
     | \b(?:(?:on|spring|summer|autumn|winter|final|flash)\ )?sale\b
     | \b(?:new|clearance|best\ ?seller|special\ (?:offer|price)|free\ shipping|sold\ out)\b
+    | \b(?:black\ friday(?:\ deal)?|deal|discount(?:ed)?|reduced)\b
     | セール | 特価 | 値下げ | 送料無料 | 新発売 | 再入荷 | (?:期間|数量)限定
     """,
     re.VERBOSE,
 )
 _ANOTHER_ARTICLE = re.compile(
     r"""
-    \d | \b(?:x*[sl]|m|small|medium|large|mini|used|refurbished|refill|sample|set|pack|only)\b
-    | [大中小]\W | 中古 | 訳あり | 詰め?替 | 試し | セット | のみ
+    \d | \b(?:x*[sl]|m|small|medium|large|mini|used|refurbished|refill|sample|set|pack|pair|only
+        |spare|replacement|for|lid|case|cover)\b
+    | [大中小]\W | 中古 | 訳あり | 詰め?替 | 試し | セット | のみ | ペア | 替え? | 専用 | 蓋
     """,
     re.VERBOSE,
 )
@@ -62,6 +64,15 @@ def differ_in_labels(name: str, other: str) -> bool:
     """
     ours, theirs = parts_of(name), parts_of(other)
     return "" != ours.core == theirs.core and (ours.labels <= theirs.labels or theirs.labels <= ours.labels)
+
+
+def names_another_article(name: str, other: str) -> bool:
+    """Whether only one has a number or a word that marks a size, a set, a part or used goods.
+
+    >>> names_another_article("Teacup Set", "Teacup"), names_another_article("Kyoto Teacup", "Teacup")
+    (True, False)
+    """
+    return _ANOTHER_ARTICLE.findall(_plain(name)) != _ANOTHER_ARTICLE.findall(_plain(other))
 
 
 def differ_in_detail(name: str, other: str) -> bool:
