@@ -15,6 +15,8 @@ class PageFacts:
     links: dict[str, int] = field(default_factory=dict)  # address: rank
     digest: str = ""  # of its records, or else of its text and links
     has_records: bool = False
+    is_bare: bool = False  # no records, next to no links, and a few words that do not say why
+    mentions_error: bool = False  # as a shop's every page may, in a hidden message
     # A SIG's page
     awaits_program: bool = False  # it held talks once, and now announces a meeting that has none yet
     # A shop's page
@@ -25,13 +27,14 @@ class PageFacts:
     total: int | None = None  # of the whole listing, as the page states it
     headings: list[str] = field(default_factory=list)
     is_product: bool = False
+    has_unlinked_pages: bool = False  # its pager goes on, but with no address
+    lost_next_url: str = ""  # its next link has vanished, and that page may still be there
     loads_more: bool = False  # its next page is what a button loads
     is_in_pager: bool = False  # it links to other pages by their numbers, or back
-    is_bare: bool = False  # no records, next to no links and little text
-    mentions_error: bool = False  # as a shop's every page may, in a hidden message
     says_empty: bool = False
     needs_browser: bool = False  # to show its products, or the rest of them
     replaces_listing: bool = False  # `headings` are still those of the listing that was here
+    displaced: list[str] = field(default_factory=list)  # `product_urls` that it had under another heading
 
     @property
     def next_url(self) -> str | None:

@@ -52,6 +52,7 @@ class ListingProgress:
     is_needed: bool = False  # it is a main listing, or it has shown products that no other did
     products: set[str] = field(default_factory=set)
     _first: PageFacts | None = None
+    _last: PageFacts = field(default_factory=PageFacts)
     _headings: list[str] = field(default_factory=list)
     _last_products: list[str] = field(default_factory=list)
     _digests: set[str] = field(default_factory=set)
@@ -87,6 +88,7 @@ class ListingProgress:
             self.report(*(each.problem for each in self._odd if each.is_impostor and self.products))
             self._add_ordinary(facts)
         self._digests.add(facts.digest)
+        self._last = facts
         if not facts.next_url:
             self._judge_last_page(url, facts)
         elif self._unpriced_pages >= _MOST_UNPRICED_PAGES:
@@ -97,11 +99,13 @@ class ListingProgress:
             self._judge_endless_pager()
         else:
             return True
-        self.end(facts)
+        self.end(is_at_last_page=True)
         return False
 
     def guess_next(self, url: str, facts: PageFacts) -> str | None:
-        """What a "load more" button loads may have no button of its own, as a script counts the pages."""
+        """A script may have taken over from the pager, or count the pages that a "load more" button loads."""
+        if facts.lost_next_url:
+            return facts.lost_next_url
         parts = _NAMED_NUMBER.fullmatch(url) or _LAST_NUMBER.fullmatch(url)
         if facts.next_url or not (parts and self._first and self._first.loads_more):
             return None
@@ -112,18 +116,24 @@ class ListingProgress:
         is_offset = self._rows <= int(number) <= self._rows + 1
         return f"{before}{int(number) + (len(facts.products) if is_offset else 1)}{after}"
 
-    def end(self, last: PageFacts | None = None) -> None:
-        """Given its last page, the listing is held to the total that it states."""
-        if last and not self._has_failed:
-            # A product may sell out between the first page and the last.
-            total = min(self.total, last.total or self.total) if self.total else 0
-            hint = f"; to press its “load more”, {NEEDS_BROWSER}" if last.needs_browser else ""
-            if self._rows < total:
-                message = f"says that it has {total:,} products, and {self._rows:,} were found{hint}"
-                self.report(Problem(Cause.CUT_SHORT, self.first_url, message))
-            elif not total and last.has_records and hint:
-                self.report(Problem(Cause.CUT_SHORT, self.first_url, f"has more products{hint}"))
+    def end(self, is_at_last_page: bool = False) -> None:
+        """At its last page, the listing is held to what it says of its length."""
+        if is_at_last_page and not self._has_failed and (message := self._shortfall()):
+            self.report(Problem(Cause.CUT_SHORT, self.first_url, message))
         self.state = "cut" if self._has_failed else "whole"
+
+    def _shortfall(self) -> str | None:
+        last = self._last
+        # A product may sell out between the first page and the last.
+        total = min(self.total, last.total or self.total) if self.total else 0
+        hint = f"; to press its “load more”, {NEEDS_BROWSER}" if last.needs_browser else ""
+        if self._rows < total:
+            return f"says that it has {total:,} products, and {self._rows:,} were found{hint}"
+        if total or not last.has_records:
+            return None
+        if last.has_unlinked_pages:
+            return "has more pages, but no link to them; if they have addresses, add those to `start`"
+        return hint and f"has more products{hint}"
 
     def fail(self, is_dead: bool = False) -> None:
         self.state = "not_found" if is_dead and not self._has_failed else "cut"
@@ -137,8 +147,14 @@ class ListingProgress:
     def excuse_shortfall(self, found: int, is_front: bool) -> None:
         """`found` counts the products of the listings behind it too. A front page never shows all."""
         is_only_short = self.problems and all(problem.cause == Cause.CUT_SHORT for problem in self.problems)
-        if is_only_short and (found >= self.total if self.total else is_front):
+        if is_only_short and (
+            found >= self.total if self.total else is_front or self._last.has_unlinked_pages
+        ):
             self.problems, self.state = [], "whole"
+
+    @property
+    def displaced(self) -> list[str]:
+        return self._first.displaced if self._first else []
 
     def as_read(self) -> ListingRead:
         return ListingRead(self.first_url, sorted(self.page_urls), self.state)

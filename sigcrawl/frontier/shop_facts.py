@@ -13,6 +13,7 @@ from sigcrawl.frontier.links import digest_without_records, page_links
 from sigcrawl.frontier.parameters import page_key
 from sigcrawl.frontier.refusals import mentions_an_error
 from sigcrawl.frontier.targets import Target
+from sigcrawl.frontier.unlinked_pages import has_unlinked_pages
 from sigcrawl.offers.links import ranked_links
 from sigcrawl.offers.listing.emptiness import empty_notices
 from sigcrawl.offers.paging.next_link import is_loaded_by_button, needs_script_for_more, next_page
@@ -22,13 +23,13 @@ from sigcrawl.page import Element, Page
 from sigcrawl.page.search import TextNodes
 from sigcrawl.records import Listing, Offer, SoldOut
 from sigcrawl.records.ranks import Rank
+from sigcrawl.store.notices import EMPTY, hints_at_fault, lone_notice
 
 _PAGE_NUMBER = re.compile(r"[1-9]\d{0,2}")
 _HEADINGS_TRIED = 3
 _HEADING_CHARACTERS = 80
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _BARE_LINKS = 3
-_BARE_TEXT = 500
 
 
 def shop_facts(
@@ -58,16 +59,19 @@ def shop_facts(
     if not products:
         facts.needs_browser = is_drawn_by_scripts(page)
         facts.says_empty = bool(empty_notices(TextNodes(page.root)))
-        facts.is_bare = _is_bare(page, facts.headings)
+        if (notice := lone_notice(page)) is not None and not EMPTY.search(notice):
+            facts.mentions_error = hints_at_fault(notice)
+            facts.is_bare = _is_bare(page, facts.headings)
     elif not listing.is_product:
         facts.total = stated_total(page) if is_last or not is_later else None
         is_counted = facts.total or has_total
         facts.rows = max(len(products), _linked_rows(page, urls) if is_counted else 0)
         facts.needs_browser = is_last and not site.browser and needs_script_for_more(page)
+        facts.has_unlinked_pages = is_last and not facts.needs_browser and has_unlinked_pages(page)
         facts.mentions_error = (is_last or not is_later) and mentions_an_error(page)
         facts.loads_more = not (is_later or is_last) and is_loaded_by_button(page)
-        if not is_later and _replaces(facts, before):
-            facts.replaces_listing, facts.headings = True, before.headings
+        if is_last and not is_later and before.has_records:
+            _compare_with_stored(facts, before)
     return facts
 
 
@@ -84,14 +88,23 @@ def are_other_headings(headings: list[str], usual: list[str]) -> bool:
     return has_own(headings, usual) and has_own(usual, headings)
 
 
-def _replaces(facts: PageFacts, before: PageFacts) -> bool:
-    """An error page that recommends products has no pager, and has another heading or an apology."""
-    if facts.next_url or not before.has_records:
-        return False
-    if facts.mentions_error and (before.replaces_listing or not before.mentions_error):
-        return before.replaces_listing or not set(facts.products).issuperset(before.products)
-    was_paged = before.next_url or before.replaces_listing
-    return bool(was_paged) and are_other_headings(facts.headings[:2], before.headings[:2])
+def _compare_with_stored(facts: PageFacts, before: PageFacts) -> None:
+    """A first page with no next link. An error page that recommends products is one too."""
+    is_renamed = are_other_headings(facts.headings[:2], before.headings[:2])
+    is_new_error = facts.mentions_error and not before.mentions_error
+    has_lost_products = not set(facts.products).issuperset(before.products)
+    if (
+        (before.replaces_listing and (facts.mentions_error or is_renamed))
+        or (is_new_error and has_lost_products)
+        or (before.next_url and is_renamed)
+    ):
+        facts.replaces_listing, facts.headings = True, before.headings
+    elif is_renamed and set(facts.product_urls).isdisjoint(
+        earlier := before.displaced or before.product_urls
+    ):
+        facts.displaced, facts.headings = earlier, before.headings
+    elif len(facts.products) >= len(before.products):
+        facts.lost_next_url = before.next_url or before.lost_next_url
 
 
 def _hashes(products: list[Offer | SoldOut]) -> list[str]:
@@ -119,7 +132,7 @@ def _headings(page: Page, names: set[str]) -> list[str]:
 
 def _is_bare(page: Page, headings: list[str]) -> bool:
     """An empty category still has the shop's menu, its own name, or a list with nothing in it."""
-    if len(page.links) >= _BARE_LINKS or len("".join(page.root.text.split())) >= _BARE_TEXT:
+    if len(page.links) >= _BARE_LINKS:
         return False
     name = _NOT_LETTERS.sub("", path_of(page.url or "").rpartition("/")[2].partition(".")[0]).lower()
     if name and any(name in heading for heading in headings):

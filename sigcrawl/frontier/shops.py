@@ -1,6 +1,6 @@
 """A shop's pages: its main listings are read whole, and the others for as long as they add products."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from sigcrawl.crawling.addresses import lasting_url
 from sigcrawl.crawling.problems import Cause
 from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.facts import PageFacts
-from sigcrawl.frontier.families import is_beneath, path_of
+from sigcrawl.frontier.families import is_beneath, is_top_level, path_of
 from sigcrawl.frontier.frontier import Frontier
 from sigcrawl.frontier.listings import NEEDS_BROWSER, ListingProgress
 from sigcrawl.frontier.scope import is_shop_front
@@ -44,7 +44,7 @@ class ShopFrontier(Frontier):
         is_useful = self._yields.adds_products(target, facts)
         self._yields.note_page(target, facts)
         if target.is_guess and listing.products.issuperset(facts.products):
-            listing.end(PageFacts())
+            listing.end(is_at_last_page=True)
             return
         if facts.is_product and not is_shop_front(target.stored_url) and not target.listing:
             listing.is_needed |= is_useful
@@ -74,7 +74,7 @@ class ShopFrontier(Frontier):
         if not target.listing:
             listing.end()
         elif target.is_guess or lasting_url(url) in listing.page_urls:  # past its end
-            listing.end(PageFacts())
+            listing.end(is_at_last_page=True)
         else:
             message = f"redirects out of its listing, to {lasting_url(url)}"
             listing.report(Problem(Cause.REDIRECT, target.linked_url, message))
@@ -102,12 +102,14 @@ class ShopFrontier(Frontier):
         for target in cut:
             self._listing_of(target).fail()
         for target, problem in self._blank:
-            if self._yields.is_among_listings(target.linked_url):
+            is_likely = problem.cause == Cause.ERROR_PAGE or not is_top_level(target.linked_url)
+            if is_likely and self._yields.is_among_listings(target.linked_url):
                 self._listing_of(target).is_needed = True
                 self._listing_of(target).report(problem)
             elif problem.cause == Cause.SCRIPTED:
                 self.notes.append(problem)
         self._excuse_shortfalls()
+        self._report_displaced()
         for listing in self._listings.values():
             self._share_failure(listing)
             self.problems += listing.problems if listing.is_needed else []
@@ -134,6 +136,16 @@ class ShopFrontier(Frontier):
             if shown > listing.products:
                 listing.excuse_shortfall(len(shown), is_front=is_shop_front(url))
 
+    def _report_displaced(self) -> None:
+        """A page under a new heading that only repeats other listings, while its own products are nowhere."""
+        for url, listing in self._listings.items():
+            if not self._yields.shows_most_of(listing.displaced):
+                counts = Counter(each for other in self._listings.values() for each in other.products)
+                if all(counts[each] > 1 for each in listing.products):
+                    message = "shows other products in place of its listing; it may be an error"
+                    listing.is_needed = True
+                    listing.report(Problem(Cause.ERROR_PAGE, url, message))
+
     def _share_failure(self, listing: ListingProgress) -> None:
         """Products move between a listing's numbered pages and filters, so these are only whole together."""
         parent = self._listings.get(listing.found_on)
@@ -159,7 +171,7 @@ class ShopFrontier(Frontier):
             by_hand = "save it from a browser and use `sigcrawl import offers`"
             message = f"its listing is drawn by scripts; {by_hand if self.site.browser else NEEDS_BROWSER}"
             self._blank.append((target, Problem(Cause.SCRIPTED, target.stored_url, message)))
-        elif facts.is_bare:
+        elif _is_suspect(target, facts):
             message = "holds no listing, unlike the pages beside it; it may be an error or a CAPTCHA"
             self._blank.append((target, Problem(Cause.ERROR_PAGE, target.stored_url, message)))
 
@@ -191,10 +203,8 @@ class ShopFrontier(Frontier):
         elif len(url) > limits.URL_LENGTH:
             listing.fail()
         else:  # it leads back, or into a listing that is read anyway
-            leads_back = (
-                lasting_url(url) in listing.page_urls and not self.site.next
-            )  # which may pick several
-            listing.end(facts if leads_back else None)
+            leads_back = lasting_url(url) in listing.page_urls
+            listing.end(is_at_last_page=leads_back and not self.site.next)  # `next` may pick several
 
     def _accepts(self, target: Target) -> bool:
         is_doubtful = target.stage > Stage.MAIN and not target.listing
@@ -216,3 +226,9 @@ class ShopFrontier(Frontier):
 
     def _rank_of_address(self, url: str) -> int | None:
         return rank_of_address(url)
+
+
+def _is_suspect(target: Target, facts: PageFacts) -> bool:
+    """Pages of every kind lie at the top level, so there one sign is not enough."""
+    signs = facts.is_bare + facts.mentions_error
+    return signs > is_top_level(target.linked_url)

@@ -13,8 +13,9 @@ from sigcrawl.frontier.targets import Target
 from sigcrawl.page import Page
 from sigcrawl.records import Program, Reading
 from sigcrawl.records.ranks import Rank
-from sigcrawl.store.reports import KnownPage
-from sigcrawl.talks.links import rank_of_address, ranked_links
+from sigcrawl.store.notices import EMPTY, hints_at_fault, lone_notice
+from sigcrawl.store.reports import KnownPage, Problem
+from sigcrawl.talks.links import rank_of_address, ranked_links, speaks_of_meetings
 
 # A calendar never ends, but its addresses all have one shape. This many of a shape in a row may bring
 # nothing new before the rest are left.
@@ -32,6 +33,8 @@ class SigFrontier(Frontier):
         self._barren: Counter[str] = Counter()  # pages in a row with no new talk, by shape
         self._all_barren = 0
         self._trusted: set[str] = set()
+        self._program_shapes: set[str] = set()
+        self._blank: list[Target] = []  # faults, if the pages beside them are programs
 
     def facts_of(self, target: Target, page: Page, reading: Reading, before: PageFacts) -> PageFacts:
         program = reading.content
@@ -41,6 +44,9 @@ class SigFrontier(Frontier):
         facts.digest = short_hash(f"{date}{titles}") if titles else digest_without_records(page, facts.links)
         if date and not titles:
             facts.awaits_program = before.awaits_program or self._held_records(target)
+        elif not titles and target.rank >= Rank.LIKELY and (notice := _unexplained_notice(page)) is not None:
+            facts.mentions_error = hints_at_fault(notice)
+            facts.is_bare = not (page.links or facts.links or page.root.select_one("img, embed, object"))
         return facts
 
     def follow(self, target: Target, facts: PageFacts) -> None:
@@ -48,18 +54,28 @@ class SigFrontier(Frontier):
         shape = _shape(target.linked_url)
         if facts.has_records and facts.digest not in self._digests:
             self._digests.add(facts.digest)
+            self._program_shapes.add(shape)
             self._barren[shape] = self._barren[_shape(target.found_on)] = self._all_barren = 0
         else:
             self._barren[shape] += 1
             self._all_barren += 1
         if target.rank == Rank.START or self._barren[shape] <= _TRUSTED_PAGES_OF_A_SHAPE:
             self._trusted.add(target.linked_url)
+        if facts.is_bare or facts.mentions_error:
+            self._blank.append(target)
         for link in self._targets_on(target, facts):
             self._add(link)
 
     def missed(self, target: Target, cause: Cause) -> None:
         """Dead links may go on for ever too."""
         self._barren[_shape(target.linked_url)] += 1
+
+    def finish(self) -> list[Target]:
+        message = "tells of no meeting, unlike the pages beside it; it may be an error or a CAPTCHA"
+        for target in self._blank:
+            if _shape(target.linked_url) in self._program_shapes:
+                self.problems.append(Problem(Cause.ERROR_PAGE, target.stored_url, message))
+        return super().finish()
 
     def _is_worth_fetching(self, target: Target) -> bool:
         if target.rank < Rank.BEST and self._all_barren >= _PATIENCE_WITH_ALL_SHAPES:
@@ -69,6 +85,12 @@ class SigFrontier(Frontier):
 
     def _rank_of_address(self, url: str) -> int | None:
         return rank_of_address(url)
+
+
+def _unexplained_notice(page: Page) -> str | None:
+    """Its few words, unless they are about a meeting or say that there is nothing yet."""
+    notice = lone_notice(page)
+    return None if notice is None or EMPTY.search(notice) or speaks_of_meetings(notice) else notice
 
 
 def _shape(url: str) -> str:

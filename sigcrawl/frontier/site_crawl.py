@@ -12,6 +12,7 @@ from sigcrawl.crawling.sites import Site
 from sigcrawl.extraction import fingerprint
 from sigcrawl.frontier.facts import PageFacts, short_hash
 from sigcrawl.frontier.frontier import Frontier
+from sigcrawl.frontier.json_pages import page_from_json
 from sigcrawl.frontier.refusals import refusal
 from sigcrawl.frontier.targets import Target
 from sigcrawl.output import drift_message
@@ -75,8 +76,14 @@ class SiteCrawl:
         known = self.known(target)
         return known if known and _facts_of(known).read_by == self._reader(target) + self._options else None
 
+    def page_in_json(self, target: Target, body: bytes) -> bytes | None:
+        """A listing's later pages may come as JSON, whatever their label."""
+        return page_from_json(body) if target.listing else None
+
     def page(self, target: Target, body: bytes, charset: str | None) -> Page:
         """Raises `FetchError` or `UnreadablePageError`."""
+        if target.rank >= Rank.LIKELY and not target.is_guess and not body.strip():
+            raise FetchError(Cause.ERROR_PAGE, "the server sent an empty page")
         page = Page(body, target.stored_url, self.site.encoding or charset, self.site.currency)
         if page.is_pdf and (self.site.kind != "talks" or target.rank < Rank.BEST):
             raise FetchError(Cause.NOT_A_PAGE, "not a web page, but a PDF")
@@ -112,7 +119,7 @@ class SiteCrawl:
         is_copy = frontier.parameters.note_page(target.url, facts.digest, facts.has_records)
         if not known and is_copy and target.rank < Rank.NEXT:
             self._read_elsewhere(target, target.url, is_permanent=False)
-        elif not known and frontier.adds_nothing(target, facts):
+        elif (not known or (target.is_guess and not facts.is_bare)) and frontier.adds_nothing(target, facts):
             self._read(target, facts, 0, None)
         else:
             reader = self._reader(target)
@@ -220,7 +227,7 @@ class SiteCrawl:
 
     def _read_elsewhere(self, target: Target, url: str, is_permanent: bool) -> None:
         """The target leads to a page that the crawl has under another address."""
-        if self._ever_held_records(target) and (target.listing or not is_permanent):
+        if self._ever_held_records(target) and (target.listing or not is_permanent) and not target.is_guess:
             self.failed(target, Cause.REDIRECT, f"held records, but now redirects to {lasting_url(url)}")
         else:
             self._end(target)

@@ -79,12 +79,15 @@ class Yields:
     def is_product_link(self, url: str) -> bool:
         return url_hash(url) in self._product_urls
 
+    def shows_most_of(self, product_urls: list[str]) -> bool:
+        return 2 * len(self._product_urls.intersection(product_urls)) >= len(product_urls)
+
     def may_be_product_link(self, url: str) -> bool:
         known = self._product_families - {""}
         return not known or family(url) in known
 
     def is_among_listings(self, url: str) -> bool:
-        return family(url) in self._useful_families and not is_top_level(url)
+        return family(url) in self._useful_families
 
     def narrows_a_listing(self, url: str) -> bool:
         path = path_of(url)

@@ -8,27 +8,10 @@ from sigcrawl.page import Page
 from sigcrawl.page.runs import text_runs
 from sigcrawl.records import Kind
 from sigcrawl.store import pages
+from sigcrawl.store.notices import EMPTY, hints_at_fault
 from sigcrawl.store.reports import KnownPage
 
-# These words only ever keep a loss from being accepted. A fault that has none is not accepted either.
-_FAULT = re.compile(
-    r"""
-    \b(?:error|oops|went\ wrong|try\ again|unavailable|under\ maintenance|denied|forbidden|blocked
-       |captcha|robot|human|too\ many|javascript|page\ not\ found)\b
-    | エラー | メンテナンス中 | 障害 | 混み?合 | アクセスが集中 | しばらく | 時間をおいて | 認証 | ロボット
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
 _APOLOGY = re.compile(r"\b(?:sorry|apolog)|申し訳|お詫び", re.IGNORECASE)
-_EMPTY = re.compile(
-    r"""
-    \b(?:no|0)\ (?:\w+\ )?(?:products?|items?|results?|matches|articles?)\b
-    | \b(?:nothing|empty|coming\ soon|sold\ out|no\ longer|discontinued|keine|aucun|geen)\b | n[o'’]t\ find
-    | (?:商品|アイテム|該当|製品|在庫|取り?扱い?)[^。]{0,16}(?:ません|なし)
-    | (?<![\d,])0\s?[件点] | 準備中 | 完売 | (?:販売|取り?扱い?)を?終了
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +38,7 @@ def doubt_about(
     elif known.is_whole and not pages.is_whole(page.body):
         ends_in_a_tag = page.body.rstrip().endswith(b">")
         if records < known.records or (records == known.records and not ends_in_a_tag):
-            may_be_true = ends_in_a_tag and not _FAULT.search(_new_text(load_stored(), page))
+            may_be_true = ends_in_a_tag and not hints_at_fault(_new_text(load_stored(), page))
             return Doubt(f"is cut short; {kept} are kept", may_be_true)
     elif kind == "offers" and _is_headed_as_fault(page) and not _is_headed_as_fault(load_stored()):
         return Doubt(f"shows an error in place of {kept}; they are kept", may_be_true=False)
@@ -63,7 +46,7 @@ def doubt_about(
 
 
 def _is_same_page(stored: Page, page: Page) -> bool:
-    return "" != _heading(page) == _heading(stored) and not _FAULT.search(_new_text(stored, page))
+    return "" != _heading(page) == _heading(stored) and not hints_at_fault(_new_text(stored, page))
 
 
 def _is_emptied_listing(stored: Page, page: Page) -> bool:
@@ -71,11 +54,11 @@ def _is_emptied_listing(stored: Page, page: Page) -> bool:
     text = _new_text(stored, page)
     if not any(map(str.isalpha, text)):
         return _is_same_page(stored, page) and bool(_lines(page))
-    return bool(_EMPTY.search(text)) and not _FAULT.search(text)
+    return bool(EMPTY.search(text)) and not hints_at_fault(text)
 
 
 def _is_headed_as_fault(page: Page) -> bool:
-    return any(words.search(_heading(page)) for words in (_FAULT, _APOLOGY))
+    return hints_at_fault(heading := _heading(page)) or bool(_APOLOGY.search(heading))
 
 
 def _heading(page: Page) -> str:

@@ -61,6 +61,10 @@ def rank_of_address(url: str) -> Rank | None:
     return _rank_of_pdf("", url) if _PDF.match(url) else _rank_of("", without_origin(url))
 
 
+def speaks_of_meetings(text: str) -> bool:
+    return any(words.search(_folded(text)) for words in (_PROGRAM, _MEETINGS))
+
+
 def _rank(link: Link) -> Rank | None:
     is_pdf = _PDF.match(link.href)
     if link.element.tag == "iframe" and not is_pdf:
