@@ -125,7 +125,9 @@ class OpenSites:
         elif current and response.status == HTTPStatus.NOT_MODIFIED:
             crawl.unchanged(target, current, validators)
         else:
-            body, charset = responses.page_body(response), responses.content_type(response.headers)[1]
+            responses.check_status(response)
+            body = crawl.page_in_json(target, response.body) or responses.page_body(response)
+            charset = responses.content_type(response.headers)[1]
             if not (current and current.has_body(body)):
                 page = await in_thread_if_large(body, lambda: crawl.page(target, body, charset))
                 return PageItem(page, crawl.site.kind, crawl.site.id, partial(self._save, fetch, validators))
