@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+import time
 
 from benchmarks.harness import ROOT, hardware
 
@@ -32,8 +33,10 @@ def main(names: list[str]) -> None:
     failed = []
     for name in names or BENCHMARKS:
         print(f"\n{name}: {heading(name)}", flush=True)
+        start = time.monotonic()
         if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], cwd=ROOT).returncode:
             failed.append(name)
+        print(f"  ({time.monotonic() - start:.0f} s)", flush=True)
     if failed:
         sys.exit(f"\nThese did not run to their end: {', '.join(failed)}")
 

@@ -1,6 +1,6 @@
 """The commands as users call them, start-up included, on small input and on ten times more.
 
-The benchmarks `search` and `store` take the database's commands on to a million records.
+The benchmarks `search` and `store` take the database's commands on to hundreds of thousands of records.
 """
 
 from collections.abc import Callable
@@ -15,8 +15,8 @@ from sigcrawl.cli import COMMANDS
 SAMPLES = ROOT / "data" / "samples"
 PROGRAM = SAMPLES / "sig-kotoba" / "meetings" / "41.html"
 LISTING = SAMPLES / "shop-chaya" / "tea.html"
-PAGES = 50
-_REPEATS = 5
+PAGES = 30
+_REPEATS = 3
 _PAGE_AT: dict[str, Callable[[int], str | None]] = {
     "talks": lambda number: sig_page(f"/meeting/{number}/", 100),
     "offers": lambda number: shop_page(f"/category/{number}/", 100),

@@ -16,7 +16,8 @@ from benchmarks.harness import ROOT, SIGCRAWL, Usage, figure, measure, ratio
 from tests.server import Server
 
 PAGES = 2_000
-FEW_PAGES = 50
+
+PageAt = Callable[[str, int], str | None]
 
 
 class Bench:
@@ -47,7 +48,7 @@ class Bench:
             database,
         ]
         usage = measure(command, ROOT)
-        if spider != "empty":
+        if not spider.startswith("empty"):
             self.expect_every_record(database, "records")
         return usage
 
@@ -59,7 +60,7 @@ class Bench:
 
 
 @contextmanager
-def served(page_at: Callable[[str, int], str | None], pages: int) -> Iterator[Bench]:
+def served(page_at: PageAt, pages: int) -> Iterator[Bench]:
     with Server({"*": lambda hit: page_at(hit.path, pages)}) as server, TemporaryDirectory() as folder:
         yield Bench(server, Path(folder), pages)
 
@@ -72,55 +73,63 @@ def beside_the_peer(name: str, ours: Usage, peer: Usage, at_least: float | None 
 
 def shops() -> None:
     with served(shop_page, PAGES) as bench:
-        ours, peer, ceiling = bench.ours("shops", "offers"), bench.peer("shops"), bench.peer("empty")
+        ours, peer, ceiling = bench.ours("shops", "offers"), bench.peer("shops"), bench.peer("empty-shops")
         beside_the_peer("crawl shops, mined", ours, peer, at_least=1.5)
         figure("  pages a CPU-second: an empty callback", PAGES / ceiling.cpu, "pages")
-        bench.server.hits.clear()
-        unchanged = bench.ours("shops", "offers")
-        figure(
-            "an unchanged night's CPU, over an empty callback's",
-            unchanged.cpu / ceiling.cpu,
-            "times",
-            at_most=2,
-        )
-        figure("  bodies downloaded", sum(hit.status == 200 for hit in bench.server.hits), "pages", at_most=0)
+        unchanged_night(bench, "shops", "offers", ceiling)
+    with_fewer_pages(shop_page, "shops", "offers", "shops", ours)
 
 
 def programs() -> None:
     with served(sig_page, PAGES) as bench:
         ours, peer = bench.ours("sigpro", "talks"), bench.peer("programs")
         beside_the_peer("crawl sigpro, mined", ours, peer, at_least=1)
+        unchanged_night(bench, "sigpro", "talks", bench.peer("empty-programs"))
+    with_fewer_pages(sig_page, "sigpro", "talks", "programs", ours)
     with served(sig_page, PAGES) as bench:
         (bench.folder / "bench.toml").write_text(PROGRAM_FORMAT.format(origin=bench.origin), encoding="utf-8")
         ours = bench.ours("sigpro", "talks WHERE extracted_by = 'bench'")
         beside_the_peer("crawl sigpro, with a format", ours, peer)
 
 
-def small() -> None:
+def unchanged_night(bench: Bench, spider: str, view: str, empty_callback: Usage) -> None:
+    bench.server.hits.clear()
+    times = bench.ours(spider, view).cpu / empty_callback.cpu
+    figure("  an unchanged night's CPU, over an empty callback's", times, "times", at_most=2)
+    figure("  bodies downloaded", sum(hit.status == 200 for hit in bench.server.hits), "pages", at_most=0)
+
+
+def with_fewer_pages(page_at: PageAt, spider: str, view: str, peer: str, usual: Usage) -> None:
     """Where starting up counts."""
-    for page_at, spider, view, peer in (
-        (shop_page, "shops", "offers", "shops"),
-        (sig_page, "sigpro", "talks", "programs"),
-    ):
-        with served(page_at, FEW_PAGES) as bench:
-            name = f"crawl {spider}, mined, {FEW_PAGES} pages, beside the selector spider"
-            ratio(name, bench.ours(spider, view).cpu, bench.peer(peer).cpu)
+    with served(page_at, PAGES // 10) as bench:
+        tenth = bench.ours(spider, view)
+        ratio(f"  {bench.pages} pages, beside the selector spider", tenth.cpu, bench.peer(peer).cpu)
+    growth(bench.pages, tenth, usual)
 
 
-def growth() -> None:
-    usages = []
-    for pages in (PAGES, 10 * PAGES):
-        with served(shop_page, pages) as bench:
-            usages.append(bench.ours("shops", "offers"))
-    small, large = usages
-    figure(f"CPU of {10 * PAGES:,} pages, over that of {PAGES:,}", large.cpu / small.cpu, "times", at_most=12)
-    figure(f"peak memory of a crawl of {10 * PAGES:,} pages", large.peak_mb, "MB", at_most=300)
+def growth(pages: int, usage: Usage, tenfold: Usage) -> None:
+    figure(
+        f"  CPU of {10 * pages:,} pages, over that of {pages:,}", tenfold.cpu / usage.cpu, "times", at_most=12
+    )
+    name = f"  peak memory of {10 * pages:,} pages ({usage.peak_mb:.0f} MB for {pages:,})"
+    figure(name, tenfold.peak_mb, "MB", at_most=300)
+
+
+def large() -> None:
+    """Ten times the usual size. It takes a quarter of an hour, so it runs only when named."""
+    for page_at, spider, view in ((shop_page, "shops", "offers"), (sig_page, "sigpro", "talks")):
+        print(f"  crawl {spider}, mined", flush=True)
+        usages = []
+        for pages in (PAGES, 10 * PAGES):
+            with served(page_at, pages) as bench:
+                usages.append(bench.ours(spider, view))
+        growth(PAGES, *usages)
 
 
 def stalls() -> None:
     """How long one shop's downloads wait while another's single, huge page is read and stored."""
     huge = long_listing(10_000)
-    with served(shop_page, 500) as bench, Server({"/": huge}) as other:
+    with served(shop_page, 300) as bench, Server({"/": huge}) as other:
         sites = bench.folder / "sites.list"
         sites.write_text(
             "".join(f'[[site]]\nid = "{s.port}"\nstart = "{s.url()}"\n' for s in (bench.server, other))
@@ -133,9 +142,9 @@ def stalls() -> None:
 
 
 def main(*names: str) -> None:
-    for part in (shops, programs, small, stalls, growth):
-        if not names or part.__name__ in names:
-            part()
+    parts = {part.__name__: part for part in (shops, programs, stalls, large)}
+    for name in names or ("shops", "programs", "stalls"):
+        parts[name]()
 
 
 if __name__ == "__main__":

@@ -116,6 +116,10 @@ def _card(item: int, chance: random.Random) -> str:
     </li>"""
 
 
+def program_paths(pages: int) -> list[str]:
+    return [f"/meeting/{number}/" for number in range(1, pages + 1)]
+
+
 def sig_page(path: str, pages: int) -> str | None:
     """A front page that leads to archives, each a list of many meetings."""
     if path == "/":

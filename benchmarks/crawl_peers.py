@@ -1,6 +1,7 @@
 """Spiders as a good engineer writes them: parsel selectors, an item a page, `executemany` and WAL.
 
-Run by the crawl benchmark as `python -m benchmarks.crawl_peers shops|programs|empty ORIGIN PAGES DATABASE`.
+Run by the crawl benchmark as `python -m benchmarks.crawl_peers SPIDER ORIGIN PAGES DATABASE`. SPIDER is
+`shops` or `programs`, or `empty-shops` or `empty-programs` to download the same pages and read none.
 """
 
 import sqlite3
@@ -9,7 +10,7 @@ import sys
 import scrapy
 from scrapy.crawler import AsyncCrawlerProcess
 
-from benchmarks.crawl_pages import shop_paths
+from benchmarks.crawl_pages import program_paths, shop_paths
 
 
 class Shops(scrapy.Spider):
@@ -92,12 +93,13 @@ class SqlitePipeline:
 
 
 def run(name: str, origin: str, pages: str, database: str) -> None:
-    spider = {"shops": Shops, "programs": Programs, "empty": Empty}[name]
+    spider = {"shops": Shops, "programs": Programs, "empty-shops": Empty, "empty-programs": Empty}[name]
     settings = {"LOG_LEVEL": "WARNING", "TELNETCONSOLE_ENABLED": False, "REMOTE_CONTROL_ENABLED": False}
     if spider is not Empty:
         settings |= {"ITEM_PIPELINES": {SqlitePipeline: 300}, "DATABASE": database}
     process = AsyncCrawlerProcess(settings)
-    paths = shop_paths(int(pages)) if spider is Empty else ["/"]
+    every_path = {"empty-shops": shop_paths, "empty-programs": program_paths}.get(name)
+    paths = every_path(int(pages)) if every_path else ["/"]
     process.crawl(spider, start_urls=[origin + path for path in paths])
     process.start()
 

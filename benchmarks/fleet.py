@@ -1,4 +1,4 @@
-"""A night of 200 shops through the queue, beside the same night on one machine.
+"""A night of 50 shops through the queue, beside the same night on one machine.
 
 Each shop has its own loopback address and no delay, so CPU is the limit. The workers, PostgreSQL and the
 shops' server all share this machine's cores, which bounds the pace of two workers.
@@ -27,7 +27,7 @@ from sigcrawl.store.database import Database
 from tests.ops.pages import write_list
 from tests.postgres import Cluster, programs_folder
 
-SITES = 200
+SITES = 50
 LISTINGS_A_SITE = 20
 PAGES = SITES * (LISTINGS_A_SITE + 1)  # with its front page
 

@@ -1,5 +1,6 @@
 """What the benchmarks share: CPU timing, rows of figures beside their targets, and the hardware line."""
 
+import compileall
 import importlib.util
 import os
 import platform
@@ -9,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from rich.cells import cell_len
@@ -35,6 +37,13 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
+@cache
+def compile_sources() -> None:
+    """As pip does for an installed package, and has done for the peers. A checkout may never be compiled."""
+    for folder in ("sigcrawl", "benchmarks"):
+        compileall.compile_dir(ROOT / folder, quiet=1)
+
+
 def measure(
     command: Sequence[str | Path],
     cwd: Path | None = None,
@@ -42,6 +51,7 @@ def measure(
     statuses: Sequence[int] = (0,),
 ) -> Usage:
     """Run a command to its end. `env` adds to the environment; another exit status ends the benchmark."""
+    compile_sources()
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
         child = subprocess.Popen(

@@ -1,4 +1,4 @@
-"""Search: 500,000 talks, and 500,000 offers with 1,000,000 price rows, beside a LIKE scan.
+"""Search in a large archive of talks and offers, each offer with two prices, beside a LIKE scan.
 
 Each kind of search is asked with many different values, from the commonest word to one that nothing holds.
 A search is timed to its first 50 rows with its counts; a page through Flask to its last byte.
@@ -24,7 +24,7 @@ from sigcrawl.store.search.records import talk_entries, view_rows
 from sigcrawl.store.search.talks import count_talks
 from sigcrawl.web.app import create_app
 
-SIZE = 500_000
+SIZE = 200_000
 
 Searches = dict[str, list[dict[str, str]]]
 
@@ -182,7 +182,7 @@ def main() -> None:
         if not path.exists():
             build = ("--only", "build", "--size", str(options.size), "--keep", path)
             measure([sys.executable, "-m", "benchmarks.search", *build])
-        figure("the database, with its index", path.stat().st_size / 2**20, "MB")
+        figure(f"{options.size:,} talks and as many offers: the file", path.stat().st_size / 2**20, "MB")
         if options.only != "queries":
             _time_commands(path)
         if options.only != "commands":

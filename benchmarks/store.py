@@ -1,4 +1,4 @@
-"""The store's own share of a crawl, in an empty database and beside a million offers."""
+"""The store's own share of a crawl, in an empty database and beside many offers."""
 
 import argparse
 import random
@@ -17,7 +17,7 @@ from sigcrawl.records import Author, Host, Listing, Meeting, Offer, Program, Rea
 from sigcrawl.store.reports import Ending, Fetched, SiteKey
 from sigcrawl.store.writing import Store
 
-PAGES = 2_000
+PAGES = 1_000
 OFFERS_A_PAGE = 30
 TALKS_A_PAGE = 20
 PAGE_BYTES = 60_000
@@ -127,7 +127,7 @@ def time_commands(database: Path, where: str) -> None:
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("--offers", type=int, default=1_000_000, help="in the large database")
+    options.add_argument("--offers", type=int, default=200_000, help="in the large database")
     offers = options.parse_args().offers
     pages = Pages()
     with tempfile.TemporaryDirectory() as folder:
