@@ -162,3 +162,24 @@ def test_corrections_outlive_reextract_a_copy_and_an_upgrade(
     ]
     server.pages["/shop/"] = shop_page(PRICES | {"朱泥の急須": 4000})
     assert run("nightly") == ""
+
+
+@pytest.mark.parametrize(
+    ("kind", "sites", "records"),
+    [("talks", "sigs", [{"title": "春の話"}]), ("offers", "shops", [{"name": "茶托", "price": 1200}])],
+)
+def test_a_site_whose_only_records_were_typed_is_well(run, server, tmp_path, kind, sites, records):
+    server.pages["/prose/"] = PROSE
+    write_list(tmp_path / "data" / f"{sites}.toml", {"prose": server.url("/prose/")})
+    run("nightly", status=3)
+    run("fix", "page", server.url("/prose/"), saved({kind: records}))
+    assert "recovered" in run("nightly")
+    server.pages["/prose/"] += "<!-- touched -->"
+    assert run("nightly") == ""
+    assert next(iter(records[0].values())) in run("search", kind)
+
+
+def test_learning_that_gives_up_points_to_a_correction(run, server):
+    assert "sigcrawl fix page" in run(
+        "format", "learn", "talks", server.url("/sig/spring.html"), "-o", "f.toml", status=1
+    )

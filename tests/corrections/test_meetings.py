@@ -42,6 +42,7 @@ def found(run, *words):
         ("talk", ["start=", "status=Withdrawn"], "start, status", (None, "withdrawn")),
         ("talk", ["meeting_id=2"], "number, position", (2, 3)),
         ("talk", ["speaker=林一朗"], "speaker", ("林 一朗",)),
+        ("talk", ["speaker=代理 太郎"], "speaker, authors", ("代理 太郎", "森 花子, 林 一朗")),
         ("talk", ["affiliations=南大学"], "affiliations", ("南大学",)),
         ("talk", ["affiliation=CS, Kita Univ.; 南大学"], "affiliations", ("CS, Kita Univ., 南大学",)),
         (
@@ -230,7 +231,6 @@ def test_a_corrected_number_and_date_close_gaps(archive, run):
         (("set", "talk", 1, "date=3月15日"), "is not a date"),
         (("set", "talk", 1, "start=25:99"), "is not a time"),
         (("set", "talk", 1, "status=gone"), "listed, withdrawn"),
-        (("set", "talk", 1, "authors=谷 三郎", "speaker=森 花子"), "not among the talk's authors"),
         (("set", "talk", 1, "affiliations=甲, 乙, 丙"), "3 were given for 2 authors"),
         (("set", "talk", 1, "url=javascript:alert(1)"), "http://"),
         (("set", "meeting", 1, "number=9", "end_date=2020-01-01"), "before the meeting's start"),

@@ -28,7 +28,6 @@ def form_for(connection: Connection, record: str, record_id: int) -> Form:
     if record == "talk":
         people = reader.rows(talk_author, talk_id=record_id)
         row["authors"] = [each["name"] for each in people]
-        row["speaker"] = [each["name"] for each in people if each["speaker"]]
         row["affiliations"] = list({each["affiliation"]: None for each in people if each["affiliation"]})
     elif record == "meeting":
         row |= reader.rows(meeting_host, meeting_id=record_id)[0]

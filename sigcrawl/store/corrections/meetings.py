@@ -37,19 +37,16 @@ def _set_people(overlay: Overlay, talk_id: int, values: Row) -> Row:
     if "authors" in values or not people:
         people = _renamed(people, values.get("authors", values.get("speaker")) or [], talk_id)
         overlay.muted += [("talk", talk_id, name) for name in _PEOPLE]
-    if "speaker" in values:
-        speakers = {fold(each["name"]): each["name"] for each in values["speaker"] or ()}
-        if strangers := speakers.keys() - {fold(each["name"]) for each in people}:
-            name = speakers[min(strangers)]
-            raise MisfitError(f"speaker: “{name}” is not among the talk's authors; set `authors` too")
-        people = [each | {"speaker": int(fold(each["name"]) in speakers)} for each in people]
+    guests = {fold(each["name"]): each["name"] for each in values.get("speaker") or ()}
+    if "speaker" in values:  # someone who is no author may stand in
+        people = [each | {"speaker": int(bool(guests.pop(fold(each["name"]), None)))} for each in people]
     if "affiliations" in values:
         places = _shared_out(values["affiliations"] or [None], [each["affiliation"] for each in people])
         people = [each | {"affiliation": place} for each, place in zip(people, places, strict=True)]
     overlay.replace(talk_author, people, talk_id=talk_id)
     columns = {
         "authors": [each["name"] for each in people],
-        "speaker": [each["name"] for each in people if each["speaker"]],
+        "speaker": [each["name"] for each in people if each["speaker"]] + list(guests.values()),
         "affiliations": list({each["affiliation"]: None for each in people if each["affiliation"]}),
     }
     return {name: ", ".join(parts) or None for name, parts in columns.items()}
@@ -81,12 +78,14 @@ def _shared_out(typed: Sequence[str | None], old: list[str | None]) -> Sequence[
     distinct = list(dict.fromkeys(filter(None, old)))
     if not old and any(typed):
         raise MisfitError("affiliations: the talk has no authors; set `authors` too")
+    if len(old) == 1:
+        return [", ".join(filter(None, typed)) or None]
     if len(typed) in (1, len(old)):
         return list(typed) * (len(old) // len(typed))
     if len(typed) == len(distinct):
         return [place and typed[distinct.index(place)] for place in old]
     raise MisfitError(
-        f"affiliations: {len(typed)} were given for {len(old)} author{'s' * (len(old) > 1)}; say whose each "
+        f"affiliations: {len(typed)} were given for {len(old)} authors; say whose each "
         'is, as in authors="Aya Mori (Kita University), Ken Ito (Minami Lab)"'
     )
 
