@@ -24,7 +24,11 @@ def command(database: str) -> None:
         formats.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise SigcrawlError(f"cannot write {error.filename}: {error.strerror}") from error
-    click.echo("Edit the lists, or try a site with `sigcrawl add offers URL`. Then run `sigcrawl nightly`.")
+    click.echo(
+        "Add your own sites with `sigcrawl add talks URL` or `sigcrawl add offers URL`.\n"
+        f"A new {locations.SITE_LISTS['talks']} lists IPSJ's SIGs: take out those that you do not want.\n"
+        "Then `sigcrawl nightly` crawls both lists."
+    )
 
 
 def _write(path: Path, content: bytes) -> None:

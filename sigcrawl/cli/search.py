@@ -63,7 +63,8 @@ def show_matches(query: AnyFilter, matches: Iterator[_Row], limit: int, for_more
     if not rows:
         click.echo(f"No {query.kind} match {harmless(query.describe())}.")
     elif query.kind == "talks":
-        print_table(("date", "meeting", "title", "authors", "affiliations"), map(_talk_cells, rows))
+        headings: Sequence[str] = ("id", "date", "meeting", "title", "authors", "affiliations")
+        print_table(headings, map(_talk_cells, rows), right=("id",))
     elif query.kind == "meetings":
         headings = ("id", "date", "meeting", "title", "venue", "talks", "")
         print_table(headings, map(_meeting_cells, rows), right=("id", "talks"))
@@ -78,7 +79,7 @@ def show_matches(query: AnyFilter, matches: Iterator[_Row], limit: int, for_more
 def _talk_cells(talk: _Row) -> Sequence[object]:
     title = f"[withdrawn] {talk['title']}" if talk["status"] == "withdrawn" else talk["title"]
     day = talk["date"] or talk["meeting_start"] or talk["year"]
-    return day, _numbered(talk), title, talk["authors"], talk["affiliations"]
+    return talk["talk_id"], day, _numbered(talk), title, talk["authors"], talk["affiliations"]
 
 
 def _meeting_cells(meeting: _Row) -> Sequence[object]:

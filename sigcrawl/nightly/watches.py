@@ -1,9 +1,12 @@
 """Saved searches, and which of a night's changes are new matches for one."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
+from itertools import islice
+from math import log10
+from statistics import median
 from typing import Any
 
 from sqlalchemy import Connection
@@ -11,9 +14,13 @@ from sqlalchemy import Connection
 from sigcrawl.errors import ConfigError
 from sigcrawl.store.news import News, OfferNews
 from sigcrawl.store.search.filters import Filter, OfferFilter, parse_filter
-from sigcrawl.store.search.offers import likely_currencies
+from sigcrawl.store.search.offers import likely_currencies, rival_currencies
 from sigcrawl.store.search.records import find_records, view_rows
 from sigcrawl.store.watches import Watch
+
+_PRICES_SAMPLED = 200
+# In powers of ten. Dollars, euros and pounds lie well within it of each other, and yen far outside.
+_SAME_SCALE = 1
 
 
 def watch_for(name: str, query: Filter) -> Watch:
@@ -53,10 +60,37 @@ def new_matches(connection: Connection, watch: Watch, news: News) -> Iterator[di
     if not isinstance(query, OfferFilter):
         yield from find_records(connection, query, news.talk_ids)
         return
-    for offer in find_records(connection, query, news.offers):
+    for offer in _matching_offers(connection, query, news):
         told = news.offers[offer["offer_id"]]
         if told.is_new or has_returned(offer, told) or _has_better_price(query, offer, told):
             yield offer
+
+
+def _matching_offers(connection: Connection, query: OfferFilter, news: News) -> Iterator[dict[str, Any]]:
+    """A search would apply a price with no currency to the commonest one, and nobody would see its note."""
+    if not (news.offers and query.limits_price and (rivals := rival_currencies(connection, query))):
+        yield from find_records(connection, query, news.offers)
+        return
+    at_any_price = replace(query, min_price=None, max_price=None, sort="")
+    low, high = query.min_price or 0, Decimal("Infinity") if query.max_price is None else query.max_price
+    meant = _currencies_meant(connection, at_any_price, filter(None, rivals), query.max_price or low)
+    for offer in find_records(connection, at_any_price, news.offers):
+        if offer["currency"] in (*meant, None) and low <= Decimal(str(offer["price"])) <= high:
+            yield offer
+
+
+def _currencies_meant(
+    connection: Connection, query: OfferFilter, codes: Iterable[str], limit: Decimal | int
+) -> list[str]:
+    """The one whose prices are nearest to the limit, and those with prices of the same scale."""
+    scales = {}
+    for code in codes:
+        if offers := list(islice(find_records(connection, replace(query, currency=code)), _PRICES_SAMPLED)):
+            scales[code] = log10(1 + median(offer["price"] for offer in offers))
+    if not limit:
+        return list(scales)  # zero is the same in every currency
+    nearest = min(scales.values(), key=lambda scale: abs(scale - log10(1 + limit)), default=0)
+    return [code for code, scale in scales.items() if abs(scale - nearest) <= _SAME_SCALE]
 
 
 def has_returned(offer: dict[str, Any], news: OfferNews) -> bool:

@@ -127,6 +127,26 @@ def test_a_change_of_currency_is_no_price_drop(sigcrawl, night, server):
     assert night() == (0, "")
 
 
+def test_a_limit_with_no_currency_applies_to_the_currencies_of_its_scale(sigcrawl, night, server, tmp_path):
+    def news(percent):
+        for name, (count, price) in shops.items():
+            prices = {f"{each} {name}": price * percent // 100 for each in list(PRICES)[:count]}
+            server.pages[f"/{name}/"] = shop_page(prices).replace("円", f" {name}")
+        sections = (section.splitlines() for section in night()[1].split("\n\n") if section)
+        return {lines[0]: {line.split()[-1] for line in lines if line[0] == "-"} for lines in sections}
+
+    shops = {"USD": (4, 100), "EUR": (3, 90), "JPY": (3, 4400)}
+    write_list(tmp_path / "data" / "shops.toml", {name: server.url(f"/{name}/") for name in shops})
+    for limit in ("4000", "95", "85"):  # with no offers yet, they are saved with no currency
+        sigcrawl("watch", "add", "offers", "--max-price", limit, "--name", limit)
+    assert news(100) == {}
+    assert news(90) == {
+        "Watch “4000”: 3 new": {"JPY"},
+        "Watch “95”: 7 new": {"USD", "EUR"},
+        "Watch “85”: 3 new": {"EUR"},
+    }
+
+
 def test_one_offer_is_watched_for_its_drops_and_its_return_to_stock(sigcrawl, night, server):
     def news(price, teapot=""):
         page = shop_page(PRICES | {"朱泥の急須": price, "白磁の急須": price - 1})
