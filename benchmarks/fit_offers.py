@@ -1,7 +1,7 @@
 """Fit the offers miner's weights, and cross-validate them over sites.
 
     python -m benchmarks.fit_offers FOLDER            write sigcrawl/offers/weights.json
-    python -m benchmarks.fit_offers FOLDER --folds 5  print each page, read by weights from other sites
+    python -m benchmarks.fit_offers FOLDER --folds 5  also print each page as read by weights from other sites
 
 FOLDER holds SITE/PAGE.html beside SITE/PAGE.json, as the corpus does. Each decision is a choice among
 options, fitted as a conditional logit with a penalty on large weights. The real pages are joined by altered
@@ -11,6 +11,7 @@ copies of them, and by the tests' invented pages.
 import argparse
 import json
 import zlib
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
@@ -26,10 +27,10 @@ from sigcrawl.records import Reading
 from sigcrawl.text import fold
 from tests.offers import invented, shops
 
-PENALTY = {"price": 0.4, "name": 0.4, "name part": 0.3, "region": 0.4}
+PENALTY = {"price": 0.5, "name": 0.6, "name part": 0.6, "region": 1.5}
 SHARE = {"real": 1, "scrambled": 0.5, "short": 0.3, "emptied": 0.1, "invented": 0.15}
 INVENTED = "invented"
-ROUNDS = 4
+ROUNDS = 6
 LEAST_LEAD = 0.2
 
 
@@ -59,7 +60,7 @@ def training_pages(real: list[Labelled]) -> list[Labelled]:
         )
         for body, wanted in invented.pages()
     ]
-    return [*real, *(copy for page in real for copy in altered(page)), *made]
+    return [*real, *(copy for page in real for copy in altered(replace(page))), *made]
 
 
 def fit(examples: list[tuple[float, Example]], penalty: float, expected: Features) -> Features:
@@ -115,7 +116,9 @@ def fit_all(pages: list[Labelled], folds: int) -> list[dict[str, Features]]:
     """The weights from all sites, then those that leave out each fold. Later decisions build on earlier."""
     fitted: list[dict[str, Features]] = [{} for _ in range(1 + folds)]
     for decision, examples_of in EXAMPLES.items():
-        examples = [(page, example) for page in pages for example in examples_of(page)]
+        # A copy of each page is read, so that no more than one page's tree is held at a time.
+        used = [page for page in pages if decision == "region" or page.kind not in ("short", "emptied")]
+        examples = [(page, example) for page in used for example in examples_of(replace(page))]
         for left_out, weights in enumerate(fitted):
             kept = [
                 (page, example)
@@ -138,10 +141,8 @@ def main() -> None:
     args = parser.parse_args()
     real = real_pages(args.folder)
     fitted = fit_all(training_pages(list(real.values())), args.folds)
-    if not args.folds:
-        WEIGHTS_FILE.write_text(json.dumps(fitted[0], indent=2) + "\n")
-        return
-    for path, labelled in real.items():
+    WEIGHTS_FILE.write_text(json.dumps(fitted[0], indent=2) + "\n")
+    for path, labelled in real.items() if args.folds else ():
         WEIGHTS.update(fitted[fold_of(labelled.site, args.folds)])
         page = Page(labelled.body)
         print(json.dumps(as_json(Reading(offers.normalise(offers.mine(page), page)), str(path))))

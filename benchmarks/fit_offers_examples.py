@@ -22,6 +22,7 @@ from sigcrawl.text import fold
 
 _CLASSES = re.compile(r'(?<= class=")[^"]*|(?<= id=")[^"]*')
 _MOST_RECORDS = 40
+_RIGHT_OPTION: dict[bytes, int] = {}  # by the page; it is slow to find, and every decision needs it
 _LAYOUTS = [Layout.ELEMENTS, Layout.LINES, Layout.ROWS, Layout.NESTED, Layout.COLUMNS]  # the plainest first
 
 
@@ -53,7 +54,6 @@ class Labelled:
     body: bytes
     url: str | None
     offers: list[Offer]
-    listing_at: int | None = None  # the place of the right reading among all, once that is known
 
     @cached_property
     def page(self) -> Page:
@@ -109,10 +109,11 @@ class Labelled:
         if not self.offers:
             return None
         search, options = self.search, self.search.every_option()
-        if self.listing_at is None:
+        if self.body not in _RIGHT_OPTION:
             fits = [fit(found.reading) if (found := search.read(*option)) else 0 for option in options]
-            self.listing_at = fits.index(max(fits)) if max(fits, default=0) > 0.4 else -1
-        found = search.read(*options[self.listing_at]) if self.listing_at >= 0 else None
+            _RIGHT_OPTION[self.body] = fits.index(max(fits)) if max(fits, default=0) > 0.5 else len(fits)
+        at = _RIGHT_OPTION[self.body]
+        found = search.read(*options[at]) if at < len(options) else None
         return found and found.reading
 
 
@@ -120,7 +121,7 @@ def altered(labelled: Labelled) -> Iterator[Labelled]:
     """The page as other shops would have it: with meaningless classes, with few products, and with none."""
     markup = labelled.page.document.html
     scrambled = _CLASSES.sub(lambda names: " ".join(map(_scrambled, names[0].split())), markup)
-    yield replace(labelled, kind="scrambled", listing_at=None, body=scrambled.encode())
+    yield replace(labelled, kind="scrambled", body=scrambled.encode())
     if not (labelled.reading and labelled.reading.layout is Layout.ELEMENTS):
         return
     for kind, count in (("short", 1 + zlib.crc32(labelled.site.encode()) % 4), ("emptied", 0)):
@@ -245,8 +246,8 @@ def region_examples(labelled: Labelled) -> Iterator[Example]:
         for found in findings
     ]
     merits.append(not labelled.offers)
-    if findings and max(merits) >= 0.5:
-        yield Example([*options, {}], [merit >= 0.98 * max(merits) for merit in merits])
+    if findings and max(merits) >= 0.8:
+        yield Example([*options, {}], [merit >= 0.95 * max(merits) for merit in merits])
 
 
 EXAMPLES = {

@@ -12,43 +12,40 @@ def _weights(strongly_for: str, for_: str, against: str, strongly_against: str) 
 EXPECTED = {
     "price": _weights(
         strongly_for="words: sale",
-        for_="class: sale; class: price; words: with tax; emphasised; first; stated in data;"
-        "label: in most records; label: stands alone; label: higher but not always",
-        against="above one nearby; above one on its line; far below another;"
-        "a difference of two others; class: list; class: unit; words: unit; words: used;"
-        "unknown words; amid many words; small print; label: always higher;"
-        "label: constant; label: lower but not always",
+        for_="class: sale; class: price; words: with tax; emphasised; stated in data;"
+        "label: in most records; label: higher but not always",
+        against="above one nearby; above one on its line; a difference of two others;"
+        "class: list; class: unit; words: unit; words: used; unknown words;"
+        "amid many words; small print; label: always higher; label: constant;"
+        "label: lower but not always",
         strongly_against="words: former; words: side; words: list; class: former; class: side;"
         "struck through; hidden; a small share of another; label: a fixed small share",
     ),
     "name": _weights(
-        strongly_for="varies; named in data; called a name",
-        for_="link; link: with the picture; heading; bold; italic; large type; class: name;"
-        "length; early; picture: has its words; picture: has like words;"
-        "address: has its words; the longest link; in every record",
+        strongly_for="varies; named in data; called a name; picture: has like words;address: has its words",
+        for_="link; heading; bold; italic; large type; class: name; length; early;"
+        "the longest link; in every record",
         against="a picture's text; short; long; a sentence; has a caption; a surname first;"
-        "an exclamation; a list; measures; hidden; class: another field; after the price",
+        "a list; measures; hidden; class: another field; after the price",
         strongly_against="a phrase; a clause; a remark; a header cell;"
         "a picture's text that quotes others; a code; about stock; in a control;"
         "called another field; link: away from the picture; link: about others;"
         "label: often no name",
     ),
     "name part": _weights(
-        strongly_for="whole is in data; picture: has the whole; tells equal names apart;the name is short",
-        for_="in the name's link; a heading, as the name is; on the name's line;"
-        "picture: has the part; varies; address: has its words",
-        against="class: another field; a code; before the name",
+        strongly_for="whole is in data; picture: has the whole; tells equal names apart;"
+        "the name is short; a heading, as the name is",
+        for_="in the name's link; picture: has the part; varies; address: has its words",
+        against="class: another field; before the name",
         strongly_against="a part; leads elsewhere; picture: has only the name; repeats the name; prose",
     ),
     "region": _weights(
         strongly_for="placed: main",
         for_="records; own links; names: strong; pictures; phrases",
-        against="cut from rows; cut within elements; marked, and few; names: from pictures;"
-        "names: missing; unlike each other; few, and one holds others;"
+        against="cut from rows; cut within elements; names: missing; unlike each other;"
         "alone, with no plain price tag; sprawl; placed: fees; placed: showcase;"
-        "outside the main content",
+        "outside the main content; one record",
         strongly_against="variants; names: of fees; names: weak; names: repeat; hold other products;"
-        "prices in prose; placed: aside; placed: suggested;"
-        "on a page about postage or the like",
+        "prices in prose; placed: aside; placed: suggested",
     ),
 }

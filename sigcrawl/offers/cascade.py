@@ -34,11 +34,11 @@ def explain(page: Page) -> list[str]:
 
 def _read(page: Page, templates: Templates | None = None) -> _Reading:
     known = mining.mine_by_template(page, templates) if templates else None
-    if known and not Claims(page).is_product:
-        return _Reading(known, [])
     search = None if known else mining.search_page(page)
     shown = known or Fields(rows=search.rows if search else [])
-    if product := read_product(page, shown.rows):
+    claims = Claims(page)
+    may_be_a_product = claims.is_product or (search and not mining.is_all_listing(search))
+    if may_be_a_product and (product := read_product(page, shown.rows, claims)):
         return _one_product(page, product.row, "; ".join(product.reasons))
     if search and templates is not None:
         templates.learn(search)

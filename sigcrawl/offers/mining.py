@@ -1,8 +1,10 @@
 """The miner's reading of a shop page, and its account of that reading."""
 
+from sigcrawl.miner.records import Layout
 from sigcrawl.offers.listing.findings import Finding
+from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.search import Search
-from sigcrawl.offers.listing.sold_out import FEW, unread_notes
+from sigcrawl.offers.listing.sold_out import FEW, notes_outside, unread_notes
 from sigcrawl.offers.listing.templates import Templates
 from sigcrawl.offers.prices.anchors import find_prices, find_unsigned_prices, with_notes
 from sigcrawl.offers.scripted import is_drawn_by_scripts
@@ -22,6 +24,19 @@ def mine_by_template(page: Page, templates: Templates) -> Fields | None:
     texts = TextNodes(page.root)
     rows = templates.read(Search(page, texts, find_prices(texts, templates.lettered)))
     return Fields(rows=rows) if rows else None
+
+
+def is_all_listing(search: Search) -> bool:
+    """Whether the main content is linked products, and no price or sold-out note stands outside them."""
+    best, anchors = search.best, search.prices.anchors
+    if not best or best.placement is not Placement.MAIN or best.reading.layout is not Layout.ELEMENTS:
+        return False
+    rows = best.reading.region.rows
+    return (
+        len({row.get("url") for row in search.rows}) >= FEW
+        and sum(len(anchors.under(row)) for row in rows) == len(anchors.held)
+        and not notes_outside(search.texts, rows)
+    )
 
 
 def search_page(page: Page) -> Search:

@@ -17,7 +17,6 @@ from sigcrawl.page import Element, Page
 from sigcrawl.page.search import TextNodes
 
 _MOST_UNDER_A_NOTICE = 30
-_FEWEST_MISMARKED = 8
 _LONGEST_SUBJECT = 20
 _ARTICLE = 1_500  # characters; amid so many, two or three bare amounts are a remark and no listing
 _FEWEST_IN_A_PRICE_LIST = 12
@@ -34,7 +33,8 @@ class Finding:
 
 def outline_features(count: float, placement: Placement) -> Features:
     """What is known before any record is read."""
-    return {"records": math.log(max(1, count)), f"placed: {placement.name.lower()}": 1}
+    is_placed = placement is not Placement.UNMARKED
+    return {"records": math.log(max(1, count)), f"placed: {placement.name.lower()}": is_placed}
 
 
 class Judge:
@@ -44,16 +44,10 @@ class Judge:
         self._placements = placements
 
     def finding(self, region: Region, reading: Reading, placement: Placement) -> Finding:
-        placements, count, rows = self._placements, reading.count, reading.region.rows
         features = {
-            **outline_features(count, placement),
+            **outline_features(reading.count, placement),
             **record_features(region, reading),
-            "outside the main content": placements.is_outside_main(rows[0]),
-            "marked, and few": placement.is_marked and count < _FEWEST_MISMARKED,
-            "on a page about postage or the like": 0
-            < len(placements.headings.guide_subject)
-            <= _LONGEST_SUBJECT
-            and count <= MOST_SUGGESTIONS,
+            "outside the main content": self._placements.is_outside_main(reading.region.rows[0]),
         }
         return Finding(region, reading, placement, features, score("region", features))
 
@@ -65,7 +59,7 @@ class Judge:
         if reading.count == 1 and (is_an_empty_cart or not self._placements.may_stand_alone(name, price)):
             return True
         rows, placement = reading.region.rows, finding.placement
-        if placement > Placement.SHOWCASE and not self._placements.may_be_mismarked(rows, placement):
+        if self._is_out_of_place(rows, placement):
             return True
         return self._is_beside_the_point(finding) or self._is_instead_of_results(
             rows, reading.count, placement, name
@@ -86,8 +80,15 @@ class Judge:
 
     def doubts_the_page(self, rows: list[Element], placement: Placement) -> bool:
         """Whether the page says anything of itself that might rule out these records, unread."""
-        is_empty = self._is_instead_of_results(rows, len(rows), placement, rows[0])
-        return is_empty or placement is Placement.FEES or bool(self._placements.headings.guide_subject)
+        return (
+            placement is Placement.FEES
+            or bool(self._placements.headings.guide_subject)
+            or self._is_out_of_place(rows, placement)
+            or self._is_instead_of_results(rows, len(rows), placement, rows[0])
+        )
+
+    def _is_out_of_place(self, rows: list[Element], placement: Placement) -> bool:
+        return placement > Placement.SHOWCASE and not self._placements.may_be_mismarked(rows, placement)
 
     def _is_instead_of_results(
         self, rows: list[Element], count: int, placement: Placement, first: Element

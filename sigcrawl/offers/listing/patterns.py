@@ -37,7 +37,8 @@ class _Place(NamedTuple):
 class Patterns:
     def __init__(self) -> None:
         self._names: list[tuple[list[_Place], int]] = []  # the places of the parts, and which is the main one
-        self._amounts: dict[str, list[Mention]] = {}  # by the shape of the price box
+        # By the shape of the price box and its count of numbers: which of those are which amounts.
+        self._amounts: dict[tuple[str, int], list[tuple[int, Mention]]] = {}
 
     def learn(self, named: Named, prices: Prices) -> None:
         """Keeps only what gives this very record's reading again."""
@@ -53,8 +54,8 @@ class Patterns:
                 self._names.append(pattern)
         if found and found[0] == name.text and len(self._amounts) < _MOST_PRICE_SHAPES:
             shape, numbers = _price_box(record, found[1], prices)
-            if numbers == [mention.amount.number for mention in named.mentions]:
-                self._amounts.setdefault(shape, list(map(Mention.with_number, named.mentions, numbers)))
+            if amounts := _amounts_among(numbers, named.mentions):
+                self._amounts.setdefault((shape, len(numbers)), amounts)
 
     def read(self, record: Element, prices: Prices) -> Entry | None:
         """None if no record like it has been seen."""
@@ -63,10 +64,10 @@ class Patterns:
             return None
         name, element = found
         shape, numbers = _price_box(record, element, prices)
-        models = self._amounts.get(shape, ())
-        if not models or len(models) != len(numbers):
+        models = self._amounts.get((shape, len(numbers)))
+        if not models:
             return None
-        mentions = list(map(Mention.with_number, models, numbers))
+        mentions = [model.with_number(numbers[at]) for at, model in models]
         return Entry(fields_of(name, element, Surroundings.within(record, prices.headings)), mentions)
 
     def _name(self, record: Element) -> tuple[str, Element] | None:
@@ -118,6 +119,19 @@ def _price_box(record: Element, name: Element, prices: Prices) -> tuple[str, lis
     return _FIGURES.sub("", "\n".join(filter(None, shape))), numbers
 
 
+def _amounts_among(numbers: list[str], mentions: list[Mention]) -> list[tuple[int, Mention]]:
+    """Each possible price with its place. Empty if equal numbers leave it open which is which."""
+    written = [mention.amount.number for mention in mentions]
+    found = []
+    for nth, (mention, number) in enumerate(zip(mentions, written, strict=True)):
+        places = [at for at, each in enumerate(numbers) if each == number]
+        if mention.amount.kind:
+            if len(places) != written.count(number):
+                return []
+            found.append((places[written[:nth].count(number)], mention.with_number(number)))
+    return found
+
+
 def _place_of(phrase: Phrase, record: Element) -> _Place | None:
     """The element inside the record whose text is the phrase and no more, outside any type styles."""
     found, text = None, wording.name_in(phrase)
@@ -139,6 +153,8 @@ def _place_of(phrase: Phrase, record: Element) -> _Place | None:
 
 
 def _text_of(element: Element) -> str:
+    if element.tag == "img":
+        return wording.tidy(element.attr("alt") or "")
     has_lines = len(element) > 1 and element.select_one("br")
     return wording.tidy(element.to_text() if has_lines else element.text)
 

@@ -36,7 +36,7 @@ _LONG_NUMBER = re.compile(r"\d[\d-]{7}")
 _SMALLEST_PICTURE = 30
 _LONGEST_NOTE = 60
 ZERO_PRICE = "sold out (at a price of 0)"
-_STOCK_CAPTION_LENGTH = 16
+_STOCK_CAPTIONS = frozenset(word + colon for word in stock.HEADINGS for colon in ("", ":", "："))
 
 
 @dataclass(slots=True)
@@ -168,16 +168,19 @@ def _stock_note(around: Surroundings) -> str | None:
     for heading, text in around.cells.items():
         if text and heading in stock.HEADINGS:
             return text
-    caption = ""
+    before = ""
     for text in around.texts:
-        if caption:  # "Stock:" may stand in one element, and the count in the next
-            text = f"{caption}{text}" if stock.availability_in(f"{caption}{text}") else text
-        caption = text if len(text) < _STOCK_CAPTION_LENGTH and text.rstrip(":： ") in stock.HEADINGS else ""
-        if len(text) <= _LONGEST_NOTE and stock.availability_in(text):
-            hidden = around.element.select(_HIDDEN) if around.element else ()
-            if not any(text in element.text for element in hidden):
-                return text
+        if len(text) <= _LONGEST_NOTE:
+            # "Stock:" may stand in one element, and the count in the next.
+            note = before + text if before in _STOCK_CAPTIONS else text
+            if stock.availability_in(note) and not _is_hidden(text, around.element):
+                return note
+        before = text
     for picture in around.pictures[1:]:
         if (text := picture.attr("alt") or "") and len(text) < 14 and stock.availability_in(text):
             return text
     return None
+
+
+def _is_hidden(text: str, record: Element | None) -> bool:
+    return any(text in element.text for element in record.select(_HIDDEN)) if record else False

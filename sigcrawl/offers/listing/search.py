@@ -38,6 +38,7 @@ class Search:
         self.placements = Placements(page, prices.anchors)
         self.judge = Judge(page, texts, self.placements)
         self.page = page
+        self.texts = texts
 
     def run(self) -> "Search":
         if not self.prices.anchors.held:

@@ -12,7 +12,7 @@ from sigcrawl.page.search import TextNodes
 
 FEW = 6  # fewer records than this may be a side bar, or the last that still have a price
 _LONGEST_NOTE = 60  # it may share a line with the name
-_NOTE_LENGTH = re.compile(rf"^.{{2,{_LONGEST_NOTE}}}$", re.MULTILINE)
+_SHORT_LINE = re.compile(rf"^.{{2,{_LONGEST_NOTE}}}$", re.MULTILINE)
 
 
 def unread_notes(texts: TextNodes, prices: Prices, reading: Reading | None) -> list[tuple[str, Element]]:
@@ -20,10 +20,14 @@ def unread_notes(texts: TextNodes, prices: Prices, reading: Reading | None) -> l
     rows = reading.region.rows if reading and reading.layout is Layout.ELEMENTS else []
     if reading and len(rows) >= FEW and not has_sold_out_neighbours(reading.region.blocks, prices):
         return []
-    records = set(rows) if len(rows) > 1 else set()  # a lone record may be the whole list
+    return notes_outside(texts, rows if len(rows) > 1 else [])  # a lone record may be the whole list
+
+
+def notes_outside(texts: TextNodes, rows: list[Element]) -> list[tuple[str, Element]]:
+    records = set(rows)
     return [
         (line.strip(), holder)
-        for text, holder in texts.find(_NOTE_LENGTH)
+        for text, holder in texts.find(_SHORT_LINE)
         for line in text.splitlines()
         if _is_a_note(line) and holder not in records and records.isdisjoint(holder.ancestors)
     ]

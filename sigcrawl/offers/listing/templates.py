@@ -57,11 +57,7 @@ class Templates:
             return
         region, reading = best.region, best.reading
         rows, rivals = _listing_and_rivals(search, search.regions, region, best.placement)
-        if (
-            rows != reading.region.rows
-            or min(len(rows), reading.count) < FEW
-            or best.placement > Placement.SHOWCASE
-        ):
+        if rows != reading.region.rows or min(len(rows), reading.count) < FEW:
             return
         address, is_sure = _address(region), not reading.roles.namer.is_unsure
         known = self._known.get(address)
@@ -123,7 +119,7 @@ def _rows_if_alike(
     search: Search, regions: list[Region], region: Region, template: _Template
 ) -> list[Element]:
     rows, rivals = _listing_and_rivals(search, regions, region, template.placement)
-    if len(rows) < max(FEW, _SHORTER * template.fewest if rivals else 0):
+    if len(rows) < max(FEW, _SHORTER * template.fewest if rivals or template.placement.is_marked else 0):
         return []
     if any(size > template.rivals.get(part, 0) for part, size in rivals.items()):
         return []

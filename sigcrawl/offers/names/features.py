@@ -115,13 +115,11 @@ def name_features(phrase: Phrase, text: str, context: Context) -> Features:
         and (caption.endswith((":", "：")) or caption == "by" or bool(_OTHER_HEADING.search(heading))),
         "named in data": fold(text) in context.marked_up
         or element.closest("[itemprop]") is element.closest("[itemprop=name]") is not None,
-        "picture: has its words": any(_agree(folded, alt) for alt in context.picture_texts),
         "picture: has like words": max((_likeness(folded, alt) for alt in context.picture_texts), default=0),
         "address: has its words": is_text and _share_in_address(text, context),
         "the longest link": phrase is context.longest_linked,
         "early": is_text / (1 + len(before)),
         "after the price": phrase.line > product.mentions[-1].line,
-        "holds the price": product.is_priced(phrase),
     }
 
 
@@ -130,17 +128,14 @@ def part_features(name: str, edge: Phrase, part: Phrase, is_after: bool, context
     text = wording.name_in(part)
     own, whole = fold(name), fold(name + text if is_after else text + name)
     elements = edge.run.element, part.run.element
-    named, other = _classes_say(part.run.path)
     words = wording.wording_features(text)
     return {
         "a part": 1,
         "before the name": not is_after,
         "in the name's link": part.style.link and elements[0].closest("a") is elements[1].closest("a"),
         "a heading, as the name is": part.style.heading and edge.style.heading,
-        "on the name's line": part.line == edge.line,
         "leads elsewhere": part.style.link and _href(elements[0]) != _href(elements[1]),
-        "class: name": named,
-        "class: another field": other,
+        "class: another field": _classes_say(part.run.path)[1],
         "whole is in data": whole in context.marked_up and own not in context.marked_up,
         "picture: has the whole": any(whole[:_LONGEST_COMPARED] in alt for alt in context.picture_texts),
         "picture: has the part": any(fold(text) in alt for alt in context.picture_texts),
@@ -149,7 +144,6 @@ def part_features(name: str, edge: Phrase, part: Phrase, is_after: bool, context
         "the name is short": 1 - wording.wording_features(name)["length"],
         "repeats the name": own in fold(text) or fold(text) in own,
         "prose": words["a sentence"] or words["a clause"] or words["has a caption"] or words["a list"],
-        "a code": words["a code"],
     }
 
 
@@ -163,7 +157,6 @@ def _link_features(href: str | None, context: Context) -> Features:
     elsewhere = href is not None and href not in pictured and _kind_of(href) not in map(_kind_of, pictured)
     return {
         "link": href is not None,
-        "link: with the picture": href in pictured,
         "link: away from the picture": elsewhere and (bool(pictured) + context.has_a_matching_link) / 2,
         "link: about others": elsewhere and bool(_ABOUT_OTHERS.search((href or "")[:100])),
     }
@@ -203,11 +196,6 @@ def _class_says(classes: str) -> tuple[bool, bool]:
     if _OTHERS_NAME.search(names):
         return False, True
     return bool(_NAME_CLASS.search(names)), bool(_OTHER_CLASS.search(names))
-
-
-def _agree(one: str, other: str) -> bool:
-    short, long = (one, other) if len(one) < len(other) else (other, one)
-    return short in long and 2 * len(short) >= len(long) > 0
 
 
 def _likeness(one: str, other: str) -> float:

@@ -34,7 +34,7 @@ def stated_options(texts: str, element: Element | None, cells: dict[str, str]) -
     else:
         found = [field.text for field in element.select(_OPTION_FIELD)] if element else []
         found = found or _QUANTITY.findall(texts)
-    if len(found) > _MOST_STATED:  # a choice that is offered, as by swatches
+    if not 0 < len(found) <= _MOST_STATED:  # more are a choice that is offered, as by swatches
         return []
     return [" ".join(text.split()) for text in found if len(text.strip()) <= _LONGEST and fold(text)]
 

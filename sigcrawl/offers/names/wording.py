@@ -140,7 +140,6 @@ def wording_features(text: str) -> Features:
         "a remark": is_a_remark(text),
         "a surname first": bool(_SURNAME_FIRST.fullmatch(text)),
         "a code": bool(_CODE.fullmatch(text)),
-        "an exclamation": text.endswith(("!", "！", "♪", "☆", "★")),
         "a list": text.count(", ") + text.count("、") > 2,
         "measures": bool(_MEASURES.search(text[:30])),
         "about stock": len(text) < 16 and bool(availability_in(text)),

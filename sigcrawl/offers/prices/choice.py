@@ -4,7 +4,7 @@ An amount is scored by its own words and markup, by how it compares with the rec
 how its label behaves across the listing. The last two need no knowledge of the page's language.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Hashable
 from decimal import Decimal
 from functools import cached_property
@@ -29,9 +29,12 @@ class PriceChooser:
 
     def choose(self, mentions: list[Mention], stated: Collection[Decimal] = ()) -> Mention:
         """`stated` are the prices that the page's JSON-LD or microdata gives this product."""
-        rivals = _rivals(mentions)
+        rivals = _rivals(mentions) if len(mentions) > 1 else mentions
         if len(rivals) < 2:
             return rivals[0] if rivals else max(mentions, key=lambda mention: mention.amount.kind)
+        current = [mention for mention in rivals if mention.amount.kind != Kind.FORMER]
+        if len(current) == 1 and current[0].amount.kind >= Kind.PLAIN and not current[0].amount.qualified:
+            return current[0]  # the commonest case by far, and no close one
         options = self.options(mentions, stated)
         return max(options, key=lambda mention: score("price", options[mention]))
 
@@ -41,7 +44,7 @@ class PriceChooser:
             mention: mention.features
             | self._labels.get(mention.label, {})
             | _beside_others(mention, rivals)
-            | {"first": mention is rivals[0], "stated in data": mention.amount.value() in stated}
+            | {"stated in data": mention.amount.value() in stated}
             for mention in rivals
         }
 
@@ -49,12 +52,10 @@ class PriceChooser:
     def _labels(self) -> dict[Hashable, Features]:
         values: dict[Hashable, list[float]] = defaultdict(list)
         pairs: dict[Hashable, dict[Hashable, list[tuple[float, float]]]] = defaultdict(dict)
-        alone: Counter[Hashable] = Counter()
         for mentions in self._records:
             rivals = _rivals(mentions)
             for mention in rivals:
                 values[mention.label].append(mention.value)
-                alone[mention.label] += len(rivals) == 1
                 for other in rivals:
                     if other is not mention:
                         pairs[mention.label].setdefault(other.label, []).append((mention.value, other.value))
@@ -63,7 +64,6 @@ class PriceChooser:
         return {
             label: {
                 "label: in most records": len(found) / len(self._records),
-                "label: stands alone": alone[label] > 0,
                 "label: constant": len(found) > 2 and variety[label] == 1 < most_varied,
                 **_beside_other_labels([each for each in pairs[label].values() if len(each) > 1]),
             }
@@ -84,7 +84,6 @@ def _beside_others(mention: Mention, rivals: list[Mention]) -> Features:
     return {
         "above one on its line": any(_DEEPEST_CUT * value < other < value for other in beside),
         "above one nearby": any(_DEEPEST_CUT * value < other < value for other in near),
-        "far below another": value < _DEEPEST_CUT * highest,
         "a small share of another": value < _SMALL_SHARE * highest,
         "a difference of two others": any(
             value < other < highest and abs(value + other - highest) < 0.011 for other in others
@@ -100,8 +99,10 @@ def _beside_other_labels(pairs: list[list[tuple[float, float]]]) -> Features:
         shares = [mine / theirs for mine, theirs in both]
         low, high = min(shares), max(shares)
         if high < 1 and high < low * _ROUNDING and len(set(both)) > 1:
-            features["label: a fixed small share" if high < 0.5 else "label: a fixed discount"] = True
-        elif low >= 1 and 1 < high < 1 / _SMALL_SHARE:
+            features["label: a fixed small share" if high < _DEEPEST_CUT else "label: a fixed discount"] = (
+                True
+            )
+        elif low >= 1 and 1 < high < 1 / _DEEPEST_CUT and high > low * _ROUNDING:
             features["label: always higher"] = True
         elif low < 1 < high:
             is_lower = sum(share < 1 for share in shares) > len(shares) / 2

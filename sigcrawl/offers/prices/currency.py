@@ -30,11 +30,11 @@ _DOLLAR_COUNTRIES = {
     "MXN": r"M[eé]xico|\+52|\.mx\b",
     "NZD": r"New Zealand|\+64|\.nz\b",
     "SGD": r"Singapore|\+65|\.sg\b",
-    "TWD": r"[台臺]灣|\+886|\.tw\b",
-    "USD": r"United States|\bUSA\b",
+    "TWD": r"台灣|臺灣|\+886|\.tw\b",
+    "USD": r"United States|USA(?<!\wUSA)\b",
     "UYU": r"Uruguay|\+598|\.uy\b",
 }
-_DOLLAR_COUNTRY = re.compile("|".join(f"(?P<{code}>{words})" for code, words in _DOLLAR_COUNTRIES.items()))
+_ANY_DOLLAR_COUNTRY = re.compile("|".join(_DOLLAR_COUNTRIES.values()))  # with no groups, which slow a search
 _SPANISH = re.compile(r"[Cc]arrito|[Ee]nvío|[Pp]recio|[Dd]espacho|[Pp]roductos")
 _LANGUAGE_TAG = re.compile(r"[A-Za-z]{2}(?:[-_][A-Za-z]+)*")
 _KANA = re.compile("[ぁ-んァ-ン]{2}")
@@ -108,7 +108,12 @@ class Currencies:
         """The country most named. A shop in English may name one only because it ships there."""
         page = self._page
         said = f"{page.title} {self._text} {self._usual_address()}"
-        counts = Counter(found.lastgroup or "" for found in _DOLLAR_COUNTRY.finditer(said)).most_common(2)
+        counts = Counter(
+            code
+            for found in _ANY_DOLLAR_COUNTRY.findall(said)
+            for code, words in _DOLLAR_COUNTRIES.items()
+            if re.fullmatch(words, found)
+        ).most_common(2)
         if not counts or (len(counts) == 2 and counts[0][1] == counts[1][1]):
             return
         code = counts[0][0]

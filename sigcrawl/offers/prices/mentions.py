@@ -154,7 +154,6 @@ def _add_markup(mention: Mention, style: Style, has_rivals: bool) -> None:
             f"class: {named.name.lower()}": named != Kind.PLAIN,
             "class: price": "rice" in path.classes or bool(path.parent and "rice" in path.parent.classes),
             "words: with tax": amount.tax is True,
-            "words: without tax": amount.tax is False,
             "unknown words": amount.qualified and said == Kind.PLAIN,
             "amid many words": mention.wordy,
             "struck through": path.struck,

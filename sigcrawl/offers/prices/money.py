@@ -50,6 +50,7 @@ _OWN_WORD = re.compile(r"\s?(?:税込み?|税抜き?|税別|以上|未満|/\s?\w
 _OPENING = re.compile(r"[(\[【][^)\]】]*(?:\([^()]*\)[^)\]】]*)?$")
 RANGE = re.compile(r"\s*(?:[~〜–—-]|to|から)\s*")
 _TAX_NOTES = {True: " (税込)", False: " (税抜)", None: ""}
+_PLAIN = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})*(\.[0-9]{2})?")  # as most prices are written
 _UNITS = {"億": 10**8, "万": 10**4, "千": 10**3}
 
 
@@ -167,8 +168,13 @@ def _spots(text: str, unsigned: bool) -> tuple[Spot, ...]:
 
 
 def _is_a_version(match: re.Match[str]) -> bool:
-    """A currency's code before a small number amid other words, as in the title "Learn PHP 5 Today"."""
-    if match["sign"] not in signs.CODES or len(match["number"]) > 3 or "," in match["number"]:
+    """A sign in capitals before a small number amid other words, as in the title "Learn PHP 5 Today"."""
+    if (
+        not (match["sign"] or "").isupper()
+        or not match["sign"].isalpha()
+        or len(match["number"]) > 3
+        or "," in match["number"]
+    ):
         return False
     is_small = len(match["number"]) < 3 or "." in match["number"]
     return is_small and (
@@ -234,6 +240,8 @@ def value_of(number: str, decimal_mark: str | None = None) -> Decimal:
     """
     if number.isdecimal():
         return Decimal(number)
+    if (plain := _PLAIN.fullmatch(number)) and (plain[1] or decimal_mark != ","):
+        return Decimal(number.replace(",", ""))
     if not number.isascii() and (counted := re.fullmatch("(.*?)([億万千])(.*)", number)):
         head, unit, rest = counted.groups()
         if unit == "千" and "万" in rest:

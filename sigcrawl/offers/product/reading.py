@@ -33,9 +33,8 @@ class ProductReading(NamedTuple):
     reasons: list[str]
 
 
-def read_product(page: Page, listed: list[Row]) -> ProductReading | None:
+def read_product(page: Page, listed: list[Row], claims: Claims) -> ProductReading | None:
     """`listed` is the page read as a listing: its real content, or what a product's page recommends."""
-    claims = Claims(page)
     is_long = len(listed) > _MOST_SUGGESTIONS
     goes_on = len(listed) > 1 and is_paged(next_page(page) or "")
     if is_long and goes_on and not claims.is_product:
