@@ -12,6 +12,7 @@ from sigcrawl.offers import mining
 from sigcrawl.offers.listing.reading import SECOND_SAMPLE, Reading
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.names import wording
+from sigcrawl.offers.names.features import is_in_a_control
 from sigcrawl.offers.prices import money
 from sigcrawl.offers.prices.choice import PriceChooser, with_list_price
 from sigcrawl.offers.prices.cues import Kind
@@ -65,7 +66,8 @@ class Labelled:
 
     def offers_in(self, product) -> list[Offer]:
         """Those whose price and name a record holds, whichever of its texts they are."""
-        text = fold("".join(map(wording.text_of, product.phrases)))
+        shown = (each for each in product.phrases if not is_in_a_control(each))
+        text = fold("".join(map(wording.text_of, shown)))
         values = {mention.amount.value() for mention in product.mentions}
         found = [offer for offer in self.offers if offer.prices & values]
         return [offer for offer in found if any(name in text for name in offer.names)] or [
@@ -96,15 +98,8 @@ class Labelled:
             right = min(
                 len(self.offers), size * sum(map(bool, map(self.offers_in, products))) / len(products)
             )
-            text = fold("".join(phrase.text for phrase in products[0].phrases))
-            shown = any(name in text for offer in self.offers_in(products[0]) for name in offer.names)
             words = sum(len(product.phrases) for product in products) / len(products)
-            return (
-                2 * right / (size + len(self.offers))
-                - _LAYOUTS.index(reading.layout) / 100
-                - words / 1e4
-                + shown / 10
-            )
+            return 2 * right / (size + len(self.offers)) - _LAYOUTS.index(reading.layout) / 100 - words / 1e4
 
         if not self.offers:
             return None
@@ -224,11 +219,10 @@ def _samples(labelled: Labelled):
                 (text, offers) for product, offers in held if (text := fold(namer.joined(product, slots)))
             ]
             for text, offers in texts:
-                is_a_start = (
-                    not exact and len(text) > 3 and any(each.names[0].startswith(text) for each in offers)
-                )
+                names = [each.names[0] for each in offers if not exact and len(text) > 3]
+                is_a_part = any(name.startswith(text) or name.endswith(text) for name in names)
                 total += any(text in each.names for each in offers) or 0.7 * (
-                    is_a_start or any(each.is_named(text) for each in offers)
+                    is_a_part or any(each.is_named(text) for each in offers)
                 )
             return total / max(1, len(texts), len(held) / 2)
 

@@ -42,7 +42,8 @@ EXPECTED = {
     "region": _weights(
         strongly_for="placed: main",
         for_="records; own links; names: strong; pictures; phrases",
-        against="cut from rows; cut within elements; names: missing; unlike each other;"
+        against="names: hold the price; prices: amid unknown words; prices: round;"
+        "cut from rows; cut within elements; names: missing; unlike each other;"
         "alone, with no plain price tag; sprawl; placed: fees; placed: showcase;"
         "outside the main content; one record",
         strongly_against="variants; names: of fees; names: weak; names: repeat; hold other products;"

@@ -1,19 +1,61 @@
 """The miner, bytes to offers, beside Scrapling with its selectors given; and its growth."""
 
+from decimal import Decimal
 from functools import partial
 
 from benchmarks.corpus_peers import beside_peer
-from benchmarks.harness import can_run, cpu_seconds, figure
+from benchmarks.crawl_pages import shop_page, shop_paths
+from benchmarks.harness import can_run, cpu_seconds, figure, ratio
 from sigcrawl import offers
 from sigcrawl.page import Page
 from tests.offers import shops
 
 GROWTH_STYLES = {"cards": "yen.hosted-goods", "table rows": "yen.hand-one-table", "lines": "yen.hand-lines"}
+SITE_PAGES = 300
 
 
-def read(body, url=None):
+def read(body, url=None, templates=None):
     page = Page(body, url)
-    return offers.normalise(offers.mine(page), page)
+    return offers.normalise(offers.mine(page, templates), page)
+
+
+def read_by_selectors(body, url):
+    """The same fields as `read` gives, as a user of Scrapling would write them for this one shop."""
+    from scrapling.parser import Selector
+
+    def yen(text):
+        return text and Decimal(text.replace(",", "").rstrip("円"))
+
+    page = Selector(body, url=url)
+    found = [
+        (
+            card.css("h3 a::text").get(),
+            yen(card.css(".price::text").get()),
+            page.urljoin(card.css("h3 a::attr(href)").get()),
+            page.urljoin(card.css("img::attr(src)").get()),
+            yen(card.css(".price-was::text").get()),
+            card.css("small::text").get() == "(税込)",
+            "in_stock" if card.css(".product-card__stock::text").get() == "在庫あり" else "out_of_stock",
+        )
+        for card in page.css("li.product-card")
+    ]
+    following = page.css("a.next::attr(href)").get()
+    return found, following and page.urljoin(following)
+
+
+def known_template():
+    """One site's pages in turn, the first of which is searched. Both sides must give the same values."""
+    templates, ours, theirs = offers.Templates(), 0, 0
+    for at, path in enumerate(shop_paths(SITE_PAGES)):
+        page = shop_page(path, SITE_PAGES).encode(), f"https://shop.example{path}"
+        if not at:
+            listing = read(*page)
+            fields = "name price url image list_price tax_included availability".split()
+            found = [tuple(getattr(offer, field) for field in fields) for offer in listing.offers]
+            assert (found, listing.next) == read_by_selectors(*page)
+        ours += cpu_seconds(partial(read, *page, templates))
+        theirs += cpu_seconds(partial(read_by_selectors, *page))
+    ratio("miner on a known template, beside Scrapling's selectors", ours, theirs, at_least=2)
 
 
 def invented(style_name, count, seed):
@@ -33,6 +75,8 @@ def growth():
 def main():
     for style in shops.MARKUP:  # so that neither side pays for its imports
         read(invented(style, 3, 0))
+    if can_run("miner on a known template", modules=["scrapling"]):
+        known_template()
     if can_run("miner beside Scrapling", corpus=True, modules=["scrapling", "autoscraper", "extruct"]):
         beside_peer("scrapling", "shops", read)
     growth()

@@ -64,9 +64,10 @@ class Recogniser:
             anchored = set(region.rows)
             return [record for grid in _grids(region) for record in self._side_by_side(grid, anchored)]
         strips = [self._strip(block, rows) for block, rows in region.blocks.items()]
+        marked = [[at for at, line in enumerate(lines) if self._anchors.among(line)] for lines in strips]
         return [
             Record(lines[span])
-            for lines, spans in zip(strips, self._cut(strips), strict=True)
+            for lines, spans in zip(strips, self._cut(strips, marked), strict=True)
             for span in spans
         ]
 
@@ -127,21 +128,32 @@ class Recogniser:
             for column in _columns(cells, anchored)
         ]
         strips = [[line for _, line in column] for column in placed]
+        marked = list(map(self._first_anchor_of_each_cell, placed))
         found = [
             (self._anchor_row(column[span]), at, Record(lines[span]))
-            for at, (column, lines, spans) in enumerate(zip(placed, strips, self._cut(strips), strict=True))
+            for at, (column, lines, spans) in enumerate(
+                zip(placed, strips, self._cut(strips, marked), strict=True)
+            )
             for span in spans
         ]
         return [record for *_, record in sorted(found, key=lambda place: place[:2])]
 
+    def _first_anchor_of_each_cell(self, placed: list[tuple[int, Line]]) -> list[int]:
+        """A cell's further anchors, such as a list price, start no record."""
+        firsts: dict[int, int] = {}
+        for at, (row, line) in enumerate(placed):
+            if self._anchors.among(line):
+                firsts.setdefault(row, at)
+        return list(firsts.values())
+
     def _anchor_row(self, placed: list[tuple[int, Line]]) -> int:
         return next(row for row, line in placed if self._anchors.among(line))
 
-    def _cut(self, strips: list[list[Line]]) -> list[list[slice]]:
+    def _cut(self, strips: list[list[Line]], marked: list[list[int]]) -> list[list[slice]]:
         numbers: dict[Hashable, int] = {}
         return cut(
             [[numbers.setdefault(self._label(line), len(numbers)) for line in lines] for lines in strips],
-            [[at for at, line in enumerate(lines) if self._anchors.among(line)] for lines in strips],
+            marked,
         )
 
     def _label(self, line: Line) -> Hashable:

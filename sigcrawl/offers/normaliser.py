@@ -45,7 +45,7 @@ def normalise(fields: Fields, page: Page) -> Listing:
     offers, sold_out = [], []
     for row, choice in choices:
         name = clean(row.get("name", ""))
-        if name and choice and choice.price.value():
+        if name and choice and choice.price.number.strip("0.,"):
             offers.append(_offer(name, row, choice, habits, page))
         elif name and (choice or _says_sold_out(row)):
             sold_out.append(SoldOut(name, web_url(row.get("url"), page)))

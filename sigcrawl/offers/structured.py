@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from sigcrawl.offers.gtin import gtin_of
 from sigcrawl.offers.prices import money
+from sigcrawl.offers.prices.currency import has_three_decimals
 from sigcrawl.offers.stock import availability_in
 from sigcrawl.page import Page
 from sigcrawl.page.structured import marked_up
@@ -134,7 +135,7 @@ def product_of(node: Node) -> Product | None:
     )
 
 
-def plain_price(value: object) -> str | None:
+def plain_price(value: object, currency: str | None = None) -> str | None:
     """A number from data, written so that its point cannot be taken for a mark of thousands."""
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         return None
@@ -142,7 +143,8 @@ def plain_price(value: object) -> str | None:
     if not _PLAIN_NUMBER.fullmatch(written):
         return written if isinstance(value, str) and money.read_price(written) else None
     number = Decimal(written)
-    return f"{number:.0f}" if number == int(number) and "." not in written else f"{number:.2f}"
+    decimals = 3 if has_three_decimals(currency) else 2 if "." in written else 0
+    return f"{number:.{decimals}f}"
 
 
 def _price(fields: Node, depth: int = 0) -> tuple[str, list[Node]] | None:
@@ -150,7 +152,8 @@ def _price(fields: Node, depth: int = 0) -> tuple[str, list[Node]] | None:
     for key in (*_PRICE, *(_AMOUNT if depth else ()), *_HOLDS_PRICE):
         if (value := fields.get(key)) is None:
             continue
-        if key not in _HOLDS_PRICE and (price := plain_price(value)) and (_value(price) or key == "price"):
+        price = None if key in _HOLDS_PRICE else plain_price(value, _text(fields, _CURRENCY))
+        if price and (_value(price) or key == "price"):
             # Shopify counts in cents. Its variants have `public_title`, and its products `price_varies`.
             in_cents = "cent" in key or not {"publictitle", "pricevaries"}.isdisjoint(fields)
             if in_cents and isinstance(value, int) and fields.get("fractiondigits") != 0:

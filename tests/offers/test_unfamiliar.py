@@ -128,6 +128,20 @@ BUILDS = {
         for at in range(0, 12, 3)
         for cell in ('<td><img src="/{at}.jpg" alt="{name}">', "<td>{tag}")
     ),
+    "columns whose last cell has three amounts and a button": "".join(
+        "<table>"
+        + "".join(
+            "<tr>" + cards(f"<td>{cell}", part=slice(at, at + 3))
+            for cell in (
+                "{picture}",
+                "{link}",
+                "Why pay: ${dearer}?<br>Our Price:<div>{tag}</div>You Save: $300"
+                '<div><a href="/addtocart?id={at}"><img src="/b.gif" alt="Buy {name} Now!"></a></div>',
+            )
+        )
+        + "</table>"
+        for at in range(0, 12, 3)
+    ),
     "cards never closed": cards(CARD.removesuffix("</div>")) + PROSE,
     "tables never closed": cards("<table><tr><td>{link}<td>{tag}<tr><td colspan=2>"),
     "lists never closed": cards("<ul><li>{link}<br>{tag}"),

@@ -57,6 +57,9 @@ def record_features(region: Region, reading: Reading) -> Features:
         "names: strong": min(name, 6) / 6,
         "names: repeat": -math.log(max(len(names), 0.9 * len(links), 0.5 * len(prices)) / size),
         "names: of fees": sum(map(_is_a_fee, rows)) / size,
+        "names: hold the price": sum(each.name.phrase in each.product.priced for each in sample) / size,
+        "prices: amid unknown words": sum(each.price.amount.qualified for each in sample) / size,
+        "prices: round": sum(map(_is_round, sample)) / size,
         "own links": len(links) / size,
         "pictures": sum("image" in row for row in rows) / size,
         "phrases": math.log(min(12, sum(len(each.product.phrases) for each in sample) / size)),
@@ -78,6 +81,12 @@ def are_well_named(features: Features) -> bool:
     return (
         is_linked and not features["variants"] and features["names: weak"] + features["names: repeat"] < 0.2
     )
+
+
+def _is_round(record: Sampled) -> bool:
+    """As the bounds in a price filter or a promotion are, which have no picture."""
+    digits = f"{record.price.value:.2f}".replace(".", "").strip("0")
+    return "image" not in record.row and (len(digits) == 1 or digits in ("15", "25", "75"))
 
 
 def _is_a_fee(row: Row) -> bool:

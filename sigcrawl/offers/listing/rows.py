@@ -91,7 +91,7 @@ def fields_of(name: str, name_element: Element, around: Surroundings) -> Row:
         if source := _source(picture):
             row["image"] = source
             break
-    if note := _stock_note(around):
+    if note := _stock_note(name, around):
         row["availability"] = note
     if _LONG_NUMBER.search(texts):
         headed = "".join(f"\n{heading} {text}" for heading, text in around.cells.items())
@@ -164,18 +164,20 @@ def _source(picture: Element) -> str | None:
     return None
 
 
-def _stock_note(around: Surroundings) -> str | None:
+def _stock_note(name: str, around: Surroundings) -> str | None:
     for heading, text in around.cells.items():
         if text and heading in stock.HEADINGS:
             return text
-    before = ""
+    before, notes = "", []
     for text in around.texts:
-        if len(text) <= _LONGEST_NOTE:
-            # "Stock:" may stand in one element, and the count in the next.
-            note = before + text if before in _STOCK_CAPTIONS else text
-            if stock.availability_in(note) and not _is_hidden(text, around.element):
-                return note
+        # "Stock:" may stand in one element, and the count in the next.
+        note = before + text if before in _STOCK_CAPTIONS else text
+        if len(text) <= _LONGEST_NOTE and text != name and (state := stock.availability_in(note)):
+            notes.append((note, text, state))
         before = text
+    for note, text, state in notes:
+        if (len(notes) == 1 and state == "in_stock") or not _is_hidden(text, around.element):
+            return note
     for picture in around.pictures[1:]:
         if (text := picture.attr("alt") or "") and len(text) < 14 and stock.availability_in(text):
             return text

@@ -43,7 +43,7 @@ _ABOUT_OTHERS = re.compile(
 )
 _DIGITS = re.compile(r"\d+")
 _LARGE_TYPE = "big, font:is([size='4'], [size='5'], [size='6'], [size='+1'], [size='+2'])"
-_WORD = re.compile(r"[a-z]{3,}|\d{3,}")
+_WORD = re.compile("[a-z]{3,}")
 _HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
 _CLASS_REACH = (1, 1, 0.75, 0.35)  # how much a class counts, from the text's own element outwards
 _LONGEST_COMPARED = 120
@@ -105,8 +105,7 @@ def name_features(phrase: Phrase, text: str, context: Context) -> Features:
         "bold": style.bold,
         "italic": path.tag in ("i", "cite"),
         "large type": not (style.link or style.heading) and bool(element.closest(_LARGE_TYPE)),
-        "in a control": bool(element.closest("button, label, time"))
-        or (style.picture and is_action(_href(element) or "")),
+        "in a control": is_in_a_control(phrase),
         "hidden": bool(element.closest(_HIDDEN)),
         "class: name": named,
         "class: another field": other,
@@ -145,6 +144,14 @@ def part_features(name: str, edge: Phrase, part: Phrase, is_after: bool, context
         "repeats the name": own in fold(text) or fold(text) in own,
         "prose": words["a sentence"] or words["a clause"] or words["has a caption"] or words["a list"],
     }
+
+
+def is_in_a_control(phrase: Phrase) -> bool:
+    """A picture that leads to the cart is a button, though its text may quote the name."""
+    element = phrase.run.element
+    return bool(element.closest("button, label, time")) or (
+        phrase.style.picture and is_action(_href(element) or "")
+    )
 
 
 def _quotes_a_phrase(text: str, product: Product) -> bool:

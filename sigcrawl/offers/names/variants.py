@@ -15,12 +15,9 @@ _OPTION = re.compile(
         | サイズ | カラー | 色 | 内?容量 | 重量 | 入り?数 | 規格 )\W*""",
     re.IGNORECASE | re.VERBOSE,
 )
-_QUANTITY = re.compile(r"^\d[\d.,]* ?(?:k?g|m?[lL]|cl|oz|lbs?|ｇ|ｋｇ|ｍｌ)$", re.MULTILINE)
-_OPTION_FIELD = ", ".join(
-    f"[class={owner}{option}]"
-    for owner in ("", "item-", "product-")
-    for option in ("variant", "size", "color", "colour")
-)
+_QUANTITY = re.compile(r"\n(\d[\d.,]* ?(?:k?g|m?[lL]|cl|oz|lbs?|ｇ|ｋｇ|ｍｌ))$", re.MULTILINE)
+_OPTION_FIELD = "[class$=size], [class$=variant], [class*=colo]"
+_OPTION_CLASS = re.compile("(?:item-|product-)?(?:variant|size|colou?r)")
 _MOST_STATED = 2
 
 
@@ -32,7 +29,8 @@ def stated_options(texts: str, element: Element | None, cells: dict[str, str]) -
     if cells:
         found = [text for heading, text in cells.items() if _OPTION.fullmatch(heading)]
     else:
-        found = [field.text for field in element.select(_OPTION_FIELD)] if element else []
+        fields = element.select(_OPTION_FIELD) if element else ()
+        found = [field.text for field in fields if _OPTION_CLASS.fullmatch(field.attr("class") or "")]
         found = found or _QUANTITY.findall(texts)
     if not 0 < len(found) <= _MOST_STATED:  # more are a choice that is offered, as by swatches
         return []

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice, zip_longest
 
 from sigcrawl.miner.regions import Anchors, in_page_order
@@ -72,7 +72,8 @@ class Prices:
 def find_prices(nodes: TextNodes, lettered: bool) -> Prices:
     """With `lettered`, also the amounts whose sign is written in letters, which take longer to look for."""
     found = list(nodes.find(_LETTER_HINT if lettered else _SYMBOL_HINT))
-    counts = [_count_prices(text) for text, _ in found]
+    counted = {text: _count_prices(text) for text in {text for text, _ in found}}  # many texts repeat
+    counts = [counted[text] for text, _ in found]
     if not lettered:
         found += _western_headings(nodes.root)
     holders: list[Element] = []
@@ -82,7 +83,7 @@ def find_prices(nodes: TextNodes, lettered: bool) -> Prices:
         if count:
             holders += [element] * count
             texts.setdefault(element, []).append(text)
-        elif len(text) < _SHORT and _MONEY_HEADING.search(_spaced(text)):
+        elif len(text) < _SHORT and _is_a_money_heading(text):
             captions.append(element)
     headings = column_headings(captions, _MONEY_HEADING)
     if unsigned := _unsigned(nodes.root, headings, captions, holders):
@@ -99,6 +100,11 @@ def with_notes(nodes: TextNodes, prices: Prices, notes: list[tuple[str, Element]
         texts[holder] = [*texts.get(holder, ()), text]
     joined = _prices(nodes, in_page_order(nodes.root, holders), texts, prices.unsigned, prices.headings)
     return replace(joined, sold_out=frozenset(holder for _, holder in notes))
+
+
+@lru_cache(maxsize=4096)
+def _is_a_money_heading(text: str) -> bool:
+    return bool(_MONEY_HEADING.search(_spaced(text)))
 
 
 def _western_headings(root: Element) -> list[tuple[str, Element]]:

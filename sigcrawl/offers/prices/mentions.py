@@ -51,7 +51,6 @@ class Mention:
     """An amount in a record."""
 
     amount: Amount
-    value: float
     run: Run
     line: int
     label: Hashable  # the same for the same field of each record
@@ -60,11 +59,15 @@ class Mention:
     in_a_sentence: bool = False
     noted: bool = False  # the next line is a note on it, and so no caption of the next amount
 
+    @property
+    def value(self) -> float:
+        return _size(self.amount.number)
+
     def with_number(self, number: str) -> "Mention":
         """The same field of a record that differs only in its figures. It keeps no page alive."""
         old = self.amount
         amount = Amount(number, old.sign, old.kind, old.tax, old.qualified)
-        return Mention(amount, _size(number), _NOWHERE, self.line, self.label, self.features, self.wordy)
+        return Mention(amount, _NOWHERE, self.line, self.label, self.features, self.wordy)
 
 
 def mentions_in(record: Record, prices: Prices, styles: Styles) -> list[Mention]:
@@ -84,6 +87,7 @@ def mentions_in(record: Record, prices: Prices, styles: Styles) -> list[Mention]
     return found or _sold_out_note(record, prices)
 
 
+@lru_cache(maxsize=4096)
 def _size(number: str) -> float:
     return float(money.value_of(number))
 
@@ -91,7 +95,7 @@ def _size(number: str) -> float:
 def _sold_out_note(record: Record, prices: Prices) -> list[Mention]:
     """A note in place of the price counts as a price of zero, which some shops write instead."""
     return [
-        Mention(Amount("0", "", Kind.PLAIN, None), 0, run, at, None, {})
+        Mention(Amount("0", "", Kind.PLAIN, None), run, at, None, {})
         for at, line in enumerate(record.lines if prices.sold_out else ())
         for run in line
         if run.element in prices.sold_out and prices.anchors.shows(run)
@@ -116,7 +120,7 @@ def _on_line(lines: list[Line], at: int, earlier: Mention | None, prices: Prices
     for nth, spot in enumerate(spots):
         run = runs[text.count("\t", 0, spot.number.start)]
         amount = money.amount_at(spot, text)
-        mention = Mention(amount, _size(amount.number), run, at, None, {})
+        mention = Mention(amount, run, at, None, {})
         if (
             nth
             and money.RANGE.fullmatch(text, spots[nth - 1].end, spot.start)

@@ -272,6 +272,7 @@ class Choice(NamedTuple):
     list_price: Amount | None
 
 
+@lru_cache(maxsize=4096)
 def read_price(raw: str) -> Choice | None:
     """The price in a field's raw text.
 

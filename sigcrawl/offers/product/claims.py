@@ -41,7 +41,9 @@ class Claims:
         own = [each for each in products if any(_share(fold(each.name), text) for text in subjects)]
         product = max(own, key=lambda each: (bool(each.price), len(each.name)), default=None)
         tags = self._tags
-        price = plain_price(tags.get("sale_price:amount") or tags.get("price:amount"))
+        price = plain_price(
+            tags.get("sale_price:amount") or tags.get("price:amount"), tags.get("price:currency")
+        )
         if price and not (product and product.price):
             product = replace(
                 product or Product(self.title), price=price, currency=tags.get("price:currency")
