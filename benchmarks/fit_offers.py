@@ -30,7 +30,7 @@ from tests.offers import invented, shops
 PENALTY = {"price": 0.5, "name": 0.6, "name part": 0.6, "region": 1.5}
 SHARE = {"real": 1, "scrambled": 0.5, "short": 0.3, "emptied": 0.1, "invented": 0.15}
 INVENTED = "invented"
-ROUNDS = 6
+ROUNDS = 5
 LEAST_LEAD = 0.2
 
 
@@ -79,17 +79,21 @@ def fit(examples: list[tuple[float, Example]], penalty: float, expected: Feature
 
     prior = np.array([expected.get(name, 0) for name in names], dtype=float)
     weights = prior.copy()
-    for _ in range(60):
+    stiffness = np.full(len(names), penalty)
+    for _ in range(80):
         scores = values @ weights
         chosen, wanted = chances(scores), chances(np.where(right, scores, -np.inf))
         centred = values - np.add.reduceat(values * chosen[:, None], starts)[owner]
-        curvature = centred.T @ (centred * (share * chosen)[:, None]) + penalty * np.eye(len(names))
-        step = np.linalg.solve(
-            curvature, values.T @ (share * (wanted - chosen)) - penalty * (weights - prior)
-        )
+        curvature = centred.T @ (centred * (share * chosen)[:, None]) + np.diag(stiffness)
+        slope = values.T @ (share * (wanted - chosen)) - stiffness * (weights - prior)
+        step = np.linalg.solve(curvature, slope)
         weights += step / max(1, largest := np.abs(step).max())
-        if largest < 0.002:
-            break
+        if largest < 0.005:
+            # A weight that has turned against what is expected of it fits only noise, so it is held near 0.
+            turned = weights * prior < 0
+            if not turned.any():
+                break
+            prior[turned], stiffness[turned] = prior[turned] / 4, 1e4
     return {name: round(float(weight), 2) for name, weight in zip(names, weights, strict=True)}
 
 

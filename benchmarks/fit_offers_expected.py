@@ -34,7 +34,7 @@ EXPECTED = {
     ),
     "name part": _weights(
         strongly_for="whole is in data; picture: has the whole; tells equal names apart;"
-        "the name is short; a heading, as the name is",
+        "the name is short; a heading of another rank",
         for_="in the name's link; picture: has the part; varies; address: has its words",
         against="class: another field; before the name",
         strongly_against="a part; leads elsewhere; picture: has only the name; repeats the name; prose",

@@ -35,6 +35,19 @@ def test_a_note_in_place_of_the_price_gives_a_row_with_no_price(markup, words, s
     assert {availability_of(rows[at]["availability"]) for at in sold} == {"out_of_stock"}
 
 
+@pytest.mark.parametrize(
+    "words", ['<img src="/s.gif" alt="売切れ">', "価格はお問い合わせください", "Slut i lager", ""]
+)
+def test_a_product_with_anything_else_in_place_of_its_price_is_still_listed(words):
+    around, card = LISTS["cards"]
+    cards = (
+        card.format(url=good.url, name=good.name, tag=words if good is GOODS[3] else "800円")
+        for good in GOODS
+    )
+    listing = shops.read(around.format("".join(cards)))
+    assert (len(listing.offers), [each.name for each in listing.sold_out]) == (8, [GOODS[3].name])
+
+
 @pytest.mark.parametrize("note", ["在庫数：{}", "<span>在庫数：</span><b>{}</b>"])
 def test_a_count_of_stock_is_the_availability(note):
     rows = rows_of(

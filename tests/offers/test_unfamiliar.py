@@ -76,6 +76,7 @@ TAGS = [
     '<span style="text-decoration: line-through">$99</span> ${price}',
     "<p><b>{dearer}円</b></p><p><span>特価</span><span>{price}円</span></p>",
     "<p>{price}円</p><p><span>送料</span><span>{untaxed}円</span></p>",
+    "<p>Posted at no cost from <b>$2,000</b> a basket</p><p>${price}</p>",
     "<p>od {monthly} Kč měsíčně</p><p>{price} Kč</p>",
     "<p><span>Used</span><span>${untaxed}</span></p><p><span>New</span><span>${price}</span></p>",
     "<p>中古：{price}円 ～ {dearer}円</p><p>定価：{dearer}円</p>",

@@ -8,9 +8,11 @@ import re
 from typing import NamedTuple
 
 from sigcrawl.miner.phrases import Phrase
+from sigcrawl.miner.records import children
+from sigcrawl.miner.regions import Region
 from sigcrawl.miner.styles import TYPE_TAGS, steady_classes
 from sigcrawl.offers.listing.roles import Entry, Named
-from sigcrawl.offers.listing.rows import Surroundings, fields_of
+from sigcrawl.offers.listing.rows import NO_PRICE, Row, Surroundings, fields_of
 from sigcrawl.offers.names import wording
 from sigcrawl.offers.prices import money
 from sigcrawl.offers.prices.anchors import Prices
@@ -69,6 +71,16 @@ class Patterns:
             return None
         mentions = [model.with_number(numbers[at]) for at, model in models]
         return Entry(fields_of(name, element, Surroundings.within(record, prices.headings)), mentions)
+
+    def unpriced_rows(self, region: Region, prices: Prices) -> list[Row]:
+        """The linked products among the region's records that show no price. They are still listed."""
+        rows = []
+        for block, records in region.blocks.items():
+            for record in children(block):
+                is_alike = record not in prices.anchors.branches and record.tag == records[0].tag
+                if is_alike and (found := self._name(record)):
+                    rows.append(fields_of(*found, Surroundings.within(record, prices.headings)))
+        return [row | {"availability": NO_PRICE} for row in rows if "url" in row]
 
     def _name(self, record: Element) -> tuple[str, Element] | None:
         for pattern in self._names:

@@ -80,7 +80,10 @@ class Reading:
         self.settle_roles()
         entries = self._entries() if self.sample else []
         stated = self._evidence.marked_up_prices
-        return [row for _, row in priced(_with_variants_apart(entries, self._in_full), stated) if row]
+        rows = [row for _, row in priced(_with_variants_apart(entries, self._in_full), stated) if row]
+        return (
+            rows + self.patterns.unpriced_rows(self.region, self._evidence.prices) if len(rows) > 1 else rows
+        )
 
     def _entries(self) -> list[tuple[Element | None, Entry]]:
         if self.layout is Layout.ELEMENTS:

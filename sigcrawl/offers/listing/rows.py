@@ -35,6 +35,7 @@ _HIDDEN = "[hidden], .hidden, .hide, .d-none, span[style*='display:none'], span[
 _LONG_NUMBER = re.compile(r"\d[\d-]{7}")
 _SMALLEST_PICTURE = 30
 _LONGEST_NOTE = 60
+NO_PRICE = "sold out (no price is shown)"
 ZERO_PRICE = "sold out (at a price of 0)"
 _STOCK_CAPTIONS = frozenset(word + colon for word in stock.HEADINGS for colon in ("", ":", "："))
 

@@ -143,7 +143,7 @@ class Search:
     def _is_needless(self, candidate: Candidate) -> bool:
         """Whether it could only give the best reading's records again, from further in or further out."""
         best, region = self.best, candidate.region
-        if not best or region is best.region:
+        if not best or region is best.region or best.placement > Placement.SHOWCASE:
             return False
         if self._lies_in_good_records(region):
             promises_more = candidate.count > 1.2 * best.reading.count

@@ -132,7 +132,9 @@ def part_features(name: str, edge: Phrase, part: Phrase, is_after: bool, context
         "a part": 1,
         "before the name": not is_after,
         "in the name's link": part.style.link and elements[0].closest("a") is elements[1].closest("a"),
-        "a heading, as the name is": part.style.heading and edge.style.heading,
+        "a heading of another rank": part.style.heading
+        and edge.style.heading
+        and part.run.block.tag != edge.run.block.tag,
         "leads elsewhere": part.style.link and _href(elements[0]) != _href(elements[1]),
         "class: another field": _classes_say(part.run.path)[1],
         "whole is in data": whole in context.marked_up and own not in context.marked_up,

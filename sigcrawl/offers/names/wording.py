@@ -40,7 +40,8 @@ _LEAD = re.compile(
 _CAPTIONED = re.compile(r"[^:：]{1,14}[:：](?:\s|$)|[^:：\x00-\x7f]{1,6}[:：]|by |(?:sold|ships?) ")
 _FIGURES = re.compile(
     r"[\W\d]*(?:%|％|% ?off|件|個|点|位|pt|ポイント|倍|reviews?|ratings?|stars?|avis|g|kg|ml|cm|"
-    r"mm)?[\W\d]*|.{0,6}\d{4}[年/.-]\d\d?[月/.-]\d\d?.{0,6}|.*out of \d stars.*|5つ星.*",
+    r"mm)?[\W\d]*|.{0,6}\d{4}[年/.-]\d\d?[月/.-]\d\d?.{0,6}|.*out of \d stars.*|5つ星.*|"
+    r"(?:\d\d? )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?(?: \d\d?)?,? \d{4}",
     re.IGNORECASE,
 )
 _CODE = re.compile(
@@ -139,7 +140,7 @@ def wording_features(text: str) -> Features:
         "has a caption": bool(_CAPTIONED.match(text)),
         "a remark": is_a_remark(text),
         "a surname first": bool(_SURNAME_FIRST.fullmatch(text)),
-        "a code": bool(_CODE.fullmatch(text)),
+        "a code": all(map(_CODE.fullmatch, text.strip(", ").split(", "))),
         "a list": text.count(", ") + text.count("、") > 2,
         "measures": bool(_MEASURES.search(text[:30])),
         "about stock": len(text) < 16 and bool(availability_in(text)),

@@ -80,7 +80,8 @@ def _beside_others(mention: Mention, rivals: list[Mention]) -> Features:
     others = [each.value for each in rivals if each is not mention]
     near = [each.value for each in rivals if abs(each.line - mention.line) <= _NEAR]
     beside = [each.value for each in rivals if each.line == mention.line]
-    highest = max(others, default=value)
+    # An amount amid unknown words may be a threshold, and so no measure of this one.
+    highest = max((each.value for each in rivals if not each.features.get("unknown words")), default=value)
     return {
         "above one on its line": any(_DEEPEST_CUT * value < other < value for other in beside),
         "above one nearby": any(_DEEPEST_CUT * value < other < value for other in near),

@@ -41,7 +41,7 @@ _BARE = (
     rf"{_GROUPED})(?:\t(?P<cents4>\d\d)(?=\s*$))?(?![^\W税]|[.,]\d|\s?(?:pt|%|ポイント))"
 )
 _FIRST_CHARACTERS = re.escape("".join(sorted({sign[0] for sign in signs.BEFORE})))
-_SIGNED = re.compile(rf"(?=[\d{_FIRST_CHARACTERS}])(?:{_SIGN_FIRST}|{_SIGN_LAST})")
+_SIGNED = re.compile(rf"(?=[\d,.{_FIRST_CHARACTERS}])(?:{_SIGN_FIRST}|{_SIGN_LAST})")
 _UNSIGNED = re.compile(_BARE)
 _BEFORE_UNSIGNED = re.compile(rf"(?:{cues.PRICE_WORD}|税込み?|税抜き?|本体)[\s:)\]】]{{0,4}}$", re.IGNORECASE)
 _AFTER_UNSIGNED = re.compile(r"[\s-]{0,3}[(+]?\s?税")
