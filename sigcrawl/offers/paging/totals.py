@@ -20,7 +20,8 @@ _TOTAL = re.compile(
     | (?:検索結果|該当(?:件数|商品)|対象商品|商品数)\W{{0,3}}{_COUNT}\s?{_COUNTER}
     | \d\s?(?:[-–~〜]|to|bis|à|a)\s?\d+\s(?:{_THINGS}\s)?\(?{_OF}\s{_COUNT}
     | \d\s(?:out\s)?{_OF}\s{_COUNT}\s{_THINGS}
-    | showing\s(?:all|\d+\sof)\s{_COUNT}
+    | (?:showing|viewed|viewing|seen)\s(?:all|\d+\s(?:out\s)?of)\s{_COUNT}
+    | ^{_COUNT}\s{_THINGS}\W+showing\b
     | {_COUNT}\s{_THINGS}\s(?:found|gefunden|trouvés|encontrados)
     | ^{_COUNT}\s(?:results|products)\W*$""",
     re.IGNORECASE | re.VERBOSE,
@@ -55,4 +56,4 @@ def _line(element: Element) -> str:
         line += f" {text}"
         if len(line) > 2 * _LONGEST_LINE:
             return ""
-    return " ".join(normalize("NFKC", line).split())
+    return " ".join(normalize("NFKC", line).replace("[", "").replace("]", "").split())
