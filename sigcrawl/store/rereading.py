@@ -10,11 +10,9 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
 
 from sigcrawl.errors import Exit, UnreadablePageError
-from sigcrawl.extraction import read_page
 from sigcrawl.output import drift_message
-from sigcrawl.records import Reading
-from sigcrawl.store.pages import Source
 from sigcrawl.store.reports import Ending, Problem, SiteKey, SiteReport
+from sigcrawl.store.site_reader import SiteReader
 from sigcrawl.store.sources import StoredPage, stored_pages
 from sigcrawl.store.visiting import Reread, Visit, count_records
 from sigcrawl.store.writing import Store
@@ -87,24 +85,13 @@ def _end_with_parent() -> None:
         os._exit(Exit.FAILED)
 
 
-def read_stored(source: Source, url: str, site: SiteKey, formats: Formats) -> Reading:
-    """Raises `UnreadablePageError`."""
-    # A file imported with no address is read as it was then, with its links as written.
-    page = source.page(url.partition("#")[0] if url.startswith("http") else None)
-    if site.within:
-        from sigcrawl.page.selectors import narrow
-
-        narrow(page, site.within)
-    return read_page(page, site.kind, formats)
-
-
 def _read(site: SiteKey, pages: list[StoredPage] | None) -> _Batch | None:
     if pages is None:
         return None
     batch = _Batch()
     for stored in pages:
         try:
-            reading = read_stored(stored.source, stored.url, site, _formats)
+            reading = SiteReader(site, _formats).read(stored.source, stored.url)
         except UnreadablePageError as error:
             batch.problems.append(Problem("unreadable", stored.url, str(error)))
             continue

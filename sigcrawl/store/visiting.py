@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
+from sigcrawl.errors import UnreadablePageError
 from sigcrawl.page import Page
 from sigcrawl.records import Listing, Program, Reading
 from sigcrawl.store import backlog, pages, runs
@@ -20,11 +22,14 @@ from sigcrawl.store.meetings.pacing import Pace, derive_if_stale
 from sigcrawl.store.meetings.revising import PageAccounts, PageVersion
 from sigcrawl.store.offers.deriving import VisitFacts, derive_seen
 from sigcrawl.store.offers.missing import Listings, Verdict
-from sigcrawl.store.offers.sightings import PageOffers
+from sigcrawl.store.offers.sightings import PageOffers, pages_left_behind
 from sigcrawl.store.reports import Ending, Fetched, KnownPage, Problem, Saved, SiteKey, SiteReport
 from sigcrawl.store.runs import Tally, VisitRow
 from sigcrawl.store.sql import Row, turn_of_site
 from sigcrawl.store.times import PATIENCE, Clock, before, stamp
+
+if TYPE_CHECKING:
+    from sigcrawl.store.site_reader import SiteReader
 
 _UNCHANGED_PAGES_A_TRANSACTION = 500
 _INDEX_LAG_SECONDS = 1
@@ -47,10 +52,11 @@ class Reread:
 
 
 class Visit:
-    def __init__(self, database: Database, clock: Clock, row: VisitRow) -> None:
+    def __init__(self, database: Database, clock: Clock, row: VisitRow, reader: "SiteReader | None") -> None:
         self._database = database
         self._clock = clock
         self._row = row
+        self._reader = reader
         self.is_closed = False
         self._turn = turn_of_site(row.origin.site_id, row.kind)
         self._tally = Tally()
@@ -139,6 +145,8 @@ class Visit:
             moves_on = known is not None and records < known.records and accounts.moves_on(version)
         if known and (records or not moves_on) and (doubt := self._doubt(journal, fetched, known)):
             return Saved(0, doubt.message)
+        if known and isinstance(content, Listing):
+            self._reread_if_outdated(journal, known)
         source_id = pages.add_source(connection, fetched.page, journal.now)
         columns = pages.content(fetched, source_id, records)
         if known:
@@ -188,6 +196,21 @@ class Visit:
         pages.rewrite(journal.connection, known.page_id, pages.content(fetched, known.source_id, records))
         pages.mark_seen(journal.connection, self._row.visit_id, {known.page_id: journal.now})
         return Saved(records)
+
+    def _reread_if_outdated(self, journal: Journal, known: KnownPage) -> None:
+        """Otherwise a price that a newer extractor reads differently would pass for the shop's change."""
+        connection, reader = journal.connection, self._reader
+        if not reader or known.reader == (fingerprint := reader.fingerprint(known.url)):
+            return
+        source = pages.load_source(connection, known.source_id)
+        fixes = corrections.of_page(connection, self._turn, known.url)
+        if source and not any(fix.action == "page" for fix in fixes):
+            with suppress(UnreadablePageError):
+                reading = reader.read(source, known.url)
+                self._reread(
+                    journal, Reread(known.page_id, known.url, known.source_id, source.fetched_at, reading)
+                )
+        pages.note_reader(connection, known.page_id, fingerprint)
 
     def reread(self, rereads: list[Reread]) -> None:
         """Replace what stored sources were taken to say. This is no sighting of their pages."""
@@ -252,7 +275,10 @@ class Visit:
                 self._derive_offers(journal)
 
     def _derive_offers(self, journal: Journal, read_pages: Collection[int] = ()) -> None:
-        row = self._row
+        row, connection = self._row, journal.connection
+        for url in pages_left_behind(connection, journal.site_id, row.visit_id) if self._reader else ():
+            if known := pages.find(connection, journal.site_id, url):
+                self._reread_if_outdated(journal, known)
         derive_seen(
             journal, VisitFacts(row.visit_id, row.started_at, read_pages, self._is_currency_corrected)
         )

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from sigcrawl.errors import DatabaseError
 from sigcrawl.store import backlog, runs
@@ -12,6 +12,9 @@ from sigcrawl.store.reports import SiteKey
 from sigcrawl.store.sql import Turn, turn_of_site
 from sigcrawl.store.times import Clock, stamp, utc_now
 from sigcrawl.store.visiting import Visit
+
+if TYPE_CHECKING:
+    from sigcrawl.store.site_reader import SiteReader
 
 
 class Store:
@@ -41,14 +44,19 @@ class Store:
             with self.database.writing(turn_of_site(site_id, kind)) as connection:
                 backlog.catch_up(connection, site_id, kind)
 
-    def open_site(self, run_id: int, site: SiteKey, crawled: bool = True) -> Visit:
-        """A visit that is not `crawled` says nothing of the site's health, and makes no news."""
+    def open_site(
+        self, run_id: int, site: SiteKey, crawled: bool = True, reader: "SiteReader | None" = None
+    ) -> Visit:
+        """A visit that is not `crawled` says nothing of the site's health, and makes no news.
+
+        With a `reader`, a shop's new pages are compared with the stored ones as they would be read today.
+        """
         self.database.rest()
         if crawled:
             self._show_alive(run_id)
         with self.database.writing(Turn.SITES) as connection:
             row = runs.open_visit(connection, run_id, site, crawled, stamp(self._clock()))
-        visit = self._visits[site.kind, site.id] = Visit(self.database, self._clock, row)
+        visit = self._visits[site.kind, site.id] = Visit(self.database, self._clock, row, reader)
         if crawled:
             visit.follow_site_list(site)
         return visit

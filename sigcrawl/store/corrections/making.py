@@ -141,13 +141,13 @@ def _follow(journal: Journal, at: SitePage, fix: Correction) -> None:
 
 def _extracted(connection: Connection, at: SitePage) -> Reading:
     from sigcrawl.config import locations
-    from sigcrawl.store.rereading import read_stored
+    from sigcrawl.store.site_reader import SiteReader
     from sigcrawl.wrapper import load_formats
 
     source = pages.load_source(connection, at.known.source_id)
     assert source
     try:
-        return read_stored(source, at.known.url, at.site, load_formats(locations.format_folders()))
+        return SiteReader(at.site, load_formats(locations.format_folders())).read(source, at.known.url)
     except UnreadablePageError as error:
         raise ConfigError(f"{at.known.url}: {error}") from None
 
