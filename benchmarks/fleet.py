@@ -1,7 +1,7 @@
-"""A night of 50 shops through the queue, beside the same night on one machine.
+"""A night of 60 shops through the queue, beside the same night on one machine.
 
 Each shop has its own loopback address and no delay, so CPU is the limit. The workers, PostgreSQL and the
-shops' server all share this machine's cores, which bounds the pace of two workers.
+shops' server all share this machine's cores, which bounds the pace of two workers. Start-up is included.
 """
 
 import asyncio
@@ -27,13 +27,13 @@ from sigcrawl.store.database import Database
 from tests.ops.pages import write_list
 from tests.postgres import Cluster, programs_folder
 
-SITES = 50
+SITES = 60
 LISTINGS_A_SITE = 20
 PAGES = SITES * (LISTINGS_A_SITE + 1)  # with its front page
 
 _LONGEST_SECONDS = 900
 _RECORDS = """
-SELECT shop, url, name, CAST(o.price AS BIGINT), o.currency, tax_included, CAST(list_price AS BIGINT),
+SELECT shop, url, name, CAST(o.price AS BIGINT), o.currency, o.tax_included, CAST(list_price AS BIGINT),
        availability, image, status, page_url, position, CAST(h.price AS BIGINT)
 FROM offers AS o JOIN price_history AS h USING (offer_id)"""
 

@@ -145,7 +145,12 @@ def main() -> None:
             night(f"{talks}{n}", SiteKey("talks", "sig"), pages.programs(n)) for n in (PAGES // 10, PAGES)
         )
         figure(f"a new page of {TALKS_A_PAGE} talks", many, "CPU ms")
-        figure("ten times the program pages", 10 * many / few, "times", at_most=12)
+        figure(
+            f"CPU of {PAGES:,} program pages, over that of {PAGES // 10:,}",
+            10 * many / few,
+            "times",
+            at_most=12,
+        )
 
         for shop in range(offers // OFFERS_A_FILLER_SHOP):
             night(
