@@ -31,7 +31,8 @@ def optional(*names: str, kind: Any = Text) -> list[Column[Any]]:
 
 
 def only_where(condition: str) -> dict[str, Any]:
-    return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
+    """The migrations give PostgreSQL the same. Naming it here would load its dialect in every command."""
+    return {"sqlite_where": text(condition)}
 
 
 def reference(table: str, **options: Any) -> Column[int]:

@@ -48,7 +48,9 @@ _MAY_DECOMPOSE = re.compile("[^ -~、。ぁ-ゖァ-ー一-鿿]+")
 def fold_letters(text: str) -> str:
     """Without differences of width, letter case, accents and variant kanji."""
     text = text.replace("，", ",").replace("．", ".")  # in every sentence of a Japanese paper
-    folded = composed(_MAY_DECOMPOSE.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)).casefold()
+    if not unicodedata.is_normalized("NFKC", text):
+        text = composed(_MAY_DECOMPOSE.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text))
+    folded = text.casefold()
     return folded.translate(_TRANSLATION) if _TRANSLATED.search(folded) else folded
 
 

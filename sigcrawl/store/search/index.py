@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
-from itertools import groupby, starmap
+from itertools import groupby, islice, starmap
 from operator import itemgetter
 from typing import Any
 
@@ -28,6 +28,7 @@ from sigcrawl.store.search.schema import (
 from sigcrawl.store.search.terms import PRODUCT, TITLE, meeting_terms, talk_terms
 from sigcrawl.store.sql import Row, Sql, among, insert_rows, integers, is_postgres
 
+_MEETINGS_AT_ONCE = 50  # their terms are all in memory
 _MEETING_BITS = 26
 _DAYS = 2 ** (63 - _MEETING_BITS - POSITION_BITS)
 _LAST_DAY = date(2200, 1, 1)
@@ -80,7 +81,12 @@ _FTS = {table: _fts_change(table) for table in (search_talks, search_offers)}
 
 def index_meetings(connection: Connection, meeting_ids: Collection[int]) -> None:
     """Make the index say what the tables now say of these meetings, which may have been deleted."""
-    ids = integers(meeting_ids)
+    waiting = iter(meeting_ids)
+    while some := list(islice(waiting, _MEETINGS_AT_ONCE)):
+        _index_meetings(connection, integers(some))
+
+
+def _index_meetings(connection: Connection, ids: str) -> None:
     before = {row["key"]: row for row in _INDEXED_TALKS.dicts(connection, ids=ids)}
     meetings, days, talks = _rows_of_meetings(connection, ids)
     now = {row["key"]: row for row in talks}
