@@ -130,10 +130,10 @@ def test_a_change_of_currency_is_no_price_drop(sigcrawl, night, server):
 def test_a_limit_with_no_currency_applies_to_the_currencies_of_its_scale(sigcrawl, night, server, tmp_path):
     def news(percent):
         for name, (count, price) in shops.items():
-            prices = {f"{each} {name}": price * percent // 100 for each in list(PRICES)[:count]}
+            prices = dict.fromkeys(list(PRICES)[:count], price * percent // 100)
             server.pages[f"/{name}/"] = shop_page(prices).replace("円", f" {name}")
         sections = (section.splitlines() for section in night()[1].split("\n\n") if section)
-        return {lines[0]: {line.split()[-1] for line in lines if line[0] == "-"} for lines in sections}
+        return {lines[0]: {line.split()[-1] for line in lines if " at " in line} for lines in sections}
 
     shops = {"USD": (4, 100), "EUR": (3, 90), "JPY": (3, 4400)}
     write_list(tmp_path / "data" / "shops.toml", {name: server.url(f"/{name}/") for name in shops})
