@@ -18,7 +18,13 @@ def test_the_same_talks_come_out_of_every_layout(layout, entries, style):
 
 @pytest.mark.parametrize(
     ("legend", "speaker"),
-    [("", "<sup>○</sup>{}"), ("", "{}<sup>○</sup>"), ("", "<b>{}</b>"), ("†は発表者", "{}†")],
+    [
+        ("", "<sup>○</sup>{}"),
+        ("", "{}<sup>○</sup>"),
+        ("", "<b>{}</b>"),
+        ("†は発表者", "{}†"),
+        ("<style>.s{text-decoration: underline}</style>", "<span class=s>{}</span>"),
+    ],
 )
 def test_the_speaker_may_be_marked_in_many_ways(legend, speaker):
     people = f"鷹村奏一（霧丘大），{speaker.format('鷺山栞子')}（見本大）"
@@ -36,3 +42,11 @@ def test_a_title_may_be_wrapped_in_its_last_word(rest):
     program = read(f"<pre>10:00 {start}\n      {rest}○鷹村奏一(霧丘大), 鷺山栞子(見本大)</pre>")
 
     assert [(talk.title, len(talk.authors)) for talk in program.talks] == [(start + rest.strip(), 2)]
+
+
+def test_a_star_that_stands_for_equal_work_marks_no_speaker():
+    talk = "<p>10:00 Reading Water Levels from Photographs<br>Mara Okonkwo*, Wei Li (Example Labs)"
+
+    [starred], [explained] = read(talk).talks, read(f"{talk}<p>* Equal contribution").talks
+
+    assert (starred.authors[0].speaker, explained.authors[0].speaker) == (True, False)

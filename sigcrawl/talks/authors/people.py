@@ -11,7 +11,7 @@ from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.authors.mentions import Mention, mentions
 from sigcrawl.talks.authors.names import is_romanised, may_be_spelled, name_score
 from sigcrawl.talks.authors.phrases import CLEAR
-from sigcrawl.talks.characters import DASH, HIRAGANA, KATAKANA, has_japanese, is_bracketed, unwrap
+from sigcrawl.talks.characters import HIRAGANA, KATAKANA, has_japanese, is_bracketed, unwrap
 from sigcrawl.talks.meeting.dates import find_time
 from sigcrawl.talks.titles.events import OFFICIAL_ROLE
 from sigcrawl.text import clean, composed, fold
@@ -22,7 +22,6 @@ NOBODY = -8.0
 _ONE_PHRASE = re.compile(
     rf"(?=.*[{HIRAGANA}])(?:[^\W〇]|(?<=[A-Za-z])-){{15,}}|[A-Z][a-z]*(?: [a-z][a-z-]*+){{4,}}"
 ).fullmatch
-_ENDS_A_LIST = re.compile(f"[:：/／{DASH}]")
 _SPEAKER_NOTE = re.compile(r"発表者?|登壇者?|講演者|speaker|presenter", re.IGNORECASE)
 _REMARK = re.compile(
     rf"""
@@ -45,7 +44,7 @@ NO_AFFILIATION = "-"  # in a bracket, it keeps a name from taking the next one's
 
 
 @dataclass(slots=True)
-class _Person:
+class Person:
     mention: Mention
     speaker: bool
     affiliation: str | None = None
@@ -56,7 +55,7 @@ class _Person:
 class People:
     """Most readings are only weighed, so their authors are made on demand."""
 
-    found: list[_Person]
+    found: list[Person]
     score: float  # log-odds that the text is a list of people and nothing else
     weight: float = 0.0  # the scores of its names, summed
     is_plain: bool = False  # it holds nothing but clear names and their brackets
@@ -113,7 +112,7 @@ def read_people(text: str) -> People:
     return People(reader.people, reader.score(bool(legend)), sum(scores), is_plain, reader.stray)
 
 
-def _author(person: _Person) -> Author:
+def _author(person: Person) -> Author:
     place = person.affiliation
     if place and person.other_name and (both := _TWO_LANGUAGES.fullmatch(place)):
         place = both[1]
@@ -129,8 +128,8 @@ class _Reader:
     """Gives each affiliation to the names before it or, where the line opens with one, to those after it."""
 
     def __init__(self) -> None:
-        self.people: list[_Person] = []
-        self.waiting: list[_Person] = []
+        self.people: list[Person] = []
+        self.waiting: list[Person] = []
         self.leading: str | None = None
         self.support = 0.0
         self.stray = 0.0
@@ -142,9 +141,7 @@ class _Reader:
             if slashed and has_japanese(self.people[-1].mention.text) and not has_japanese(mention.text):
                 self.people[-1].other_name = mention.text
                 return
-            if self.people and mention.score < CLEAR and _ENDS_A_LIST.search(mention.gap):
-                self.stray += 2.0
-            self.people.append(_Person(mention, mention.marked, self.leading, mention.part.other_name))
+            self.people.append(Person(mention, mention.marked, self.leading, mention.part.other_name))
             self.waiting.append(self.people[-1])
         elif mention.kind == "bracket":
             self.take_bracket(mention.text, following is not None and following.kind != "name")
@@ -238,7 +235,7 @@ def _second_spelling(name: str, text: str, affiliation_follows: bool) -> tuple[s
     return None, text
 
 
-def _resolve_notes(person: _Person, legend: dict[str, str]) -> None:
+def _resolve_notes(person: Person, legend: dict[str, str]) -> None:
     notes = person.mention.notes
     if not legend and person.affiliation:
         legend = footnotes.trailing_legend(person.affiliation)
@@ -249,7 +246,7 @@ def _resolve_notes(person: _Person, legend: dict[str, str]) -> None:
         person.speaker = True
 
 
-def _in_one_language(people: list[_Person]) -> list[_Person]:
+def _in_one_language(people: list[Person]) -> list[Person]:
     """A second list that spells the same people in the other script gives their other names."""
     half = len(people) // 2
     if not people or 2 * half != len(people) or "\n" not in people[half].mention.gap:

@@ -5,6 +5,7 @@ What is particular to one page is learned from it, in `repeats.py`.
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sigcrawl.talks.characters import CLOSE, COLON, DASH, OPEN, opens_nothing_in
 from sigcrawl.talks.layout.field_names import field_at
@@ -119,14 +120,21 @@ def find_affixes(text: str) -> Affixed:
         if found.end <= found.start or not _MAY_END_IN_SUFFIX(text, found.end - 1):
             break
         start = max(found.start, found.end - _SUFFIX_LENGTH)
-        bracket = _LAST_BRACKET(text, start, found.end)  # only there can such a suffix start
-        suffix = _SUFFIX.match(text, *bracket.span()) if bracket else _SUFFIX.search(text, start, found.end)
+        bracket = _LAST_BRACKET(text, start, found.end)
+        if bracket and not _is_suffix(bracket[0]):
+            break
+        suffix = _SUFFIX.search(text, start, found.end)
         if suffix is None:
             break
         if suffix["time"] and not found.time:
             found.time, found.time_follows = suffix["time"], True
         found.end = max(len(text[: suffix.start()].rstrip()), found.start)
     return found
+
+
+@lru_cache(maxsize=4096)  # most are affiliations, which recur
+def _is_suffix(bracket: str) -> bool:
+    return _SUFFIX.match(bracket) is not None
 
 
 def without_affixes(text: str) -> str:

@@ -21,7 +21,6 @@ _ICON_IS = re.compile(r"[:：=＝はが]\s*(?:発表者|登壇者|講演者|pres
 _SIGN_IS = re.compile(rf"([†‡※◇◆☆★△▲])印?\s*{_ICON_IS.pattern}", re.IGNORECASE)
 _LIST_MARK = re.compile("[,，、・;]| and ").search
 _IN_NOTE = re.compile(r"[\s()（）]")
-_MARKDOWN = re.compile(r"(?<!\S)\*\*(\w[^*]{2,200})\*\*|\[\[[^\[\]]{1,20}\]\]\([^\s()]+\)")  # left unrendered
 _NO_WORDS = re.compile(r"[\s,，、/|\[\]［］(（)）]*")
 _LONGEST_BADGE = 14
 _LONGEST_BRACKET = 40
@@ -101,8 +100,6 @@ def _written(run: Run, legend: Legend) -> str:
         note = _IN_NOTE.sub("", text)
         keys = note.strip(SPEAKER_MARKS + ",")
         return (f"^{{{keys}}}" if keys else "") + "".join(mark for mark in note if mark in SPEAKER_MARKS)
-    if "*" in text or "](" in text:
-        text = _MARKDOWN.sub(r"\1", text)
     return UNDERLINED + text if run.icon == legend.icon or _is_singled_out(run, legend) else text
 
 

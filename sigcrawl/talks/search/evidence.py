@@ -21,7 +21,6 @@ _NEVER = -9.0
 _PARTED = 2.9
 _FEW_WORDS = 24
 _FULL_LINE = 90  # bytes of UTF-8
-_COMMA_AFTER_KANA = re.compile("[ぁ-ん]，").search
 _HAS_ROLE = ("", "title", "people", "affiliation")
 _BEFORE_BRACKET = re.compile(r"[(（](?![株有独財社][)）])")
 _ENDS_SENTENCE = re.compile(r"[。．.!?！？][)）」\s]*$|http").search
@@ -68,7 +67,7 @@ def _prose(candidates: list[Candidate]) -> list[str]:
 def _may_start_sentence(before: Candidate, candidate: Candidate) -> bool:
     """It has a Japanese comma, or was wrapped at the width of the line after it."""
     text = before.piece.text
-    if "、" in text or _COMMA_AFTER_KANA(text):
+    if "、" in text:
         return True
     width = len(text.encode())
     return before.piece.line.tag == "pre" and width > max(

@@ -54,6 +54,8 @@ def talks_among(records: list[Record], candidates: list[Candidate], on_meeting_p
 def features_of(
     records: list[Record], candidates: list[Candidate], on_meeting_page: bool
 ) -> dict[Record, Features]:
+    if not records:
+        return {}
     features = {record: _own(record) for record in records}
     for series in _series(features):
         shared = _of_series([features[record] for record in series])
@@ -113,7 +115,7 @@ def _has_organisation_or_speaker(record: Record) -> bool:
             return True
         if "people" in role:
             split = member.split(role)
-            for author in read_people(split.people if split else member.piece.text).authors:
+            for author in read_people(split.people if split else member.piece.text).found:
                 if author.speaker or (author.affiliation and affiliation_score(author.affiliation) > 0):
                     return True
     return False

@@ -41,7 +41,6 @@ _CITATION = re.compile(
     """,
     re.VERBOSE,
 )
-_LETTER_SPACED = re.compile(r"[^\x00-\x7f\s](?:\s+[^\x00-\x7f\s])+")
 _BRACKETS = re.compile(BRACKET)
 _MEETING = re.compile(
     r"第\s*\d+\s*回|研究会|シンポジウム|ワークショップ|研究集会|Workshop|Symposium|Conference"
@@ -50,13 +49,6 @@ _WHEN_OR_WHERE = re.compile(
     r"""
     月\s*\d+\s*日 | /\d\d?\s*[(（] | 円(?<=\d.) | 日目 | 階(?<=\d.) | F(?<=\d.) | 室(?<=[\dA-Z号教義議].)
     | 会場 | ホール$ | Room\b | Hall\b
-    """,
-    re.VERBOSE,
-)
-_JOB = re.compile(
-    r"""
-    (?: (?:Senior|Chief|Principal|Associate|Assistant|Emeritus|Research|Vice|Former)\ )*
-    (?:Head|Professor|Director|President|Scientist|Engineer|Fellow|Founder|CEO|CTO) (?:$|,|\ of\ |\ at\ )
     """,
     re.VERBOSE,
 )
@@ -81,8 +73,6 @@ _SMALL_WORD = re.compile(" [a-z]")
 def title_score(text: str) -> float:
     japanese = has_japanese(text)
     inner = unquoted(text)
-    if len(inner) < 12 and _LETTER_SPACED.fullmatch(inner):
-        return title_score("".join(inner.split()))
     if len(text) > (160 if japanese else 280) or len(inner) < 2 or is_event(inner):
         return NOT_A_TITLE
     if is_placeholder(inner):
@@ -101,7 +91,7 @@ def title_score(text: str) -> float:
     brackets = _BRACKETS.findall(text)
     if brackets and any(affiliation_score(bracket[1:-1]) >= ORGANISATION for bracket in brackets):
         score -= 2.0
-    if _JOB.match(text) or (len(text) < _LONGEST_OFFICE and OFFICIAL_ROLE.search(text)):
+    if len(text) < _LONGEST_OFFICE and OFFICIAL_ROLE.search(text):
         score -= 6.0
     if text[-1] in ":：":
         score -= 1.0

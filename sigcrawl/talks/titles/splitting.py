@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.authors.people import people_score, read_people
 from sigcrawl.talks.authors.phrases import CLEAR
-from sigcrawl.talks.characters import BRACKET, DASH, JAPANESE, KANJI, KATAKANA, SPEAKER_MARKS
+from sigcrawl.talks.characters import BRACKET, DASH, JAPANESE, KANJI, KATAKANA, SPEAKER_MARKS, is_bracketed
 from sigcrawl.talks.titles.events import OFFICIAL_ROLE
 from sigcrawl.talks.titles.scoring import title_score
 
@@ -38,13 +38,6 @@ _WEIGHTS = {
     "gap": 0.3,
     "space": -0.6,
 }
-_MID_SENTENCE = re.compile(
-    r"""
-    (?:氏|様|先生|さん) \s* [にのがはを] | (?:「.*」)? (?:[とをがはのに][^ぁ-ん]|による)
-    | (?:by|and)$ | by\ [A-Z] | [(（][^()（）]*[)）]\s*[A-Z][a-z] | [(（].*[)）]$
-    """,
-    re.VERBOSE,
-).match
 _MAY_HIDE_PEOPLE = re.compile(
     r"[「『｢“\"?？。．…]|[)）]\s*\w|\. | by | [-–—] |[a-z] [A-Z]\w+ [A-Z]\w+,"
 ).search
@@ -57,7 +50,7 @@ _PHRASE = re.compile(
     re.VERBOSE,
 ).search
 _BRACKETS = re.compile(BRACKET)
-_HALF_A_NAME = re.compile(r"\bby [A-Z][\w.]*$").search
+_ENDS_MID_PHRASE = re.compile(r"(?:^| )(?:and|&|by|by [A-Z][\w.]*)$").search
 _MARKUP = 0.8
 _LAST_BRACKET = re.compile(f"{BRACKET}$").search
 _LONGEST_BRACKET = 400
@@ -163,12 +156,12 @@ def _holds_a_phrase(people: str) -> bool:
 
 
 def _as_title(text: str) -> float:
-    if text.endswith((" and", " &")) or _HALF_A_NAME(text) or OFFICIAL_ROLE.search(text[-14:]):
+    if _ENDS_MID_PHRASE(text[-20:]) or is_bracketed(text) or OFFICIAL_ROLE.search(text[-14:]):
         return _HOPELESS
     if not text.isascii() and affiliation_score(text) >= ORGANISATION:
         return _HOPELESS
     score = title_score(text)
-    return (max(score, -0.3) if score > -1.6 else score) - 4.0 * bool(_MID_SENTENCE(text))
+    return max(score, -0.3) if score > -1.6 else score
 
 
 def _joints(text: str, cuts: Sequence[int]) -> list[_Joint]:
