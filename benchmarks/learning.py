@@ -15,7 +15,7 @@ from sigcrawl.extraction import read_with_format
 from sigcrawl.output import as_json
 from sigcrawl.page import Page
 from sigcrawl.wrapper.learning import learn
-from sigcrawl.wrapper.learning.lesson import lesson_from
+from sigcrawl.wrapper.learning.examples import example_page
 
 FOLDERS = {"offers": "shops", "talks": "programs"}
 OTHER_PAGES_TARGET = {"offers": 0.95, "talks": 0.85}
@@ -44,7 +44,7 @@ class Sample:
         """The format that the first so many records teach, or None if it is refused."""
         taught = self.answer | {self.kind: self.answer[self.kind][:records]}
         try:
-            return learn([lesson_from(self.page(), taught, self.kind)], self.kind).format
+            return learn([example_page(self.page(), taught, self.kind)], self.kind).format
         except UnlearnableError:
             return None
 

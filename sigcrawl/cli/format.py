@@ -19,7 +19,7 @@ from sigcrawl.output import as_json
 from sigcrawl.page import Page
 from sigcrawl.records import MINER, Kind
 from sigcrawl.wrapper import Format, Formats, apply_format, learning, read_format
-from sigcrawl.wrapper.learning.lesson import Lesson, lesson_from, read_examples
+from sigcrawl.wrapper.learning.examples import ExamplePage, example_page, read_examples
 from sigcrawl.wrapper.learning.writing import format_text
 from sigcrawl.wrapper.misses import explain_application
 from sigcrawl.wrapper.notation import REQUIRED
@@ -62,7 +62,7 @@ def learn(
         )
     pages = {opened.name: _page(opened) for opened in open_pages(names, url, encoding)}
     try:
-        learned = learning.learn(_lessons(list(pages.values()), kind, examples), kind)
+        learned = learning.learn(_example_pages(list(pages.values()), kind, examples), kind)
     except (UnlearnableError, UnreadablePageError) as error:
         raise UnlearnableError(
             f"no format was written for {harmless(f'{names[0]}: {error}')}\n"
@@ -107,19 +107,19 @@ def _page(opened: Opened) -> Page:
     return opened.page
 
 
-def _lessons(pages: Sequence[Page], kind: Kind, examples: Path | None) -> list[Lesson]:
-    def mined(page: Page) -> Lesson:
-        return lesson_from(page, as_json(read_page(page, kind, Formats()), ""), kind)
+def _example_pages(pages: Sequence[Page], kind: Kind, examples: Path | None) -> list[ExamplePage]:
+    def mined(page: Page) -> ExamplePage:
+        return example_page(page, as_json(read_page(page, kind, Formats()), ""), kind)
 
     if examples:
         taught = read_examples(examples, pages[0], kind)
         if kind == "talks" and not taught.common:
             taught = replace(taught, common=mined(pages[0]).common)
-        return [taught, *map(Lesson, pages[1:])]
-    lessons = sorted(map(mined, pages), key=lambda lesson: not lesson.examples)
-    if not lessons[0].examples:
+        return [taught, *map(ExamplePage, pages[1:])]
+    best_first = sorted(map(mined, pages), key=lambda each: not each.examples)
+    if not best_first[0].examples:
         raise UnlearnableError(f"the miner finds no {kind} there; give two of them with --examples")
-    return lessons
+    return best_first
 
 
 def _urls_of(path: Path) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from sigcrawl.wrapper.applying import Application, apply_format
 from sigcrawl.wrapper.catalog import Formats, load_formats
 from sigcrawl.wrapper.checked import read_checked
+from sigcrawl.wrapper.files import read_format
 from sigcrawl.wrapper.notation import Format
-from sigcrawl.wrapper.reading import read_format
 
 __all__ = ["Application", "Format", "Formats", "apply_format", "load_formats", "read_checked", "read_format"]

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from sigcrawl.config.url_patterns import UrlPatterns
 from sigcrawl.records import Kind
+from sigcrawl.wrapper.files import read_format
 from sigcrawl.wrapper.notation import Format
-from sigcrawl.wrapper.reading import read_format
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,9 @@ from sigcrawl.records import Kind
 from sigcrawl.text import clean
 from sigcrawl.wrapper.applying import REGION, Application, can_be
 from sigcrawl.wrapper.misses import describe_misses
-from sigcrawl.wrapper.notation import EOF, SOF
+from sigcrawl.wrapper.notation import EOF, SOF, Row
 from sigcrawl.wrapper.source import Span
 from sigcrawl.wrapper.unread import unread_texts
-
-Row = dict[str, str]
 
 _QUOTED_CHARACTERS = 60
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from sigcrawl.text import clean
 from sigcrawl.wrapper.applying import REGION, Application
 from sigcrawl.wrapper.delimiters import compile_delimiters
+from sigcrawl.wrapper.files import BOUNDS_KEYS, REGION_KEYS
 from sigcrawl.wrapper.matching import Miss, Scan
 from sigcrawl.wrapper.notation import Bounds, Pattern
-from sigcrawl.wrapper.reading import BOUNDS_KEYS, REGION_KEYS
 from sigcrawl.wrapper.source import Source
 
 _BYTES_BEFORE = 60

@@ -11,6 +11,8 @@ SOF = "SOF"
 EOF = "EOF"
 SKIP = "_"
 
+Row = dict[str, str]  # the raw text of one record, by item
+
 ITEMS: dict[Kind, tuple[str, ...]] = {
     "talks": (*MEETING_ITEMS, "session", "date", "time", "title", "authors", "affiliation", "abstract"),
     "offers": ("name", "price", "list_price", "url", "image", "availability", "gtin"),

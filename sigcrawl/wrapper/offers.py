@@ -13,9 +13,9 @@ from sigcrawl.text import fold
 from sigcrawl.wrapper import drift
 from sigcrawl.wrapper.applying import Application
 from sigcrawl.wrapper.checked import Checked
-from sigcrawl.wrapper.drift import Row
 from sigcrawl.wrapper.matching import find_pattern
-from sigcrawl.wrapper.sold_out import find_sold_out
+from sigcrawl.wrapper.notation import Row
+from sigcrawl.wrapper.sold_out import find_sold_out, rows_with_notes
 from sigcrawl.wrapper.source import Span
 from sigcrawl.wrapper.unread import unread_texts
 
@@ -26,7 +26,7 @@ _RECORD_END = re.compile(rb"</(?:tr|li|div|dl|article)>")
 
 def read(application: Application, mined: Callable[[], Fields]) -> Checked | None:
     page, common = application.source.page, application.fields.common
-    rows, sold_out = drift.record_rows(application), find_sold_out(application)
+    rows, sold_out = list(filter(checks.is_record, rows_with_notes(application))), find_sold_out(application)
     products = [*rows, *sold_out.values()]
     # On a product's page, a format for listings would read only what the shop recommends.
     has_links = any("url" in pattern.items for pattern in application.format.patterns)

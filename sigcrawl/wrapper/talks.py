@@ -15,7 +15,7 @@ from sigcrawl.talks.meeting.surroundings import Surroundings
 from sigcrawl.wrapper import drift
 from sigcrawl.wrapper.applying import Application
 from sigcrawl.wrapper.checked import Checked
-from sigcrawl.wrapper.drift import Row
+from sigcrawl.wrapper.notation import Row
 
 _PROGRAM = "\ufffc"  # stands for all the talks
 

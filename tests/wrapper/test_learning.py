@@ -6,7 +6,7 @@ from sigcrawl import offers, talks
 from sigcrawl.errors import UnlearnableError
 from sigcrawl.extraction import read_with_format
 from sigcrawl.wrapper.learning import learn
-from sigcrawl.wrapper.learning.lesson import Lesson, lesson_from
+from sigcrawl.wrapper.learning.examples import ExamplePage, example_page
 from sigcrawl.wrapper.learning.writing import format_text
 from tests.wrapper.pages import OFFERS, TALKS, doubts, listing, page, prices, program, titles
 
@@ -39,8 +39,8 @@ def talk(title, authors, **rest):
 
 
 def learned(html, kind, records, others=(), **rest):
-    lesson = lesson_from(page(html), {kind: records, **rest}, kind)
-    return learn([lesson, *(Lesson(page(other)) for other in others)], kind).format
+    first = example_page(page(html), {kind: records, **rest}, kind)
+    return learn([first, *(ExamplePage(page(other)) for other in others)], kind).format
 
 
 def from_talks(html, given, **rest):
@@ -151,12 +151,12 @@ def test_a_name_that_only_a_picture_s_alt_gives():
         '<a class="card" href="/t/{n}"><img src="/i/{n}.jpg" alt="{name}"><p class="cost">{price}円</p></a>'
     )
     examples = {"offers": [{"name": name, "price": price} for name, price in OFFERS[:2]]}
-    format_ = learn([lesson_from(page(listing(card)), examples, "offers")], "offers").format
+    format_ = learn([example_page(page(listing(card)), examples, "offers")], "offers").format
     assert prices(listing(card, OFFERS[4:]), format_) == OFFERS[4:]
 
 
 def test_white_space_beside_a_no_break_space_is_not_learned():
     row = "<li>{hour}:00&nbsp;\n{authors}<br>{title}</li>"
     talks = [{"title": t, "authors": a, "start": f"{10 + n}:00"} for n, (t, a) in enumerate(TALKS[:4])]
-    format_ = learn([lesson_from(page(program(row)), {"talks": talks}, "talks")], "talks").format
+    format_ = learn([example_page(page(program(row)), {"talks": talks}, "talks")], "talks").format
     assert titles(program(row.replace("\n", " "), TALKS[4:]), format_) == [title for title, _ in TALKS[4:]]

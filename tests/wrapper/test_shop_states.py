@@ -48,6 +48,17 @@ def test_a_sold_out_product_is_still_listed(card, around):
     assert (len(reading.content.offers), reading.drift) == (4, None)
 
 
+@pytest.mark.parametrize("card", ["<b>SOLD OUT</b>{}", "{}<p>売り切れ</p>"])
+def test_a_note_beside_a_price_counts_unless_every_card_has_it(card):
+    def states(html):
+        return [offer.availability for offer in read_with_format(page(html), SHOP).content.offers]
+
+    priced = CARD.removeprefix('<div class="card">').removesuffix("</div>")
+    noted = card.format(priced)
+    assert states(with_card(noted.format(name=NAME, price=PRICE, n=0))) == [None] * 4 + ["out_of_stock"]
+    assert states(listing(f"<div>{noted}</div>")) == [None] * 4
+
+
 def test_a_page_where_all_is_sold_out():
     reading = read_with_format(page(listing(CARD.replace('"price">{price}円', '"note">売り切れ'))), SHOP)
     assert [product.name for product in reading.content.sold_out] == [name for name, _ in OFFERS[:4]]
@@ -119,3 +130,14 @@ def test_a_crawl_records_a_sell_out_and_no_absence(card, tmp_path):
     with closing(sqlite3.connect(database)) as connection:
         stored = connection.execute("SELECT price, status, availability FROM offers WHERE name = ?", [NAME])
         assert stored.fetchall() == [(PRICE, "listed", "out_of_stock")]
+
+
+def test_a_name_s_own_words_are_no_note():
+    html = with_card('<h3><a href="/t/9">茶筒（ふた欠品）</a></h3><p class="price">お問い合わせ</p>')
+    assert not read_with_format(page(html), SHOP).content.sold_out
+
+
+def test_a_card_that_names_its_product_twice_is_one_product():
+    html = with_card(f'<div>{HEADING}<b>Sold out</b></div>{HEADING}<p class="price">{PRICE}円</p>')
+    content = read_with_format(page(html), SHOP).content
+    assert (content.offers[-1].availability, content.sold_out) == ("out_of_stock", ())

@@ -11,9 +11,9 @@ from math import sqrt
 
 from sigcrawl.records import Kind
 from sigcrawl.text import fold
-from sigcrawl.wrapper.learning.lesson import Row, teaching_for
-from sigcrawl.wrapper.learning.outline import Outline
-from sigcrawl.wrapper.notation import REQUIRED
+from sigcrawl.wrapper.learning.examples import rules_for
+from sigcrawl.wrapper.learning.markup import Markup
+from sigcrawl.wrapper.notation import REQUIRED, Row
 from sigcrawl.wrapper.source import Span
 
 _MOST_PLACES = 40
@@ -45,11 +45,11 @@ class Place:
 
 
 class Locator:
-    def __init__(self, outline: Outline, kind: Kind) -> None:
-        self.outline = outline
-        self.teaching = teaching_for(kind)
+    def __init__(self, markup: Markup, kind: Kind) -> None:
+        self.markup = markup
+        self.rules = rules_for(kind)
         self.key_item, self.second_item = REQUIRED[kind]
-        self.page = Span(0, len(outline.source.data))
+        self.page = Span(0, len(markup.source.data))
 
     def place_all(self, examples: list[Row]) -> list[Place]:
         """A text may stand in several places, so the examples settle on markup that most of them share."""
@@ -61,15 +61,17 @@ class Locator:
             free = [place for place in places if taken.isdisjoint(place.spans.values())]
             if free:
                 chosen.append(
-                    max(free, key=lambda p: self._merit(p) + 2 * votes[self._shape(p)] / len(options))
+                    max(free, key=lambda p: self._place_score(p) + 2 * votes[self._shape(p)] / len(options))
                 )
                 taken.update(chosen[-1].spans.values())
         return sorted(chosen, key=lambda place: place.whole)
 
-    def place(self, rivals: list[Row], within: Span, key_first: bool) -> Place | None:
+    def place(self, alternatives: list[Row], within: Span, key_first: bool) -> Place | None:
         """The best place for any of several guesses at one record."""
-        places = [place for example in rivals for place in self.places(example, within)]
-        return max(places, key=lambda p: self._merit(p) + 0.3 * (p.key_first == key_first), default=None)
+        places = [place for example in alternatives for place in self.places(example, within)]
+        return max(
+            places, key=lambda p: self._place_score(p) + 0.3 * (p.key_first == key_first), default=None
+        )
 
     def places(self, example: Row, within: Span) -> list[Place]:
         places = []
@@ -87,11 +89,11 @@ class Locator:
         wanted = example[item]
         if item in ("url", "image"):
             yield from self._links(item, example, within)
-        elif self.teaching.find(item, wanted, "") is None:
+        elif self.rules.find(item, wanted, "") is None:
             yield from self._sequences(wanted.split("\n"), within)
         else:
-            for line in self.outline.lines_in(within):
-                for start, end in self.teaching.find(item, wanted, line.text) or ():
+            for line in self.markup.lines_in(within):
+                for start, end in self.rules.find(item, wanted, line.text) or ():
                     span = line.span(start, end)
                     if within.start <= span.start and span.end <= within.end:
                         yield span
@@ -101,7 +103,7 @@ class Locator:
         folded = fold(text)
         half = len(folded) * 3 // 5
         for part in (folded, folded[:half], folded[-half:]) if half > 5 else (folded,):
-            spans = self.outline.occurrences(part, within)
+            spans = self.markup.occurrences(part, within)
             if first := next(spans, None):
                 yield first
                 yield from spans
@@ -113,55 +115,55 @@ class Locator:
     def _labels(self) -> dict[str, list[Span]]:
         """A card may show a picture alone, and name the product in an attribute. By folded text."""
         spans = defaultdict(list)
-        for label in _LABEL.finditer(self.outline.source.folded):
-            spans[fold(self.outline.source.value("name", *label.span(2)))].append(Span(*label.span(2)))
+        for label in _LABEL.finditer(self.markup.source.folded):
+            spans[fold(self.markup.source.value("name", *label.span(2)))].append(Span(*label.span(2)))
         return spans
 
     def _sequences(self, texts: list[str], within: Span) -> Iterator[Span]:
-        for first in self.outline.occurrences(texts[0], within):
+        for first in self.markup.occurrences(texts[0], within):
             last: Span | None = first
             for text in texts[1:]:
                 if last:
                     rest = Span(last.end, min(within.end, last.end + _BYTES_BETWEEN_NAMES))
-                    last = next(self.outline.occurrences(text, rest), None)
+                    last = next(self.markup.occurrences(text, rest), None)
             if last:
                 yield Span(first.start, last.end)
 
     def _links(self, item: str, example: Row, within: Span) -> Iterator[Span]:
-        for attribute in _LINK.finditer(self.outline.source.data, *within):
+        for attribute in _LINK.finditer(self.markup.source.data, *within):
             link = html.unescape(attribute[2].decode(errors="ignore")).strip()
-            if re.search(r"[./?]", link) and self.teaching.agreement(item, example, {item: link}):
+            if re.search(r"[./?]", link) and self.rules.agreement(item, example, {item: link}):
                 yield Span(*attribute.span(2))
 
     def _near(self, span: Span, within: Span) -> Span:
-        lines, at = self.outline.lines, self.outline.line_index(span.start)
+        lines, at = self.markup.lines, self.markup.line_index(span.start)
         first, last = lines[max(at - _LINES_APART, 0)], lines[min(at + _LINES_APART, len(lines) - 1)]
         return Span(max(first.whole.start, within.start), min(last.whole.end, within.end))
 
     def _shape(self, place: Place) -> tuple[object, ...]:
         key, second = place.spans.values()
-        paths = ([tag for tag, _ in self.outline.path(span.start)] for span in (key, second))
-        return key < second, *map(tuple, paths), len(self.outline.path(self._holder_start(place)))
+        paths = ([tag for tag, _ in self.markup.path(span.start)] for span in (key, second))
+        return key < second, *map(tuple, paths), len(self.markup.path(self._holder_start(place)))
 
     def _holder_start(self, place: Place) -> int:
-        return self.outline.nesting.around(*place.whole).inner_start
+        return self.markup.nesting.around(*place.whole).inner_start
 
-    def _merit(self, place: Place) -> float:
+    def _place_score(self, place: Place) -> float:
         """The two items should be close, fill their texts, and stand among many of their like."""
-        outline = self.outline
+        markup = self.markup
         key, second = place.spans.values()
-        holder = outline.nesting.around(*place.whole)
-        apart = abs(outline.line_index(key.start) - outline.line_index(second.start))
-        held = outline.line_index(holder.inner_end) - outline.line_index(holder.inner_start)
+        holder = markup.nesting.around(*place.whole)
+        apart = abs(markup.line_index(key.start) - markup.line_index(second.start))
+        held = markup.line_index(holder.inner_end) - markup.line_index(holder.inner_start)
         around = (
-            outline.tokens[outline.token_index(key.start)],
-            outline.tokens[outline.token_index(key.end - 1)],
+            markup.tokens[markup.token_index(key.start)],
+            markup.tokens[markup.token_index(key.end - 1)],
         )
         filled = (key.end - key.start) / max(
-            len(outline.source.data[around[0].start : around[1].end].strip()), 1
+            len(markup.source.data[around[0].start : around[1].end].strip()), 1
         )
-        struck = any(node.name in _STRUCK for node in outline.nesting.around(*second).lineage())
-        siblings = self._line_counts[outline.path(key.start)]
+        struck = any(node.name in _STRUCK for node in markup.nesting.around(*second).lineage())
+        siblings = self._line_counts[markup.path(key.start)]
         return (
             filled
             - 0.4 * sqrt(apart)
@@ -173,4 +175,4 @@ class Locator:
 
     @cached_property
     def _line_counts(self) -> Counter[object]:
-        return Counter(self.outline.path(line.whole.start) for line in self.outline.lines)
+        return Counter(self.markup.path(line.whole.start) for line in self.markup.lines)

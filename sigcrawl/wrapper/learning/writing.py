@@ -2,8 +2,8 @@
 
 import tomlkit
 
+from sigcrawl.wrapper.files import BOUNDS_KEYS, REGION_KEYS
 from sigcrawl.wrapper.notation import Bounds, Format
-from sigcrawl.wrapper.reading import BOUNDS_KEYS, REGION_KEYS
 
 
 def format_text(format_: Format) -> str:

@@ -11,13 +11,11 @@ from sigcrawl.config.tomlfile import read_text
 from sigcrawl.errors import ConfigError
 from sigcrawl.page import Page
 from sigcrawl.records import Kind
-from sigcrawl.wrapper.notation import REQUIRED
-
-Row = dict[str, str]
+from sigcrawl.wrapper.notation import REQUIRED, Row
 
 
-class Teaching(Protocol):
-    """The interface of the modules `sigcrawl.talks.teaching` and `sigcrawl.offers.teaching`."""
+class ExampleRules(Protocol):
+    """The interface of the modules `talks` and `offers` in this package."""
 
     EXTRA_ITEMS: tuple[str, ...]  # that a record may have besides the two it needs
     CONTEXT_ITEMS: tuple[str, ...]
@@ -34,34 +32,36 @@ class Teaching(Protocol):
     def agreement(self, item: str, wanted: Row, row: Row) -> float:
         """From 0 to 1: how nearly an item's raw text gives what the example has."""
 
-    def says(self, common: Row, item: str, wanted: Row) -> bool:
+    def is_implied(self, common: Row, item: str, wanted: Row) -> bool:
         """Whether other COMMONDATA imply an item, as a meeting's name may its society."""
 
     def plausibility(self, row: Row) -> float:
         """From -1 to 1: how much a row that no example describes looks like a record."""
 
     def guesses(self, lines: list[str], rows: list[Row]) -> Iterator[list[Row]]:
-        """For each record in unread text, rival examples. Unless the structure varies, they have no name."""
+        """For each record in unread text, its possible examples. They have names if the structure varies."""
 
 
-def teaching_for(kind: Kind) -> Teaching:
-    return cast(Teaching, import_module(f"sigcrawl.{kind}.teaching"))
+def rules_for(kind: Kind) -> ExampleRules:
+    return cast(ExampleRules, import_module(f"{__package__}.{kind}"))
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class ExamplePage:
+    """A page with some of its records, and what it states once for all of them."""
+
     page: Page
     examples: list[Row] = field(default_factory=list)
     common: Row = field(default_factory=dict)
 
 
-def lesson_from(page: Page, described: dict[str, Any], kind: Kind) -> Lesson:
+def example_page(page: Page, described: dict[str, Any], kind: Kind) -> ExamplePage:
     """`described` has the shape that `extract` prints."""
-    teaching = teaching_for(kind)
-    return Lesson(page, list(map(teaching.example, described[kind])), teaching.common_example(described))
+    rules = rules_for(kind)
+    return ExamplePage(page, list(map(rules.example, described[kind])), rules.common_example(described))
 
 
-def read_examples(path: Path, page: Page, kind: Kind) -> Lesson:
+def read_examples(path: Path, page: Page, kind: Kind) -> ExamplePage:
     """Of several objects, as `extract` prints for several pages, the first counts. Raises `ConfigError`."""
     try:
         described, _ = json.JSONDecoder(parse_float=str).raw_decode(read_text(path).lstrip())
@@ -73,11 +73,11 @@ def read_examples(path: Path, page: Page, kind: Kind) -> Lesson:
     if not records or not isinstance(records, list):
         raise ConfigError(f'{path}: needs a list of records under "{kind}", as `sigcrawl extract` prints it')
     try:
-        lesson = lesson_from(page, described, kind)
+        given = example_page(page, described, kind)
     except (AttributeError, KeyError, TypeError) as error:
         raise ConfigError(f"{path}: has not the shape that `sigcrawl extract {kind}` prints") from error
-    for number, example in enumerate(lesson.examples, 1):
+    for number, example in enumerate(given.examples, 1):
         for item in REQUIRED[kind]:
             if item not in example:
                 raise ConfigError(f'{path}: {kind}[{number}]: has no "{item}"')
-    return lesson
+    return given

@@ -1,6 +1,6 @@
 """The pieces of source near a value that could serve as delimiters, each with a cost.
 
-A cheap landmark is short, says what it marks, and holds nothing that belongs to one record.
+A cheap candidate is short, says what it marks, and holds nothing that belongs to one record.
 """
 
 import re
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sigcrawl.page.nesting import Node
 from sigcrawl.records import MEETING_ITEMS
 from sigcrawl.wrapper.delimiters import compile_delimiters
-from sigcrawl.wrapper.learning.outline import Outline, Token
+from sigcrawl.wrapper.learning.markup import Markup, Token
 from sigcrawl.wrapper.source import Span
 
 _TAGS_BESIDE = 8
@@ -25,7 +25,7 @@ _LABEL_COST = 1.7  # above a tag: labels are typed by hand, and the normalisers 
 _SPACE = "&nbsp;"  # the white space that is typed beside it varies
 _ATTRIBUTE = re.compile(r"""(?<=\s)([\w-]++)=(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""")
 _OWN_ATTRIBUTES = frozenset("href src srcset title alt value name style action for target rel".split())
-_TELLING_ATTRIBUTES = frozenset(("class", "itemprop", "id"))
+_NAMING_ATTRIBUTES = frozenset(("class", "itemprop", "id"))
 _LAYOUT_ATTRIBUTES = frozenset("colspan rowspan width bgcolor color size".split())
 # A class name that a build tool made up, and will change.
 _GENERATED = re.compile(r"[A-Za-z]*+\d++[A-Za-z]|[A-Za-z]{0,4}?[A-Z]{2}|(?:css|sc|jsx)-")
@@ -47,12 +47,14 @@ _CAPTIONS = dict.fromkeys(b"th dt h2 h3 h4 h5 h6".split(), _LONGEST_CAPTION) | d
 
 
 class Mark(NamedTuple):
+    """A delimiter, where it stands in the example."""
+
     start: int
     end: int
     literal: str
 
 
-class Landmark(NamedTuple):
+class Candidate(NamedTuple):
     cost: float
     marks: tuple[Mark, ...]  # a tag whose attributes vary is two: its beginning and its `>`
 
@@ -65,42 +67,42 @@ class Landmark(NamedTuple):
         return self.marks[-1].end
 
 
-def openers(outline: Outline, item: str, value: Span, after: int) -> list[Landmark]:
+def openers(markup: Markup, item: str, value: Span, after: int) -> list[Candidate]:
     """What may stand just before a value. The tags of the elements that hold it are the safest."""
-    index = outline.token_index(value.start)
+    index = markup.token_index(value.start)
     label_cost = 0.8 if item in MEETING_ITEMS else _LABEL_COST
-    found = list(_text_before(outline, outline.tokens[index], value.start, label_cost))
-    own = {node.start: cost for node, cost in _holders(outline, item, value)}
-    nearby = outline.tokens[max(index - _TAGS_BESIDE, 0) : index][::-1]
-    for distance, token in enumerate(_distinct(nearby + [outline.token_at(at) for at in own])):
+    found = list(_text_before(markup, markup.tokens[index], value.start, label_cost))
+    own = {node.start: cost for node, cost in _holders(markup, item, value)}
+    nearby = markup.tokens[max(index - _TAGS_BESIDE, 0) : index][::-1]
+    for distance, token in enumerate(_distinct(nearby + [markup.token_at(at) for at in own])):
         extra = own.get(token.start, _foreign_cost(token, distance))
-        found += _dearer(_of_token(outline, token, whole=True), extra)
-    return sorted(landmark for landmark in found if landmark.end >= after)
+        found += _costlier(_of_token(markup, token, whole=True), extra)
+    return sorted(candidate for candidate in found if candidate.end >= after)
 
 
-def closers(outline: Outline, item: str, value: Span, before: int) -> list[Landmark]:
+def closers(markup: Markup, item: str, value: Span, before: int) -> list[Candidate]:
     """What may stand just after a value, and does not stand inside it."""
-    index = outline.token_index(value.end - 1)
-    found = list(_text_after(outline, value.end, outline.tokens[index].end))
-    own = {node.inner_end: cost for node, cost in _holders(outline, item, value)}
-    nearby = outline.tokens[index + 1 : index + 1 + _TAGS_BESIDE]
-    for distance, token in enumerate(_distinct(nearby + [outline.token_at(at) for at in own])):
+    index = markup.token_index(value.end - 1)
+    found = list(_text_after(markup, value.end, markup.tokens[index].end))
+    own = {node.inner_end: cost for node, cost in _holders(markup, item, value)}
+    nearby = markup.tokens[index + 1 : index + 1 + _TAGS_BESIDE]
+    for distance, token in enumerate(_distinct(nearby + [markup.token_at(at) for at in own])):
         extra = own.get(token.start, _foreign_cost(token, distance)) - 0.3 * token.closing
-        found += _dearer(_of_token(outline, token, whole=False), extra)
-    inside = outline.source.folded[value.start : value.end]
+        found += _costlier(_of_token(markup, token, whole=False), extra)
+    inside = markup.source.folded[value.start : value.end]
     return sorted(
-        landmark
-        for landmark in found
-        if value.end <= landmark.start <= before
-        and not compile_delimiters([landmark.marks[0].literal])[0].search(inside)
+        candidate
+        for candidate in found
+        if value.end <= candidate.start <= before
+        and not compile_delimiters([candidate.marks[0].literal])[0].search(inside)
     )
 
 
-def _holders(outline: Outline, item: str, value: Span) -> Iterator[tuple[Node, float]]:
+def _holders(markup: Markup, item: str, value: Span) -> Iterator[tuple[Node, float]]:
     """The elements around a value. A whole price box still serves on the day that a sale price joins it."""
-    lineage = list(outline.nesting.around(*value).lineage())[:-1]
+    lineage = list(markup.nesting.around(*value).lineage())[:-1]
     for level, node in enumerate(lineage[:_HOLDERS]):
-        is_box = item == "price" and any(b"price" in name for name in outline.classes(node))
+        is_box = item == "price" and any(b"price" in name for name in markup.classes(node))
         comes_and_goes = item in ("title", "authors") and node.name in _EMPHASES
         yield (
             node,
@@ -112,59 +114,59 @@ def _foreign_cost(token: Token, distance: int) -> float:
     return 0.1 * distance + (0.0 if token.name == b"br" or not token.name else 0.9)
 
 
-def signposts(outline: Outline, value: Span, after: int) -> list[Landmark]:
-    """What may be passed on the way to a value's opener, so that the right opener is taken."""
-    index = outline.token_index(value.start)
-    nearby = outline.tokens[max(index - _TOKENS_BEFORE, 0) : index][::-1]
-    tokens = [token for token in _distinct(ancestors(outline, value) + nearby) if token.start >= after]
+def skips_to(markup: Markup, value: Span, after: int) -> list[Candidate]:
+    """What a pattern may skip to first, so that the next opener is the value's own."""
+    index = markup.token_index(value.start)
+    nearby = markup.tokens[max(index - _TOKENS_BEFORE, 0) : index][::-1]
+    tokens = [token for token in _distinct(ancestors(markup, value) + nearby) if token.start >= after]
     tokens = [token for token in tokens if token.name != b"body"]
-    return sorted(landmark for token in tokens for landmark in _of_token(outline, token, whole=False))
+    return sorted(candidate for token in tokens for candidate in _of_token(markup, token, whole=False))
 
 
-def attribute_edges(outline: Outline, value: Span) -> tuple[Landmark, Landmark]:
+def attribute_edges(markup: Markup, value: Span) -> tuple[Candidate, Candidate]:
     """The opener and the closer of an attribute's value."""
-    tag = outline.token_at(value.start)
-    name = outline.source.written(tag.start, value.start).split()[-1]
+    tag = markup.token_at(value.start)
+    name = markup.source.written(tag.start, value.start).split()[-1]
     name = f" {name}" if name.lower().startswith("src=") else name  # lest data-src be taken for it
     opener = Mark(value.start - len(name.encode()), value.start, name)
     quote, end = Mark(value.end, value.end + 1, name[-1]), Mark(tag.end - 1, tag.end, ">")
-    return Landmark(0.5, (opener,)), Landmark(0.0, (quote, end))
+    return Candidate(0.5, (opener,)), Candidate(0.0, (quote, end))
 
 
-def of_tokens(outline: Outline, tokens: Iterable[Token]) -> list[Landmark]:
-    """Any landmarks of these tokens, a heading's or a caption's words included."""
-    found: list[Landmark] = []
+def of_tokens(markup: Markup, tokens: Iterable[Token]) -> list[Candidate]:
+    """Any candidates of these tokens, a heading's or a caption's words included."""
+    found: list[Candidate] = []
     for token in tokens:
-        found += _of_token(outline, token, whole=False) if token.name else _of_caption(outline, token)
+        found += _of_token(markup, token, whole=False) if token.name else _of_caption(markup, token)
     return found
 
 
-def _of_caption(outline: Outline, token: Token) -> Iterator[Landmark]:
-    written = outline.source.written(token.start, token.end)
+def _of_caption(markup: Markup, token: Token) -> Iterator[Candidate]:
+    written = markup.source.written(token.start, token.end)
     label = written.strip()
-    element = outline.nesting.around(token.start, token.end)
+    element = markup.nesting.around(token.start, token.end)
     if heading := _LIST_HEADING.fullmatch(written):
-        yield Landmark(0.4, (_mark(token, written, *heading.span(1)),))
+        yield Candidate(0.4, (_mark(token, written, *heading.span(1)),))
     if not 1 < len(label) <= _LONGEST_CAPTION or _UNFIT_TEXT.search(label):
         return
     mark = _mark(token, written, written.index(label), written.index(label) + len(label))
     if _LABEL_BEFORE.search(label):
-        yield Landmark(0.6, (mark,))
+        yield Candidate(0.6, (mark,))
     elif len(label) <= _CAPTIONS.get(element.name, 0) and element.inner_end == token.end:
-        yield Landmark(0.6, (Mark(mark.start, element.end, f"{label}</{element.name.decode()}>"),))
+        yield Candidate(0.6, (Mark(mark.start, element.end, f"{label}</{element.name.decode()}>"),))
 
 
-def ancestors(outline: Outline, value: Span, most: int = 7) -> list[Token]:
-    lineage = list(outline.nesting.around(value.start, value.start).lineage())[:-1]
-    return [outline.token_at(node.start) for node in lineage[:most]]
+def ancestors(markup: Markup, value: Span, most: int = 7) -> list[Token]:
+    lineage = list(markup.nesting.around(value.start, value.start).lineage())[:-1]
+    return [markup.token_at(node.start) for node in lineage[:most]]
 
 
 def _distinct(tokens: list[Token]) -> list[Token]:
     return list(dict.fromkeys(tokens))
 
 
-def _dearer(landmarks: Iterable[Landmark], extra: float) -> Iterator[Landmark]:
-    return (Landmark(landmark.cost + extra, landmark.marks) for landmark in landmarks)
+def _costlier(candidates: Iterable[Candidate], extra: float) -> Iterator[Candidate]:
+    return (Candidate(candidate.cost + extra, candidate.marks) for candidate in candidates)
 
 
 def _mark(token: Token, written: str, start: int, end: int) -> Mark:
@@ -172,33 +174,33 @@ def _mark(token: Token, written: str, start: int, end: int) -> Mark:
     return Mark(at, at + len(written[start:end].encode()), written[start:end])
 
 
-def _of_token(outline: Outline, token: Token, whole: bool) -> Iterator[Landmark]:
-    """With `whole`, each landmark ends where the token does."""
-    written = outline.source.written(token.start, token.end)
+def _of_token(markup: Markup, token: Token, whole: bool) -> Iterator[Candidate]:
+    """With `whole`, each candidate ends where the token does."""
+    written = markup.source.written(token.start, token.end)
     if not token.name:
         label = written.strip()
-        recurs = outline.text_counts[label.encode()] > 1
+        recurs = markup.text_counts[label.encode()] > 1
         if recurs and len(label) <= _LONGEST_LABEL and not _UNFIT_TEXT.search(label):
             start = written.index(label)
             cost = _LABEL_COST if _LABEL_BEFORE.search(label) else 2.5
-            yield Landmark(cost, (_mark(token, written, start, start + len(label)),))
+            yield Candidate(cost, (_mark(token, written, start, start + len(label)),))
         return
     name = token.name.decode()
     if name in ("html", "head"):
         return
     if token.closing or "=" not in written:
-        yield Landmark(1.0, (Mark(token.start, token.end, f"<{'/' * token.closing}{name}>"),))
+        yield Candidate(1.0, (Mark(token.start, token.end, f"<{'/' * token.closing}{name}>"),))
     if token.closing:
         return
     end = (Mark(token.end - 1, token.end, ">"),) if whole else ()
-    yield Landmark(1.4, (Mark(token.start, token.start + 1 + len(token.name), f"<{name}"), *end))
+    yield Candidate(1.4, (Mark(token.start, token.start + 1 + len(token.name), f"<{name}"), *end))
     for cost, start, stop in _attribute_parts(written):
         if written[:start].lower() == f"<{name} ":
             start = 0
         if written[stop:].strip(" /") == ">" and written[stop - 1] in "\"'":
-            yield Landmark(cost, (_mark(token, written, start, len(written)),))
+            yield Candidate(cost, (_mark(token, written, start, len(written)),))
         else:
-            yield Landmark(cost + 0.05, (_mark(token, written, start, stop), *end))
+            yield Candidate(cost + 0.05, (_mark(token, written, start, stop), *end))
 
 
 def _attribute_parts(tag: str) -> Iterator[tuple[float, int, int]]:
@@ -207,56 +209,56 @@ def _attribute_parts(tag: str) -> Iterator[tuple[float, int, int]]:
         value, start = attribute[group], attribute.start(group)
         if name in _OWN_ATTRIBUTES or name.startswith(("on", "aria-l")) or re.search(r"[{}<>\n]", value):
             continue
-        cost = 0.7 if name in _TELLING_ATTRIBUTES else 1.1 if name.startswith("data-") else 1.8
+        cost = 0.7 if name in _NAMING_ATTRIBUTES else 1.1 if name.startswith("data-") else 1.8
         cost += 1.0 * bool(_GENERATED.match(value))
         stable = _STABLE_WORDS.match(value)
         stem = stable[0].rstrip() if stable else ""
         if (stem == value.rstrip() or name in _LAYOUT_ATTRIBUTES) and len(attribute[0]) <= _LONGEST_LITERAL:
             yield cost + 0.1 * value.count(" ") + 0.3 * (name == "id"), *attribute.span()
         first = stem.partition(" ")[0]
-        if len(first) > 2 and name in _TELLING_ATTRIBUTES:
+        if len(first) > 2 and name in _NAMING_ATTRIBUTES:
             yield cost + 0.15 * (first == value), attribute.start(), start + len(first)
         if name == "class":
             for word in list(re.finditer(r"(?<= )[a-z][A-Za-z_-]{3,}(?!\S)", value))[:3]:
                 yield cost + 0.4, start + word.start(), start + word.end()
 
 
-def _text_before(outline: Outline, token: Token, at: int, label_cost: float) -> Iterator[Landmark]:
-    written = outline.source.written(token.start, at)
-    line = written.rpartition("\n")[2] if outline.source.is_preformatted(at) else written
+def _text_before(markup: Markup, token: Token, at: int, label_cost: float) -> Iterator[Candidate]:
+    written = markup.source.written(token.start, at)
+    line = written.rpartition("\n")[2] if markup.source.is_preformatted(at) else written
     # Marks and labels are tried outwards, as a value may begin before the text that an example gives.
     reach = len(written) - len(line[-_REACH:])
     for end in [mark.end() for mark in _PUNCTUATION.finditer(written, reach)][::-1][:4]:
         before = written[max(0, end - 24) : end]
         shift = end - len(before)
         if label := _LABEL_BEFORE.search(before):
-            yield Landmark(
+            yield Candidate(
                 label_cost, (_mark(token, written, shift + label.start(), shift + len(before.rstrip())),)
             )
         if mark := _MARK_BEFORE.search(before):
-            yield Landmark(2.0, (_mark(token, written, shift + mark.start(2), shift + mark.end(2)),))
+            yield Candidate(2.0, (_mark(token, written, shift + mark.start(2), shift + mark.end(2)),))
             if (mark[1] or mark[3][:1] == " ") and mark[2] != _SPACE:
                 stop = mark.end(2) + (mark[3][:1] == " ")
-                yield Landmark(1.9, (_mark(token, written, shift + mark.start(), shift + stop),))
-    if "\n" in written and outline.source.is_preformatted(at):
+                yield Candidate(1.9, (_mark(token, written, shift + mark.start(), shift + stop),))
+    if "\n" in written and markup.source.is_preformatted(at):
         start = written.rindex("\n")
         indent = len(line) - len(line.lstrip(" \t\u3000"))
         for size in {1, 1 + indent, 2 + indent if line.strip()[:1] in "*-・○●■(（" and line.strip() else 1}:
-            yield Landmark(1.5, (_mark(token, written, start, start + size),))
+            yield Candidate(1.5, (_mark(token, written, start, start + size),))
         if written[:start].endswith("\n"):
-            yield Landmark(1.5, (_mark(token, written, start - 1, start + 1),))
+            yield Candidate(1.5, (_mark(token, written, start - 1, start + 1),))
 
 
-def _text_after(outline: Outline, at: int, end: int) -> Iterator[Landmark]:
+def _text_after(markup: Markup, at: int, end: int) -> Iterator[Candidate]:
     token = Token(at, min(end, at + 600), b"")
-    written = outline.source.written(token.start, token.end)
+    written = markup.source.written(token.start, token.end)
     for distance, mark in enumerate(list(_MARK_AFTER.finditer(written))[:4]):
-        yield Landmark(2.0 + 0.1 * distance, (_mark(token, written, *mark.span(2)),))
+        yield Candidate(2.0 + 0.1 * distance, (_mark(token, written, *mark.span(2)),))
         if (mark[1] or mark[3]) and mark[2] != _SPACE:
-            yield Landmark(1.9 + 0.1 * distance, (_mark(token, written, *mark.span()),))
+            yield Candidate(1.9 + 0.1 * distance, (_mark(token, written, *mark.span()),))
     if label := _LABEL_AFTER.search(written):
-        yield Landmark(_LABEL_COST, (_mark(token, written, *label.span()),))
-    if outline.source.is_preformatted(at):
+        yield Candidate(_LABEL_COST, (_mark(token, written, *label.span()),))
+    if markup.source.is_preformatted(at):
         for line_end in list(re.finditer(r"\n\n?", written))[:3]:
-            yield Landmark(1.4, (_mark(token, written, line_end.start(), line_end.start() + 1),))
-            yield Landmark(1.5, (_mark(token, written, *line_end.span()),))
+            yield Candidate(1.4, (_mark(token, written, line_end.start(), line_end.start() + 1),))
+            yield Candidate(1.5, (_mark(token, written, *line_end.span()),))

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from sigcrawl.records import Kind
 from sigcrawl.wrapper.drift import checks_for
-from sigcrawl.wrapper.learning.lesson import Lesson, Row, teaching_for
+from sigcrawl.wrapper.learning.examples import ExamplePage, rules_for
 from sigcrawl.wrapper.learning.locating import Locator, Place
-from sigcrawl.wrapper.learning.outline import Outline, Step, likeness
+from sigcrawl.wrapper.learning.markup import Markup, Step, likeness
 from sigcrawl.wrapper.matching import Match, find_pattern, without_overlaps
-from sigcrawl.wrapper.notation import REQUIRED, Pattern
+from sigcrawl.wrapper.notation import REQUIRED, Pattern, Row
 from sigcrawl.wrapper.source import Source, Span
 
 # Work is counted, in bytes searched or their equal, rather than timed, so that any machine learns the same.
@@ -29,77 +29,81 @@ _LONGEST_VALUE = 12_000
 _OPENING, _CLOSING = re.compile("[(（]"), re.compile("[)）]")
 
 
-class Verdict(NamedTuple):
+class MatchScore(NamedTuple):
     worth: float
     place: Place | None = None  # the example that the match reads right
 
 
 @dataclass(frozen=True, slots=True)
-class Marking:
+class Evaluation:
     score: float
     matches: list[Match]
-    verdicts: list[Verdict]
+    match_scores: list[MatchScore]
 
     @property
     def good(self) -> list[Match]:
         return [
-            match for match, verdict in zip(self.matches, self.verdicts, strict=True) if verdict.worth > 0
+            match
+            for match, match_score in zip(self.matches, self.match_scores, strict=True)
+            if match_score.worth > 0
         ]
 
     @property
     def bad(self) -> list[Match]:
         return [
-            m for m, verdict in zip(self.matches, self.verdicts, strict=True) if verdict.worth < _NO_RECORD
+            m
+            for m, match_score in zip(self.matches, self.match_scores, strict=True)
+            if match_score.worth < _NO_RECORD
         ]
 
     @property
     def placed(self) -> dict[Place, Match]:
-        return {v.place: match for match, v in zip(self.matches, self.verdicts, strict=True) if v.place}
+        return {v.place: match for match, v in zip(self.matches, self.match_scores, strict=True) if v.place}
 
 
-class Judge:
-    """Marks readings of one page. A page with no examples is judged by those of `model`."""
+class Scorer:
+    """Scores readings of one page. A page with no examples is scored by those of `model`."""
 
-    def __init__(self, lesson: Lesson, kind: Kind, model: "Judge | None" = None) -> None:
-        self.lesson = lesson
+    def __init__(self, given: ExamplePage, kind: Kind, model: "Scorer | None" = None) -> None:
+        self.given = given
         self.kind = kind
-        self.teaching, self.checks = teaching_for(kind), checks_for(kind)
-        self.source = Source(lesson.page)
-        self.outline = Outline(self.source)
-        self.locator = Locator(self.outline, kind)
+        self.rules, self.checks = rules_for(kind), checks_for(kind)
+        self.source = Source(given.page)
+        self.markup = Markup(self.source)
+        self.locator = Locator(self.markup, kind)
         self.page = self.locator.page
-        self.places = self.locator.place_all(lesson.examples)
+        self.places = self.locator.place_all(given.examples)
         self.key_item, self.second_item = REQUIRED[kind]
         self.paths: dict[str, set[tuple[Step, ...]]] = defaultdict(set, model.paths if model else {})
         for place in self.places:
             for item, span in place.spans.items():
-                self.paths[item].add(self.outline.path(span.start))
+                self.paths[item].add(self.markup.path(span.start))
         self._by_key = sorted(self.places, key=self._key_end)
         self._list = (
-            self.outline.nesting.around(self.places[0].whole.start, self.places[-1].whole.end)
+            self.markup.nesting.around(self.places[0].whole.start, self.places[-1].whole.end)
             if len(self.places) > 1
             else None
         )
         self.examples_are_all = False
         self.effort = 0
         self._found: dict[Pattern, list[Match]] = {}
-        self._verdicts: dict[tuple[Span, Span], Verdict] = {}
+        self._match_scores: dict[tuple[Span, Span], MatchScore] = {}
 
     def _key_end(self, place: Place) -> int:
         return place.spans[self.key_item].end
 
-    def suppose(self, guesses: list[Place]) -> None:
+    def add_guesses(self, guesses: list[Place]) -> None:
         """Count guessed records as ones to read, though for less than examples."""
         if guesses:
             self._by_key = sorted(self._by_key + guesses, key=self._key_end)
-            self._verdicts.clear()
+            self._match_scores.clear()
 
     def is_in_example(self, span: Span) -> bool:
         at = bisect(self.places, span.start, key=lambda place: place.whole.end)
         return at < len(self.places) and self.places[at].whole.start < span.end
 
     @property
-    def is_spent(self) -> bool:
+    def is_over_budget(self) -> bool:
         return self.effort > _EFFORT
 
     def allow_more_effort(self) -> None:
@@ -111,57 +115,57 @@ class Judge:
             self.effort += len(self.source.data)
         return self._found[pattern]
 
-    def mark(self, patterns: Sequence[Pattern]) -> Marking:
+    def evaluate(self, patterns: Sequence[Pattern]) -> Evaluation:
         found = list(map(self.matches, patterns))
         matches = found[0] if len(found) == 1 else without_overlaps(found, self.source)
-        verdicts = list(map(self.verdict, matches))
+        match_scores = list(map(self.match_score, matches))
         self.effort += 1_000 * len(matches)
         if self.examples_are_all:
-            verdicts = [v if v.place or v.worth < 0 else Verdict(_NOT_LISTED) for v in verdicts]
-        worths = [verdict.worth for verdict in verdicts]
+            match_scores = [v if v.place or v.worth < 0 else MatchScore(_NOT_LISTED) for v in match_scores]
+        worths = [match_score.worth for match_score in match_scores]
         good = [at for at, worth in enumerate(worths) if worth > 0] or [0]
         inside = sum(worths[good[0] : good[-1] + 1])
-        return Marking(inside + _OUTSIDE_SHARE * (sum(worths) - inside), matches, verdicts)
+        return Evaluation(inside + _OUTSIDE_SHARE * (sum(worths) - inside), matches, match_scores)
 
-    def verdict(self, match: Match) -> Verdict:
+    def match_score(self, match: Match) -> MatchScore:
         spans = match.span(self.key_item), match.span(self.second_item)
-        if spans not in self._verdicts:
-            self._verdicts[spans] = self._judge(*spans)
+        if spans not in self._match_scores:
+            self._match_scores[spans] = self._score_values(*spans)
             self.effort += 30_000
-        return self._verdicts[spans]
+        return self._match_scores[spans]
 
-    def _judge(self, key: Span, second: Span) -> Verdict:
+    def _score_values(self, key: Span, second: Span) -> MatchScore:
         if max(key.end - key.start, second.end - second.start) > _LONGEST_VALUE:
-            return Verdict(_WRONG)
+            return MatchScore(_WRONG)
         spans = {self.key_item: key, self.second_item: second}
         row = {item: value for item, span in spans.items() if (value := self.source.value(item, *span))}
         if not self.checks.is_record(row):
-            return Verdict(_NO_RECORD)
+            return MatchScore(_NO_RECORD)
         at = bisect(self._by_key, key.start, key=self._key_end)
         if at < len(self._by_key) and (place := self._by_key[at]).spans[self.key_item].start < key.end:
-            verdict = self._of_example(place, row)
+            match_score = self._of_example(place, row)
             if not place.guessed:
-                return verdict
-            if verdict.place:
-                return Verdict(verdict.worth / _EXAMPLE, place)
-        plausibility = self.teaching.plausibility(row)
+                return match_score
+            if match_score.place:
+                return MatchScore(match_score.worth / _EXAMPLE, place)
+        plausibility = self.rules.plausibility(row)
         alike = [self.likeness(item, span) for item, span in spans.items()]
-        if self.teaching.STRUCTURE_VARIES:
+        if self.rules.STRUCTURE_VARIES:
             worth = plausibility * (0.6 + 0.4 * min(alike)) - 0.35 * (min(alike) < 0.5)
         else:
             worth = plausibility * (0.5 + 0.25 * sum(alike)) if alike[0] >= 0.4 else _WRONG
-        return Verdict(worth if plausibility > 0 else _WRONG)
+        return MatchScore(worth if plausibility > 0 else _WRONG)
 
-    def _of_example(self, place: Place, row: Row) -> Verdict:
-        agreements = [self.teaching.agreement(item, place.example, row) for item in REQUIRED[self.kind]]
+    def _of_example(self, place: Place, row: Row) -> MatchScore:
+        agreements = [self.rules.agreement(item, place.example, row) for item in REQUIRED[self.kind]]
         if min(agreements) < _READ_RIGHT:
-            return Verdict(_WRONG + sum(agreements) * all(agreements))
+            return MatchScore(_WRONG + sum(agreements) * all(agreements))
         cut_brackets = sum(len(_OPENING.findall(v)) != len(_CLOSING.findall(v)) for v in row.values())
-        return Verdict(_EXAMPLE * agreements[0] * agreements[1] - 0.2 * cut_brackets, place)
+        return MatchScore(_EXAMPLE * agreements[0] * agreements[1] - 0.2 * cut_brackets, place)
 
     def likeness(self, item: str, span: Span) -> float:
         """Of a value's markup to the examples'. Inside their list only the nearest blocks count."""
-        path = self.outline.path(self.outline.first_text(*span))
+        path = self.markup.path(self.markup.first_text(*span))
         known = self.paths[item]
         if path in known:
             return 1.0

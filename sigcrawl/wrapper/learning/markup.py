@@ -88,7 +88,7 @@ def _plain(written: str) -> str:
     return normalize("NFKC", html.unescape(written) if "&" in written else written).translate(_SPACES)
 
 
-class Outline:
+class Markup:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.nesting = Nesting(source.folded)

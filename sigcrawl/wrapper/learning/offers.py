@@ -13,8 +13,7 @@ from sigcrawl.offers.prices.cues import Kind
 from sigcrawl.offers.prices.money import Amount
 from sigcrawl.offers.stock import availability_of
 from sigcrawl.text import clean, fold
-
-Row = dict[str, str]
+from sigcrawl.wrapper.notation import Row
 
 EXTRA_ITEMS = ("url", "image", "list_price", "availability")
 CONTEXT_ITEMS = ()
@@ -62,7 +61,7 @@ def agreement(item: str, wanted: Row, row: Row) -> float:
     return float(bool(path) and unquote(value).endswith(path) and len(path) > 1 and raw[0] != "#")
 
 
-def says(common: Row, item: str, wanted: Row) -> bool:
+def is_implied(common: Row, item: str, wanted: Row) -> bool:
     return False
 
 

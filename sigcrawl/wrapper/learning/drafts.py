@@ -1,17 +1,17 @@
-"""From landmarks around one record's values to a pattern that reads that record."""
+"""From candidates around one record's values to a pattern that reads that record."""
 
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from typing import Any, Literal
 
 from sigcrawl.wrapper.delimiters import compile_delimiters
-from sigcrawl.wrapper.learning.landmarks import Landmark, Mark
+from sigcrawl.wrapper.learning.candidates import Candidate, Mark
 from sigcrawl.wrapper.matching import find_pattern
 from sigcrawl.wrapper.notation import SKIP, Pattern
 from sigcrawl.wrapper.source import Source, Span
 
-Part = Literal["signpost", "opener", "closer"]
-NO_LANDMARK = Landmark(0.0, ())
+Part = Literal["skip_to", "opener", "closer"]
+NO_CANDIDATE = Candidate(0.0, ())
 
 _MOST_REPEATS = 9
 _REPEAT_COST = 0.7
@@ -20,13 +20,13 @@ _WHOLE_ELEMENT_BONUS = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Slot:
-    """One item of a draft, and the landmarks chosen for it."""
+    """One item of a draft, and the candidates chosen for it."""
 
     item: str
     value: Span
-    opener: Landmark = NO_LANDMARK
-    closer: Landmark = NO_LANDMARK
-    signpost: Landmark = NO_LANDMARK
+    opener: Candidate = NO_CANDIDATE
+    closer: Candidate = NO_CANDIDATE
+    skip_to: Candidate = NO_CANDIDATE
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,29 +35,29 @@ class Draft:
     settled: tuple[Mark, ...] = ()  # the delimiters of a pattern that is being extended
 
     @property
-    def landmarks(self) -> set[Landmark]:
-        return {landmark for slot in self.slots for landmark in (slot.signpost, slot.opener, slot.closer)}
+    def candidates(self) -> set[Candidate]:
+        return {candidate for slot in self.slots for candidate in (slot.skip_to, slot.opener, slot.closer)}
 
     @property
     def marks(self) -> list[Mark]:
-        chosen = {mark for landmark in self.landmarks for mark in landmark.marks}
+        chosen = {mark for candidate in self.candidates for mark in candidate.marks}
         return _apart(sorted(chosen.union(self.settled), key=lambda mark: (mark.start, -mark.end)))
 
-    def changed(self, item: str, part: Part, landmark: Landmark) -> "Draft":
-        change: dict[str, Any] = {part: landmark}
+    def changed(self, item: str, part: Part, candidate: Candidate) -> "Draft":
+        change: dict[str, Any] = {part: candidate}
         return Draft(tuple(replace(s, **change) if s.item == item else s for s in self.slots), self.settled)
 
     def plus(self, slot: Slot) -> "Draft":
         return Draft(tuple(sorted((*self.slots, slot), key=lambda slot: slot.value)), self.settled)
 
     def written(self, source: Source, tight: bool = False) -> tuple[Pattern, float] | None:
-        """The pattern and its cost. With `tight`, landmarks that touch have no skip between them."""
+        """The pattern and its cost. With `tight`, candidates that touch have no skip between them."""
         marks = self.marks
-        route = _with_repeats(marks, source)
-        if route is None:
+        passed = _with_repeats(marks, source)
+        if passed is None:
             return None
-        text, waiting = route[0].literal, list(self.slots)
-        for before, mark in pairwise(route):
+        text, waiting = passed[0].literal, list(self.slots)
+        for before, mark in pairwise(passed):
             between = source.data[before.end : mark.start]
             if waiting and before.end <= waiting[0].value.start and waiting[0].value.end <= mark.start:
                 text += f"{{{waiting.pop(0).item}}}"
@@ -66,12 +66,12 @@ class Draft:
             text += mark.literal
         # A line break that closes one item and opens the next is one assumption about the page, not two.
         costs = {
-            landmark.marks if _is_line_break(landmark) else landmark: landmark.cost
-            for landmark in sorted(self.landmarks, reverse=True)
+            candidate.marks if _is_line_break(candidate) else candidate: candidate.cost
+            for candidate in sorted(self.candidates, reverse=True)
         }
         pattern = Pattern(text)
-        is_whole = bool(pattern.element_tags) and not leaps(pattern)
-        cost = sum(costs.values()) + _REPEAT_COST * (len(route) - len(marks))
+        is_whole = bool(pattern.element_tags) and not long_skips(pattern)
+        cost = sum(costs.values()) + _REPEAT_COST * (len(passed) - len(marks))
         return None if waiting else (pattern, cost - _WHOLE_ELEMENT_BONUS * is_whole)
 
     def is_read_by(self, pattern: Pattern, source: Source) -> bool:
@@ -82,13 +82,13 @@ class Draft:
         )
 
 
-def leaps(pattern: Pattern) -> int:
+def long_skips(pattern: Pattern) -> int:
     """How many of a pattern's skips pass more than a tag's attributes."""
     return pattern.items.count(SKIP) - pattern.text.count(f"{{{SKIP}}}>")
 
 
-def _is_line_break(landmark: Landmark) -> bool:
-    return [mark.literal for mark in landmark.marks] in (["<br>"], ["\n"])
+def _is_line_break(candidate: Candidate) -> bool:
+    return [mark.literal for mark in candidate.marks] in (["<br>"], ["\n"])
 
 
 def _touch(before: Mark, between: bytes, mark: Mark, tight: bool) -> bool:
@@ -107,13 +107,13 @@ def _apart(marks: list[Mark]) -> list[Mark]:
 
 def _with_repeats(marks: list[Mark], source: Source) -> list[Mark] | None:
     """A search stops at the first of its kind, so those before the one that is meant must be passed too."""
-    route = marks[:1]
+    passed = marks[:1]
     for mark in marks[1:]:
         (delimiter,) = compile_delimiters([mark.literal])
         earlier = list(
-            islice(delimiter.finditer(source.folded, route[-1].end, mark.start), _MOST_REPEATS + 1)
+            islice(delimiter.finditer(source.folded, passed[-1].end, mark.start), _MOST_REPEATS + 1)
         )
         if len(earlier) > _MOST_REPEATS:
             return None
-        route += [*(Mark(*found.span(), mark.literal) for found in earlier), mark]
-    return route
+        passed += [*(Mark(*found.span(), mark.literal) for found in earlier), mark]
+    return passed

@@ -16,8 +16,7 @@ from sigcrawl.talks.normalising import normalise
 from sigcrawl.talks.titles.cleaning import clean_title
 from sigcrawl.talks.titles.scoring import title_score
 from sigcrawl.text import fold
-
-Row = dict[str, str]
+from sigcrawl.wrapper.notation import Row
 
 EXTRA_ITEMS = ("affiliation", "time", "abstract", "date", "session")
 CONTEXT_ITEMS = ("date", "session")
@@ -109,7 +108,7 @@ def agreement(item: str, wanted: Row, row: Row) -> float:
     return _text_agreement(value, raw, raw)
 
 
-def says(common: Row, item: str, wanted: Row) -> bool:
+def is_implied(common: Row, item: str, wanted: Row) -> bool:
     meeting = normalise(Fields(common), _NO_PAGE).meeting
     derived = {"society": meeting.society, "sig": meeting.hosts[0].sig if meeting.hosts else None}
     return fold(derived.get(item) or "") == fold(wanted[item])

@@ -1,0 +1,82 @@
+"""Finding the patterns: each drafted from a record that is still unread, until all are read."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from sigcrawl.wrapper.learning.drafts import NO_CANDIDATE, Draft, Slot, long_skips
+from sigcrawl.wrapper.learning.locating import Place
+from sigcrawl.wrapper.learning.scoring import Scorer
+from sigcrawl.wrapper.learning.search import Search, choices_for
+from sigcrawl.wrapper.notation import Pattern
+from sigcrawl.wrapper.source import Span
+
+_MOST_PATTERNS = 10
+_MOST_EXAMPLES_TRIED = 20  # a page
+_PATTERN_COST = 0.3
+_SKIP_COST = 0.2
+_FREE_SKIPS = 2
+
+
+def _cost(pattern: Pattern) -> float:
+    """A long chain of skips that reads one record says nothing about the next page."""
+    return _PATTERN_COST + _SKIP_COST * max(long_skips(pattern) - _FREE_SKIPS, 0)
+
+
+class PatternSet:
+    def __init__(self, scorers: list[Scorer]) -> None:
+        self.scorers = scorers
+        self.patterns: list[Pattern] = []
+        self._tried: set[tuple[Scorer, Span]] = set()
+
+    def score(self, patterns: list[Pattern]) -> float:
+        return sum(scorer.evaluate(patterns).score for scorer in self.scorers) - sum(map(_cost, patterns))
+
+    def read(self, scorer: Scorer, places: list[Place]) -> None:
+        """Add a pattern for each place that is still unread, where the reading as a whole gains by it."""
+        middle = len(places) // 2  # the first record of a list is often unlike the rest
+        evaluation = scorer.evaluate(self.patterns)
+        placed = evaluation.placed
+        for place in places[middle:] + places[:middle]:
+            full = len(self.patterns) >= _MOST_PATTERNS or len(self._tried) >= _MOST_EXAMPLES_TRIED * len(
+                self.scorers
+            )
+            if full or (scorer.is_over_budget and self.patterns):
+                return
+            if place not in placed and (scorer, place.whole) not in self._tried:
+                self._tried.add((scorer, place.whole))
+                misread = any(
+                    m.start <= place.whole.end and place.whole.start <= m.end for m in evaluation.matches
+                )
+                self._add(scorer, place, 0 if misread else len(self.patterns))
+                evaluation = scorer.evaluate(self.patterns)
+                placed = evaluation.placed
+
+    def _add(self, scorer: Scorer, place: Place, position: int) -> None:
+        before, after = self.patterns[:position], self.patterns[position:]
+        (first_item, first), (second_item, second) = sorted(place.spans.items(), key=lambda pair: pair[1])
+        choices = choices_for(scorer, place.example, first_item, first, Span(0, second.start))
+        choices |= choices_for(scorer, place.example, second_item, second, Span(first.end, scorer.page.end))
+        search = Search(scorer, choices, lambda pattern: self.score([*before, pattern, *after]))
+
+        def starts(from_further_out: bool) -> Iterator[Draft]:
+            combinations = product(
+                choices[first_item, "skip_to"][1:9] if from_further_out else [NO_CANDIDATE],
+                choices[first_item, "opener"][:4],
+                choices[first_item, "closer"][:2],
+                choices[second_item, "opener"][:3],
+                choices[second_item, "closer"][:4],
+            )
+            for skip_to, opener, closer, *edges in combinations:
+                leading = Slot(first_item, first, opener, closer, skip_to)
+                yield Draft((leading, Slot(second_item, second, *edges)))
+
+        found = filter(None, (search.best_from(starts(further)) for further in (False, True)))
+        alternatives = [self.pruned([*before, pattern, *after]) for pattern in found]
+        self.patterns = max([self.patterns, *alternatives], key=self.score)
+
+    def pruned(self, patterns: list[Pattern]) -> list[Pattern]:
+        for pattern in patterns:
+            others = [other for other in patterns if other is not pattern]
+            if others and self.score(others) >= self.score(patterns):
+                patterns = others
+        return patterns
