@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 from sigcrawl.offers import checks
 from sigcrawl.offers.stock import availability_in
@@ -14,6 +15,7 @@ from sigcrawl.wrapper.unread import Cards, gaps_between_records, own_elements
 
 _IDENTITY = ("url", "name")
 _CARD_BYTES = 2_000  # on either side of a match
+_CARD_DEPTH = 8
 _FIRST_TAG = re.compile(r"\s*</?\w+>|[^<]+(?=<)|.+", re.DOTALL)
 _SHORT_TEXT = re.compile(rb">\s*+([^<]{2,120}+)(?=<)")
 _ALT = re.compile(r""" alt=["']([^"'<>]+)""")
@@ -72,7 +74,7 @@ def _spans_outwards(match: Match, before: int, after: int, source: Source) -> It
     line_end = source.line_end(match.end, after if after > 0 else len(source.data))
     yield Span(match.start, max(match.end, line_end))
     values = Span(match.first_value, match.last_value_end)
-    for element in own_elements(source.containers, values, before, after):
+    for element in islice(own_elements(source.containers, values, before, after), _CARD_DEPTH):
         yield Span(element.start, element.end)
 
 

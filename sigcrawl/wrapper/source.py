@@ -16,14 +16,15 @@ _LINKS = frozenset(("url", "image"))
 
 _TAG = re.compile(rf"<(?:/?([a-zA-Z][\w-]*+){ATTRIBUTES}|![^<>]*+)>")
 _CENTS_APART = re.compile(r"(?<=\d)(?=(?:<[^<>]*+>){1,6}\d\d(?!\d))")
-_UNSEEN = re.compile(r"<(script|style|rt|rp|svg|select)\b.*?(?:</\1\s*+>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
+_UNSEEN = re.compile(
+    r"<(?:(script|style|rt|rp|svg|select)\b.*?(?:</\1\s*+>|\Z)|!--.*?(?:-->|\Z))", re.I | re.S
+)
 _STRUCK = re.compile(
     r"<(?:(s|del|strike)[\s>]|([a-z]++)\s[^<>]{0,200}?line-through).*?(?:</(?:\1|\2)>|\Z)", re.I | re.S
 )
+_STRUCK_TAG = re.compile(r"<(?:s|del|strike)[\s>]", re.I)
 _RAISED = re.compile(r"<sup\b[^<>]*+>([^<>]*+)</sup>", re.I)
 _UNDERLINE = re.compile(r"<u>", re.I)  # marks the speaker
-# A quick sign that one of the four above may apply.
-_MORE_THAN_TEXT = re.compile(r"<(?:!|s(?!pan|trong|mall)|del|r[tp]|u>)", re.I)
 _COMMENT = re.compile(rb"<!--[^-]*+(?:-(?!->)[^-]*+)*+(?:-->|(\Z))")
 _PREFORMATTED = re.compile(rb"<(/?)pre[\s>]")
 _BRACKET = re.compile(rb"[<>]")
@@ -128,12 +129,11 @@ def _without_markup(comment: re.Match[bytes]) -> bytes:
 
 
 def _without_tags(markup: str, item: str) -> str:
-    if _MORE_THAN_TEXT.search(markup) or "line-through" in markup.lower():
-        markup = _UNSEEN.sub("", markup)
-        if item != "list_price":
-            markup = _STRUCK.sub("", markup)
-        if item in ("authors", "affiliation"):
-            markup = _UNDERLINE.sub("○", _RAISED.sub(r"^{\1}", markup))
+    markup = _UNSEEN.sub("", markup)
+    if item != "list_price" and (_STRUCK_TAG.search(markup) or "line-through" in markup.lower()):
+        markup = _STRUCK.sub("", markup)
+    if item in ("authors", "affiliation"):
+        markup = _UNDERLINE.sub("○", _RAISED.sub(r"^{\1}", markup))
     if item.endswith("price"):
         markup = _CENTS_APART.sub(" ", markup)
     pieces = _TAG.split(markup)

@@ -48,8 +48,8 @@ def _outside_cards(application: Application, may_hold_record: Callable[[str], bo
     cards = Cards(application)
     first, *inner, last = gaps_between_records(application)
     # Where a format sets no bound, the element that holds the records does, and keeps side bars out.
-    box = _box_around(application) if bounds.head == SOF or bounds.tail == EOF else application.region
-    if may_hold_record(source.text(box.start if bounds.head == SOF else first.start, first.end)):
+    box = _bounded_region(application)
+    if may_hold_record(source.text(box.start, first.end)):
         yield Span(cards.holder.inner_start if bounds.head == SOF else first.start, cards.span(0).start)
     harmless: set[object] = set()  # the shapes of gaps that only end one card and begin the next
     for at, gap in enumerate(inner):
@@ -62,7 +62,7 @@ def _outside_cards(application: Application, may_hold_record: Callable[[str], bo
             yield between
         elif not source.is_preformatted(gap.start):
             harmless.add(_shape(application, at))
-    if may_hold_record(source.text(last.start, box.end if bounds.tail == EOF else last.end)):
+    if may_hold_record(source.text(last.start, box.end)):
         yield Span(cards.span(len(inner)).end, cards.holder.inner_end if bounds.tail == EOF else last.end)
 
 
@@ -73,15 +73,17 @@ def _shape(application: Application, at: int) -> object:
     return record.pattern.text, following.pattern.text, *tags
 
 
-def _box_around(application: Application) -> Span:
-    """A stretch that takes in the element around the records. Counting tags is quicker than a parse."""
-    text, records = application.source.folded, application.records
+def _bounded_region(application: Application) -> Span:
+    """With an open edge drawn in to the box around the records. Counting tags is quicker than a parse."""
+    text, records, bounds = application.source.folded, application.records, application.format.region
     start, end = records[0].first_value, records[-1].last_value_end
     depths = [0, *accumulate(-1 if closing else 1 for closing in _BOX_TAG.findall(text, start, end))]
     lowest = min(depths) - (len(records) == 1)
+    before = reversed([*_BOX_TAG.finditer(text, 0, start)]) if bounds.head == SOF else ()
+    after = _BOX_TAG.finditer(text, end) if bounds.tail == EOF else ()
     return Span(
-        _tag_that_leaves(reversed([*_BOX_TAG.finditer(text, 0, start)]), -lowest, b"") or 0,
-        _tag_that_leaves(_BOX_TAG.finditer(text, end), depths[-1] - lowest, b"/") or len(text),
+        _tag_that_leaves(before, -lowest, b"") or application.region.start,
+        _tag_that_leaves(after, depths[-1] - lowest, b"/") or application.region.end,
     )
 
 
