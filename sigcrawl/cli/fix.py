@@ -33,7 +33,7 @@ def _make(database: str, make: Callable[..., Correction], *arguments: object) ->
 def command() -> None:
     """Correct records. A correction outlives every crawl, and can be undone.
 
-    The ids are those of the views, and of `sigcrawl search --json`.
+    The ids are those of the views, and of `sigcrawl search`.
     """
 
 

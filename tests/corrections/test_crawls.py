@@ -88,7 +88,7 @@ def test_a_corrected_listing_stands_until_undone(archive, run, server):
     url, query = server.url("/shop/"), "SELECT offer_id, name, price, first_seen FROM offers ORDER BY 1"
     before, typed = archive.rows(query), json.loads(run("extract", "offers", url))
     typed["offers"][0]["price"] = 440
-    typed["offers"][1:] = [{"name": "茶托", "price": "1,200円", "currency": "JPY", "url": "/item/茶托"}]
+    typed["offers"][1:] = [{"name": "茶托", "price": "1,200円", "currency": "JPY", "url": "/item/茶托 大"}]
     run("fix", "page", url, saved(typed))
     run("reextract", "--jobs", 1)
     server.pages["/shop/"] += "<!-- touched -->"

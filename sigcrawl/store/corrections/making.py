@@ -61,11 +61,11 @@ def _correct(database: Database, action: str, record: str, record_id: int, argum
         else:
             row = find(Overlay(journal.connection), TABLES[record], record_id)
             fix.name = row.get("title") or row.get("name") or row["url"]
-        add_on_top(journal, fix)
+        _add_on_top(journal, fix)
     return fix
 
 
-def add_on_top(journal: Journal, fix: Correction) -> None:
+def _add_on_top(journal: Journal, fix: Correction) -> None:
     if effect := effect_of(fix):
         overlay = Overlay(journal.connection)
         fix.said = fix.says = effect(overlay, fix)
@@ -170,10 +170,8 @@ def _pages_at(connection: Connection, typed: str) -> list[SitePage]:
 
     if found := _stored_at(connection, typed):
         return found
-    if (
-        len(urls := {url for url in connection.scalars(select(page.c.url)) if plain(url) == plain(typed)})
-        == 1
-    ):
+    urls = {url for url in connection.scalars(select(page.c.url)) if plain(url) == plain(typed)}
+    if len(urls) == 1:
         return _stored_at(connection, urls.pop())
     raise ConfigError(
         f"no page is stored for {typed}: give its address as the views' `url` or `page_url` has it, "
@@ -186,11 +184,11 @@ def undo(database: Database, number: int) -> Correction:
         turn = _numbered(connection, number).turn
     with changing(database, turn) as journal:
         fix = _numbered(journal.connection, number)
-        remove(journal, fix)
+        _remove(journal, fix)
     return fix
 
 
-def remove(journal: Journal, fix: Correction) -> None:
+def _remove(journal: Journal, fix: Correction) -> None:
     connection = journal.connection
     if fix.record in _PEOPLE:
         decisions.undo(connection, fix.arguments["decision"])

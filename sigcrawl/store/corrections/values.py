@@ -88,7 +88,7 @@ def _currency(text: str) -> str | None:
 
 
 def _address(text: str) -> str | None:
-    return text if re.fullmatch(r"https?://\S+", text) else None
+    return text if re.fullmatch(r"https?://\S.*", text) else None
 
 
 def _list(text: str) -> list[str]:
