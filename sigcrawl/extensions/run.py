@@ -17,6 +17,7 @@ from sigcrawl.extensions.report import print_summary
 from sigcrawl.pipelines.item import PageItem
 from sigcrawl.records import Kind
 from sigcrawl.store.reports import Ending, Problem
+from sigcrawl.store.site_reader import SiteReader
 from sigcrawl.store.visiting import Visit
 
 EXIT_STATUS = "sigcrawl/exit_status"
@@ -67,7 +68,8 @@ class RunExtension:
         key = item.kind, item.site or self._crawler.spider.name
         if key not in self._single_pages:
             site = Site(key[1], item.kind, (item.page.url or "",))
-            visit = self.session.store.open_site(self.session.run_id, site.key, crawled=not item.site)
+            session, reader = self.session, SiteReader(site.key, self.session.formats)
+            visit = session.store.open_site(session.run_id, site.key, not item.site, reader)
             self._single_pages[key] = _SinglePages(site, visit, [])
         return self._single_pages[key]
 

@@ -1,6 +1,7 @@
 """A page and its records into the database, in one transaction."""
 
 from sigcrawl.errors import DatabaseError
+from sigcrawl.extraction import fingerprint
 from sigcrawl.pipelines.base import PagePipeline
 from sigcrawl.pipelines.item import PageItem
 from sigcrawl.store.reports import Fetched
@@ -14,7 +15,8 @@ class StorePipeline(PagePipeline):
             if item.save:
                 item.save(item.page, item.reading)
             else:
-                self.run.visit_for(item).save(Fetched(item.page, item.reading))
+                reader = fingerprint(item.page.url, item.kind, self.run.session.formats)
+                self.run.visit_for(item).save(Fetched(item.page, item.reading, reader))
         except DatabaseError as error:
             self.run.session.halt(str(error))
             raise item.dropped_for(error) from error

@@ -19,6 +19,7 @@ from sigcrawl.page import Page
 from sigcrawl.pipelines.item import PageItem, in_thread_if_large
 from sigcrawl.records import Reading
 from sigcrawl.spiders.fetches import Fetch
+from sigcrawl.store.site_reader import SiteReader
 
 _SITES_AT_ONCE = 64
 _PERMANENT = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT)
@@ -60,7 +61,9 @@ class OpenSites:
                 yield from self._take_from(crawl)
             while self._waiting and len(self._depths) < _SITES_AT_ONCE and not self.session.is_halted:
                 site, session = self._waiting.popleft(), self.session
-                visit = session.store.open_site(session.run_id, site.key)
+                visit = session.store.open_site(
+                    session.run_id, site.key, reader=SiteReader(site.key, session.formats)
+                )
                 crawl = SiteCrawl(site, visit, session.formats, self._site_seconds)
                 self._depths[crawl] = {}
                 yield from self._take_from(crawl)
