@@ -1,6 +1,7 @@
 """Copying every row from one database into another, of either kind."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from sqlalchemy import Column, Connection, Table, delete, func, select
@@ -12,7 +13,7 @@ from sigcrawl.store.corrections.applying import apply_all, take_off
 from sigcrawl.store.database import Database
 from sigcrawl.store.schema.columns import metadata
 from sigcrawl.store.schema.runs import site, watch
-from sigcrawl.store.sql import is_postgres
+from sigcrawl.store.sql import insert_rows, is_postgres
 
 _ROWS_AT_ONCE = 200  # a row may hold a whole page
 
@@ -54,14 +55,13 @@ def _rows(source: Database, reader: Connection, table: Table) -> Iterator[Sequen
 
 
 def _fill(writer: Connection, table: Table, rows: Iterator[Sequence[object]]) -> int:
-    cursor: Any = writer.connection.cursor()
-    names = ", ".join(table.c.keys())
+    names = table.c.keys()
     if is_postgres(writer):
-        with cursor.copy(f"COPY {table.name} ({names}) FROM STDIN") as stream:
+        cursor: Any = writer.connection.cursor()  # SQLAlchemy has no COPY
+        with cursor.copy(f"COPY {table.name} ({', '.join(names)}) FROM STDIN") as stream:
             for row in rows:
                 stream.write_row(row)
     else:
-        cursor.executemany(
-            f"INSERT INTO {table.name} ({names}) VALUES ({', '.join('?' * len(table.c))})", rows
-        )
+        while some := [dict(zip(names, row, strict=True)) for row in islice(rows, _ROWS_AT_ONCE)]:
+            insert_rows(writer, table, some)
     return writer.execute(select(func.count()).select_from(table)).scalar_one()

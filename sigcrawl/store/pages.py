@@ -37,6 +37,7 @@ _FIND = Sql(
     .join(source)
     .where(page.c.site_id == bindparam("site_id"), page.c.url_hash == bindparam("url_hash"))
 )
+_URL_HASHES = Sql(select(page.c.url_hash).where(page.c.site_id == bindparam("site_id")))
 _INSERT = Sql(insert(page).values(bound("site_id", "url_hash", "url", *_CONTENT)).returning(page.c.page_id))
 _UPDATE = Sql(update(page).where(_this_page).values(bound(*_CONTENT)))
 _NOTE_READING = Sql(update(page).where(*_this_copy).values(bound("records", "extracted_by", "drift")))
@@ -102,6 +103,10 @@ def is_whole(body: bytes) -> bool:
 def find(connection: Connection, site_id: int, url: str) -> KnownPage | None:
     rows = _FIND.rows(connection, site_id=site_id, url_hash=hash_text(url))
     return KnownPage(*rows[0]) if rows else None
+
+
+def url_hashes(connection: Connection, site_id: int) -> set[int]:
+    return set(_URL_HASHES.run(connection, site_id=site_id).scalars())
 
 
 def content(fetched: Fetched, source_id: int, records: int) -> Row:

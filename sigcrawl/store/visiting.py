@@ -17,6 +17,7 @@ from sigcrawl.store.corrections.sites import follow_site_list
 from sigcrawl.store.database import Database
 from sigcrawl.store.doubts import Doubt, doubt_about
 from sigcrawl.store.gaps import count_gaps
+from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.pacing import Pace, derive_if_stale
 from sigcrawl.store.meetings.revising import PageAccounts, PageVersion
@@ -66,12 +67,17 @@ class Visit:
         self._confirmed: list[Row] = []
         self._doubts: dict[KnownPage, Doubt] = {}
         self._is_currency_corrected = False
+        with database.looking_up() as connection:
+            self._url_hashes = pages.url_hashes(connection, row.origin.site_id)
 
     def follow_site_list(self, site: SiteKey) -> None:
         """What newly denied pages had is no loss of yield."""
         self._tally.archived += follow_site_list(self._database, self._row.origin.site_id, site)
 
     def known(self, url: str) -> KnownPage | None:
+        """None too for a page that another process has added during this visit."""
+        if hash_text(url) not in self._url_hashes:
+            return None
         with self._database.looking_up() as connection:
             return pages.find(connection, self._row.origin.site_id, url)
 
@@ -130,6 +136,7 @@ class Visit:
             # Later crawls wait for the whole site, so that no passing state is news.
             if self._row.kind == "talks" and self._row.crawled and not self._row.is_news:
                 self._pace.derive_if_due(journal, self._row.origin)
+        self._url_hashes.add(hash_text(url))
         self._tally.count(saved.records)
         return saved
 
