@@ -47,6 +47,8 @@ def _names(page: Surroundings) -> Iterator[Found]:
         text, is_heading = piece.whole, piece.line.tag in HEADINGS
         if len(text) > _LONGEST_NAME or at in page.listed or (piece.day and not piece.text):
             continue
+        if page.title and is_link(piece):  # a menu's, which only a page with no title may have to go by
+            continue
         is_name = MEETING_WORD.search(text) or ORDINAL.search(text) or (is_heading and edition_in(text))
         if not (is_name or (piece.line.tag == "h1" and not piece.field)):
             continue
