@@ -19,6 +19,7 @@ from sigcrawl.store.doubts import Doubt, doubt_about
 from sigcrawl.store.gaps import count_gaps
 from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.journal import Journal
+from sigcrawl.store.late_finds import silence_late_finds
 from sigcrawl.store.meetings.pacing import Pace, derive_if_stale
 from sigcrawl.store.meetings.revising import PageAccounts, PageVersion
 from sigcrawl.store.offers.deriving import VisitFacts, derive_seen
@@ -67,6 +68,8 @@ class Visit:
         self._confirmed: list[Row] = []
         self._doubts: dict[KnownPage, Doubt] = {}
         self._is_currency_corrected = False
+        self._has_new_reader = False
+        self._changed_pages: set[int] = set()
         with database.looking_up() as connection:
             self._url_hashes = pages.url_hashes(connection, row.origin.site_id)
 
@@ -141,6 +144,7 @@ class Visit:
         return saved
 
     def _save(self, journal: Journal, fetched: Fetched, url: str, known: KnownPage | None) -> Saved:
+        self._has_new_reader |= bool(known and known.reader != fetched.reader)
         if known and known.has_body(fetched.page.body):
             return self._save_read_anew(journal, fetched, known)
         connection, content = journal.connection, fetched.reading.content
@@ -158,6 +162,7 @@ class Visit:
         columns = pages.content(fetched, source_id, records)
         if known:
             pages.rewrite(connection, page_id := known.page_id, columns)
+            self._changed_pages.add(page_id)
         else:
             page_id = pages.add(connection, journal.site_id, url, columns)
         unused = {known.source_id} if known else set()
@@ -277,6 +282,9 @@ class Visit:
     def _derive(self, journal: Journal) -> None:
         if self._row.kind == "talks":
             derive_if_stale(journal, self._row.origin)
+            if self._has_new_reader:
+                journal.flush()
+                silence_late_finds(journal, self._changed_pages)
         else:
             with uncorrected(journal, self._turn):
                 self._derive_offers(journal)
