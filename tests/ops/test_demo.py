@@ -3,6 +3,7 @@ import socket
 import sqlite3
 from contextlib import closing, suppress
 
+from tests.ops.manual import ROOT, blocks
 from tests.ops.pages import shop_page
 
 VIEWS = ("meetings", "talks", "talk_authors", "offers", "price_history", "changes")
@@ -22,6 +23,8 @@ def test_the_demo_reads_every_sample_and_its_suggestions_work(sigcrawl, tmp_path
     result = sigcrawl("demo")
     assert result.exit_code == 0, result.output
     assert not (tmp_path / "mine.sqlite").exists()
+    in_readme = blocks(ROOT / "README.md", "text")[0].splitlines()
+    assert [line for line in in_readme if line not in result.output.splitlines()] == []
     assert dict(ask("SELECT site, records FROM runs WHERE run_id = 2")) == {
         "sig-kotoba": 35,
         "sig-taiwa": 25,
