@@ -64,9 +64,17 @@ class Frontier(ABC):
     def _rank_of_address(self, url: str) -> int | None:
         """None for one that is never fetched."""
 
+    @abstractmethod
+    def may_be_refusal(self, facts: PageFacts, reading: Reading) -> bool:
+        """False where the page's heading is a record's own."""
+
     def matters(self, target: Target) -> bool:
         """Whether the user must hear that this page was refused or broken."""
         return True
+
+    def is_retired_to(self, target: Target, url: str) -> bool:
+        """Whether a permanent redirect to `url` says no more than a 404."""
+        return False
 
     def leads_to_known_page(self, target: Target, url: str) -> None:  # noqa: B027
         """The target's page is read under another address."""

@@ -1,6 +1,7 @@
 """One listing, page by page: where it ends, and whether it was read whole."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -16,6 +17,7 @@ _ODD_PAGES_THAT_END = 6
 _REPEATS_THAT_END = 2
 _MOST_UNPRICED_PAGES = 25
 _LINKS_OF_UNPRICED_PRODUCTS = 2
+_FEWEST_SHUFFLED = 3  # products, and a fifth of the listing
 _NAMED_NUMBER = re.compile(r"(.*[?&](?:p|page\w?|offset|start|skip)=)(\d{1,6})((?:&.*)?)")
 _LAST_NUMBER = re.compile(r"(.*[/=_-])(\d{1,6})((?:&.*|\.\w+|/)?)")
 
@@ -55,6 +57,7 @@ class ListingProgress:
     _last: PageFacts = field(default_factory=PageFacts)
     _headings: list[str] = field(default_factory=list)
     _last_products: list[str] = field(default_factory=list)
+    _showings: Counter[str] = field(default_factory=Counter)  # on how many pages each product was
     _digests: set[str] = field(default_factory=set)
     _rows: int = 0
     _odd: list[_OddPage] = field(default_factory=list)  # those since the last ordinary page
@@ -88,6 +91,7 @@ class ListingProgress:
             self.report(*(each.problem for each in self._odd if each.is_impostor and self.products))
             self._add_ordinary(facts)
         self._digests.add(facts.digest)
+        self._showings.update(set(facts.products))
         self._last = facts
         if not facts.next_url:
             self._judge_last_page(url, facts)
@@ -157,7 +161,8 @@ class ListingProgress:
         return self._first.displaced if self._first else []
 
     def as_read(self) -> ListingRead:
-        return ListingRead(self.first_url, sorted(self.page_urls), self.state)
+        is_unsure = self.state == "whole" and self._is_shuffled
+        return ListingRead(self.first_url, sorted(self.page_urls), "shuffled" if is_unsure else self.state)
 
     def _add_ordinary(self, facts: PageFacts) -> None:
         self.products.update(facts.products)
@@ -201,6 +206,13 @@ class ListingProgress:
         is_blank = not (first.facts.has_records or first.facts.says_empty)
         if is_blank and first.is_other_page and self.products and not self._has_its_total:
             self.report(first.problem)
+
+    @property
+    def _is_shuffled(self) -> bool:
+        """An order that changes with each request repeats some products, and so leaves others out."""
+        repeated = sum(1 < count < len(self._digests) for count in self._showings.values())
+        is_many = repeated >= max(_FEWEST_SHUFFLED, len(self._showings) / 5)
+        return is_many and not self._last.next_url and not self._has_its_total
 
     @property
     def _is_past_its_end(self) -> bool:

@@ -70,7 +70,7 @@ def shop_facts(
         facts.has_unlinked_pages = is_last and not facts.needs_browser and has_unlinked_pages(page)
         facts.mentions_error = (is_last or not is_later) and mentions_an_error(page)
         facts.loads_more = not (is_later or is_last) and is_loaded_by_button(page)
-        if is_last and not is_later and before.has_records:
+        if is_last and not is_later and before.has_records and facts.total != facts.rows:
             _compare_with_stored(facts, before)
     return facts
 

@@ -69,6 +69,12 @@ class ShopFrontier(Frontier):
         self._yields.note_page(target, PageFacts())
         self._listing_of(target).fail(is_dead=cause is Cause.DEAD_LINK)
 
+    def may_be_refusal(self, facts: PageFacts, reading: Reading) -> bool:
+        return not (facts.has_records and facts.is_product)
+
+    def is_retired_to(self, target: Target, url: str) -> bool:
+        return is_shop_front(url) and not is_shop_front(target.linked_url)
+
     def leads_to_known_page(self, target: Target, url: str) -> None:
         listing = self._listing_of(target)
         if not target.listing:

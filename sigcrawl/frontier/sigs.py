@@ -23,6 +23,7 @@ _PATIENCE = {Rank.UNLIKELY: 25, Rank.UNKNOWN: 40, Rank.LIKELY: 60, Rank.BEST: 15
 _PATIENCE_WITH_ALL_SHAPES = 1_000
 # An archive's list is finite however barren, so the first few pages of any shape have all their links taken.
 _TRUSTED_PAGES_OF_A_SHAPE = 3
+_GATE = "script, form"  # by which a visitor gets past a challenge
 _VARYING = re.compile(r"(?<==)[^&;]*|[^/?&;=._-]*\d[^/?&;=._-]*")
 
 
@@ -46,7 +47,7 @@ class SigFrontier(Frontier):
             facts.awaits_program = before.awaits_program or self._held_records(target)
         elif not titles and target.rank >= Rank.LIKELY and (notice := _unexplained_notice(page)) is not None:
             facts.mentions_error = hints_at_fault(notice)
-            facts.is_bare = not (page.links or facts.links or page.root.select_one("img, embed, object"))
+            facts.is_bare = not (page.links or facts.links) and bool(page.root.select_one(_GATE))
         return facts
 
     def follow(self, target: Target, facts: PageFacts) -> None:
@@ -69,6 +70,12 @@ class SigFrontier(Frontier):
     def missed(self, target: Target, cause: Cause) -> None:
         """Dead links may go on for ever too."""
         self._barren[_shape(target.linked_url)] += 1
+
+    def may_be_refusal(self, facts: PageFacts, reading: Reading) -> bool:
+        """A meeting may be about robots or errors."""
+        assert isinstance(reading.content, Program)
+        meeting = reading.content.meeting
+        return not (facts.has_records or (meeting.start_date and (meeting.number or meeting.venue)))
 
     def finish(self) -> list[Target]:
         message = "tells of no meeting, unlike the pages beside it; it may be an error or a CAPTCHA"

@@ -112,7 +112,7 @@ class SiteCrawl:
         known, frontier = self.known(target), self._frontier
         before = _facts_of(known)
         facts = frontier.facts_of(target, page, reading, before)
-        if error := self._refusal(target, page, facts):
+        if error := self._refusal(target, page, facts, reading):
             self.pages += 1
             self.failed(target, error.cause, str(error))
             return
@@ -204,15 +204,13 @@ class SiteCrawl:
     def _reader(self, target: Target) -> str:
         return fingerprint(target.stored_url, self.site.kind, self._formats)
 
-    def _refusal(self, target: Target, page: Page, facts: PageFacts) -> FetchError | None:
+    def _refusal(self, target: Target, page: Page, facts: PageFacts, reading: Reading) -> FetchError | None:
         before = [known for step in target.redirected_from if (known := self.known(step)) and known.records]
         if (before and not facts.has_records) or (
             not facts.is_product and any(_facts_of(known).is_product for known in before)
         ):
             return FetchError(Cause.REDIRECT, f"held records, but now redirects to {target.stored_url}")
-        if facts.has_records and (facts.is_product or self.site.kind == "talks"):
-            return None  # the heading is a product's name, or a meeting's
-        return refusal(page, facts.has_records)
+        return refusal(page, facts.has_records) if self._frontier.may_be_refusal(facts, reading) else None
 
     def _read(self, target: Target, facts: PageFacts, records: int, drift: Drift | None) -> None:
         self._end(target)
@@ -227,8 +225,12 @@ class SiteCrawl:
 
     def _read_elsewhere(self, target: Target, url: str, is_permanent: bool) -> None:
         """The target leads to a page that the crawl has under another address."""
-        if self._ever_held_records(target) and (target.listing or not is_permanent) and not target.is_guess:
-            self.failed(target, Cause.REDIRECT, f"held records, but now redirects to {lasting_url(url)}")
+        is_missed = self._ever_held_records(target) and not target.is_guess
+        message = f"held records, but now redirects to {lasting_url(url)}"
+        if is_missed and (target.listing or not is_permanent):
+            self.failed(target, Cause.REDIRECT, message)
+        elif is_missed and self._frontier.is_retired_to(target, url):
+            self.failed(target, Cause.DEAD_LINK, message)
         else:
             self._end(target)
             self._frontier.leads_to_known_page(target, url)

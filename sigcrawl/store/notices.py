@@ -34,7 +34,7 @@ EMPTY = re.compile(
     \b(?:no|0)\ (?:\w+\ )?(?:products?|items?|results?|matches|articles?)\b
     | \b(?:nothing|empty|coming\ soon|sold\ out|no\ longer|discontinued|keine|aucun|geen)\b | n[o'’]t\ find
     | (?:商品|アイテム|該当|製品|在庫|取り?扱い?)[^。]{0,16}(?:ません|なし)
-    | (?<![\d,])0\s?[件点] | 準備中 | 未定 | 近日 | 完売 | (?:販売|取り?扱い?)を?終了
+    | (?<![\d,])0\s?[件点] | 準備中 | 工事中 | under\ construction | 未定 | 近日 | 完売 | (?:販売|取り?扱い?)を?終了
     """,
     re.IGNORECASE | re.VERBOSE,
 )

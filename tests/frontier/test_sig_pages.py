@@ -127,3 +127,19 @@ def test_a_program_in_a_broken_pdf_is_reported(project, serve, site):
 )
 def test_a_broken_sitemap_names_no_pages(body):
     assert read_sitemap(body) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("<h1>You are in line</h1><p>The wait is two minutes.</p>", ["error page"]),
+        ('<p>Slide the piece into its place.</p><script src="/p.js"></script>', ["error page"]),
+        ("<p>工事中です。しばらくお待ちください。</p>", []),
+        ("<p>To be announced.</p>", []),
+        ("<h1>第3回架空研究会 Are you a robot?</h1><p>日時: 2027年9月5日</p><p>会場: 架空大学</p>", []),
+    ],
+)
+def test_a_few_words_among_the_programs_on_the_first_night(project, serve, site, body, expected):
+    pages = {"/1.html": program(1), "/2.html": program(2), "/3.html": page(body)}
+    server = serve(pages | {"/": page(links(*pages, text="プログラム"))})
+    assert causes(project.crawl(site(server))) == expected

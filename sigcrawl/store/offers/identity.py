@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from operator import itemgetter
 from typing import TypeVar
 
@@ -112,6 +113,7 @@ class Matcher:
         for detail in (("gtin",), ("image",), ("name",), ()):
             self._match_only(_link_name_and(*detail), _is_linked_or_here)
         self._match_only(_name, self._is_at_another_link)
+        self._match_only(_name, self._has_changed_places)
         self._match_first(_name, _is_without_link_at_same_price)
         self._match_only(_name, self._is_without_link)
         self._match_first(_link, _is_renamed_at_same_price)
@@ -176,6 +178,15 @@ class Matcher:
             return is_alike and self._links.is_odd(new["url"])
         is_sure = is_surely_an_id(shared_id, new["url"], old.row["url"]) or _has_same(new, old.row, "image")
         return is_sure or is_alike or old.is_here or new["list_price"] == old.row["price"]
+
+    def _has_changed_places(self, new: Row, old: Candidate) -> bool:
+        """The name is the same, and its old link leads to another product: links only number the rows."""
+        is_alike = _is_alike(new, old.row) or _has_same(new, old.row, "image")
+        return is_alike and old.is_here and old.row["link_hash"] in self._link_hashes
+
+    @cached_property
+    def _link_hashes(self) -> set[int]:
+        return {each.row["link_hash"] for each in self.shown} - {None}
 
     def _is_without_link(self, new: Row, old: Candidate) -> bool:
         """The name is the same, and one of the two has no link to go by."""

@@ -1,0 +1,118 @@
+"""What a shop changes from one night to the next makes nothing gone that is still for sale."""
+
+import json
+import random
+
+import pytest
+
+from tests.crawl.pages import links, page
+from tests.frontier.shop import card, causes, front, name, shelf, shelves, stored
+from tests.server import Reply, redirect
+
+MENU = f"<nav>{links('/', '/category/vasen', '/category/krug', '/impressum')}</nav>"
+
+
+@pytest.fixture
+def pottery(serve):
+    pages = {
+        "/category/vasen": shelf(range(8)),
+        "/category/krug": shelf(range(8, 16)),
+        "/teller": shelf(range(16, 24)),
+    }
+    return serve(pages | {"/": front(*pages)})
+
+
+@pytest.mark.parametrize(
+    ("path", "stand_in", "expected"),
+    [
+        ("/category/krug", "", ["error page"]),
+        ("/category/krug", page(f"{MENU}<h2>Wartungsarbeiten</h2><p>Bis gleich.</p>"), ["error page"]),
+        ("/category/krug", page("<h1>新作</h1><p>ただいま準備中です。</p>"), []),
+        ("/teller", page("<h1>You are in line</h1><p>The wait is two minutes.</p>"), ["error page"]),
+        ("/teller", page("<h1>Unsere Werkstatt</h1><p>Seit 1950.</p>"), []),
+    ],
+)
+def test_a_lone_notice_on_the_first_night(project, pottery, site, path, stand_in, expected):
+    pottery.pages[path] = stand_in
+    pottery.pages["/becher"] = shelf(range(24, 30))
+    pottery.pages["/"] = front("/category/vasen", "/category/krug", "/teller", "/becher")
+    assert causes(project.crawl(site(pottery, "offers"))) == expected
+
+
+@pytest.mark.parametrize(
+    ("stand_in", "cause"),
+    [(shelf(range(5), top="<h1>Jokin meni vikaan</h1>"), "error page"), (redirect("/", 301), "dead link")],
+)
+def test_a_category_that_gives_way_to_what_others_show_is_reported(project, pottery, site, stand_in, cause):
+    project.crawl(site(pottery, "offers"))
+    pottery.pages["/category/krug"] = stand_in
+    for _ in range(2):
+        assert causes(project.crawl(site(pottery, "offers"))) == [cause]
+    assert stored(project, "gone") == []
+
+
+def test_a_page_of_picks_may_change_with_the_season(project, pottery, site):
+    for season, picks in {"Frühling": range(4), "Sommer": range(8, 12)}.items():
+        pottery.pages["/teller"] = shelf(picks, top=f"<h1>{season}</h1>")
+        assert causes(project.crawl(site(pottery, "offers"))) == []
+
+
+@pytest.mark.parametrize(
+    ("second", "gone"),
+    [(shelf(range(6, 9)), []), (shelf([]), [6, 7, 8]), (redirect("/waren"), [6, 7, 8])],
+)
+def test_a_next_page_is_still_tried_when_its_link_vanishes(project, serve, site, second, gone):
+    server = serve(shelves("/waren", range(9)))
+    shop = site(server.url("/waren"), "offers")
+    project.crawl(shop)
+    server.pages |= {"/waren": shelf(range(6)), "/waren?seite=2": second}
+    assert [causes(project.crawl(shop)) for _ in range(3)] == [[], [], []]
+    assert stored(project, "gone") == gone
+
+
+def test_a_listing_in_a_new_order_on_every_page_makes_nothing_gone(project, serve, site):
+    server, chance = serve(shelves("/waren", range(40), 10)), random.Random(1)
+    shop = site(server.url("/waren"), "offers")
+    for _ in range(6):
+        project.crawl(shop)
+        for path in server.pages:
+            server.pages[path] = shelves("/waren", chance.sample(range(40), 40), 10)[path]
+    assert stored(project, "gone") == []
+
+
+@pytest.mark.parametrize(
+    ("pager", "expected"),
+    [
+        ('<a href="javascript:goPage(2)">次へ&gt;&gt;</a>', ["cut short"]),
+        ('<form method="post"><input type="submit" value="次の6件"></form>', ["cut short"]),
+        ("<p>Seite 1 von 4</p>", ["cut short"]),
+        ("<p>1 / 4ページ</p>", ["cut short"]),
+        ("<p>Seite 1 von 1</p>", []),
+        ('<p class="pager"><a href="javascript:void(0)">Next</a></p>', []),
+        ('<p class="slides"><a onclick="showPage(2)">Next</a></p>', []),
+    ],
+)
+def test_a_pager_with_no_addresses(project, serve, site, pager, expected):
+    server = serve({"/waren": shelf(range(6), bottom=pager)})
+    assert causes(project.crawl(site(server.url("/waren"), "offers"))) == expected
+
+
+def as_html(numbers):
+    return {"html": "".join(map(card, numbers))}
+
+
+def as_data(numbers):
+    return {"items": [{"name": name(n), "price": 20 + n, "url": f"/ware/{n}"} for n in numbers]}
+
+
+@pytest.mark.parametrize("answer", [as_html, as_data])
+def test_a_load_more_address_may_answer_json(project, serve, site, answer):
+    answers = {
+        "/mehr?page=2": answer(range(6, 12)) | {"next_url": "/mehr?nach=k"},
+        "/mehr?nach=k": answer(range(12, 15)) | {"next_url": None},
+    }
+    server = serve({"/waren": shelf(range(6), bottom='<button data-url="/mehr?page=2">Mehr laden</button>')})
+    for path, data in answers.items():
+        server.pages[path] = Reply(json.dumps(data), headers={"Content-Type": "application/json"})
+    assert causes(project.crawl(site(server.url("/waren"), "offers"))) == []
+    assert stored(project) == list(range(15))

@@ -1,0 +1,39 @@
+"""Pairs that look like one product and are two, and the reverse."""
+
+import pytest
+
+from tests.store.building import listing, offer
+from tests.store.test_offer_identity import INK, PEN, histories
+
+
+@pytest.mark.parametrize(
+    "names", [("Ink Pot Set", "Ink Pot"), ("硯 雨畑", "【中古】硯 雨畑"), ("Ink Pot", "Ink Pot Lid")]
+)
+def test_a_set_or_a_part_under_the_same_link_and_picture_is_another_offer(archive, names):
+    for name, price in zip(names, (5000, 2600), strict=True):
+        archive.night({"p": listing(offer(name, price, "item/1", image="1.jpg"))})
+    assert histories(archive) == [[5000], [2600]]
+
+
+def test_variants_on_two_pages_of_a_listing_are_two_offers(archive):
+    first = listing(PEN, offer("墨汁", 1800, "item/9"))
+    archive.night({"list": first, "list?page=2": listing(INK)})
+    for _ in range(2):
+        archive.night({"list": first, "list?page=2": listing(offer("墨汁", 1000, "item/9"), INK)})
+    assert histories(archive) == [[3000], [1800], [800], [1000]]
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("sale", [[900, 700]]), ("kids", [[900], [700]])])
+def test_a_sale_is_no_department(archive, folder, expected):
+    usual = listing(offer("Brush", 900, "adults/brush"))
+    archive.night({"a": usual})
+    for _ in range(2):
+        archive.night({"a": usual, "b": listing(offer("Brush", 700, f"{folder}/brush"))})
+    assert histories(archive) == expected
+
+
+def test_links_that_only_number_the_rows_leave_each_product_its_offer(archive):
+    for order in ([0, 1, 2, 3], [0, 3, 1, 2]):
+        rows = (offer(f"筆 {id}", 100 + id, f"show.cgi?no={at}") for at, id in enumerate(order))
+        archive.night({"p": listing(*rows)})
+    assert histories(archive) == [[100], [101], [102], [103]]
