@@ -2,10 +2,13 @@
 
 import json
 from dataclasses import dataclass, field, fields
+from datetime import timedelta
 from hashlib import blake2b
 
 from sigcrawl.records.ranks import Rank
+from sigcrawl.store.times import stamp, utc_now
 
+_DISPLACED_FOR = timedelta(days=30)
 _RELEASED_FIELDS = ("read_by", "links", "digest", "needs_browser", "awaits_program")
 
 
@@ -29,16 +32,23 @@ class PageFacts:
     is_product: bool = False
     has_unlinked_pages: bool = False  # its pager goes on, but with no address
     lost_next_url: str = ""  # its next link has vanished, and that page may still be there
+    full_size: int = 0  # how many products it showed while it had that link
     loads_more: bool = False  # its next page is what a button loads
     is_in_pager: bool = False  # it links to other pages by their numbers, or back
     says_empty: bool = False
     needs_browser: bool = False  # to show its products, or the rest of them
     replaces_listing: bool = False  # `headings` are still those of the listing that was here
     displaced: list[str] = field(default_factory=list)  # `product_urls` that it had under another heading
+    displaced_at: str = ""
 
     @property
     def next_url(self) -> str | None:
         return next((url for url, rank in self.links.items() if rank == Rank.NEXT), None)
+
+    @property
+    def lately_displaced(self) -> list[str]:
+        """A page that was only renamed must not be held to its old products for ever."""
+        return self.displaced if self.displaced_at > stamp(utc_now() - _DISPLACED_FOR) else []
 
     def as_text(self) -> str:
         stated = {each.name: value for each in fields(self) if (value := getattr(self, each.name))}

@@ -55,6 +55,7 @@ class ListingProgress:
     products: set[str] = field(default_factory=set)
     _first: PageFacts | None = None
     _last: PageFacts = field(default_factory=PageFacts)
+    _last_url: str = ""
     _headings: list[str] = field(default_factory=list)
     _last_products: list[str] = field(default_factory=list)
     _showings: Counter[str] = field(default_factory=Counter)  # on how many pages each product was
@@ -75,6 +76,9 @@ class ListingProgress:
         that no other page of the shop did.
         """
         self.is_needed |= is_useful
+        if facts.has_records and len(self._last.products) < self._last.full_size:
+            # A page that shrank and lost its next link would be the last.
+            self.report(_OddPage(self._last_url, self._last, is_other_page=True).problem)
         if not self._first:
             self._first, self._headings = facts, facts.headings
             self._add_ordinary(facts)
@@ -92,7 +96,7 @@ class ListingProgress:
             self._add_ordinary(facts)
         self._digests.add(facts.digest)
         self._showings.update(set(facts.products))
-        self._last = facts
+        self._last, self._last_url = facts, url
         if not facts.next_url:
             self._judge_last_page(url, facts)
         elif self._unpriced_pages >= _MOST_UNPRICED_PAGES:
@@ -107,9 +111,7 @@ class ListingProgress:
         return False
 
     def guess_next(self, url: str, facts: PageFacts) -> str | None:
-        """A script may have taken over from the pager, or count the pages that a "load more" button loads."""
-        if facts.lost_next_url:
-            return facts.lost_next_url
+        """What a "load more" button loads may have no button of its own, as a script counts the pages."""
         parts = _NAMED_NUMBER.fullmatch(url) or _LAST_NUMBER.fullmatch(url)
         if facts.next_url or not (parts and self._first and self._first.loads_more):
             return None
@@ -158,7 +160,7 @@ class ListingProgress:
 
     @property
     def displaced(self) -> list[str]:
-        return self._first.displaced if self._first else []
+        return self._first.lately_displaced if self._first else []
 
     def as_read(self) -> ListingRead:
         is_unsure = self.state == "whole" and self._is_shuffled

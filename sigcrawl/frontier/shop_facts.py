@@ -24,6 +24,7 @@ from sigcrawl.page.search import TextNodes
 from sigcrawl.records import Listing, Offer, SoldOut
 from sigcrawl.records.ranks import Rank
 from sigcrawl.store.notices import EMPTY, hints_at_fault, lone_notice
+from sigcrawl.store.times import stamp, utc_now
 
 _PAGE_NUMBER = re.compile(r"[1-9]\d{0,2}")
 _HEADINGS_TRIED = 3
@@ -70,8 +71,11 @@ def shop_facts(
         facts.has_unlinked_pages = is_last and not facts.needs_browser and has_unlinked_pages(page)
         facts.mentions_error = (is_last or not is_later) and mentions_an_error(page)
         facts.loads_more = not (is_later or is_last) and is_loaded_by_button(page)
-        if is_last and not is_later and before.has_records and facts.total != facts.rows:
-            _compare_with_stored(facts, before)
+        if is_last and before.has_records and facts.total != facts.rows:
+            facts.lost_next_url = before.next_url or before.lost_next_url
+            facts.full_size = len(before.products) if before.next_url else before.full_size
+            if not is_later:
+                _compare_with_stored(facts, before)
     return facts
 
 
@@ -99,12 +103,18 @@ def _compare_with_stored(facts: PageFacts, before: PageFacts) -> None:
         or (before.next_url and is_renamed)
     ):
         facts.replaces_listing, facts.headings = True, before.headings
-    elif is_renamed and set(facts.product_urls).isdisjoint(
-        earlier := before.displaced or before.product_urls
-    ):
-        facts.displaced, facts.headings = earlier, before.headings
-    elif len(facts.products) >= len(before.products):
-        facts.lost_next_url = before.next_url or before.lost_next_url
+    elif is_renamed and not before.displaced:
+        facts.displaced, facts.displaced_at, facts.headings = (
+            before.product_urls,
+            stamp(utc_now()),
+            before.headings,
+        )
+    elif is_renamed and before.lately_displaced:
+        facts.displaced, facts.displaced_at, facts.headings = (
+            before.displaced,
+            before.displaced_at,
+            before.headings,
+        )
 
 
 def _hashes(products: list[Offer | SoldOut]) -> list[str]:

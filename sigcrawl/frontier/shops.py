@@ -37,7 +37,10 @@ class ShopFrontier(Frontier):
         # `within` is for the miner alone: the pager and the total may lie outside it.
         whole = Page(page.body, page.url, page.charset) if self.site.within else page
         has_total = bool(self._listing_of(target).total)
-        return shop_facts(target, whole, reading.content, self.site, before, has_total)
+        facts = shop_facts(target, whole, reading.content, self.site, before, has_total)
+        # Past its end, a listing may suggest other products.
+        is_suggestion = facts.has_records and before.has_records and facts.headings != before.headings
+        return PageFacts() if target.is_guess and is_suggestion else facts
 
     def follow(self, target: Target, facts: PageFacts) -> None:
         listing = self._listing_of(target)
@@ -51,7 +54,7 @@ class ShopFrontier(Frontier):
             listing.end()
             return
         self._start_at(target, facts.has_records or is_product_address(target.url))
-        if guess := listing.guess_next(target.url, facts):
+        if guess := listing.guess_next(target.url, facts) or self._unlinked_next(facts):
             facts = replace(facts, links=facts.links | {guess: Rank.NEXT})
         goes_on = listing.add_page(target.stored_url, facts, self._count_unpriced(facts), is_useful)
         links = list(self._targets_on(target, facts))
@@ -133,6 +136,11 @@ class ShopFrontier(Frontier):
         listing.page_urls.update(step.stored_url for step in target.trail)
         return listing
 
+    def _unlinked_next(self, facts: PageFacts) -> str | None:
+        """A script may have taken over from the pager, so the page is tried for as long as it is stored."""
+        url = facts.lost_next_url
+        return url if url and not facts.replaces_listing and self._known(lasting_url(url)) else None
+
     def _excuse_shortfalls(self) -> None:
         """A page may count what the listings behind it show, as a front page counts the whole shop."""
         behind: dict[str, set[str]] = defaultdict(set)
@@ -143,11 +151,11 @@ class ShopFrontier(Frontier):
                 listing.excuse_shortfall(len(shown), is_front=is_shop_front(url))
 
     def _report_displaced(self) -> None:
-        """A page under a new heading that only repeats other listings, while its own products are nowhere."""
+        """A page under a new heading that mostly repeats others, while its own products are nowhere."""
         for url, listing in self._listings.items():
             if not self._yields.shows_most_of(listing.displaced):
                 counts = Counter(each for other in self._listings.values() for each in other.products)
-                if all(counts[each] > 1 for each in listing.products):
+                if 2 * sum(counts[each] > 1 for each in listing.products) > len(listing.products):
                     message = "shows other products in place of its listing; it may be an error"
                     listing.is_needed = True
                     listing.report(Problem(Cause.ERROR_PAGE, url, message))

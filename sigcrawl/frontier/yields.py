@@ -6,6 +6,7 @@ from sigcrawl.frontier.facts import PageFacts
 from sigcrawl.frontier.families import family, is_top_level, path_of
 from sigcrawl.frontier.shop_facts import url_hash
 from sigcrawl.frontier.targets import Stage, Target
+from sigcrawl.offers.links import is_product_address
 from sigcrawl.records.ranks import Rank
 
 # How many extra links of one family in a row may add nothing before the rest are left.
@@ -74,7 +75,11 @@ class Yields:
             return barren < _PATIENCE[Rank.LIKELY]
         if self.narrows_a_listing(url) and (target.rank == Rank.LIKELY or not is_top_level(url)):
             return is_affordable or not barren
-        return barren < _PATIENCE[Rank.LIKELY if is_top_level(url) else Rank(target.rank)]
+        if is_top_level(url):
+            return barren < _PATIENCE[Rank.LIKELY]
+        # A word such as "guide" is less of a sign than an address shaped like a product's or a filter's.
+        is_plain = "?" not in url and not is_product_address(url)
+        return barren < _PATIENCE[Rank(max(target.rank, Rank.UNKNOWN) if is_plain else target.rank)]
 
     def is_product_link(self, url: str) -> bool:
         return url_hash(url) in self._product_urls

@@ -18,9 +18,11 @@ CHALLENGE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 ERROR = re.compile(
-    r"""^(?:(?:system|server|database|システム)\ ?)?(?:error|oops|エラー|fehler|erreur)(?:\ 5\d\d)?\W*(?:$|\|)
+    r"""^(?:(?:system|server|database|システム)\ ?)?(?:error|(?:wh)?oops|エラー|fehler|erreur)
+      (?:\ 5\d\d)?\W*(?:$|\|)
     | something\ went\ wrong | error\ (?:has\ )?occurred | internal\ server\ error | bad\ gateway
     | (?:service|site|temporarily)\ unavailable | (?:under|down\ for)\ maintenance | try\ again\ later
+    | (?:could\ ?n[o'’]t|unable\ to|failed\ to)\ load\ (?:this|the)\ page | ページを表示できません
     | エラーが発生 | メンテナンス中 | アクセスが集中 | 混み合って | 時間を[お置]いて
     | fehler\ (?:ist\ )?aufgetreten | erreur\ (?:est\ survenue|s'est\ produite)
     | (?:ocurrido|producido)\ un\ error""",
@@ -34,14 +36,15 @@ EMPTY = re.compile(
     \b(?:no|0)\ (?:\w+\ )?(?:products?|items?|results?|matches|articles?)\b
     | \b(?:nothing|empty|coming\ soon|sold\ out|no\ longer|discontinued|keine|aucun|geen)\b | n[o'’]t\ find
     | (?:商品|アイテム|該当|製品|在庫|取り?扱い?)[^。]{0,16}(?:ません|なし)
-    | (?<![\d,])0\s?[件点] | 準備中 | 工事中 | under\ construction | 未定 | 近日 | 完売 | (?:販売|取り?扱い?)を?終了
+    | (?<![\d,])0\s?[件点] | 完売 | (?:販売|取り?扱い?)を?終了
+    | 準備中 | 工事中 | 未定 | 近日 | under\ construction
     """,
     re.IGNORECASE | re.VERBOSE,
 )
 # Ordinary pages use these too, so they count only where a page's content is missing.
 _FAULT_WORDS = re.compile(
-    r"""\b(?: error | oops | try\ again | unavailable | maintenance | denied | forbidden | blocked | captcha
-        | robot | human | verif(?:y|ying|ication) | too\ many | javascript | wait(?:ing)? | queue
+    r"""\b(?: error | (?:wh)?oops | try\ again | unavailable | maintenance | denied | forbidden | blocked
+        | captcha | robot | human | verif(?:y|ying|ication) | too\ many | javascript | wait(?:ing)? | queue
         | wartung\w* | mantenimiento )\b
     | エラー | メンテナンス(?!用) | 障害 | 混み?合 | 混雑 | しばらく | 認証 | ロボット""",
     re.IGNORECASE | re.VERBOSE,

@@ -70,6 +70,33 @@ def test_a_next_page_is_still_tried_when_its_link_vanishes(project, serve, site,
     assert stored(project, "gone") == gone
 
 
+@pytest.mark.parametrize("path", ["/waren", "/waren?seite=2"])
+def test_a_page_that_shrinks_and_loses_its_next_link_while_the_next_is_there(project, serve, site, path):
+    server = serve(shelves("/waren", range(18)))
+    shop = site(server.url("/waren"), "offers")
+    project.crawl(shop)
+    server.pages[path] = shelf(range(13, 17), top="<h1>Keramik</h1><p>Jokin meni vikaan.</p>")
+    assert [causes(project.crawl(shop)) for _ in range(3)] == [["error page"]] * 3
+    assert stored(project, "gone") == []
+
+
+def test_suggestions_in_place_of_a_page_that_is_no_longer_needed_are_no_trouble(project, serve, site):
+    server = serve(shelves("/waren", range(9)))
+    shop = site(server.url("/waren"), "offers")
+    project.crawl(shop)
+    server.pages = {"/waren": shelf(range(5)), "/waren?seite=2": shelf(range(20, 24), top="<h2>Beliebt</h2>")}
+    assert [causes(project.crawl(shop)) for _ in range(2)] == [[], []]
+    assert stored(project) == list(range(5))
+
+
+def test_a_category_may_lie_among_the_guides(project, pottery, site):
+    guides = {f"/guide/{n}": page(f"{MENU}<h1>Ratgeber</h1>") for n in range(6)}
+    pottery.pages |= guides | {"/guide/werke": shelf(range(24, 30))}
+    pottery.pages["/"] = front("/category/vasen", *guides, "/guide/werke")
+    project.crawl(site(pottery, "offers"))
+    assert stored(project) == [*range(16), *range(24, 30)]
+
+
 def test_a_listing_in_a_new_order_on_every_page_makes_nothing_gone(project, serve, site):
     server, chance = serve(shelves("/waren", range(40), 10)), random.Random(1)
     shop = site(server.url("/waren"), "offers")

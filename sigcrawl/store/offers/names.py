@@ -27,7 +27,7 @@ _ANOTHER_ARTICLE = re.compile(
     r"""
     \d | \b(?:x*[sl]|m|small|medium|large|mini|used|refurbished|refill|sample|set|pack|pair|only
         |spare|replacement|for|lid|case|cover)\b
-    | [大中小]\W | 中古 | 訳あり | 詰め?替 | 試し | セット | のみ | ペア | 替え? | 専用 | 蓋
+    | [大中小]\W | 中古 | 訳あり | ジャンク | 詰め?替 | 試し | セット | のみ | ペア | 替え? | 専用 | 蓋
     """,
     re.VERBOSE,
 )
