@@ -75,7 +75,8 @@ class SigFrontier(Frontier):
         """A meeting may be about robots or errors."""
         assert isinstance(reading.content, Program)
         meeting = reading.content.meeting
-        return not (facts.has_records or (meeting.start_date and (meeting.number or meeting.venue)))
+        is_announced = meeting.start_date and (meeting.venue or any(host.number for host in meeting.hosts))
+        return not (facts.has_records or is_announced)
 
     def finish(self) -> list[Target]:
         message = "tells of no meeting, unlike the pages beside it; it may be an error or a CAPTCHA"
