@@ -108,8 +108,8 @@ class Matcher:
         `is_read_otherwise` says that the extractors have changed, and may now put more or less in a name.
         """
         self._candidates += sorted(stored, key=lambda old: (old.is_gone, old.row["offer_id"]))
-        for detail in (("name", "price", "image"), ("price",)):
-            self._match_first(_link_name_and(*detail))
+        for columns in (("name", "price", "image"), ("price",)):
+            self._match_first(_link_name_and(*columns))
         for detail in (("gtin",), ("image",), ("name",), ()):
             self._match_only(_link_name_and(*detail), _is_linked_or_here)
         self._match_only(_name, self._is_at_another_link)
