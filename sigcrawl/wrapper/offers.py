@@ -39,8 +39,8 @@ def read(application: Application, mined: Callable[[], Fields]) -> Checked | Non
         link = {"url": page.url} if page.url else {}
         return Checked(Fields(common | {PRODUCT_PAGE: "yes"}, [products[0] | link]), doubts)
     if not rows:
-        doubts = drift.doubts_about_no_rows(application, len(mined().rows) > len(sold_out))
-        return Checked(Fields(common, products), doubts)
+        finds_more = len(mined().rows) > len(sold_out) or any("price" in row for row in mined().rows)
+        return Checked(Fields(common, products), drift.doubts_about_no_rows(application, finds_more))
     unread = list(unread_texts(application, checks.may_hold_record, list(sold_out)))
     doubts += drift.doubts_about_unread(application, drift.unread_anchors(application, rows, unread))
     # A filter or a legend may say "sold out" too, so the miner decides.

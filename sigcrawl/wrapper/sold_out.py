@@ -56,6 +56,10 @@ def find_sold_out(application: Application) -> dict[Span, Row]:
                 if not checks.selling_prices(source.text(*span)):
                     found[span] = {"name": row["name"], "url": row.get("url", ""), "availability": note}
                 break
+        else:
+            if row.keys() >= {"name", "url", "price"}:  # "price on request": listed, but not to be bought
+                span = Span(match.start, match.end)
+                found[span] = {"name": row["name"], "url": row["url"], "availability": "sold out"}
     return dict(sorted(found.items()))
 
 

@@ -22,6 +22,7 @@ SOLD_OUT = [
     HEADING + '<p class="price">SOLD OUT</p>',
     HEADING + '<p class="price">売り切れ</p>',
     HEADING + '<p class="price">￥0</p>',
+    HEADING + '<p class="price">お問い合わせ</p>',
     HEADING + '<p class="price">在庫数：0</p>',
     HEADING + '<p class="price">完売（3月に再入荷）</p>',
     HEADING + '<p class="price"><img src="x.png" alt="SOLD OUT"></p>',
@@ -76,8 +77,8 @@ def test_a_hidden_badge_does_not_hide_a_change_of_the_price_s_markup():
     assert "left a price unread" in doubts(html, SHOP)
 
 
-def test_a_price_on_request_and_a_legend_are_not_sold_out():
-    html = with_card(HEADING + '<p class="price">お問い合わせ</p>', "<div>{}<p>×は売り切れ</p>CARD</div>")
+def test_a_legend_is_no_product():
+    html = listing(CARD, around="<div>{}<p>×は売り切れ</p></div>")
     reading = read_with_format(page(html), SHOP)
     assert (reading.content.sold_out, reading.drift) == ((), None)
 
@@ -133,7 +134,7 @@ def test_a_crawl_records_a_sell_out_and_no_absence(card, tmp_path):
 
 
 def test_a_name_s_own_words_are_no_note():
-    html = with_card('<h3><a href="/t/9">茶筒（ふた欠品）</a></h3><p class="price">お問い合わせ</p>')
+    html = with_card('<h3><a href="/t/9">茶筒（ふた欠品）</a></h3>')
     assert not read_with_format(page(html), SHOP).content.sold_out
 
 
