@@ -11,10 +11,6 @@ import click
 from sigcrawl.cli.options import database_option
 from sigcrawl.cli.tables import harmless, print_table
 from sigcrawl.errors import ConfigError
-from sigcrawl.store.corrections import making
-from sigcrawl.store.corrections.listing import list_corrections, listed
-from sigcrawl.store.corrections.rows import Correction
-from sigcrawl.store.database import Database
 from sigcrawl.store.times import local_minute
 
 
@@ -22,9 +18,14 @@ def _record(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]
     return click.argument("record", type=click.Choice(names, case_sensitive=False))
 
 
-def _make(database: str, make: Callable[..., Correction], *arguments: object) -> None:
+def _make(database: str, how: str, *arguments: object) -> None:
+    """`how` names a function of `making`, which is too slow to import for `--help`."""
+    from sigcrawl.store.corrections import making
+    from sigcrawl.store.corrections.listing import listed
+    from sigcrawl.store.database import Database
+
     with Database.open(database, "update") as opened:
-        made = listed(make(opened, *arguments))
+        made = listed(getattr(making, how)(opened, *arguments))
     click.echo(harmless(f"Correction {made.number}: {made.summary}"))
     click.echo(f"To take it back: sigcrawl fix undo {made.number}")
 
@@ -47,7 +48,7 @@ def set_(record: str, record_id: int, fields: tuple[str, ...], database: str) ->
     for text in fields:
         if "=" not in text:
             raise ConfigError(f"“{harmless(text)}” is not FIELD=VALUE: put a value with spaces in quotes")
-    _make(database, making.set_fields, record, record_id, dict(text.split("=", 1) for text in fields))
+    _make(database, "set_fields", record, record_id, dict(text.split("=", 1) for text in fields))
 
 
 @command.command()
@@ -57,9 +58,9 @@ def set_(record: str, record_id: int, fields: tuple[str, ...], database: str) ->
 def hide(record: str, which: str, database: str) -> None:
     """Say that something is no record, or that a page has none."""
     if record == "page":
-        _make(database, making.hide_page, which)
+        _make(database, "hide_page", which)
     else:
-        _make(database, making.hide, record, click.INT(which))
+        _make(database, "hide", record, click.INT(which))
 
 
 @command.command()
@@ -68,7 +69,7 @@ def hide(record: str, which: str, database: str) -> None:
 @database_option
 def page(url: str, path: Path, database: str) -> None:
     """Take corrected `extract` output as a stored page's records."""
-    _make(database, making.set_page, url, _read_json(path), str(path))
+    _make(database, "set_page", url, _read_json(path), str(path))
 
 
 def _read_json(path: Path) -> dict[str, Any]:
@@ -89,7 +90,7 @@ def _read_json(path: Path) -> dict[str, Any]:
 @database_option
 def merge(record: str, ids: tuple[int, int], database: str) -> None:
     """Make two records one. The first meeting or offer keeps its id; of people, the lower id stays."""
-    _make(database, making.merge, record, *ids)
+    _make(database, "merge", record, *ids)
 
 
 @command.command()
@@ -99,7 +100,7 @@ def merge(record: str, ids: tuple[int, int], database: str) -> None:
 @database_option
 def split(record: str, record_id: int, talk_ids: tuple[int, ...], database: str) -> None:
     """Give some of a meeting's or a person's talks to a new one."""
-    _make(database, making.split, record, record_id, talk_ids)
+    _make(database, "split", record, record_id, talk_ids)
 
 
 @command.command("list")
@@ -107,6 +108,9 @@ def split(record: str, record_id: int, talk_ids: tuple[int, ...], database: str)
 @database_option
 def list_(as_json: bool, database: str) -> None:
     """Show the corrections, and what pages have said since."""
+    from sigcrawl.store.corrections.listing import list_corrections
+    from sigcrawl.store.database import Database
+
     with Database.open(database, "read") as opened, opened.reading() as connection:
         corrections = list_corrections(connection)
     if as_json:
@@ -127,5 +131,9 @@ def list_(as_json: bool, database: str) -> None:
 @database_option
 def undo(number: int, database: str) -> None:
     """Take back a correction, by its number in `fix list`."""
+    from sigcrawl.store.corrections import making
+    from sigcrawl.store.corrections.listing import listed
+    from sigcrawl.store.database import Database
+
     with Database.open(database, "update") as opened:
         click.echo(harmless(f"Undid correction {number}: {listed(making.undo(opened, number)).summary}"))

@@ -4,12 +4,8 @@ import click
 
 from sigcrawl.cli.options import database_option
 from sigcrawl.cli.tables import harmless
-from sigcrawl.config.tomlfile import unknown_name
 from sigcrawl.errors import ConfigError
 from sigcrawl.records import Kind
-from sigcrawl.store.corrections.sites import purge, retire
-from sigcrawl.store.database import Database
-from sigcrawl.store.sources import sites_by_id
 
 
 @click.command("remove")
@@ -26,6 +22,11 @@ def command(site: str, purges: bool, kind: Kind | None, database: str) -> None:
 
     Take it off its site list too, since a crawl brings it back.
     """
+    from sigcrawl.config.tomlfile import unknown_name
+    from sigcrawl.store.corrections.sites import purge, retire
+    from sigcrawl.store.database import Database
+    from sigcrawl.store.sources import sites_by_id
+
     with Database.open(database, "update") as opened:
         with opened.reading() as connection:
             stored = {
