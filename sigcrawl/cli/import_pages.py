@@ -25,7 +25,7 @@ from sigcrawl.page.selectors import narrow
 from sigcrawl.records import Kind
 from sigcrawl.store.hashes import hash_bytes
 from sigcrawl.store.reports import IMPORTED, Ending, Fetched, SiteKey, SiteReport, total
-from sigcrawl.wrapper import load_formats
+from sigcrawl.wrapper import Formats, load_formats
 
 if TYPE_CHECKING:
     from sigcrawl.store.visiting import Visit
@@ -57,7 +57,7 @@ def command(
     if not (first := next(pages, None)):
         raise SigcrawlError("nothing was imported")
     with Store.open(database) as store:
-        stored = _save_all(store, sites, chain([first], pages))
+        stored = _save_all(store, sites, chain([first], pages), reader.formats)
     for doubt in stored.doubts:
         warn(str(doubt))
     records = f"{stored.records:,} {kind} ({stored.added:,} new)"
@@ -122,7 +122,7 @@ class _Reader:
         self._kind = kind
         self._sites = sites
         self._shared_url = shared_url
-        self._formats = load_formats(locations.format_folders())
+        self.formats = load_formats(locations.format_folders())
         self.had_trouble = False
 
     def read_all(self, opened_pages: Iterator[Opened]) -> Iterator[Fetched]:
@@ -139,11 +139,11 @@ class _Reader:
             page = Page(page.body, page.url, page.charset, site.currency)
             if site.within and not page.is_pdf:
                 narrow(page, site.within)
-        reading = read_page(page, self._kind, self._formats)
+        reading = read_page(page, self._kind, self.formats)
         if reading.drift:
             self._warn(drift_message(reading.drift, self._kind, opened.name))
         stored = Page(page.body, self._address(opened.name, page), page.charset, page.currency)
-        return Fetched(stored, reading, fingerprint(page.url, self._kind, self._formats))
+        return Fetched(stored, reading, fingerprint(page.url, self._kind, self.formats))
 
     def _address(self, name: str, page: Page) -> str:
         """Several files under one --url are several pages, not versions that replace one another."""
@@ -160,12 +160,14 @@ class _Reader:
         self.had_trouble = True
 
 
-def _save_all(store: "Store", sites: _Sites, pages: Iterator[Fetched]) -> SiteReport:
+def _save_all(store: "Store", sites: _Sites, pages: Iterator[Fetched], formats: Formats) -> SiteReport:
+    from sigcrawl.store.site_reader import SiteReader
+
     run_id = store.start_run("import")
     visits: dict[SiteKey, Visit] = {}
     for fetched in pages:
         if (site := sites.key(store, fetched.page.url or "")) not in visits:
-            visits[site] = store.open_site(run_id, site, crawled=False)
+            visits[site] = store.open_site(run_id, site, crawled=False, reader=SiteReader(site, formats))
         visits[site].save(fetched)
     report = total(visit.close(Ending(complete=False)) for visit in visits.values())
     store.finish_run(run_id)
