@@ -79,12 +79,16 @@ def _show_records(connection: "Connection") -> None:
     from sigcrawl.store.search.filters import OfferFilter, TalkFilter
     from sigcrawl.store.search.records import find_records
 
-    for title, query, columns in (
-        ("Some talks on 並列", TalkFilter(words="並列"), ("date", "title", "authors")),
-        ("Some price drops", OfferFilter(sort="dropped"), ("name", "previous_price", "price", "currency")),
+    talks = find_records(connection, TalkFilter(words="並列"))
+    drops = sorted(
+        find_records(connection, OfferFilter(sort="dropped")),
+        key=lambda offer: offer["price"] / offer["previous_price"],
+    )
+    for title, found, columns in (
+        ("Some talks on 並列", talks, ("date", "title", "authors")),
+        ("The largest price drops", drops, ("name", "previous_price", "price", "currency")),
     ):
-        found = islice(find_records(connection, query), _ROWS_SHOWN)
-        rows = [[record[column] for column in columns] for record in found]
+        rows = [[record[column] for column in columns] for record in islice(found, _ROWS_SHOWN)]
         click.echo()
         print_table(columns, rows, right=("previous_price", "price"), title=title)
 
@@ -97,7 +101,7 @@ def _suggest(database: "Database") -> None:
         f"\nTry next:\n"
         f"  {program} serve {where}\n"
         f"  {program} search talks --author 森 {where}\n"
-        f"  {program} search offers --max-price 1000 --currency JPY {where}\n"
+        f"  {program} search offers --max-price 1000円 {where}\n"
         f"  {program} extract talks {page} --explain\n"
         f"Then on a site of your own:\n"
         f"  {program} add talks URL\n"
