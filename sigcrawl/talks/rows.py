@@ -1,7 +1,6 @@
 """The miner's records as rows of raw fields, each talk once."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, partial
 from itertools import pairwise
@@ -16,8 +15,8 @@ from sigcrawl.talks.authors.people import (
     with_affiliations,
 )
 from sigcrawl.talks.characters import DASH, UNDERLINED
+from sigcrawl.talks.completing import complete_rows
 from sigcrawl.talks.duplicates import Row, without_duplicates
-from sigcrawl.talks.layout.pieces import Piece
 from sigcrawl.talks.meeting.schedule import Timetable
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.grammar import Record
@@ -55,7 +54,7 @@ def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timet
             fields = {"title": title, "authors": _authors(record, after, legend), **timetable.fields(record)}
             rows.append(_row(record, _with_affiliation_from_title(fields), timetable))
     rows = without_duplicates([row for row in rows if row.title and row.title not in called_off])
-    _complete_from_mentions(rows, others, timetable)
+    complete_rows(rows, others, timetable)
     return [{name: value for name, value in row.fields.items() if value} for row in rows]
 
 
@@ -165,33 +164,3 @@ def _is_called_off(record: Record, after: Candidate | None) -> bool:
         and (found[0][0] in "(（[【※＜<*" or len(piece.whole) < 12)
         for piece in pieces
     )
-
-
-def _complete_from_mentions(rows: list[Row], others: list[Candidate], timetable: Timetable) -> None:
-    """A timetable or a list of speakers may name the person alone, and give their time or affiliation."""
-    lone = defaultdict[str, list[Piece]](list)
-    for candidate in others:
-        text = candidate.piece.text
-        if len(text) < 60 and candidate.scores and candidate.scores[0] < 1.5:
-            authors = read_people(text).authors
-            lone[fold(authors[0].name if len(authors) == 1 else text)].append(candidate.piece)
-    for row in rows if lone else ():
-        authors = read_people(row.fields["authors"]).authors
-        if not authors:
-            continue
-        keys = dict.fromkeys(map(fold, (authors[0].name, *authors[0].name.split())))
-        mentions = [piece for key in keys for piece in lone.get(key, ())]
-        slots = [
-            s
-            for piece in mentions
-            if (piece.line.cell or piece.time) and (s := timetable.setting(piece)).slot
-        ]
-        if len(slots) == 1 and slots[0].slot and not row.fields["time"]:
-            row.fields |= {"date": slots[0].day, "time": slots[0].slot.time}
-        if len(authors) == 1 and not authors[0].affiliation:
-            named = (
-                author for piece in lone.get(row.names[0], ()) for author in read_people(piece.text).authors
-            )
-            row.fields["affiliation"] = next(
-                (author.affiliation for author in named if author.affiliation), ""
-            )

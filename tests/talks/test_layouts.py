@@ -50,3 +50,19 @@ def test_a_star_that_stands_for_equal_work_marks_no_speaker():
     [starred], [explained] = read(talk).talks, read(f"{talk}<p>* Equal contribution").talks
 
     assert (starred.authors[0].speaker, explained.authors[0].speaker) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "speakers",
+    [
+        "<p>Wei Li (Example Labs)<p>Mara Okonkwo (Elmwood University)",
+        "<p>Wei Li (Example Labs), Sam Young (Sample Inc.), and Mara Okonkwo (Elmwood University)",
+        "<table><tr><td>Wei Li<td>Example Labs<tr><td>Mara Okonkwo<td>Elmwood University</table>",
+    ],
+)
+def test_a_list_of_speakers_gives_their_affiliations(speakers):
+    talks = "<p>10:00 Mara Okonkwo<br>On the stability of sand piles<p>11:00 Wei Li<br>How to weigh the snow"
+
+    program = read(f"<h2>Our guests</h2>{speakers}<h2>Program</h2>{talks}")
+
+    assert [talk.authors[0].affiliation for talk in program.talks] == ["Elmwood University", "Example Labs"]
