@@ -1,4 +1,4 @@
-"""Reading a program with no format: lines, pieces, evidence, one search, and then each talk's setting."""
+"""Reading a program with no format: lines, pieces, evidence, one search, and then the meeting around it."""
 
 from typing import NamedTuple
 
