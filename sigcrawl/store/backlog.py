@@ -6,6 +6,7 @@ written with each page, so a killed crawl leaves it to the next run.
 
 import json
 from collections.abc import Collection
+from itertools import islice
 
 from sqlalchemy import Connection, Select, bindparam, delete, insert, select
 
@@ -19,7 +20,7 @@ from sigcrawl.store.schema.runs import backlog, site
 from sigcrawl.store.search.index import clear_index, index_meetings, index_offers, unindex_offers
 from sigcrawl.store.sql import Sql, among, bound, integers, is_postgres
 
-_REBUILT_AT_ONCE = 500
+_RECORDS_AT_ONCE = 500  # so that a large site is never all in memory
 
 _ADD = Sql(insert(backlog).values(bound("site_id", "ids")).inline())
 _TAKE = Sql(delete(backlog).where(backlog.c.site_id == bindparam("site_id")).returning(backlog.c.ids))
@@ -40,18 +41,19 @@ def sites_behind(connection: Connection) -> list[tuple[int, Kind]]:
 def catch_up(connection: Connection, site_id: int, kind: Kind, latest: Collection[int] = ()) -> None:
     waiting = _TAKE.rows(connection, site_id=site_id)
     ids = sorted({*latest, *(key for (keys,) in waiting for key in json.loads(keys))})
-    if ids:
-        refresh(connection, kind, ids)
+    refresh(connection, kind, ids)
 
 
 def refresh(connection: Connection, kind: Kind, ids: Collection[int]) -> None:
-    """Take in these meetings or offers at once."""
-    if kind == "talks":
-        index_meetings(connection, ids)
-        derive_people(connection, ids)
-    else:
-        unindex_offers(connection, ids)
-        index_offers(connection, _NAMES.rows(connection, ids=integers(ids)))
+    """Take in these meetings or offers now."""
+    waiting = iter(ids)
+    while some := list(islice(waiting, _RECORDS_AT_ONCE)):
+        if kind == "talks":
+            index_meetings(connection, some)
+            derive_people(connection, some)
+        else:
+            unindex_offers(connection, some)
+            index_offers(connection, _NAMES.rows(connection, ids=integers(some)))
 
 
 def rebuild(connection: Connection) -> None:
@@ -65,9 +67,7 @@ def rebuild(connection: Connection) -> None:
     offers = select(offer.c.offer_id).order_by(offer.c.offer_id)
     every: dict[Kind, Select[int]] = {"talks": meetings, "offers": offers}
     for kind, query in every.items():
-        ids = connection.scalars(query).all()
-        for start in range(0, len(ids), _REBUILT_AT_ONCE):
-            refresh(connection, kind, ids[start : start + _REBUILT_AT_ONCE])
+        refresh(connection, kind, connection.scalars(query).all())
     for spellings, spelling_ids in known.items():
         spellings.regroup(connection, spelling_ids)
     if is_postgres(connection):
