@@ -63,6 +63,11 @@ def command(
         click.echo("Not added, since the trial found nothing. To add it all the same, use --force.", err=True)
         raise SystemExit(status)
     _append(entry, source, path)
+    if listed and source != path:
+        click.echo(
+            f"The new list also has the {len(listed)} sites that come with sigcrawl. "
+            "Take out those that you do not want `nightly` to crawl."
+        )
     spider = "sigpro" if kind == "talks" else "shops"
     crawl = ["sigcrawl", "crawl", spider, *(["--sites", str(sites)] if sites else []), "--only", site_id]
     click.echo(f"Added `{site_id}` to {path}. Crawl it with: {shlex.join(crawl)}")

@@ -46,6 +46,14 @@ def test_both_lists_make_one_run_and_neither_a_first_nor_a_quiet_night_is_news(s
     assert runs == [(1, "chaya", 4), (1, "mihon", 3), (2, "chaya", 4), (2, "mihon", 3)]
 
 
+def test_add_says_that_a_new_list_brings_the_shipped_sigs_into_the_night(sigcrawl, server, tmp_path):
+    (tmp_path / "data" / "sigs.toml").unlink()
+    server.pages["/other/"] = program_page(TALKS)
+    first, second = (sigcrawl("add", "talks", server.url(path)).output for path in ("/sig/", "/other/"))
+    assert "sites that come with sigcrawl" in first
+    assert "Added" in second and "come with sigcrawl" not in second
+
+
 def test_a_site_is_told_of_when_it_breaks_and_when_it_recovers(night, server):
     night()
     healthy, server.pages["/shop/"] = server.pages["/shop/"], Reply("No", 403)
