@@ -23,6 +23,13 @@ def test_variants_on_two_pages_of_a_listing_are_two_offers(archive):
     assert histories(archive) == [[3000], [1800], [800], [1000]]
 
 
+def test_an_offer_that_moves_to_the_next_page_with_a_new_price_is_no_variant(archive):
+    archive.night({"list": listing(PEN, INK), "list?page=2": listing(offer("硯", 10))})
+    cheaper = offer("万年筆", 2500)
+    archive.night({"gifts": listing(cheaper), "list": listing(cheaper, INK), "list?page=2": listing(cheaper)})
+    assert histories(archive) == [[3000, 2500], [800], [10]]
+
+
 @pytest.mark.parametrize(("folder", "expected"), [("sale", [[900, 700]]), ("kids", [[900], [700]])])
 def test_a_sale_is_no_department(archive, folder, expected):
     usual = listing(offer("Brush", 900, "adults/brush"))

@@ -42,6 +42,7 @@ class Candidate:
     is_gone: bool = False
     is_elsewhere: bool = False  # another page of this crawl shows it
     page_url: str | None = None
+    is_confirmed: bool = False  # that page has shown it at this price in this crawl
 
 
 Item = TypeVar("Item", Shown, Candidate)
@@ -167,7 +168,7 @@ class Matcher:
     def _is_other_variant(self, new: Row, old: Candidate) -> bool:
         """One listing shows both at one link tonight, on different pages and at different prices."""
         is_twin = new["link_hash"] == old.row["link_hash"] and not _is_same_price(new, old.row)
-        return is_twin and old.is_elsewhere and are_pages_of_one_listing(self._page_url, old.page_url or "")
+        return is_twin and old.is_confirmed and are_pages_of_one_listing(self._page_url, old.page_url or "")
 
     def _is_at_another_link(self, new: Row, old: Candidate) -> bool:
         """The name is the same. So is the product, if both links name it."""
