@@ -9,7 +9,7 @@ from itertools import groupby, islice, starmap
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Connection, Table, bindparam, column, delete, insert, select
+from sqlalchemy import Connection, Table, Text, bindparam, column, delete, insert, select
 from sqlalchemy import table as table_clause
 
 from sigcrawl.records import Host
@@ -72,7 +72,8 @@ def _fts_change(of: Table) -> Sql:
     """FTS5 takes commands in the column of its own name, and writes out a segment whenever a key falls."""
     name = f"{of.name}_fts"
     fts = table_clause(name, column(name), column("rowid"), column("terms"))
-    rows = select(bindparam("command"), of.c.key, of.c.terms).where(among(of.c.key, "ids")).order_by(of.c.key)
+    command = bindparam("command", type_=Text)
+    rows = select(command, of.c.key, of.c.terms).where(among(of.c.key, "ids")).order_by(of.c.key)
     return Sql(insert(fts).from_select(list(fts.c), rows))
 
 
