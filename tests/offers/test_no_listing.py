@@ -38,6 +38,8 @@ PAGES = {
     "prose": '<h1>Our story</h1><p><a href="/founder">Our founder</a> opened the shop with $500 and a '
     "borrowed van.</p>"
     '<p>Today <a href="/fund">our fund</a> gives away $20,000 a year to the makers that we work with.</p>',
+    "delivery charges by postcode": "<p>Home delivery</p><p>"
+    + "".join(f"£{at}9.95 - N{at}, N1{at}, RM{at}, SE{at}, SE2{at}<br>" for at in range(1, 9)),
     "price filters": '<h1>Kitchen</h1><ul><li><a href="?p=1">$0.00 - $9.99</a> (4)</li>'
     '<li><a href="?p=2">$10.00 - '
     "$19.99</a> (7)</li>"

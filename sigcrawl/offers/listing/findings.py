@@ -18,6 +18,7 @@ from sigcrawl.page.search import TextNodes
 
 _MOST_UNDER_A_NOTICE = 30
 _LONGEST_SUBJECT = 20
+_UNLIKE = 0.3
 _ARTICLE = 1_500  # characters; amid so many, two or three bare amounts are a remark and no listing
 _FEWEST_IN_A_PRICE_LIST = 12
 
@@ -58,7 +59,12 @@ class Judge:
         is_an_empty_cart = first.row.get("availability") == ZERO_PRICE
         if reading.count == 1 and (is_an_empty_cart or not self._placements.may_stand_alone(name, price)):
             return True
-        rows, placement = reading.region.rows, finding.placement
+        rows, placement, features = reading.region.rows, finding.placement, finding.features
+        if features["names: strong"] < 0 and not (features["own links"] or features["pictures"]):
+            return True  # amounts beside words that are likelier to be no name than one
+        is_wordy = features["prices: amid unknown words"] == 1 and features["pictures"] < 0.5
+        if is_wordy and features["unlike each other"] > _UNLIKE and reading.count < _FEWEST_IN_A_PRICE_LIST:
+            return True  # a few notices, each in its own markup
         if self._is_out_of_place(rows, placement):
             return True
         return self._is_beside_the_point(finding) or self._is_instead_of_results(

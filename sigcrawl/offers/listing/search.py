@@ -148,7 +148,8 @@ class Search:
         if self._lies_in_good_records(region):
             promises_more = candidate.count > 1.2 * best.reading.count
             return not (promises_more and (candidate.layout is Layout.COLUMNS or candidate.looks_like_cards))
-        if candidate.layout is Layout.ROWS and not are_well_named(best.features):
+        is_settled = best.reading.layout is not Layout.COLUMNS and are_well_named(best.features)
+        if candidate.layout is Layout.ROWS and not is_settled:
             return False  # a better name may stand in a row of its own
         holds_no_more = best.reading.count >= max(candidate.count, 4) and are_sound(best.features)
         return holds_no_more and best.region.lies_in(region)

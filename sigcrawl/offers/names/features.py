@@ -165,7 +165,7 @@ def _link_features(href: str | None, context: Context) -> Features:
     pictured = context.picture_links
     elsewhere = href is not None and href not in pictured and _kind_of(href) not in map(_kind_of, pictured)
     return {
-        "link": href is not None,
+        "link": href is not None and not (href.startswith("#") and len(href) > 1),  # which a tab has
         "link: away from the picture": elsewhere and (bool(pictured) + context.has_a_matching_link) / 2,
         "link: about others": elsewhere and bool(_ABOUT_OTHERS.search((href or "")[:100])),
     }

@@ -28,7 +28,7 @@ _SIGN_FIRST = (
 )
 # A sign between two numbers leads the second, unless the first has cents or the second a sign or a %.
 _SIGN_LAST = (
-    rf"{_START}(?P<number2>{_COUNTED}|(?<![\w.,])[.,]\d\d(?=\s?€)|(?<![A-Za-z]){_SPACED}(?=(?:[.,:][-–]{{1,2}})?\s{{0,3}}(?:{_WESTERN}))|"
+    rf"{_START}(?P<number2>{_COUNTED}|(?<![\w.,])-?[.,]\d\d(?=\s?€)|(?<![A-Za-z]){_SPACED}(?=(?:[.,:][-–]{{1,2}})?\s{{0,3}}(?:{_WESTERN}))|"
     rf"{_GROUPED})"
     rf"(?P<exact>(?<=[.,]\d\d))?(?:,?\t(?P<cents2>\d\d)(?=\s{{0,3}}(?:{_WESTERN})))?(?:[.,:][-–]{{1,2}})?"
     rf"(?:\s?[~〜–-]\s?{_GROUPED}(?=\s{{0,3}}円))?\s{{0,3}}(?P<sign2>{signs.any_of(signs.AFTER)})"
@@ -41,7 +41,7 @@ _BARE = (
     rf"{_GROUPED})(?:\t(?P<cents4>\d\d)(?=\s*$))?(?![^\W税]|[.,]\d|\s?(?:pt|%|ポイント))"
 )
 _FIRST_CHARACTERS = re.escape("".join(sorted({sign[0] for sign in signs.BEFORE})))
-_SIGNED = re.compile(rf"(?=[\d,.{_FIRST_CHARACTERS}])(?:{_SIGN_FIRST}|{_SIGN_LAST})")
+_SIGNED = re.compile(rf"(?=[-\d,.{_FIRST_CHARACTERS}])(?:{_SIGN_FIRST}|{_SIGN_LAST})")
 _UNSIGNED = re.compile(_BARE)
 _BEFORE_UNSIGNED = re.compile(rf"(?:{cues.PRICE_WORD}|税込み?|税抜き?|本体)[\s:)\]】]{{0,4}}$", re.IGNORECASE)
 _AFTER_UNSIGNED = re.compile(r"[\s-]{0,3}[(+]?\s?税")
@@ -126,7 +126,7 @@ def _number_at(spot: Spot, text: str) -> str:
         number = f"{re.sub('[.,，．]', '', number)}.{text[spot.cents]}"
     if not number.isascii():
         number = normalize("NFKC", number)
-    return "".join(number.split())
+    return "0" + number.lstrip("-") if number[0] in "-.," else "".join(number.split())
 
 
 def amounts(text: str, unsigned: bool = False) -> list[Amount]:
@@ -248,7 +248,7 @@ def value_of(number: str, decimal_mark: str | None = None) -> Decimal:
             thousands, _, rest = rest.partition("万")
             return value_of(f"{head}千{thousands}") * _UNITS["万"] + value_of(rest or "0")
         return (value_of(head) * _UNITS[unit] + value_of(rest or "0")).to_integral_value()
-    number = "0" * (number[0] in ".,") + number.replace("'", "").replace("’", "")
+    number = number.replace("'", "").replace("’", "")
     mark = decimal_mark_in(number) or (decimal_mark if number.count(decimal_mark or " ") == 1 else None)
     if mark is None:
         return Decimal(number.replace(",", "").replace(".", ""))
