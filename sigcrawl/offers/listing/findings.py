@@ -4,9 +4,10 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
+from sigcrawl.miner.records import Layout
 from sigcrawl.miner.regions import Region, in_page_order
 from sigcrawl.offers.listing.emptiness import counts_results, empty_notices, is_a_stand_in
-from sigcrawl.offers.listing.features import record_features
+from sigcrawl.offers.listing.features import are_sound, record_features
 from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.placement import MOST_SUGGESTIONS, Placements
 from sigcrawl.offers.listing.reading import Reading
@@ -65,6 +66,8 @@ class Judge:
         is_wordy = features["prices: amid unknown words"] == 1 and features["pictures"] < 0.5
         if is_wordy and features["unlike each other"] > _UNLIKE and reading.count < _FEWEST_IN_A_PRICE_LIST:
             return True  # a few notices, each in its own markup
+        if reading.layout is Layout.NESTED and not are_sound(features):
+            return True  # tables within tables, which only look like records left open
         if self._is_out_of_place(rows, placement):
             return True
         return self._is_beside_the_point(finding) or self._is_instead_of_results(

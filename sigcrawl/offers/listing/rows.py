@@ -84,9 +84,11 @@ def fields_of(name: str, name_element: Element, around: Surroundings) -> Row:
     """All but the price."""
     texts = "\n".join(around.texts)
     name = _in_full(name, name_element, around) if name.endswith(_ELLIPSES) else name
+    url = _link(name_element, around)
+    name = _without_badge(name, url or "", around)
     options = stated_options(texts, around.element, around.cells)
     row = {"name": with_options(name, options) if options else name}
-    if url := _link(name_element, around):
+    if url:
         row["url"] = url
     for picture in around.pictures:
         if source := _source(picture):
@@ -111,6 +113,15 @@ def with_price(fields: Row, choice: Choice) -> Row | None:
     if stock.availability_of(fields.get("availability", "")) == "out_of_stock":
         return fields
     return fields | {"availability": ZERO_PRICE} if "url" in fields else None
+
+
+def _without_badge(name: str, url: str, around: Surroundings) -> str:
+    """Less a leading text of its own, which neither the picture's text nor the address has."""
+    alt = around.pictures[0].attr("alt") if around.pictures else None
+    if not alt or alt == name or not name.endswith(alt := " ".join(alt.split())):
+        return name
+    badge = name.removesuffix(alt).strip()
+    return alt if alt and badge in around.texts and badge.split()[0].lower() not in url.lower() else name
 
 
 def _in_full(name: str, element: Element, around: Surroundings) -> str:

@@ -159,6 +159,7 @@ class Search:
         own = best.reading.region.rows
         model = own[len(own) // 2]
         start = _start_of(model)
+        least = score("region", record_features(best.region, best.reading)) - _WORSE_TWINS
         twins = [
             row
             for region in self.regions
@@ -167,16 +168,22 @@ class Search:
             and are_alike(shape_of(region.rows[0]), shape_of(model), _TWINS)
             for placement, rows in self.placements.sort(region, Layout.ELEMENTS).items()
             if placement <= max(best.placement, Placement.UNMARKED)
-            and Reading(region.only(rows), Layout.ELEMENTS, self.evidence).sample
+            and _scores_above(Reading(region.only(rows), Layout.ELEMENTS, self.evidence), least)
             for row in rows
         ]
         if twins:
             root = self.prices.anchors.root
             joined = Region({root: in_page_order(root, own + twins)})
             reading = Reading(joined, Layout.ELEMENTS, self.evidence)
-            before = score("region", record_features(best.region, best.reading))
-            if reading.sample and score("region", record_features(joined, reading)) > before - _WORSE_TWINS:
+            if _scores_above(reading, least):
                 self.best = replace(best, reading=reading)
+
+
+def _scores_above(reading: Reading, least: float) -> bool:
+    """Its records alone, however few they are."""
+    if not reading.sample:
+        return False
+    return score("region", record_features(reading.region, reading) | {"one record": 0}) > least
 
 
 def _branch_of(first: Element, last: Element) -> Element:

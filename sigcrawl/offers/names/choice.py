@@ -60,7 +60,7 @@ class Namer:
                 phrase = self._best_of(product, rivals)[0]
         else:
             phrase, strength = self._best_of(product, product.phrases)
-        text = self._without_badge(product, phrase) or wording.name_in(phrase, not product.outside(phrase))
+        text = wording.name_in(phrase, not product.outside(phrase))
         if strength < _LEAST or not text or (wording.is_a_remark(text) and not phrase.style.link):
             return None
         if not wording.may_be_a_name(text) and (phrase.slot != self.best_slot or strength < _CLOSE):
@@ -86,15 +86,6 @@ class Namer:
                 for slot, other in self._scores.items()
             )
         )
-
-    def _without_badge(self, product: Product, phrase: Phrase) -> str | None:
-        """The name less a badge that leads it, if a picture's text is just that."""
-        if len(phrase.runs) > 1:
-            badge, *runs = phrase.runs
-            text = wording.tidy("".join(run.text for run in runs))
-            if badge.path.parent is runs[0].path and fold(text) in self._context(product).picture_texts:
-                return text
-        return None
 
     def _contenders(self) -> list[Slot]:
         """Where some labels' words vary, one with the same plain words in every record is passed over."""

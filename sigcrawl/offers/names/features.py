@@ -43,6 +43,7 @@ _ABOUT_OTHERS = re.compile(
 )
 _DIGITS = re.compile(r"\d+")
 _LARGE_TYPE = "big, font:is([size='4'], [size='5'], [size='6'], [size='+1'], [size='+2'])"
+_GLOSS = re.compile("[(（][ァ-ー・ ]+[)）]")  # how a brand in Latin letters is read
 _WORD = re.compile("[a-z]{3,}")
 _HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
 _CLASS_REACH = (1, 1, 0.75, 0.35)  # how much a class counts, from the text's own element outwards
@@ -67,11 +68,12 @@ class Context:
         pictures = [phrase.run.element for phrase in product.phrases if phrase.style.picture][:4]
         linked = [each for each in product.phrases if each.style.link and not each.style.picture]
         hrefs = {href for picture in pictures if (href := _href(picture)) and leads_to_a_product(href)}
+        alts = [alt[:_LONGEST_COMPARED] for picture in pictures if (alt := picture.attr("alt"))]
         return cls(
             product,
             prices,
             marked_up,
-            [fold(text[:_LONGEST_COMPARED]) for picture in pictures if (text := picture.attr("alt"))],
+            [fold(text) for alt in alts for text in dict.fromkeys((alt, _GLOSS.sub("", alt)))],
             hrefs,
             {word for href in hrefs for word in _WORD.findall(href[:200].lower())},
             any(_href(phrase.run.element) in hrefs for phrase in linked),
