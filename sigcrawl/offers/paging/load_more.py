@@ -89,7 +89,7 @@ def _controls(page: Page) -> list[Element]:
 
 def _offers_more(control: Element) -> bool:
     said = " ".join(filter(None, [control.text, control.attr("value"), control.attr("aria-label")]))
-    return bool(
+    return control.matches("[hx-trigger*=revealed], [hx-trigger*=intersect]") or bool(
         _SAYS_MORE.search(said) or _NAMED_MORE.search(" ".join([names_of([control]), *control.attrs]))
     )
 
