@@ -159,7 +159,6 @@ class Search:
         own = best.reading.region.rows
         model = own[len(own) // 2]
         start = _start_of(model)
-        least = score("region", record_features(best.region, best.reading)) - _WORSE_TWINS
         twins = [
             row
             for region in self.regions
@@ -168,22 +167,24 @@ class Search:
             and are_alike(shape_of(region.rows[0]), shape_of(model), _TWINS)
             for placement, rows in self.placements.sort(region, Layout.ELEMENTS).items()
             if placement <= max(best.placement, Placement.UNMARKED)
-            and _scores_above(Reading(region.only(rows), Layout.ELEMENTS, self.evidence), least)
+            and _is_like(Reading(region.only(rows), Layout.ELEMENTS, self.evidence), best)
             for row in rows
         ]
         if twins:
             root = self.prices.anchors.root
             joined = Region({root: in_page_order(root, own + twins)})
             reading = Reading(joined, Layout.ELEMENTS, self.evidence)
-            if _scores_above(reading, least):
+            if _is_like(reading, best):
                 self.best = replace(best, reading=reading)
 
 
-def _scores_above(reading: Reading, least: float) -> bool:
-    """Its records alone, however few they are."""
-    if not reading.sample:
+def _is_like(reading: Reading, best: Finding) -> bool:
+    """Whether its names are linked as the listing's are, and its records score nearly as well."""
+    mine, theirs = ({each.name.phrase.style.link for each in one.sample} for one in (reading, best.reading))
+    if mine.isdisjoint(theirs):
         return False
-    return score("region", record_features(reading.region, reading) | {"one record": 0}) > least
+    own, other = (record_features(one.region, one) | {"one record": 0} for one in (reading, best.reading))
+    return score("region", own) > score("region", other) - _WORSE_TWINS
 
 
 def _branch_of(first: Element, last: Element) -> Element:
