@@ -40,6 +40,9 @@ _STORED = Sql(
     select(
         *offer.c[("offer_id", "status", *STATED)],
         deriving.seen_in_visit(sighting.c.page_id != bindparam("page_id")).label("elsewhere"),
+        deriving.seen_in_visit(
+            sighting.c.page_id == offer.c.page_id, sighting.c.price == offer.c.price
+        ).label("confirmed"),
         page.c.url.label("page"),
     )
     .outerjoin(page, page.c.page_id == offer.c.page_id)
@@ -122,7 +125,7 @@ class PageOffers:
 
     def _candidate(self, row: Row) -> Candidate:
         is_here, is_gone = row["offer_id"] in self._before, row["status"] == "gone"
-        return Candidate(row, is_here, is_gone, bool(row["elsewhere"]), row["page"])
+        return Candidate(row, is_here, is_gone, bool(row["elsewhere"]), row["page"], bool(row["confirmed"]))
 
     def _write(self, shown: Sequence[Shown], now: str) -> Collection[int]:
         """Returns the offers that the page no longer shows."""
