@@ -32,7 +32,7 @@ def read(application: Application, mined: Callable[[], Fields]) -> Checked | Non
     has_links = any("url" in pattern.items for pattern in application.format.patterns)
     is_own_page = len(products) == 1 and _is_page_of(products[0], page, mined)
     may_be_suggestions = has_links and not is_own_page and len(rows) <= _MOST_SUGGESTIONS
-    if may_be_suggestions and (not rows or Claims(page).is_product) and _is_product(mined()):
+    if may_be_suggestions and (not rows or Claims(page).is_product) and _is_other_product(mined(), products):
         return None
     doubts = [*drift.doubts_about_rows(application, rows), *_likelier_price(application)]
     if is_own_page:
@@ -52,6 +52,12 @@ def read(application: Application, mined: Callable[[], Fields]) -> Checked | Non
 
 def _is_product(mined: Fields) -> bool:
     return PRODUCT_PAGE in mined.common
+
+
+def _is_other_product(mined: Fields, read: list[Row]) -> bool:
+    """No page recommends its own product, so there the miner has mistaken a listing."""
+    names = {fold(row["name"]) for row in read}
+    return _is_product(mined) and names.isdisjoint(fold(row.get("name", "")) for row in mined.rows)
 
 
 def _is_page_of(row: Row, page: Page, mined: Callable[[], Fields]) -> bool:

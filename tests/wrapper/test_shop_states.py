@@ -102,6 +102,12 @@ def test_a_format_for_listings_leaves_a_product_s_page_to_the_miner(suggestions)
     assert (reading.extracted_by, reading.drift) == (MINER, None)
 
 
+def test_a_format_keeps_a_listing_that_is_marked_up_as_one_of_its_products():
+    cards = SUGGESTIONS + CARD.format(name=NAME, price=PRICE, n=PRICE)
+    reading = read_with_format(page(PRODUCT.format("4,400円", cards)), SHOP)
+    assert (reading.extracted_by, len(reading.content.offers)) == ("shop", 4)
+
+
 def test_a_listing_of_one_is_no_product_s_page():
     assert not read_with_format(page(listing(CARD, OFFERS[:1])), SHOP).content.is_product
 
