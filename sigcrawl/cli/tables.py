@@ -4,6 +4,8 @@ import shutil
 import sys
 from collections.abc import Collection, Iterable, Sequence
 
+import click
+
 from sigcrawl.text import clean
 
 # A file or a mail has no width to fit, so its rows are never wrapped.
@@ -46,4 +48,4 @@ def print_table(
         console.print(Text(harmless(title), style="bold"))
     with console.capture() as drawn:
         console.print(table)
-    print("\n".join(line.rstrip(" ") for line in drawn.get().splitlines()))
+    click.echo("\n".join(line.rstrip(" ") for line in drawn.get().splitlines()))
