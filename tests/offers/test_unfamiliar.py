@@ -185,6 +185,11 @@ def test_a_badge_in_the_link_is_no_part_of_the_name():
     assert shops.pairs(cards(card)) == PAIRS
 
 
+def test_a_pictures_text_may_differ_from_the_name_in_its_spaces():
+    card = '<dt><img src="/{at}.jpg" alt=" {name} ">{link}<dd>{tag}'
+    assert shops.pairs(f"<dl>{cards(card)}</dl>") == PAIRS
+
+
 def test_a_currency_code_in_a_title_is_no_sign():
     titles = ["やさしい型", "PHP ではじめる掲示板", "入門 PHP 5 第4版", "図解 ごみ集め", "構文解析の手引き"]
     rows = (

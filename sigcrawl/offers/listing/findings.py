@@ -63,7 +63,7 @@ class Judge:
         rows, placement, features = reading.region.rows, finding.placement, finding.features
         if features["names: strong"] < 0 and not (features["own links"] or features["pictures"]):
             return True  # amounts beside words that are likelier to be no name than one
-        is_wordy = features["prices: amid unknown words"] == 1 and features["pictures"] < 0.5
+        is_wordy = features["prices: amid unknown words"] == 1 and features["pictures"] < 1
         if is_wordy and features["unlike each other"] > _UNLIKE and reading.count < _FEWEST_IN_A_PRICE_LIST:
             return True  # a few notices, each in its own markup
         if reading.layout is Layout.NESTED and not are_sound(features):

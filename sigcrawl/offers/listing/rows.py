@@ -121,7 +121,8 @@ def _without_badge(name: str, url: str, around: Surroundings) -> str:
     if not alt or alt == name or not name.endswith(alt := " ".join(alt.split())):
         return name
     badge = name.removesuffix(alt).strip()
-    return alt if alt and badge in around.texts and badge.split()[0].lower() not in url.lower() else name
+    is_a_badge = alt and badge and badge in around.texts and badge.split()[0].lower() not in url.lower()
+    return alt if is_a_badge else name
 
 
 def _in_full(name: str, element: Element, around: Surroundings) -> str:

@@ -28,7 +28,7 @@ _SIGN_FIRST = (
 )
 # A sign between two numbers leads the second, unless the first has cents or the second a sign or a %.
 _SIGN_LAST = (
-    rf"{_START}(?P<number2>{_COUNTED}|(?<![\w.,])-?[.,]\d\d(?=\s?€)|(?<![A-Za-z]){_SPACED}(?=(?:[.,:][-–]{{1,2}})?\s{{0,3}}(?:{_WESTERN}))|"
+    rf"{_START}(?P<number2>{_COUNTED}|(?<![\w.,€])-?[.,]\d\d(?=\s?€)|(?<![A-Za-z]){_SPACED}(?=(?:[.,:][-–]{{1,2}})?\s{{0,3}}(?:{_WESTERN}))|"
     rf"{_GROUPED})"
     rf"(?P<exact>(?<=[.,]\d\d))?(?:,?\t(?P<cents2>\d\d)(?=\s{{0,3}}(?:{_WESTERN})))?(?:[.,:][-–]{{1,2}})?"
     rf"(?:\s?[~〜–-]\s?{_GROUPED}(?=\s{{0,3}}円))?\s{{0,3}}(?P<sign2>{signs.any_of(signs.AFTER)})"
