@@ -175,3 +175,10 @@ def test_reading_an_archive_pages_earlier_source_brings_nothing_back(archive):
     archive.open_site(SIG, crawled=False).reread([Reread(1, "past", source_id, fetched_at, Reading(earlier))])
 
     assert (archive.rows(BY_MEETING), archive.rows("SELECT count(*) FROM account")) == before
+
+
+def test_an_announced_meeting_outlasts_a_reading_that_misses_its_date(archive):
+    for reader, day in (("older", "2024-06-03"), ("newer", None)):
+        page = fetched("https://sig.example/", program(number=9, day=day), b"<html></html>", reader=reader)
+        archive.night({"front": page})
+        assert archive.rows("SELECT meeting_id, number, start_date FROM meetings") == [(1, 9, day)]

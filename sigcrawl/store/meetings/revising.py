@@ -241,11 +241,15 @@ class PageAccounts:
             and former.days == new.description.days
         ):
             kept["dates_basis"] = Basis.CHANGED
+        # A new reading that only misses the date does not show the announcement to have been misread.
+        still_stands = is_changed_page or bool(
+            former.numbers & new.description.numbers and not said.start_date
+        )
         description = replace(
             new.description,
             meeting=replace(said, **kept),
             titles=title_hashes(entries),
-            announced=not entries and (new.description.announced or (is_changed_page and former.announced)),
+            announced=not entries and (new.description.announced or (still_stands and former.announced)),
             carried=tuple(carried),
         )
         old.revision += (old.entries, old.extracted_by, old.is_current) != (
