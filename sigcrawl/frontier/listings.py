@@ -34,7 +34,7 @@ class _OddPage:
     is_repeat: bool = False
 
     @property
-    def is_impostor(self) -> bool:
+    def is_substitute(self) -> bool:
         return self.is_other_page or not self.adds_some
 
     @property
@@ -88,11 +88,11 @@ class ListingProgress:
             self._add_ordinary(facts)
         elif odd := self._as_odd(url, facts, unpriced, is_useful):
             self._odd.append(odd)
-            if not odd.is_impostor:
+            if not odd.is_substitute:
                 self._rows += len(set(facts.products) - self.products)
                 self.products.update(facts.products)
         else:
-            self.report(*(each.problem for each in self._odd if each.is_impostor and self.products))
+            self.report(*(each.problem for each in self._odd if each.is_substitute and self.products))
             self._add_ordinary(facts)
         self._digests.add(facts.digest)
         self._showings.update(set(facts.products))
@@ -139,7 +139,7 @@ class ListingProgress:
             return None
         if last.has_unlinked_pages:
             return "has more pages, but no link to them; if they have addresses, add those to `start`"
-        return hint and f"has more products{hint}"
+        return f"has more products{hint}" if hint else None
 
     def fail(self, is_dead: bool = False) -> None:
         self.state = "not_found" if is_dead and not self._has_failed else "cut"
@@ -196,7 +196,7 @@ class ListingProgress:
     def _judge_last_page(self, url: str, facts: PageFacts) -> None:
         if facts.replaces_listing:
             self.report(_OddPage(url, facts, is_other_page=True).problem)
-        if not (self._odd and self._odd[-1].is_impostor and self.products) or self._has_its_total:
+        if not (self._odd and self._odd[-1].is_substitute and self.products) or self._has_its_total:
             return
         # Products that were added during the crawl push the end of one page onto the next.
         is_overlap = facts.has_records and self._last_products[-len(facts.products) :] == facts.products

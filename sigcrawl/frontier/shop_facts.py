@@ -13,7 +13,7 @@ from sigcrawl.frontier.links import digest_without_records, page_links
 from sigcrawl.frontier.parameters import page_key
 from sigcrawl.frontier.refusals import mentions_an_error
 from sigcrawl.frontier.targets import Target
-from sigcrawl.frontier.unlinked_pages import has_unlinked_pages
+from sigcrawl.frontier.unlinked_pages import has_more_in_data, has_unlinked_pages
 from sigcrawl.offers.links import ranked_links
 from sigcrawl.offers.listing.emptiness import empty_notices
 from sigcrawl.offers.paging.next_link import is_loaded_by_button, needs_script_for_more, next_page
@@ -39,6 +39,7 @@ def shop_facts(
     """`before` are the facts of its stored copy. `has_total` says that its listing has stated one."""
     products: list[Offer | SoldOut] = [*listing.offers, *listing.sold_out]
     urls = {product.url for product in products if product.url}
+    names = [product.name for product in products]
     is_later = target.rank == Rank.NEXT
     # A listing's later pages show the menu of its first.
     ranked = (lambda page: []) if is_later and products else (lambda page: ranked_links(page, urls))
@@ -48,7 +49,7 @@ def shop_facts(
         products=_hashes(products),
         product_urls=sorted(map(url_hash, urls)),
         product_family=family(min(urls)) if urls else "",
-        headings=_headings(page, {product.name for product in products}),
+        headings=_headings(page, set(names)),
         is_product=listing.is_product or (before.is_product and not products),
     )
     facts.digest = (
@@ -67,7 +68,8 @@ def shop_facts(
         facts.total = stated_total(page) if is_last or not is_later else None
         is_counted = facts.total or has_total
         facts.rows = max(len(products), _linked_rows(page, urls) if is_counted else 0)
-        facts.needs_browser = is_last and not site.browser and needs_script_for_more(page)
+        if is_last and not site.browser:
+            facts.needs_browser = needs_script_for_more(page) or has_more_in_data(page, names, not is_later)
         facts.has_unlinked_pages = is_last and not facts.needs_browser and has_unlinked_pages(page)
         facts.mentions_error = (is_last or not is_later) and mentions_an_error(page)
         facts.loads_more = not (is_later or is_last) and is_loaded_by_button(page)

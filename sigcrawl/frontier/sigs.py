@@ -21,7 +21,7 @@ from sigcrawl.talks.links import rank_of_address, ranked_links, speaks_of_meetin
 # nothing new before the rest are left.
 _PATIENCE = {Rank.UNLIKELY: 25, Rank.UNKNOWN: 40, Rank.LIKELY: 60, Rank.BEST: 150}
 _PATIENCE_WITH_ALL_SHAPES = 1_000
-# An archive's list is finite however barren, so the first few pages of any shape have all their links taken.
+# An archive's list is finite, so the first few pages of any shape have all their links taken.
 _TRUSTED_PAGES_OF_A_SHAPE = 3
 _GATE = "script, form"  # by which a visitor gets past a challenge
 _VARYING = re.compile(r"(?<==)[^&;]*|[^/?&;=._-]*\d[^/?&;=._-]*")
@@ -31,8 +31,8 @@ class SigFrontier(Frontier):
     def __init__(self, site: Site, known: Callable[[str], KnownPage | None]) -> None:
         super().__init__(site, known)
         self._digests: set[str] = set()
-        self._barren: Counter[str] = Counter()  # pages in a row with no new talk, by shape
-        self._all_barren = 0
+        self._vain_in_a_row: Counter[str] = Counter()  # pages in a row with no new talk, by shape
+        self._all_vain = 0
         self._trusted: set[str] = set()
         self._program_shapes: set[str] = set()
         self._blank: list[Target] = []  # faults, if the pages beside them are programs
@@ -56,11 +56,11 @@ class SigFrontier(Frontier):
         if facts.has_records and facts.digest not in self._digests:
             self._digests.add(facts.digest)
             self._program_shapes.add(shape)
-            self._barren[shape] = self._barren[_shape(target.found_on)] = self._all_barren = 0
+            self._vain_in_a_row[shape] = self._vain_in_a_row[_shape(target.found_on)] = self._all_vain = 0
         else:
-            self._barren[shape] += 1
-            self._all_barren += 1
-        if target.rank == Rank.START or self._barren[shape] <= _TRUSTED_PAGES_OF_A_SHAPE:
+            self._vain_in_a_row[shape] += 1
+            self._all_vain += 1
+        if target.rank == Rank.START or self._vain_in_a_row[shape] <= _TRUSTED_PAGES_OF_A_SHAPE:
             self._trusted.add(target.linked_url)
         if facts.is_bare or facts.mentions_error:
             self._blank.append(target)
@@ -69,7 +69,7 @@ class SigFrontier(Frontier):
 
     def missed(self, target: Target, cause: Cause) -> None:
         """Dead links may go on for ever too."""
-        self._barren[_shape(target.linked_url)] += 1
+        self._vain_in_a_row[_shape(target.linked_url)] += 1
 
     def may_be_refusal(self, facts: PageFacts, reading: Reading) -> bool:
         """A meeting may be about robots or errors."""
@@ -86,10 +86,10 @@ class SigFrontier(Frontier):
         return super().finish()
 
     def _is_worth_fetching(self, target: Target) -> bool:
-        if target.rank < Rank.BEST and self._all_barren >= _PATIENCE_WITH_ALL_SHAPES:
+        if target.rank < Rank.BEST and self._all_vain >= _PATIENCE_WITH_ALL_SHAPES:
             return False
         patience = _PATIENCE[Rank(min(target.rank, Rank.BEST))]
-        return target.found_on in self._trusted or self._barren[_shape(target.linked_url)] < patience
+        return target.found_on in self._trusted or self._vain_in_a_row[_shape(target.linked_url)] < patience
 
     def _rank_of_address(self, url: str) -> int | None:
         return rank_of_address(url)

@@ -4,7 +4,7 @@ import re
 from unicodedata import normalize
 
 from sigcrawl.offers.paging.page_numbers import names_of
-from sigcrawl.page import Element, Page
+from sigcrawl.page import Element, Page, text_runs
 from sigcrawl.page.search import TextNodes
 
 _POSITION = re.compile(
@@ -22,6 +22,21 @@ _ONWARD = re.compile(
 _LATER_NUMBER = re.compile(r"(?<![\d.-])(?:[2-9]|[1-9]\d+)(?![\d.])")
 _SAYS_PAGE = re.compile(r"pag|ページ|件|postback", re.IGNORECASE)
 _OTHER_THINGS = re.compile(r"review|comment|carousel|slide|swiper|calendar|disabled|レビュー", re.IGNORECASE)
+_HAS_NEXT = re.compile(r'"has_?(?:next(?:_?page)?|more)"\s?:\s?true', re.IGNORECASE)
+_TOTAL = re.compile(
+    r'"(?:total_?(?:count|results|items|products|hits)?|numberOfItems|nbHits)"\s?:\s?([1-9]\d{0,6})\s*[,}]',
+    re.IGNORECASE,
+)
+
+
+def has_more_in_data(page: Page, names: list[str], is_first: bool) -> bool:
+    """Whether these products are only in the page's JSON, which says that there are more."""
+    data = "".join(script.text for script in page.document.iter_elements("script"))
+    totals = set(_TOTAL.findall(data)) if is_first else set()
+    if not (_HAS_NEXT.search(data) or (len(totals) == 1 and int(totals.pop()) > len(names))):
+        return False
+    shown = "".join(run.text for run in text_runs(page.root))
+    return not any(name in shown for name in names)
 
 
 def has_unlinked_pages(page: Page) -> bool:

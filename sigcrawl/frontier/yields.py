@@ -23,7 +23,7 @@ class Yields:
         self._product_urls: set[str] = set()
         self._product_families: set[str] = set()
         self._useful_pages = self._vain_pages = 0
-        self._barren: Counter[str] = Counter()  # first pages in a row that added nothing, by family
+        self._vain_in_a_row: Counter[str] = Counter()  # first pages in a row that added nothing, by family
         self._useful_families: set[str] = set()
         self._empty: set[str] = set()  # extra pages with no products
         self._empty_in_a_row = 0
@@ -38,7 +38,7 @@ class Yields:
         """It counts as vain until its page comes, so that pages under way cannot overdraw the allowance."""
         if target.stage > Stage.MAIN:
             self._vain_pages += 1
-            self._barren[family(target.linked_url)] += not target.listing
+            self._vain_in_a_row[family(target.linked_url)] += not target.listing
 
     def note_page(self, target: Target, facts: PageFacts) -> None:
         url, is_useful = target.linked_url, self.adds_products(target, facts)
@@ -58,7 +58,7 @@ class Yields:
             self.products.update(facts.products)
             first = family(target.listing or url)
             self._useful_families.add(first)
-            self._barren[first] = self._barren[family(target.found_on)] = 0
+            self._vain_in_a_row[first] = self._vain_in_a_row[family(target.found_on)] = 0
 
     def is_worth_fetching(self, target: Target) -> bool:
         if target.stage == Stage.MAIN:
@@ -70,16 +70,16 @@ class Yields:
         if target.found_on in self._empty and self._empty_in_a_row >= _PATIENCE_WITH_ALL_FAMILIES:
             return False
         url = target.linked_url
-        barren = self._barren[family(url)]
+        vain = self._vain_in_a_row[family(url)]
         if family(url) in self._useful_families:
-            return barren < _PATIENCE[Rank.LIKELY]
+            return vain < _PATIENCE[Rank.LIKELY]
         if self.narrows_a_listing(url) and (target.rank == Rank.LIKELY or not is_top_level(url)):
-            return is_affordable or not barren
+            return is_affordable or not vain
         if is_top_level(url):
-            return barren < _PATIENCE[Rank.LIKELY]
+            return vain < _PATIENCE[Rank.LIKELY]
         # A word such as "guide" is less of a sign than an address shaped like a product's or a filter's.
         is_plain = "?" not in url and not is_product_address(url)
-        return barren < _PATIENCE[Rank(max(target.rank, Rank.UNKNOWN) if is_plain else target.rank)]
+        return vain < _PATIENCE[Rank(max(target.rank, Rank.UNKNOWN) if is_plain else target.rank)]
 
     def is_product_link(self, url: str) -> bool:
         return url_hash(url) in self._product_urls

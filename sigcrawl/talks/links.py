@@ -10,7 +10,7 @@ from sigcrawl.page import Element, Link, Page
 from sigcrawl.page.urls import without_origin
 from sigcrawl.records.ranks import Rank
 
-_TELLING_CHARACTERS = 200
+_LONGEST_LABEL = 200
 _PROGRAM = re.compile(
     r"プログラム(?!委員)|発表一覧|講演一覧|タイムテーブル|(?<![a-z])(?:prog(?:ram(?:me)?s?)?|timetable)(?![a-z])(?!.committee)"
 )
@@ -73,10 +73,10 @@ def _rank(link: Link) -> Rank | None:
     if not text and (picture := link.element.select_one("[alt]")):
         text = picture.attr("alt") or ""
     if not is_pdf:
-        return _rank_of(text[:_TELLING_CHARACTERS], link.href)
+        return _rank_of(text[:_LONGEST_LABEL], link.href)
     if _EMPTY_LABEL.fullmatch(_folded(text)):
         text = f"{_words_before(link.element)} {text}"
-    return _rank_of_pdf(text[-_TELLING_CHARACTERS:], link.href)
+    return _rank_of_pdf(text[-_LONGEST_LABEL:], link.href)
 
 
 def _words_before(link: Element) -> str:
@@ -101,7 +101,7 @@ def _rank_of_pdf(text: str, href: str) -> Rank | None:
 def _rank_of(text: str, href: str) -> Rank | None:
     if _TOOLS.search(f"/{href}"):
         return None
-    words = _folded(f"{text} {unquote(href[-_TELLING_CHARACTERS:])}")
+    words = _folded(f"{text} {unquote(href[-_LONGEST_LABEL:])}")
     if _PROGRAM.search(words):
         return Rank.BEST
     if _UNLIKELY.search(words):

@@ -132,6 +132,17 @@ def as_data(numbers):
     return {"items": [{"name": name(n), "price": 20 + n, "url": f"/ware/{n}"} for n in numbers]}
 
 
+@pytest.mark.parametrize(
+    ("paging", "expected"),
+    [({"totalCount": 40}, ["cut short"]), ({"hasNextPage": True}, ["cut short"]), ({"total": 6}, [])],
+)
+def test_a_listing_in_json_may_say_that_it_has_more(project, serve, site, paging, expected):
+    data = json.dumps(as_data(range(6)) | paging)
+    server = serve({"/waren": page(f'<div id="app"></div><script type="application/json">{data}</script>')})
+    assert causes(project.crawl(site(server.url("/waren"), "offers"))) == expected
+    assert stored(project) == list(range(6))
+
+
 @pytest.mark.parametrize("answer", [as_html, as_data])
 def test_a_load_more_address_may_answer_json(project, serve, site, answer):
     answers = {
