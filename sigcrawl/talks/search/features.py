@@ -84,14 +84,15 @@ def _own(record: Record) -> Features:
     title_role, title = next(member for member in record.members if "title" in member[0])
     split = title.split(title_role)
     text = split.title if split else title.piece.text
+    is_named = any(member.field or member.column for member in members)
     own_score = split.title_score if split else title_score(title.piece.title)
     return {
         "score": min(record.score, _MOST_SCORE),
-        "barely_found": max(_BARELY - record.score, 0.0),
+        "barely_found": 0.0 if is_named else max(_BARELY - record.score, 0.0),
         "timed": any(member.timed for member in members),
         "numbered": any(member.serial for member in members),
         "announced": any(member.announced for member in members),
-        "has_field_names": any(member.field or member.column for member in members),
+        "has_field_names": is_named,
         "has_organisation_or_speaker": _has_organisation_or_speaker(record),
         "people_first": not next(role for role, _ in record.members if role != "affiliation").startswith(
             "title"
