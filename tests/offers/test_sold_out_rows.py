@@ -100,3 +100,9 @@ def test_a_stated_option_is_in_the_name_however_many_are_left(variants, left):
 def test_rows_of_one_name_and_link_are_named_by_what_differs():
     around, card, _ = VARIANTS["a quantity"]
     assert variant_names(around, card, ["松", "竹"]) == [f"{GOODS[0].name} 松", f"{GOODS[0].name} 竹"]
+
+
+def test_the_only_row_of_a_table_keeps_its_option():
+    around, card, _ = VARIANTS["a column"]
+    rows = rows_of(around.format(card.format(url="/item/1", name="Oak Tray", option="Red", price=900)))
+    assert [row["name"] for row in rows] == ["Oak Tray Red"]

@@ -73,10 +73,11 @@ class Surroundings:
         around = cls(
             element.select("img"), element.iter_elements("a"), list(element.stripped_strings), element
         )
-        if headings and element.tag == "tr":
-            around.cells = {
-                headings[cell]: cell.text.strip() for cell in children(element) if cell in headings
-            }
+        if headings:
+            cells = children(element) if element.tag == "tr" else element.select("td")
+            cells = [cell for cell in cells if cell in headings]
+            if len({cell.parent for cell in cells}) == 1:  # a table of one row may be the record
+                around.cells = {headings[cell]: cell.text.strip() for cell in cells}
         return around
 
 
