@@ -8,7 +8,7 @@ from sigcrawl.talks.meeting.heading import is_meeting_page
 from sigcrawl.talks.mining import Survey, survey
 from sigcrawl.talks.search.candidates import ROLES
 from sigcrawl.talks.search.features import features_of
-from sigcrawl.talks.search.grammar import Record
+from sigcrawl.talks.search.grammar import TalkRecord
 from sigcrawl.talks.search.regions import regions_of
 from sigcrawl.talks.search.weights import weights
 
@@ -26,7 +26,7 @@ def explain(page: Page) -> list[str]:
     return [*(lines or _why_nothing(found)), *_turned_down(found), *_left_out(found)]
 
 
-def _roles(region: list[Record], found: Survey) -> Iterator[str]:
+def _roles(region: list[TalkRecord], found: Survey) -> Iterator[str]:
     members = [(role, member.piece) for record in region for role, member in record.members if role != "skip"]
     examples = {(role, piece.line.label): piece.text for role, piece in reversed(members)}
     for (role, label), count in Counter((role, piece.line.label) for role, piece in members).items():

@@ -15,7 +15,7 @@ from sigcrawl.talks.rows import rows_of
 from sigcrawl.talks.search.candidates import ROLES, Candidate, candidates_of
 from sigcrawl.talks.search.evidence import weigh
 from sigcrawl.talks.search.features import talks_among
-from sigcrawl.talks.search.grammar import Record, find_records
+from sigcrawl.talks.search.grammar import TalkRecord, find_records
 from sigcrawl.talks.search.labels import consult_labels, follow_labels, leaves_doubt
 from sigcrawl.talks.search.tables import in_reading_order, with_spanning_cells
 from sigcrawl.talks.search.weights import weights
@@ -25,8 +25,8 @@ class Survey(NamedTuple):
     labeller: Labeller
     pieces: list[Piece]
     candidates: list[Candidate]
-    proposed: list[Record]
-    records: list[Record]  # those that are talks
+    proposed: list[TalkRecord]
+    records: list[TalkRecord]  # those that are talks
 
 
 def survey(page: Page) -> Survey:
@@ -52,7 +52,7 @@ def mine(page: Page) -> Fields:
     _, pieces, candidates, _, records = survey(page)
     by_piece = {candidate.piece: candidate for candidate in candidates}
 
-    def rows_in(section: list[Piece], held: list[Record]) -> list[dict[str, str]]:
+    def rows_in(section: list[Piece], held: list[TalkRecord]) -> list[dict[str, str]]:
         own = candidates if section is pieces else [by_piece[each] for each in section if each in by_piece]
         return rows_of(held, own, Timetable(section, held)) if held else []
 

@@ -19,7 +19,7 @@ from sigcrawl.talks.completing import complete_rows
 from sigcrawl.talks.duplicates import Row, without_duplicates
 from sigcrawl.talks.meeting.schedule import Timetable
 from sigcrawl.talks.search.candidates import Candidate
-from sigcrawl.talks.search.grammar import Record
+from sigcrawl.talks.search.grammar import TalkRecord
 from sigcrawl.talks.titles.cleaning import clean_title
 from sigcrawl.talks.titles.scoring import title_score
 from sigcrawl.talks.titles.tags import without_tags
@@ -40,7 +40,9 @@ _CLEAR = 3.5
 _MOST_FOOTNOTES = 30
 
 
-def rows_of(records: list[Record], candidates: list[Candidate], timetable: Timetable) -> list[dict[str, str]]:
+def rows_of(
+    records: list[TalkRecord], candidates: list[Candidate], timetable: Timetable
+) -> list[dict[str, str]]:
     following = dict(pairwise(candidates))
     taken = {member for record in records for _, member in record.members}
     others = [candidate for candidate in candidates if candidate.scores and candidate not in taken]
@@ -67,7 +69,7 @@ def _with_affiliation_from_title(fields: dict[str, str]) -> dict[str, str]:
     return fields
 
 
-def _row(record: Record, fields: dict[str, str], timetable: Timetable) -> Row:
+def _row(record: TalkRecord, fields: dict[str, str], timetable: Timetable) -> Row:
     first = record.members[0][1]
     return Row(
         fields,
@@ -91,7 +93,7 @@ def _shared_footnotes(candidates: list[Candidate]) -> str:
     return "".join(f"\n{line}" for line in entries) if len(set(keys)) == len(keys) < _MOST_FOOTNOTES else ""
 
 
-def _title(record: Record) -> str:
+def _title(record: TalkRecord) -> str:
     lines: list[str] = []
     for role, member in record.members:
         piece = member.piece
@@ -103,7 +105,7 @@ def _title(record: Record) -> str:
     return "\n".join(lines)
 
 
-def _authors(record: Record, after: Candidate | None, legend: Callable[[], str]) -> str:
+def _authors(record: TalkRecord, after: Candidate | None, legend: Callable[[], str]) -> str:
     authors = "\n".join([with_affiliations(people, places) for people, places in _author_groups(record)])
     if after and after.field == "people" and after.cohesion >= 0 and (name := after.piece.text) in authors:
         authors = authors.replace(name, UNDERLINED + name, 1)  # Presenter: one of them
@@ -112,7 +114,7 @@ def _authors(record: Record, after: Candidate | None, legend: Callable[[], str])
     return authors
 
 
-def _author_groups(record: Record) -> list[tuple[list[str], list[str]]]:
+def _author_groups(record: TalkRecord) -> list[tuple[list[str], list[str]]]:
     """Lines of names, each with the lines of their affiliations."""
     groups: list[tuple[list[str], list[str]]] = []
     affiliation_first = False
@@ -150,7 +152,7 @@ def _people_line(role: str, member: Candidate) -> str:
     return lead.people if lead and lead.people_score > people_score(text) + 2 else text
 
 
-def _is_called_off(record: Record, after: Candidate | None) -> bool:
+def _is_called_off(record: TalkRecord, after: Candidate | None) -> bool:
     pieces = [member.piece for role, member in record.members if role != "skip"]
     if any(member.piece.struck for role, member in record.members if "title" in role):
         return True

@@ -24,7 +24,7 @@ class Step:
 
 
 @dataclass(frozen=True, slots=True)
-class Gap:
+class AbsenceBand:
     left: float
     right: float
     row: Row  # of `offer_absences`
@@ -33,7 +33,7 @@ class Gap:
 @dataclass(frozen=True, slots=True)
 class Chart:
     steps: list[Step]
-    gaps: list[Gap]
+    gaps: list[AbsenceBand]
     levels: list[Step]  # the top and the bottom of the scale
     lowest: Step  # of those that can be compared with the latest, as `highest` is
     highest: Step
@@ -70,7 +70,7 @@ def price_chart(offer: Row, history: list[Row], absences: list[Row]) -> Chart | 
         for row, end in zip(history, ends, strict=True)
         if row["currency"] in (offer["currency"], None)
     ]
-    gaps = [Gap(x(row["started_at"]), x(row["ended_at"]), row) for row in absences]
+    gaps = [AbsenceBand(x(row["started_at"]), x(row["ended_at"]), row) for row in absences]
     steps = [part for step in prices for part in _outside(gaps, step)]
     steps[1:] = [
         replace(step, is_joined=last.right == step.left and are_comparable(last.row, step.row))
@@ -81,7 +81,7 @@ def price_chart(offer: Row, history: list[Row], absences: list[Row]) -> Chart | 
     return Chart(steps, gaps, [by_price[-1], by_price[0]], alike[0], alike[-1], since, until)
 
 
-def _outside(gaps: list[Gap], step: Step) -> Iterator[Step]:
+def _outside(gaps: list[AbsenceBand], step: Step) -> Iterator[Step]:
     """The parts of a step that no gap covers. The gaps are in order, and may overlap."""
     left = step.left
     for gap in gaps:

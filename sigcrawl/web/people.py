@@ -8,7 +8,7 @@ from markupsafe import Markup
 from sqlalchemy import Connection
 
 from sigcrawl.store.people.decisions import current_id
-from sigcrawl.store.people.profiles import Tally, find_profile, people_named
+from sigcrawl.store.people.profiles import TalkCount, find_profile, people_named
 from sigcrawl.store.people.spellings import Record
 from sigcrawl.store.search.filters import TalkFilter
 from sigcrawl.web.context import ID, app_state
@@ -40,7 +40,7 @@ def by_name() -> str:
 
 
 @pages.app_template_filter()
-def tally_items(tallies: list[Tally], page: str, talks: str) -> Markup:
+def tally_items(tallies: list[TalkCount], page: str, talks: str) -> Markup:
     """`page` and `talks` are addresses that lack only an id. A template is slow for thousands of items."""
     page, talks = escape(page), escape(talks)
     items = []

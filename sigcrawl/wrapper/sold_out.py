@@ -11,7 +11,7 @@ from sigcrawl.wrapper.applying import Application
 from sigcrawl.wrapper.matching import Match, find_records
 from sigcrawl.wrapper.notation import Pattern, Row
 from sigcrawl.wrapper.source import Source, Span, uncovered
-from sigcrawl.wrapper.unread import Cards, gaps_between_records, own_elements
+from sigcrawl.wrapper.unread import RecordExtents, gaps_between_records, own_elements
 
 _IDENTITY = ("url", "name")
 _CARD_BYTES = 2_000  # on either side of a match
@@ -30,7 +30,7 @@ def rows_with_notes(application: Application) -> list[Row]:
     texts = b"\n".join(set(_SHORT_TEXT.findall(source.data, start, end))).decode(errors="ignore")
     if availability_in(texts) != "out_of_stock":
         return rows
-    cards = Cards(application)
+    cards = RecordExtents(application)
     notes = [_note_in(cards.span(at), source, row.get("name", "")) for at, row in enumerate(rows)]
     varying = {record.pattern for record, note in zip(records, notes, strict=True) if not note}
     return [

@@ -45,7 +45,7 @@ def _outside_cards(application: Application, may_hold_record: Callable[[str], bo
     if not records:
         yield application.region
         return
-    cards = Cards(application)
+    cards = RecordExtents(application)
     first, *inner, last = gaps_between_records(application)
     # Where a format sets no bound, the element that holds the records does, and keeps side bars out.
     box = _bounded_region(application)
@@ -103,7 +103,7 @@ def own_elements(nesting: Nesting, span: Span, before: int, after: int) -> Itera
         yield node
 
 
-class Cards:
+class RecordExtents:
     """The card or row that each record takes up."""
 
     def __init__(self, application: Application) -> None:

@@ -66,7 +66,7 @@ class Box(NamedTuple):
 
 
 @dataclass(slots=True)
-class Span:
+class StyledText:
     text: str
     font: Font
     is_raised: bool = False
@@ -74,7 +74,7 @@ class Span:
 
 @dataclass(slots=True, eq=False)
 class Fragment:
-    spans: list[Span]
+    spans: list[StyledText]
     left: float
     right: float
     baseline: float
@@ -217,7 +217,7 @@ def _add(sheet: Sheet, character: _Character) -> None:
     line = sheet.fragments[-1] if sheet.fragments else None
     if line is None or _starts_anew(sheet, line, character):
         if not text.isspace():
-            sheet.fragments.append(Fragment([Span(text, font)], left, right, baseline, size))
+            sheet.fragments.append(Fragment([StyledText(text, font)], left, right, baseline, size))
         return
     span = line.spans[-1]
     if text.isspace():
@@ -237,7 +237,7 @@ def _add(sheet: Sheet, character: _Character) -> None:
     if (font, is_raised) == (span.font, span.is_raised):
         span.text += text
     else:
-        line.spans.append(Span(text, font, is_raised))
+        line.spans.append(StyledText(text, font, is_raised))
     line.right, line.size = max(line.right, right), max(line.size, size)
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from html import escape
 from itertools import groupby, pairwise
 
-from sigcrawl.page.pdf.fragments import Span, is_japanese
+from sigcrawl.page.pdf.fragments import StyledText, is_japanese
 from sigcrawl.page.pdf.order import Row
 from sigcrawl.page.pdf.paragraphs import Paragraph
 
@@ -47,13 +47,13 @@ def _bottom(row: Row) -> float:
 
 
 def _paragraph(paragraph: Paragraph) -> str:
-    spans: list[Span] = []
+    spans: list[StyledText] = []
     for line in paragraph.lines:
         if spans:
             spans[-1].text = _before_next_line(spans[-1].text, line.spans[0].text[0])
         spans += line.spans
     return "".join(
-        _span(Span("".join(span.text for span in alike), *look))
+        _span(StyledText("".join(span.text for span in alike), *look))
         for look, alike in groupby(spans, lambda span: (span.font, span.is_raised))
     ).strip()
 
@@ -64,7 +64,7 @@ def _before_next_line(text: str, following: str) -> str:
     return text if is_japanese(text[-1]) or is_japanese(following) or text[-1] in "- " else f"{text} "
 
 
-def _span(span: Span) -> str:
+def _span(span: StyledText) -> str:
     text = _ACCENTED.sub(_with_accent, span.text.replace("\xad", "-"))
     tags = ["sup"] if span.is_raised else ["b"] * span.font.bold + ["i"] * span.font.italic
     return "".join(

@@ -9,19 +9,19 @@ from sigcrawl.config.tomlfile import unknown_name
 from sigcrawl.errors import ConfigError
 from sigcrawl.records import Author, Host, Listing, Meeting, Offer, Program, SoldOut, Talk
 from sigcrawl.records.programs import Basis
-from sigcrawl.store.corrections.values import FIELDS, FLAG, Field, read_value
+from sigcrawl.store.corrections.values import FIELDS, FLAG, CorrectableField, read_value
 from sigcrawl.store.money import from_millionths
 from sigcrawl.store.sql import Row
 
 
-def _fields(record: str, *names: str) -> dict[str, Field]:
+def _fields(record: str, *names: str) -> dict[str, CorrectableField]:
     return {name: FIELDS[record][name] for name in names}
 
 
 _HOST = _fields("meeting", "sig", "number")
 _MEETING = _fields("meeting", "society", "title", "start_date", "end_date", "venue", "status")
 _TALK = _fields("talk", "title", "date", "start", "session", "abstract", "other_title")
-_AUTHOR = {"name": FIELDS["offer"]["name"], "affiliation": Field(str), "speaker": FLAG}
+_AUTHOR = {"name": FIELDS["offer"]["name"], "affiliation": CorrectableField(str), "speaker": FLAG}
 _OFFER = {name: field for name, field in FIELDS["offer"].items() if name != "status"}
 _SOLD_OUT = _fields("offer", "name", "url")
 
@@ -51,7 +51,7 @@ def _items(parent: Row, name: str, place: str = "") -> Iterator[tuple[Any, str]]
     return ((item, f"{place}{name}[{number}]") for number, item in enumerate(items, 1))
 
 
-def _values(typed: Any, fields: dict[str, Field], place: str, *others: str) -> Row:
+def _values(typed: Any, fields: dict[str, CorrectableField], place: str, *others: str) -> Row:
     if not isinstance(typed, dict):
         raise ConfigError(f"{place}: is not an object in braces")
     for name in typed.keys() - {*fields, *others}:

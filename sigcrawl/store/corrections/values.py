@@ -32,7 +32,7 @@ _YEAR_LAST = re.compile(r"(?<![\d/.-])(\d\d?)[/.-](\d\d?)[/.-]\d\d")
 _DIGIT = re.compile(r"\d")
 
 
-class Field(NamedTuple):
+class CorrectableField(NamedTuple):
     read: Callable[[str], object]  # gives None for what it cannot read
     expected: str = "text"
     is_required: bool = False
@@ -108,42 +108,46 @@ def _authors(text: str) -> list[Row] | None:
     return authors if authors and len(authors) == len(typed) else None
 
 
-def _one_of(**spellings: str) -> Field:
+def _one_of(**spellings: str) -> CorrectableField:
     """Each value has its other spellings."""
     values = {fold(word): value for value, words in spellings.items() for word in (value, *words.split())}
-    return Field(lambda text: values.get(fold(text)), f"one of {', '.join(spellings)}", is_required=True)
+    return CorrectableField(
+        lambda text: values.get(fold(text)), f"one of {', '.join(spellings)}", is_required=True
+    )
 
 
-_TEXT = Field(str)
-_NAME = Field(str, is_required=True)
-_DAY = Field(_day, "a date such as 2024-03-15")
-_ADDRESS = Field(_address, "an address that starts with http:// or https://")
-_PEOPLE = Field(_authors, "a list of names, such as Aya Mori (Kita University), Ken Ito")
-_AMOUNT_FIELD = Field(_amount, "a price above zero, such as 1980 or 19.99")
+_TEXT = CorrectableField(str)
+_NAME = CorrectableField(str, is_required=True)
+_DAY = CorrectableField(_day, "a date such as 2024-03-15")
+_ADDRESS = CorrectableField(_address, "an address that starts with http:// or https://")
+_PEOPLE = CorrectableField(_authors, "a list of names, such as Aya Mori (Kita University), Ken Ito")
+_AMOUNT_FIELD = CorrectableField(_amount, "a price above zero, such as 1980 or 19.99")
 _YES_OR_NO = _one_of(yes="1 true 税込", no="0 false 税抜 税別")
-FLAG = Field(lambda text: {"yes": 1, "no": 0}.get(str(_YES_OR_NO.read(text))), "yes or no")
-DATES = Field(lambda text: _days(text) or None, "a date or a range, such as 2024-03-15 to 2024-03-16")
+FLAG = CorrectableField(lambda text: {"yes": 1, "no": 0}.get(str(_YES_OR_NO.read(text))), "yes or no")
+DATES = CorrectableField(
+    lambda text: _days(text) or None, "a date or a range, such as 2024-03-15 to 2024-03-16"
+)
 
 FIELDS = {
     "talk": {
         "title": _NAME,
         "authors": _PEOPLE,
         "speaker": _PEOPLE,
-        "affiliations": Field(lambda text: _list(text) or None, "a list of institutions"),
+        "affiliations": CorrectableField(lambda text: _list(text) or None, "a list of institutions"),
         "date": _DAY,
-        "start": Field(_time, "a time such as 09:30"),
+        "start": CorrectableField(_time, "a time such as 09:30"),
         "session": _TEXT,
         "status": _one_of(listed="", withdrawn="cancelled canceled 取り下げ 取消 中止"),
         "other_title": _TEXT,
         "abstract": _TEXT,
         "url": _ADDRESS._replace(is_required=True),
-        "meeting_id": Field(_number, "a meeting's id", is_required=True),
+        "meeting_id": CorrectableField(_number, "a meeting's id", is_required=True),
     },
     "meeting": {
         "title": _TEXT,
         "society": _TEXT,
         "sig": _TEXT,
-        "number": Field(_number, "a whole number"),
+        "number": CorrectableField(_number, "a whole number"),
         "start_date": _DAY,
         "end_date": _DAY,
         "venue": _TEXT,
@@ -153,11 +157,11 @@ FIELDS = {
     "offer": {
         "name": _NAME,
         "price": _AMOUNT_FIELD._replace(is_required=True),
-        "currency": Field(_currency, "a currency's code, such as JPY or USD"),
+        "currency": CorrectableField(_currency, "a currency's code, such as JPY or USD"),
         "tax_included": FLAG,
         "list_price": _AMOUNT_FIELD,
-        "availability": Field(availability_of, "one of in_stock, out_of_stock, preorder"),
-        "gtin": Field(gtin_of, "a JAN, EAN, UPC or ISBN with a right check digit"),
+        "availability": CorrectableField(availability_of, "one of in_stock, out_of_stock, preorder"),
+        "gtin": CorrectableField(gtin_of, "a JAN, EAN, UPC or ISBN with a right check digit"),
         "status": _one_of(listed="", gone=""),
         "url": _ADDRESS,
         "image": _ADDRESS,
@@ -166,7 +170,7 @@ FIELDS = {
 _OTHER_NAMES = {"author": "authors", "speakers": "speaker", "affiliation": "affiliations", "time": "start"}
 
 
-def read_value(name: str, field: Field, typed: str) -> object:
+def read_value(name: str, field: CorrectableField, typed: str) -> object:
     """Empty text clears a field."""
     if len(typed) > limits.CORRECTION_CHARACTERS:
         raise FilterError(name, f"{typed[:20]}…", f"within {limits.CORRECTION_CHARACTERS:,} characters")

@@ -15,7 +15,7 @@ from sigcrawl.store.meetings.folders import join_by_folder
 from sigcrawl.store.meetings.grouping import group
 from sigcrawl.store.meetings.series import with_numbers, with_years
 from sigcrawl.store.meetings.side_pages import digests_among, timeless
-from sigcrawl.store.meetings.spelling import Spellings
+from sigcrawl.store.meetings.spelling import SigNames
 from sigcrawl.store.meetings.statements import Statement, address, statements_of
 from sigcrawl.store.reports import IMPORTED
 from sigcrawl.store.sql import to_json
@@ -67,7 +67,7 @@ def site_meetings(
         groups = join_by_folder(groups)
     drafts = [_draft(each.statements) for each in groups]
     held = [draft for draft in drafts if any(each.description.titles for each in draft.accounts)]
-    spellings = Spellings([draft.meeting.hosts for draft in held], origin, _front_name(statements))
+    spellings = SigNames([draft.meeting.hosts for draft in held], origin, _front_name(statements))
     meetings = with_numbers([_with_usual_names(draft.meeting, spellings, origin) for draft in drafts])
     addresses = [address(draft.accounts[0].url) if draft.accounts else "" for draft in drafts]
     views = [
@@ -101,7 +101,7 @@ def _draft(statements: list[Statement]) -> _Draft:
     return _Draft(accounts, outdated, meeting)
 
 
-def _with_usual_names(meeting: Meeting, spellings: Spellings, origin: Origin) -> Meeting:
+def _with_usual_names(meeting: Meeting, spellings: SigNames, origin: Origin) -> Meeting:
     hosts: dict[str | None, Host] = {}
     for host in meeting.hosts or (Host(None, None),):
         sig = spellings.usual(host.sig)

@@ -15,7 +15,7 @@ _RARE_SHARE = 1 / 10
 _MOST_SIGS = 50
 
 
-class Spellings:
+class SigNames:
     """The site list's name, or else the commonest, for the spellings that share a distinctive part with it.
 
     The site's own SIG is the site list's, the one that holds most of its meetings, or the front page's. It

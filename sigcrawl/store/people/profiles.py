@@ -11,7 +11,7 @@ from sigcrawl.store.schema.people import authorship
 _TALKS = func.count(authorship.c.talk_id.distinct())
 
 
-class Tally(NamedTuple):
+class TalkCount(NamedTuple):
     """A person or an institution, with the number and the years of some of its talks."""
 
     record_id: int
@@ -23,11 +23,11 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    own: Tally
+    own: TalkCount
     spellings: list[str]  # besides its own name
     years: dict[int, int]
-    people: list[Tally]  # a person's co-authors, or an institution's authors; the most frequent first
-    institutions: list[Tally]  # a person's
+    people: list[TalkCount]  # a person's co-authors, or an institution's authors; the most frequent first
+    institutions: list[TalkCount]  # a person's
 
 
 def find_profile(connection: Connection, record: Record, record_id: int, most: int | None) -> Profile | None:
@@ -38,7 +38,7 @@ def find_profile(connection: Connection, record: Record, record_id: int, most: i
     by_year = select(authorship.c.year, _TALKS).where(is_own).group_by(authorship.c.year)
     years = dict(connection.execute(by_year).all())
     talks = years.pop(None, 0) + sum(years.values())
-    own = Tally(record_id, names[0], talks, min(years, default=None), max(years, default=None))
+    own = TalkCount(record_id, names[0], talks, min(years, default=None), max(years, default=None))
     if record == "institution":
         return Profile(own, names[1:], years, _tallies(connection, PEOPLE, is_own, most), [])
     shared = authorship.c.talk_id.in_(select(authorship.c.talk_id).where(is_own).correlate(None))
@@ -54,13 +54,13 @@ def names_of(connection: Connection, record: Record, record_id: int) -> list[str
     return [name for _, name in sorted((-count, name) for name, count in counts)]
 
 
-def people_named(connection: Connection, name: str) -> list[Tally]:
+def people_named(connection: Connection, name: str) -> list[TalkCount]:
     return _tallies(connection, PEOPLE, PEOPLE.of_name(name))
 
 
 def _tallies(
     connection: Connection, spellings: Spellings, picked: ColumnElement[bool], most: int | None = None
-) -> list[Tally]:
+) -> list[TalkCount]:
     """Each is named by one of its spellings in the picked talks."""
     year = authorship.c.year
     query = (
@@ -70,4 +70,4 @@ def _tallies(
         .group_by(spellings.record_id)
         .order_by(_TALKS.desc(), spellings.record_id)
     )
-    return list(map(Tally._make, connection.execute(query.limit(most)).all()))
+    return list(map(TalkCount._make, connection.execute(query.limit(most)).all()))

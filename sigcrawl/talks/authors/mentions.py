@@ -78,7 +78,7 @@ _PLAINLY_ORGANISATION = 6.0
 
 
 @dataclass(slots=True)
-class Mention:
+class AuthorPart:
     kind: Literal["name", "bracket", "bare"]
     text: str
     start: int
@@ -93,7 +93,7 @@ class Mention:
 _NO_PART = Part(0, 0, "", 0.0, 0.0)
 
 
-def mentions(text: str) -> list[Mention]:
+def mentions(text: str) -> list[AuthorPart]:
     if "\n" in text:
         text = _BROKEN_LATIN_NAME.sub(_mend_latin_name, _BROKEN_NAME.sub(_mend_name, text))
     if "with " in text:
@@ -128,13 +128,15 @@ def _mend_latin_name(broken: re.Match[str]) -> str:
     return broken[0] if whole or name_score(f"{left} {right}") < 0 else f"{broken[1]} {broken[2]}"
 
 
-def _cut(text: str) -> list[Mention]:
-    found: list[Mention] = []
+def _cut(text: str) -> list[AuthorPart]:
+    found: list[AuthorPart] = []
     at, gap, marked = 0, "", False
     for token in (*_TOKEN.finditer(text), None):
         stretch = text[at : token.start()] if token else text[at:]
         for part in parts_of(stretch) if stretch else ():
-            found.append(Mention("bare", part.name, at + part.start, at + part.end, gap, part, marked=marked))
+            found.append(
+                AuthorPart("bare", part.name, at + part.start, at + part.end, gap, part, marked=marked)
+            )
             gap, marked = "", marked and part.as_affiliation > max(part.as_name, 0.0)
         if token is None:
             break
@@ -147,7 +149,7 @@ def _cut(text: str) -> list[Mention]:
             if _ends_in_rank(found):
                 found.pop()
             inner = written[1:-1] if written[-1] in ")）]］〕】>＞〉" else written[1:]
-            found.append(Mention("bracket", inner.strip(), token.start(), at, gap, _NO_PART))
+            found.append(AuthorPart("bracket", inner.strip(), token.start(), at, gap, _NO_PART))
             gap = ""
         elif token.lastgroup == "mark" or (written in "*＊" and (gap or not found)):
             marked = written not in "△▲☆★"
@@ -160,20 +162,20 @@ def _cut(text: str) -> list[Mention]:
     return found
 
 
-def _ends_in_rank(found: list[Mention]) -> bool:
+def _ends_in_rank(found: list[AuthorPart]) -> bool:
     """A word between a name and its bracket, such as 委員 or 弁護士, is no part of either."""
     if len(found) < 2 or (last := found[-1]).gap or last.part.as_name > NOT_A_NAME:
         return False
     return found[-2].part.as_name > 0 > last.part.as_affiliation and len(last.text) <= _LONGEST_RANK
 
 
-def _mark_last(found: list[Mention]) -> None:
+def _mark_last(found: list[AuthorPart]) -> None:
     """A mark with no name after it belongs to the name before."""
     if last := next((mention for mention in reversed(found) if mention.kind != "bracket"), None):
         last.marked = True
 
 
-def _join_halves(found: list[Mention], text: str) -> list[Mention]:
+def _join_halves(found: list[AuthorPart], text: str) -> list[AuthorPart]:
     """`Family, Given` is one name, unless it goes on from an affiliation or from another name."""
     joined = found[:1]
     for mention in found[1:]:
@@ -195,7 +197,7 @@ def _join_halves(found: list[Mention], text: str) -> list[Mention]:
     return joined
 
 
-def _tell_names(found: list[Mention]) -> None:
+def _tell_names(found: list[AuthorPart]) -> None:
     """Each stretch is a name or an affiliation, by its own look and by its neighbours."""
     closed_by_bracket = bool(found) and found[-1].kind == "bracket"
     for at, mention in enumerate(found):
@@ -219,7 +221,7 @@ def _tell_names(found: list[Mention]) -> None:
             mention.score = as_affiliation
 
 
-def _support(found: list[Mention], at: int, closed_by_bracket: bool) -> float:
+def _support(found: list[AuthorPart], at: int, closed_by_bracket: bool) -> float:
     mention = found[at]
     before = found[at - 1] if at else None
     after = found[at + 1] if at + 1 < len(found) else None
@@ -249,14 +251,14 @@ def _support(found: list[Mention], at: int, closed_by_bracket: bool) -> float:
     return support + _AFTER_LONE_NAME * (after is None and before is not None and before.score > CLEAR - 1)
 
 
-def _is_within_affiliation(found: list[Mention], at: int) -> bool:
+def _is_within_affiliation(found: list[AuthorPart], at: int) -> bool:
     """The last word of `Science and Technology (AIST)`, or the second place in `… @ 霧丘大／見本研 (MRI)`."""
     mention = found[at]
     joins = "and" in mention.gap or mention.gap.strip() in ("/", "／", "&")
     return joins and mention.part.as_name < 1 and not (mention.marked or mention.notes)
 
 
-def _continues_affiliation(found: list[Mention], at: int) -> bool:
+def _continues_affiliation(found: list[AuthorPart], at: int) -> bool:
     mention = found[at]
     after = found[at + 1] if at + 1 < len(found) else None
     if is_place(mention.text):
@@ -274,8 +276,8 @@ def _continues_affiliation(found: list[Mention], at: int) -> bool:
     return bool(has_japanese(mention.text)) or after is None or ";" in after.gap or is_place(after.text)
 
 
-def _join_bare(found: list[Mention], text: str) -> list[Mention]:
-    joined: list[Mention] = []
+def _join_bare(found: list[AuthorPart], text: str) -> list[AuthorPart]:
+    joined: list[AuthorPart] = []
     for mention in found:
         last = joined[-1] if joined else None
         if (

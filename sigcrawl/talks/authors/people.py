@@ -8,7 +8,7 @@ from itertools import zip_longest
 from sigcrawl.records import Author
 from sigcrawl.talks.authors import footnotes
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
-from sigcrawl.talks.authors.mentions import Mention, mentions
+from sigcrawl.talks.authors.mentions import AuthorPart, mentions
 from sigcrawl.talks.authors.names import is_romanised, may_be_spelled, name_score
 from sigcrawl.talks.authors.phrases import CLEAR
 from sigcrawl.talks.characters import HIRAGANA, KATAKANA, has_japanese, is_bracketed, unwrap
@@ -45,7 +45,7 @@ NO_AFFILIATION = "-"  # in a bracket, it keeps a name from taking the next one's
 
 @dataclass(slots=True)
 class Person:
-    mention: Mention
+    mention: AuthorPart
     speaker: bool
     affiliation: str | None = None
     other_name: str | None = None
@@ -135,7 +135,7 @@ class _Reader:
         self.stray = 0.0
         self.has_bare = False
 
-    def take(self, mention: Mention, following: Mention | None) -> None:
+    def take(self, mention: AuthorPart, following: AuthorPart | None) -> None:
         if mention.kind == "name":
             slashed = mention.gap.strip() in ("/", "／") and self.people and mention.score > 0
             if slashed and has_japanese(self.people[-1].mention.text) and not has_japanese(mention.text):
@@ -170,7 +170,7 @@ class _Reader:
                 if self.waiting or score > -3:
                     self.give(text)
 
-    def take_bare(self, mention: Mention) -> None:
+    def take_bare(self, mention: AuthorPart) -> None:
         if mention.score < 0 and OFFICIAL_ROLE.search(mention.text[-14:]):
             self.stray += 3.0
         if mention.score > 0:

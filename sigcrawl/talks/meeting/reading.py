@@ -16,7 +16,7 @@ from sigcrawl.talks.meeting.sections import meeting_sections
 from sigcrawl.talks.meeting.stated_dates import SENTENCE_END, find_dates
 from sigcrawl.talks.meeting.stated_venue import find_venue
 from sigcrawl.talks.meeting.surroundings import Found, Surroundings, is_in_margin, is_link
-from sigcrawl.talks.search.grammar import Record
+from sigcrawl.talks.search.grammar import TalkRecord
 
 Row = dict[str, str]
 
@@ -30,9 +30,9 @@ _PROGRAM = re.compile(
 
 def read_meetings(
     pieces: list[Piece],
-    records: list[Record],
+    records: list[TalkRecord],
     title: str,
-    rows_of: Callable[[list[Piece], list[Record]], list[Row]],
+    rows_of: Callable[[list[Piece], list[TalkRecord]], list[Row]],
 ) -> Fields:
     """On a page of several meetings, the rows of all but the first carry their own meeting's fields."""
     sections = meeting_sections(pieces, records)
@@ -53,7 +53,9 @@ def read_meetings(
     return Fields(first.common, first.rows + [row | fields.common for fields in later for row in fields.rows])
 
 
-def _surroundings(pieces: list[Piece], records: list[Record], rows: list[Row], title: str) -> Surroundings:
+def _surroundings(
+    pieces: list[Piece], records: list[TalkRecord], rows: list[Row], title: str
+) -> Surroundings:
     ends = (records[0].members[0], records[-1].members[-1]) if rows else ()
     first, last = (pieces.index(member.piece) for _, member in ends) if ends else (len(pieces), -1)
     days = list(dict.fromkeys(row["date"] for row in rows if "date" in row))

@@ -13,7 +13,7 @@ from sigcrawl.talks.layout.pieces import Piece
 from sigcrawl.talks.meeting.dates import written_days
 from sigcrawl.talks.meeting.stated_dates import is_held
 from sigcrawl.talks.meeting.surroundings import is_in_margin, is_link, is_stamp
-from sigcrawl.talks.search.grammar import Record
+from sigcrawl.talks.search.grammar import TalkRecord
 from sigcrawl.talks.titles.events import SESSION
 from sigcrawl.talks.titles.scoring import NOT_A_TITLE, is_prose, title_score
 from sigcrawl.text import fold
@@ -61,7 +61,7 @@ class _Overview:
 class Timetable:
     """The setting of every piece: what the nearest day, time and session before it say."""
 
-    def __init__(self, pieces: list[Piece], records: list[Record]) -> None:
+    def __init__(self, pieces: list[Piece], records: list[TalkRecord]) -> None:
         self._pieces = pieces
         self._at = {piece: at for at, piece in enumerate(pieces)}
         self._owner = {member.piece: record for record in records for _, member in record.members}
@@ -85,7 +85,7 @@ class Timetable:
         slot = read.slot if in_cell else self._times.beside(piece) or read.slot
         return When(day.day if day else read.day, slot, read.session)
 
-    def fields(self, record: Record) -> dict[str, str]:
+    def fields(self, record: TalkRecord) -> dict[str, str]:
         setting = self._records[record]
         alone = setting.slot and self._sharing[self._tracks[record]] == 1
         return {
@@ -95,7 +95,7 @@ class Timetable:
             "abstract": _abstract(self._after[record]),
         }
 
-    def is_scheduled(self, record: Record) -> bool:
+    def is_scheduled(self, record: TalkRecord) -> bool:
         return self._records[record].slot is not None
 
     def _read_on(self) -> list[When]:
@@ -139,7 +139,7 @@ class Timetable:
         is_aside = _PARTICLE.match(piece.text) or is_stamp(piece) or (is_link(piece) and is_in_margin(piece))
         return not (is_aside or self._days.heads_column(piece))
 
-    def _setting_of(self, record: Record) -> When:
+    def _setting_of(self, record: TalkRecord) -> When:
         own = [member.piece for _, member in record.members]
         setting = self.setting(own[0])
         span = self._pieces[self._at[own[0]] : self._at[own[-1]] + 1]
@@ -157,14 +157,14 @@ class Timetable:
         following = list(takewhile(lambda piece: piece.cohesion >= 0, self._pieces[at : at + 5]))
         return [] if any(piece in self._owner for piece in following) else following
 
-    def _track(self, record: Record) -> object:
+    def _track(self, record: TalkRecord) -> object:
         """Talks side by side in a table do not share a slot."""
         slot = self._records[record].slot
         cell = record.members[0][1].piece.line.cell
         beside = slot and cell and slot.line.table == record.members[0][1].piece.line.table
         return slot, cell.column if cell and beside else None
 
-    def _following(self, record: Record) -> list[Piece]:
+    def _following(self, record: TalkRecord) -> list[Piece]:
         """What stands between the talk's end and whatever starts next."""
         at = self._at[record.members[-1][1].piece] + 1
         following = []

@@ -9,7 +9,7 @@ from sigcrawl.talks.layout.pieces import NOT_THE_MEETING, Piece
 from sigcrawl.talks.meeting.dates import written_days
 from sigcrawl.talks.meeting.hosts import MEETING_WORD, ORDINAL, edition_in, number_in
 from sigcrawl.talks.meeting.surroundings import is_link
-from sigcrawl.talks.search.grammar import Record
+from sigcrawl.talks.search.grammar import TalkRecord
 from sigcrawl.talks.titles.scoring import is_prose
 
 _LONGEST_HEADING = 100
@@ -17,7 +17,9 @@ _MAY_COUNT = re.compile(r"回|#|Vol|No\.|th |st |nd |rd ").search
 _LEAD = 16  # how far into its heading a meeting's number may stand
 
 
-def meeting_sections(pieces: list[Piece], records: list[Record]) -> list[tuple[list[Piece], list[Record]]]:
+def meeting_sections(
+    pieces: list[Piece], records: list[TalkRecord]
+) -> list[tuple[list[Piece], list[TalkRecord]]]:
     """One section, unless like headings of several meetings each have their own date and talks."""
     if len(records) < 2:
         return [(pieces, records)]
@@ -31,7 +33,7 @@ def meeting_sections(pieces: list[Piece], records: list[Record]) -> list[tuple[l
     if len(starts) < 2:
         return [(pieces, records)]
     places = {piece: at for at, piece in enumerate(pieces)}
-    sections = [(pieces[start:end], list[Record]()) for start, end in pairwise([*starts, len(pieces)])]
+    sections = [(pieces[start:end], list[TalkRecord]()) for start, end in pairwise([*starts, len(pieces)])]
     for record in records:
         first, last = (bisect_right(starts, places[record.members[end][1].piece]) for end in (0, -1))
         if not first or first != last:

@@ -16,13 +16,13 @@ _OPEN_ENDS = (*",，、・;；", " and")
 _OPEN_STARTS = (*",，、・;；", "and ")
 
 
-class Place(NamedTuple):
+class Neighbours(NamedTuple):
     before: Candidate
     own: Candidate
     after: Candidate
 
 
-def title_goes_on(place: Place) -> float:
+def title_goes_on(place: Neighbours) -> float:
     first, second = place.before.piece, place.own.piece
     translated = is_translation(first.text, second.text)
     closed = first.text[-1] in "」』" and first.text[0] in "「『" and not goes_on(second.whole)
@@ -47,7 +47,7 @@ def title_goes_on(place: Place) -> float:
     return score
 
 
-def people_go_on(place: Place) -> float:
+def people_go_on(place: Neighbours) -> float:
     first, second = place.before.piece, place.own.piece
     if place.own.coauthors:
         return 2.0
@@ -77,11 +77,11 @@ def in_one_row(first: Candidate, second: Candidate) -> bool:
     return left.cell.row == right.cell.row and left.table == right.table
 
 
-def ends_row(place: Place) -> bool:
+def ends_row(place: Neighbours) -> bool:
     return place.after.cohesion < 0.5 and in_one_row(place.before, place.own)
 
 
-def fills_cell(place: Place) -> bool:
+def fills_cell(place: Neighbours) -> bool:
     """Whether it is a table cell of its own, between two others of its row."""
     return in_one_row(place.before, place.own) and in_one_row(place.own, place.after)
 

@@ -13,7 +13,7 @@ from sigcrawl.page import Path
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.people import read_people
 from sigcrawl.talks.search.candidates import Candidate
-from sigcrawl.talks.search.grammar import Record
+from sigcrawl.talks.search.grammar import TalkRecord
 from sigcrawl.talks.search.regions import regions_of
 from sigcrawl.talks.search.sections import names_no_talks
 from sigcrawl.talks.search.weights import weights
@@ -42,7 +42,9 @@ _SIGNS = (
 _MARGIN = re.compile(r"(?<![a-z])(?:nav|navbar|footer|aside|sidebar)(?![a-z])").search
 
 
-def talks_among(records: list[Record], candidates: list[Candidate], on_meeting_page: bool) -> list[Record]:
+def talks_among(
+    records: list[TalkRecord], candidates: list[Candidate], on_meeting_page: bool
+) -> list[TalkRecord]:
     weight = weights.talk
     return [
         record
@@ -52,8 +54,8 @@ def talks_among(records: list[Record], candidates: list[Candidate], on_meeting_p
 
 
 def features_of(
-    records: list[Record], candidates: list[Candidate], on_meeting_page: bool
-) -> dict[Record, Features]:
+    records: list[TalkRecord], candidates: list[Candidate], on_meeting_page: bool
+) -> dict[TalkRecord, Features]:
     if not records:
         return {}
     features = {record: _own(record) for record in records}
@@ -79,7 +81,7 @@ def features_of(
     return features
 
 
-def _own(record: Record) -> Features:
+def _own(record: TalkRecord) -> Features:
     members = [member for role, member in record.members if role != "skip"]
     title_role, title = next(member for member in record.members if "title" in member[0])
     split = title.split(title_role)
@@ -110,7 +112,7 @@ def _own(record: Record) -> Features:
     }
 
 
-def _has_organisation_or_speaker(record: Record) -> bool:
+def _has_organisation_or_speaker(record: TalkRecord) -> bool:
     for role, member in record.members:
         if role == "affiliation":
             return True
@@ -131,9 +133,9 @@ def _is_in_margin(path: Path) -> bool:
     return False
 
 
-def _series(features: dict[Record, Features]) -> list[list[Record]]:
+def _series(features: dict[TalkRecord, Features]) -> list[list[TalkRecord]]:
     """The records of each shape, and those with a time or an organisation by their roles alone."""
-    by_roles = defaultdict[tuple[str, ...], list[Record]](list)
+    by_roles = defaultdict[tuple[str, ...], list[TalkRecord]](list)
     for record, found in features.items():
         if found["timed"] or found["has_organisation_or_speaker"]:
             by_roles[tuple(dict.fromkeys([role for role, _ in record.members]))].append(record)

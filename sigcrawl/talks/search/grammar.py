@@ -6,7 +6,7 @@ from sigcrawl.talks.authors.people import people_score
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.continuations import (
     FAR_APART,
-    Place,
+    Neighbours,
     ends_row,
     fills_cell,
     in_one_row,
@@ -81,7 +81,7 @@ _ROLE_OF = {move: move.split()[-1] for moves in _GRAMMAR.moves.values() for move
 
 
 @dataclass(slots=True, eq=False)
-class Record:
+class TalkRecord:
     members: list[tuple[str, Candidate]] = field(default_factory=list)  # each with one of ROLES, or "skip"
     score: float = 0.0
     shared: list[tuple[str, Candidate]] = field(
@@ -89,16 +89,16 @@ class Record:
     )  # members of a talk above, in tall cells
 
 
-def find_records(candidates: list[Candidate]) -> list[Record]:
+def find_records(candidates: list[Candidate]) -> list[TalkRecord]:
     last = len(candidates) - 1
     options = {
-        at: _options(Place(candidates[at - 1], candidates[at], candidates[at + 1 if at < last else 0]))
+        at: _options(Neighbours(candidates[at - 1], candidates[at], candidates[at + 1 if at < last else 0]))
         for at in _near_people(candidates)
     }
-    records: list[Record] = []
+    records: list[TalkRecord] = []
     for at, move in best_reading(options, _GRAMMAR):
         if move.startswith("open"):
-            records.append(Record())
+            records.append(TalkRecord())
         record, role = records[-1], _ROLE_OF[move]
         # A long list of people is no better a talk than a short one.
         if role not in ("people", "affiliation") or not any(role in taken for taken, _ in record.members):
@@ -116,7 +116,7 @@ def _near_people(candidates: list[Candidate]) -> list[int]:
     return sorted(near)
 
 
-def _options(place: Place) -> dict[str, float]:
+def _options(place: Neighbours) -> dict[str, float]:
     """Each role that the candidate can take, in the grammar's words, with its score."""
     candidate = place.own
     piece = candidate.piece
@@ -159,7 +159,7 @@ def _options(place: Place) -> dict[str, float]:
 
 
 def _people_options(
-    place: Place, scores: list[float], opening: float, completes: float, adds: float
+    place: Neighbours, scores: list[float], opening: float, completes: float, adds: float
 ) -> dict[str, float]:
     """The last three are what it gains if it opens a talk, gives it its other half, or only adds to it."""
     _, people, affiliation, title_people, people_title = scores
@@ -186,7 +186,7 @@ def _may_end_in_title(scores: list[float]) -> bool:
     return max(scores[0], scores[-1]) > WEAKEST
 
 
-def _title_continuations(place: Place, scores: list[float], bond: float) -> dict[str, float]:
+def _title_continuations(place: Neighbours, scores: list[float], bond: float) -> dict[str, float]:
     title, people, affiliation, title_people, people_title = scores
     goes_on = bond + 2 * min(place.own.cohesion + 0.3, 0.0) + title_goes_on(place)
     # The end of a title need not look like one, so long as it looks like nothing else.

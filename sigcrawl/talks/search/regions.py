@@ -1,14 +1,14 @@
 """The talks of a page, grouped into regions by the edit distance between their label sequences."""
 
 from sigcrawl.miner.regions import Shape, are_alike
-from sigcrawl.talks.search.grammar import Record
+from sigcrawl.talks.search.grammar import TalkRecord
 
 _MOST_SHAPES = 200
 
 
-def regions_of(records: list[Record]) -> list[list[Record]]:
-    regions: list[tuple[Shape, list[Record]]] = []
-    by_shape: dict[tuple[str, ...], list[Record]] = {}
+def regions_of(records: list[TalkRecord]) -> list[list[TalkRecord]]:
+    regions: list[tuple[Shape, list[TalkRecord]]] = []
+    by_shape: dict[tuple[str, ...], list[TalkRecord]] = {}
     for record in records:
         shape = [f"{role} {member.piece.line.label:x}" for role, member in record.members]
         key = tuple(shape)

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.evidence import best_role
-from sigcrawl.talks.search.grammar import Record
+from sigcrawl.talks.search.grammar import TalkRecord
 from sigcrawl.talks.titles.cleaning import is_translation
 
 _IN_COLUMN = 0.8
@@ -59,7 +59,7 @@ def _by_column(members: list[Candidate]) -> list[Candidate]:
     return ordered
 
 
-def with_spanning_cells(records: list[Record], candidates: list[Candidate]) -> list[Record]:
+def with_spanning_cells(records: list[TalkRecord], candidates: list[Candidate]) -> list[TalkRecord]:
     """People or an affiliation in a cell that spans rows serve the titles of all those rows."""
     lenders = [(record, shared) for record in records if (shared := _spanning(record))]
     if not lenders:
@@ -80,12 +80,12 @@ def with_spanning_cells(records: list[Record], candidates: list[Candidate]) -> l
                 lacks = {role for role, _ in shared} - {role for role, _ in borrower.members}
                 borrower.shared = [member for member in shared if member[0] in lacks]
             elif below and shared[0][0] == "people" and _is_another_title(below[0], title):
-                added.append(Record([("title", below[0])], record.score, shared))
+                added.append(TalkRecord([("title", below[0])], record.score, shared))
     order = {candidate: at for at, candidate in enumerate(candidates)}
     return sorted(records + added, key=lambda record: order[record.members[0][1]])
 
 
-def _spanning(record: Record) -> list[tuple[str, Candidate]]:
+def _spanning(record: TalkRecord) -> list[tuple[str, Candidate]]:
     """Its people and affiliations in cells that are taller than its title's, people first."""
     if not all(member.piece.line.cell for _, member in record.members):
         return []

@@ -8,7 +8,7 @@ from itertools import islice
 from sigcrawl.wrapper.applying import common_value
 from sigcrawl.wrapper.delimiters import compile_delimiters
 from sigcrawl.wrapper.learning import candidates
-from sigcrawl.wrapper.learning.candidates import Candidate, Mark
+from sigcrawl.wrapper.learning.candidates import DelimiterChoice, Mark
 from sigcrawl.wrapper.learning.scoring import Scorer
 from sigcrawl.wrapper.matching import find_bounds
 from sigcrawl.wrapper.notation import Bounds
@@ -76,7 +76,7 @@ def _around(scorer: Scorer, item: str, value: Span) -> Iterator[tuple[float, Bou
             yield cost + more, Bounds(head.literal, tail, h_num, t_num)
 
 
-def _can_be_head(candidate: Candidate, item: str) -> bool:
+def _can_be_head(candidate: DelimiterChoice, item: str) -> bool:
     """Any text passes for a venue, so no check would notice that some third paragraph had ceased to be it."""
     literal = candidate.marks[0].literal
     if item == "venue" and _SAYS_NOTHING.fullmatch(literal):

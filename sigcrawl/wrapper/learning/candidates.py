@@ -54,7 +54,7 @@ class Mark(NamedTuple):
     literal: str
 
 
-class Candidate(NamedTuple):
+class DelimiterChoice(NamedTuple):
     cost: float
     marks: tuple[Mark, ...]  # a tag whose attributes vary is two: its beginning and its `>`
 
@@ -67,7 +67,7 @@ class Candidate(NamedTuple):
         return self.marks[-1].end
 
 
-def openers(markup: Markup, item: str, value: Span, after: int) -> list[Candidate]:
+def openers(markup: Markup, item: str, value: Span, after: int) -> list[DelimiterChoice]:
     """What may stand just before a value. The tags of the elements that hold it are the safest."""
     index = markup.token_index(value.start)
     label_cost = 0.8 if item in MEETING_ITEMS else _LABEL_COST
@@ -80,7 +80,7 @@ def openers(markup: Markup, item: str, value: Span, after: int) -> list[Candidat
     return sorted(candidate for candidate in found if candidate.end >= after)
 
 
-def closers(markup: Markup, item: str, value: Span, before: int) -> list[Candidate]:
+def closers(markup: Markup, item: str, value: Span, before: int) -> list[DelimiterChoice]:
     """What may stand just after a value, and does not stand inside it."""
     index = markup.token_index(value.end - 1)
     found = list(_text_after(markup, value.end, markup.tokens[index].end))
@@ -114,7 +114,7 @@ def _foreign_cost(token: Token, distance: int) -> float:
     return 0.1 * distance + (0.0 if token.name == b"br" or not token.name else 0.9)
 
 
-def skips_to(markup: Markup, value: Span, after: int) -> list[Candidate]:
+def skips_to(markup: Markup, value: Span, after: int) -> list[DelimiterChoice]:
     """What a pattern may skip to first, so that the next opener is the value's own."""
     index = markup.token_index(value.start)
     nearby = markup.tokens[max(index - _TOKENS_BEFORE, 0) : index][::-1]
@@ -123,37 +123,37 @@ def skips_to(markup: Markup, value: Span, after: int) -> list[Candidate]:
     return sorted(candidate for token in tokens for candidate in _of_token(markup, token, whole=False))
 
 
-def attribute_edges(markup: Markup, value: Span) -> tuple[Candidate, Candidate]:
+def attribute_edges(markup: Markup, value: Span) -> tuple[DelimiterChoice, DelimiterChoice]:
     """The opener and the closer of an attribute's value."""
     tag = markup.token_at(value.start)
     name = markup.source.written(tag.start, value.start).split()[-1]
     name = f" {name}" if name.lower().startswith("src=") else name  # lest data-src be taken for it
     opener = Mark(value.start - len(name.encode()), value.start, name)
     quote, end = Mark(value.end, value.end + 1, name[-1]), Mark(tag.end - 1, tag.end, ">")
-    return Candidate(0.5, (opener,)), Candidate(0.0, (quote, end))
+    return DelimiterChoice(0.5, (opener,)), DelimiterChoice(0.0, (quote, end))
 
 
-def of_tokens(markup: Markup, tokens: Iterable[Token]) -> list[Candidate]:
+def of_tokens(markup: Markup, tokens: Iterable[Token]) -> list[DelimiterChoice]:
     """Any candidates of these tokens, a heading's or a caption's words included."""
-    found: list[Candidate] = []
+    found: list[DelimiterChoice] = []
     for token in tokens:
         found += _of_token(markup, token, whole=False) if token.name else _of_caption(markup, token)
     return found
 
 
-def _of_caption(markup: Markup, token: Token) -> Iterator[Candidate]:
+def _of_caption(markup: Markup, token: Token) -> Iterator[DelimiterChoice]:
     written = markup.source.written(token.start, token.end)
     label = written.strip()
     element = markup.nesting.around(token.start, token.end)
     if heading := _LIST_HEADING.fullmatch(written):
-        yield Candidate(0.4, (_mark(token, written, *heading.span(1)),))
+        yield DelimiterChoice(0.4, (_mark(token, written, *heading.span(1)),))
     if not 1 < len(label) <= _LONGEST_CAPTION or _UNFIT_TEXT.search(label):
         return
     mark = _mark(token, written, written.index(label), written.index(label) + len(label))
     if _LABEL_BEFORE.search(label):
-        yield Candidate(0.6, (mark,))
+        yield DelimiterChoice(0.6, (mark,))
     elif len(label) <= _CAPTIONS.get(element.name, 0) and element.inner_end == token.end:
-        yield Candidate(0.6, (Mark(mark.start, element.end, f"{label}</{element.name.decode()}>"),))
+        yield DelimiterChoice(0.6, (Mark(mark.start, element.end, f"{label}</{element.name.decode()}>"),))
 
 
 def ancestors(markup: Markup, value: Span, most: int = 7) -> list[Token]:
@@ -165,8 +165,8 @@ def _distinct(tokens: list[Token]) -> list[Token]:
     return list(dict.fromkeys(tokens))
 
 
-def _costlier(candidates: Iterable[Candidate], extra: float) -> Iterator[Candidate]:
-    return (Candidate(candidate.cost + extra, candidate.marks) for candidate in candidates)
+def _costlier(candidates: Iterable[DelimiterChoice], extra: float) -> Iterator[DelimiterChoice]:
+    return (DelimiterChoice(candidate.cost + extra, candidate.marks) for candidate in candidates)
 
 
 def _mark(token: Token, written: str, start: int, end: int) -> Mark:
@@ -174,7 +174,7 @@ def _mark(token: Token, written: str, start: int, end: int) -> Mark:
     return Mark(at, at + len(written[start:end].encode()), written[start:end])
 
 
-def _of_token(markup: Markup, token: Token, whole: bool) -> Iterator[Candidate]:
+def _of_token(markup: Markup, token: Token, whole: bool) -> Iterator[DelimiterChoice]:
     """With `whole`, each candidate ends where the token does."""
     written = markup.source.written(token.start, token.end)
     if not token.name:
@@ -183,24 +183,24 @@ def _of_token(markup: Markup, token: Token, whole: bool) -> Iterator[Candidate]:
         if recurs and len(label) <= _LONGEST_LABEL and not _UNFIT_TEXT.search(label):
             start = written.index(label)
             cost = _LABEL_COST if _LABEL_BEFORE.search(label) else 2.5
-            yield Candidate(cost, (_mark(token, written, start, start + len(label)),))
+            yield DelimiterChoice(cost, (_mark(token, written, start, start + len(label)),))
         return
     name = token.name.decode()
     if name in ("html", "head"):
         return
     if token.closing or "=" not in written:
-        yield Candidate(1.0, (Mark(token.start, token.end, f"<{'/' * token.closing}{name}>"),))
+        yield DelimiterChoice(1.0, (Mark(token.start, token.end, f"<{'/' * token.closing}{name}>"),))
     if token.closing:
         return
     end = (Mark(token.end - 1, token.end, ">"),) if whole else ()
-    yield Candidate(1.4, (Mark(token.start, token.start + 1 + len(token.name), f"<{name}"), *end))
+    yield DelimiterChoice(1.4, (Mark(token.start, token.start + 1 + len(token.name), f"<{name}"), *end))
     for cost, start, stop in _attribute_parts(written):
         if written[:start].lower() == f"<{name} ":
             start = 0
         if written[stop:].strip(" /") == ">" and written[stop - 1] in "\"'":
-            yield Candidate(cost, (_mark(token, written, start, len(written)),))
+            yield DelimiterChoice(cost, (_mark(token, written, start, len(written)),))
         else:
-            yield Candidate(cost + 0.05, (_mark(token, written, start, stop), *end))
+            yield DelimiterChoice(cost + 0.05, (_mark(token, written, start, stop), *end))
 
 
 def _attribute_parts(tag: str) -> Iterator[tuple[float, int, int]]:
@@ -223,7 +223,7 @@ def _attribute_parts(tag: str) -> Iterator[tuple[float, int, int]]:
                 yield cost + 0.4, start + word.start(), start + word.end()
 
 
-def _text_before(markup: Markup, token: Token, at: int, label_cost: float) -> Iterator[Candidate]:
+def _text_before(markup: Markup, token: Token, at: int, label_cost: float) -> Iterator[DelimiterChoice]:
     written = markup.source.written(token.start, at)
     line = written.rpartition("\n")[2] if markup.source.is_preformatted(at) else written
     # Marks and labels are tried outwards, as a value may begin before the text that an example gives.
@@ -232,33 +232,33 @@ def _text_before(markup: Markup, token: Token, at: int, label_cost: float) -> It
         before = written[max(0, end - 24) : end]
         shift = end - len(before)
         if label := _LABEL_BEFORE.search(before):
-            yield Candidate(
+            yield DelimiterChoice(
                 label_cost, (_mark(token, written, shift + label.start(), shift + len(before.rstrip())),)
             )
         if mark := _MARK_BEFORE.search(before):
-            yield Candidate(2.0, (_mark(token, written, shift + mark.start(2), shift + mark.end(2)),))
+            yield DelimiterChoice(2.0, (_mark(token, written, shift + mark.start(2), shift + mark.end(2)),))
             if (mark[1] or mark[3][:1] == " ") and mark[2] != _SPACE:
                 stop = mark.end(2) + (mark[3][:1] == " ")
-                yield Candidate(1.9, (_mark(token, written, shift + mark.start(), shift + stop),))
+                yield DelimiterChoice(1.9, (_mark(token, written, shift + mark.start(), shift + stop),))
     if "\n" in written and markup.source.is_preformatted(at):
         start = written.rindex("\n")
         indent = len(line) - len(line.lstrip(" \t\u3000"))
         for size in {1, 1 + indent, 2 + indent if line.strip()[:1] in "*-・○●■(（" and line.strip() else 1}:
-            yield Candidate(1.5, (_mark(token, written, start, start + size),))
+            yield DelimiterChoice(1.5, (_mark(token, written, start, start + size),))
         if written[:start].endswith("\n"):
-            yield Candidate(1.5, (_mark(token, written, start - 1, start + 1),))
+            yield DelimiterChoice(1.5, (_mark(token, written, start - 1, start + 1),))
 
 
-def _text_after(markup: Markup, at: int, end: int) -> Iterator[Candidate]:
+def _text_after(markup: Markup, at: int, end: int) -> Iterator[DelimiterChoice]:
     token = Token(at, min(end, at + 600), b"")
     written = markup.source.written(token.start, token.end)
     for distance, mark in enumerate(list(_MARK_AFTER.finditer(written))[:4]):
-        yield Candidate(2.0 + 0.1 * distance, (_mark(token, written, *mark.span(2)),))
+        yield DelimiterChoice(2.0 + 0.1 * distance, (_mark(token, written, *mark.span(2)),))
         if (mark[1] or mark[3]) and mark[2] != _SPACE:
-            yield Candidate(1.9 + 0.1 * distance, (_mark(token, written, *mark.span()),))
+            yield DelimiterChoice(1.9 + 0.1 * distance, (_mark(token, written, *mark.span()),))
     if label := _LABEL_AFTER.search(written):
-        yield Candidate(_LABEL_COST, (_mark(token, written, *label.span()),))
+        yield DelimiterChoice(_LABEL_COST, (_mark(token, written, *label.span()),))
     if markup.source.is_preformatted(at):
         for line_end in list(re.finditer(r"\n\n?", written))[:3]:
-            yield Candidate(1.4, (_mark(token, written, line_end.start(), line_end.start() + 1),))
-            yield Candidate(1.5, (_mark(token, written, *line_end.span()),))
+            yield DelimiterChoice(1.4, (_mark(token, written, line_end.start(), line_end.start() + 1),))
+            yield DelimiterChoice(1.5, (_mark(token, written, *line_end.span()),))

@@ -9,7 +9,7 @@ from sigcrawl.wrapper.applying import can_be
 from sigcrawl.wrapper.learning.drafts import Draft, long_skips
 from sigcrawl.wrapper.learning.locating import Place
 from sigcrawl.wrapper.learning.scoring import Scorer
-from sigcrawl.wrapper.learning.search import Search, choices_for, starts_for
+from sigcrawl.wrapper.learning.search import PatternSearch, choices_for, starts_for
 from sigcrawl.wrapper.matching import Match
 from sigcrawl.wrapper.notation import SKIP, Pattern, Row
 from sigcrawl.wrapper.source import Span
@@ -93,4 +93,4 @@ def _around(
     scorer: Scorer, example: Row, item: str, value: Span, worth: Callable[[Pattern], float]
 ) -> Pattern | None:
     choices = choices_for(scorer, example, item, value, scorer.page)
-    return Search(scorer, choices, worth).best_from(starts_for(Draft(()), item, value, choices))
+    return PatternSearch(scorer, choices, worth).best_from(starts_for(Draft(()), item, value, choices))

@@ -5,13 +5,13 @@ from itertools import islice, pairwise
 from typing import Any, Literal
 
 from sigcrawl.wrapper.delimiters import compile_delimiters
-from sigcrawl.wrapper.learning.candidates import Candidate, Mark
+from sigcrawl.wrapper.learning.candidates import DelimiterChoice, Mark
 from sigcrawl.wrapper.matching import find_pattern
 from sigcrawl.wrapper.notation import SKIP, Pattern
 from sigcrawl.wrapper.source import Source, Span
 
 Part = Literal["skip_to", "opener", "closer"]
-NO_CANDIDATE = Candidate(0.0, ())
+NO_CANDIDATE = DelimiterChoice(0.0, ())
 
 _MOST_REPEATS = 9
 _REPEAT_COST = 0.7
@@ -24,9 +24,9 @@ class Slot:
 
     item: str
     value: Span
-    opener: Candidate = NO_CANDIDATE
-    closer: Candidate = NO_CANDIDATE
-    skip_to: Candidate = NO_CANDIDATE
+    opener: DelimiterChoice = NO_CANDIDATE
+    closer: DelimiterChoice = NO_CANDIDATE
+    skip_to: DelimiterChoice = NO_CANDIDATE
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Draft:
     settled: tuple[Mark, ...] = ()  # the delimiters of a pattern that is being extended
 
     @property
-    def candidates(self) -> set[Candidate]:
+    def candidates(self) -> set[DelimiterChoice]:
         return {candidate for slot in self.slots for candidate in (slot.skip_to, slot.opener, slot.closer)}
 
     @property
@@ -43,7 +43,7 @@ class Draft:
         chosen = {mark for candidate in self.candidates for mark in candidate.marks}
         return _apart(sorted(chosen.union(self.settled), key=lambda mark: (mark.start, -mark.end)))
 
-    def changed(self, item: str, part: Part, candidate: Candidate) -> "Draft":
+    def changed(self, item: str, part: Part, candidate: DelimiterChoice) -> "Draft":
         change: dict[str, Any] = {part: candidate}
         return Draft(tuple(replace(s, **change) if s.item == item else s for s in self.slots), self.settled)
 
@@ -87,7 +87,7 @@ def long_skips(pattern: Pattern) -> int:
     return pattern.items.count(SKIP) - pattern.text.count(f"{{{SKIP}}}>")
 
 
-def _is_line_break(candidate: Candidate) -> bool:
+def _is_line_break(candidate: DelimiterChoice) -> bool:
     return [mark.literal for mark in candidate.marks] in (["<br>"], ["\n"])
 
 

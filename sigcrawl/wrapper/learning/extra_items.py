@@ -9,7 +9,7 @@ from sigcrawl.wrapper.learning.drafts import Draft, Slot, long_skips
 from sigcrawl.wrapper.learning.locating import Place
 from sigcrawl.wrapper.learning.patterns import PatternSet
 from sigcrawl.wrapper.learning.scoring import Scorer
-from sigcrawl.wrapper.learning.search import Search, choices_for, starts_for
+from sigcrawl.wrapper.learning.search import PatternSearch, choices_for, starts_for
 from sigcrawl.wrapper.matching import Match
 from sigcrawl.wrapper.notation import Pattern
 from sigcrawl.wrapper.source import Span
@@ -70,7 +70,7 @@ class ItemAdder:
         alternatives = [patterns]
         for value in sorted(values, key=lambda span: abs(span.start - key.start))[:2]:
             choices = choices_for(scorer, place.example, item, value, _free_around(value, draft, room))
-            search = Search(scorer, choices, partial(self._worth_at, at))
+            search = PatternSearch(scorer, choices, partial(self._worth_at, at))
             pattern = search.best_from(starts_for(draft, item, value, choices))
             if pattern and long_skips(pattern) <= long_skips(match.pattern) + _MOST_NEW_LONG_SKIPS:
                 alternatives += [[*patterns[:at], pattern, *patterns[rest:]] for rest in (at + 1, at)]

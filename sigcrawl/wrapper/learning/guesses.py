@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby, islice
 
 from sigcrawl.wrapper.learning.locating import Place
-from sigcrawl.wrapper.learning.markup import Line
+from sigcrawl.wrapper.learning.markup import SourceLine
 from sigcrawl.wrapper.learning.scoring import Scorer
 from sigcrawl.wrapper.matching import Match
 from sigcrawl.wrapper.source import Span
@@ -26,14 +26,16 @@ def guess_places(scorer: Scorer, read: list[Match], key_first: bool) -> list[Pla
     return [replace(place, guessed=True) for key, place in fresh.items() if not scorer.is_in_example(key)]
 
 
-def _unread_lines(scorer: Scorer, read: list[Match]) -> Iterator[list[Line]]:
+def _unread_lines(scorer: Scorer, read: list[Match]) -> Iterator[list[SourceLine]]:
     edges = [edge for match in read for edge in (match.first_value, match.last_value_end)]
     for between, lines in groupby(scorer.markup.lines, key=lambda line: bisect(edges, line.whole.end - 1)):
         if between % 2 == 0:
             yield list(lines)
 
 
-def _by_wording(scorer: Scorer, lines: list[Line], read: list[Match], key_first: bool) -> Iterator[Place]:
+def _by_wording(
+    scorer: Scorer, lines: list[SourceLine], read: list[Match], key_first: bool
+) -> Iterator[Place]:
     rows = [match.row(scorer.source) for match in read[:_MOST_GUESSES]]
     texts = [scorer.source.text(*line.whole) for line in lines]
     within = Span(lines[0].whole.start, lines[-1].whole.end)
@@ -42,7 +44,9 @@ def _by_wording(scorer: Scorer, lines: list[Line], read: list[Match], key_first:
             yield place
 
 
-def _by_markup(scorer: Scorer, lines: list[Line], read: list[Match], key_first: bool) -> Iterator[Place]:
+def _by_markup(
+    scorer: Scorer, lines: list[SourceLine], read: list[Match], key_first: bool
+) -> Iterator[Place]:
     """A line that stands where the examples' names do is a name; the lines up to the next are its card."""
     lines = lines if key_first else lines[::-1]
     names = [at for at, line in enumerate(lines) if scorer.likeness(scorer.key_item, line.whole) >= _ALIKE]

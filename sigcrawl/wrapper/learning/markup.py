@@ -40,7 +40,7 @@ class Token(NamedTuple):
 
 
 @dataclass(eq=False)
-class Line:
+class SourceLine:
     """Text between two line breaks. It is NFKC, with a tab where a tag stood."""
 
     source: Source
@@ -93,7 +93,7 @@ class Markup:
         self.source = source
         self.nesting = Nesting(source.folded)
         self.tokens: list[Token] = []
-        self.lines = [Line(source)]
+        self.lines = [SourceLine(source)]
         at = 0
         for tag in _TAG.finditer(source.folded):
             self._add_text(at, tag.start())
@@ -126,7 +126,7 @@ class Markup:
 
     def _break_line(self) -> None:
         if self.lines[-1].pieces:
-            self.lines.append(Line(self.source))
+            self.lines.append(SourceLine(self.source))
 
     def token_index(self, at: int) -> int:
         """Of the last token that starts at or before a position."""
@@ -142,7 +142,7 @@ class Markup:
     def line_index(self, at: int) -> int:
         return max(bisect(self._line_starts, at) - 1, 0)
 
-    def lines_in(self, span: Span) -> list[Line]:
+    def lines_in(self, span: Span) -> list[SourceLine]:
         lines = self.lines[self.line_index(span.start) : self.line_index(span.end) + 1]
         return [line for line in lines if line.whole.end > span.start and line.whole.start < span.end]
 

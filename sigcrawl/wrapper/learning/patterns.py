@@ -6,7 +6,7 @@ from itertools import product
 from sigcrawl.wrapper.learning.drafts import NO_CANDIDATE, Draft, Slot, long_skips
 from sigcrawl.wrapper.learning.locating import Place
 from sigcrawl.wrapper.learning.scoring import Scorer
-from sigcrawl.wrapper.learning.search import Search, choices_for
+from sigcrawl.wrapper.learning.search import PatternSearch, choices_for
 from sigcrawl.wrapper.notation import Pattern
 from sigcrawl.wrapper.source import Span
 
@@ -56,7 +56,7 @@ class PatternSet:
         (first_item, first), (second_item, second) = sorted(place.spans.items(), key=lambda pair: pair[1])
         choices = choices_for(scorer, place.example, first_item, first, Span(0, second.start))
         choices |= choices_for(scorer, place.example, second_item, second, Span(first.end, scorer.page.end))
-        search = Search(scorer, choices, lambda pattern: self.score([*before, pattern, *after]))
+        search = PatternSearch(scorer, choices, lambda pattern: self.score([*before, pattern, *after]))
 
         def starts(from_further_out: bool) -> Iterator[Draft]:
             combinations = product(

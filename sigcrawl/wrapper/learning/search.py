@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 
 from sigcrawl.wrapper.learning import candidates
-from sigcrawl.wrapper.learning.candidates import Candidate
+from sigcrawl.wrapper.learning.candidates import DelimiterChoice
 from sigcrawl.wrapper.learning.drafts import NO_CANDIDATE, Draft, Part, Slot
 from sigcrawl.wrapper.learning.scoring import Scorer
 from sigcrawl.wrapper.notation import SKIP, Pattern, Row
 from sigcrawl.wrapper.source import Span
 
-Choices = dict[tuple[str, Part], list[Candidate]]
+Choices = dict[tuple[str, Part], list[DelimiterChoice]]
 
 _UNUSABLE = float("-inf")
 _COST_WEIGHT = 0.04
@@ -19,7 +19,7 @@ _ROUNDS = 3
 _EFFORT_OF_A_DRAFT = 60_000
 
 
-class Search:
+class PatternSearch:
     def __init__(self, scorer: Scorer, choices: Choices, worth: Callable[[Pattern], float]) -> None:
         self.scorer = scorer
         self.choices = choices
@@ -74,7 +74,7 @@ def choices_for(scorer: Scorer, example: Row, item: str, value: Span, room: Span
             return 1.0
         return scorer.rules.agreement(item, example, {**example, item: scorer.source.value(item, *span)})
 
-    def fitting(spans: dict[Candidate, tuple[int, int]]) -> list[Candidate]:
+    def fitting(spans: dict[DelimiterChoice, tuple[int, int]]) -> list[DelimiterChoice]:
         known = {span: agreement(span) for span in set(spans.values())}
         fit = [candidate for candidate, span in spans.items() if known[span] > 0]
         return sorted(fit, key=lambda candidate: candidate.cost - 5 * known[spans[candidate]])[:_MOST_CHOICES]
