@@ -116,7 +116,9 @@ def _set_dates(overlay: Overlay, row: Row, values: Row) -> Row:
         raise MisfitError(f"end_date: {end} is before the meeting's start, {start}")
     for each in overlay.rows(talk, meeting_id=row["meeting_id"]):
         days = (each["date"], _shifted(each["date"], shift)) if start and each["date"] else ()
-        day = next((day for day in days if start <= day <= end), start if start == end else None)
+        day = next(
+            (day for day in days if start and end and start <= day <= end), start if start == end else None
+        )
         if day != each["date"]:
             overlay.update(talk, each, {"date": day})
             overlay.muted.append(("talk", each["talk_id"], "date"))

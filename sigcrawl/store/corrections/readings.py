@@ -76,9 +76,10 @@ def _linked(typed: Any, url: str) -> Any:
 
 def _offer(typed: Any, place: str) -> Offer:
     values = _values(typed, _OFFER, place)
-    amounts = {name: from_millionths(values[name]) for name in ("price", "list_price") if values[name]}
-    has_tax = None if values["tax_included"] is None else bool(values["tax_included"])
-    return Offer(**values | amounts | {"tax_included": has_tax})
+    values |= {name: from_millionths(values[name]) for name in ("price", "list_price") if values[name]}
+    if values["tax_included"] is not None:
+        values["tax_included"] = bool(values["tax_included"])
+    return Offer(**values)
 
 
 def _talk(typed: Any, place: str) -> Talk:
@@ -91,7 +92,7 @@ def _talk(typed: Any, place: str) -> Talk:
     )
     own = _meeting(typed["meeting"], Meeting(), f"{place}.meeting") if typed.get("meeting") else None
     return Talk(
-        authors=tuple(Author(**each | {"speaker": bool(each["speaker"])}) for each in authors),
+        authors=tuple(Author(speaker=bool(each.pop("speaker")), **each) for each in authors),
         meeting=own,
         **values,
     )

@@ -184,7 +184,8 @@ def read_value(name: str, field: CorrectableField, typed: str) -> object:
 
 def read_values(record: str, typed: Mapping[str, str]) -> Row:
     """The stored values for fields that are named as in the views."""
-    fields, values = FIELDS[record], {}
+    fields = FIELDS[record]
+    values: Row = {}
     for written, text in typed.items():
         name = _narrow(written).strip().lower().replace("-", "_")
         name = _OTHER_NAMES.get(name, name)
