@@ -7,7 +7,7 @@ from itertools import islice
 
 from sigcrawl.crawling.problems import Cause, FetchError
 from sigcrawl.page import Page, text_runs
-from sigcrawl.store.notices import CHALLENGE, ERROR, NOT_FOUND
+from sigcrawl.page.notices import CHALLENGE, ERROR, NOT_FOUND
 
 _CHALLENGE_PARTS = (
     "[class*=captcha i], [id*=captcha i], [src*=captcha i], [name*=captcha i], [action*=captcha i], "

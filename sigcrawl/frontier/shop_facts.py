@@ -13,17 +13,17 @@ from sigcrawl.frontier.links import digest_without_records, page_links
 from sigcrawl.frontier.parameters import page_key
 from sigcrawl.frontier.refusals import mentions_an_error
 from sigcrawl.frontier.targets import Target
-from sigcrawl.frontier.unlinked_pages import has_more_in_data, has_unlinked_pages
 from sigcrawl.offers.links import ranked_links
 from sigcrawl.offers.listing.emptiness import empty_notices
 from sigcrawl.offers.paging.next_link import is_loaded_by_button, needs_script_for_more, next_page
 from sigcrawl.offers.paging.totals import stated_total
+from sigcrawl.offers.paging.unlinked import has_more_in_data, has_unlinked_pages
 from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page import Element, Page
+from sigcrawl.page.notices import EMPTY, hints_at_fault, lone_notice
 from sigcrawl.page.search import TextNodes
 from sigcrawl.records import Listing, Offer, SoldOut
 from sigcrawl.records.ranks import Rank
-from sigcrawl.store.notices import EMPTY, hints_at_fault, lone_notice
 from sigcrawl.store.times import stamp, utc_now
 
 _PAGE_NUMBER = re.compile(r"[1-9]\d{0,2}")

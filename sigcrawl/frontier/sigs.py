@@ -11,9 +11,9 @@ from sigcrawl.frontier.frontier import Frontier
 from sigcrawl.frontier.links import digest_without_records, page_links
 from sigcrawl.frontier.targets import Target
 from sigcrawl.page import Page
+from sigcrawl.page.notices import EMPTY, hints_at_fault, lone_notice
 from sigcrawl.records import Program, Reading
 from sigcrawl.records.ranks import Rank
-from sigcrawl.store.notices import EMPTY, hints_at_fault, lone_notice
 from sigcrawl.store.reports import KnownPage, Problem
 from sigcrawl.talks.links import rank_of_address, ranked_links, speaks_of_meetings
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from sigcrawl.page import Page
+from sigcrawl.page.notices import EMPTY, hints_at_fault
 from sigcrawl.page.runs import text_runs
 from sigcrawl.records import Kind
 from sigcrawl.store import pages
-from sigcrawl.store.notices import EMPTY, hints_at_fault
 from sigcrawl.store.reports import KnownPage
 
 _APOLOGY = re.compile(r"\b(?:sorry|apolog)|申し訳|お詫び", re.IGNORECASE)
