@@ -129,12 +129,13 @@ def _rows_if_alike(
 
 
 def _read(search: Search, region: Region, template: _Template) -> list[Row] | None:
+    if template.patterns.unpriced_rows(region, search.prices):
+        return None  # other pages' patterns may fit more of them than this page's own
     if template.is_sure:
         read = (template.patterns.read(row, search.prices) for row in region.rows)
         entries = [entry for entry in takewhile(bool, read) if entry]
         if len({(entry.fields["name"], entry.fields.get("url")) for entry in entries}) == len(region.rows):
-            rows = [row for _, row in priced(entries, marked_up_prices(search.page)) if row]
-            return rows + template.patterns.unpriced_rows(region, search.prices)
+            return [row for _, row in priced(entries, marked_up_prices(search.page)) if row]
     # Some record is of a new shape, or a variant of another, so this page's own roles are needed.
     reading = Reading(region, Layout.ELEMENTS, search.evidence)
     reading.settle_roles()
