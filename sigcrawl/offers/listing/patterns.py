@@ -114,6 +114,8 @@ def _price_box(record: Element, name: Element, prices: Prices) -> tuple[str, lis
     waiting = [record]
     while waiting:
         element = waiting.pop()
+        if element.tag == "td":  # its column is a part of its label
+            shape.append("|" * sum(type(node) is Element for node in element.previous_siblings))
         if element is not record and element not in around_name:
             text = "\t".join(element.stripped_strings)
             if len(text) <= _LONGEST_PRICE_BOX and (element in held or not element.select_one("a, img")):
