@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from sqlalchemy import Connection, bindparam, delete
+from sqlalchemy import Connection, Table, bindparam, delete, insert, select
 
+from sigcrawl.store.schema.meetings import meeting, talk
+from sigcrawl.store.schema.offers import offer
 from sigcrawl.store.schema.runs import change
 from sigcrawl.store.sql import Row, Sql, among, insert_rows, integers
 
@@ -20,6 +22,17 @@ _forgetting = (
 )
 _FORGET = Sql(_forgetting)
 _CANCEL = Sql(_forgetting.where(change.c.event == bindparam("event")))
+
+
+def _noting(records: Table) -> Sql:
+    names = ("run_id", "site_id", "at", "record", "event", "news")
+    record_id = records.c[f"{records.name}_id"]
+    rows = select(record_id, *(bindparam(name, type_=change.c[name].type) for name in names))
+    rows = rows.where(among(record_id, "ids")).order_by(record_id)
+    return Sql(insert(change).from_select(["record_id", *names], rows))
+
+
+_NOTE_ADDED = {records.name: _noting(records) for records in (meeting, talk, offer)}
 
 
 @dataclass(slots=True)
@@ -37,6 +50,10 @@ class Journal:
     def note(self, record: Record, ids: Collection[int], event: Event) -> None:
         common = self._common(record, event)
         insert_rows(self.connection, change, [{"record_id": record_id} for record_id in ids], common)
+
+    def note_added(self, record: Record, ids: Collection[int]) -> None:
+        """Call once their rows are stored. One statement notes them all."""
+        _NOTE_ADDED[record].run(self.connection, ids=integers(ids), **self._common(record, "added"))
 
     def note_listing(self, record: Record, record_id: int, is_listed: bool) -> None:
         """A talk that one page drops and another takes up in the same run has only moved."""

@@ -59,7 +59,7 @@ class MeetingRows:
         history = {"first_seen": journal.now, "first_run": journal.run_id, "revised_at": journal.now}
         meeting_id: int = _INSERT.value(self._connection, revision=0, **history, **columns)
         insert_rows(self._connection, meeting_host, hosts, {"meeting_id": meeting_id})
-        journal.note("meeting", [meeting_id], "added")
+        journal.note_added("meeting", [meeting_id])
         journal.to_index.add(meeting_id)
         return meeting_id
 

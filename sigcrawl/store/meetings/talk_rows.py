@@ -80,7 +80,7 @@ class TalkRows:
         insert_rows(self._connection, talk, [each.row for each in talks], {"first_seen": self._journal.now})
         authors = [row for each in talks for row in _author_rows(each.row["talk_id"], each.talk)]
         insert_rows(self._connection, talk_author, authors)
-        self._journal.note("talk", talk_ids, "added")
+        self._journal.note_added("talk", talk_ids)
 
     def _update(self, old: _Stored, new: _Stored) -> None:
         talk_id = old.row["talk_id"]

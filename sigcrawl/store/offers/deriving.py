@@ -103,7 +103,7 @@ def add(journal: Journal, page_id: int, rows: list[Row], now: str) -> Sequence[i
     history.add_first_prices(connection, offer_ids)
     history.start_absences(connection, "out_of_stock", {row["offer_id"]: now for row in rows if _is_out(row)})
     journal.to_index.update(offer_ids)
-    journal.note("offer", offer_ids, "added")
+    journal.note_added("offer", offer_ids)
     return offer_ids
 
 
