@@ -6,19 +6,15 @@ import unicodedata
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
 )
-_MARK = "[\u0300-\u036f\u3099\u309a]"
-_HAS_MARK = re.compile(_MARK).search
-_DECOMPOSED = re.compile(f".{_MARK}+")
+_DECOMPOSED = re.compile(".[\u0300-\u036f\u3099\u309a]+")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
 def composed(text: str) -> str:
     """Accents and voicing marks joined to their letters. Plain NFC would replace some kanji of names too."""
-    return (
-        _DECOMPOSED.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
-        if _HAS_MARK(text)
-        else text
-    )
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return _DECOMPOSED.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
 
 
 def clean(text: str) -> str:

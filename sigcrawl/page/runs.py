@@ -91,7 +91,8 @@ class _Walk:
                 if path.preformatted:
                     self.add_lines(node.data, element, path, block)
                 elif not (text := node.data).isspace():
-                    self.add(_SPACES.sub(" ", text), element, path, block)
+                    is_spaced = "\n" in text or "  " in text or "\t" in text or "\r" in text or "\f" in text
+                    self.add(_SPACES.sub(" ", text) if is_spaced else text, element, path, block)
                 elif self.line_has_text:
                     self.runs[-1].text = self.runs[-1].text.rstrip(" ") + " "
             elif type(node) is Element and (tag := node.tag) not in UNSEEN:

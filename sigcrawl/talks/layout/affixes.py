@@ -111,7 +111,9 @@ class Affixed:
     field: str = ""  # such as "title"; see `field_names.py`
 
 
+@lru_cache(maxsize=2048)  # titles and names are read again when normalised, and menus and times recur
 def find_affixes(text: str) -> Affixed:
+    """The result is shared: callers only read it."""
     found = Affixed(0, len(text))
     for _ in range(_MOST_AFFIXES):
         if found.start == len(text) or not _take_prefix(text, found):

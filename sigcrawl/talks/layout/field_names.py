@@ -78,7 +78,6 @@ _INNER_FIELD = re.compile(
     """,
     re.VERBOSE,
 )
-_MAY_HOLD_FIELD = re.compile("[:：】座司]|Chair").search
 
 
 def field_at(text: str, at: int) -> tuple[str, int] | None:
@@ -92,5 +91,7 @@ def field_at(text: str, at: int) -> tuple[str, int] | None:
 
 def next_field(text: str, after: int) -> int | None:
     """Where a further field's name starts in a line such as `講演者：… 題目：…`."""
-    found = _MAY_HOLD_FIELD(text, after) and _INNER_FIELD.search(text, after + 1)
+    rest = text[after:]  # `in` passes over an abstract many times sooner than a pattern does
+    may_hold = ":" in rest or "：" in rest or "】" in rest or "座" in rest or "司" in rest or "Chair" in rest
+    found = may_hold and _INNER_FIELD.search(text, after + 1)
     return found.start() if found else None

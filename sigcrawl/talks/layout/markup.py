@@ -49,11 +49,12 @@ class Legend(NamedTuple):
 def legend_of(lines: list[Line], style_sheets: str) -> Legend:
     notes = [line for line in lines if len(line.text) < _LONGEST_LEGEND and _ABOUT_AUTHORS(line.text)]
     text = " ".join(line.text for line in notes)
+    underlining = _UNDERLINING_CLASS.findall(style_sheets) if "underline" in style_sheets else ()
     return Legend(
         next((line.runs[0].icon for line in notes if line.runs[0].icon and _ICON_IS.match(line.text)), None),
         next(iter(_SIGN_IS.findall(text)), None),
         frozenset(("u", "ins")).union(*(tags for style, tags in _STYLES.items() if re.search(style, text))),
-        frozenset((*_SPEAKER_CLASSES, *_UNDERLINING_CLASS.findall(style_sheets))),
+        frozenset((*_SPEAKER_CLASSES, *underlining)),
         _STAR_IS_OTHER.search(text) is not None,
     )
 

@@ -18,10 +18,10 @@ SAME_LINE = 2.0
 
 _MAY_NAME_A_DAY = re.compile(
     r"""
-    [月/／日.\-JFMASOND]
+    [月/／日.\-JFMASONDTW]                                   # one class first makes the search quick
     (?: (?<=[\d ][月/／日]) | (?<=\d[.\-])\d\d?[.\-(（ ] | (?<=[一二三四五初]日)
-      | (?<=[A-Z]) (?:an|eb|a[ry]|pr|u[nlg]|ep|ct|ov|ec|AY) )
-    | (?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day
+      | (?<=[JFMASOND]) (?:an|eb|a[ry]|pr|u[nlg]|ep|ct|ov|ec|AY)
+      | (?: (?<=M)on | (?<=T)(?:ues|hurs) | (?<=W)ednes | (?<=F)ri | (?<=S)(?:atur|un) ) day )
     """,
     re.VERBOSE,
 ).search

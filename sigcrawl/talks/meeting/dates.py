@@ -231,6 +231,7 @@ def day_of_meeting(text: str, days: list[date], knows_weekdays: bool) -> date | 
 
 
 @lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024)
 def start_time(text: str) -> str | None:
     """`13:30` for the first time of day in the text. Nobody presents before seven in the morning."""
     found = find_time(text)

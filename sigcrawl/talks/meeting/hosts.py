@@ -11,14 +11,15 @@ from sigcrawl.text import clean, fold
 _DIGITS = "〇一二三四五六七八九"
 _WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
 ORDINAL = re.compile(
-    rf"""第\s*(?P<count>\d{{1,4}}|[{_DIGITS}十百]{{1,5}})\s*回目?
+    rf"""(?=(?i:[第\d\#efnstv]))  # for speed: the first letters of all that follows
+    (?:第\s*(?P<count>\d{{1,4}}|[{_DIGITS}十百]{{1,5}})\s*回目?
     # 3rd or Third, before a word for a meeting
     |\b(?:(?P<nth>\d{{1,3}})(?:\^\{{)?(?:st|nd|rd|th)\b\}}?\.?|(?P<word>(?i:{"|".join(_WORDS)})))
      (?=\s[^\d,]{{0,80}}
       (?i:Workshop|Symposium|Conference|Congress|Meeting|Seminar|Forum|Colloquium|School|Days|SIG))
     # Vol. 3 or the like, after Japanese or a word for a meeting
     |(?:(?<=[^\x00-\x7f])|(?<=[^\x00-\x7f]\ )|(?<=Meeting\ )|(?<=Seminar\ )|(?<=Meetup\ )|(?<=Workshop\ ))
-     (?:\#|[Vv]ol\.\s?|No\.\s?)(?P<issue>\d{{1,3}})\b""",
+     (?:\#|[Vv]ol\.\s?|No\.\s?)(?P<issue>\d{{1,3}})\b)""",
     re.VERBOSE,
 )
 MEETING_WORD = re.compile(

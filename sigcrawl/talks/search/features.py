@@ -5,6 +5,7 @@ Each record that the search proposes has these features, and stays if their weig
 
 import re
 from collections import Counter, defaultdict
+from functools import lru_cache
 from itertools import pairwise
 from math import log
 from statistics import fmean
@@ -39,7 +40,7 @@ _SIGNS = (
     "announced",
     "has_organisation_or_speaker",
 )
-_MARGIN = re.compile(r"(?<![a-z])(?:nav|navbar|footer|aside|sidebar)(?![a-z])").search
+_MARGIN = lru_cache(re.compile(r"(?<![a-z])(?:nav|navbar|footer|aside|sidebar)(?![a-z])").search)
 
 
 def talks_among(
