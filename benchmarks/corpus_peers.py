@@ -7,7 +7,7 @@ from functools import partial
 from benchmarks.harness import SHARED, cpu_seconds, figure, ratio
 
 
-def beside_peer(peer, folder, read):
+def beside_peer(peer, folder, read, at_least):
     """Each page once on either side. A page on which the peer finds no rule is left out."""
     sys.dont_write_bytecode = True
     sys.path.insert(0, str(SHARED))
@@ -20,5 +20,5 @@ def beside_peer(peer, folder, read):
             theirs += taken / 1000
             ours += cpu_seconds(partial(read, body, answer["url"]))
             size += len(body) / 1e6
-    ratio(f"miner beside {peer}, corpus {folder}", ours, theirs, at_least=1)
+    ratio(f"miner beside {peer}, corpus {folder}", ours, theirs, at_least)
     figure(f"miner over the corpus's {folder}", 1000 * ours / size, "ms/MB")

@@ -78,7 +78,7 @@ def main():
     if can_run("miner on a known template", modules=["scrapling"]):
         known_template()
     if can_run("miner beside Scrapling", corpus=True, modules=["scrapling", "autoscraper", "extruct"]):
-        beside_peer("scrapling", "shops", read)
+        beside_peer("scrapling", "shops", read, at_least=0.7)
     growth()
 
 

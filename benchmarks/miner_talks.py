@@ -36,7 +36,7 @@ def main():
     warnings.simplefilter("ignore")
     read(invented("table", 3))  # so that the lexicon is loaded
     if can_run("miner beside autoscraper", corpus=True, modules=["scrapling", "autoscraper", "extruct"]):
-        beside_peer("autoscraper", "programs", read)
+        beside_peer("autoscraper", "programs", read, at_least=1)
     for layout in GROWTH_LAYOUTS:
         small = sum(cpu_seconds(partial(read, invented(layout, 300))) for _ in range(10)) / 10
         large = cpu_seconds(partial(read, invented(layout, 3_000)))

@@ -7,6 +7,14 @@ from contextlib import contextmanager
 import pytest
 
 from tests.search.library import library, library_file, library_on_postgres, library_url  # noqa: F401
+from tests.store.building import Archive
+
+
+@pytest.fixture
+def archive(database_url):
+    archive = Archive(database_url)
+    with archive.store:
+        yield archive
 
 
 @pytest.fixture(scope="session")

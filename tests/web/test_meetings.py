@@ -39,13 +39,6 @@ class Calendar:
 
 
 @pytest.fixture
-def archive(database_url):
-    archive = Archive(database_url)
-    with archive.store:
-        yield archive
-
-
-@pytest.fixture
 def client(archive):
     with Database.open(archive.location, "read") as database:
         yield client_of(database)

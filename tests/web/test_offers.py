@@ -10,17 +10,10 @@ from sigcrawl.store.reports import Ending, Problem, SiteKey
 from sigcrawl.web.app import create_app
 from sigcrawl.web.display import percent_from
 from sigcrawl.web.language import MESSAGES
-from tests.store.building import SHOP, Archive, fetched, listing, offer
+from tests.store.building import SHOP, fetched, listing, offer
 from tests.web.test_pages import ATOM, get, texts
 
 GTIN = "4901234567894"
-
-
-@pytest.fixture
-def archive(database_url):
-    archive = Archive(database_url)
-    with archive.store:
-        yield archive
 
 
 @pytest.fixture
