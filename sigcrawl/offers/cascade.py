@@ -33,14 +33,16 @@ def explain(page: Page) -> list[str]:
 
 
 def _read(page: Page, templates: Templates | None = None) -> _Reading:
-    known = mining.mine_by_template(page, templates) if templates else None
-    search = None if known else mining.search_page(page)
-    shown = known or Fields(rows=search.rows if search else [])
     claims = Claims(page)
-    may_be_a_product = claims.is_product or (search and not mining.is_all_listing(search))
-    if may_be_a_product and (product := read_product(page, shown.rows, claims)):
+    if templates and not claims.is_product and (known := mining.mine_by_template(page, templates)):
+        return _Reading(known, [])
+    search = mining.search_page(page)
+    shown = Fields(rows=search.rows)
+    may_be_a_product = claims.is_product or not mining.is_all_listing(search)
+    is_marked = bool(search.best and search.best.placement.is_marked)
+    if may_be_a_product and (product := read_product(page, shown.rows, claims, is_marked)):
         return _one_product(page, product.row, "; ".join(product.reasons))
-    if search and templates is not None:
+    if templates is not None:
         templates.learn(search)
     embedded = None if shown.rows else embedded_products(page)
     if not embedded or says_it_is_empty(page):

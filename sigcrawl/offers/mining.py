@@ -27,14 +27,19 @@ def mine_by_template(page: Page, templates: Templates) -> Fields | None:
 
 
 def is_all_listing(search: Search) -> bool:
-    """Whether the main content is linked products, and no price or sold-out note stands outside them."""
+    """Whether the main content is linked products, and leaves no room for a product of the page's own."""
     best, anchors = search.best, search.prices.anchors
     if not best or best.placement is not Placement.MAIN or best.reading.layout is not Layout.ELEMENTS:
         return False
     rows = best.reading.region.rows
+    holds_every_price = sum(len(anchors.under(row)) for row in rows) == len(anchors.held)
     return (
         len({row.get("url") for row in search.rows}) >= FEW
-        and sum(len(anchors.under(row)) for row in rows) == len(anchors.held)
+        and (
+            holds_every_price
+            or search.placements.can_be_sorted
+            or search.judge.is_what_the_heading_names(best)
+        )
         and not notes_outside(search.texts, rows)
     )
 

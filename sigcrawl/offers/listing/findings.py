@@ -17,9 +17,11 @@ from sigcrawl.offers.scoring import Features, score
 from sigcrawl.page import Element, Page
 from sigcrawl.page.search import TextNodes
 
+FEWEST_IN_A_CATEGORY = 4  # fewer may be a cart's contents, or one product's sizes
 _MOST_UNDER_A_NOTICE = 30
 _LONGEST_SUBJECT = 20
 _UNLIKE = 0.3
+_SURE = 3  # a score that outweighs doubtful names
 _ARTICLE = 1_500  # characters; amid so many, two or three bare amounts are a remark and no listing
 _FEWEST_IN_A_PRICE_LIST = 12
 
@@ -61,7 +63,8 @@ class Judge:
         if reading.count == 1 and (is_an_empty_cart or not self._placements.may_stand_alone(name, price)):
             return True
         rows, placement, features = reading.region.rows, finding.placement, finding.features
-        if features["names: strong"] < 0 and not (features["own links"] or features["pictures"]):
+        is_bare = not (features["own links"] or features["pictures"])
+        if features["names: strong"] < 0 and is_bare and finding.score < _SURE:
             return True  # amounts beside words that are likelier to be no name than one
         is_wordy = features["prices: amid unknown words"] == 1 and features["pictures"] < 1
         if is_wordy and features["unlike each other"] > _UNLIKE and reading.count < _FEWEST_IN_A_PRICE_LIST:
@@ -78,6 +81,8 @@ class Judge:
         """Under postage or payment, amounts are fees. A page that is only about such things lists nothing."""
         reading, subject = finding.reading, self._placements.headings.guide_subject
         if any("url" in each.row for each in reading.sample):
+            if self.is_what_the_heading_names(finding):
+                return False  # as "Shipping boxes" does
             is_short = reading.count <= MOST_SUGGESTIONS
             return 0 < len(subject) <= _LONGEST_SUBJECT and is_short and not next_page(self._page)
         if 0 < len(subject) <= _LONGEST_SUBJECT or finding.placement is Placement.FEES:
@@ -86,6 +91,13 @@ class Judge:
             return True
         is_a_remark = reading.count < 4 and "image" not in reading.sample[0].row
         return is_a_remark and self._placements.page_size > _ARTICLE
+
+    def is_what_the_heading_names(self, finding: Finding) -> bool:
+        return (
+            finding.placement is Placement.MAIN
+            and finding.reading.count >= FEWEST_IN_A_CATEGORY
+            and self._placements.headings.leads_to(finding.reading.region.rows[0])
+        )
 
     def doubts_the_page(self, rows: list[Element], placement: Placement) -> bool:
         """Whether the page says anything of itself that might rule out these records, unread."""
@@ -97,7 +109,9 @@ class Judge:
         )
 
     def _is_out_of_place(self, rows: list[Element], placement: Placement) -> bool:
-        return placement > Placement.SHOWCASE and not self._placements.may_be_mismarked(rows, placement)
+        if placement <= Placement.SHOWCASE or self._placements.may_be_mismarked(rows, placement):
+            return False
+        return self._placements.is_in_the_frame(rows[0]) or not counts_results(self._texts, len(rows))
 
     def _is_instead_of_results(
         self, rows: list[Element], count: int, placement: Placement, first: Element

@@ -6,7 +6,7 @@ from itertools import islice
 
 from sigcrawl.miner.regions import Anchors
 from sigcrawl.miner.styles import HEADINGS
-from sigcrawl.offers.listing.landmarks import WORDS, Placement, is_named_for_suggestions
+from sigcrawl.offers.listing.landmarks import WORDS, Placement, is_named_for_suggestions, size
 from sigcrawl.page import Element, Page
 from sigcrawl.text import fold
 
@@ -22,7 +22,9 @@ _OVERLAY = (
 )
 # A box of its own, whose heading is for what it holds, or for what a script will put in it.
 _OWN_CONTENT = "ul, ol, dl, div[id]:empty, :is(h1, h2, h3, h4, h5, h6) ~ div"
+_UNREAD = "script, style, select"
 _LONGEST = 50
+_LONGEST_INTRODUCTION = 200  # characters, from the page's heading to its listing
 _SIBLINGS = 6
 _REACH = 2  # how many things may stand between a heading and what it counts against
 
@@ -58,6 +60,21 @@ class Headings:
                 return said if said is Placement.MAIN or passed < reach else Placement.UNMARKED
             passed = min(_REACH, passed + _is_content(sibling, is_listed))
         return self.over(parent, passed)
+
+    def leads_to(self, row: Element) -> bool:
+        """Whether the row follows the page's own heading, with few words and no heading or price between."""
+        subject, words = self.first_rank, 0
+        if not subject or subject.closest("a") or subject.select_one("a, img"):
+            return False
+        around = (node for node in (row, *row.ancestors) if type(node) is Element)
+        for sibling in (sibling for node in around for sibling in _before(node)):
+            words += size(sibling) - sum(map(size, sibling.select(_UNREAD)))
+            is_priced = sibling in self._anchors.branches or sibling in self._anchors.held
+            if is_priced or words > _LONGEST_INTRODUCTION:
+                return False
+            if headings := [sibling] if sibling.tag in HEADINGS else sibling.select(ANY_HEADING):
+                return headings[-1] is subject
+        return False
 
     def _is_first_of_several(self, element: Element, parent: Element) -> bool:
         priced = self._anchors.branches.get(parent, ())

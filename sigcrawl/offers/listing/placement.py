@@ -15,7 +15,7 @@ from sigcrawl.page import Element, Page
 
 _AFTER_A_HEADING = f":scope > :is({ANY_HEADING}) + *"
 _OUT_OF_SIGHT = "[hidden], [style*='display:none'], [style*='display: none']"
-_CARD_EDGE = ":is(article, li, main) :is(header, footer)"
+_CARD_EDGE = ":is(article, li, main) :is(header, footer), :is(li, a) :is([class*=header], [class*=footer])"
 _CONTENT = re.compile(r"main|content|cent(?:er|re)|primary", re.IGNORECASE)
 _RANKING = re.compile(r"ランキング|売れ筋|ranking|best ?sell|top \d", re.IGNORECASE)
 _BY_PRICE = re.compile(
@@ -81,12 +81,16 @@ class Placements:
             return False
         if self.share_of(rows) > (0.3 if placement is Placement.ASIDE else 0.6):
             return True
-        if len(rows) > 2 * MOST_SUGGESTIONS:
+        if len(rows) > (2 if frames else 1) * MOST_SUGGESTIONS:
             return True
-        return not frames and (self._can_be_sorted or self.are_the_content(rows))
+        if any(frame.tag in landmarks.FRAME_TAGS or landmarks.is_named_a_side_bar(frame) for frame in frames):
+            return False
+        if placement is Placement.ASIDE and self.headings.leads_to(rows[0]):
+            return True
+        return (not frames and self.can_be_sorted) or self.are_the_content(rows)
 
     @cached_property
-    def _can_be_sorted(self) -> bool:
+    def can_be_sorted(self) -> bool:
         """A choice of order by price is offered for a listing, and never for suggestions."""
         return any(_BY_PRICE.search(option.text) for option in self._page.root.select("option"))
 

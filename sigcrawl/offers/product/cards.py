@@ -35,11 +35,10 @@ class Cards:
 
     def lists(self, name: Element) -> bool:
         """Whether this names one product of a listing."""
-        is_the_heading = name.closest("h1") and not name.closest("a")
-        return not is_the_heading and any(
-            node in (row := self._rows.get(node.parent, ())) and len(row) >= _FEWEST_LISTED
-            for node in _upwards(name)
-        )
+        rows = [row for node in _upwards(name) if node in (row := self._rows.get(node.parent, set()))]
+        if name.closest("h1") and not name.closest("a"):  # the page's heading, unless each card has one
+            rows = [{card for card in row if card.select_one("h1")} for row in rows]
+        return any(len(row) >= _FEWEST_LISTED for row in rows)
 
     def is_elsewhere(self, element: Element, name: Element) -> bool:
         """Whether the element is in the page's frame or in a card, and the name is not."""

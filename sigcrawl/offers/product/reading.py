@@ -12,7 +12,7 @@ from sigcrawl.offers.product import buying
 from sigcrawl.offers.product.cards import Cards
 from sigcrawl.offers.product.claims import Claims
 from sigcrawl.offers.product.lines import HIDDEN, Line, lines_of
-from sigcrawl.offers.product.rival_listing import Row, listing_explains
+from sigcrawl.offers.product.rival_listing import Row, heads_the_listing, listing_explains
 from sigcrawl.offers.product.subject import Scene, Subject
 from sigcrawl.page import Page
 
@@ -33,8 +33,11 @@ class ProductReading(NamedTuple):
     reasons: list[str]
 
 
-def read_product(page: Page, listed: list[Row], claims: Claims) -> ProductReading | None:
-    """`listed` is the page read as a listing: its real content, or what a product's page recommends."""
+def read_product(page: Page, listed: list[Row], claims: Claims, is_marked: bool) -> ProductReading | None:
+    """`listed` is the page read as a listing: its real content, or what a product's page recommends.
+
+    `is_marked` says that its heading or its classes call it a side bar or a recommendation.
+    """
     is_long = len(listed) > _MOST_SUGGESTIONS
     goes_on = len(listed) > 1 and is_paged(next_page(page) or "")
     if is_long and goes_on and not claims.is_product:
@@ -47,7 +50,8 @@ def read_product(page: Page, listed: list[Row], claims: Claims) -> ProductReadin
     if (subject := _subject(scene)) and not listing_explains(subject, scene, listed):
         reasons = _reasons(subject, claims)
         is_doubtful = goes_on or (is_long and not (subject.buttons or claims.has_long_heading))
-        if len(reasons) >= _FEWEST_SIGNS + is_doubtful:
+        is_a_category = not is_marked and heads_the_listing(subject, scene, listed)
+        if len(reasons) >= _FEWEST_SIGNS + is_doubtful and not is_a_category:
             return ProductReading(subject.row(), reasons)
     # A category may be marked up as one product, to win stars in a search engine.
     stated = claims.product

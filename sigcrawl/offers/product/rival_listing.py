@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from sigcrawl.offers.listing.findings import FEWEST_IN_A_CATEGORY
 from sigcrawl.offers.prices import money
 from sigcrawl.offers.product.lines import PRICE_WORD, Line
 from sigcrawl.offers.product.subject import Scene, Subject
@@ -10,7 +11,9 @@ from sigcrawl.text import fold
 Row = dict[str, str]
 
 _EMPHASIS = "h2, h3, h4, h5, b, strong, font, a"
+_HEADING = "h1, h2, h3, h4"
 _FEWEST_IN_A_PRICE_LIST = 3
+_TO_THE_LISTING = 8  # lines
 
 
 def listing_explains(subject: Subject, scene: Scene, listed: list[Row]) -> bool:
@@ -37,6 +40,43 @@ def listing_explains(subject: Subject, scene: Scene, listed: list[Row]) -> bool:
         bool(named)
         or (any(_is_called(row, name) for row in listed) and not is_the_page_heading)
         or not (subject.is_near(line) or scene.claims.is_product)
+    )
+
+
+def heads_the_listing(subject: Subject, scene: Scene, listed: list[Row]) -> bool:
+    """Whether the name is a category's, and the price that of a banner, a filter or a featured product."""
+    name, line = subject.name, subject.price_line
+    links = {row.get("url") for row in listed}
+    if not line or subject.has_stated_price(line) or len(links) < FEWEST_IN_A_CATEGORY:
+        return False
+    if not (subject.is_near(line) or scene.claims.product):
+        return True
+    if scene.claims.is_long_and_titled(name.text):
+        return False
+    if any(_is_another_heading(each, name) for each in scene.lines[name.at : line.at]):
+        return True
+    if (
+        subject.buttons
+        or subject.codes
+        or scene.claims.is_product
+        or (subject.note and line.has_a_bare_price)
+    ):
+        return False
+    # What a product's page recommends comes after its description, or has a heading of its own.
+    first = fold(listed[0]["name"])
+    for each in scene.lines[line.at + 1 : line.at + _TO_THE_LISTING]:
+        if first in fold(each.text):
+            return True
+        if _is_another_heading(each, name):
+            break
+    return False
+
+
+def _is_another_heading(line: Line, name: Line) -> bool:
+    heading = line.element.closest(_HEADING)
+    is_another = heading and heading is not name.element.closest(_HEADING)
+    return bool(
+        is_another and not (line.amounts or line.is_called_a_price) and fold(name.text) not in fold(line.text)
     )
 
 

@@ -1,0 +1,72 @@
+"""A listing is not lost to a product's signs beside it, nor to a misleading class or subject."""
+
+import pytest
+
+from sigcrawl import offers
+from sigcrawl.offers import mining
+from tests.offers import shops
+from tests.offers.test_unfamiliar import MENU, PAIRS, PEOPLE, PROSE, cards
+
+GRID = f"<div>{cards()}</div>"
+PANS = '<title>Pans</title><h1>Pans</h1><img src="/banner.jpg">'
+BUY_BOX = "<p>Price: $77.50</p><p>In stock</p><button>Add to cart</button>"
+SORTING = "<select><option>Price: low to high</select>"
+LONG = "Pans and kettles for every kitchen"
+
+BESIDE_A_PRICE = {
+    "a featured product": f"{PANS}<div><h2>Walnut Desk Tidy</h2>{BUY_BOX}</div>{GRID}",
+    "a banner": f"{PANS}<p>Gift wrap: $4.00</p><p>In stock and ready</p>{GRID}",
+    "a range": f"{PANS}<p>Price: $100 - $400</p>{GRID}",
+    "a filter": f'{PANS}<div><span class="price">$50</span><span class="price">$400</span></div>{GRID}',
+    "a choice of order": f"<title>{LONG}</title><h1>{LONG}</h1>{BUY_BOX}{SORTING}<main>{GRID}</main>",
+    "a first-rank heading in each card": cards(
+        '<div><h1>{name}</h1><img src="/{at}.jpg"><p>Price: {tag}</p><p>SKU {at}</p></div>'
+    ),
+}
+MISMARKED = {
+    "a slider under the heading": f'<main><h1>Pans</h1><div class="swiper">{cards()}</div>{PROSE}</main>',
+    "a count of them": f'{PROSE}<p>12 products</p><div class="recent-grid">{cards()}</div>',
+    "a column beside a long menu": f'<div>{MENU}</div><div class="right-col"><h2>Pans</h2>{cards()}</div>',
+    "a subject like a guide's": f"<title>Shipping boxes</title><h1>Shipping boxes</h1>{GRID}",
+}
+LISTINGS = BESIDE_A_PRICE | MISMARKED
+
+
+@pytest.mark.parametrize("body", LISTINGS.values(), ids=LISTINGS)
+def test_the_listing_is_read(body):
+    assert shops.pairs(body) == PAIRS
+
+
+def test_more_products_than_a_shop_would_suggest():
+    rows = cards() + cards().replace("</a></h3>", " XL</a></h3>").replace("/p/", "/xl/")
+    assert len(shops.pairs(f'{PROSE * 3}<div class="slider">{rows}</div>')) == 24
+
+
+@pytest.mark.parametrize(
+    "between", [BUY_BOX, "<p>Price: $77.50</p><p>In stock</p><h2>Ostalo</h2>"], ids=["button", "heading"]
+)
+def test_a_product_outweighs_unmarked_recommendations(between):
+    assert shops.pairs(PANS + between + GRID) == [("Pans", 77.5)]
+
+
+@pytest.mark.parametrize("between", [PROSE, "<h2>Ostalo</h2>"], ids=["prose", "heading"])
+def test_a_slider_that_the_heading_does_not_lead_to(between):
+    assert shops.pairs(f'<h1>Our story</h1>{between}<div class="swiper">{cards()}</div>{PROSE}') == []
+
+
+def test_a_price_in_the_frame_calls_for_no_product_check():
+    page = shops.page_of(f"<header>Cart: $12.00</header><h1>Pans</h1>{GRID}")
+    assert mining.is_all_listing(mining.search_page(page))
+    assert len(offers.mine(page).rows) == len(PAIRS)
+
+
+def test_a_lone_product_with_its_price_in_the_foot_of_its_card():
+    card = '<a href="/p/1"><img src="/1.jpg"><h3>{name}</h3><div class="card-footer">{tag}</div></a>'
+    assert shops.pairs(f"<h1>Pans</h1><div>{cards(card, part=slice(1))}</div>") == PAIRS[:1]
+
+
+def test_a_bare_price_list_with_short_names_after_the_prices():
+    rows = cards("<tr><td>{tag}<td>{who}")
+    assert shops.pairs(f"<h1>Dolls</h1><table>{rows}</table>") == [
+        (name, price) for name, (_, price) in zip(PEOPLE, PAIRS, strict=True)
+    ]
