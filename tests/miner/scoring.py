@@ -10,10 +10,10 @@ from sigcrawl.page import Page
 from sigcrawl.records import Reading
 
 
-def f1_by_layout(shared, kind, folder, floors, site="*"):
+def f1_by_layout(shared, kind, folder, floors, pages="*/*.html"):
     """Fails if a figure is below its floor. `floors` reads like "f1=0.9 perfect=0.8"."""
     miner, lines = domain(kind), []
-    for path in sorted((shared / folder).glob(f"{site}/*.html")):
+    for path in sorted((shared / folder).glob(pages)):
         page = Page(path.read_bytes())
         lines.append(json.dumps(as_json(Reading(miner.normalise(miner.mine(page), page)), str(path))))
     command = [
