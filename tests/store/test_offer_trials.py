@@ -44,3 +44,13 @@ def test_links_that_only_number_the_rows_leave_each_product_its_offer(archive):
         rows = (offer(f"筆 {id}", 100 + id, f"show.cgi?no={at}") for at, id in enumerate(order))
         archive.night({"p": listing(*rows)})
     assert histories(archive) == [[100], [101], [102], [103]]
+
+
+@pytest.mark.parametrize(
+    ("fragments", "expected"),
+    [(("#size-l", "#size-s"), [[5000], [2600]]), (("#size-l", "#size-l"), [[5000, 2600]])],
+)
+def test_a_links_fragment_may_choose_a_variant(archive, fragments, expected):
+    for fragment, price in zip(fragments, (5000, 2600), strict=True):
+        archive.night({"p": listing(offer("Ink Pot", price, f"item/1{fragment}"))})
+    assert histories(archive) == expected

@@ -166,9 +166,13 @@ class Matcher:
         self._taken.add(offer_id)
 
     def _is_other_variant(self, new: Row, old: Candidate) -> bool:
-        """One listing shows both at one link tonight, on different pages and at different prices."""
-        is_twin = new["link_hash"] == old.row["link_hash"] and not _is_same_price(new, old.row)
-        return is_twin and old.is_confirmed and are_pages_of_one_listing(self._page_url, old.page_url or "")
+        """One link has two prices: under different fragments, or on two pages of one listing tonight."""
+        if new["link_hash"] != old.row["link_hash"] or _is_same_price(new, old.row):
+            return False
+        fragments = {(row["url"] or "").partition("#")[2] for row in (new, old.row)} - {""}
+        return len(fragments) > 1 or (
+            old.is_confirmed and are_pages_of_one_listing(self._page_url, old.page_url or "")
+        )
 
     def _is_at_another_link(self, new: Row, old: Candidate) -> bool:
         """The name is the same. So is the product, if both links name it."""
