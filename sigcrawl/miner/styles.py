@@ -8,6 +8,7 @@ from sigcrawl.miner.labels import Label, Labeller
 from sigcrawl.page import Path
 
 HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
+HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
 _BOLD = frozenset(("b", "strong"))
 TYPE_TAGS = _BOLD | frozenset("big em font i mark nobr ruby rb small sub sup tt u wbr abbr bdi".split())
 _STATES = frozenset("odd even first last alt active selected current new sale sold-out soldout".split())

@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 
 from sigcrawl.miner.records import Layout, children
 from sigcrawl.miner.regions import Anchors, Region
+from sigcrawl.miner.styles import HIDDEN
 from sigcrawl.offers.listing import landmarks
 from sigcrawl.offers.listing.headings import ANY_HEADING, Headings
 from sigcrawl.offers.listing.landmarks import Placement, size
@@ -14,7 +15,6 @@ from sigcrawl.offers.paging.page_numbers import names_of
 from sigcrawl.page import Element, Page
 
 _AFTER_A_HEADING = f":scope > :is({ANY_HEADING}) + *"
-_OUT_OF_SIGHT = "[hidden], [style*='display:none'], [style*='display: none']"
 _CARD_EDGE = ":is(article, li, main) :is(header, footer), :is(li, a) :is([class*=header], [class*=footer])"
 _CONTENT = re.compile(r"main|content|cent(?:er|re)|primary", re.IGNORECASE)
 _RANKING = re.compile(r"ランキング|売れ筋|ranking|best ?sell|top \d", re.IGNORECASE)
@@ -151,7 +151,7 @@ class Placements:
             self.headings.subject
         ):
             return Placement.UNMARKED
-        if element.matches(_OUT_OF_SIGHT):
+        if element.matches(HIDDEN):
             placement = placement.joined(Placement.SHOWCASE)
         is_marked = placement in (Placement.ASIDE, Placement.SHOWCASE)
         return Placement.UNMARKED if is_marked and element.select_one("main, h1") else placement

@@ -7,6 +7,7 @@ from functools import lru_cache
 from rapidfuzz.distance import LCSseq
 
 from sigcrawl.miner.phrases import Phrase
+from sigcrawl.miner.styles import HIDDEN
 from sigcrawl.offers.actions import is_action
 from sigcrawl.offers.listing.products import Product
 from sigcrawl.offers.listing.rows import leads_to_a_product
@@ -45,7 +46,6 @@ _DIGITS = re.compile(r"\d+")
 _LARGE_TYPE = "big, font:is([size='4'], [size='5'], [size='6'], [size='+1'], [size='+2'])"
 _GLOSS = re.compile("[(（][ァ-ー・ ]+[)）]")  # how a brand in Latin letters is read
 _WORD = re.compile("[a-z]{3,}")
-_HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
 _CLASS_REACH = (1, 1, 0.75, 0.35)  # how much a class counts, from the text's own element outwards
 _LONGEST_COMPARED = 120
 
@@ -108,7 +108,7 @@ def name_features(phrase: Phrase, text: str, context: Context) -> Features:
         "italic": path.tag in ("i", "cite"),
         "large type": not (style.link or style.heading) and bool(element.closest(_LARGE_TYPE)),
         "in a control": is_in_a_control(phrase),
-        "hidden": bool(element.closest(_HIDDEN)),
+        "hidden": bool(element.closest(HIDDEN)),
         "class: name": named,
         "class: another field": other,
         "called a name": is_called_a_name or bool(_NAME_HEADING.fullmatch(heading)),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from sigcrawl.miner.records import Line, Record
-from sigcrawl.miner.styles import Style, Styles
+from sigcrawl.miner.styles import HIDDEN, Style, Styles
 from sigcrawl.offers.prices import cues, money
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.prices.cues import Kind
@@ -34,7 +34,6 @@ _CLASS_KINDS = {
     ),
 }
 _TAX_CLASS = re.compile(r"(in|ex)(?:c|cl|cluding)?[-_]?(?:tax|vat)|tax[-_]?(in|ex)")
-_HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
 _BADGE = re.compile(r"\d|free|gratis|無料|込み?$|別$|^\W*sale\W*$|coupon|discount|割引$", re.IGNORECASE)
 _SAVING = re.compile(
     r"\s*(?:off|de (?:remise|réduction|desconto|descuento)|引き|お得|おトク)\W*", re.IGNORECASE
@@ -161,7 +160,7 @@ def _add_markup(mention: Mention, style: Style, has_rivals: bool) -> None:
             "unknown words": amount.qualified and said == Kind.PLAIN,
             "amid many words": mention.wordy,
             "struck through": path.struck,
-            "hidden": bool(element.closest(_HIDDEN)),
+            "hidden": bool(element.closest(HIDDEN)),
             "emphasised": style.bold or style.heading or bool(element.closest(_EMPHASIS)),
             "small print": bool(element.closest(_SMALL_PRINT)),
         }
