@@ -94,7 +94,6 @@ def _try(site: "Site", settings: "Settings") -> Exit:
     from sigcrawl.cli.tables import harmless
     from sigcrawl.crawling.problems import Cause
     from sigcrawl.crawling.run import CrawlOptions, crawl
-    from sigcrawl.store.visiting import count_records
 
     pages = _TRIAL_PAGES[site.kind]
     click.echo(f"Trying {site.start[0]}, {pages} pages at most…", err=True)
@@ -104,7 +103,7 @@ def _try(site: "Site", settings: "Settings") -> Exit:
         outcome = crawl([replace(site, max_pages=pages)], f"{folder}/trial.sqlite", options)
     if outcome.failure:
         raise SigcrawlError(outcome.failure)
-    counts = {url: found for url, reading in readings.items() if (found := count_records(reading))}
+    counts = {url: found for url, reading in readings.items() if (found := reading.record_count)}
     if counts:
         fullest = max(counts, key=counts.__getitem__)
         print_reading(readings[fullest], fullest)

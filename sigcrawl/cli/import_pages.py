@@ -168,7 +168,7 @@ def _save_all(store: "Store", sites: _Sites, pages: Iterator[Fetched], formats: 
     for fetched in pages:
         if (site := sites.key(store, fetched.page.url or "")) not in visits:
             visits[site] = store.open_site(run_id, site, crawled=False, reader=SiteReader(site, formats))
-        visits[site].save(fetched)
+        visits[site].save(fetched, may_wait=True)
     report = total(visit.close(Ending(complete=False)) for visit in visits.values())
     store.finish_run(run_id)
     return report

@@ -124,7 +124,8 @@ class SiteCrawl:
         else:
             reader = self._reader(target)
             facts.read_by = reader + self._options
-            saved = self.visit.save(Fetched(page, reading, reader, facts.as_text(), *validators))
+            fetched = Fetched(page, reading, reader, facts.as_text(), *validators)
+            saved = self.visit.save(fetched, may_wait=True)
             if saved.distrusted:
                 facts.links |= before.links
             self._read(target, facts, saved.records, reading.drift)

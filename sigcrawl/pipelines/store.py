@@ -1,4 +1,4 @@
-"""A page and its records into the database, in one transaction."""
+"""A page and its records into the database."""
 
 from sigcrawl.errors import DatabaseError
 from sigcrawl.extraction import fingerprint

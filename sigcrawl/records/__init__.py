@@ -52,3 +52,9 @@ class Reading:
     content: Program | Listing
     extracted_by: str = MINER
     drift: Drift | None = None
+
+    @property
+    def record_count(self) -> int:
+        if isinstance(self.content, Program):
+            return len(self.content.talks)
+        return len(self.content.offers) + len(self.content.sold_out)

@@ -1,5 +1,6 @@
 """A spider's sites: which are being crawled, and what each of their responses comes to."""
 
+import asyncio
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -19,6 +20,7 @@ from sigcrawl.page import Page
 from sigcrawl.pipelines.item import PageItem, in_thread_if_large
 from sigcrawl.records import Reading
 from sigcrawl.spiders.fetches import Fetch
+from sigcrawl.store.batches import WAIT_SECONDS
 from sigcrawl.store.site_reader import SiteReader
 
 _SITES_AT_ONCE = 64
@@ -142,8 +144,16 @@ class OpenSites:
         if fetch in self.fetches:
             fetch.crawl.store(fetch.target, page, reading, validators)
             self.fetches.remove(fetch)
+            if fetch.crawl.visit.waiting_pages == 1:  # the site may send no other for a long while
+                asyncio.get_running_loop().call_later(WAIT_SECONDS, self._flush, fetch.crawl)
             if self.session.on_reading:
                 self.session.on_reading(fetch.target.url, reading)
+
+    def _flush(self, crawl: SiteCrawl) -> None:
+        try:
+            crawl.visit.flush()
+        except DatabaseError as error:
+            self.session.halt(str(error))
 
     def fail(self, fetch: Fetch, error: BaseException) -> None:
         """End a fetch with an error, unless it has ended already."""

@@ -138,11 +138,9 @@ def rewrite(connection: Connection, page_id: int, columns: Row) -> None:
     _UPDATE.run(connection, id=page_id, **columns)
 
 
-def note_reading(
-    connection: Connection, page_id: int, source_id: int, reading: Reading, records: int
-) -> None:
+def note_reading(connection: Connection, page_id: int, source_id: int, reading: Reading) -> None:
     """A source was read anew. Its page's row changes only if that source is its latest."""
-    if records:
+    if records := reading.record_count:
         columns = {"records": records, "extracted_by": reading.extracted_by, "drift": _drift_json(reading)}
         _NOTE_READING.run(connection, id=page_id, source=source_id, **columns)
 

@@ -40,6 +40,11 @@ class Fetched:
     etag: str | None = None
     last_modified: str | None = None
 
+    @property
+    def url(self) -> str:
+        assert self.page.url, "a stored page needs an address"
+        return self.page.url
+
 
 @dataclass(frozen=True, slots=True)
 class KnownPage:

@@ -12,9 +12,10 @@ from dataclasses import dataclass, field, replace
 from sigcrawl.errors import Exit, UnreadablePageError
 from sigcrawl.output import drift_message
 from sigcrawl.store.reports import Ending, Problem, SiteKey, SiteReport
+from sigcrawl.store.saving import Reread
 from sigcrawl.store.site_reader import SiteReader
 from sigcrawl.store.sources import StoredPage, stored_pages
-from sigcrawl.store.visiting import Reread, Visit, count_records
+from sigcrawl.store.visiting import Visit
 from sigcrawl.store.writing import Store
 from sigcrawl.wrapper import Formats
 
@@ -97,7 +98,7 @@ def _read(site: SiteKey, pages: list[StoredPage] | None) -> _Batch | None:
             continue
         if reading.drift:
             batch.problems.append(Problem("drift", None, drift_message(reading.drift, site.kind, stored.url)))
-        if stored.records and not count_records(reading):
+        if stored.records and not reading.record_count:
             batch.problems.append(
                 Problem("emptied", stored.url, f"no {site.kind} are found now; the stored ones are kept")
             )

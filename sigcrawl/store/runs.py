@@ -24,7 +24,7 @@ from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.accounts import Origin
 from sigcrawl.store.reports import COUNTS, Ending, Problem, SiteKey, SiteReport, Status
 from sigcrawl.store.schema.runs import change, run, site, visit
-from sigcrawl.store.sql import Sql, bound, to_json
+from sigcrawl.store.sql import Sql, bound, to_json, turn_of_site
 from sigcrawl.store.times import PATIENCE, before
 from sigcrawl.text import clean
 
@@ -101,6 +101,10 @@ class VisitRow:
     crawled: bool
     started_at: str
     is_news: bool  # a crawl, and not the site's first
+
+    @property
+    def turn(self) -> int:
+        return turn_of_site(self.origin.site_id, self.kind)
 
 
 @dataclass(slots=True)

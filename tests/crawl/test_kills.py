@@ -90,3 +90,13 @@ def test_ctrl_c_ends_cleanly_without_waiting_for_downloads(project, serve, path,
         said = process.communicate(timeout=60)[1]
     assert (process.returncode, project.meetings()) == (1, meetings)
     assert said.splitlines()[:-1] == ["sigcrawl: interrupted; the pages read so far are stored"]
+
+
+def test_a_site_that_stalls_has_its_pages_stored_meanwhile(project, serve):
+    server = serve(shop_site(61) | {"/?page=61": Reply(fault="stall")})
+    with project.start_scrapy("shops", "-a", f"url={server.url()}", "-s", "DOWNLOAD_TIMEOUT=600") as process:
+        give_up = time.monotonic() + 60
+        while time.monotonic() < give_up and ("/?page=61" not in server.paths or len(project.offers()) < 240):
+            time.sleep(0.05)
+        process.kill()
+    assert len(project.offers()) == 240

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from sigcrawl.records import Reading
-from sigcrawl.store.visiting import Reread
+from sigcrawl.store.saving import Reread
 from tests.store.building import DAY, SIG, TITLES, fetched, program, talk
 
 A, B, C, D = TITLES

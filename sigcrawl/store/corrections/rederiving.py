@@ -20,7 +20,6 @@ from sigcrawl.store.schema.meetings import account, meeting, meeting_host, talk,
 from sigcrawl.store.schema.offers import offer
 from sigcrawl.store.schema.pages import page, page_seen
 from sigcrawl.store.sql import Row, insert_rows, turn_of_site
-from sigcrawl.store.visiting import count_records
 
 # The rows of whole records, by table. Their ids come back if they are put in place before deriving.
 Records = list[dict[str, list[Row]]]
@@ -55,7 +54,7 @@ def reread(journal: Journal, at: SitePage, found: Reading) -> None:
         visit_id = connection.scalar(select(page_seen.c.visit_id).where(page_seen.c.page_id == known.page_id))
         offers = PageOffers(journal, visit_id or 0, known.page_id, known.url, is_new_page=False)
         offers.reread(reading.content, source.fetched_at)
-    columns = {"records": count_records(reading), "extracted_by": reading.extracted_by, "drift": None}
+    columns = {"records": reading.record_count, "extracted_by": reading.extracted_by, "drift": None}
     connection.execute(update(page).where(page.c.page_id == known.page_id).values(columns))
 
 
