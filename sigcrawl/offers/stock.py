@@ -32,6 +32,7 @@ _HINT = re.compile(
     "verfügbar|lager|vorbestell|rupture|épuisé|indispon|précomm|ven[dt]a|"
     "gotado|esaurito|voorraad|leverbaar|dostępny|наличии"
 )
+UNPRICED = "no price is shown"  # the availability field of a listed product whose stock is not told
 HEADINGS = frozenset("在庫 在庫数 在庫状況 Stock Availability".split())
 _BARE_MARKS: dict[str, Availability] = {
     **dict.fromkeys(("×", "✕", "なし", "無", "0"), "out_of_stock"),
