@@ -51,7 +51,7 @@ def _print_listing(listing: Listing) -> None:
         (offer.name, f"{offer.price:,f}", offer.currency, offer.availability, offer.gtin, offer.url)
         for offer in listing.offers
     ]
-    rows += [(product.name, "", None, "out_of_stock", None, product.url) for product in listing.sold_out]
+    rows += [(each.name, "", None, each.availability, None, each.url) for each in listing.sold_out]
     print_table(("name", "price", "currency", "availability", "gtin", "url"), rows, right=("price",))
     if listing.next:
         click.echo(harmless(f"next page: {listing.next}"))

@@ -21,7 +21,6 @@ from sigcrawl.offers.paging.unlinked import has_more_in_data, has_unlinked_pages
 from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page import Element, Page
 from sigcrawl.page.notices import EMPTY, hints_at_fault, lone_notice
-from sigcrawl.page.search import TextNodes
 from sigcrawl.records import Listing, Offer, SoldOut
 from sigcrawl.records.ranks import Rank
 from sigcrawl.store.times import stamp, utc_now
@@ -60,7 +59,7 @@ def shop_facts(
         facts.is_in_pager = _is_in_pager(page)
     if not products:
         facts.needs_browser = is_drawn_by_scripts(page)
-        facts.says_empty = bool(empty_notices(TextNodes(page.root)))
+        facts.says_empty = bool(empty_notices(page.texts))
         if (notice := lone_notice(page)) is not None and not EMPTY.search(notice):
             facts.mentions_error = hints_at_fault(notice)
             facts.is_bare = _is_bare(page, facts.headings)

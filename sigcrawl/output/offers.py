@@ -1,5 +1,6 @@
 """A shop's page as JSON."""
 
+from dataclasses import asdict
 from typing import Any
 
 from sigcrawl.records import Listing, Offer
@@ -8,7 +9,7 @@ from sigcrawl.records import Listing, Offer
 def listing_json(listing: Listing) -> dict[str, Any]:
     return {
         "offers": list(map(_offer, listing.offers)),
-        "sold_out": [{"name": product.name, "url": product.url} for product in listing.sold_out],
+        "sold_out": list(map(asdict, listing.sold_out)),
         "is_product": listing.is_product,
         "next": listing.next,
     }

@@ -9,6 +9,7 @@ import turbohtml
 
 from sigcrawl import limits
 from sigcrawl.page.decoding import decode
+from sigcrawl.page.search import TextNodes
 
 _PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*)+/?(?:\?[\w%=&.+-]+)?", re.ASCII).fullmatch
 
@@ -51,6 +52,10 @@ class Page:
     def root(self) -> turbohtml.Element:
         """The part to read: the whole body, unless a site's `within` has narrowed it."""
         return self.document.select_one("body, frameset") or turbohtml.Element("body")
+
+    @cached_property
+    def texts(self) -> TextNodes:
+        return TextNodes(self.root)
 
     @cached_property
     def title(self) -> str:

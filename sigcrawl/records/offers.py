@@ -22,10 +22,12 @@ class Offer:
 
 @dataclass(frozen=True, slots=True)
 class SoldOut:
-    """A product that is still listed, with a sold-out note or a zero in place of its price."""
+    """A product that is still listed, with no price."""
 
     name: str
     url: str | None = None
+    # None where neither a sold-out note nor a zero stands for the price, as with "Ask for a price".
+    availability: Availability | None = "out_of_stock"
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,7 +23,7 @@ _MEETING = _fields("meeting", "society", "title", "start_date", "end_date", "ven
 _TALK = _fields("talk", "title", "date", "start", "session", "abstract", "other_title")
 _AUTHOR = {"name": FIELDS["offer"]["name"], "affiliation": CorrectableField(str), "speaker": FLAG}
 _OFFER = {name: field for name, field in FIELDS["offer"].items() if name != "status"}
-_SOLD_OUT = _fields("offer", "name", "url")
+_SOLD_OUT = _fields("offer", "name", "url", "availability")
 
 
 def corrected_content(typed: Row, found: Program | Listing, url: str) -> Program | Listing:

@@ -53,7 +53,7 @@ Test = Callable[[Row, Candidate], bool]
 def _stated(offer: Offer | SoldOut, link_hash: int | None) -> Row:
     known = {"name": offer.name, "url": offer.url, "link_hash": link_hash}
     if isinstance(offer, SoldOut):
-        return dict.fromkeys(STATED) | known | {"availability": "out_of_stock"}
+        return dict.fromkeys(STATED) | known | {"availability": offer.availability}
     return known | {
         "image": offer.image,
         "gtin": offer.gtin,
