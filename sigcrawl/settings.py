@@ -45,7 +45,7 @@ FEED_EXPORTERS = {"csv": "sigcrawl.pipelines.csv_rows.RecordCsvExporter"}
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_MODE = "append"
 
-USER_AGENT = "sigcrawl/0.1 (a crawler of meeting programs and shop listings; obeys robots.txt)"
+USER_AGENT = "sigcrawl/0.2 (a crawler of meeting programs and shop listings; obeys robots.txt)"
 # Scrapy's default asks for English, which makes some sites translate their names and prices.
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.1"}
 ROBOTSTXT_OBEY = True

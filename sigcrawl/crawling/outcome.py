@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from sigcrawl.crawling.problems import Cause
 from sigcrawl.crawling.sites import Site
 from sigcrawl.errors import Exit
 from sigcrawl.store.reports import Problem, SiteReport
@@ -28,7 +29,10 @@ class Outcome:
 
     @property
     def status(self) -> Exit:
-        return Exit.FAILED if self.failure else exit_status(site.report.status for site in self.sites)
+        causes = {problem.cause for site in self.sites for problem in site.problems}
+        if self.failure or Cause.LOST in causes:
+            return Exit.FAILED
+        return exit_status(site.report.status for site in self.sites)
 
 
 def exit_status(statuses: Iterable[str]) -> Exit:
