@@ -1,23 +1,19 @@
 """Addresses that count pages or products, which lead on in any language."""
 
 import re
-from typing import NamedTuple
+from collections import defaultdict
 
 from sigcrawl.page import Element, Page
 from sigcrawl.page.urls import canonical_url, web_url
 
 PAGE_NUMBER = re.compile(
-    r"""(?: [?&;] (?!\w*(?:per|size|limit|count|id=)) _?(?:p|pg|pn|pno|pgn|pag[a-z_]*|[a-z]+_?page|seite) =
-          | /(?:page|seite|pagina)[/_-]?
-        ) (\d{1,6})(?!\d)""",
+    r"""[?&;/]  # one class to start with, which `re` finds quickly
+    (?: (?<!/) (?!\w*(?:per|size|limit|count|id=)) _?(?:p|pg|pn|pno|pgn|pag[a-z_]*|[a-z]+_?page|seite) =
+      | (?<=/) (?:page|seite|pagina)[/_-]?
+    ) (\d{1,6})(?!\d)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _OFFSET = re.compile(r"[?&;](?:\w*(?:start|offset)(?:_?index)?|from|skip)=(\d{1,6})(?!\d)", re.IGNORECASE)
-
-
-class _Place(NamedTuple):
-    listing: str  # the address less its number
-    number: int
 
 
 def is_paged(href: str) -> bool:
@@ -28,35 +24,40 @@ def href_of(link: Element) -> str:
     return (link.attr("href") or "").strip()
 
 
-def links_one_page_on(page: Page) -> list[Element]:
-    """The links whose address is this page's own, with a page number that is one higher."""
+def links_one_page_on(page: Page, marked: list[Element]) -> list[Element]:
+    """The links whose address is this page's own, with a page number that is one higher.
+
+    On a page with no number, only those `marked` as next count, since a pager may count from 0.
+    """
     url = page.url or ""
     if not (here := PAGE_NUMBER.search(url)):
-        return []
+        return [link for link in marked if url and _is_second_page(web_url(href_of(link), page) or "", url)]
     following = str(int(here[1]) + 1)
     wanted = url[: here.start(1)] + following + url[here.end(1) :]
-    links = page.root.select(f"a[href*='{url[here.start(1) - 1]}{following}']")
+    links = page.document.select(f"a[href*='{url[here.start(1) - 1]}{following}']")
     return [link for link in links if is_paged(href := href_of(link)) and web_url(href, page) == wanted]
 
 
-def links_further_on(page: Page) -> list[Element]:
-    """The links to this listing's following page number, or to its nearest later offset."""
+def _is_second_page(url: str, first: str) -> bool:
+    number = PAGE_NUMBER.search(url)
+    return bool(number and number[1] == "2" and url.replace(number[0], "").rstrip("/") == first.rstrip("/"))
+
+
+def links_further_on(page: Page, links: list[Element]) -> list[Element]:
+    """Of `links`, those to this listing's following page number, or else to its nearest later offset."""
     for pattern, first in ((PAGE_NUMBER, 1), (_OFFSET, 0)):
-        here = _place(pattern, page.url or "", first)
-        later = {
-            link: there.number
-            for link in page.root.select("a[href*='='], a[href*='/pag' i], a[href*='/seite']")
-            if pattern.search(href := href_of(link))
-            and (there := _place(pattern, web_url(href, page) or "", first)).number > max(here.number, 1)
-            and (not page.url or there.listing == here.listing)
-        }
-        nearest = here.number + 1 if first else min(later.values(), default=0)
-        if links := [link for link, number in later.items() if number == nearest]:
-            return links
+        here = int(found[1]) if (found := pattern.search(page.url or "")) else first
+        later = defaultdict(list)
+        for link in links:
+            number = int(found[1]) if (found := pattern.search(href := href_of(link))) else 0
+            is_later = number == here + 1 if first else number > max(here, 1)
+            if is_later and (not page.url or _listing(web_url(href, page)) == _listing(page.url)):
+                later[number].append(link)
+        if later:
+            return later[min(later)]
     return []
 
 
-def _place(pattern: re.Pattern[str], url: str, first: int) -> _Place:
-    found = pattern.search(url)
-    path = PAGE_NUMBER.sub("", canonical_url(url).partition("?")[0]).rstrip("/")
-    return _Place(path, int(found[1]) if found else first)
+def _listing(url: str | None) -> str:
+    """The address less its query and its page number."""
+    return PAGE_NUMBER.sub("", canonical_url((url or "").partition("?")[0])).rstrip("/")

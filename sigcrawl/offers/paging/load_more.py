@@ -12,8 +12,8 @@ from sigcrawl.offers.prices import money, signs
 from sigcrawl.page import Element, Page
 
 _CONTROLS = (
-    "button, input[type=button], input[type=submit], [role=button], [onclick], [hx-get], [data-url], "
-    "[data-href], [class*=more i], [id*=more i], [class*=infinite i], a[href^='#'], a[href^=javascript]"
+    "button, input:is([type=button], [type=submit]), a:is([href^='#'], [href^=javascript]), [role=button], "
+    "[onclick], [hx-get], [data-url], [data-href], [class*=more i], [id*=more i], [class*=infinite i]"
 )
 _ATTRIBUTE = re.compile(r"(data-[a-z-]{0,20}(?:next|more)[a-z-]{0,20})=")
 _SAYS_MORE = re.compile(
@@ -34,6 +34,7 @@ _ADDRESS = re.compile(
     | [\w/-]+\.(?:html?|php|aspx?|jsp|cgi)""",
     re.VERBOSE,
 )
+_ADDRESS_HINT = re.compile(r"[/?.]")
 _QUOTED = re.compile(r"""["']([^"']+)["'](?!\s*\+)""")
 _OUT_OF_USE = (
     "[hidden], [disabled], .disabled, .hidden, .d-none, [style*='display:none'], [style*='display: none']"
@@ -50,14 +51,12 @@ def more_addresses(page: Page) -> Iterator[str]:
         for address in sorted(_addresses(control), key=is_paged, reverse=True):
             numbered = is_paged(address) or (control.tag == "button" and bool(_NUMBERED.search(address)))
             offers_more = _offers_more(control)
-            if (offers_more and is_paged(address)) or (
-                (offers_more or numbered) and _follows_a_listing(control)
+            if (
+                (offers_more or numbered)
+                and _is_usable(control)
+                and ((offers_more and is_paged(address)) or _follows_a_listing(control))
             ):
                 yield address
-
-
-def has_more_control(page: Page) -> bool:
-    return bool(more_controls(page))
 
 
 def more_controls(page: Page) -> list[Element]:
@@ -67,6 +66,7 @@ def more_controls(page: Page) -> list[Element]:
         for control in _controls(page)
         if any(map(str.isalpha, control.text or control.attr("value") or ""))
         and _offers_more(control)
+        and _is_usable(control)
         and not _is_a_link(control)
         and _follows_a_listing(control)
     ]
@@ -74,17 +74,22 @@ def more_controls(page: Page) -> list[Element]:
 
 def _controls(page: Page) -> list[Element]:
     selector = ", ".join([_CONTROLS, *(f"[{name}]" for name in set(_ATTRIBUTE.findall(page.source)))])
-    looks = {each: (each.tag, each.attr("class"), each.text.strip()) for each in page.root.select(selector)}
-    counts = Counter(looks.values())
+    controls = page.document.select(selector)
+    looks = [(control.tag, control.attr("class"), control.text.strip()) for control in controls]
+    counts = Counter(looks)
     return [
         control
-        for control, look in looks.items()
-        if counts[look] <= _MOST_ALIKE
-        and len(look[2]) <= _LONGEST_LABEL
-        and not _OTHER_THINGS.search(f"{look[2]} {names_of([control])}")
-        and not control.closest(f"header, aside, {_OUT_OF_USE}")
-        and not control.select_one(f":is(a, button):is({_OUT_OF_USE})")
+        for control, look in zip(controls, looks, strict=True)
+        if counts[look] <= _MOST_ALIKE and len(look[2]) <= _LONGEST_LABEL
     ]
+
+
+def _is_usable(control: Element) -> bool:
+    return not (
+        _OTHER_THINGS.search(f"{control.text} {names_of([control])}")
+        or control.closest(f"header, aside, {_OUT_OF_USE}")
+        or control.select_one(f":is(a, button):is({_OUT_OF_USE})")
+    )
 
 
 def _offers_more(control: Element) -> bool:
@@ -102,6 +107,8 @@ def _is_a_link(control: Element) -> bool:
 def _addresses(control: Element) -> Iterator[str]:
     for name in control.attrs:
         value = (control.attr(name) or "").strip()
+        if not _ADDRESS_HINT.search(value):
+            continue
         # A plain link that says "more" leads to a category, unless it is paged or made to load in place.
         if name == "href" and not value.startswith("javascript:") and "load" not in names_of([control]):
             value = value if is_paged(value) else ""

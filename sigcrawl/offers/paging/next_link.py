@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from itertools import compress, islice
-from operator import attrgetter
 from unicodedata import normalize
 from weakref import WeakKeyDictionary
 
@@ -15,13 +14,14 @@ from sigcrawl.offers.paging.addresses import (
     links_further_on,
     links_one_page_on,
 )
-from sigcrawl.offers.paging.load_more import has_more_control, more_addresses
+from sigcrawl.offers.paging.load_more import more_addresses, more_controls
 from sigcrawl.offers.paging.page_numbers import names_of, pagers
 from sigcrawl.page import Element, Page
 from sigcrawl.page.urls import canonical_url, web_url
 
+# These two are for labels in lower case, since a pattern that ignores case is several times slower.
 _NEXT_WORDS = re.compile(
-    r"""\W*(?:
+    r"""\W*+(?:
         次(?:へ|頁|の?ページ|の\s?\d+\s?[件点品]|の結果)?[へにを]?(?:\W*\d+ページ\W*に?)?
         (?:進む|移動|表示|見る)?
       | つぎへ? | 下一?[页頁] | 다음(?:\ 페이지)? | more\ results
@@ -32,16 +32,17 @@ _NEXT_WORDS = re.compile(
       | następn[ay](?:\ strona)? | další | nästa | neste | næste | seuraava | sonraki
       | далее | вперед | следующая
     )\W*""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 _NEXT_SOMETHING = re.compile(
-    r"\W*(?:次(?![回世元期号男女郎])|next\b(?!.?(?:day|gen|month|week|year|post|step)))", re.IGNORECASE
-)
-_LABEL_HINT = re.compile(
-    r"\W*(?:$(?<!^)|\d|[次つ下다]|n[eäaæ]|go |sho|view|more|pa|pá|pr[óo]|s[iuoe]|we|vo|av|da|[двс])",
-    re.IGNORECASE,
+    r"\W*+(?:次(?![回世元期号男女郎])|next\b(?!.?(?:day|gen|month|week|year|post|step)))"
 )
 _ARROWS = {">": 2, "›": 2, "→": 2, "▶": 2, "▸": 2, "❯": 2, "〉": 2, "»": 1, ">>": 1, "≫": 1}
+_PAGER_LABEL = re.compile(
+    rf"""(?P<number> \W*+ (?:(?:go\ to\ )?page\s*)? \d[\d\W]*+ (?:ページ目?|件)? \W*$ )
+    | (?:{"|".join(_ARROWS)}|＞+)$ | {_NEXT_SOMETHING.pattern} | {_NEXT_WORDS.pattern}$""",
+    re.VERBOSE,
+)
 _NEXT_NAME = re.compile(r"(?<![a-z])next(?!-?(?:day|month|year|post|item|prod))|[a-z]Next|(?<![a-z])Next")
 _ELSEWHERE = re.compile(r"(?<![a-z])(?:last|prev(?!\w*-?next))|最後|前", re.IGNORECASE)
 _BACK = re.compile(r"pr[eé][vc]|back|zurück|anterior|vorige|前|戻|[<‹«←]", re.IGNORECASE)
@@ -52,13 +53,16 @@ _COUNTER = re.compile(r"(?<=[?&])\w+=\d{1,6}(?=&|$)")
 _COUNTED = re.compile(r"(?<![\w%])\d{1,4}(?![\w%])|[a-z_]\d{1,2}\.\w{3,4}$")
 
 
-_NAMED_NEXT = (
-    "[class*=next i], [id*=next i], a[rel~=next i], a[title*=next i], a[title*=次], a[aria-label*=next i], "
-    "a[aria-label*=次], img[alt*=次], img[alt*=next i], img[src*=next i]"
-)
+# A selector that begins with one tag is looked up in an index; any other walks the page.
+_NAMED_NEXT_LINK = """a:is([class*=next i], [rel~=next i], [title*=next i], [title*=次],
+    [aria-label*=next i], [aria-label*=次])"""
+_NAMED_NEXT_PICTURE = "img:is([alt*=次], [alt*=next i], [src*=next i])"
+_NAMED_NEXT_PART = "[class*=next i], [id*=next i]"
+_MAY_BE_PAGED = "a:is([href*='='], [href*='/pag' i], [href*='/seite'])"
 _LONGEST_LABEL = 40
 _MOST_PAGERS = 3
 _ENOUGH = 3
+_ROW_VOTE = 3.5  # for the number after the current one
 _FOUND: WeakKeyDictionary[Page, str | None] = WeakKeyDictionary()  # the spider and the normaliser both ask
 
 
@@ -77,73 +81,76 @@ def is_loaded_by_button(page: Page) -> bool:
 
 def needs_script_for_more(page: Page) -> bool:
     """Whether the listing goes on behind a "load more" control whose address is not in the markup."""
-    return not next_page(page) and has_more_control(page)
+    return not next_page(page) and bool(more_controls(page))
 
 
 def _next_page(page: Page) -> str | None:
-    for link in links_one_page_on(page):
+    stated = page.document.select("link[rel~=next i][href]")[:1]
+    named = page.document.select(_NAMED_NEXT_LINK)
+    for link in links_one_page_on(page, named + stated):
         if not _is_disabled(link):
             return web_url(href_of(link), page)
-    labelled = _short_links(page)
-    votes = _votes(page, labelled)
-    rows = list(pagers(labelled, page))
+    numbers, worded = _labelled_links(page)
+    parts = page.document.select(_NAMED_NEXT_PICTURE) + page.document.select(_NAMED_NEXT_PART)
+    votes = _votes([*named, *worded, *parts], stated)
+    rows = list(pagers(numbers, page))
     for href in {pager.following for pager in rows if pager.following}:
-        votes[href] += _ENOUGH + 0.5
+        votes[href] += _ROW_VOTE
     hrefs = sorted((href for href in votes if votes[href] >= _ENOUGH), key=lambda href: (-votes[href], href))
     if not hrefs and not rows:
-        further = (link for link in links_further_on(page) if not _is_disabled(link))
+        further = links_further_on(page, page.document.select(_MAY_BE_PAGED))
         hrefs = [
-            href_of(link)
-            for link in further
-            if page.url
-            or not _BACK.search(f"{link.text} {link.attr('rel')} {names_of([link, *link.select('*')])}")
+            href_of(link) for link in further if not _is_disabled(link) and (page.url or not _is_back(link))
         ]
     current = next((pager.current for pager in rows if pager.current), None)
     return next(filter(None, (_onward(href, page, current) for href in hrefs)), None)
 
 
-def _votes(page: Page, labelled: list[tuple[Element, str]]) -> dict[str, float]:
+def _votes(marks: list[Element], stated: list[Element]) -> dict[str, float]:
     """The head's own `<link rel="next">` is only just enough, as it often leaves out the search's words."""
-    stated = page.document.select_one("link[rel~=next i][href]")
-    votes: dict[str, float] = defaultdict(float, {href_of(stated): _ENOUGH} if stated else {})
-    marked = {*page.root.select(_NAMED_NEXT), *(link for link, label in labelled if _may_say_next(label))}
+    votes: dict[str, float] = defaultdict(float, {href_of(link): _ENOUGH for link in stated})
     alike: dict[object, dict[str, Element]] = defaultdict(dict)
-    for mark in marked:
+    for mark in dict.fromkeys(marks):
         link = mark.closest("a") or mark.select_one(":scope > a")
         if link and (href := href_of(link)):
             alike[link.inner_html, link.attr("class")][href] = link
     # A mark that leads to many places is an ornament of the products.
     for links in (links for links in alike.values() if len(links) <= _MOST_PAGERS):
         for href, link in links.items():
-            votes[href] = max(votes[href], _next_evidence(link, href))
+            votes[href] = max(votes[href], _next_evidence(link))
     return votes
+
+
+def _is_back(link: Element) -> bool:
+    return bool(_BACK.search(f"{link.text} {link.attr('rel')} {names_of([link, *link.select('*')])}"))
 
 
 def _is_disabled(link: Element) -> bool:
     return link.matches("[class*=disabled], [class*=disabled] > *, [aria-disabled=true]")
 
 
-def _short_links(page: Page) -> list[tuple[Element, str]]:
-    """The links whose words could be a page's number or "next"."""
+def _labelled_links(page: Page) -> tuple[list[tuple[Element, str]], list[Element]]:
+    """The links whose words may be a page's number, each with those words; and those that may say "next"."""
     links = page.document.select("a[href]")
-    labels = list(map(str.strip, map(attrgetter("text"), links)))
-    hinted = compress(zip(links, labels, strict=True), map(_LABEL_HINT.match, labels))
-    return [(link, label) for link, label in hinted if len(label) <= _LONGEST_LABEL]
+    labels = list(map(_PAGER_LABEL.match, [link.text.strip().lower() for link in links]))
+    numbers, worded = [], []
+    for link, label in compress(zip(links, labels, strict=True), labels):
+        if label and label["number"]:
+            numbers.append((link, label.string))
+        elif label and len(label.string) <= _LONGEST_LABEL:
+            worded.append(link)
+    return numbers, worded
 
 
-def _may_say_next(label: str) -> bool:
-    label = normalize("NFKC", label)
-    return bool(label in _ARROWS or _NEXT_WORDS.fullmatch(label) or _NEXT_SOMETHING.match(label))
-
-
-def _next_evidence(link: Element, href: str) -> float:
-    text = normalize("NFKC", " ".join(link.text.split()))
+def _next_evidence(link: Element) -> float:
+    href = href_of(link)
+    text = normalize("NFKC", " ".join(link.text.split())).lower()
     inside = link.select("*")[:3]
     labels = [text, link.attr("title"), link.attr("aria-label"), *(part.attr("alt") for part in inside)]
     around = [node for node in islice(link.ancestors, 4) if isinstance(node, Element)]
     own = names_of([link, *around[:1], *inside]) + " ".join(part.attr("src") or "" for part in inside)
     names = names_of([link, *around])
-    worded = any(label and _NEXT_WORDS.fullmatch(normalize("NFKC", label)) for label in labels)
+    worded = any(label and _NEXT_WORDS.fullmatch(normalize("NFKC", label).lower()) for label in labels)
     return (
         4 * worded
         + 4 * ("next" in (link.attr("rel") or "").lower().split())

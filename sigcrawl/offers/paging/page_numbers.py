@@ -38,7 +38,7 @@ def pagers(labelled: list[tuple[Element, str]], page: Page) -> Iterator[Pager]:
     for row, links in rows.items():
         if pager := _pager(row, links, page):
             yield pager
-    for option in page.root.select(
+    for option in page.document.select(
         "select[onchange] option[selected] + option[value*='/'], option[selected] + option[value^='?']"
     ):
         chosen = option.parent and option.parent.select_one("option[selected]")
@@ -61,8 +61,8 @@ def _pager(row: Element, links: dict[int, Element], page: Page) -> Pager | None:
     }
     if not in_step or row.closest("[class*=calendar i], [id*=calendar i]"):
         return None
-    unlinked = sorted(number for number in in_step if _is_dead(links.get(number)))
-    styled = sorted(number for number in in_step - {*unlinked} if _is_marked_current(links[number]))
+    unlinked = [number for number in in_step if _is_dead(links.get(number))]
+    styled = [number for number in in_step - {*unlinked} if _is_marked_current(links[number])]
     # A mark that several numbers bear says nothing.
     marked = min([*unlinked, *(styled if len(styled) == 1 else ())], default=None)
     current = marked or _odd_one_out(links) or _by_address(links, page)
@@ -101,6 +101,8 @@ def _is_dead(link: Element | None) -> bool:
 
 
 def _is_marked_current(link: Element) -> bool:
+    if not link.matches(":is([class], [id], [aria-current]), :is([class], [id]) > :only-of-type"):
+        return False
     names = names_of([link, link.parent] if isinstance(link.parent, Element) else [link])
     return link.attr("aria-current") not in (None, "false") or bool(_CURRENT.search(names))
 

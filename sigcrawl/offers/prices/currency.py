@@ -35,7 +35,8 @@ _DOLLAR_COUNTRIES = {
     "UYU": r"Uruguay|\+598|\.uy\b",
 }
 _ANY_DOLLAR_COUNTRY = re.compile("|".join(_DOLLAR_COUNTRIES.values()))  # with no groups, which slow a search
-_SPANISH = re.compile(r"[Cc]arrito|[Ee]nvío|[Pp]recio|[Dd]espacho|[Pp]roductos")
+_SPANISH = ("carrito", "envío", "precio", "despacho", "productos")
+_CONTACT = re.compile(r"\+\d+|@[\w.-]+")  # a telephone code or a mail domain
 _LANGUAGE_TAG = re.compile(r"[A-Za-z]{2}(?:[-_][A-Za-z]+)*")
 _KANA = re.compile("[ぁ-んァ-ン]{2}")
 _TRADITIONAL = re.compile("[價購們會員車國體點]")
@@ -93,21 +94,23 @@ class Currencies:
 
     def _territories(self) -> Iterator[str]:
         """The countries in the shop's address, which a saved page shows only in its links."""
-        own = self._page.document.select_one("link[rel=canonical][href], meta[property='og:url']")
-        for url in (self._page.url, own and (own.attr("href") or own.attr("content")), self._usual_address()):
+        own = self._page.document.select_one("link[rel=canonical][href]")
+        own = own or self._page.document.select_one("meta[property='og:url']")
+        for url in (self._page.url, own and (own.attr("href") or own.attr("content")), self._usual_address):
             if address := _ADDRESS.match(url or ""):
                 ending, folder = address.groups()
-                if len(ending) == 2 and (
-                    ending not in _NO_COUNTRY or (ending == "co" and _SPANISH.search(self._text))
-                ):
+                if len(ending) == 2 and (ending not in _NO_COUNTRY or (ending == "co" and self._is_spanish)):
                     yield "gb" if ending == "uk" else ending
                 if folder:
                     yield folder
 
     def _by_country(self) -> Iterator[str]:
         """The country most named. A shop in English may name one only because it ships there."""
-        page = self._page
-        said = f"{page.title} {self._text} {self._usual_address()}"
+        own = " ".join([self._page.title, *_CONTACT.findall(self._text)])
+        is_spanish = self._is_spanish or self._language_tag.partition("-")[0] == "es"
+        if not is_spanish and not _ANY_DOLLAR_COUNTRY.search(own):
+            return
+        said = f"{self._page.title} {self._text} {self._usual_address}"
         counts = Counter(
             code
             for found in _ANY_DOLLAR_COUNTRY.findall(said)
@@ -117,16 +120,16 @@ class Currencies:
         if not counts or (len(counts) == 2 and counts[0][1] == counts[1][1]):
             return
         code = counts[0][0]
-        own = [page.title, *re.findall(r"\+\d+|@[\w.-]+", self._text)]
-        if (
-            self._language == "es"
-            or _SPANISH.search(self._text)
-            or (len(counts) == 1 and re.search(_DOLLAR_COUNTRIES[code], " ".join(own)))
-        ):
+        if is_spanish or (len(counts) == 1 and re.search(_DOLLAR_COUNTRIES[code], own)):
             yield code
 
+    @cached_property
+    def _is_spanish(self) -> bool:
+        return any(map(self._text.lower().__contains__, _SPANISH))
+
+    @cached_property
     def _usual_address(self) -> str | None:
-        links = [] if self._page.url else self._page.root.select("a[href^=http]")[:200]
+        links = [] if self._page.url else self._page.document.select("a[href^=http]")[:200]
         starts = Counter(found[0] for link in links if (found := _ADDRESS.match(link.attr("href") or "")))
         return next((start for start, count in starts.most_common(1) if count > 4), None)
 
