@@ -10,7 +10,7 @@ from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.prices import cues, money
 from sigcrawl.offers.prices.currency import Currencies, has_three_decimals
 from sigcrawl.offers.prices.money import Amount, Choice
-from sigcrawl.offers.stock import availability_in, availability_of
+from sigcrawl.offers.stock import UNPRICED, availability_in, availability_of
 from sigcrawl.offers.structured import marked_up_gtins
 from sigcrawl.page import Page
 from sigcrawl.page.urls import web_url
@@ -49,6 +49,8 @@ def normalise(fields: Fields, page: Page) -> Listing:
             offers.append(_offer(name, row, choice, habits, page))
         elif name and (choice or _says_sold_out(row)):
             sold_out.append(SoldOut(name, web_url(row.get("url"), page)))
+        elif name and row.get("availability") == UNPRICED:
+            sold_out.append(SoldOut(name, web_url(row.get("url"), page), availability=None))
     is_product = PRODUCT_PAGE in fields.common
     return Listing(
         _without_repeats(offers),

@@ -5,7 +5,6 @@ from unicodedata import normalize
 
 from sigcrawl.offers.paging.page_numbers import names_of
 from sigcrawl.page import Element, Page
-from sigcrawl.page.search import TextNodes
 
 _COUNT = r"(?<![\d,.])(\d{1,3}(?:[,.]\d{3})+|\d{1,7})(?![,.]?\d|\+|\s?(?:pages?|seiten))"
 _THINGS = r"""(?:results?|products?|items?|articles?|artikeln?|ergebnissen?|produkten?|produits?|résultats?
@@ -37,7 +36,7 @@ _LONGEST_LINE = 120
 def stated_total(page: Page) -> int | None:
     """None where the page gives no total, or two that differ."""
     totals = set()
-    for _, element in TextNodes(page.root).find(_HINT, _LONGEST_LINE):
+    for _, element in page.texts.find(_HINT, _LONGEST_LINE):
         if element.closest("a, label, button, aside, footer"):
             continue
         around = [each for each in (element, element.parent) if isinstance(each, Element)]

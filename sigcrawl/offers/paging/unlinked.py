@@ -5,7 +5,6 @@ from unicodedata import normalize
 
 from sigcrawl.offers.paging.page_numbers import names_of
 from sigcrawl.page import Element, Page, text_runs
-from sigcrawl.page.search import TextNodes
 
 _POSITION = re.compile(
     r"""(?:page|seite|p[áa]gina)\ (?P<here>\d+)\ ?(?:of|von|sur|de|di|van|/)\ ?(?P<last>\d+)
@@ -41,7 +40,7 @@ def has_more_in_data(page: Page, names: list[str], is_first: bool) -> bool:
 
 def has_unlinked_pages(page: Page) -> bool:
     """For a page of a listing on which no next link was found."""
-    lines = TextNodes(page.root).find(_POSITION_HINT, _LONGEST_LINE)
+    lines = page.texts.find(_POSITION_HINT, _LONGEST_LINE)
     return any(_is_short_of_last(element) for _, element in lines) or any(
         map(_turns_the_page, page.root.select(_CONTROLS))
     )
