@@ -17,7 +17,6 @@ from sigcrawl.offers.prices import money
 from sigcrawl.offers.prices.choice import PriceChooser, with_list_price
 from sigcrawl.offers.prices.cues import Kind
 from sigcrawl.offers.scoring import Features
-from sigcrawl.offers.structured import marked_up_prices
 from sigcrawl.page import Page
 from sigcrawl.text import fold
 
@@ -146,14 +145,13 @@ def price_examples(labelled: Labelled) -> Iterator[Example]:
     if not labelled.reading:
         return
     labelled.reading.take_sample(_MOST_RECORDS)
-    products, namer = labelled.reading.roles.products, labelled.reading.roles.namer
-    stated = marked_up_prices(labelled.page)
+    products = labelled.reading.roles.products
     for change, share in ((replace, 1), (_in_unknown_words, 0.3)):
         records = [[change(mention) for mention in product.mentions] for product in products]
         chooser, found = PriceChooser(records), []
         for product, mentions in zip(products, records, strict=True):
             prices = {price for offer in labelled.offers_in(product) for price in offer.prices}
-            options = chooser.options(mentions, stated.get(fold(namer.joined(product, namer.part_slots)), ()))
+            options = chooser.options(mentions)
             right = [with_list_price(each, mentions).price.value() in prices for each in options]
             if any(right) and not all(right):
                 found.append((list(options.values()), right))

@@ -12,7 +12,7 @@ def _weights(strongly_for: str, for_: str, against: str, strongly_against: str) 
 EXPECTED = {
     "price": _weights(
         strongly_for="words: sale",
-        for_="class: sale; class: price; words: with tax; emphasised; stated in data;"
+        for_="class: sale; class: price; words: with tax; emphasised;"
         "label: in most records; label: higher but not always",
         against="above one nearby; above one on its line; a difference of two others;"
         "class: list; class: unit; words: unit; words: used; unknown words;"
@@ -27,13 +27,13 @@ EXPECTED = {
         "the longest link; in every record",
         against="a picture's text; short; long; a sentence; has a caption; a surname first;"
         "a list; measures; hidden; class: another field; after the price",
-        strongly_against="a phrase; a clause; a remark; a header cell;"
+        strongly_against="a phrase; a remark; a header cell;"
         "a picture's text that quotes others; a code; about stock; in a control;"
         "called another field; link: away from the picture; link: about others;"
         "label: often no name",
     ),
     "name part": _weights(
-        strongly_for="whole is in data; picture: has the whole; tells equal names apart;"
+        strongly_for="picture: has the whole; tells equal names apart;"
         "the name is short; a heading of another rank",
         for_="in the name's link; picture: has the part; varies; address: has its words",
         against="class: another field; before the name",

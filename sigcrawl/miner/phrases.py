@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel
 
-from sigcrawl.miner.labels import Label
 from sigcrawl.miner.records import Record
 from sigcrawl.miner.styles import Style, Styles
 from sigcrawl.page import Run
 
-Slot = tuple[Label, int]  # a label, and how many of the record's phrases have had it before
+Slot = tuple[str, int]  # a label, and how many of the record's phrases have had it before
 
 _CITING = frozenset(("b", "strong", "i", "em", "cite"))
 _COMPARED = 40
@@ -30,12 +29,11 @@ class Phrase:
 def phrases_of(record: Record, styles: Styles, apart: Container[int]) -> list[Phrase]:
     """A link or a heading may go on over a line break, but not into or out of the lines in `apart`."""
     found: list[Phrase] = []
-    seen: dict[Label, int] = {}
-    labelled = styles.labelled
+    seen: dict[str, int] = {}
     last: Phrase | None = None
     for at, line in enumerate(record.lines):
         for run in line:
-            style = labelled.get(run.path) or styles.of(run.path)
+            style = styles[run.path]
             if (
                 last
                 and last.run.block is run.block

@@ -160,7 +160,7 @@ class Recogniser:
         """A line's label is its first text's, with any caption such as `Maker:` that leads it."""
         first = next((run for run in line if run.path.tag != "img"), line[0])
         caption, colon, _ = first.text[:16].replace("：", ":").partition(":")
-        return self.styles.of(first.path).label, colon and caption.strip()
+        return self.styles[first.path].label, colon and caption.strip()
 
 
 def _with_cells_from_above(table: Element, anchors: Anchors) -> dict[object, list[Element]]:

@@ -38,7 +38,7 @@ def _read(page: Page, templates: Templates | None = None) -> _Reading:
         return _Reading(known, [])
     search = mining.search_page(page)
     shown = Fields(rows=search.rows)
-    may_be_a_product = claims.is_product or not mining.is_all_listing(search)
+    may_be_a_product = not mining.is_all_listing(search, claims)
     is_marked = bool(search.best and search.best.placement.is_marked)
     if may_be_a_product and (product := read_product(page, shown.rows, claims, is_marked)):
         return _one_product(page, product.row, "; ".join(product.reasons))

@@ -4,9 +4,11 @@ from sigcrawl.miner.records import Layout
 from sigcrawl.offers.listing.findings import Finding
 from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.search import Search
-from sigcrawl.offers.listing.sold_out import FEW, notes_outside, unread_notes
+from sigcrawl.offers.listing.sold_out import FEW, unread_notes
 from sigcrawl.offers.listing.templates import Templates
 from sigcrawl.offers.prices.anchors import find_prices, find_unsigned_prices, with_notes
+from sigcrawl.offers.product.claims import Claims
+from sigcrawl.offers.product.screening import has_a_price_by_its_name
 from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page import Page
 from sigcrawl.page.search import TextNodes
@@ -21,32 +23,26 @@ def mine(page: Page) -> Fields:
 
 def mine_by_template(page: Page, templates: Templates) -> Fields | None:
     """None unless the page is like one that has been searched."""
-    texts = TextNodes(page.root)
+    texts = page.texts
     rows = templates.read(Search(page, texts, find_prices(texts, templates.lettered)))
     return Fields(rows=rows) if rows else None
 
 
-def is_all_listing(search: Search) -> bool:
-    """Whether the main content is linked products, and leaves no room for a product of the page's own."""
-    best, anchors = search.best, search.prices.anchors
-    if not best or best.placement is not Placement.MAIN or best.reading.layout is not Layout.ELEMENTS:
+def is_all_listing(search: Search, claims: Claims) -> bool:
+    """Whether the page lists linked products, and leaves no room for a product of its own."""
+    best = search.best
+    if claims.is_product or not best or len(search.rows) < 2:
         return False
-    rows = best.reading.region.rows
-    holds_every_price = sum(len(anchors.under(row)) for row in rows) == len(anchors.held)
-    return (
-        len({row.get("url") for row in search.rows}) >= FEW
-        and (
-            holds_every_price
-            or search.placements.can_be_sorted
-            or search.judge.is_what_the_heading_names(best)
-        )
-        and not notes_outside(search.texts, rows)
-    )
+    links, layout = len({row.get("url") for row in search.rows}), best.reading.layout
+    cards = best.reading.region.rows if links > 2 and layout in (Layout.ELEMENTS, Layout.COLUMNS) else []
+    if cards and links >= FEW and best.placement is Placement.MAIN and search.placements.can_be_sorted:
+        return True
+    return not has_a_price_by_its_name(search.page, claims, search.prices.anchors, cards)
 
 
 def search_page(page: Page) -> Search:
     """Sold-out notes become anchors only where the prices alone leave some unread, and must lose no price."""
-    texts = TextNodes(page.root)
+    texts = page.texts
     priced = _search_prices(page, texts)
     notes = unread_notes(texts, priced.prices, priced.best.reading if priced.best else None)
     if not notes:
@@ -69,8 +65,9 @@ def _search_prices(page: Page, texts: TextNodes) -> Search:
         search = Search(page, texts, lettered).run()
     if search.count >= FEW:
         return search
-    unsigned = Search(page, texts, find_unsigned_prices(texts)).run()
-    return unsigned if unsigned.count > FEW * search.count + 3 else search
+    unsigned, to_beat = Search(page, texts, find_unsigned_prices(texts)), FEW * search.count + 3
+    could_win = sum(unsigned.prices.anchors.held.values()) > to_beat
+    return unsigned if could_win and unsigned.run().count > to_beat else search
 
 
 def explain(page: Page) -> list[str]:

@@ -4,7 +4,6 @@ import re
 
 from sigcrawl.offers.listing.emptiness import empty_notices
 from sigcrawl.page import Page, text_runs
-from sigcrawl.page.search import TextNodes
 
 _MOUNTS = (
     "#root, #app, #__next, #__nuxt, #___gatsby, app-root, [ng-app], [ng-view], [data-reactroot], "
@@ -31,7 +30,7 @@ _LITTLE_TEXT = 200
 
 
 def says_it_is_empty(page: Page) -> bool:
-    return bool(empty_notices(TextNodes(page.root)))
+    return bool(empty_notices(page.texts))
 
 
 def is_drawn_by_scripts(page: Page) -> bool:

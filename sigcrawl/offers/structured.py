@@ -2,7 +2,6 @@
 
 import html
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -76,15 +75,6 @@ def marked_up_products(page: Page) -> list[Product]:
 def marked_up_names(page: Page) -> frozenset[str]:
     """Folded."""
     return frozenset(fold(product.name) for product in marked_up_products(page))
-
-
-def marked_up_prices(page: Page) -> dict[str, set[Decimal]]:
-    """By folded name."""
-    prices = defaultdict(set)
-    for product in marked_up_products(page):
-        if amount := product.amount:
-            prices[fold(product.name)].add(amount)
-    return dict(prices)
 
 
 def marked_up_gtins(page: Page) -> dict[str, str | None]:

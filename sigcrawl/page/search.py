@@ -1,8 +1,8 @@
 """Finding text without a walk in Python."""
 
-import re
-from collections.abc import Iterator
-from itertools import compress
+from collections.abc import Callable, Iterable, Iterator
+from itertools import compress, count
+from re import Pattern
 
 from turbohtml import Element, NodeFilter, NodeIterator
 
@@ -12,27 +12,33 @@ _UNSEEN_PARENTS = UNSEEN | {"option", "text"}
 
 
 class TextNodes:
-    """An element's text nodes that are not blank, gathered once for many searches."""
+    """An element's texts that are not blank, stripped and in page order, gathered once for many searches."""
 
     def __init__(self, root: Element) -> None:
         self.root = root
-        self._in_templates = {
-            node for template in root.iter_elements("template") for node in template.descendants
-        }
         texts = list(map(str.strip, root.strings))
         self._nodes = list(compress(NodeIterator(root, NodeFilter.SHOW_TEXT), texts))
-        self._texts = list(filter(None, texts))
+        self.texts = list(filter(None, texts))
 
-    def find(self, pattern: re.Pattern[str], longest: int | None = None) -> Iterator[tuple[str, Element]]:
-        """Each visible text in which `pattern` occurs, stripped, with the element that holds it."""
+    def find(self, pattern: Pattern[str], longest: int | None = None) -> Iterator[tuple[str, Element]]:
+        """Each visible text in which `pattern` occurs, with the element that holds it."""
+        return self.where(pattern.search, longest)
+
+    def where(
+        self, test: Callable[[str], object], longest: int | None = None
+    ) -> Iterator[tuple[str, Element]]:
         texts = (
-            self._texts if longest is None else [text if len(text) <= longest else "" for text in self._texts]
+            self.texts if longest is None else [text if len(text) <= longest else "" for text in self.texts]
         )
-        for text, node in compress(zip(texts, self._nodes, strict=True), map(pattern.search, texts)):
-            parent = node.parent
+        return ((text, holder) for _, text, holder in self.at(compress(count(), map(test, texts))))
+
+    def at(self, places: Iterable[int]) -> Iterator[tuple[int, str, Element]]:
+        """The visible ones among these places in `texts`."""
+        for at in places:
+            holder = self._nodes[at].parent
             if (
-                type(parent) is Element
-                and parent.tag not in _UNSEEN_PARENTS
-                and node not in self._in_templates
+                type(holder) is Element
+                and holder.tag not in _UNSEEN_PARENTS
+                and not holder.closest("template")
             ):
-                yield text, parent
+                yield at, self.texts[at], holder

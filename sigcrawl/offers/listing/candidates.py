@@ -75,6 +75,17 @@ def larger_records(region: Region, least_parted: float = 0) -> Iterator[Candidat
         yield Candidate(region, Layout.ROWS, len(region.rows), len(region.rows) - 0.2)
 
 
+def only_wraps(element: Element, anchors: Anchors) -> bool:
+    """Whether the element inside it has all its words, links and pictures, and so is the same record."""
+    inner = anchors.branches[element]
+    return (
+        len(inner) == 1
+        and element.tag not in ("a", "tr")
+        and inner[0].text.strip() == element.text.strip()
+        and len(inner[0].select("a, img")) + (inner[0].tag == "a") == len(element.select("a, img"))
+    )
+
+
 def _sample(rows: list[Element]) -> list[Element]:
     return rows[:: max(1, len(rows) // _SAMPLE)][:_SAMPLE]
 

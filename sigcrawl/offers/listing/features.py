@@ -9,15 +9,18 @@ from sigcrawl.miner.phrases import likeness
 from sigcrawl.miner.records import Layout
 from sigcrawl.miner.regions import Region
 from sigcrawl.offers.actions import is_action
-from sigcrawl.offers.listing.reading import Reading, Sampled
+from sigcrawl.offers.listing.candidates import Candidate
+from sigcrawl.offers.listing.reading import Reading, Sampled, spread
 from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.prices import mentions
+from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.prices.cues import Kind
 from sigcrawl.offers.scoring import Features
 from sigcrawl.page import Element
 
-# About the best that records come to. A region that would lose even with these is not record.
+# About the best that records come to. A region that would lose even with these is not read.
 BEST_RECORDS: Features = {"a listing": 1, "names: strong": 1, "own links": 1, "pictures": 1, "phrases": 2.3}
+_BY_A_PRICE = 0.17  # how far a further price, with no further name, counts as another product
 
 _PLACES = (
     "北海道|沖縄県?|[北南]?(?:東北|九州)|関東|関西|近畿|中部|東海|北陸|信越|中国|四国|本州|離島|全国|"
@@ -31,6 +34,21 @@ _FEE = re.compile(
     r"livraison)\b",
     re.IGNORECASE,
 )
+
+
+def best_features(candidate: Candidate, prices: Prices) -> Features:
+    """The most that its records could come to, from what is known before they are read."""
+    if candidate.layout is not Layout.ELEMENTS:
+        return BEST_RECORDS
+    rows = spread(candidate.region.rows, 4)
+    tags = (
+        {text for each in prices.anchors.under(row) for text in prices.texts.get(each, ())} for row in rows
+    )
+    return BEST_RECORDS | {
+        "one record": len(candidate.region.rows) == 1,
+        "pictures": any(row.select_one("img") for row in rows),
+        "hold other products": min(math.log1p(_BY_A_PRICE * max(0, len(each) - 6)) for each in tags),
+    }
 
 
 def record_features(region: Region, reading: Reading) -> Features:
@@ -182,4 +200,4 @@ def _other_products(record: Sampled) -> float:
         min(mentions.strays(product.mentions, apart=True), max(map(len, texts.values())) - 1) * 0.7,
     )
     prices = len({mention.amount.number for mention in product.mentions if mention.amount.kind >= Kind.UNIT})
-    return named + 0.17 * max(0, strays - named, prices - named - 3)
+    return named + _BY_A_PRICE * max(0, strays - named, prices - named - 3)

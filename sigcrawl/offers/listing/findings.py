@@ -71,7 +71,7 @@ class Judge:
             return True  # a few notices, each in its own markup
         if reading.layout is Layout.NESTED and not are_sound(features):
             return True  # tables within tables, which only look like records left open
-        if self._is_out_of_place(rows, placement):
+        if self.is_out_of_place(rows, placement):
             return True
         return self._is_beside_the_point(finding) or self._is_instead_of_results(
             rows, reading.count, placement, name
@@ -104,11 +104,11 @@ class Judge:
         return (
             placement is Placement.FEES
             or bool(self._placements.headings.guide_subject)
-            or self._is_out_of_place(rows, placement)
+            or self.is_out_of_place(rows, placement)
             or self._is_instead_of_results(rows, len(rows), placement, rows[0])
         )
 
-    def _is_out_of_place(self, rows: list[Element], placement: Placement) -> bool:
+    def is_out_of_place(self, rows: list[Element], placement: Placement) -> bool:
         if placement <= Placement.SHOWCASE or self._placements.may_be_mismarked(rows, placement):
             return False
         return self._placements.is_in_the_frame(rows[0]) or not counts_results(self._texts, len(rows))

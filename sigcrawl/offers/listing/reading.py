@@ -60,7 +60,7 @@ class Reading:
         named = self.roles.sample
         self.sample = [
             Sampled(each.product, each.name, price, row)
-            for each, (price, row) in zip(named, priced(named, self._evidence.marked_up_prices), strict=True)
+            for each, (price, row) in zip(named, priced(named), strict=True)
             if row
         ]
         found = len(self.sample)
@@ -70,17 +70,11 @@ class Reading:
         if self._size < SECOND_SAMPLE and self.roles.namer.is_unsure and self.count > len(self.sample):
             self.take_sample(SECOND_SAMPLE)
 
-    @property
-    def name_labels(self) -> list[tuple[str, int]]:
-        """In a form that holds for other pages too."""
-        return [(self._recogniser.styles.describe(label), nth) for label, nth in self.roles.namer.part_slots]
-
     @cached_property
     def rows(self) -> list[Row]:
         self.settle_roles()
         entries = self._entries() if self.sample else []
-        stated = self._evidence.marked_up_prices
-        rows = [row for _, row in priced(_with_variants_apart(entries, self._in_full), stated) if row]
+        rows = [row for _, row in priced(_with_variants_apart(entries, self._in_full)) if row]
         return (
             rows + self.patterns.unpriced_rows(self.region, self._evidence.prices) if len(rows) > 1 else rows
         )
@@ -116,9 +110,9 @@ class Reading:
 
     def describe_roles(self) -> tuple[str, str]:
         """The labels of the name and of the price."""
-        typical, styles = self.sample[len(self.sample) // 2], self._recogniser.styles
-        name = " + ".join(styles.describe(part.slot[0]) for part in typical.name.parts)
-        return name, styles.describe(styles.of(typical.price.run.path).label)
+        typical = self.sample[len(self.sample) // 2]
+        name = " + ".join(part.style.label for part in typical.name.parts)
+        return name, self._recogniser.styles[typical.price.run.path].label
 
 
 def spread(things: list[T], count: int) -> list[T]:

@@ -2,9 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from decimal import Decimal
 
-from sigcrawl.miner.labels import Label
 from sigcrawl.miner.phrases import likeness
 from sigcrawl.miner.records import Recogniser, Record
 from sigcrawl.offers.listing.products import Product, product_of
@@ -13,7 +11,6 @@ from sigcrawl.offers.names.choice import Name, Namer
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.prices.choice import PriceChooser, with_list_price
 from sigcrawl.offers.prices.mentions import Mention, strays
-from sigcrawl.text import fold
 
 _ALIKE = 0.4
 
@@ -25,7 +22,6 @@ class Evidence:
     prices: Prices
     recogniser: Recogniser
     marked_up_names: frozenset[str]
-    marked_up_prices: dict[str, set[Decimal]]
 
 
 @dataclass(slots=True)
@@ -44,14 +40,12 @@ class Named(Entry):
     name: Name
 
 
-def priced(
-    entries: list[Entry] | list[Named], stated: dict[str, set[Decimal]]
-) -> list[tuple[Mention, Row | None]]:
+def priced(entries: list[Entry] | list[Named]) -> list[tuple[Mention, Row | None]]:
     """Each entry's price, chosen in the light of all the others, and its row."""
     chooser = PriceChooser([entry.mentions for entry in entries])
     found = []
     for entry in entries:
-        price = chooser.choose(entry.mentions, stated.get(fold(entry.fields["name"]), ()) if stated else ())
+        price = chooser.choose(entry.mentions)
         found.append((price, with_price(entry.fields, with_list_price(price, entry.mentions))))
     return found
 
@@ -68,7 +62,7 @@ class RoleReader:
         )
         self._usual = {path for path, count in paths.items() if 2 * count > len(products)}
         # An amount in a name is its price only where that is the label's habit.
-        self._habits: Counter[Label] = Counter()
+        self._habits: Counter[str] = Counter()
         for product, name in names:
             self._habits[name.phrase.slot[0]] += -1 if product.outside(name.phrase) else 1
         named = [each for product, name in names if (each := self._entry(product, name))]

@@ -7,8 +7,21 @@ from functools import cached_property
 from sigcrawl.miner.nesting import nested_records
 from sigcrawl.miner.records import Layout, Recogniser
 from sigcrawl.miner.regions import Region, are_alike, find_regions, in_page_order, shape_of
-from sigcrawl.offers.listing.candidates import Candidate, as_nested, larger_records, may_repeat, other_layouts
-from sigcrawl.offers.listing.features import BEST_RECORDS, are_sound, are_well_named, record_features
+from sigcrawl.offers.listing.candidates import (
+    Candidate,
+    as_nested,
+    larger_records,
+    may_repeat,
+    only_wraps,
+    other_layouts,
+)
+from sigcrawl.offers.listing.features import (
+    BEST_RECORDS,
+    are_sound,
+    are_well_named,
+    best_features,
+    record_features,
+)
 from sigcrawl.offers.listing.findings import Finding, Judge, outline_features
 from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.placement import Placements
@@ -16,8 +29,8 @@ from sigcrawl.offers.listing.reading import Reading
 from sigcrawl.offers.listing.roles import Evidence
 from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.prices.anchors import Prices
-from sigcrawl.offers.scoring import score
-from sigcrawl.offers.structured import marked_up_names, marked_up_prices
+from sigcrawl.offers.scoring import Features, score
+from sigcrawl.offers.structured import marked_up_names
 from sigcrawl.page import Element, Page
 from sigcrawl.page.search import TextNodes
 
@@ -83,7 +96,7 @@ class Search:
     @cached_property
     def evidence(self) -> Evidence:
         page, prices = self.page, self.prices
-        return Evidence(prices, Recogniser(prices.anchors), marked_up_names(page), marked_up_prices(page))
+        return Evidence(prices, Recogniser(prices.anchors), marked_up_names(page))
 
     @cached_property
     def regions(self) -> list[Region]:
@@ -111,9 +124,16 @@ class Search:
                 self._try(candidate)
 
     def _try(self, candidate: Candidate) -> None:
+        limits = best_features(candidate, self.prices)
+        if not self._could_win(candidate.count, Placement.MAIN, limits):
+            return
+        if candidate.count == 1 and only_wraps(candidate.region.rows[0], self.prices.anchors):
+            return
         for placement, rows in self._parts(candidate).items():
             count = candidate.count * len(rows) / len(candidate.region.rows)
-            if self._could_win(count, placement) and (finding := self.read(candidate, placement, rows)):
+            if not self._could_win(count, placement, limits) or self.judge.is_out_of_place(rows, placement):
+                continue
+            if finding := self.read(candidate, placement, rows):
                 self.findings.append(finding)
                 if finding.score > self._to_beat and not self.judge.rules_out(finding):
                     self.best = finding
@@ -128,11 +148,8 @@ class Search:
     def _to_beat(self) -> float:
         return self.best.score if self.best else 0
 
-    def _could_win(self, count: float, placement: Placement) -> bool:
-        return (
-            not self.best
-            or score("region", outline_features(count, placement) | BEST_RECORDS) > self._to_beat
-        )
+    def _could_win(self, count: float, placement: Placement, limits: Features = BEST_RECORDS) -> bool:
+        return score("region", outline_features(count, placement) | limits) > self._to_beat
 
     def _lies_in_good_records(self, region: Region) -> bool:
         best = self.best
@@ -143,7 +160,7 @@ class Search:
     def _is_needless(self, candidate: Candidate) -> bool:
         """Whether it could only give the best reading's records again, from further in or further out."""
         best, region = self.best, candidate.region
-        if not best or region is best.region or best.placement > Placement.SHOWCASE:
+        if not best or region is best.region:
             return False
         if self._lies_in_good_records(region):
             promises_more = candidate.count > 1.2 * best.reading.count

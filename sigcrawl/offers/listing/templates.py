@@ -18,7 +18,6 @@ from sigcrawl.offers.listing.roles import priced
 from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.listing.sold_out import FEW, has_sold_out_neighbours
-from sigcrawl.offers.structured import marked_up_prices
 from sigcrawl.page import Element
 
 Address = tuple[tuple[str, ...], ...]  # each step from the root, as a tag and its first class
@@ -61,11 +60,15 @@ class Templates:
             return
         address, is_sure = _address(region), not reading.roles.namer.is_unsure
         known = self._known.get(address)
-        if known and (known.placement, known.name_labels) == (best.placement, reading.name_labels):
+        if known and (known.placement, known.name_labels) == (best.placement, reading.roles.namer.part_slots):
             known.fewest, known.is_sure = min(known.fewest, len(rows)), known.is_sure and is_sure
         elif known or len(self._known) < _MOST_TEMPLATES:
             known = _Template(
-                best.placement, reading.name_labels, is_sure and not known, len(rows), reading.patterns
+                best.placement,
+                reading.roles.namer.part_slots,
+                is_sure and not known,
+                len(rows),
+                reading.patterns,
             )
         else:
             return
@@ -135,11 +138,11 @@ def _read(search: Search, region: Region, template: _Template) -> list[Row] | No
         read = (template.patterns.read(row, search.prices) for row in region.rows)
         entries = [entry for entry in takewhile(bool, read) if entry]
         if len({(entry.fields["name"], entry.fields.get("url")) for entry in entries}) == len(region.rows):
-            return [row for _, row in priced(entries, marked_up_prices(search.page)) if row]
+            return [row for _, row in priced(entries) if row]
     # Some record is of a new shape, or a variant of another, so this page's own roles are needed.
     reading = Reading(region, Layout.ELEMENTS, search.evidence)
     reading.settle_roles()
-    if reading.count < FEW or reading.name_labels != template.name_labels:
+    if reading.count < FEW or reading.roles.namer.part_slots != template.name_labels:
         return None
     reading.patterns = template.patterns
     return reading.rows

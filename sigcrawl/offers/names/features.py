@@ -139,14 +139,16 @@ def part_features(name: str, edge: Phrase, part: Phrase, is_after: bool, context
         and part.run.block.tag != edge.run.block.tag,
         "leads elsewhere": part.style.link and _href(elements[0]) != _href(elements[1]),
         "class: another field": _classes_say(part.run.path)[1],
-        "whole is in data": whole in context.marked_up and own not in context.marked_up,
         "picture: has the whole": any(whole[:_LONGEST_COMPARED] in alt for alt in context.picture_texts),
         "picture: has the part": any(fold(text) in alt for alt in context.picture_texts),
         "picture: has only the name": own in context.picture_texts,
         "address: has its words": _share_in_address(text, context),
         "the name is short": 1 - wording.wording_features(name)["length"],
         "repeats the name": own in fold(text) or fold(text) in own,
-        "prose": words["a sentence"] or words["a clause"] or words["has a caption"] or words["a list"],
+        "prose": words["a sentence"]
+        or wording.is_a_clause(text)
+        or words["has a caption"]
+        or words["a list"],
     }
 
 

@@ -125,6 +125,10 @@ def is_a_remark(text: str) -> bool:
     return text.endswith((":", "：")) or text.startswith("※")
 
 
+def is_a_clause(text: str) -> bool:
+    return bool(_CLAUSE.search(text[-60:]))
+
+
 def is_captioned_as_a_name(text: str) -> bool:
     return bool((lead := _LEAD.match(text.lstrip())) and re.search(NAME_CAPTION, lead[0], re.IGNORECASE))
 
@@ -136,7 +140,6 @@ def wording_features(text: str) -> Features:
         "short": max(0, 1 - width / 10),
         "long": min(1, max(0, width - 70) / 200),
         "a sentence": bool(_SENTENCE.search(text)),
-        "a clause": bool(_CLAUSE.search(text[-60:])),
         "has a caption": bool(_CAPTIONED.match(text)),
         "a remark": is_a_remark(text),
         "a surname first": bool(_SURNAME_FIRST.fullmatch(text)),

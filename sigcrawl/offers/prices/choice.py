@@ -5,8 +5,7 @@ how its label behaves across the listing. The last two need no knowledge of the 
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable
-from decimal import Decimal
+from collections.abc import Hashable
 from functools import cached_property
 
 from sigcrawl.offers.prices import money
@@ -27,24 +26,20 @@ class PriceChooser:
     def __init__(self, records: list[list[Mention]]) -> None:
         self._records = records[:_MOST_RECORDS]
 
-    def choose(self, mentions: list[Mention], stated: Collection[Decimal] = ()) -> Mention:
-        """`stated` are the prices that the page's JSON-LD or microdata gives this product."""
+    def choose(self, mentions: list[Mention]) -> Mention:
         rivals = _rivals(mentions) if len(mentions) > 1 else mentions
         if len(rivals) < 2:
             return rivals[0] if rivals else max(mentions, key=lambda mention: mention.amount.kind)
         current = [mention for mention in rivals if mention.amount.kind != Kind.FORMER]
         if len(current) == 1 and current[0].amount.kind >= Kind.PLAIN and not current[0].amount.qualified:
             return current[0]  # the commonest case by far, and no close one
-        options = self.options(mentions, stated)
+        options = self.options(mentions)
         return max(options, key=lambda mention: score("price", options[mention]))
 
-    def options(self, mentions: list[Mention], stated: Collection[Decimal]) -> dict[Mention, Features]:
+    def options(self, mentions: list[Mention]) -> dict[Mention, Features]:
         rivals = _rivals(mentions)
         return {
-            mention: mention.features
-            | self._labels.get(mention.label, {})
-            | _beside_others(mention, rivals)
-            | {"stated in data": mention.amount.value() in stated}
+            mention: mention.features | self._labels.get(mention.label, {}) | _beside_others(mention, rivals)
             for mention in rivals
         }
 

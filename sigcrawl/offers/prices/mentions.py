@@ -79,8 +79,8 @@ def mentions_in(record: Record, prices: Prices, styles: Styles) -> list[Mention]
                 break
     seen: dict[Hashable, int] = {}
     for mention in found:
-        _add_markup(mention, style := styles.of(mention.run.path), len(found) > 1)
-        label = styles.describe(style.label), mention.amount.kind, mention.amount.qualified
+        _add_markup(mention, style := styles[mention.run.path], len(found) > 1)
+        label = style.label, mention.amount.kind, mention.amount.qualified
         mention.label = label, (nth := seen.get(label, 0))
         seen[label] = nth + 1
     return found or _sold_out_note(record, prices)

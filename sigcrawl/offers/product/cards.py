@@ -10,7 +10,7 @@ from sigcrawl.offers.stock import availability_in
 from sigcrawl.page import Element
 from sigcrawl.page.urls import leads_to_a_page
 
-_FRAME = "nav, footer, dialog, [class*=filter i], [id*=filter i], [class*=facet i], [class*=refine i]"
+FRAME = "nav, footer, dialog, [class*=filter i], [id*=filter i], [class*=facet i], [class*=refine i]"
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp)\b", re.IGNORECASE)
 _LONGEST_CARD = 400  # characters, for a card that stands alone
 _OPENING = 80  # characters
@@ -73,7 +73,7 @@ def _shows_a_product(node: Element) -> bool:
 
 def _is_frame(node: Element) -> bool:
     """A product's own buy box may be an aside or a header too."""
-    return node.matches(_FRAME) or (node.tag in ("aside", "header") and not node.select_one("form, button"))
+    return node.matches(FRAME) or (node.tag in ("aside", "header") and not node.select_one("form, button"))
 
 
 def _leads_to_a_product(node: Element) -> bool:

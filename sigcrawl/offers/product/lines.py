@@ -15,10 +15,10 @@ from sigcrawl.text import clean
 
 HIDDEN = "[hidden], .hidden, .hide, .d-none, [style*='display:none'], [style*='display: none']"
 PRICE_WORD = re.compile(cues.PRICE_WORD, re.IGNORECASE)
-_NAME_LABEL = re.compile(r"\W*(?:商品名|品名|製品名|書名|(?:product |item )?name)\W*", re.IGNORECASE)
+NAME_LABEL = re.compile(r"\W*(?:商品名|品名|製品名|書名|(?:product |item )?name)\W*", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
 _IN_BRACKETS = re.compile(r"[(（][^)）]*$")
-_UNKNOWN_SIGN = re.compile(r"[^\d%]{0,4}\d[\d,. ]{1,12}[^\d%]{0,5}")
+UNKNOWN_SIGN = re.compile(r"[^\d%]{0,4}\d[\d,. ]{1,12}[^\d%]{0,5}")
 _LONGEST_LABEL = 30
 _LONGEST_PRICE_LINE = 120
 
@@ -48,7 +48,7 @@ class Line:
 
     @property
     def is_called_a_name(self) -> bool:
-        return bool(_NAME_LABEL.fullmatch(self.label))
+        return bool(NAME_LABEL.fullmatch(self.label))
 
     @property
     def has_a_bare_price(self) -> bool:
@@ -67,7 +67,7 @@ class Line:
             return []
         if signed := self._read(unsigned=False):
             return [amount for amount in signed if amount.value()]
-        if _UNKNOWN_SIGN.fullmatch(self.text) and self.is_called_a_price:
+        if UNKNOWN_SIGN.fullmatch(self.text) and self.is_called_a_price:
             return [
                 replace(amount, qualified=False) for amount in self._read(unsigned=True) if amount.value()
             ]
