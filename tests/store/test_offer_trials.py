@@ -2,6 +2,7 @@
 
 import pytest
 
+from sigcrawl.store.reports import Ending, ListingRead
 from tests.store.building import listing, offer
 from tests.store.test_offer_identity import INK, PEN, histories
 
@@ -54,3 +55,11 @@ def test_a_links_fragment_may_choose_a_variant(archive, fragments, expected):
     for fragment, price in zip(fragments, (5000, 2600), strict=True):
         archive.night({"p": listing(offer("Ink Pot", price, f"item/1{fragment}"))})
     assert histories(archive) == expected
+
+
+def test_a_cheaper_twin_that_pushes_an_offer_to_the_next_page_is_no_drop(archive):
+    usual, twin = offer("墨汁", 1800, "item/9"), offer("墨汁", 1000, "item/9")
+    ending = Ending(complete=True, listings=[ListingRead("list", ["list", "list?page=2"], "whole")])
+    archive.night({"list": listing(PEN, usual), "list?page=2": listing(INK)}, ending=ending)
+    archive.nights(3, {"list": listing(PEN, twin), "list?page=2": listing(usual, INK)}, ending=ending)
+    assert histories(archive) == [[3000], [1800], [800], [1000]]

@@ -13,7 +13,7 @@ from sigcrawl.store.offers import history, prices
 from sigcrawl.store.offers.names import parts_of
 from sigcrawl.store.offers.prices import Difference
 from sigcrawl.store.schema.offers import DESCRIPTION, PRICING, STATED, offer, sighting
-from sigcrawl.store.schema.pages import page_seen
+from sigcrawl.store.schema.pages import page, page_seen
 from sigcrawl.store.schema.runs import change
 from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers, new_ids, only
 from sigcrawl.store.times import PATIENCE, before
@@ -55,13 +55,20 @@ _OUTDATED = Sql(
 _OFFERS = Sql(select(*_o[("offer_id", "first_seen", *_WRITTEN)]).where(among(_o.offer_id, "ids")))
 _SIGHTINGS = Sql(
     select(sighting, *page_seen.c["visit_id", "seen_at"])
+    .add_columns(func.coalesce(page_seen.c.listing_hash, page.c.url_hash).label("listing"))
     .join(page_seen, page_seen.c.page_id == _g.page_id)
+    .join(page, page.c.page_id == _g.page_id)
     .where(among(_g.offer_id, "ids"))
     .order_by(_g.offer_id, _g.page_id)
 )
 _UPDATE = Sql(update(offer).where(_o.offer_id == bindparam("id")).values(bound(*_WRITTEN)))
 # Most offers that change have only moved to the next page, which touches no index.
 _MOVE = Sql(update(offer).where(_o.offer_id == bindparam("id")).values(bound("page_id")))
+_REASSIGN = Sql(
+    update(sighting)
+    .where(_g.page_id == bindparam("page"), _g.offer_id == bindparam("id"))
+    .values(bound("offer_id"))
+)
 _CURRENCY_CHANGES = Sql(
     select(*change.c["old", "new"])
     .distinct()
@@ -125,6 +132,10 @@ def derive_seen(journal: Journal, visit: VisitFacts) -> None:
                 unread[row["offer_id"]].append(row)
         for old in _OFFERS.dicts(connection, ids=ids):
             offer_id = old["offer_id"]
+            for variant in _variants(old, seen[offer_id]):
+                seen[offer_id].remove(variant)
+                [own_id] = add(journal, variant["page_id"], [only(variant, *STATED)], journal.now)
+                _REASSIGN.run(connection, page=variant["page_id"], id=offer_id, offer_id=own_id)
             new = derived(old, seen[offer_id], unread[offer_id])
             if old["first_seen"] >= visit.started_at and new["other_price"]:
                 # Which of its pages came first is chance, so it starts as it would go on.
@@ -140,6 +151,15 @@ def derive_seen(journal: Journal, visit: VisitFacts) -> None:
             for old in _IN_CURRENCY.dicts(connection, currency=wrong or "", **where):
                 writer.update(old, old | {"currency": right})
         writer.flush()
+
+
+def _variants(old: Row, seen: Sequence[Row]) -> list[Row]:
+    """One listing goes on showing it at two prices, so the sighting with the newer is of another thing."""
+    if old["other_price"] is None:
+        return []
+    same = [each for each in seen if each["link_hash"] == old["link_hash"]]
+    listings = {each["listing"] for each in same if each["price"] == old["price"]}
+    return [each for each in same if each["listing"] in listings and each["price"] == old["other_price"]][:1]
 
 
 def derived(old: Row, seen: Sequence[Row], unread: Sequence[Row]) -> Row:

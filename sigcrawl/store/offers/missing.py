@@ -100,6 +100,9 @@ class Listings:
             listing = self._listing_of[page_id]
             self._verdicts[listing] = max(verdict, self._verdicts.get(listing, self._unmet))
         self._stale -= doubts.keys()
+        # A missing offer may have moved to a new listing that could not be read.
+        cut = {listing for listing, verdict in self._verdicts.items() if verdict is Verdict.NOTHING}
+        self._has_unread_listing = not ending.complete and not cut.issubset(self._listing_of.values())
 
     def _assign_pages(self, ending: Ending) -> None:
         tonight = {hash_text(url): hash_text(each.start) for each in ending.listings for url in each.pages}
@@ -134,7 +137,7 @@ class Listings:
         dropped = {key: missing[key] for key, verdict in verdicts.items() if verdict is Verdict.DROPPED}
         since = {key: missing[key].since or now for key in missing if verdicts[key] is not Verdict.NOTHING}
         gone = {key for key in since if since[key] < self._lately}
-        if most_at_once is None or len(dropped) <= most_at_once:
+        if not self._has_unread_listing and (most_at_once is None or len(dropped) <= most_at_once):
             gone |= self._missed_enough(dropped, missing)
         if missing:
             begun = [key for key in since if not missing[key].since]
