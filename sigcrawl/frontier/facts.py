@@ -20,6 +20,7 @@ class PageFacts:
     has_records: bool = False
     is_bare: bool = False  # no records, next to no links, and a few words that do not say why
     mentions_error: bool = False  # as a shop's every page may, in a hidden message
+    lacks_ending: bool = False
     # A SIG's page
     awaits_program: bool = False  # it held talks once, and now announces a meeting that has none yet
     # A shop's page
@@ -35,6 +36,7 @@ class PageFacts:
     full_size: int = 0  # how many products it showed while it had that link
     loads_more: bool = False  # its next page is what a button loads
     is_in_pager: bool = False  # it links to other pages by their numbers, or back
+    is_interstitial: bool = False  # bare, with no title, or with a script or a form to get past it
     says_empty: bool = False
     needs_browser: bool = False  # to show its products, or the rest of them
     replaces_listing: bool = False  # `headings` are still those of the listing that was here

@@ -64,6 +64,7 @@ class ListingProgress:
     _odd: list[_OddPage] = field(default_factory=list)  # those since the last ordinary page
     _unpriced_pages: int = 0  # in a row
     _has_failed: bool = False
+    _passed_over: str = ""  # a next page that redirected to an earlier one
 
     @property
     def total(self) -> int | None:
@@ -76,6 +77,10 @@ class ListingProgress:
         that no other page of the shop did.
         """
         self.is_needed |= is_useful
+        if self._passed_over:
+            self.report(
+                Problem(Cause.REDIRECT, self._passed_over, "redirects to an earlier page of its listing")
+            )
         if facts.has_records and len(self._last.products) < self._last.full_size:
             # A page that shrank and lost its next link would be the last.
             self.report(_OddPage(self._last_url, self._last, is_other_page=True).problem)
@@ -112,15 +117,27 @@ class ListingProgress:
 
     def guess_next(self, url: str, facts: PageFacts) -> str | None:
         """What a "load more" button loads may have no button of its own, as a script counts the pages."""
-        parts = _NAMED_NUMBER.fullmatch(url) or _LAST_NUMBER.fullmatch(url)
-        if facts.next_url or not (parts and self._first and self._first.loads_more):
+        if facts.next_url or not (self._first and self._first.loads_more):
             return None
         is_full = len(set(facts.products) - self.products) >= len(self._first.products)
         if not is_full or (self.total and self._rows + facts.rows >= self.total):
             return None
+        return self._address_after(url, len(facts.products))
+
+    def guess_beyond(self, url: str) -> str | None:
+        """A next page led back into the listing. If the one after it has new products, it was refused."""
+        size = len(self._last.products)
+        if self._has_its_total or not self._first or size < len(self._first.products):
+            return None
+        self._passed_over = url
+        return self._address_after(url, size)
+
+    def _address_after(self, url: str, size: int) -> str | None:
+        if not (parts := _NAMED_NUMBER.fullmatch(url) or _LAST_NUMBER.fullmatch(url)):
+            return None
         before, number, after = parts.groups()
         is_offset = self._rows <= int(number) <= self._rows + 1
-        return f"{before}{int(number) + (len(facts.products) if is_offset else 1)}{after}"
+        return f"{before}{int(number) + (size if is_offset else 1)}{after}"
 
     def end(self, is_at_last_page: bool = False) -> None:
         """At its last page, the listing is held to what it says of its length."""

@@ -9,6 +9,7 @@ from sigcrawl.crawling.problems import Cause, FetchError
 from sigcrawl.page import Page, text_runs
 from sigcrawl.page.notices import CHALLENGE, ERROR, NOT_FOUND
 
+GATE = "script, form"  # by which a visitor gets past a challenge
 _CHALLENGE_PARTS = (
     "[class*=captcha i], [id*=captcha i], [src*=captcha i], [name*=captcha i], [action*=captcha i], "
     "[data-sitekey], [id^=challenge-], [src*=challenge-platform]:not(script)"

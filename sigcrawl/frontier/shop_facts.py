@@ -11,7 +11,7 @@ from sigcrawl.frontier.facts import PageFacts, short_hash
 from sigcrawl.frontier.families import family, path_of
 from sigcrawl.frontier.links import digest_without_records, page_links
 from sigcrawl.frontier.parameters import page_key
-from sigcrawl.frontier.refusals import mentions_an_error
+from sigcrawl.frontier.refusals import GATE, mentions_an_error
 from sigcrawl.frontier.targets import Target
 from sigcrawl.offers.links import ranked_links
 from sigcrawl.offers.listing.emptiness import empty_notices
@@ -30,6 +30,7 @@ _HEADINGS_TRIED = 3
 _HEADING_CHARACTERS = 80
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _BARE_LINKS = 3
+_FIELDS_TO_FILL_IN = "textarea, input[type=email], input[type=search]"
 
 
 def shop_facts(
@@ -63,6 +64,7 @@ def shop_facts(
         if (notice := lone_notice(page)) is not None and not EMPTY.search(notice):
             facts.mentions_error = hints_at_fault(notice)
             facts.is_bare = _is_bare(page, facts.headings)
+            facts.is_interstitial = facts.is_bare and _is_interstitial(page)
     elif not listing.is_product:
         facts.total = stated_total(page) if is_last or not is_later else None
         is_counted = facts.total or has_total
@@ -149,6 +151,10 @@ def _is_bare(page: Page, headings: list[str]) -> bool:
     if name and any(name in heading for heading in headings):
         return False
     return all(each.text.strip() for each in page.root.select("ul, ol, table"))
+
+
+def _is_interstitial(page: Page) -> bool:
+    return not page.title or bool(page.root.select_one(GATE) and not page.root.select_one(_FIELDS_TO_FILL_IN))
 
 
 def _is_in_pager(page: Page) -> bool:

@@ -82,8 +82,11 @@ class ShopFrontier(Frontier):
         listing = self._listing_of(target)
         if not target.listing:
             listing.end()
-        elif target.is_guess or lasting_url(url) in listing.page_urls:  # past its end
-            listing.end(is_at_last_page=True)
+        elif target.is_guess or lasting_url(url) in listing.page_urls:  # past its end, it seems
+            guess = None if target.is_guess else listing.guess_beyond(target.linked_url)
+            beyond = guess and Target(guess, lasting_url(guess), Rank.NEXT, target.stage, target.found_on)
+            if not (beyond and self._add(replace(beyond, listing=target.listing, is_guess=True))):
+                listing.end(is_at_last_page=True)
         else:
             message = f"redirects out of its listing, to {lasting_url(url)}"
             listing.report(Problem(Cause.REDIRECT, target.linked_url, message))
@@ -244,5 +247,5 @@ class ShopFrontier(Frontier):
 
 def _is_suspect(target: Target, facts: PageFacts) -> bool:
     """Pages of every kind lie at the top level, so there one sign is not enough."""
-    signs = facts.is_bare + facts.mentions_error
+    signs = facts.is_bare + facts.is_interstitial + facts.mentions_error
     return signs > is_top_level(target.linked_url)

@@ -9,6 +9,7 @@ from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.facts import PageFacts, short_hash
 from sigcrawl.frontier.frontier import Frontier
 from sigcrawl.frontier.links import digest_without_records, page_links
+from sigcrawl.frontier.refusals import GATE
 from sigcrawl.frontier.targets import Target
 from sigcrawl.page import Page
 from sigcrawl.page.notices import EMPTY, hints_at_fault, lone_notice
@@ -23,7 +24,6 @@ _PATIENCE = {Rank.UNLIKELY: 25, Rank.UNKNOWN: 40, Rank.LIKELY: 60, Rank.BEST: 15
 _PATIENCE_WITH_ALL_SHAPES = 1_000
 # An archive's list is finite, so the first few pages of any shape have all their links taken.
 _TRUSTED_PAGES_OF_A_SHAPE = 3
-_GATE = "script, form"  # by which a visitor gets past a challenge
 _VARYING = re.compile(r"(?<==)[^&;]*|[^/?&;=._-]*\d[^/?&;=._-]*")
 
 
@@ -47,7 +47,7 @@ class SigFrontier(Frontier):
             facts.awaits_program = before.awaits_program or self._held_records(target)
         elif not titles and target.rank >= Rank.LIKELY and (notice := _unexplained_notice(page)) is not None:
             facts.mentions_error = hints_at_fault(notice)
-            facts.is_bare = not (page.links or facts.links) and bool(page.root.select_one(_GATE))
+            facts.is_bare = not (page.links or facts.links) and bool(page.root.select_one(GATE))
         return facts
 
     def follow(self, target: Target, facts: PageFacts) -> None:

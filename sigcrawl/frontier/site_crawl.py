@@ -10,6 +10,7 @@ from sigcrawl.crawling.outcome import SiteOutcome
 from sigcrawl.crawling.problems import Cause, FetchError
 from sigcrawl.crawling.sites import Site
 from sigcrawl.extraction import fingerprint
+from sigcrawl.frontier.endings import Endings, lacks_ending
 from sigcrawl.frontier.facts import PageFacts, short_hash
 from sigcrawl.frontier.frontier import Frontier
 from sigcrawl.frontier.json_pages import page_from_json
@@ -52,6 +53,7 @@ class SiteCrawl:
         self._options = short_hash(f"{_FACTS_VERSION}{options}")
         self._known: dict[str, KnownPage | None] = {}  # for the targets under way
         self._lost_menus: dict[Problem, PageFacts] = {}  # known pages that failed, and held only links
+        self._endings = Endings()
         self._is_late = self._has_content = False
 
     @property
@@ -112,6 +114,9 @@ class SiteCrawl:
         known, frontier = self.known(target), self._frontier
         before = _facts_of(known)
         facts = frontier.facts_of(target, page, reading, before)
+        # A page that has had an ending is compared with its stored copy instead.
+        was_whole = known and not before.lacks_ending
+        facts.lacks_ending = not was_whole and lacks_ending(page, self.site.kind)
         if error := self._refusal(target, page, facts, reading):
             self.pages += 1
             self.failed(target, error.cause, str(error))
@@ -180,6 +185,10 @@ class SiteCrawl:
             self._lost_menus[problem] = _facts_of(known)
 
     def close(self) -> SiteOutcome:
+        for target in self._endings.cut_short:
+            self._frontier.doubt(target)
+            message = "stops before its end, unlike the site's other pages"
+            self._problems.append(Problem(Cause.CUT_SHORT, target.stored_url, message))
         self._judge_limits()
         hiding = {note for note, facts in self._lost_menus.items() if self._frontier.hides_records(facts)}
         self._problems += hiding
@@ -218,6 +227,7 @@ class SiteCrawl:
         self.pages += 1
         self.records += records
         self._has_content |= bool(records) or facts.has_records or facts.awaits_program
+        self._endings.note_page(target, facts)
         url = target.stored_url
         if drift:
             self._frontier.doubt(target)

@@ -68,7 +68,7 @@ _CARD_TEXT = 300
 def ranked_links(page: Page, product_urls: Collection[str] = ()) -> list[tuple[str, Rank]]:
     """The page's links, less its products, actions, and itself in another language or currency."""
     ranks: dict[str, Rank] = {}
-    for link in page.links:
+    for link in (*page.links, *filter(_chooses_a_listing, page.drop_down_links)):
         url = web_url(link.href, page)
         if not url or ranks.get(url) == Rank.LIKELY or url in product_urls:
             continue
@@ -97,6 +97,11 @@ def rank_of_address(url: str) -> Rank | None:
 
 def is_product_address(url: str) -> bool:
     return bool(_PRODUCT.search(url))
+
+
+def _chooses_a_listing(option: Link) -> bool:
+    """Most of a shop's drop-downs choose an order, a variant or a setting."""
+    return rank_of_address(option.href) == Rank.LIKELY or option.text[:1].isdigit()
 
 
 def _rank(link: Link, url: str) -> Rank | None:

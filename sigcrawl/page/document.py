@@ -12,6 +12,8 @@ from sigcrawl.page.decoding import decode
 from sigcrawl.page.search import TextNodes
 
 _PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*)+/?(?:\?[\w%=&.+-]+)?", re.ASCII).fullmatch
+_ADDRESS = re.compile(r"https?://|\.{0,2}/|\?\w+=|[\w./-]+\.(?:s?html?|php|cgi|aspx?)\b")
+_SWITCH = re.compile("lang|locale|currenc|country", re.IGNORECASE)
 
 
 class Link(NamedTuple):
@@ -77,6 +79,17 @@ class Page:
             Link(href.strip(), " ".join(element.text.split()), element)
             for element in self.document.iter_elements(("a", "area", "frame", "iframe"))
             if (href := element.attr("href") or element.attr("src"))
+        ]
+
+    @property
+    def drop_down_links(self) -> list[Link]:
+        """Where a `<select>` menu or pager jumps to, unless it chooses a language or a currency."""
+        return [
+            Link(href, " ".join(option.text.split()), option)
+            for menu in self.document.iter_elements("select")
+            if not any(_SWITCH.search(menu.attr(name) or "") for name in ("name", "id", "class"))
+            for option in menu.iter_elements("option")
+            if _ADDRESS.match(href := option.attr("value") or "")
         ]
 
     @cached_property

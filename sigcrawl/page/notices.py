@@ -46,7 +46,7 @@ _FAULT_WORDS = re.compile(
     r"""\b(?: error | (?:wh)?oops | try\ again | unavailable | maintenance | denied | forbidden | blocked
         | captcha | robot | human | verif(?:y|ying|ication) | too\ many | javascript | wait(?:ing)? | queue
         | wartung\w* | mantenimiento )\b
-    | エラー | メンテナンス(?!用) | 障害 | 混み?合 | 混雑 | しばらく | 認証 | ロボット""",
+    | エラー | メンテナンス(?!用) | 障害 | [混込]み?合 | 混雑 | しばらく | 認証 | ロボット""",
     re.IGNORECASE | re.VERBOSE,
 )
 _LONGEST_NOTICE = 500  # characters

@@ -53,8 +53,8 @@ _TOOLS = re.compile(
 
 def ranked_links(page: Page) -> list[tuple[str, Rank]]:
     """The page's links as written, less those to a site's tools, and to PDFs that are no programs."""
-    links = ((link.href, _rank(link)) for link in page.links if not link.href.startswith("#"))
-    return [(href, rank) for href, rank in links if rank is not None]
+    links = (link for link in (*page.links, *page.drop_down_links) if not link.href.startswith("#"))
+    return [(link.href, rank) for link in links if (rank := _rank(link)) is not None]
 
 
 def rank_of_address(url: str) -> Rank | None:

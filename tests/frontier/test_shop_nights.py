@@ -29,6 +29,10 @@ def pottery(serve):
         ("/category/krug", page(f"{MENU}<h2>Wartungsarbeiten</h2><p>Bis gleich.</p>"), ["error page"]),
         ("/category/krug", page("<h1>新作</h1><p>ただいま準備中です。</p>"), []),
         ("/teller", page("<h1>You are in line</h1><p>The wait is two minutes.</p>"), ["error page"]),
+        ("/teller", page("<h1>Hetkinen</h1><script>check()</script>"), ["error page"]),
+        ("/teller", page("<h1>Oletko 18?</h1><form><button>Kyllä</button></form>"), ["error page"]),
+        ("/teller", "Too busy", ["error page"]),
+        ("/teller", page("<h1>Schreiben Sie uns</h1><form><textarea></textarea></form>"), []),
         ("/teller", page("<h1>Unsere Werkstatt</h1><p>Seit 1950.</p>"), []),
     ],
 )
@@ -154,3 +158,27 @@ def test_a_load_more_address_may_answer_json(project, serve, site, answer):
         server.pages[path] = Reply(json.dumps(data), headers={"Content-Type": "application/json"})
     assert causes(project.crawl(site(server.url("/waren"), "offers"))) == []
     assert stored(project) == list(range(15))
+
+
+def test_an_offer_may_have_moved_to_a_new_category_that_is_refused(project, pottery, site):
+    project.crawl(site(pottery, "offers"))
+    pottery.pages |= {"/teller": shelf(range(16, 22)), "/category/neu": Reply(status=403)}
+    pottery.pages["/"] = front("/category/vasen", "/category/krug", "/teller", "/category/neu")
+    for _ in range(3):
+        assert causes(project.crawl(site(pottery, "offers"))) == ["refused"]
+    assert stored(project, "gone") == []
+
+
+def drop_down(name, options):
+    listed = "".join(f'<option value="{value}">{text}</option>' for value, text in options.items())
+    return f'<select name="{name}" onchange="location=this.value">{listed}</select>'
+
+
+def test_drop_downs_lead_to_categories_and_pages_but_to_no_other_language(project, serve, site):
+    menus = drop_down("go", {"": "Wählen", "/category/krug": "Krüge", "/?cur=usd": "Dollar"})
+    menus += drop_down("language", {"/en/category/jugs": "English"})
+    second = shelf(range(6, 12), bottom=drop_down("p", {"?seite=2": "2"}))
+    pages = {"/": shelf(range(6), bottom=menus), "/category/krug": second}
+    server = serve(pages | {"/category/krug?seite=2": shelf(range(12, 18))})
+    assert causes(project.crawl(site(server, "offers"))) == []
+    assert (stored(project), sorted(server.paths)) == (list(range(18)), sorted(server.pages))

@@ -161,3 +161,23 @@ def test_limits_are_reported(project, pottery, site):
     pottery.pages["/category/vasen"] = shelf(range(6), f"?seite=2&zustand={'x' * 3000}")
     assert causes(project.crawl(site(pottery, "offers"))) == ["limit"]
     assert stored(project, "gone") == []
+
+
+@pytest.mark.parametrize("path", ["/waren", "/waren?seite=2"])
+@pytest.mark.parametrize("tail", ["", "<li class=", "<br><b>Fatal error</b>: out of memory<br>"])
+def test_a_page_that_stops_halfway_on_the_first_night_is_reported(project, serve, site, path, tail):
+    server = serve(shelves("/waren", range(18)) | {"/": front("/waren")})
+    server.pages[path] = server.pages[path].rpartition("<li")[0] + tail
+    for _ in range(2):
+        assert causes(project.crawl(site(server, "offers"))) == ["cut short"]
+
+
+def test_listings_may_all_leave_out_their_end_tags(project, serve, site):
+    pages = {path: html.removesuffix("</body></html>") for path, html in shelves("/waren", range(18)).items()}
+    assert causes(project.crawl(site(serve(pages | {"/": front("/waren")}), "offers"))) == []
+
+
+def test_a_middle_page_that_redirects_to_the_first_is_reported(project, serve, site):
+    server = serve(shelves("/waren", range(30)) | {"/waren?seite=3": redirect("/waren")})
+    assert causes(project.crawl(site(server.url("/waren"), "offers"))) == ["redirect"]
+    assert stored(project) == [*range(12), *range(18, 30)]

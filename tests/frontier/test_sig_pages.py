@@ -7,7 +7,7 @@ import pytest
 from sigcrawl.frontier.sitemaps import read_sitemap
 from sigcrawl.page import Page
 from sigcrawl.talks.links import ranked_links
-from tests.crawl.pages import links, page, program, titles_of
+from tests.crawl.pages import links, page, program, sig_site, titles_of
 from tests.frontier.shop import causes
 from tests.pdfs import lines, pdf
 from tests.server import Reply, redirect
@@ -142,4 +142,19 @@ def test_a_broken_sitemap_names_no_pages(body):
 def test_a_few_words_among_the_programs_on_the_first_night(project, serve, site, body, expected):
     pages = {"/1.html": program(1), "/2.html": program(2), "/3.html": page(body)}
     server = serve(pages | {"/": page(links(*pages, text="プログラム"))})
+    assert causes(project.crawl(site(server))) == expected
+
+
+def test_a_drop_down_menu_leads_to_programs(project, serve, site):
+    menu = '<select><option value="">過去の回</option><option value="7.html">第7回</option></select>'
+    project.crawl(site(serve({"/": page(menu), "/7.html": program(7)})))
+    assert project.meetings() == [7]
+
+
+@pytest.mark.parametrize(("last_words", "expected"), [("</table>", []), ("（架空", ["cut short"])])
+def test_a_program_may_lack_its_end_tags_but_not_stop_within_its_text(
+    project, serve, site, last_words, expected
+):
+    server = serve(sig_site(3))
+    server.pages["/2.html"] = "".join(program(2).rpartition(last_words)[:2])
     assert causes(project.crawl(site(server))) == expected

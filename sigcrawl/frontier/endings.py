@@ -1,0 +1,38 @@
+"""Pages that stop short though their download was whole, as when a server's script dies halfway."""
+
+import re
+
+from sigcrawl.frontier.facts import PageFacts
+from sigcrawl.frontier.targets import Target
+from sigcrawl.page import Page
+from sigcrawl.records import Kind
+from sigcrawl.store.pages import is_whole
+
+_OPENING = re.compile(rb"<(?:html|body)", re.IGNORECASE)
+
+
+def lacks_ending(page: Page, kind: Kind) -> bool:
+    """A program is typed by hand, and its writer may well stop after any tag."""
+    if page.is_pdf or is_whole(page.body) or not _OPENING.search(page.body):
+        return False
+    return kind == "offers" or not page.body.rstrip().endswith(b">")
+
+
+class Endings:
+    """End tags are optional, so a page is held to what the site's other pages do."""
+
+    def __init__(self) -> None:
+        self._lacking: dict[Target, bool] = {}  # pages with records: whether it has a next link all the same
+        self._ended = {True: 0, False: 0}  # by whether they have records
+
+    def note_page(self, target: Target, facts: PageFacts) -> None:
+        if not facts.lacks_ending:
+            self._ended[facts.has_records] += 1
+        elif facts.has_records:
+            self._lacking[target] = bool(facts.next_url)
+
+    @property
+    def cut_short(self) -> list[Target]:
+        ended = self._ended[True] or min(self._ended[False], 1)
+        is_unusual = len(self._lacking) <= ended
+        return [target for target, goes_on in self._lacking.items() if is_unusual and not goes_on]
