@@ -1,7 +1,8 @@
 """Keeping the search index and the people in step with the records that a crawl changes.
 
-A full-text index pays mostly by the transaction, so a fast crawl indexes many pages at once. The backlog is
-written with each page, so a killed crawl leaves it to the next run.
+A full-text index pays mostly by the transaction, so a fast crawl indexes many pages' offers at once. The backlog
+is written with each page, so a killed crawl leaves it to the next run. Meetings are derived many at a time
+in any case, and are taken in at once.
 """
 
 import json
@@ -11,20 +12,20 @@ from itertools import islice
 from sqlalchemy import Connection, Select, bindparam, delete, insert, select
 
 from sigcrawl.records import Kind
+from sigcrawl.store.meetings.stored import MEETINGS_AT_ONCE, StoredMeeting, load_meetings
 from sigcrawl.store.people.deriving import derive_people
 from sigcrawl.store.people.spellings import SPELLINGS
 from sigcrawl.store.schema.meetings import meeting
 from sigcrawl.store.schema.offers import offer
 from sigcrawl.store.schema.people import authorship
 from sigcrawl.store.schema.runs import backlog, site
-from sigcrawl.store.search.index import clear_index, index_meetings, index_offers, unindex_offers
-from sigcrawl.store.sql import Sql, among, bound, integers, is_postgres
+from sigcrawl.store.search.index import clear_index, index_meetings, index_offers
+from sigcrawl.store.sql import Sql, bound, integers, is_postgres
 
-_RECORDS_AT_ONCE = 500  # so that a large site is never all in memory
+_OFFERS_AT_ONCE = 5_000
 
 _ADD = Sql(insert(backlog).values(bound("site_id", "ids")).inline())
 _TAKE = Sql(delete(backlog).where(backlog.c.site_id == bindparam("site_id")).returning(backlog.c.ids))
-_NAMES = Sql(select(offer.c.offer_id, offer.c.name).where(among(offer.c.offer_id, "ids")))
 _SITES = Sql(select(site.c.site_id, site.c.kind).where(site.c.site_id.in_(select(backlog.c.site_id))))
 
 
@@ -47,13 +48,20 @@ def catch_up(connection: Connection, site_id: int, kind: Kind, latest: Collectio
 def refresh(connection: Connection, kind: Kind, ids: Collection[int]) -> None:
     """Take in these meetings or offers now."""
     waiting = iter(ids)
-    while some := list(islice(waiting, _RECORDS_AT_ONCE)):
+    while some := list(islice(waiting, MEETINGS_AT_ONCE if kind == "talks" else _OFFERS_AT_ONCE)):
         if kind == "talks":
-            index_meetings(connection, some)
-            derive_people(connection, some)
+            take_in(connection, some, load_meetings(connection, some).values())
         else:
-            unindex_offers(connection, some)
-            index_offers(connection, _NAMES.rows(connection, ids=integers(some)))
+            index_offers(connection, some)
+
+
+def take_in(
+    connection: Connection, meeting_ids: Collection[int], meetings: Collection[StoredMeeting]
+) -> None:
+    """`meetings` are those of the ids that exist, as the tables now have them."""
+    if meeting_ids:
+        index_meetings(connection, meeting_ids, meetings)
+        derive_people(connection, meeting_ids, meetings)
 
 
 def rebuild(connection: Connection) -> None:

@@ -8,9 +8,10 @@ from sqlalchemy import Connection, Table, select, update
 
 from sigcrawl.records import Program, Reading
 from sigcrawl.store import pages
+from sigcrawl.store.corrections import rows
 from sigcrawl.store.corrections.offers import OFFER_TABLES, offers_on_page
 from sigcrawl.store.corrections.overlay import Overlay
-from sigcrawl.store.corrections.pages import corrected_reading, without_hidden_pages
+from sigcrawl.store.corrections.pages import corrected_reading
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings import account_rows
 from sigcrawl.store.meetings.revising import PageAccounts, PageVersion
@@ -85,8 +86,8 @@ def _exists(reader: Overlay, record: dict[str, list[Row]]) -> bool:
 def restore_lost(journal: Journal, at: SitePage, lost: Records) -> None:
     """Those that the page can claim again. Deriving then rewrites them, or removes them once more."""
     connection, reader = journal.connection, Overlay(journal.connection)
-    with without_hidden_pages(connection, at.site_id):
-        claimed = {each["meeting_id"] for each in reader.rows(account, page_id=at.known.page_id)}
+    is_hidden = at.known.url in rows.hidden_pages(connection, at.turn, at.site_id)
+    claimed = {each["meeting_id"] for each in reader.rows(account, page_id=at.known.page_id) if not is_hidden}
     for record in lost:
         name, [row] = next(iter(record.items()))
         is_offer = name == offer.name

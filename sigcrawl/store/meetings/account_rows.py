@@ -1,7 +1,7 @@
 """Accounts and pages' notes in the database."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
@@ -10,10 +10,10 @@ from sigcrawl.records.programs import Mention, Program
 from sigcrawl.store.meetings.accounts import (
     Account,
     Description,
-    entries_as_json,
-    entries_from_json,
     mention_as_json,
     mention_from_json,
+    pack_entries,
+    unpack_entries,
 )
 from sigcrawl.store.schema.meetings import account, page_note
 from sigcrawl.store.schema.pages import page, page_seen
@@ -36,17 +36,19 @@ def _selecting(condition: ColumnElement[bool]) -> Sql:
 
 _by_id = account.c.account_id == bindparam("id")
 _OF_PAGE = _selecting(account.c.page_id == bindparam("page_id"))
-_OF_SITE = _selecting(page.c.site_id == bindparam("site_id"))
-_WITH_IDS = _selecting(among(account.c.account_id, "ids"))
+_is_shown = ~among(page.c.page_id, "hidden")
+_of_site = (page.c.site_id == bindparam("site_id")) & _is_shown
+_OF_SITE = _selecting(_of_site)
+_WITH_IDS = _selecting(among(account.c.account_id, "ids") & _is_shown)
 _TALKS = Sql(select(account.c.account_id, account.c.talks).where(among(account.c.account_id, "ids")))
 _INSERT = Sql(
     insert(account).values(bound("page_id", "meeting_id", *_CONTENT)).returning(account.c.account_id)
 )
 _UPDATE = Sql(update(account).where(_by_id).values(bound(*_CONTENT)))
 _DELETE = Sql(delete(account).where(_by_id))
-_ASSIGN = Sql(update(account).where(among(account.c.account_id, "ids")).values(bound("meeting_id")))
+_ASSIGN = Sql(update(account).where(_by_id).values(bound("meeting_id")))
 
-_MENTIONS = Sql(select(page_note.c.mentions).join(page).where(page.c.site_id == bindparam("site_id")))
+_MENTIONS = Sql(select(page_note.c.mentions).join(page).where(_of_site))
 _TAKE_NOTE = Sql(
     delete(page_note).where(page_note.c.page_id == bindparam("page_id")).returning(page_note.c.mentions)
 )
@@ -70,12 +72,14 @@ def accounts_of_page(connection: Connection, page_id: int) -> list[Account]:
     return sorted(accounts, key=lambda each: (not each.is_current, -each.account_id))
 
 
-def accounts_of_site(connection: Connection, site_id: int) -> list[Account]:
-    return _load(_OF_SITE.rows(connection, site_id=site_id))
+def accounts_of_site(connection: Connection, site_id: int, hidden_pages: Iterable[int]) -> list[Account]:
+    return _load(_OF_SITE.rows(connection, site_id=site_id, hidden=integers(hidden_pages)))
 
 
-def accounts_with_ids(connection: Connection, ids: Collection[int]) -> list[Account]:
-    return _load(_WITH_IDS.rows(connection, ids=integers(ids))) if ids else []
+def accounts_with_ids(
+    connection: Connection, ids: Iterable[int], hidden_pages: Iterable[int]
+) -> list[Account]:
+    return _load(_WITH_IDS.rows(connection, ids=integers(ids), hidden=integers(hidden_pages)))
 
 
 def _load(rows: list[Any]) -> list[Account]:
@@ -93,7 +97,7 @@ def load_entries(connection: Connection, accounts: Iterable[Account]) -> None:
         elif each.entries is None:
             wanted[each.account_id] = each
     for account_id, talks in _TALKS.rows(connection, ids=integers(wanted)) if wanted else ():
-        wanted[account_id].entries = entries_from_json(talks)
+        wanted[account_id].entries = unpack_entries(talks) if talks else ()
 
 
 def add_account(connection: Connection, page_id: int, new: Account) -> None:
@@ -108,9 +112,11 @@ def remove_account(connection: Connection, old: Account) -> None:
     _DELETE.run(connection, id=old.account_id)
 
 
-def assign(connection: Connection, accounts: Iterable[Account], meeting_id: int | None) -> None:
-    if moved := [each.account_id for each in accounts if each.meeting_id != meeting_id]:
-        _ASSIGN.run(connection, ids=integers(moved), meeting_id=meeting_id)
+def assign(connection: Connection, meeting_ids: Mapping[Account, int | None]) -> None:
+    moved = [
+        {"id": each.account_id, "meeting_id": to} for each, to in meeting_ids.items() if each.meeting_id != to
+    ]
+    _ASSIGN.run_many(connection, moved)
 
 
 def _content(of: Account) -> Row:
@@ -122,13 +128,13 @@ def _content(of: Account) -> Row:
         "description": to_json(of.description.as_json()),
         "revision": of.revision,
         "changed_run": of.changed_run,
-        "talks": entries_as_json(of.entries),
+        "talks": pack_entries(of.entries),
     }
 
 
-def mentions_of_site(connection: Connection, site_id: int) -> list[Mention]:
+def mentions_of_site(connection: Connection, site_id: int, hidden_pages: Iterable[int]) -> list[Mention]:
     """Each once, though a menu repeats it on every page."""
-    notes = {note for (note,) in _MENTIONS.rows(connection, site_id=site_id) if note}
+    notes = set(_MENTIONS.run(connection, site_id=site_id, hidden=integers(hidden_pages)).scalars())
     return _mentions(sorted({line for note in notes for line in note.split("\n")}))
 
 

@@ -5,10 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import date
 from functools import cached_property
+from itertools import starmap
 from typing import Any, Self
+
+import orjson
 
 from sigcrawl.records import Author, Host, Meeting, Talk
 from sigcrawl.records.programs import Basis, Mention, YearlessDay
+from sigcrawl.store.compression import compress, decompress
 from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.meetings.names import Aliases, aliases
 from sigcrawl.store.sql import to_json
@@ -22,7 +26,7 @@ _OWN_FIELDS = ("announced", "carried", "is_timed", "counts_days")
 _DEFAULTS = {field.name: field.default for field in fields(Meeting)}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Entry:
     """A talk as one page has shown it over time."""
 
@@ -64,8 +68,7 @@ class Description:
     @cached_property
     def days(self) -> range:
         """The meeting's dates as ordinals: empty, if there are none."""
-        start, end = self.meeting.start_date, self.meeting.end_date
-        return _ordinals(date.fromisoformat(start), date.fromisoformat(end or start)) if start else range(0)
+        return days_of(self.meeting)
 
     @cached_property
     def yearless(self) -> tuple[YearlessDay, ...]:
@@ -118,6 +121,11 @@ def _ordinals(first: date, last: date) -> range:
     return range(start, min(max(start, last.toordinal()) + 1, start + LONGEST_MEETING_DAYS))
 
 
+def days_of(meeting: Meeting) -> range:
+    start, end = meeting.start_date, meeting.end_date
+    return _ordinals(date.fromisoformat(start), date.fromisoformat(end or start)) if start else range(0)
+
+
 def days_in_year(ends: tuple[YearlessDay, ...], year: int) -> range:
     """The ordinals from a first day in this year to a last one. Empty if the year has no such day."""
     if not ends:
@@ -163,27 +171,26 @@ def mention_from_json(text: str) -> Mention:
     return Mention(_meeting_from_json(said), tuple(links))
 
 
-def entries_as_json(entries: Iterable[Entry]) -> str:
-    return to_json(
-        [
-            (
-                (talk := entry.talk).title,
-                [(a.name, a.affiliation, a.speaker, a.other_name) for a in talk.authors],
-                (talk.date, talk.start, talk.session, talk.abstract, None, talk.other_title, talk.day),
-                entry.withdrawn,
-                entry.former_titles,
-                entry.displaced,
-            )
-            for entry in entries
-        ]
-    )
+def pack_entries(entries: Iterable[Entry]) -> bytes | None:
+    packed = [
+        (
+            (talk := entry.talk).title,
+            [(a.name, a.affiliation, a.speaker, a.other_name) for a in talk.authors],
+            (talk.date, talk.start, talk.session, talk.abstract, None, talk.other_title, talk.day),
+            entry.withdrawn,
+            entry.former_titles,
+            entry.displaced,
+        )
+        for entry in entries
+    ]
+    return compress(orjson.dumps(packed, default=tuple)) if packed else None
 
 
-def entries_from_json(text: str) -> tuple[Entry, ...]:
+def unpack_entries(packed: bytes) -> tuple[Entry, ...]:
     entries = []
-    for title, authors, details, withdrawn, former, *displaced in json.loads(text):
+    for title, authors, details, withdrawn, former, *displaced in orjson.loads(decompress(packed)):
         if isinstance(details[-1], list):
             details[-1] = YearlessDay(*details[-1])
-        talk = Talk(title, tuple(Author(*author) for author in authors), *details)
+        talk = Talk(title, tuple(starmap(Author, authors)), *details)
         entries.append(Entry(talk, withdrawn, tuple(former), *displaced))
     return tuple(entries)

@@ -1,16 +1,19 @@
 """The one place where the rows of meetings and talks are made from what pages said."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import starmap
 
 from sqlalchemy import Connection, bindparam, delete, exists, select
 
+from sigcrawl.store.bulk import insert_tuples
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings import account_rows, joint
 from sigcrawl.store.meetings.accounts import Account, Origin
 from sigcrawl.store.meetings.meeting_rows import MeetingRows
 from sigcrawl.store.meetings.merging import merge
 from sigcrawl.store.meetings.site_meetings import SiteMeeting, site_meetings
+from sigcrawl.store.meetings.stored import MEETINGS_AT_ONCE
 from sigcrawl.store.schema.meetings import account, site_meeting, site_meeting_key
 from sigcrawl.store.schema.pages import page
 from sigcrawl.store.schema.runs import site
@@ -34,8 +37,8 @@ _UPGRADED_SITES = Sql(
 )
 
 
-def derive_meetings(journal: Journal, origin: Origin) -> None:
-    """Read the site as a whole, and write anew the meetings that have changed."""
+def derive_meetings(journal: Journal, origin: Origin, hidden_pages: Collection[int]) -> None:
+    """Read the site as a whole, less its hidden pages, and write anew the meetings that have changed."""
     connection = journal.connection
     stored = dict(_DIGESTS.rows(connection, site_id=origin.site_id))
     origins = {origin.site_id: origin}
@@ -44,14 +47,19 @@ def derive_meetings(journal: Journal, origin: Origin) -> None:
     accounts: dict[int, Account] = {}
     views: list[SiteMeeting] = []
     for each in origins.values():
-        own = account_rows.accounts_of_site(connection, each.site_id)
+        own = account_rows.accounts_of_site(connection, each.site_id, hidden_pages)
         accounts |= {one.account_id: one for one in own}
-        views += site_meetings(each, own, account_rows.mentions_of_site(connection, each.site_id))
+        views += site_meetings(
+            each, own, account_rows.mentions_of_site(connection, each.site_id, hidden_pages)
+        )
     new = [view for view in views if stored.pop(view.digest, None) is None]
     if new or stored:
         former_ids = {accounts[key].meeting_id for view in new for key in view.revisions}
         neighbourhood = _Neighbourhood(connection, new, gone=stored, meeting_ids={*filter(None, former_ids)})
-        _write(journal, neighbourhood, accounts)
+        wanted = {key for view in (*neighbourhood.views, *neighbourhood.replaced) for key in view.revisions}
+        others = account_rows.accounts_with_ids(connection, wanted - accounts.keys(), hidden_pages)
+        accounts = {key: accounts[key] for key in wanted & accounts.keys()}
+        _write(journal, neighbourhood, accounts | {each.account_id: each for each in others})
 
 
 class _Neighbourhood:
@@ -91,26 +99,24 @@ class _Neighbourhood:
 
 def _write(journal: Journal, neighbourhood: _Neighbourhood, accounts: dict[int, Account]) -> None:
     connection = journal.connection
-    wanted = {key for view in (*neighbourhood.views, *neighbourhood.replaced) for key in view.revisions}
-    others = account_rows.accounts_with_ids(connection, wanted - accounts.keys())
-    accounts = {key: accounts[key] for key in wanted & accounts.keys()} | {a.account_id: a for a in others}
     _remove_views(connection, neighbourhood.replaced)
     rows = MeetingRows(journal, neighbourhood.meeting_ids)
     meetings = [
         (views, [accounts[key] for view in views for key in view.revisions if key in accounts])
         for views in joint.joined(neighbourhood.views, neighbourhood.ties)
     ]
-    unused = set(accounts.values())
-    for views, members in sorted(meetings, key=lambda each: _seniority(each[1])):
+    meetings.sort(key=lambda each: _seniority(each[1]))
+    meeting_ids: dict[Account, int | None] = dict.fromkeys(accounts.values())
+    for start in range(0, len(meetings), MEETINGS_AT_ONCE):
+        batch = meetings[start : start + MEETINGS_AT_ONCE]
+        members = [each for _, members in batch for each in members]
         account_rows.load_entries(connection, members)
-        former_ids = {each.meeting_id for each in members if each.meeting_id}
-        meeting_id = rows.write(merge(views, members), former_ids)
-        account_rows.assign(connection, members, meeting_id)
-        _add_views(connection, views, meeting_id)
-        unused -= set(members)
+        written = list(zip(rows.write(list(starmap(merge, batch))), batch, strict=True))
+        meeting_ids |= {each: key for key, (_, members) in written for each in members}
+        _add_views(connection, {view: key for key, (views, _) in written for view in views})
         for each in members:
-            each.entries = None  # a large site's talks need not all be in memory
-    account_rows.assign(connection, unused, None)
+            each.entries = None
+    account_rows.assign(connection, meeting_ids)
     rows.remove_unclaimed()
 
 
@@ -128,8 +134,11 @@ def _remove_views(connection: Connection, views: Sequence[SiteMeeting]) -> None:
         _DELETE.run(connection, digests=digests)
 
 
-def _add_views(connection: Connection, views: Sequence[SiteMeeting], meeting_id: int) -> None:
-    rows = [{"digest": view.digest, "site_id": view.site_id, "content": view.json} for view in views]
-    insert_rows(connection, site_meeting, rows, {"meeting_id": meeting_id})
-    keys = [{"key": key, "digest": view.digest} for view in views for key in joint.keys_of(view)]
-    insert_rows(connection, site_meeting_key, keys)
+def _add_views(connection: Connection, meeting_ids: dict[SiteMeeting, int]) -> None:
+    rows = [
+        {"digest": view.digest, "site_id": view.site_id, "meeting_id": meeting_id, "content": view.json}
+        for view, meeting_id in meeting_ids.items()
+    ]
+    insert_rows(connection, site_meeting, rows)
+    keys = [(key, view.digest) for view in meeting_ids for key in joint.keys_of(view)]
+    insert_tuples(connection, site_meeting_key, keys)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from sigcrawl.records import Author, Host, Meeting, Talk
-from sigcrawl.store.meetings.accounts import Account, Description, Entry
+from sigcrawl.store.meetings.accounts import Account, Description, Entry, days_of
 from sigcrawl.store.meetings.comparing import NEIGHBOURING_DAYS, days_apart
 from sigcrawl.store.meetings.facts import completed, first_stated, match_hosts
 from sigcrawl.store.meetings.pairing import TalkIndex, announced, respelled
@@ -16,10 +16,7 @@ from sigcrawl.text import fold
 _MOST_INVITED = 4
 
 
-@dataclass(frozen=True, slots=True)
-class MergedTalk:
-    entry: Entry
-    account: Account  # the fullest that has it
+MergedTalk = tuple[Entry, Account]  # with the fullest account that has it
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +28,7 @@ class Merged:
     meeting: Meeting
     hosts: list[tuple[Host, int]]  # each with the id of the site that named it
     talks: list[MergedTalk]
+    former_ids: set[int]  # of the meetings that its accounts belonged to
 
 
 def merge(views: Sequence[SiteMeeting], accounts: Sequence[Account]) -> Merged:
@@ -40,8 +38,9 @@ def merge(views: Sequence[SiteMeeting], accounts: Sequence[Account]) -> Merged:
     by_id = {account.account_id: account for account in accounts if account.entries}
     outdated = {key for view in views for key in view.outdated}
     programs = [by_id[key] for view in fullest for key in view.revisions if key in by_id]
-    talks = _merge_talks(programs, outdated, Description(meeting).days)
-    return Merged(fullest[0].site_id, fullest[0].url, meeting, _merge_hosts(views), talks)
+    talks = _merge_talks(programs, outdated, days_of(meeting))
+    former_ids = {account.meeting_id for account in accounts if account.meeting_id}
+    return Merged(fullest[0].site_id, fullest[0].url, meeting, _merge_hosts(views), talks, former_ids)
 
 
 def _merge_facts(descriptions: Sequence[Description]) -> Meeting:
@@ -85,7 +84,15 @@ def _merge_hosts(views: Sequence[SiteMeeting]) -> list[tuple[Host, int]]:
 
 
 def _merge_talks(accounts: Sequence[Account], outdated: set[int], days: range) -> list[MergedTalk]:
-    programs = {account: [_dated(entry, days) for entry in account.entries or ()] for account in accounts}
+    held = {day.isoformat(): day for day in map(date.fromordinal, days)}
+    programs = {
+        account: [
+            entry if entry.talk.date in held else _dated(entry, held) for entry in account.entries or ()
+        ]
+        for account in accounts
+    }
+    if len(programs) == 1:
+        return [(entry, accounts[0]) for entry in programs[accounts[0]]]
     programs = without_translations(programs)
     versions: list[list[MergedTalk]] = []
     index = TalkIndex()
@@ -94,20 +101,19 @@ def _merge_talks(accounts: Sequence[Account], outdated: set[int], days: range) -
         pairs = index.pair(entries, announced if is_announcement else respelled) if versions else {}
         for place, entry in enumerate(entries):
             if place in pairs:
-                versions[pairs[place]].append(MergedTalk(entry, account))
+                versions[pairs[place]].append((entry, account))
                 continue
-            versions.append([MergedTalk(entry, account)])
+            versions.append([(entry, account)])
             if count < len(programs):
                 index.add(entry)
     return [each[0] if len(each) == 1 else _merge_versions(each, outdated) for each in versions]
 
 
-def _dated(entry: Entry, days: range) -> Entry:
+def _dated(entry: Entry, days: dict[str, date]) -> Entry:
     """The talk on one of the meeting's days. Its page may have lacked the year, or kept a date that moved."""
-    talk = entry.talk
-    if not days or (talk.date and date.fromisoformat(talk.date).toordinal() in days):
+    talk, held = entry.talk, list(days.values())
+    if not held:
         return entry
-    held = list(map(date.fromordinal, days))
     written = date.fromisoformat(talk.date).timetuple()[1:3] if talk.date else talk.day
     day: date | None
     if len(held) == 1:
@@ -125,14 +131,15 @@ def _dated(entry: Entry, days: range) -> Entry:
 
 def _merge_versions(versions: list[MergedTalk], outdated: set[int]) -> MergedTalk:
     """A talk that one page dropped is still listed if another shows it, unless that page is out of date."""
-    superseded = {fold(title) for version in versions for title in version.entry.former_titles}
-    versions = sorted(versions, key=lambda v: (v.entry.withdrawn, fold(v.entry.talk.title) in superseded))
-    dropped = any(version.entry.withdrawn for version in versions)
+    superseded = {fold(title) for entry, _ in versions for title in entry.former_titles}
+    versions = sorted(versions, key=lambda v: (v[0].withdrawn, fold(v[0].talk.title) in superseded))
+    dropped = any(entry.withdrawn for entry, _ in versions)
     shown = any(
         account.is_current and account.account_id not in outdated
-        for account in (version.account for version in versions if not version.entry.withdrawn)
+        for entry, account in versions
+        if not entry.withdrawn
     )
-    talks = [version.entry.talk for version in versions]
+    talks = [entry.talk for entry, _ in versions]
     timed = next((talk for talk in talks if talk.start), talks[0])
     talk = Talk(
         title=talks[0].title,
@@ -143,7 +150,8 @@ def _merge_versions(versions: list[MergedTalk], outdated: set[int]) -> MergedTal
         abstract=first_stated(talk.abstract for talk in talks),
         other_title=first_stated(talk.other_title for talk in talks),
     )
-    return replace(versions[0], entry=replace(versions[0].entry, talk=talk, withdrawn=dropped and not shown))
+    entry, account = versions[0]
+    return replace(entry, talk=talk, withdrawn=dropped and not shown), account
 
 
 def _merge_authors(lists: list[tuple[Author, ...]]) -> tuple[Author, ...]:

@@ -39,7 +39,7 @@ _ENGLISH_INSTITUTION = re.compile(r"\b(?:univ|institut)")
 
 
 @lru_cache(maxsize=8192)
-def institution_of(affiliation: str) -> str | None:
+def institution_of(affiliation: str | None) -> str | None:
     """In doubt the text stays whole, and so joins only its equals.
 
     >>> institution_of("北嶺大学大学院工学研究科/理研"), institution_of("(株)南浜電機 中央研究所")
@@ -47,7 +47,7 @@ def institution_of(affiliation: str) -> str | None:
     >>> institution_of("Graduate School of Informatics, Kyoto University, Japan")
     '京都大学'
     """
-    parts = _NEXT_AFFILIATION.split(unicodedata.normalize("NFKC", affiliation))
+    parts = _NEXT_AFFILIATION.split(unicodedata.normalize("NFKC", affiliation or ""))
     first = next(filterfalse(_ONLY_A_DEPARTMENT.fullmatch, parts), "")
     # What follows a company's name and its legal form is a department.
     name = next(filter(None, (part.strip(" ,・") for part in _LEGAL_FORM.split(first))), "")

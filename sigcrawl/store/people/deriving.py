@@ -1,29 +1,19 @@
 """Giving each author of a meeting's talks a person and an institution."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
 
-from sqlalchemy import Connection, Integer, cast, delete, func, select
+from sqlalchemy import Connection, delete, select
 
+from sigcrawl.records import Author
+from sigcrawl.store.bulk import insert_tuples
+from sigcrawl.store.meetings.stored import StoredMeeting, StoredTalk
 from sigcrawl.store.people.affiliations import institution_of
 from sigcrawl.store.people.names import by_family_name, is_bare, is_romanised, name_key
 from sigcrawl.store.people.spellings import INSTITUTIONS, PEOPLE, Spelling, split_scope, talk_scope
-from sigcrawl.store.schema.meetings import meeting, talk, talk_author
 from sigcrawl.store.schema.people import authorship, split_talk
-from sigcrawl.store.sql import Sql, among, insert_rows, integers
+from sigcrawl.store.sql import Sql, among, integers
 
-_YEAR = func.coalesce(cast(func.substr(talk.c.date, 1, 4), Integer), meeting.c.year)
-_AUTHORS = Sql(
-    select(
-        *talk_author.c["talk_id", "position", "name", "other_name", "affiliation"],
-        *talk.c["meeting_id", "url"],
-        _YEAR,
-    )
-    .select_from(talk_author.join(talk).join(meeting))
-    .where(among(talk.c.meeting_id, "ids"))
-    .order_by(talk_author.c.talk_id, talk_author.c.position)
-)
 _SPLITS = Sql(select(split_talk).where(among(split_talk.c.talk_id, "ids")).order_by(split_talk.c.decision_id))
 _TAKE = Sql(
     delete(authorship)
@@ -31,107 +21,85 @@ _TAKE = Sql(
     .returning(authorship.c.person_spelling_id, authorship.c.romanised_id)
 )
 
-
-class _Author(NamedTuple):
-    talk_id: int
-    position: int
-    name: str
-    other_name: str | None
-    affiliation: str | None
-    meeting_id: int
-    url: str
-    year: int | None
-
-    @property
-    def institution(self) -> str | None:
-        return institution_of(self.affiliation) if self.affiliation else None
-
-    @property
-    def pair(self) -> tuple[str, str] | None:
-        """The Japanese and the romanised name, where the page gives both in full."""
-        if not self.other_name or is_romanised(self.name) == is_romanised(self.other_name):
-            return None
-        japanese, romanised = sorted((self.name, self.other_name), key=is_romanised)
-        return None if is_bare(japanese) or is_bare(romanised) else (japanese, romanised)
-
-    @property
-    def full_name(self) -> str:
-        return pair[0] if (pair := self.pair) else self.name
+_Splits = dict[tuple[int, str], str]  # the scope that a split gave to a name in a talk
+_Signature = tuple[int, Author]  # an author, with the talk's id
 
 
-def derive_people(connection: Connection, meeting_ids: Collection[int]) -> None:
-    """Make `authorship` say what the tables now say of these meetings, which may have been deleted."""
-    authors = list(map(_Author._make, _AUTHORS.rows(connection, ids=integers(meeting_ids))))
-    talk_ids = integers({author.talk_id for author in authors})
+def derive_people(
+    connection: Connection, meeting_ids: Collection[int], meetings: Collection[StoredMeeting]
+) -> None:
+    """Make `authorship` tell of these ids' meetings as they now are. One that is not given was deleted."""
+    talk_ids = integers(each.row["talk_id"] for meeting in meetings for each in meeting.talks)
     splits = {
         (talk_id, name_key(name)): split_scope(decision_id)
         for talk_id, name, decision_id in _SPLITS.rows(connection, ids=talk_ids)
     }
-    names = dict(_spellings(authors, splits))
-    romanised = {
-        author: Spelling(author.pair[1]) for author in authors if author.pair and not names[author].scope
-    }
-    places = {author: Spelling(name) for author in authors if (name := author.institution)}
-    person_ids = PEOPLE.ids(connection, [*names.values(), *romanised.values()])
-    institution_ids = INSTITUTIONS.ids(connection, places.values())
+    found = [each for meeting in meetings for each in _authorships(meeting, splits)]
+    people = PEOPLE.ids(connection, [name for _, pair, _, _ in found for name in pair if name])
+    places = INSTITUTIONS.ids(connection, [place for _, _, place, _ in found if place])
     rows = [
-        {
-            "talk_id": author.talk_id,
-            "position": author.position,
-            "meeting_id": author.meeting_id,
-            "written": author.name,
-            "person_spelling_id": person_ids[names[author]],
-            "romanised_id": person_ids[romanised[author]] if author in romanised else None,
-            "institution_spelling_id": institution_ids[places[author]] if author in places else None,
-            "year": author.year,
-        }
-        for author in authors
+        (*key, people[name], other and people[other], place and places[place], year)
+        for key, (name, other), place, year in found
     ]
     former = _TAKE.rows(connection, meetings=integers(meeting_ids), talks=talk_ids)
-    insert_rows(connection, authorship, rows)
-    former_pairs = {pair for pair in former if pair[1]}
-    pairs = {(person_ids[names[author]], person_ids[other]) for author, other in romanised.items()}
-    unsettled = {spelling_id for pair in pairs ^ former_pairs for spelling_id in pair}
-    split_off = {person_ids[name] for name in names.values() if name.scope in splits.values()}
+    insert_tuples(connection, authorship, rows)
+    pairs = {(people[name], people[other]) for _, (name, other), _, _ in found if other}
+    unsettled = {key for pair in pairs ^ {pair for pair in former if pair[1]} for key in pair}
+    split_off = {key for (_, scope), key in people.items() if scope in splits.values()}
     PEOPLE.regroup(connection, unsettled | split_off)
 
 
-def _spellings(
-    authors: list[_Author], splits: dict[tuple[int, str], str]
-) -> Iterator[tuple[_Author, Spelling]]:
-    def of(author: _Author) -> Spelling:
-        own_scope = talk_scope(author.talk_id) if is_bare(author.name) else ""
-        return Spelling(author.full_name, splits.get((author.talk_id, name_key(author.name)), own_scope))
+def _authorships(
+    meeting: StoredMeeting, splits: _Splits
+) -> Iterator[tuple[tuple[int, int, int], tuple[Spelling, Spelling | None], Spelling | None, int | None]]:
+    """For each author: where the name stands, its spelling and its romanised one, the institution, the year."""
+    in_full = _in_full(meeting.talks)
+    for row, authors in meeting.talks:
+        talk_id, year = row["talk_id"], int(row["date"][:4]) if row["date"] else meeting.row["year"]
+        for position, author in enumerate(authors, 1):
+            meant = talk_id, author
+            if in_full and (talk_id, name_key(author.name)) not in splits:
+                meant = in_full.get(meant, meant)
+            name, place = _spelling(*meant, splits), institution_of(author.affiliation)
+            pair = _pair(author) if author.other_name and not name[1] else None
+            names = name, (pair[1], "") if pair else None
+            yield (talk_id, position, row["meeting_id"]), names, (place, "") if place else None, year
 
-    pages = defaultdict(list)
-    for author in authors:
-        pages[author.meeting_id, author.url].append(author)
-    for page in pages.values():
-        in_full = _in_full(page)
-        for author in page:
-            is_split = (author.talk_id, name_key(author.name)) in splits
-            yield author, of(author if is_split else in_full.get(author, author))
+
+def _spelling(talk_id: int, author: Author, splits: _Splits) -> Spelling:
+    scope = talk_scope(talk_id) if is_bare(author.name) else ""
+    if splits:
+        scope = splits.get((talk_id, name_key(author.name)), scope)
+    pair = _pair(author) if author.other_name else None
+    return pair[0] if pair else author.name, scope
 
 
-def _in_full(page: list[_Author]) -> dict[_Author, _Author]:
-    """For each bare family name, the one author of another talk on the page whom it can mean."""
-    bare = [author for author in page if is_bare(author.name)]
-    if not bare:
-        return {}
-    by_name = defaultdict(list)
-    for author in page:
-        if not is_bare(author.name):
-            by_name[author.name].append(author)
-    families = by_family_name(by_name)
+def _pair(author: Author) -> tuple[str, str] | None:
+    """The Japanese and the romanised name, where the page gives both in full."""
+    names = sorted((author.name, author.other_name or author.name), key=is_romanised)
+    japanese, romanised = names
+    is_pair = is_romanised(japanese) != is_romanised(romanised) and not any(map(is_bare, names))
+    return (japanese, romanised) if is_pair else None
+
+
+def _in_full(talks: Sequence[StoredTalk]) -> dict[_Signature, _Signature]:
+    """For each bare family name, the one author of another talk on its page whom it can mean."""
     found = {}
-    for author in bare:
-        names = families[name_key(author.name)]
-        others = [other for name in sorted(names) for other in by_name[name]]
-        institutions = {other.institution for other in others} - {None}
-        if (
-            len(set(map(name_key, names))) == 1
-            and all(other.talk_id != author.talk_id for other in others)
-            and (not institutions or author.institution in {None, *institutions})
-        ):
-            found[author] = others[0]
+    for url in {row["url"] for row, authors in talks for author in authors if is_bare(author.name)}:
+        page = [(row["talk_id"], author) for row, authors in talks if row["url"] == url for author in authors]
+        by_name = defaultdict(list)
+        for talk_id, author in page:
+            if not is_bare(author.name):
+                by_name[author.name].append((talk_id, author))
+        families = by_family_name(by_name)
+        for talk_id, author in page:
+            names = families[name_key(author.name)] if is_bare(author.name) else set()
+            others = [other for name in sorted(names) for other in by_name[name]]
+            institutions = {institution_of(other.affiliation) for _, other in others} - {None}
+            if (
+                len(set(map(name_key, names))) == 1
+                and all(other_talk != talk_id for other_talk, _ in others)
+                and (not institutions or institution_of(author.affiliation) in {None, *institutions})
+            ):
+                found[talk_id, author] = others[0]
     return found

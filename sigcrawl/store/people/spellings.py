@@ -12,10 +12,11 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, bindparam, or_, select, update
 
+from sigcrawl.store.bulk import insert_tuples
 from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.people.names import name_key
 from sigcrawl.store.schema.people import authorship, decision, institution_spelling, person_spelling
-from sigcrawl.store.sql import Sql, among, insert_rows, integers, new_ids
+from sigcrawl.store.sql import Sql, among, integers, new_ids
 
 Record = Literal["person", "institution"]
 
@@ -36,9 +37,7 @@ _MERGES = Sql(
 _Link = tuple[int, int]  # two spellings' ids
 
 
-class Spelling(NamedTuple):
-    name: str
-    scope: str = ""
+Spelling = tuple[str, str]  # a name and its scope
 
 
 class _Stored(NamedTuple):
@@ -48,9 +47,9 @@ class _Stored(NamedTuple):
     key: int
     record_id: int
 
-    @property
-    def identity(self) -> Hashable:
-        return self.scope if self.scope.startswith(_SPLIT) else (self.key, self.scope)
+
+def _identity(key: int, scope: str) -> Hashable:
+    return scope if scope.startswith(_SPLIT) else (key, scope)
 
 
 def talk_scope(talk_id: int) -> str:
@@ -94,25 +93,27 @@ class Spellings:
 
     def ids(self, connection: Connection, spellings: Iterable[Spelling]) -> dict[Spelling, int]:
         """Each spelling's id. New ones are stored, in the record of their equals if they have any."""
-        keys = {spelling: self.key(spelling.name) for spelling in dict.fromkeys(spellings)}
+        keys = {spelling: self.key(spelling[0]) for spelling in dict.fromkeys(spellings)}
         stored = _read(connection, self._by_key, keys.values())
-        ids = {Spelling(row.name, row.scope): row.spelling_id for row in stored}
-        records = {row.identity: row.record_id for row in stored}
+        ids = {(row.name, row.scope): row.spelling_id for row in stored}
+        records = {_identity(row.key, row.scope): row.record_id for row in stored}
         new = [spelling for spelling in keys if spelling not in ids]
         rows = []
         for spelling, spelling_id in zip(new, new_ids(connection, self.table, len(new)), strict=True):
-            row = _Stored(spelling_id, *spelling, keys[spelling], spelling_id)
-            row = row._replace(record_id=records.setdefault(row.identity, spelling_id))
-            rows.append(dict(zip(self.table.c.keys(), row, strict=True)))
-            ids[spelling] = spelling_id
-        insert_rows(connection, self.table, rows)
+            ids[spelling], key = spelling_id, keys[spelling]
+            rows.append(
+                (spelling_id, *spelling, key, records.setdefault(_identity(key, spelling[1]), spelling_id))
+            )
+        insert_tuples(connection, self.table, rows)
         return ids
 
     def regroup(self, connection: Connection, spelling_ids: Collection[int]) -> None:
         """Settle anew the record of these spellings, and of all that are or were joined to them."""
         rows, pairs, merges = self._connected(connection, spelling_ids)
         oldest: dict[Hashable, int] = {}
-        equal = {key: oldest.setdefault(row.identity, key) for key, row in sorted(rows.items())}
+        equal = {
+            key: oldest.setdefault(_identity(row.key, row.scope), key) for key, row in sorted(rows.items())
+        }
         japanese = defaultdict(set)
         for name, romanised in pairs:
             japanese[equal[romanised]].add(equal[name])

@@ -1,11 +1,6 @@
 """What each page said of a meeting, and the meetings and talks derived from that."""
 
-from sqlalchemy import (
-    Column,
-    Index,
-    Table,
-    Text,
-)
+from sqlalchemy import Column, Index, LargeBinary, Table, Text
 
 from sigcrawl.store.schema.columns import Int, key, metadata, optional, reference, required
 
@@ -19,9 +14,9 @@ account = Table(
     required("is_current", Int),  # 0 once the address has moved on to another meeting
     required("extracted_by"),
     required("description"),  # JSON: what tells one meeting from another
-    required("talks"),  # JSON
     Column("revision", Int, nullable=False, server_default="0"),  # grows when the talks change
     Column("changed_run", Int, nullable=False, server_default="0"),
+    Column("talks", LargeBinary),  # JSON in Zstandard, or null if there are none
     sqlite_autoincrement=True,
 )
 

@@ -1,20 +1,18 @@
 """Keeping the index in step with the records, inside the store's own transactions."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from datetime import date
-from itertools import groupby, islice, starmap
+from itertools import groupby
 from operator import itemgetter
-from typing import Any
 
 from sqlalchemy import Connection, Table, Text, bindparam, column, delete, insert, select
 from sqlalchemy import table as table_clause
 
-from sigcrawl.records import Host
+from sigcrawl.store.meetings.stored import StoredMeeting
 from sigcrawl.store.reports import IMPORTED
-from sigcrawl.store.schema.meetings import meeting, meeting_host, talk, talk_author
+from sigcrawl.store.schema.offers import offer
 from sigcrawl.store.schema.runs import site
 from sigcrawl.store.search.folding import fold_letters
 from sigcrawl.store.search.schema import (
@@ -28,33 +26,13 @@ from sigcrawl.store.search.schema import (
 from sigcrawl.store.search.terms import PRODUCT, TITLE, meeting_terms, talk_terms
 from sigcrawl.store.sql import Row, Sql, among, insert_rows, integers, is_postgres
 
-_MEETINGS_AT_ONCE = 50  # their terms are all in memory
 _MEETING_BITS = 26
 _DAYS = 2 ** (63 - _MEETING_BITS - POSITION_BITS)
 _LAST_DAY = date(2200, 1, 1)
 _SIG_ID = re.compile(r"(?<![a-z])sig-?[a-z]+")
 
-_MEETINGS = Sql(
-    select(*meeting.c["meeting_id", "society", "venue", "start_date", "year", "status", "title"], site.c.key)
-    .outerjoin(site)
-    .where(among(meeting.c.meeting_id, "ids"))
-)
-_HOSTS = Sql(
-    select(meeting_host.c.meeting_id, meeting_host.c.sig, meeting_host.c.number)
-    .where(among(meeting_host.c.meeting_id, "ids"))
-    .order_by(meeting_host.c.meeting_id, meeting_host.c.position)
-)
-_TALKS = Sql(
-    select(
-        *talk.c["meeting_id", "position", "talk_id", "date", "status", "first_seen"],
-        *talk.c["abstract", "title", "other_title"],
-    ).where(among(talk.c.meeting_id, "ids"))
-)
-_PEOPLE = Sql(
-    select(*talk_author.c["talk_id", "name", "other_name", "affiliation"])
-    .where(among(talk_author.c.talk_id, "ids"))
-    .order_by(talk_author.c.talk_id, talk_author.c.position)
-)
+_SITE_KEYS = Sql(select(site.c.site_id, site.c.key).where(among(site.c.site_id, "ids")))
+_NAMES = Sql(select(offer.c.offer_id, offer.c.name).where(among(offer.c.offer_id, "ids")))
 _INDEXED_TALKS = Sql(
     select(search_talks)
     .join(search_days, search_talks.c.key.between(search_days.c.key, search_days.c.last_key))
@@ -80,35 +58,26 @@ def _fts_change(of: Table) -> Sql:
 _FTS = {table: _fts_change(table) for table in (search_talks, search_offers)}
 
 
-def index_meetings(connection: Connection, meeting_ids: Collection[int]) -> None:
-    """Make the index say what the tables now say of these meetings, which may have been deleted."""
-    waiting = iter(meeting_ids)
-    while some := list(islice(waiting, _MEETINGS_AT_ONCE)):
-        _index_meetings(connection, integers(some))
-
-
-def _index_meetings(connection: Connection, ids: str) -> None:
-    before = {row["key"]: row for row in _INDEXED_TALKS.dicts(connection, ids=ids)}
-    meetings, days, talks = _rows_of_meetings(connection, ids)
-    now = {row["key"]: row for row in talks}
-    if before:
-        _DELETE_DAYS.run(connection, ids=ids)
-        _remove(connection, search_talks, [row for key, row in before.items() if now.get(key) != row])
+def index_meetings(
+    connection: Connection, meeting_ids: Iterable[int], meetings: Collection[StoredMeeting]
+) -> None:
+    """Make the index tell of these ids' meetings as they now are. One that is not given was deleted."""
+    ids = integers(meeting_ids)
+    before = _INDEXED_TALKS.dicts(connection, ids=ids)
+    site_keys = dict(_SITE_KEYS.rows(connection, ids=integers(each.row["site_id"] for each in meetings)))
+    rows = [_rows(each, site_keys.get(each.row["site_id"])) for each in meetings]
+    _DELETE_DAYS.run(connection, ids=ids)
     _DELETE_MEETINGS.run(connection, ids=ids)
-    insert_rows(connection, search_meetings, meetings)
-    insert_rows(connection, search_days, days)
-    _add(connection, search_talks, [row for key, row in sorted(now.items()) if before.get(key) != row])
+    insert_rows(connection, search_meetings, [own for own, _, _ in rows])
+    insert_rows(connection, search_days, [day for _, days, _ in rows for day in days])
+    _replace(connection, search_talks, before, [talk for _, _, talks in rows for talk in talks])
 
 
-def index_offers(connection: Connection, names: Iterable[tuple[int, str]]) -> None:
-    _add(
-        connection, search_offers, [{"key": key, "terms": PRODUCT.terms(name)} for key, name in sorted(names)]
-    )
-
-
-def unindex_offers(connection: Connection, offer_ids: Collection[int]) -> None:
-    if offer_ids:
-        _remove(connection, search_offers, _INDEXED_OFFERS.dicts(connection, ids=integers(offer_ids)))
+def index_offers(connection: Connection, offer_ids: Iterable[int]) -> None:
+    """Make the index say what the table now says of these offers, which may have been deleted."""
+    ids = integers(offer_ids)
+    rows = [{"key": key, "terms": PRODUCT.terms(name)} for key, name in _NAMES.rows(connection, ids=ids)]
+    _replace(connection, search_offers, _INDEXED_OFFERS.dicts(connection, ids=ids), rows)
 
 
 def clear_index(connection: Connection) -> None:
@@ -119,41 +88,28 @@ def clear_index(connection: Connection) -> None:
             connection.exec_driver_sql(f"INSERT INTO {table}_fts ({table}_fts) VALUES ('delete-all')")
 
 
-def _rows_of_meetings(connection: Connection, ids: str) -> tuple[list[Row], list[Row], list[Row]]:
-    """The rows of `search_meetings`, `search_days` and `search_talks`."""
-    hosts = _by_first_column(_HOSTS.rows(connection, ids=ids))
-    programs = _by_first_column(_TALKS.rows(connection, ids=ids))
-    talk_ids = integers(row[1] for program in programs.values() for row in program)
-    people = _by_first_column(_PEOPLE.rows(connection, ids=talk_ids))
-    meetings: list[Row] = []
-    days: list[Row] = []
-    talks: list[Row] = []
-    for held in _MEETINGS.dicts(connection, ids=ids):
-        meeting_id = held["meeting_id"]
-        first_day = held["start_date"] or (held["year"] and str(held["year"]))
-        first_key = _first_key(meeting_id, first_day)
-        sigs = "\n".join(dict.fromkeys(sig for sig, _ in hosts[meeting_id] if sig))
-        program = enumerate(sorted(programs[meeting_id]), first_key)
-        rows = [
-            {
-                "key": key,
-                "talk_id": talk_id,
-                "day": day or first_day,
-                "found": first_seen[:10],
-                "status": status,
-                "sigs": sigs,
-                "terms": talk_terms(titles, abstract, people[talk_id]),
-            }
-            for key, (_, talk_id, day, status, first_seen, abstract, *titles) in program
-        ]
-        aliases = _aliases(held["title"], held["key"])
-        terms = meeting_terms(held["society"], held["venue"], starmap(Host, hosts[meeting_id]), aliases)
-        shared = {"meeting_id": meeting_id, "sigs": sigs, "terms": terms}
-        own = {"key": first_key, "day": first_day, "status": held["status"]}
-        meetings.append({**shared, **own, "terms": TITLE.terms(held["title"]) + terms})
-        days += _runs(rows, shared)
-        talks += rows
-    return meetings, days, talks
+def _rows(meeting: StoredMeeting, site_key: str | None) -> tuple[Row, list[Row], list[Row]]:
+    """Its rows of `search_meetings`, `search_days` and `search_talks`."""
+    held, hosts = meeting.row, [host for host, _ in meeting.hosts]
+    first_day = held["start_date"] or (held["year"] and str(held["year"]))
+    first_key = _first_key(held["meeting_id"], first_day)
+    sigs = "\n".join(dict.fromkeys(host.sig for host in hosts if host.sig))
+    talks = [
+        {
+            "key": key,
+            "talk_id": row["talk_id"],
+            "day": row["date"] or first_day,
+            "found": row["first_seen"][:10],
+            "status": row["status"],
+            "sigs": sigs,
+            "terms": talk_terms(row, authors),
+        }
+        for key, (row, authors) in enumerate(meeting.talks, first_key)
+    ]
+    terms = meeting_terms(held["society"], held["venue"], hosts, _aliases(held["title"], site_key))
+    shared = {"meeting_id": held["meeting_id"], "sigs": sigs, "terms": terms}
+    own = {"key": first_key, "day": first_day, "status": held["status"]}
+    return shared | own | {"terms": TITLE.terms(held["title"]) + terms}, list(_runs(talks, shared)), talks
 
 
 def _aliases(heading: str | None, site_key: str | None) -> list[str]:
@@ -177,24 +133,18 @@ def _first_key(meeting_id: int, first_day: str | None) -> int:
     return (age << _MEETING_BITS | meeting_id) << POSITION_BITS
 
 
-def _by_first_column(rows: Iterable[Sequence[Any]]) -> defaultdict[int, list[Any]]:
-    grouped = defaultdict(list)
-    for row in rows:
-        grouped[row[0]].append(row[1:])
-    return grouped
+def _replace(connection: Connection, table: Table, old: list[Row], new: list[Row]) -> None:
+    """Rows that are as they were stay in place."""
+    if old:
+        before, now = ({row["key"]: row for row in rows} for rows in (old, new))
+        new = [row for row in new if row != before.get(row["key"])]
+        outdated = integers(key for key, row in before.items() if row != now.get(key))
+        _change_fts(connection, table, "delete", outdated)
+        _DELETE[table].run(connection, ids=outdated)
+    insert_rows(connection, table, sorted(new, key=itemgetter("key")))
+    _change_fts(connection, table, None, integers(row["key"] for row in new))
 
 
-def _add(connection: Connection, table: Table, rows: list[Row]) -> None:
-    insert_rows(connection, table, rows)
-    _change_fts(connection, table, None, rows)
-
-
-def _remove(connection: Connection, table: Table, rows: list[Row]) -> None:
-    if rows:
-        _change_fts(connection, table, "delete", rows)
-        _DELETE[table].run(connection, ids=integers(row["key"] for row in rows))
-
-
-def _change_fts(connection: Connection, table: Table, command: str | None, rows: list[Row]) -> None:
-    if rows and not is_postgres(connection):
-        _FTS[table].run(connection, command=command, ids=integers(row["key"] for row in rows))
+def _change_fts(connection: Connection, table: Table, command: str | None, keys: str) -> None:
+    if not is_postgres(connection):
+        _FTS[table].run(connection, command=command, ids=keys)

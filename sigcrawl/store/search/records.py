@@ -63,7 +63,7 @@ class AuthorEntry(NamedTuple):
     name: str
     affiliation: str | None
     speaker: int
-    person_id: int | None  # none until the backlog is taken in
+    person_id: int
     institution_id: int | None
 
 

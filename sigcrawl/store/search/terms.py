@@ -10,10 +10,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sigcrawl.records import Host
+from sigcrawl.records import Author, Host
 from sigcrawl.store.people.institution_names import full_name, short_names, unmistakable_full_name
 from sigcrawl.store.search.filters import MeetingFilter, OfferFilter, ProgramFilter, TalkFilter
 from sigcrawl.store.search.folding import fold_words
+from sigcrawl.store.sql import Row
 
 _SPACES = re.compile(" ")
 _NAME_SEPARATORS = re.compile("[,、;]")
@@ -34,7 +35,7 @@ class Field:
         if not text:
             return ""
         folded = fold_words(text)
-        searched = self.ignored.sub("", folded)
+        searched = self.ignored.sub("", folded) if " " in folded or "・" in folded else folded
         if self.institution:
             for _, name in short_names(folded):
                 searched += f" {name}"
@@ -105,15 +106,13 @@ class Demand:
         return [needle for choice in self.choices for needle in choice]
 
 
-def talk_terms(
-    titles: Iterable[str | None], abstract: str | None, people: Iterable[tuple[str, str | None, str | None]]
-) -> str:
-    """Each of `people` is a name, its second spelling and an affiliation."""
+def talk_terms(talk: Row, authors: Iterable[Author]) -> str:
     lines = [
-        f"{_LINE}{_name_terms(name)}{_name_terms(other_name)}{_COLUMN}{_affiliation_terms(place)}"
-        for name, other_name, place in people
+        f"{_LINE}{_name_terms(a.name)}{_name_terms(a.other_name)}{_COLUMN}{_affiliation_terms(a.affiliation)}"
+        for a in authors
     ]
-    return "".join([*map(TITLE.terms, titles), ABSTRACT.terms(abstract), *lines])
+    titles = TITLE.terms(talk["title"]), TITLE.terms(talk["other_title"])
+    return "".join([*titles, ABSTRACT.terms(talk["abstract"]), *lines])
 
 
 def meeting_terms(

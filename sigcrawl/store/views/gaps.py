@@ -35,8 +35,9 @@ UNION ALL
 SELECT s.key, 'no_meeting', NULL, NULL, NULL, p.url, 'lists talks, but is not taken for a program'
 FROM page AS p
 JOIN site AS s ON s.site_id = p.site_id
-WHERE p.page_id IN (SELECT page_id FROM account WHERE meeting_id IS NULL AND is_current = 1 AND talks <> '[]')
-  AND {_IS_UNCORRECTED}
+WHERE p.page_id IN (
+    SELECT page_id FROM account WHERE meeting_id IS NULL AND is_current = 1 AND talks IS NOT NULL
+) AND {_IS_UNCORRECTED}
 UNION ALL
 SELECT s.key, 'no_date', h.sig, h.number, m.meeting_id, m.url, 'the meeting has no date'
 FROM meeting AS m

@@ -20,7 +20,7 @@ def definitions(dialect: str) -> dict[str, str]:
         "talk_authors": """
 SELECT t.talk_id, t.position, t.name, t.affiliation, t.speaker, p.person_id, i.institution_id, t.other_name
 FROM talk_author AS t
-LEFT JOIN authorship AS a ON a.talk_id = t.talk_id AND a.position = t.position AND a.written = t.name
+LEFT JOIN authorship AS a ON a.talk_id = t.talk_id AND a.position = t.position
 LEFT JOIN person_spelling AS p ON p.person_spelling_id = a.person_spelling_id
 LEFT JOIN institution_spelling AS i ON i.institution_spelling_id = a.institution_spelling_id""",
         "people": _records("person", dialect),

@@ -1,0 +1,21 @@
+"""An account's talks are compressed, and authorships no longer lag behind a crawl."""
+
+from alembic import op
+from sqlalchemy import Column, LargeBinary, text
+
+from sigcrawl.store.compression import compress
+
+revision = "0006"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    op.drop_column("authorship", "written")
+    op.execute("ALTER TABLE account RENAME COLUMN talks TO plain")
+    op.add_column("account", Column("talks", LargeBinary))
+    connection = op.get_bind()
+    for key in connection.scalars(text("SELECT account_id FROM account WHERE plain <> '[]'")).all():
+        plain = connection.scalar(text("SELECT plain FROM account WHERE account_id = :key"), {"key": key})
+        values = {"key": key, "talks": compress(plain.encode())}
+        connection.execute(text("UPDATE account SET talks = :talks WHERE account_id = :key"), values)
+    op.drop_column("account", "plain")
