@@ -1,12 +1,12 @@
 """One page's account of one meeting, and its form in the database."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields
 from datetime import date
 from functools import cached_property
 from itertools import starmap
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import orjson
 
@@ -17,6 +17,8 @@ from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.meetings.names import Aliases, aliases
 from sigcrawl.store.sql import to_json
 from sigcrawl.text import fold
+
+T = TypeVar("T")
 
 LONGEST_MEETING_DAYS = 14
 DISTINCTIVE_TITLE_LENGTH = 8
@@ -147,6 +149,22 @@ def title_hashes(entries: Iterable[Entry]) -> frozenset[int]:
                 key += fold(entry.talk.authors[0].name)
             hashes.add(hash_text(key))
     return frozenset(hashes)
+
+
+def union(programs: Iterable[frozenset[int]]) -> frozenset[int]:
+    """Of titles. Most meetings have one program, which is then shared and not copied."""
+    first, *others = [titles for titles in programs if titles] or [frozenset()]
+    return first.union(*others) if others else first
+
+
+def repeated(collections: Iterable[Collection[T]]) -> set[T]:
+    """What stands in more than one of them."""
+    seen: set[T] = set()
+    again: set[T] = set()
+    for each in collections:
+        again |= seen.intersection(each)
+        seen.update(each)
+    return again
 
 
 def _meeting_as_json(meeting: Meeting) -> dict[str, Any]:

@@ -1,14 +1,15 @@
 """Which of a site's statements tell of one meeting."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
 from itertools import chain, product
+from operator import attrgetter
 
 from sigcrawl.records import Meeting
 from sigcrawl.records.programs import Basis
 from sigcrawl.store.meetings import comparing
-from sigcrawl.store.meetings.accounts import Description
+from sigcrawl.store.meetings.accounts import Description, repeated, union
 from sigcrawl.store.meetings.comparing import contradict_on_a_site, days_apart
 from sigcrawl.store.meetings.facts import NEAR_NUMBERS
 from sigcrawl.store.meetings.statements import Statement
@@ -21,8 +22,9 @@ class Group:
         self.statements = [statement]
         self.has_page = bool(statement.account and not statement.account.is_mention)
         self.is_absorbed = False
-        self._titles = set(statement.description.titles)
-        self._hosts = dict.fromkeys(statement.meeting.hosts)
+        self.place = statement.place
+        self._titles = statement.description.titles
+        self._hosts = statement.meeting.hosts
         self._leaders = [statement]  # those that are best at some fact
         self._description = None if _has_doubtful_dates(statement) else statement.description
 
@@ -39,8 +41,8 @@ class Group:
     def absorb(self, other: "Group") -> None:
         self.statements += other.statements
         self.has_page |= other.has_page
-        self._titles |= other._titles
-        self._hosts |= other._hosts
+        self._titles = union((self._titles, other._titles))
+        self._hosts = tuple(dict.fromkeys(self._hosts + other._hosts))
         self._leaders += other._leaders
         self._description = None
         other.is_absorbed = True
@@ -57,7 +59,7 @@ class Group:
         self._leaders = list({each: None for each in (when, where, titled, edition, year) if each})
         said = [each.meeting if each else Meeting() for each in (when, where, titled, edition, year)]
         meeting = Meeting(
-            hosts=tuple(self._hosts),
+            hosts=self._hosts,
             start_date=said[0].start_date,
             end_date=said[0].end_date,
             yearless=said[0].yearless,
@@ -67,7 +69,7 @@ class Group:
             edition=said[3].edition,
             year=said[4].year,
         )
-        return Description(meeting, frozenset(self._titles))
+        return Description(meeting, self._titles)
 
 
 def _has_doubtful_dates(statement: Statement) -> bool:
@@ -137,6 +139,9 @@ _BY_DATES = _Rule(
 )
 
 
+_place = attrgetter("place")
+
+
 def group(statements: list[Statement]) -> list[Group]:
     """Joins on the strongest evidence first, so that a vague statement cannot bridge two meetings."""
     groups = list(map(Group, statements))
@@ -152,11 +157,13 @@ def _join(groups: list[Group], rule: _Rule) -> None:
     """Each group goes into the first before it that it fits, and takes along the others that it fits."""
     holders: dict[Hashable, list[Group]] = defaultdict(list)
     absorbers: dict[Group, Group] = {}
-    own_keys = {each: set(rule.keys(each)) for each in groups if not each.is_absorbed}
-    shared = {key for key, count in Counter(chain(*own_keys.values())).items() if count > 1}
-    for later, keys in own_keys.items():
-        keys &= shared
-        found = {_last(absorbers, each) for key in keys for each in holders[key][-rule.most_rivals :]}
+    live = {each: tuple(rule.keys(each)) for each in groups if not each.is_absorbed}
+    shared = repeated(live.values())
+    for later, own_keys in live.items():
+        if not (keys := shared.intersection(own_keys)):
+            continue
+        rivals = set(chain(*(holders[key][-rule.most_rivals :] for key in keys)))
+        found = {_last(absorbers, each) for each in rivals} if absorbers else rivals
         joined = later
         for earlier in sorted(found, key=_place):
             if rule.holds(earlier, joined):
@@ -166,10 +173,6 @@ def _join(groups: list[Group], rule: _Rule) -> None:
         for key in keys:
             if joined not in holders[key][-rule.most_rivals :]:
                 holders[key].append(joined)
-
-
-def _place(group: Group) -> int:
-    return group.statements[0].place
 
 
 def _last(absorbers: dict[Group, Group], group: Group) -> Group:

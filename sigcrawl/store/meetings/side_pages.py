@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from sigcrawl.records import MINER
-from sigcrawl.store.meetings.accounts import Account, Description
+from sigcrawl.store.meetings.accounts import Account, Description, repeated
 from sigcrawl.store.meetings.comparing import FULL_PROGRAM, contradict_on_a_site
 
 _LEAST_MEETINGS = 3
@@ -16,16 +17,17 @@ _MOST_HOLDERS = 12  # a title that more pages have says nothing of any
 def digests_among(accounts: Sequence[Account]) -> set[Account]:
     """Pages that repeat talks from several meetings' programs: a list of awards, a blog's page of posts."""
     programs = [each for each in accounts if len(each.description.titles) >= FULL_PROGRAM]
+    shared = repeated(account.description.titles for account in programs)
     holders = defaultdict(list)
     for account in programs:
-        for title in account.description.titles:
+        for title in account.description.titles & shared:
             holders[title].append(account)
-    repeated = {title: each for title, each in holders.items() if 1 < len(each) <= _MOST_HOLDERS}
+    shared = {title for title in shared if len(holders[title]) <= _MOST_HOLDERS}
     return {
         account
         for account in programs
         if account.extracted_by == MINER
-        and _is_digest(account, [repeated[title] for title in account.description.titles & repeated.keys()])
+        and _is_digest(account, [holders[title] for title in account.description.titles & shared])
     }
 
 
@@ -34,17 +36,17 @@ def _is_digest(account: Account, holders: list[list[Account]]) -> bool:
     size = len(account.description.titles)
     if len(holders) < _LEAST_REPEATED_SHARE * size:
         return False
-    shared = Counter(other for each in holders for other in each if other is not account)
-    sources = sorted(shared, key=lambda other: (len(other.description.titles), other.url))
-    copied = [each for each in sources if size > len(each.description.titles) < 2 * shared[each]]
-    quoted = [] if account.description.is_timed else [each for each in sources if 2 * shared[each] <= size]
+    shared = Counter(chain(*holders))
+    del shared[account]
+    copied = [each for each, count in shared.items() if size > len(each.description.titles) < 2 * count]
+    quoted = [] if account.description.is_timed else [each for each in shared if 2 * shared[each] <= size]
     return _are_several(copied, 2) or _are_several(quoted, _LEAST_MEETINGS)
 
 
 def _are_several(accounts: Sequence[Account], least: int) -> bool:
     """Whether they tell of at least so many meetings."""
     distinct: list[Description] = []
-    for account in accounts:
+    for account in sorted(accounts, key=lambda each: (len(each.description.titles), each.url)):
         if all(contradict_on_a_site(account.description, other) for other in distinct):
             distinct.append(account.description)
         if len(distinct) == least:

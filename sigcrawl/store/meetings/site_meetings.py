@@ -9,7 +9,7 @@ from typing import Self
 from sigcrawl.records import MINER, Host, Meeting
 from sigcrawl.records.programs import Mention
 from sigcrawl.store.hashes import hash_text
-from sigcrawl.store.meetings.accounts import Account, Description, Origin
+from sigcrawl.store.meetings.accounts import Account, Description, Origin, union
 from sigcrawl.store.meetings.facts import choose_facts, outdated_accounts
 from sigcrawl.store.meetings.folders import join_by_folder
 from sigcrawl.store.meetings.grouping import group
@@ -32,7 +32,7 @@ class SiteMeeting:
     revisions: dict[int, int]  # by account, fullest first
     outdated: frozenset[int]  # the accounts that a live page overrules
 
-    @cached_property
+    @property
     def json(self) -> str:
         parts = (self.site_key, self.description.as_json(), self.url, [*self.revisions.items()])
         return to_json([*parts, sorted(self.outdated)])
@@ -62,9 +62,7 @@ def site_meetings(
     is_one_site = origin.key != IMPORTED
     digests = digests_among(accounts) if is_one_site else set()
     statements = statements_of([each for each in accounts if each not in digests], mentions)
-    groups = group(statements)
-    if is_one_site:
-        groups = join_by_folder(groups)
+    groups = join_by_folder(group(statements)) if is_one_site else group(statements)
     drafts = [_draft(each.statements) for each in groups]
     held = [draft for draft in drafts if any(each.description.titles for each in draft.accounts)]
     spellings = SigNames([draft.meeting.hosts for draft in held], origin, _front_name(statements))
@@ -119,7 +117,7 @@ def _makes_a_meeting(account: Account, meeting: Meeting, own_sig: str | None) ->
 
 
 def _site_meeting(origin: Origin, draft: _Draft, meeting: Meeting) -> SiteMeeting:
-    titles = frozenset().union(*(account.description.titles for account in draft.accounts))
+    titles = union(account.description.titles for account in draft.accounts)
     year = int(meeting.start_date[:4]) if meeting.start_date else meeting.year
     is_timed = bool(meeting.yearless) or any(
         each.description.is_timed or each.extracted_by != MINER for each in draft.accounts

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from functools import lru_cache
+from itertools import pairwise
 
-from sigcrawl.text import clean, composed
+from sigcrawl.text import clean
 
 # Each group is a kanji's common form, then its old and variant forms. Look-alikes that are other
 # words (埼 and 崎) stay apart; 斎 and 斉 do not, as people mix them up in the name Saitō.
@@ -37,21 +39,29 @@ def _translation() -> dict[int, str | None]:
 
 
 _TRANSLATION = _translation()
-# Most texts have nothing to translate, and this sees so several times sooner than `str.translate`.
-_TRANSLATED = re.compile(
-    f"[{''.join(chr(code) for code in _TRANSLATION if code <= 0xFFFF)}\U00010000-\U000effff]"
-)
-# Normalising is slow for each kanji of a text that needs any, so only the other characters get it.
-_MAY_DECOMPOSE = re.compile("[^ -~、。ぁ-ゖァ-ー一-鿿]+")
+
+
+def _plain_kanji() -> str:
+    """The ranges between the variants, for a character class."""
+    gaps = [0x4DFF, *sorted(code for code in _TRANSLATION if 0x4E00 <= code <= 0x9FFF), 0xA000]
+    return "".join(f"{low + 1:c}-{high - 1:c}" for low, high in pairwise(gaps) if high - low > 1)
+
+
+# Folding changes few of a Japanese text's characters, and this finds them in one scan.
+_MAY_CHANGE = re.compile("{0}{0}*".format(f"[^ -@\\[-~、。ぁ-ゖァ-ー{_plain_kanji()}]"))
+
+
+@lru_cache(maxsize=4096)
+def _fold_run(run: str) -> str:
+    return unicodedata.normalize("NFKC", run).casefold().translate(_TRANSLATION)
 
 
 def fold_letters(text: str) -> str:
     """Without differences of width, letter case, accents and variant kanji."""
+    if text.isascii():
+        return text.lower()
     text = text.replace("，", ",").replace("．", ".")  # in every sentence of a Japanese paper
-    if not unicodedata.is_normalized("NFKC", text):
-        text = composed(_MAY_DECOMPOSE.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text))
-    folded = text.casefold()
-    return folded.translate(_TRANSLATION) if _TRANSLATED.search(folded) else folded
+    return _MAY_CHANGE.sub(lambda run: _fold_run(run[0]), text)
 
 
 def fold_words(text: str) -> str:

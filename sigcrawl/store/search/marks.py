@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from sigcrawl.store.people.institution_names import short_names
 from sigcrawl.store.search.folding import fold_letters
 from sigcrawl.store.search.terms import Field, Needle
+from sigcrawl.text import composed
 
 Span = tuple[int, int]
 
 # A character with the marks that fold into it, such as the voicing mark of half-width ｶﾞ.
 _LETTER = re.compile(".[\u0300-\u036f\u3099\u309a\ufe00-\ufe0f\uff9e\uff9f\U000e0100-\U000e01ef]*", re.DOTALL)
-_fold_letter = lru_cache(maxsize=8192)(fold_letters)
 
 
 def marked_spans(text: str, field: Field, needles: Sequence[Needle]) -> list[Span]:
@@ -22,7 +21,7 @@ def marked_spans(text: str, field: Field, needles: Sequence[Needle]) -> list[Spa
     words = [needle.text for needle in wanted if field.tagged(needle.text) in terms]
     if not words:
         return []
-    letters = [(_fold_letter(letter[0]), letter.span()) for letter in _LETTER.finditer(text)]
+    letters = [(composed(fold_letters(letter[0])), letter.span()) for letter in _LETTER.finditer(text)]
     folded = "".join(letter for letter, _ in letters)
     sources = [span for letter, span in letters for _ in letter]
     spans: list[Span] = []

@@ -62,6 +62,8 @@ _SQLITE_TRIGRAMS = """
 CREATE VIRTUAL TABLE {table}_fts USING fts5(
     terms, content={table}, content_rowid=key, tokenize='trigram case_sensitive 1', detail=none, columnsize=0
 )"""
+# Merging 16 segments at a time, and not 4, rewrites the index half as often.
+_SQLITE_MERGING = "INSERT INTO {table}_fts ({table}_fts, rank) VALUES ('automerge', 16), ('crisismerge', 32)"
 
 # pg_trgm would need an extension, and drops the tags and, in some locales, all Japanese.
 _POSTGRES_FUNCTION = """
@@ -101,5 +103,7 @@ def create_index(connection: Connection) -> None:
     if is_postgres(connection):
         connection.exec_driver_sql(_POSTGRES_FUNCTION)
     for table in (search_talks, search_offers):
-        for statement in _POSTGRES_TRIGRAMS if is_postgres(connection) else [_SQLITE_TRIGRAMS]:
+        for statement in (
+            _POSTGRES_TRIGRAMS if is_postgres(connection) else (_SQLITE_TRIGRAMS, _SQLITE_MERGING)
+        ):
             connection.exec_driver_sql(statement.format(table=table.name))
