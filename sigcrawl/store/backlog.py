@@ -1,8 +1,8 @@
 """Keeping the search index and the people in step with the records that a crawl changes.
 
-A full-text index pays mostly by the transaction, so a fast crawl indexes many pages' offers at once. The backlog
-is written with each page, so a killed crawl leaves it to the next run. Meetings are derived many at a time
-in any case, and are taken in at once.
+A full-text index pays mostly by the transaction, so a fast crawl indexes many pages' offers at once. The
+backlog is written with each page, so a killed crawl leaves it to the next run. Meetings are derived many at a
+time in any case, and are taken in at once.
 """
 
 import json

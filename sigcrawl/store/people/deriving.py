@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select
 
@@ -22,7 +23,15 @@ _TAKE = Sql(
 )
 
 _Splits = dict[tuple[int, str], str]  # the scope that a split gave to a name in a talk
-_Signature = tuple[int, Author]  # an author, with the talk's id
+_TalkAuthor = tuple[int, Author]  # an author, with the talk's id
+
+
+class _Authorship(NamedTuple):
+    key: tuple[int, int, int]  # the talk, the author's position in it, and the meeting
+    name: Spelling
+    romanised: Spelling | None
+    institution: Spelling | None
+    year: int | None
 
 
 def derive_people(
@@ -35,24 +44,21 @@ def derive_people(
         for talk_id, name, decision_id in _SPLITS.rows(connection, ids=talk_ids)
     }
     found = [each for meeting in meetings for each in _authorships(meeting, splits)]
-    people = PEOPLE.ids(connection, [name for _, pair, _, _ in found for name in pair if name])
-    places = INSTITUTIONS.ids(connection, [place for _, _, place, _ in found if place])
+    people = PEOPLE.ids(connection, (name for each in found for name in (each.name, each.romanised) if name))
+    places = INSTITUTIONS.ids(connection, (each.institution for each in found if each.institution))
     rows = [
-        (*key, people[name], other and people[other], place and places[place], year)
-        for key, (name, other), place, year in found
+        (*key, people[name], romanised and people[romanised], place and places[place], year)
+        for key, name, romanised, place, year in found
     ]
     former = _TAKE.rows(connection, meetings=integers(meeting_ids), talks=talk_ids)
     insert_tuples(connection, authorship, rows)
-    pairs = {(people[name], people[other]) for _, (name, other), _, _ in found if other}
+    pairs = {(people[each.name], people[each.romanised]) for each in found if each.romanised}
     unsettled = {key for pair in pairs ^ {pair for pair in former if pair[1]} for key in pair}
     split_off = {key for (_, scope), key in people.items() if scope in splits.values()}
     PEOPLE.regroup(connection, unsettled | split_off)
 
 
-def _authorships(
-    meeting: StoredMeeting, splits: _Splits
-) -> Iterator[tuple[tuple[int, int, int], tuple[Spelling, Spelling | None], Spelling | None, int | None]]:
-    """For each author: where the name stands, its spelling and its romanised one, the institution, the year."""
+def _authorships(meeting: StoredMeeting, splits: _Splits) -> Iterator[_Authorship]:
     in_full = _in_full(meeting.talks)
     for row, authors in meeting.talks:
         talk_id, year = row["talk_id"], int(row["date"][:4]) if row["date"] else meeting.row["year"]
@@ -62,8 +68,10 @@ def _authorships(
                 meant = in_full.get(meant, meant)
             name, place = _spelling(*meant, splits), institution_of(author.affiliation)
             pair = _pair(author) if author.other_name and not name[1] else None
-            names = name, (pair[1], "") if pair else None
-            yield (talk_id, position, row["meeting_id"]), names, (place, "") if place else None, year
+            key = talk_id, position, row["meeting_id"]
+            yield _Authorship(
+                key, name, (pair[1], "") if pair else None, (place, "") if place else None, year
+            )
 
 
 def _spelling(talk_id: int, author: Author, splits: _Splits) -> Spelling:
@@ -82,7 +90,7 @@ def _pair(author: Author) -> tuple[str, str] | None:
     return (japanese, romanised) if is_pair else None
 
 
-def _in_full(talks: Sequence[StoredTalk]) -> dict[_Signature, _Signature]:
+def _in_full(talks: Sequence[StoredTalk]) -> dict[_TalkAuthor, _TalkAuthor]:
     """For each bare family name, the one author of another talk on its page whom it can mean."""
     found = {}
     for url in {row["url"] for row, authors in talks for author in authors if is_bare(author.name)}:
