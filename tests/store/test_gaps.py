@@ -1,7 +1,8 @@
 import json
 from dataclasses import replace
 
-from sigcrawl.records import Host
+from sigcrawl.records import Host, Meeting, Program
+from sigcrawl.records.programs import Basis, Mention
 from sigcrawl.store.reports import SiteKey
 from tests.store.building import program
 
@@ -66,3 +67,18 @@ def test_the_command_lists_an_unread_program_and_an_undated_meeting(archive, sig
     ]
     assert "https://sig.example/b" in sigcrawl("gaps", "--db", archive.location, "--site", "pp").stdout
     assert 'did you mean "pp"' in sigcrawl("gaps", "--db", archive.location, "--site", "ppp").stderr
+
+
+def test_an_archives_bare_number_is_the_sites_own_though_the_program_names_a_co_host(archive):
+    days = {number: f"{2000 + number}-03-15" for number in range(1, 14)}
+    pages = {
+        f"https://sig.example/{number}": program(f"第{number}の研究の中間報告", number=number, day=day)
+        for number, day in days.items()
+    }
+    pages["https://sig.example/6"] = program("型推論による競合検出", sig="音声研究会", day=days[6])
+    row = Mention(Meeting(hosts=(Host(None, 6),), name_basis=Basis.LISTED), ("https://sig.example/6",))
+    archive.night(pages | {"https://sig.example/past": Program(Meeting(), (), (row,))})
+
+    joint = "SELECT s.sig, s.number FROM meeting_sigs AS s JOIN meetings AS m USING (meeting_id)"
+    assert archive.rows(f"{joint} WHERE m.number = 6 ORDER BY position") == [(SIG, 6), ("音声研究会", None)]
+    assert archive.rows("SELECT * FROM gaps") == []

@@ -14,7 +14,7 @@ from sigcrawl.store.meetings.meeting_rows import MeetingRows
 from sigcrawl.store.meetings.merging import merge
 from sigcrawl.store.meetings.site_meetings import SiteMeeting, site_meetings
 from sigcrawl.store.meetings.stored import MEETINGS_AT_ONCE
-from sigcrawl.store.schema.meetings import account, site_meeting, site_meeting_key
+from sigcrawl.store.schema.meetings import account, meeting, site_meeting, site_meeting_key
 from sigcrawl.store.schema.pages import page
 from sigcrawl.store.schema.runs import site
 from sigcrawl.store.sql import Sql, among, insert_rows, integers
@@ -35,6 +35,11 @@ _UPGRADED_SITES = Sql(
         ),
     )
 )
+_UPGRADED_MEETINGS = Sql(
+    select(meeting.c.meeting_id).where(
+        among(meeting.c.site_id, "ids"), ~exists().where(_view.meeting_id == meeting.c.meeting_id)
+    )
+)
 
 
 def derive_meetings(journal: Journal, origin: Origin, hidden_pages: Collection[int]) -> None:
@@ -53,12 +58,15 @@ def derive_meetings(journal: Journal, origin: Origin, hidden_pages: Collection[i
             each, own, account_rows.mentions_of_site(connection, each.site_id, hidden_pages)
         )
     new = [view for view in views if stored.pop(view.digest, None) is None]
-    if new or stored:
-        former_ids = {accounts[key].meeting_id for view in new for key in view.revisions}
+    upgraded = set(_UPGRADED_MEETINGS.run(connection, ids=integers(origins)).scalars())
+    if new or stored or upgraded:
+        former_ids = upgraded | {accounts[key].meeting_id for view in new for key in view.revisions}
         neighbourhood = _Neighbourhood(connection, new, gone=stored, meeting_ids={*filter(None, former_ids)})
         wanted = {key for view in (*neighbourhood.views, *neighbourhood.replaced) for key in view.revisions}
         others = account_rows.accounts_with_ids(connection, wanted - accounts.keys(), hidden_pages)
-        accounts = {key: accounts[key] for key in wanted & accounts.keys()}
+        accounts = {
+            key: each for key, each in accounts.items() if key in wanted or each.meeting_id in upgraded
+        }
         _write(journal, neighbourhood, accounts | {each.account_id: each for each in others})
 
 

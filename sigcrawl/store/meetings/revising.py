@@ -3,14 +3,12 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
-from sigcrawl.records import Host, Meeting, Program, Talk
+from sigcrawl.records import MINER, Host, Meeting, Program, Talk
 from sigcrawl.records.programs import Basis, Mention
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings import account_rows
 from sigcrawl.store.meetings.accounts import Account, Description, Entry, title_hashes
-from sigcrawl.store.meetings.comparing import (
-    days_apart,
-)
+from sigcrawl.store.meetings.comparing import FULL_PROGRAM, days_apart
 from sigcrawl.store.meetings.entries import reread_entries, restored_entries, revised_entries
 from sigcrawl.store.meetings.statements import is_index
 from sigcrawl.store.meetings.succession import continues, has_moved
@@ -113,11 +111,17 @@ class PageAccounts:
             else:
                 self._add(page_id, new)
 
-    def reread(self, page_id: int, source_id: int, version: PageVersion) -> None:
-        """The same source was read anew: the old reading was wrong, not out of date."""
+    def reread(self, page_id: int, source_id: int, version: PageVersion) -> bool:
+        """The same source was read anew: the old reading was wrong, not out of date.
+
+        Returns False if the old reading stands, because the new one has lost all its talks.
+        """
         own = [account for account in self._accounts if account.source_id == source_id]
-        if not version.program.talks and any(account.description.titles for account in own):
-            return
+        program = version.program
+        if not program.talks and any(
+            each.entries and (program.looks_like_program or not _is_early_guess(each)) for each in own
+        ):
+            return False
         is_latest = not own or any(account.is_current for account in own)
         if is_latest:
             self._note(page_id, version.program, has_changed=False)
@@ -141,6 +145,7 @@ class PageAccounts:
                 self._add(page_id, new)
         for account in misread if is_latest else ():
             self._remove(account)
+        return True
 
     def _identify_notice(self, new: Account) -> None:
         """A bare notice that the meeting is off is of the meeting whose page it replaces."""
@@ -260,6 +265,14 @@ class PageAccounts:
         old.description, old.entries, old.source_id = description, entries, new.source_id
         old.is_current, old.extracted_by, old.changed_run = new.is_current, new.extracted_by, new.changed_run
         account_rows.update_account(self._connection, old)
+
+
+def _is_early_guess(account: Account) -> bool:
+    """Version 0.1.0, which stored no `changed_run`, often mined talks from committees and contest rules."""
+    said, entries = account.description, account.entries or ()
+    is_program = len(entries) >= FULL_PROGRAM and said.numbers and said.days
+    is_timed = any(entry.talk.start for entry in entries)
+    return account.extracted_by == MINER and not (account.changed_run or is_program or is_timed)
 
 
 def _subject(mention: Mention) -> Hashable:

@@ -53,6 +53,7 @@ class _Draft:
     accounts: list[Account]  # the live ones first, and of those the fullest
     outdated: set[Account]
     meeting: Meeting
+    named_numbers: set[int | None]  # those that some statement gives beside a SIG's name
 
 
 def site_meetings(
@@ -66,7 +67,7 @@ def site_meetings(
     drafts = [_draft(each.statements) for each in groups]
     held = [draft for draft in drafts if any(each.description.titles for each in draft.accounts)]
     spellings = SigNames([draft.meeting.hosts for draft in held], origin, _front_name(statements))
-    meetings = with_numbers([_with_usual_names(draft.meeting, spellings, origin) for draft in drafts])
+    meetings = with_numbers([_with_usual_names(draft, spellings, origin) for draft in drafts])
     addresses = [address(draft.accounts[0].url) if draft.accounts else "" for draft in drafts]
     views = [
         _site_meeting(origin, draft, meeting)
@@ -96,13 +97,18 @@ def _draft(statements: list[Statement]) -> _Draft:
                 meeting, start_date=former.start_date, end_date=former.end_date, yearless=former.yearless
             )
     accounts = sorted((each.account for each in statements if each.account), key=outdated.__contains__)
-    return _Draft(accounts, outdated, meeting)
+    named_numbers = {host.number for each in statements for host in each.meeting.hosts if host.sig}
+    return _Draft(accounts, outdated, meeting, named_numbers)
 
 
-def _with_usual_names(meeting: Meeting, spellings: SigNames, origin: Origin) -> Meeting:
+def _with_usual_names(draft: _Draft, spellings: SigNames, origin: Origin) -> Meeting:
+    """An archive's bare number is in the site's own count, though the program names only a co-host."""
+    meeting = draft.meeting
     hosts: dict[str | None, Host] = {}
     for host in meeting.hosts or (Host(None, None),):
         sig = spellings.usual(host.sig)
+        if host.number not in draft.named_numbers and spellings.is_guest_in_own_count(Host(sig, host.number)):
+            hosts[sig], sig = Host(sig, None), spellings.own
         if sig not in hosts or hosts[sig].number is None:
             hosts[sig] = Host(sig, host.number)
     own_first = sorted(hosts.values(), key=lambda host: -spellings.weight(host.sig))

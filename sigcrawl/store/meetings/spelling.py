@@ -81,6 +81,14 @@ class SigNames:
             return next((known[name] for name in sorted(known) if parts & aliases(name)), sig)
         return self._usual[sig]
 
+    def is_guest_in_own_count(self, host: Host) -> bool:
+        """Another SIG that seldom meets here, under a number that is missing from the own SIG's count."""
+        counted = self._numbers.get(self.own, ())
+        if not host.number or not counted or self.weight(host.sig) > _RARE_SHARE * len(counted):
+            return False
+        lower = [number < host.number for number in counted if number]
+        return host.number not in counted and any(lower) and not all(lower)
+
     def weight(self, sig: str | None) -> float:
         """How much the site is this SIG's."""
         return inf if sig == self.own else len(self._numbers.get(sig, ()))
