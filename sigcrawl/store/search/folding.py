@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 
-from sigcrawl.text import clean
+from sigcrawl.text import clean, composed
 
 # Each group is a kanji's common form, then its old and variant forms. Look-alikes that are other
 # words (埼 and 崎) stay apart; 斎 and 斉 do not, as people mix them up in the name Saitō.
@@ -61,7 +61,8 @@ def fold_letters(text: str) -> str:
     if text.isascii():
         return text.lower()
     text = text.replace("，", ",").replace("．", ".")  # in every sentence of a Japanese paper
-    return _MAY_CHANGE.sub(lambda run: _fold_run(run[0]), text)
+    folded, runs = _MAY_CHANGE.subn(lambda run: _fold_run(run[0]), text)
+    return composed(folded) if runs else text
 
 
 def fold_words(text: str) -> str:

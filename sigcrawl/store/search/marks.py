@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from sigcrawl.store.people.institution_names import short_names
 from sigcrawl.store.search.folding import fold_letters
 from sigcrawl.store.search.terms import Field, Needle
-from sigcrawl.text import composed
 
 Span = tuple[int, int]
 
@@ -21,7 +20,7 @@ def marked_spans(text: str, field: Field, needles: Sequence[Needle]) -> list[Spa
     words = [needle.text for needle in wanted if field.tagged(needle.text) in terms]
     if not words:
         return []
-    letters = [(composed(fold_letters(letter[0])), letter.span()) for letter in _LETTER.finditer(text)]
+    letters = [(fold_letters(letter[0]), letter.span()) for letter in _LETTER.finditer(text)]
     folded = "".join(letter for letter, _ in letters)
     sources = [span for letter, span in letters for _ in letter]
     spans: list[Span] = []
