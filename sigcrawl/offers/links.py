@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from sigcrawl.offers.actions import LISTING_ADDRESS, is_action, is_off_limits
 from sigcrawl.page import Element, Link, Page
+from sigcrawl.page.scripted_links import scripted_links
 from sigcrawl.page.urls import web_url, without_origin
 from sigcrawl.records.ranks import Rank
 
@@ -68,7 +69,7 @@ _CARD_TEXT = 300
 def ranked_links(page: Page, product_urls: Collection[str] = ()) -> list[tuple[str, Rank]]:
     """The page's links, less its products, actions, and itself in another language or currency."""
     ranks: dict[str, Rank] = {}
-    for link in (*page.links, *filter(_chooses_a_listing, page.drop_down_links)):
+    for link in (*page.links, *filter(_chooses_a_listing, scripted_links(page))):
         url = web_url(link.href, page)
         if not url or ranks.get(url) == Rank.LIKELY or url in product_urls:
             continue
@@ -99,9 +100,9 @@ def is_product_address(url: str) -> bool:
     return bool(_PRODUCT.search(url))
 
 
-def _chooses_a_listing(option: Link) -> bool:
-    """Most of a shop's drop-downs choose an order, a variant or a setting."""
-    return rank_of_address(option.href) == Rank.LIKELY or option.text[:1].isdigit()
+def _chooses_a_listing(link: Link) -> bool:
+    """Most of a shop's buttons and drop-downs buy something, or choose an order, a variant or a setting."""
+    return rank_of_address(link.href) == Rank.LIKELY or link.text.isdigit()
 
 
 def _rank(link: Link, url: str) -> Rank | None:

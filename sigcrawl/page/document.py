@@ -11,9 +11,11 @@ from sigcrawl import limits
 from sigcrawl.page.decoding import decode
 from sigcrawl.page.search import TextNodes
 
-_PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*)+/?(?:\?[\w%=&.+-]+)?", re.ASCII).fullmatch
-_ADDRESS = re.compile(r"https?://|\.{0,2}/|\?\w+=|[\w./-]+\.(?:s?html?|php|cgi|aspx?)\b")
-_SWITCH = re.compile("lang|locale|currenc|country", re.IGNORECASE)
+# Where a link starts from, and a rest that `urljoin` would leave as it is.
+_PLAIN_LINK = re.compile(
+    r"""(//[\w.-]++/ | / | (?:\.\.?/)*+) ((?:[\w%~+,=@-][\w%~+,=@.-]*+/?)++ (?:\?[!$-~]++)?)""",
+    re.ASCII | re.VERBOSE,
+)
 
 
 class Link(NamedTuple):
@@ -32,6 +34,7 @@ class Page:
         self.url = url
         self.charset = charset
         self.currency = currency
+        self._folders: dict[str, str] = {}
 
     @property
     def is_pdf(self) -> bool:
@@ -49,6 +52,13 @@ class Page:
     @cached_property
     def document(self) -> turbohtml.Document:
         return turbohtml.parse(self.source, positions=False)
+
+    @cached_property
+    def located_document(self) -> turbohtml.Document:
+        """The tree with each element's place in the source. Asked for first, it serves as `document` too."""
+        located = turbohtml.parse(self.source, source_locations=True)
+        vars(self).setdefault("document", located)
+        return located
 
     @cached_property
     def root(self) -> turbohtml.Element:
@@ -81,26 +91,15 @@ class Page:
             if (href := element.attr("href") or element.attr("src"))
         ]
 
-    @property
-    def drop_down_links(self) -> list[Link]:
-        """Where a `<select>` menu or pager jumps to, unless it chooses a language or a currency."""
-        return [
-            Link(href, " ".join(option.text.split()), option)
-            for menu in self.document.iter_elements("select")
-            if not any(_SWITCH.search(menu.attr(name) or "") for name in ("name", "id", "class"))
-            for option in menu.iter_elements("option")
-            if _ADDRESS.match(href := option.attr("value") or "")
-        ]
-
-    @cached_property
-    def _origin(self) -> str:
-        return urljoin(self.base_url, "/").removesuffix("/")
-
     def resolve(self, href: str) -> str | None:
         """An absolute URL where the page's address is known, else `href` as written. None if malformed."""
+        href = href.strip()
         try:
-            if _PLAIN_PATH(href) and self._origin:  # most links, for which `urljoin` is slow
-                return self._origin + href
-            return urljoin(self.base_url, href.strip())
+            if not (plain := _PLAIN_LINK.fullmatch(href)) or not self.base_url.startswith("http"):
+                return urljoin(self.base_url, href)
+            start, rest = plain.groups()  # `urljoin` is slow, and a page's links have few starts
+            if start not in self._folders:
+                self._folders[start] = urljoin(self.base_url, start or "./")
+            return self._folders[start] + rest
         except ValueError:
             return None

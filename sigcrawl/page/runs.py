@@ -1,6 +1,7 @@
 """The text of an element as a reader sees it: runs, each with its line and its path from the root."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from turbohtml import Element, Text
@@ -60,19 +61,22 @@ class Run:
     icon: str  # the address or class of a picture just before it
 
 
-def text_runs(root: Element, path: Path | None = None, pictures: bool = False) -> list[Run]:
-    """The runs under `root`. Calls that are given the same `path` for their roots share their paths.
+def text_runs(
+    root: Element, path: Path | None = None, pictures: bool = False, skip: Container[Element] = ()
+) -> list[Run]:
+    """The runs under `root`, less those in `skip`. Calls that are given the same `path` share their paths.
 
     With `pictures`, each `<img>` is a run too, with no text of its own.
     """
-    walk = _Walk(pictures)
+    walk = _Walk(pictures, skip)
     walk.enter(root, path or Path(root.tag, preformatted=root.tag in _PREFORMATTED), root)
     return walk.runs
 
 
 class _Walk:
-    def __init__(self, pictures: bool) -> None:
+    def __init__(self, pictures: bool, skip: Container[Element]) -> None:
         self.pictures = pictures
+        self.skip = skip
         self.runs: list[Run] = []
         self.line = 0
         self.line_has_text = False
@@ -95,34 +99,26 @@ class _Walk:
                     self.add(_SPACES.sub(" ", text) if is_spaced else text, element, path, block)
                 elif self.line_has_text:
                     self.runs[-1].text = self.runs[-1].text.rstrip(" ") + " "
-            elif type(node) is Element and (tag := node.tag) not in UNSEEN:
-                self.enter_child(node, tag, path, block)
-
-    def enter_child(self, element: Element, tag: str, path: Path, block: Element) -> None:
-        if tag == "br":
-            self.line += 1
-            self.line_has_text = False
-            return
-        attr = element.attr
-        if tag == "img" or (tag == "i" and not len(element)):
-            if tag == "img" and self.pictures:
-                self.add("", element, path.child(tag, attr("class") or ""), block)
+            elif type(node) is not Element or (tag := node.tag) in UNSEEN or node in self.skip:
+                continue
+            elif tag == "br":
+                self.line += 1
+                self.line_has_text = False
+            elif tag == "img" and self.pictures:
+                self.add("", node, path.child(tag, node.attr("class") or ""), block)
+            elif tag == "img" or (tag == "i" and not len(node)):
+                self.icon = node.attr("src") or node.attr("class") or ""
             else:
-                self.icon = attr("src") or attr("class") or ""
-            return
-        inner = path.child(tag, attr("class") or "", "line-through" in (attr("style") or ""))
-        if tag in BLOCKS:
-            self.end_line()
-            self.enter(element, inner, element)
-            self.end_line()
-        else:
-            self.enter(element, inner, block)
-        if path.depth < self.shared_depth:
-            self.shared_depth = path.depth
-
-    def end_line(self) -> None:
-        self.line += self.line_has_text
-        self.line_has_text = False
+                # This runs for every element, so it makes no call that it can do without.
+                key = tag, node.attr("class") or "", "line-through" in (node.attr("style") or "")
+                is_block = tag in BLOCKS
+                if is_block and self.line_has_text:
+                    self.line, self.line_has_text = self.line + 1, False
+                self.enter(node, path.children.get(key) or path.child(*key), node if is_block else block)
+                if is_block and self.line_has_text:
+                    self.line, self.line_has_text = self.line + 1, False
+                if path.depth < self.shared_depth:
+                    self.shared_depth = path.depth
 
     def add_lines(self, text: str, element: Element, path: Path, block: Element) -> None:
         for at, line in enumerate(text.split("\n")):

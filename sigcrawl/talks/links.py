@@ -7,6 +7,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from sigcrawl.page import Element, Link, Page
+from sigcrawl.page.scripted_links import scripted_links
 from sigcrawl.page.urls import without_origin
 from sigcrawl.records.ranks import Rank
 
@@ -53,7 +54,7 @@ _TOOLS = re.compile(
 
 def ranked_links(page: Page) -> list[tuple[str, Rank]]:
     """The page's links as written, less those to a site's tools, and to PDFs that are no programs."""
-    links = (link for link in (*page.links, *page.drop_down_links) if not link.href.startswith("#"))
+    links = (link for link in (*page.links, *scripted_links(page)) if not link.href.startswith("#"))
     return [(link.href, rank) for link in links if (rank := _rank(link)) is not None]
 
 

@@ -145,8 +145,14 @@ def test_a_few_words_among_the_programs_on_the_first_night(project, serve, site,
     assert causes(project.crawl(site(server))) == expected
 
 
-def test_a_drop_down_menu_leads_to_programs(project, serve, site):
-    menu = '<select><option value="">過去の回</option><option value="7.html">第7回</option></select>'
+@pytest.mark.parametrize(
+    "menu",
+    [
+        '<select><option value="">過去の回</option><option value="7.html">第7回</option></select>',
+        """<input type="button" value="第7回" onclick="location.href='7.html'">""",
+    ],
+)
+def test_a_drop_down_menu_or_a_button_leads_to_programs(project, serve, site, menu):
     project.crawl(site(serve({"/": page(menu), "/7.html": program(7)})))
     assert project.meetings() == [7]
 
