@@ -63,3 +63,20 @@ def test_a_cheaper_twin_that_pushes_an_offer_to_the_next_page_is_no_drop(archive
     archive.night({"list": listing(PEN, usual), "list?page=2": listing(INK)}, ending=ending)
     archive.nights(3, {"list": listing(PEN, twin), "list?page=2": listing(usual, INK)}, ending=ending)
     assert histories(archive) == [[3000], [1800], [800], [1000]]
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        (("【1/10限定 P5倍】", "【1/11限定 P6倍】"), [[900, 700]]),
+        (("【残り9点】", "【残り2点】"), [[900, 700]]),
+        (("[Winter sale until 1/9] ", "[Flash deal] "), [[900, 700]]),
+        (("3位 ", "1位 "), [[900, 700]]),
+        (("【送料無料 500g】", "【送料無料 200g】"), [[900], [700]]),
+        (("【1/35】", "【1/72】"), [[900], [700]]),
+    ],
+)
+def test_a_campaigns_label_may_change_but_not_a_size(archive, labels, expected):
+    for label, price in zip(labels, (900, 700), strict=True):
+        archive.night({"p": listing(offer(f"{label}膠 三千本", price, "item/1"))})
+    assert histories(archive) == expected

@@ -15,14 +15,15 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _BRACKETED = re.compile(r"[【\[《〈<(★☆◆■][^】\]》〉>)★☆◆■]*[】\]》〉>)★☆◆■]")
 _PROMOTION = re.compile(
     r"""
-    \d+\s?[%円]\s?(?:off|オフ|引き?) | ポイント\d+倍
+    \d+\s?[%円]\s?(?:off|オフ|引き?) | (?:ポイント|\bp)\d+倍 | \b\d+位 | 残り\d+[点個] | \b(?:only\ )?\d+\ left\b
     | \b(?:(?:on|spring|summer|autumn|winter|final|flash)\ )?sale\b
     | \b(?:new|clearance|best\ ?seller|special\ (?:offer|price)|free\ shipping|sold\ out)\b
     | \b(?:black\ friday(?:\ deal)?|deal|discount(?:ed)?|reduced)\b
-    | セール | 特価 | 値下げ | 送料無料 | 新発売 | 再入荷 | (?:期間|数量)限定
+    | セール | 特価 | 値下げ | 送料無料 | 新発売 | 再入荷 | (?:期間|数量)限定 | (?<=[\d日])(?:限定|まで|迄)
     """,
     re.VERBOSE,
 )
+_WHEN = re.compile(r"\d+[/月]\d+日? | \d+:\d\d | \d+(?:日|時間?)", re.VERBOSE)
 _ANOTHER_ARTICLE = re.compile(
     r"""
     \d | \b(?:x*[sl]|m|small|medium|large|mini|used|refurbished|refill|sample|set|pack|pair|only
@@ -48,12 +49,18 @@ class Name(NamedTuple):
 @lru_cache(maxsize=512)
 def parts_of(name: str) -> Name:
     plain = _plain(name)
-    text = _PROMOTION.sub("", plain)
+    text = _PROMOTION.sub("", _BRACKETED.sub(_unless_campaign, plain))
     labels = [label for label in _BRACKETED.findall(text) if not _ANOTHER_ARTICLE.search(label)]
     for label in labels:
         text = text.replace(label, "")
     whole = fold(name)
     return Name(whole, whole if text == plain else fold(text), frozenset(filter(None, map(fold, labels))))
+
+
+def _unless_campaign(label: re.Match[str]) -> str:
+    """A campaign's label changes with its dates and wording, and says nothing of the product."""
+    rest, promotions = _PROMOTION.subn("", label[0])
+    return "" if promotions and not _ANOTHER_ARTICLE.search(_WHEN.sub("", rest)) else label[0]
 
 
 def differ_in_labels(name: str, other: str) -> bool:
