@@ -21,6 +21,7 @@ from sigcrawl.offers.paging.unlinked import has_more_in_data, has_unlinked_pages
 from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page import Element, Page
 from sigcrawl.page.notices import EMPTY, hints_at_fault, lone_notice
+from sigcrawl.page.urls import web_url
 from sigcrawl.records import Listing, Offer, SoldOut
 from sigcrawl.records.ranks import Rank
 from sigcrawl.store.times import stamp, utc_now
@@ -41,6 +42,8 @@ def shop_facts(
     urls = {product.url for product in products if product.url}
     names = [product.name for product in products]
     is_later = target.rank == Rank.NEXT
+    if not is_later:  # a category's tile may show a price, and pass for a product
+        urls -= {web_url(link.attr("href"), page) for link in page.document.select("nav a")}
     # A listing's later pages show the menu of its first.
     ranked = (lambda page: []) if is_later and products else (lambda page: ranked_links(page, urls))
     facts = PageFacts(

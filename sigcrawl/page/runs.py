@@ -117,8 +117,7 @@ class _Walk:
                 self.enter(node, path.children.get(key) or path.child(*key), node if is_block else block)
                 if is_block and self.line_has_text:
                     self.line, self.line_has_text = self.line + 1, False
-                if path.depth < self.shared_depth:
-                    self.shared_depth = path.depth
+                self.shared_depth = path.depth if path.depth < self.shared_depth else self.shared_depth
 
     def add_lines(self, text: str, element: Element, path: Path, block: Element) -> None:
         for at, line in enumerate(text.split("\n")):

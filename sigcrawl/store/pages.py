@@ -1,7 +1,6 @@
 """Pages and their compressed sources in the database."""
 
 import re
-import sys
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 
@@ -10,6 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, exists, insert, null, sele
 from sigcrawl.errors import UnreadablePageError
 from sigcrawl.page import Page
 from sigcrawl.records import Reading
+from sigcrawl.store.compression import DamagedError, compress, decompress
 from sigcrawl.store.hashes import hash_bytes, hash_text
 from sigcrawl.store.reports import Fetched, KnownPage
 from sigcrawl.store.schema.meetings import account, page_note
@@ -17,12 +17,6 @@ from sigcrawl.store.schema.pages import page, page_seen, source
 from sigcrawl.store.sql import Row, Sql, among, bound, integers, to_json
 from sigcrawl.store.times import PATIENCE, before
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
-_compressor = zstd.ZstdCompressor(level=1)
 _ENDING = re.compile(rb"</(?:html|body)", re.IGNORECASE)
 _ENDING_BYTES = 256
 _CONTENT = (
@@ -91,8 +85,8 @@ class Source:
 
     def page(self, url: str | None) -> Page:
         try:
-            return Page(zstd.decompress(self.compressed), url, self.charset, self.currency)
-        except zstd.ZstdError:
+            return Page(decompress(self.compressed), url, self.charset, self.currency)
+        except DamagedError:
             raise UnreadablePageError("its stored copy is damaged") from None
 
 
@@ -140,9 +134,8 @@ def rewrite(connection: Connection, page_id: int, columns: Row) -> None:
 
 def note_reading(connection: Connection, page_id: int, source_id: int, reading: Reading) -> None:
     """A source was read anew. Its page's row changes only if that source is its latest."""
-    if records := reading.record_count:
-        columns = {"records": records, "extracted_by": reading.extracted_by, "drift": _drift_json(reading)}
-        _NOTE_READING.run(connection, id=page_id, source=source_id, **columns)
+    columns = {"records": reading.record_count, "extracted_by": reading.extracted_by}
+    _NOTE_READING.run(connection, id=page_id, source=source_id, drift=_drift_json(reading), **columns)
 
 
 def note_reader(connection: Connection, page_id: int, reader: str) -> None:
@@ -167,8 +160,7 @@ def mark_seen(connection: Connection, visit_id: int, times: dict[int, str]) -> N
 
 
 def _source_columns(of: Page) -> Row:
-    body = _compressor.compress(of.body, zstd.ZstdCompressor.FLUSH_FRAME)
-    return {"charset": of.charset, "currency": of.currency, "body": body}
+    return {"charset": of.charset, "currency": of.currency, "body": compress(of.body)}
 
 
 def add_source(connection: Connection, of: Page, now: str) -> int:

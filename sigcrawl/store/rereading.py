@@ -28,6 +28,7 @@ _formats = Formats()  # a worker's, sent once
 class _Batch:
     rereads: list[Reread] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    had_records: set[str] = field(default_factory=set)  # by address
 
 
 def reread_sites(
@@ -41,8 +42,9 @@ def reread_sites(
         for site, batch in _read_ahead(pool, _work(store, sites), jobs * _BATCHES_A_WORKER):
             visit = visit or store.open_site(run_id, site, crawled=False)
             if batch:
-                visit.reread(batch.rereads)
-                problems += batch.problems
+                kept = sorted(visit.reread(batch.rereads) & batch.had_records)
+                message = f"no {site.kind} are found now; the stored ones are kept"
+                problems += [*batch.problems, *(Problem("emptied", url, message) for url in kept)]
             else:
                 ending = Ending(complete=False, attention=bool(problems), problems=problems)
                 yield replace(visit.close(ending), doubts=tuple(problems))
@@ -98,10 +100,8 @@ def _read(site: SiteKey, pages: list[StoredPage] | None) -> _Batch | None:
             continue
         if reading.drift:
             batch.problems.append(Problem("drift", None, drift_message(reading.drift, site.kind, stored.url)))
-        if stored.records and not reading.record_count:
-            batch.problems.append(
-                Problem("emptied", stored.url, f"no {site.kind} are found now; the stored ones are kept")
-            )
+        if stored.records:
+            batch.had_records.add(stored.url)
         batch.rereads.append(
             Reread(stored.page_id, stored.url, stored.source_id, stored.source.fetched_at, reading)
         )

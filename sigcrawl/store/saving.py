@@ -55,7 +55,8 @@ class PageSaver:
         with self._uncorrected_offers(journal):
             return [self._save(journal, self._corrected(journal, each)) for each in batch]
 
-    def reread(self, journal: Journal, rereads: list[Reread]) -> None:
+    def reread(self, journal: Journal, rereads: list[Reread]) -> set[str]:
+        refused = set()
         with self._uncorrected_offers(journal):
             for each in rereads:
                 if not pages.has_source(journal.connection, each.source_id, each.fetched_at):
@@ -63,9 +64,12 @@ class PageSaver:
                 latest = pages.find(journal.connection, journal.site_id, each.url)
                 if latest and latest.source_id == each.source_id:
                     each = self._corrected(journal, each)
-                self._reread(journal, each)
-                pages.note_reading(journal.connection, each.page_id, each.source_id, each.reading)
+                if self._reread(journal, each):
+                    pages.note_reading(journal.connection, each.page_id, each.source_id, each.reading)
+                else:
+                    refused.add(each.url)
                 self._tally.count(each.reading.record_count)
+        return refused
 
     def reread_if_outdated(self, journal: Journal, known: KnownPage) -> None:
         """Otherwise a price that a newer extractor reads differently would pass for the shop's change."""
@@ -161,23 +165,24 @@ class PageSaver:
 
     def _save_read_anew(self, journal: Journal, fetched: Fetched, known: KnownPage) -> Saved:
         fetched_at = pages.rewrite_source(journal.connection, known.source_id, fetched.page)
-        records = fetched.reading.record_count or known.records
-        self._reread(journal, Reread(known.page_id, known.url, known.source_id, fetched_at, fetched.reading))
+        reread = Reread(known.page_id, known.url, known.source_id, fetched_at, fetched.reading)
+        records = fetched.reading.record_count if self._reread(journal, reread) else known.records
         pages.rewrite(journal.connection, known.page_id, pages.content(fetched, known.source_id, records))
         pages.mark_seen(journal.connection, self._row.visit_id, {known.page_id: journal.now})
         return Saved(records)
 
-    def _reread(self, journal: Journal, reread: Reread) -> None:
-        """A reading that finds nothing never removes what an earlier one found."""
+    def _reread(self, journal: Journal, reread: Reread) -> bool:
+        """Returns False if the earlier reading stands, because this one has lost all its records."""
         content = reread.reading.content
         if isinstance(content, Program):
             version = _version(reread, content, reread.fetched_at)
-            PageAccounts(journal, reread.page_id).reread(reread.page_id, reread.source_id, version)
-        elif reread.reading.record_count:
+            return PageAccounts(journal, reread.page_id).reread(reread.page_id, reread.source_id, version)
+        if reread.reading.record_count:
             quiet = replace(journal, is_news=False, _rows=[])  # the shop has changed nothing
             offers = PageOffers(quiet, self._row.visit_id, reread.page_id, reread.url, is_new_page=False)
             offers.reread(content, reread.fetched_at)
             quiet.flush()
+        return reread.reading.record_count > 0
 
 
 def _version(page: Fetched | Reread, program: Program, fetched_at: str) -> PageVersion:

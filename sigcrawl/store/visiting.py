@@ -135,10 +135,13 @@ class Visit:
             self._tally.count(each.records)
         return saved
 
-    def reread(self, rereads: list[Reread]) -> None:
-        """Replace what stored sources were taken to say. This is no sighting of their pages."""
+    def reread(self, rereads: list[Reread]) -> set[str]:
+        """Replace what stored sources were taken to say. This is no sighting of their pages.
+
+        Returns the addresses of those whose earlier reading stands, as the new one has no records.
+        """
         with self._transaction() as journal:
-            self._saver.reread(journal, rereads)
+            return self._saver.reread(journal, rereads)
 
     def close(self, ending: Ending) -> SiteReport:
         self.flush()

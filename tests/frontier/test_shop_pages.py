@@ -263,3 +263,10 @@ def test_a_start_with_and_without_its_slash_is_one_site(project, serve):
     for path in ("/waren/", "/waren"):
         project.crawl(site_at(server.url(path), "offers"))
     assert project.column("SELECT shop FROM offers") == [server.url("/waren/")] * 6
+
+
+def test_categories_in_the_menu_are_read_though_their_tiles_show_prices(project, serve, site):
+    pages = {f"/ware/{100 + n}": shelf(range(6 * n, 6 * n + 6)) for n in range(3)}
+    tiles = shelf(range(100, 103), top=f"<nav>{links(*pages)}</nav><h1>Keramik</h1>")
+    project.crawl(site(serve(pages | {"/": tiles}), "offers"))
+    assert set(stored(project)) >= set(range(18))

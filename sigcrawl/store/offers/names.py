@@ -15,7 +15,8 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _BRACKETED = re.compile(r"[【\[《〈<(★☆◆■][^】\]》〉>)★☆◆■]*[】\]》〉>)★☆◆■]")
 _PROMOTION = re.compile(
     r"""
-    \d+\s?[%円]\s?(?:off|オフ|引き?) | (?:ポイント|\bp)\d+倍 | \b\d+位 | 残り\d+[点個] | \b(?:only\ )?\d+\ left\b
+    \d+\s?[%円]\s?(?:off|オフ|引き?) | (?:ポイント|\bp)\d+倍
+    | \b\d+位 | 残り\d+[点個] | \b(?:only\ )?\d+\ left\b
     | \b(?:(?:on|spring|summer|autumn|winter|final|flash)\ )?sale\b
     | \b(?:new|clearance|best\ ?seller|special\ (?:offer|price)|free\ shipping|sold\ out)\b
     | \b(?:black\ friday(?:\ deal)?|deal|discount(?:ed)?|reduced)\b
