@@ -55,9 +55,11 @@ def command(
     if format_path and no_formats:
         raise click.UsageError("give --format or --no-formats, not both")
     if format_path:
-        reader = _Reader(kind, _format_of_kind(format_path, kind), explain)
+        reader = _Extractor(kind, _format_of_kind(format_path, kind), explain)
     else:
-        reader = _Reader(kind, Formats() if no_formats else load_formats(locations.format_folders()), explain)
+        reader = _Extractor(
+            kind, Formats() if no_formats else load_formats(locations.format_folders()), explain
+        )
     well = [reader.show(opened) for opened in open_pages(names, url, encoding)]
     sys.exit(Exit.OK if all(well) else Exit.ATTENTION)
 
@@ -74,7 +76,7 @@ def warn(message: str) -> None:
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _Extractor:
     kind: Kind
     formats: Format | Formats
     explain: bool

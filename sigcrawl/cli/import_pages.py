@@ -51,7 +51,7 @@ def command(
 
     url = url and without_password(url)
     sites = _Sites(kind, site)
-    reader = _Reader(kind, sites, shared_url=url if len(names) > 1 else None)
+    reader = _Importer(kind, sites, shared_url=url if len(names) > 1 else None)
     pages = reader.read_all(open_pages(names, url, encoding))
     # No database is made until there is something to put in it.
     if not (first := next(pages, None)):
@@ -117,7 +117,7 @@ def _shared_folders(one: str, other: str) -> int:
     return sum(takewhile(bool, map(eq, urlsplit(one).path.split("/"), urlsplit(other).path.split("/"))))
 
 
-class _Reader:
+class _Importer:
     def __init__(self, kind: Kind, sites: _Sites, shared_url: str | None) -> None:
         self._kind = kind
         self._sites = sites

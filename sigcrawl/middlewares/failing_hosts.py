@@ -19,7 +19,7 @@ _TROUBLE = (Cause.UNREACHABLE, Cause.BROKEN, Cause.SERVER_ERROR, Cause.REFUSED)
 
 
 @dataclass(slots=True)
-class _Host:
+class _HostHealth:
     failures: int = 0
     good_request: Request | None = None
     left_for: FetchError | None = None
@@ -30,7 +30,7 @@ class FailingHostsMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
+        self._hosts: defaultdict[str, _HostHealth] = defaultdict(_HostHealth)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -54,7 +54,7 @@ class FailingHostsMiddleware:
         if (host := self._host_of(request)) and not isinstance(exception, IgnoreRequest):
             await self._count(host, explained(exception, request))
 
-    def _host_of(self, request: Request) -> _Host | None:
+    def _host_of(self, request: Request) -> _HostHealth | None:
         is_page = site_of(request) and not request.meta.get("dont_obey_robotstxt")
         return (
             self._hosts[request.meta["download_slot"]]
@@ -62,7 +62,7 @@ class FailingHostsMiddleware:
             else None
         )
 
-    async def _count(self, host: _Host, error: FetchError) -> None:
+    async def _count(self, host: _HostHealth, error: FetchError) -> None:
         """Many failures in a row may be one closed folder. The host is left only if a good page fails too."""
         host.failures = host.failures + 1 if error.cause in _TROUBLE else 0
         if host.failures != _FAILURES_IN_A_ROW:

@@ -77,7 +77,7 @@ _FORGET = Sql(delete(page).where(among(page.c.page_id, "ids")).returning(page.c.
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class StoredSource:
     compressed: bytes
     charset: str | None
     currency: str | None
@@ -168,9 +168,9 @@ def add_source(connection: Connection, of: Page, now: str) -> int:
     return source_id
 
 
-def load_source(connection: Connection, source_id: int) -> Source | None:
+def load_source(connection: Connection, source_id: int) -> StoredSource | None:
     """None if another process has replaced it."""
-    return next((Source(*row) for row in _SOURCE.rows(connection, id=source_id)), None)
+    return next((StoredSource(*row) for row in _SOURCE.rows(connection, id=source_id)), None)
 
 
 def stored_copy(connection: Connection, known: KnownPage) -> Page | None:

@@ -25,7 +25,7 @@ _formats = Formats()  # a worker's, sent once
 
 
 @dataclass(slots=True)
-class _Batch:
+class _Readings:
     rereads: list[Reread] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     had_records: set[str] = field(default_factory=set)  # by address
@@ -62,9 +62,9 @@ def _work(store: Store, sites: Sequence[SiteKey]) -> Iterator[tuple[SiteKey, lis
 
 def _read_ahead(
     pool: ProcessPoolExecutor, work: Iterator[tuple[SiteKey, list[StoredPage] | None]], most: int
-) -> Iterator[tuple[SiteKey, _Batch | None]]:
+) -> Iterator[tuple[SiteKey, _Readings | None]]:
     """In order. `Executor.map` would load every source at once."""
-    waiting: deque[tuple[SiteKey, Future[_Batch | None]]] = deque()
+    waiting: deque[tuple[SiteKey, Future[_Readings | None]]] = deque()
     for site, pages in work:
         waiting.append((site, pool.submit(_read, site, pages)))
         if len(waiting) >= most:
@@ -88,10 +88,10 @@ def _end_with_parent() -> None:
         os._exit(Exit.FAILED)
 
 
-def _read(site: SiteKey, pages: list[StoredPage] | None) -> _Batch | None:
+def _read(site: SiteKey, pages: list[StoredPage] | None) -> _Readings | None:
     if pages is None:
         return None
-    batch = _Batch()
+    batch = _Readings()
     for stored in pages:
         try:
             reading = SiteReader(site, _formats).read(stored.source, stored.url)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sigcrawl.extraction import fingerprint, read_page
 from sigcrawl.records import Reading
-from sigcrawl.store.pages import Source
+from sigcrawl.store.pages import StoredSource
 from sigcrawl.store.reports import SiteKey
 from sigcrawl.wrapper import Formats
 
@@ -18,7 +18,7 @@ class SiteReader:
         """A page stored with another may be read differently today."""
         return fingerprint(_address(url), self.site.kind, self.formats)
 
-    def read(self, source: Source, url: str) -> Reading:
+    def read(self, source: StoredSource, url: str) -> Reading:
         """Raises `UnreadablePageError`."""
         page = source.page(_address(url))
         if self.site.within:

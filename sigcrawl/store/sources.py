@@ -10,7 +10,7 @@ from sqlalchemy import Connection, case, select, union
 from sigcrawl.records import Kind
 from sigcrawl.store.corrections.pages import CORRECTED
 from sigcrawl.store.database import Database
-from sigcrawl.store.pages import Source, load_source
+from sigcrawl.store.pages import StoredSource, load_source
 from sigcrawl.store.reports import SiteKey
 from sigcrawl.store.schema.meetings import account
 from sigcrawl.store.schema.pages import page
@@ -25,7 +25,7 @@ class StoredPage:
     url: str
     source_id: int
     records: int  # that the extractors found; none, if the user has corrected the page
-    source: Source
+    source: StoredSource
 
 
 def sites_by_id(connection: Connection) -> dict[int, SiteKey]:

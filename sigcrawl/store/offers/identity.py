@@ -34,7 +34,7 @@ class Shown:
 
 
 @dataclass(eq=False, slots=True)
-class Candidate:
+class StoredOffer:
     """A stored offer, as this page or its own row describes it."""
 
     row: Row
@@ -45,9 +45,9 @@ class Candidate:
     is_confirmed: bool = False  # that page has shown it at this price in this crawl
 
 
-Item = TypeVar("Item", Shown, Candidate)
-Key = Callable[[Shown | Candidate], Hashable]
-Test = Callable[[Row, Candidate], bool]
+Item = TypeVar("Item", Shown, StoredOffer)
+Key = Callable[[Shown | StoredOffer], Hashable]
+Test = Callable[[Row, StoredOffer], bool]
 
 
 def _stated(offer: Offer | SoldOut, link_hash: int | None) -> Row:
@@ -92,7 +92,7 @@ class Matcher:
         offers: list[Offer | SoldOut] = [*listing.offers, *listing.sold_out]
         self._links = PageLinks(offer.url for offer in offers)
         self._page_url = page_url
-        self._candidates = [Candidate(row, is_here=True) for row in sightings]
+        self._candidates = [StoredOffer(row, is_here=True) for row in sightings]
         self._taken: set[int] = set()
         hashes = {row["url"]: row["link_hash"] for row in sightings}
         rows = (_stated(each, hashes.get(each.url) or self._links.hash_of(each.url)) for each in offers)
@@ -103,7 +103,7 @@ class Matcher:
     def unmatched(self) -> list[Shown]:
         return [each for each in self.shown if each.offer_id is None]
 
-    def match_changed(self, stored: Iterable[Candidate], is_read_otherwise: bool) -> None:
+    def match_changed(self, stored: Iterable[StoredOffer], is_read_otherwise: bool) -> None:
         """Against the shop's offers of the same name or link too.
 
         `is_read_otherwise` says that the extractors have changed, and may now put more or less in a name.
@@ -155,7 +155,7 @@ class Matcher:
             if len(ids) == 1 and not is_contested and ids.isdisjoint(self._taken):
                 self._take(new, ids.pop())
 
-    def _with_candidates(self, key: Key) -> list[tuple[Shown, list[Candidate]]]:
+    def _with_candidates(self, key: Key) -> list[tuple[Shown, list[StoredOffer]]]:
         is_any_free = any(old.row["offer_id"] not in self._taken for old in reversed(self._candidates))
         unmatched = self.unmatched if is_any_free else []
         candidates = _grouped(self._candidates if unmatched else (), key)
@@ -165,7 +165,7 @@ class Matcher:
         new.offer_id = offer_id
         self._taken.add(offer_id)
 
-    def _is_other_variant(self, new: Row, old: Candidate) -> bool:
+    def _is_other_variant(self, new: Row, old: StoredOffer) -> bool:
         """One link has two prices: under different fragments, or on two pages of one listing tonight."""
         if new["link_hash"] != old.row["link_hash"] or _is_same_price(new, old.row):
             return False
@@ -174,7 +174,7 @@ class Matcher:
             old.is_confirmed and are_pages_of_one_listing(self._page_url, old.page_url or "")
         )
 
-    def _is_at_another_link(self, new: Row, old: Candidate) -> bool:
+    def _is_at_another_link(self, new: Row, old: StoredOffer) -> bool:
         """The name is the same. So is the product, if both links name it."""
         if not (new["link_hash"] and old.row["link_hash"]):
             return False
@@ -184,7 +184,7 @@ class Matcher:
         is_sure = is_surely_an_id(shared_id, new["url"], old.row["url"]) or _has_same(new, old.row, "image")
         return is_sure or is_alike or old.is_here or new["list_price"] == old.row["price"]
 
-    def _has_changed_places(self, new: Row, old: Candidate) -> bool:
+    def _has_changed_places(self, new: Row, old: StoredOffer) -> bool:
         """The name is the same, and its old link leads to another product: links only number the rows."""
         is_alike = _is_alike(new, old.row) or _has_same(new, old.row, "image")
         return is_alike and old.is_here and old.row["link_hash"] in self._link_hashes
@@ -193,20 +193,20 @@ class Matcher:
     def _link_hashes(self) -> set[int]:
         return {each.row["link_hash"] for each in self.shown} - {None}
 
-    def _is_without_link(self, new: Row, old: Candidate) -> bool:
+    def _is_without_link(self, new: Row, old: StoredOffer) -> bool:
         """The name is the same, and one of the two has no link to go by."""
         if new["link_hash"] and old.row["link_hash"]:
             return False
         return _is_advertised(new) or _is_advertised(old.row) or self._is_near(old)
 
-    def _is_relabelled(self, new: Row, old: Candidate) -> bool:
+    def _is_relabelled(self, new: Row, old: StoredOffer) -> bool:
         if new["link_hash"] and old.row["link_hash"]:
             is_same_place = self._is_at_another_link(new, old)
         else:
             is_same_place = _is_advertised(new) or _is_advertised(old.row) or old.is_here
         return is_same_place and differ_in_labels(new["name"], old.row["name"])
 
-    def _is_near(self, old: Candidate) -> bool:
+    def _is_near(self, old: StoredOffer) -> bool:
         """Whether it was on this page, or may have moved here from another page of the same listing."""
         listings = {_PAGE_NUMBER.sub("", url or "") for url in (self._page_url, old.page_url)}
         return old.is_here or (len(listings) == 1 and not old.is_elsewhere)
@@ -220,7 +220,7 @@ def _grouped(items: Iterable[Item], key: Key) -> dict[Hashable, list[Item]]:
     return groups
 
 
-def _name(each: Shown | Candidate) -> Hashable:
+def _name(each: Shown | StoredOffer) -> Hashable:
     return parts_of(each.row["name"]).whole
 
 
@@ -238,24 +238,24 @@ def _link_name_and(*columns: str) -> Key:
     return lambda each: (parts_of(each.row["name"]).whole, values(each.row))
 
 
-def _passes(test: Test, new: Shown, old: Candidate) -> bool:
+def _passes(test: Test, new: Shown, old: StoredOffer) -> bool:
     ours, theirs = new.row["gtin"], old.row["gtin"]
     return not (ours and theirs and ours.lstrip("0") != theirs.lstrip("0")) and test(new.row, old)
 
 
-def _is_linked_or_here(new: Row, old: Candidate) -> bool:
+def _is_linked_or_here(new: Row, old: StoredOffer) -> bool:
     return bool(new["link_hash"]) or old.is_here
 
 
-def _is_without_link_at_same_price(new: Row, old: Candidate) -> bool:
+def _is_without_link_at_same_price(new: Row, old: StoredOffer) -> bool:
     return not (new["link_hash"] and old.row["link_hash"]) and _is_same_price(new, old.row)
 
 
-def _is_renamed_at_same_price(new: Row, old: Candidate) -> bool:
+def _is_renamed_at_same_price(new: Row, old: StoredOffer) -> bool:
     return _is_same_price(new, old.row) and differ_in_detail(new["name"], old.row["name"])
 
 
-def _is_renamed(new: Row, old: Candidate) -> bool:
+def _is_renamed(new: Row, old: StoredOffer) -> bool:
     names = new["name"], old.row["name"]
     # The relative links of saved pages may belong to different shops.
     return ("://" in new["url"] or old.is_here) and (

@@ -39,7 +39,7 @@ def _plain(name: str) -> str:
     return normalize("NFKC", name).casefold()
 
 
-class Name(NamedTuple):
+class NameParts(NamedTuple):
     """A name's parts, folded."""
 
     whole: str
@@ -48,14 +48,16 @@ class Name(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def parts_of(name: str) -> Name:
+def parts_of(name: str) -> NameParts:
     plain = _plain(name)
     text = _PROMOTION.sub("", _BRACKETED.sub(_unless_campaign, plain))
     labels = [label for label in _BRACKETED.findall(text) if not _ANOTHER_ARTICLE.search(label)]
     for label in labels:
         text = text.replace(label, "")
     whole = fold(name)
-    return Name(whole, whole if text == plain else fold(text), frozenset(filter(None, map(fold, labels))))
+    return NameParts(
+        whole, whole if text == plain else fold(text), frozenset(filter(None, map(fold, labels)))
+    )
 
 
 def _unless_campaign(label: re.Match[str]) -> str:

@@ -17,7 +17,7 @@ from sigcrawl.records import Listing
 from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.offers import deriving
-from sigcrawl.store.offers.identity import MOST_NAMESAKES, Candidate, Matcher, Shown
+from sigcrawl.store.offers.identity import MOST_NAMESAKES, Matcher, Shown, StoredOffer
 from sigcrawl.store.offers.names import parts_of
 from sigcrawl.store.schema.offers import STATED, offer, sighting
 from sigcrawl.store.schema.pages import page, page_seen
@@ -123,9 +123,9 @@ class PageOffers:
             matcher.match_changed(map(self._candidate, rows), is_read_otherwise)
         return matcher
 
-    def _candidate(self, row: Row) -> Candidate:
+    def _candidate(self, row: Row) -> StoredOffer:
         is_here, is_gone = row["offer_id"] in self._before, row["status"] == "gone"
-        return Candidate(row, is_here, is_gone, bool(row["elsewhere"]), row["page"], bool(row["confirmed"]))
+        return StoredOffer(row, is_here, is_gone, bool(row["elsewhere"]), row["page"], bool(row["confirmed"]))
 
     def _write(self, shown: Sequence[Shown], now: str) -> Collection[int]:
         """Returns the offers that the page no longer shows."""
