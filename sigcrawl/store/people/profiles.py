@@ -40,7 +40,14 @@ def find_profile(connection: Connection, record: Record, record_id: int, most: i
     talks = years.pop(None, 0) + sum(years.values())
     own = TalkCount(record_id, names[0], talks, min(years, default=None), max(years, default=None))
     if record == "institution":
-        return Profile(own, names[1:], years, _tallies(connection, PEOPLE, is_own, most), [])
+        # Merely counting a large institution's authors takes half as long as tallying them all.
+        authors = select(PEOPLE.record_id).select_from(PEOPLE.with_authorship).where(is_own).correlate(None)
+        leading = (
+            authors.group_by(PEOPLE.record_id).order_by(func.count().desc(), PEOPLE.record_id).limit(most)
+        )
+        spellings = select(PEOPLE.spelling_id).where(PEOPLE.record_id.in_(leading)).correlate(None)
+        is_listed = is_own & authorship.c.person_spelling_id.in_(spellings)
+        return Profile(own, names[1:], years, _tallies(connection, PEOPLE, is_listed), [])
     shared = authorship.c.talk_id.in_(select(authorship.c.talk_id).where(is_own).correlate(None))
     coauthors = _tallies(connection, PEOPLE, shared & (PEOPLE.record_id != record_id), most)
     return Profile(own, names[1:], years, coauthors, _tallies(connection, INSTITUTIONS, is_own))
@@ -49,8 +56,17 @@ def find_profile(connection: Connection, record: Record, record_id: int, most: i
 def names_of(connection: Connection, record: Record, record_id: int) -> list[str]:
     """The spellings in use, commonest first. The first is the name in the record's view."""
     spellings = SPELLINGS[record]
-    uses = select(spellings.table.c.name, func.count()).select_from(spellings.with_authorship)
-    counts = connection.execute(uses.where(spellings.of_record(record_id)).group_by(spellings.table.c.name))
+    spelt = authorship.c[spellings.spelling_id.name]
+    uses = (
+        select(spelt, func.count().label("uses"))
+        .where(spellings.of_record(record_id))
+        .group_by(spelt)
+        .subquery()
+    )
+    named = select(spellings.table.c.name, func.sum(uses.c.uses)).join(
+        uses, uses.c[0] == spellings.spelling_id
+    )
+    counts = connection.execute(named.group_by(spellings.table.c.name))
     return [name for _, name in sorted((-count, name) for name, count in counts)]
 
 

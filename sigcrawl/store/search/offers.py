@@ -100,11 +100,11 @@ def _plan(connection: Connection, query: OfferFilter, currency: _Clause | None) 
     if is_postgres(connection):
         return found.where(offer.c.offer_id.in_(words.ids)) if words else found
 
-    sizes = [connection.scalar(_size(clause.ids)) or 0 for clause in clauses]
-    if clauses and min(sizes) < _FEW_OFFERS:
+    is_by_id = query.sort in ("", "newest")
+    sizes = [connection.scalar(_size(clause.ids)) or 0 for clause in clauses if row_tests or not is_by_id]
+    if sizes and min(sizes) < _FEW_OFFERS:
         smallest = clauses[sizes.index(min(sizes))]
         return _sorted(query).where(offer.c.offer_id.in_(smallest.ids), *row_tests, *_tests(words))
-    is_by_id = query.sort in ("", "newest")
     if row_tests and not _enough_pass(connection, walk, row_tests):
         if is_by_id:
             return found
@@ -167,18 +167,21 @@ def count_offers(connection: Connection, query: OfferFilter, part: slice) -> Mat
 def latest_offer_ids(connection: Connection, query: OfferFilter, count: int) -> list[int]:
     """The `count` newest matches, as many that were repriced last, and the rest of the last night's."""
 
-    def latest(sort: str, limit: int) -> list[tuple[str, int]]:
+    def latest(sort: str, lasting: timedelta) -> Iterator[tuple[str, int]]:
         [found] = offer_ids(connection, replace(query, sort=sort))
         when = func.coalesce(offer.c.price_changed_at, offer.c.first_seen)
-        return [(at, offer_id) for offer_id, at in connection.execute(found.add_columns(when).limit(limit))]
+        with connection.execute(found.add_columns(when).limit(limits.SEARCH_OFFERS)) as rows:
+            since = None
+            for place, (offer_id, at) in enumerate(rows):
+                since = since or before(at, lasting)
+                if place >= count and not (lasting and at > since):
+                    break
+                yield at, offer_id
 
-    order = "dropped" if query.sort == "dropped" else _REPRICED
-    rows = latest(order, count)
-    if len(rows) == count and rows[-1][0] > (last_night := before(rows[0][0], _ONE_NIGHT)):
-        rows = [row for row in latest(order, limits.SEARCH_OFFERS) if row[0] > last_night]
-    if order == _REPRICED:
-        rows += latest("newest", count)
-    return [offer_id for _, offer_id in sorted(set(rows), reverse=True)]
+    rows = set(latest("dropped" if query.sort == "dropped" else _REPRICED, _ONE_NIGHT))
+    if query.sort != "dropped":
+        rows.update(latest("newest", timedelta()))
+    return [offer_id for _, offer_id in sorted(rows, reverse=True)]
 
 
 def _one_offer(connection: Connection, query: OfferFilter) -> _Clause | None:
