@@ -1,8 +1,10 @@
 """Whether what a format read is offers, and whether it left any unread."""
 
+import html
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import pairwise
 
 from sigcrawl.offers.prices import cues, money
 from sigcrawl.offers.prices.cues import Kind
@@ -26,6 +28,7 @@ _MOST_TAX = Decimal("1.101")  # a sale price may be the same price before tax
 _LONGEST_PRICE = 400
 _LONGEST_NAME = 600
 _LONGEST_CAPTIONED_PRICE = 40
+_LONGEST_PAIR = 12
 _LONGEST_NOTE = 60  # it may share a line with the name
 
 
@@ -39,6 +42,17 @@ def is_record(row: Row) -> bool:
 def sold_out_note(text: str) -> str | None:
     lines = (line for line in text.split("\n") if len(line) <= _LONGEST_NOTE)
     return next((line for line in lines if availability_in(line) == "out_of_stock"), None)
+
+
+def possible_notes(texts: list[str]) -> set[str]:
+    """A quick test: those of some text nodes that say "sold out", alone or as the caption of the next."""
+    said = {text: text for text in texts if len(text) <= 2 * _LONGEST_NOTE}
+    said |= {text + after: text for text, after in pairwise(texts) if len(text) + len(after) <= _LONGEST_PAIR}
+    return {text for words, text in said.items() if availability_in(_plain(words)) == "out_of_stock"}
+
+
+def _plain(written: str) -> str:
+    return " ".join(html.unescape(written).split()) if "&" in written or "\n" in written else written
 
 
 def fault(row: Row) -> tuple[str, str] | None:
@@ -68,6 +82,14 @@ def oddity(row: Row) -> tuple[str, str] | None:
     return None
 
 
+def may_have_likelier_price(row: Row, texts: list[str]) -> bool:
+    """A quick test of the text nodes around a price."""
+    text = "\t".join(text for text in texts if text not in row.get("name", ""))
+    if not (spots := _prices(html.unescape(text))):
+        return False
+    return any(spot.kind == Kind.SALE for spot in spots) or not _prices(row["price"])
+
+
 def likelier_price(row: Row, text_around: str) -> str | None:
     """A new column may hold a sale price, or a count of stock may have taken the price's place."""
     own = {*row.get("name", "").split("\n"), *row.get("price", "").split("\n"), row.get("list_price")}
@@ -85,10 +107,6 @@ def likelier_price(row: Row, text_around: str) -> str | None:
     if not _prices(row["price"]) and selling and min(selling) > _TIMES_DEARER * paid:
         return "is a bare number, and the record has a price elsewhere"
     return None
-
-
-def may_hold_record(text: str) -> bool:
-    return bool(selling_prices(text) or sold_out_note(text))
 
 
 def anchors(text: str, rows: Sequence[Row]) -> list[str]:

@@ -62,10 +62,6 @@ def oddity(row: Row) -> tuple[str, str] | None:
     return None
 
 
-def may_hold_record(text: str) -> bool:
-    return bool(_LETTERS.search(text))
-
-
 def anchors(text: str, rows: Sequence[Row]) -> list[str]:
     return [people for people, _ in unread_talks(text.split("\n"), rows)]
 

@@ -2,7 +2,7 @@
 
 from sigcrawl.wrapper.applying import Application, apply_format
 from sigcrawl.wrapper.catalog import Formats, load_formats
-from sigcrawl.wrapper.checked import read_checked
+from sigcrawl.wrapper.drift import read_checked
 from sigcrawl.wrapper.files import read_format
 from sigcrawl.wrapper.notation import Format
 

@@ -52,7 +52,7 @@ def apply_to_source(format_: Format, source: Source) -> Application:
             common[item] = value
     region = find_bounds(format_.region, source)
     if isinstance(region, Miss):
-        whole = Span(region.at, len(source.data))
+        whole = Span(region.at, len(source.markup))
         return Application(format_, source, Fields(common), whole, [], misses={**misses, REGION: region})
 
     records = find_records(format_.patterns, source, region, REQUIRED[format_.kind])
@@ -70,7 +70,7 @@ def apply_to_source(format_: Format, source: Source) -> Application:
 
 def common_value(item: str, bounds: Bounds, span: Span, source: Source) -> str:
     """A head may be the beginning of a tag, such as `<h1`, whose other attributes vary."""
-    start = source.data.find(b">", *span) + 1 if _OPEN_TAG.search(bounds.head) else 0
+    start = source.markup.find(">", *span) + 1 if _OPEN_TAG.search(bounds.head) else 0
     return source.value(item, start or span.start, span.end)
 
 

@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-Delimiter = re.Pattern[bytes]
+from sigcrawl.wrapper.source import FILLER, lower_ascii
+
+Delimiter = re.Pattern[str]
 
 _PIECES = re.compile(r"<(?=[a-zA-Z/!]|\Z)|[ \t\n]*+/?>|[ \t\n]++|.", re.DOTALL)
 _STARTS_INSIDE_TAG = re.compile(r"[^<>=]*+=[^<>]*+(?:>|(?<=[\"'])\Z)|[^<>\"']*+[\"'] ?/?>")
@@ -16,7 +18,7 @@ _ENDS_IN_TAG_NAME = re.compile(r"</?[a-zA-Z]++\Z")
 
 
 def compile_delimiters(literals: Sequence[str]) -> list[Delimiter]:
-    """Consecutive delimiters, for a lower-cased UTF-8 source. A tag may run on from one to the next."""
+    """Consecutive delimiters, for a source in lower case. A tag may run on from one to the next."""
     in_tag = bool(_STARTS_INSIDE_TAG.match(literals[0]))
     delimiters = []
     for literal in literals:
@@ -31,7 +33,7 @@ def _compile(literal: str, in_tag: bool) -> tuple[Delimiter, bool]:
     expression = "".join(part for part, _ in parts)
     if _ENDS_IN_TAG_NAME.search(literal):
         expression += "(?![a-z])"
-    return re.compile(expression.encode().lower()), bool(parts) and parts[-1][1]
+    return re.compile(lower_ascii(expression), re.ASCII), bool(parts) and parts[-1][1]
 
 
 def _translate(literal: str, in_tag: bool) -> Iterator[tuple[str, bool]]:
@@ -67,5 +69,5 @@ def _opens_tag(pieces: list[str], at: int) -> bool:
 def _blank(piece: str, leading: bool) -> str:
     """White space in plain text counts as written, but for the blanks that nobody sees at a line's end."""
     *ended, last = piece.split("\n")
-    line_ends = [r"\n" if leading and not at else r"[ \t]*+\n" for at in range(len(ended))]
+    line_ends = [r"\n" if leading and not at else rf"[ \t{FILLER}]*+\n" for at in range(len(ended))]
     return "".join(line_ends) + re.escape(last)

@@ -1,19 +1,31 @@
 """Whether a format still fits a page: are its values what they should be, and is any record left unread?"""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
-from typing import Protocol, cast
+from typing import NamedTuple, Protocol, cast
 
-from sigcrawl.records import Kind
+from sigcrawl.page import Page
+from sigcrawl.records import Fields, Kind
 from sigcrawl.text import clean
-from sigcrawl.wrapper.applying import REGION, Application, can_be
+from sigcrawl.wrapper.applying import REGION, Application, apply_format, can_be
+from sigcrawl.wrapper.cards import Cards
 from sigcrawl.wrapper.misses import describe_misses
-from sigcrawl.wrapper.notation import EOF, SOF, Row
+from sigcrawl.wrapper.notation import EOF, SOF, Format, Row
 from sigcrawl.wrapper.source import Span
-from sigcrawl.wrapper.unread import unread_texts
 
 _QUOTED_CHARACTERS = 60
+
+
+class Checked(NamedTuple):
+    fields: Fields
+    doubts: list[str]
+
+
+def read_checked(format_: Format, page: Page, mined: Callable[[], Fields]) -> Checked | None:
+    """None if a listing's format meets one product's page. `mined` is called only when in doubt."""
+    reader = import_module(f"sigcrawl.wrapper.{format_.kind}")  # each is slow to import
+    return cast(Checked | None, reader.read(apply_format(format_, page), mined))
 
 
 class Checks(Protocol):
@@ -31,9 +43,6 @@ class Checks(Protocol):
     def oddity(self, row: Row) -> tuple[str, str] | None:
         """An item that looks wrong, as a few on a healthy page do."""
 
-    def may_hold_record(self, text: str) -> bool:
-        """A quick test. If it is false, `anchors` finds nothing in any part of the text."""
-
     def anchors(self, text: str, rows: Sequence[Row]) -> list[str]:
         """The lines of a text that seem to belong to records other than `rows`."""
 
@@ -47,15 +56,6 @@ def record_rows(application: Application) -> list[Row]:
     return list(filter(checks_for(application.format.kind).is_record, application.fields.rows))
 
 
-def unread_anchors(
-    application: Application, rows: list[Row], texts: Iterable[tuple[Span, str]] | None = None
-) -> list[tuple[Span, str]]:
-    """Each line that seems to belong to an unread record, with the stretch that it is in."""
-    checks = checks_for(application.format.kind)
-    texts = unread_texts(application, checks.may_hold_record) if texts is None else texts
-    return [(span, line) for span, text in texts for line in checks.anchors(text, rows)]
-
-
 def doubts_about_rows(application: Application, rows: list[Row]) -> Iterator[str]:
     """What is wrong with the values that a format read."""
     checks, common = checks_for(application.format.kind), application.fields.common
@@ -67,27 +67,28 @@ def doubts_about_rows(application: Application, rows: list[Row]) -> Iterator[str
         yield f"{{{item}}} {cause} in {len(wrong)} of {len(rows)} records, as in {quoted(row[item])}"
 
 
-def doubts_about_unread(application: Application, anchors: list[tuple[Span, str]]) -> Iterator[str]:
-    for span, line in anchors[:1]:
-        what = checks_for(application.format.kind).ANCHOR
-        more = f" and {len(anchors) - 1} more" if len(anchors) > 1 else ""
-        where = f"after line {application.source.line_number(span.start)}"
-        yield f"it left {what} unread in the region, {where}: {quoted(line)}{more}"
+def doubts_about_unread(
+    application: Application, rows: list[Row], unread: list[tuple[Span, str]]
+) -> list[str]:
+    """Whether any of the `unread` texts seems to belong to a record other than `rows`."""
+    checks = checks_for(application.format.kind)
+    anchors = [(span, line) for span, text in unread for line in checks.anchors(text, rows)]
+    if not anchors:
+        return []
+    (span, line), more = anchors[0], f" and {len(anchors) - 1} more" * (len(anchors) > 1)
+    where = f"after line {application.source.line_number(span.start)}"
+    return [f"it left {checks.ANCHOR} unread in the region, {where}: {quoted(line)}{more}"]
 
 
-def doubts_about_no_rows(application: Application, miner_finds_records: bool) -> list[str]:
+def doubts_about_no_rows(cards: Cards, miner_finds_records: bool) -> list[str]:
     """A page with no records yet is no drift."""
-    bounds = application.format.region
+    application, bounds = cards.application, cards.application.format.region
     is_bounded = REGION not in application.misses and (bounds.head != SOF or bounds.tail != EOF)
-    anchors = unread_anchors(application, []) if is_bounded else []
-    if not anchors and not miner_finds_records:
+    unread = doubts_about_unread(application, [], cards.unread_texts()) if is_bounded else []
+    if not unread and not miner_finds_records:
         return []
     causes = [miss.cause for miss in describe_misses(application)]
-    return [
-        "it read no records, though the page has some",
-        *causes,
-        *doubts_about_unread(application, anchors),
-    ]
+    return ["it read no records, though the page has some", *causes, *unread]
 
 
 def _too_many_odd(rows: list[Row], checks: Checks) -> list[tuple[Row, tuple[str, str]]]:

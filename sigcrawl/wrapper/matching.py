@@ -10,8 +10,8 @@ from typing import NamedTuple
 from sigcrawl.wrapper.notation import EOF, SOF, Bounds, Pattern
 from sigcrawl.wrapper.source import Source, Span
 
-_NEARBY = 4_000  # bytes between two starts of one record, or in a delimiter that ends a region
-_VISIBLE = re.compile(rb"\S")
+_NEARBY = 4_000  # characters between two starts of one record, or in a delimiter that ends a region
+_VISIBLE = re.compile(r"\S", re.ASCII)
 
 
 class Match(NamedTuple):
@@ -169,7 +169,7 @@ class Scan:
             return Miss(len(gaps), gaps[-1][0])
         return Match(start, at, gaps, self.pattern)
 
-    def _closes(self, tags: re.Pattern[bytes], start: int, end: int) -> bool:
+    def _closes(self, tags: re.Pattern[str], start: int, end: int) -> bool:
         """Whether the element that opens at `start` ends before `end`."""
         depth = 0
         for closing in tags.findall(self.text, start, end):

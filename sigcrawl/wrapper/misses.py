@@ -13,8 +13,8 @@ from sigcrawl.wrapper.matching import Miss, Scan
 from sigcrawl.wrapper.notation import Bounds, Pattern
 from sigcrawl.wrapper.source import Source
 
-_BYTES_BEFORE = 60
-_BYTES_AFTER = 180
+_CHARACTERS_BEFORE = 60
+_CHARACTERS_AFTER = 180
 _SHORTEST_PART = 2
 
 
@@ -78,7 +78,7 @@ def _nearest(literal: str, source: Source, start: int) -> int:
 
 
 def _report(cause: str, at: int, source: Source) -> MissReport:
-    nearby = source.written(max(0, at - _BYTES_BEFORE), at + _BYTES_AFTER)
+    nearby = source.markup[max(0, at - _CHARACTERS_BEFORE) : at + _CHARACTERS_AFTER]
     return MissReport(cause, source.line_number(at), clean(nearby))
 
 

@@ -71,15 +71,15 @@ class Pattern:
         return [first if self.literals[0] else rest[-1], *rest]
 
     @cached_property
-    def element_tags(self) -> re.Pattern[bytes] | None:
+    def element_tags(self) -> re.Pattern[str] | None:
         """Where the pattern is one whole element, such as `<li>…</li>`, the tags of that element's name."""
         text = self.text.lower().rstrip()
         opening = _CONTAINER.match(text)
         if not opening or not text.endswith(f"</{opening[1]}>"):
             return None
-        tags = re.compile(rb"<(/?)%b[\s>{]" % opening[1].encode())
+        tags = re.compile(rf"<(/?){opening[1]}[\s>{{]")
         depth, depths = 0, []
-        for closing in tags.findall(text.encode()):
+        for closing in tags.findall(text):
             depth += -1 if closing else 1
             depths.append(depth)
         return tags if depths.count(0) == 1 and depths[-1] == 0 else None

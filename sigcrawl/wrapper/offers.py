@@ -12,21 +12,22 @@ from sigcrawl.records import Fields
 from sigcrawl.text import fold
 from sigcrawl.wrapper import drift
 from sigcrawl.wrapper.applying import Application
-from sigcrawl.wrapper.checked import Checked
+from sigcrawl.wrapper.cards import Cards
+from sigcrawl.wrapper.drift import Checked
 from sigcrawl.wrapper.matching import find_pattern
 from sigcrawl.wrapper.notation import Row
 from sigcrawl.wrapper.sold_out import find_sold_out, rows_with_notes
 from sigcrawl.wrapper.source import Span
-from sigcrawl.wrapper.unread import unread_texts
 
-_BYTES_AROUND = 400
+_NEARBY = 400  # characters on either side of a price
 _MOST_SUGGESTIONS = 12
-_RECORD_END = re.compile(rb"</(?:tr|li|div|dl|article)>")
+_RECORD_END = re.compile(r"</(?:tr|li|div|dl|article)>")
 
 
 def read(application: Application, mined: Callable[[], Fields]) -> Checked | None:
     page, common = application.source.page, application.fields.common
-    rows, sold_out = list(filter(checks.is_record, rows_with_notes(application))), find_sold_out(application)
+    cards = Cards(application)
+    rows, sold_out = list(filter(checks.is_record, rows_with_notes(cards))), find_sold_out(cards)
     products = [*rows, *sold_out.values()]
     # On a product's page, a format for listings would read only what the shop recommends.
     has_links = any("url" in pattern.items for pattern in application.format.patterns)
@@ -40,9 +41,9 @@ def read(application: Application, mined: Callable[[], Fields]) -> Checked | Non
         return Checked(Fields(common | {PRODUCT_PAGE: "yes"}, [products[0] | link]), doubts)
     if not rows:
         finds_more = len(mined().rows) > len(sold_out) or any("price" in row for row in mined().rows)
-        return Checked(Fields(common, products), drift.doubts_about_no_rows(application, finds_more))
-    unread = list(unread_texts(application, checks.may_hold_record, list(sold_out)))
-    doubts += drift.doubts_about_unread(application, drift.unread_anchors(application, rows, unread))
+        return Checked(Fields(common, products), drift.doubts_about_no_rows(cards, finds_more))
+    unread = cards.unread_texts(list(sold_out))
+    doubts += drift.doubts_about_unread(application, rows, unread)
     # A filter or a legend may say "sold out" too, so the miner decides.
     note = next(filter(None, (checks.sold_out_note(text) for _, text in unread)), None)
     if note and sum("price" not in row for row in mined().rows) > len(sold_out):
@@ -65,9 +66,8 @@ def _is_page_of(row: Row, page: Page, mined: Callable[[], Fields]) -> bool:
     url = web_url(row.get("url"), page)
     if url and canonical_url(url) != canonical_url(page.url or ""):
         return False
-    return any(fold(each.text) == fold(row["name"]) for each in page.root.select("h1")) or _is_product(
-        mined()
-    )
+    headings = page.root.select("h1")
+    return any(fold(each.text) == fold(row["name"]) for each in headings) or _is_product(mined())
 
 
 def _likelier_price(application: Application) -> Iterator[str]:
@@ -77,10 +77,11 @@ def _likelier_price(application: Application) -> Iterator[str]:
         if "price" not in record.pattern.items or "price" not in row:
             continue
         price = record.span("price")
-        limit = min([price.end + _BYTES_AROUND, *(m.start for m in application.records[at + 1 : at + 2])])
+        limit = min([price.end + _NEARBY, *(each.start for each in application.records[at + 1 : at + 2])])
         closed = _RECORD_END.search(source.folded, price.end, limit)
-        around = Span(max(record.start, price.start - _BYTES_AROUND), closed.start() if closed else price.end)
-        if not (source.shows_digit(around.start, price.start) or source.shows_digit(price.end, around.end)):
+        around = Span(max(record.start, price.start - _NEARBY), closed.start() if closed else price.end)
+        texts = source.text_nodes(around.start, price.start) + source.text_nodes(price.end, around.end)
+        if not checks.may_have_likelier_price(row, texts):
             continue
         text = source.text(*around)
         for pattern in application.format.ignore:

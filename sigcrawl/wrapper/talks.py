@@ -14,7 +14,8 @@ from sigcrawl.talks.meeting.stated_dates import SENTENCE_END
 from sigcrawl.talks.meeting.surroundings import Surroundings
 from sigcrawl.wrapper import drift
 from sigcrawl.wrapper.applying import Application
-from sigcrawl.wrapper.checked import Checked
+from sigcrawl.wrapper.cards import Cards
+from sigcrawl.wrapper.drift import Checked
 from sigcrawl.wrapper.notation import Row
 
 _PROGRAM = "\ufffc"  # stands for all the talks
@@ -23,13 +24,13 @@ _PROGRAM = "\ufffc"  # stands for all the talks
 def read(application: Application, mined: Callable[[], Fields]) -> Checked:
     common, rows = application.fields.common, drift.record_rows(application)
     if not rows:
-        doubts = drift.doubts_about_no_rows(application, bool(mined().rows))
+        doubts = drift.doubts_about_no_rows(Cards(application), bool(mined().rows))
         # Such a page announces a meeting or lists several, which the miner reads.
         said = {key: text for key, text in mined().common.items() if key.removesuffix("_basis") not in common}
         return Checked(replace(mined(), common=said | common, rows=[]), doubts)
     doubts = [
         *drift.doubts_about_rows(application, rows),
-        *drift.doubts_about_unread(application, drift.unread_anchors(application, rows)),
+        *drift.doubts_about_unread(application, rows, Cards(application).unread_texts()),
     ]
     if _has_status_notice(application) and (status := mined().common.get("status")):
         common = common | {"status": status}
@@ -38,15 +39,15 @@ def read(application: Application, mined: Callable[[], Fields]) -> Checked:
 
 def _has_status_notice(application: Application) -> bool:
     source, end = application.source, application.records[0].first_value
-    lines = source.text(0, end).split("\n") if may_give_status(source.written(0, end)) else ()
+    lines = source.text(0, end).split("\n") if may_give_status(source.markup[0:end]) else ()
     return any(status_in(sentence) for line in lines for sentence in SENTENCE_END.split(line))
 
 
 def _mentions(application: Application) -> list[Row]:
     """They are read as the miner reads them, from the page with its talks cut out."""
     source, records = application.source, application.records
-    before, after = source.data[: records[0].start], source.data[records[-1].end :]
-    page = Page(b"%b<br>%b<br>%b" % (before, _PROGRAM.encode(), after), charset="utf-8")
+    before, after = source.markup[: records[0].start], source.markup[records[-1].end :]
+    page = Page(f"{before}<br>{_PROGRAM}<br>{after}".encode(errors="replace"), charset="utf-8")
     pieces = pieces_of(labelled_lines(text_runs(page.root), Labeller()), "")
     at = next((at for at, piece in enumerate(pieces) if _PROGRAM in piece.whole), len(pieces))
     return find_mentions(Surroundings(pieces, range(at, at + 1), [], page.title)).fields

@@ -22,7 +22,6 @@ SOLD_OUT = [
     HEADING + '<p class="price">SOLD OUT</p>',
     HEADING + '<p class="price">売り切れ</p>',
     HEADING + '<p class="price">￥0</p>',
-    HEADING + '<p class="price">お問い合わせ</p>',
     HEADING + '<p class="price">在庫数：0</p>',
     HEADING + '<p class="price">完売（3月に再入荷）</p>',
     HEADING + '<p class="price"><img src="x.png" alt="SOLD OUT"></p>',
@@ -49,7 +48,21 @@ def test_a_sold_out_product_is_still_listed(card, around):
     assert (len(reading.content.offers), reading.drift) == (4, None)
 
 
-@pytest.mark.parametrize("card", ["<b>SOLD OUT</b>{}", "{}<p>売り切れ</p>"])
+def test_a_product_whose_price_is_on_request_is_still_listed():
+    reading = read_with_format(page(with_card(HEADING + '<p class="price">お問い合わせ</p>')), SHOP)
+    assert (reading.content.sold_out, reading.drift) == ((SoldOut(NAME, f"/t/{PRICE}", None),), None)
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        "<b>SOLD OUT</b>{}",
+        "{}<p>売り切れ</p>",
+        "{}<p>Sold&nbsp;out</p>",
+        "{}<p>在庫：<b>なし</b></p>",
+        '{}<img src="x.png" alt="売り切れ">',
+    ],
+)
 def test_a_note_beside_a_price_counts_unless_every_card_has_it(card):
     def states(html):
         return [offer.availability for offer in read_with_format(page(html), SHOP).content.offers]

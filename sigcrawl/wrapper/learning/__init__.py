@@ -14,7 +14,8 @@ from itertools import pairwise
 from sigcrawl.errors import UnlearnableError
 from sigcrawl.records import Kind
 from sigcrawl.wrapper.applying import apply_to_source
-from sigcrawl.wrapper.drift import record_rows, unread_anchors
+from sigcrawl.wrapper.cards import Cards
+from sigcrawl.wrapper.drift import record_rows
 from sigcrawl.wrapper.learning.bounds import learn_commondata, learn_region
 from sigcrawl.wrapper.learning.context import learn_context, learn_ignored
 from sigcrawl.wrapper.learning.examples import ExamplePage
@@ -152,6 +153,8 @@ def _unwanted(format_: Format, scorer: Scorer, region: Bounds) -> list[Span]:
     ]
     rows = record_rows(application)
     anchors = (
-        next(scorer.markup.occurrences(text, span), span) for span, text in unread_anchors(application, rows)
+        next(scorer.markup.occurrences(text, span), span)
+        for span, unread in Cards(application).unread_texts()
+        for text in scorer.checks.anchors(unread, rows)
     )
     return sorted({*wrong, *anchors})

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from sigcrawl.page.nesting import Node
 from sigcrawl.records import MEETING_ITEMS
 from sigcrawl.wrapper.delimiters import compile_delimiters
 from sigcrawl.wrapper.learning.markup import Markup, Token
+from sigcrawl.wrapper.nesting import Node
 from sigcrawl.wrapper.source import Span
 
 _TAGS_BESIDE = 8
@@ -39,10 +39,10 @@ _LIST_HEADING = re.compile(
     r"\W*+(プログラム|発表一覧|商品一覧|Program(?:me)?|Schedule)(?!\w).{0,8}\s*+", re.I
 )
 _UNFIT_TEXT = re.compile(r"[\d{}<>\n]")
-_EMPHASES = frozenset(b"a em i u font".split())  # which one talk has and the next lacks
+_EMPHASES = frozenset("a em i u font".split())  # which one talk has and the next lacks
 # The elements that may hold a caption, and the longest that is unlikely to be a value instead.
-_CAPTIONS = dict.fromkeys(b"th dt h2 h3 h4 h5 h6".split(), _LONGEST_CAPTION) | dict.fromkeys(
-    b"td b strong span".split(), 5
+_CAPTIONS = dict.fromkeys("th dt h2 h3 h4 h5 h6".split(), _LONGEST_CAPTION) | dict.fromkeys(
+    "td b strong span".split(), 5
 )
 
 
@@ -102,16 +102,16 @@ def _holders(markup: Markup, item: str, value: Span) -> Iterator[tuple[Node, flo
     """The elements around a value. A whole price box still serves on the day that a sale price joins it."""
     lineage = list(markup.nesting.around(*value).lineage())[:-1]
     for level, node in enumerate(lineage[:_HOLDERS]):
-        is_box = item == "price" and any(b"price" in name for name in markup.classes(node))
+        is_box = item == "price" and any("price" in name for name in markup.classes(node))
         comes_and_goes = item in ("title", "authors") and node.name in _EMPHASES
         yield (
             node,
-            -0.15 * level if is_box else 0.1 * level - 0.3 * (node.name == b"h1") + 0.8 * comes_and_goes,
+            -0.15 * level if is_box else 0.1 * level - 0.3 * (node.name == "h1") + 0.8 * comes_and_goes,
         )
 
 
 def _foreign_cost(token: Token, distance: int) -> float:
-    return 0.1 * distance + (0.0 if token.name == b"br" or not token.name else 0.9)
+    return 0.1 * distance + (0.0 if token.name == "br" or not token.name else 0.9)
 
 
 def skips_to(markup: Markup, value: Span, after: int) -> list[DelimiterChoice]:
@@ -119,16 +119,16 @@ def skips_to(markup: Markup, value: Span, after: int) -> list[DelimiterChoice]:
     index = markup.token_index(value.start)
     nearby = markup.tokens[max(index - _TOKENS_BEFORE, 0) : index][::-1]
     tokens = [token for token in _distinct(ancestors(markup, value) + nearby) if token.start >= after]
-    tokens = [token for token in tokens if token.name != b"body"]
+    tokens = [token for token in tokens if token.name != "body"]
     return sorted(candidate for token in tokens for candidate in _of_token(markup, token, whole=False))
 
 
 def attribute_edges(markup: Markup, value: Span) -> tuple[DelimiterChoice, DelimiterChoice]:
     """The opener and the closer of an attribute's value."""
     tag = markup.token_at(value.start)
-    name = markup.source.written(tag.start, value.start).split()[-1]
+    name = markup.source.markup[tag.start : value.start].split()[-1]
     name = f" {name}" if name.lower().startswith("src=") else name  # lest data-src be taken for it
-    opener = Mark(value.start - len(name.encode()), value.start, name)
+    opener = Mark(value.start - len(name), value.start, name)
     quote, end = Mark(value.end, value.end + 1, name[-1]), Mark(tag.end - 1, tag.end, ">")
     return DelimiterChoice(0.5, (opener,)), DelimiterChoice(0.0, (quote, end))
 
@@ -142,7 +142,7 @@ def of_tokens(markup: Markup, tokens: Iterable[Token]) -> list[DelimiterChoice]:
 
 
 def _of_caption(markup: Markup, token: Token) -> Iterator[DelimiterChoice]:
-    written = markup.source.written(token.start, token.end)
+    written = markup.source.markup[token.start : token.end]
     label = written.strip()
     element = markup.nesting.around(token.start, token.end)
     if heading := _LIST_HEADING.fullmatch(written):
@@ -153,7 +153,7 @@ def _of_caption(markup: Markup, token: Token) -> Iterator[DelimiterChoice]:
     if _LABEL_BEFORE.search(label):
         yield DelimiterChoice(0.6, (mark,))
     elif len(label) <= _CAPTIONS.get(element.name, 0) and element.inner_end == token.end:
-        yield DelimiterChoice(0.6, (Mark(mark.start, element.end, f"{label}</{element.name.decode()}>"),))
+        yield DelimiterChoice(0.6, (Mark(mark.start, element.end, f"{label}</{element.name}>"),))
 
 
 def ancestors(markup: Markup, value: Span, most: int = 7) -> list[Token]:
@@ -170,22 +170,21 @@ def _costlier(candidates: Iterable[DelimiterChoice], extra: float) -> Iterator[D
 
 
 def _mark(token: Token, written: str, start: int, end: int) -> Mark:
-    at = token.start + len(written[:start].encode())
-    return Mark(at, at + len(written[start:end].encode()), written[start:end])
+    return Mark(token.start + start, token.start + end, written[start:end])
 
 
 def _of_token(markup: Markup, token: Token, whole: bool) -> Iterator[DelimiterChoice]:
     """With `whole`, each candidate ends where the token does."""
-    written = markup.source.written(token.start, token.end)
+    written = markup.source.markup[token.start : token.end]
     if not token.name:
         label = written.strip()
-        recurs = markup.text_counts[label.encode()] > 1
+        recurs = markup.text_counts[label] > 1
         if recurs and len(label) <= _LONGEST_LABEL and not _UNFIT_TEXT.search(label):
             start = written.index(label)
             cost = _LABEL_COST if _LABEL_BEFORE.search(label) else 2.5
             yield DelimiterChoice(cost, (_mark(token, written, start, start + len(label)),))
         return
-    name = token.name.decode()
+    name = token.name
     if name in ("html", "head"):
         return
     if token.closing or "=" not in written:
@@ -224,7 +223,7 @@ def _attribute_parts(tag: str) -> Iterator[tuple[float, int, int]]:
 
 
 def _text_before(markup: Markup, token: Token, at: int, label_cost: float) -> Iterator[DelimiterChoice]:
-    written = markup.source.written(token.start, at)
+    written = markup.source.markup[token.start : at]
     line = written.rpartition("\n")[2] if markup.source.is_preformatted(at) else written
     # Marks and labels are tried outwards, as a value may begin before the text that an example gives.
     reach = len(written) - len(line[-_REACH:])
@@ -250,8 +249,8 @@ def _text_before(markup: Markup, token: Token, at: int, label_cost: float) -> It
 
 
 def _text_after(markup: Markup, at: int, end: int) -> Iterator[DelimiterChoice]:
-    token = Token(at, min(end, at + 600), b"")
-    written = markup.source.written(token.start, token.end)
+    token = Token(at, min(end, at + 600), "")
+    written = markup.source.markup[token.start : token.end]
     for distance, mark in enumerate(list(_MARK_AFTER.finditer(written))[:4]):
         yield DelimiterChoice(2.0 + 0.1 * distance, (_mark(token, written, *mark.span(2)),))
         if (mark[1] or mark[3]) and mark[2] != _SPACE:

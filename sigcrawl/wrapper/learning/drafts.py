@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
+from string import whitespace
 from typing import Any, Literal
 
 from sigcrawl.wrapper.delimiters import compile_delimiters
@@ -58,7 +59,7 @@ class Draft:
             return None
         text, waiting = passed[0].literal, list(self.slots)
         for before, mark in pairwise(passed):
-            between = source.data[before.end : mark.start]
+            between = source.markup[before.end : mark.start]
             if waiting and before.end <= waiting[0].value.start and waiting[0].value.end <= mark.start:
                 text += f"{{{waiting.pop(0).item}}}"
             elif not _touch(before, between, mark, tight):
@@ -91,10 +92,10 @@ def _is_line_break(candidate: DelimiterChoice) -> bool:
     return [mark.literal for mark in candidate.marks] in (["<br>"], ["\n"])
 
 
-def _touch(before: Mark, between: bytes, mark: Mark, tight: bool) -> bool:
+def _touch(before: Mark, between: str, mark: Mark, tight: bool) -> bool:
     if mark.literal == ">":  # other records may have more attributes
         return False
-    return tight and (not between or (between.isspace() and before.literal.endswith(">")))
+    return tight and (not between or (not between.strip(whitespace) and before.literal.endswith(">")))
 
 
 def _apart(marks: list[Mark]) -> list[Mark]:

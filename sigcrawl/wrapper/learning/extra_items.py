@@ -17,7 +17,7 @@ from sigcrawl.wrapper.source import Span
 _MOST_PATTERNS = 12
 _EXAMPLES_TRIED = 3
 _MOST_NEW_LONG_SKIPS = 3
-_BYTES_AROUND = 8_000
+_CHARACTERS_AROUND = 8_000
 _PATTERN_COST = 0.8  # beyond the usual: one record's extra item is not worth a pattern of its own
 _SKIP_COST = 0.3
 _EFFORT_OF_A_ROW = 3_000
@@ -52,10 +52,10 @@ class ItemAdder:
         for at in (*range(middle, len(matches)), *range(middle)):
             match, place = matches[at], evaluation.match_scores[at].place
             if place and item in place.example and item not in match.pattern.items:
-                start = max(matches[at - 1].last_value_end if at else 0, match.start - _BYTES_AROUND)
+                start = max(matches[at - 1].last_value_end if at else 0, match.start - _CHARACTERS_AROUND)
                 end = matches[at + 1].first_value if at + 1 < len(matches) else scorer.page.end
                 if self._item_worth(scorer, item, match, place) < 1:
-                    yield place, match, Span(start, min(end, match.end + _BYTES_AROUND))
+                    yield place, match, Span(start, min(end, match.end + _CHARACTERS_AROUND))
 
     def _add(self, scorer: Scorer, item: str, place: Place, match: Match, room: Span) -> None:
         patterns = self.pattern_set.patterns

@@ -18,10 +18,10 @@ from sigcrawl.wrapper.source import Span
 
 _MOST_PLACES = 40
 _LINES_APART = 40
-_BYTES_BETWEEN_NAMES = 700
-_LINK = re.compile(rb"""\s[\w-]*+=(["'])([^"'<>]*+)\1""")
-_LABEL = re.compile(rb"""\s(?:alt|title|aria-label)=(["'])((?:(?!\1)[^<>])++)\1""")
-_STRUCK = frozenset((b"s", b"del", b"strike"))
+_CHARACTERS_BETWEEN_NAMES = 700
+_LINK = re.compile(r"""\s[\w-]*+=(["'])([^"'<>]*+)\1""")
+_LABEL = re.compile(r"""\s(?:alt|title|aria-label)=(["'])((?:(?!\1)[^<>])++)\1""")
+_STRUCK = frozenset(("s", "del", "strike"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class Locator:
         self.markup = markup
         self.rules = rules_for(kind)
         self.key_item, self.second_item = REQUIRED[kind]
-        self.page = Span(0, len(markup.source.data))
+        self.page = Span(0, len(markup.source.markup))
 
     def place_all(self, examples: list[Row]) -> list[Place]:
         """A text may stand in several places, so the examples settle on markup that most of them share."""
@@ -124,14 +124,14 @@ class Locator:
             last: Span | None = first
             for text in texts[1:]:
                 if last:
-                    rest = Span(last.end, min(within.end, last.end + _BYTES_BETWEEN_NAMES))
+                    rest = Span(last.end, min(within.end, last.end + _CHARACTERS_BETWEEN_NAMES))
                     last = next(self.markup.occurrences(text, rest), None)
             if last:
                 yield Span(first.start, last.end)
 
     def _links(self, item: str, example: Row, within: Span) -> Iterator[Span]:
-        for attribute in _LINK.finditer(self.markup.source.data, *within):
-            link = html.unescape(attribute[2].decode(errors="ignore")).strip()
+        for attribute in _LINK.finditer(self.markup.source.markup, *within):
+            link = html.unescape(attribute[2]).strip()
             if re.search(r"[./?]", link) and self.rules.agreement(item, example, {item: link}):
                 yield Span(*attribute.span(2))
 
@@ -160,7 +160,7 @@ class Locator:
             markup.tokens[markup.token_index(key.end - 1)],
         )
         filled = (key.end - key.start) / max(
-            len(markup.source.data[around[0].start : around[1].end].strip()), 1
+            len(markup.source.markup[around[0].start : around[1].end].strip()), 1
         )
         struck = any(node.name in _STRUCK for node in markup.nesting.around(*second).lineage())
         siblings = self._line_counts[markup.path(key.start)]

@@ -8,34 +8,34 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
+from string import whitespace
 from typing import NamedTuple
 from unicodedata import normalize
 
-from sigcrawl.page.nesting import Nesting, Node
 from sigcrawl.text import fold
+from sigcrawl.wrapper.nesting import Nesting, Node
 from sigcrawl.wrapper.source import ATTRIBUTES, LINE_BREAKS, Source, Span
 
-_BLOCKS = frozenset(name.encode() for name in LINE_BREAKS)
 _UNIT = re.compile(r"&#?\w{1,32};|.[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.DOTALL)
 _SPACES = str.maketrans("\t\n\f", "   ")
-_CLASS = re.compile(rb"""\sclass\s*=\s*["']?([^"'>]*)""")
+_CLASS = re.compile(r"""\sclass\s*=\s*["']?([^"'>]*)""")
 _TAG = re.compile(
     rf"""<(?:
         (?P<unseen>script|style|svg)\b (?:[^<]++|<(?!/(?P=unseen)\s*+>))*+ (?:<[^>]*+>)?
         | !--.*?(?:-->|\Z)
         | (?P<closing>/?) (?P<name>[a-z][\w-]*+) {ATTRIBUTES}>
-    )""".encode(),
-    re.DOTALL | re.VERBOSE,
+    )""",
+    re.DOTALL | re.VERBOSE | re.ASCII,
 )
-_PRE_LINE = re.compile(rb"[^\n]+")
+_PRE_LINE = re.compile(r"[^\n]+")
 
-Step = tuple[bytes, frozenset[bytes]]
+Step = tuple[str, frozenset[str]]
 
 
 class Token(NamedTuple):
     start: int
     end: int
-    name: bytes  # of a tag; empty for text
+    name: str  # of a tag; empty for text
     closing: bool = False
 
 
@@ -48,7 +48,7 @@ class SourceLine:
 
     @cached_property
     def text(self) -> str:
-        return "\t".join(_plain(self.source.written(*piece)) for piece in self.pieces)
+        return "\t".join(_plain(self.source.markup[piece.start : piece.end]) for piece in self.pieces)
 
     @cached_property
     def folded(self) -> str:
@@ -76,8 +76,8 @@ class SourceLine:
         """For each character of `text`, where it is written."""
         units = []
         for at, end in self.pieces:
-            for unit in _UNIT.findall(self.source.written(at, end)):
-                size = len(unit.encode())
+            for unit in _UNIT.findall(self.source.markup[at:end]):
+                size = len(unit)
                 units += [Span(at, at + size)] * len(_plain(unit))
                 at += size
             units.append(Span(end, end))
@@ -91,7 +91,7 @@ def _plain(written: str) -> str:
 class Markup:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.nesting = Nesting(source.folded)
+        self.nesting = Nesting(source.page, len(source.markup))
         self.tokens: list[Token] = []
         self.lines = [SourceLine(source)]
         at = 0
@@ -100,28 +100,28 @@ class Markup:
             at = tag.end()
             if name := tag["name"]:
                 self.tokens.append(Token(tag.start(), at, name, bool(tag["closing"])))
-                if name in _BLOCKS or name == b"title":
+                if name in LINE_BREAKS or name == "title":
                     self._break_line()
-        self._add_text(at, len(source.data))
+        self._add_text(at, len(source.markup))
         self.lines = [line for line in self.lines if line.pieces]
         self._starts = [token.start for token in self.tokens]
         self._line_starts = [line.pieces[0].start for line in self.lines]
         self._paths: dict[Node, tuple[Step, ...]] = {self.nesting.root: ()}
 
     def _add_text(self, start: int, end: int) -> None:
-        data = self.source.data
-        if start == end or data[start:end].isspace() or data.startswith(b"<!", start):
+        data = self.source.markup
+        if start == end or not data[start:end].strip(whitespace) or data.startswith("<!", start):
             return
-        self.tokens.append(Token(start, end, b""))
+        self.tokens.append(Token(start, end, ""))
         if not self.source.is_preformatted(start):
             self.lines[-1].pieces.append(Span(start, end))
             return
         for piece in _PRE_LINE.finditer(data, start, end):
             if piece.start() > start:
                 self._break_line()
-            if not piece[0].isspace():
+            if piece[0].strip(whitespace):
                 self.lines[-1].pieces.append(Span(*piece.span()))
-        if data.endswith(b"\n", start, end):
+        if data.endswith("\n", start, end):
             self._break_line()
 
     def _break_line(self) -> None:
@@ -185,18 +185,18 @@ class Markup:
         path = self._paths[node] if node else ()
         for node in reversed(unknown):
             path = self._paths[node] = (
-                (*path, (node.name, self.classes(node))) if node.name in _BLOCKS else path
+                (*path, (node.name, self.classes(node))) if node.name in LINE_BREAKS else path
             )
         return path
 
-    def classes(self, node: Node) -> frozenset[bytes]:
+    def classes(self, node: Node) -> frozenset[str]:
         found = _CLASS.search(self.source.folded, node.start, node.inner_start)
         return frozenset(found[1].split() if found else ())
 
     @cached_property
-    def text_counts(self) -> Counter[bytes]:
+    def text_counts(self) -> Counter[str]:
         """How often each text stands by itself between two tags."""
-        return Counter(self.source.data[t.start : t.end].strip() for t in self.tokens if not t.name)
+        return Counter(self.source.markup[t.start : t.end].strip() for t in self.tokens if not t.name)
 
 
 def likeness(one: tuple[Step, ...], other: tuple[Step, ...]) -> float:

@@ -16,7 +16,7 @@ from sigcrawl.wrapper.matching import Match, find_pattern, without_overlaps
 from sigcrawl.wrapper.notation import REQUIRED, Pattern, Row
 from sigcrawl.wrapper.source import Source, Span
 
-# Work is counted, in bytes searched or their equal, rather than timed, so that any machine learns the same.
+# Work is counted in characters searched, or their equal, and not timed, so that any machine learns the same.
 _EFFORT = 500_000_000
 _EXAMPLE = 3.0
 _WRONG = -1.5
@@ -112,7 +112,7 @@ class Scorer:
     def matches(self, pattern: Pattern) -> list[Match]:
         if pattern not in self._found:
             self._found[pattern] = find_pattern(pattern, self.source, self.page, REQUIRED[self.kind])
-            self.effort += len(self.source.data)
+            self.effort += len(self.source.markup)
         return self._found[pattern]
 
     def evaluate(self, patterns: Sequence[Pattern]) -> Evaluation:
