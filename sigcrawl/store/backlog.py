@@ -60,8 +60,8 @@ def take_in(
 ) -> None:
     """`meetings` are those of the ids that exist, as the tables now have them."""
     if meeting_ids:
-        index_meetings(connection, meeting_ids, meetings)
-        derive_people(connection, meeting_ids, meetings)
+        former_talks = index_meetings(connection, meeting_ids, meetings)
+        derive_people(connection, meetings, former_talks)
 
 
 def rebuild(connection: Connection) -> None:

@@ -11,7 +11,7 @@ from sigcrawl.errors import ConfigError
 from sigcrawl.store.meetings.stored import load_meetings
 from sigcrawl.store.people.deriving import derive_people
 from sigcrawl.store.people.spellings import SPELLINGS, Record
-from sigcrawl.store.schema.meetings import talk_author
+from sigcrawl.store.schema.meetings import talk, talk_author
 from sigcrawl.store.schema.people import WITH_AUTHOR, authorship, decision, person_spelling, split_talk
 from sigcrawl.store.sql import insert_rows
 
@@ -39,7 +39,7 @@ def merge(connection: Connection, record: Record, one: int, other: int) -> int:
 def split_person(connection: Connection, person_id: int, talk_ids: Collection[int]) -> int:
     """Give these talks of a person to a new one. Returns the decision's id, for `undo`."""
     own = connection.execute(
-        select(*authorship.c["talk_id", "meeting_id"], talk_author.c.name)
+        select(authorship.c.talk_id, talk_author.c.name)
         .join(talk_author, WITH_AUTHOR)
         .join(person_spelling, person_spelling.c.person_spelling_id == authorship.c.person_spelling_id)
         .where(person_spelling.c.person_id == _known(connection, "person", person_id))
@@ -53,24 +53,22 @@ def split_person(connection: Connection, person_id: int, talk_ids: Collection[in
     decision_id = _decide(connection, record="person")
     rows = [{"talk_id": row.talk_id, "name": row.name} for row in taken]
     insert_rows(connection, split_talk, rows, {"decision_id": decision_id})
-    _derive_anew(connection, {row.meeting_id for row in taken})
+    _derive_anew(connection, talk_ids)
     return decision_id
 
 
 def undo(connection: Connection, decision_id: int) -> None:
     """Forget a merge or a split. The records get back the ids that they had."""
     taken = delete(split_talk).where(split_talk.c.decision_id == decision_id).returning(split_talk.c.talk_id)
-    meetings = select(authorship.c.meeting_id).where(
-        authorship.c.talk_id.in_(connection.scalars(taken).all())
-    )
-    _derive_anew(connection, set(connection.scalars(meetings)))
+    _derive_anew(connection, connection.scalars(taken).all())
     forgotten = delete(decision).where(decision.c.decision_id == decision_id).returning(decision)
     for _, record, *spelling_ids in connection.execute(forgotten).all():
         SPELLINGS[record].regroup(connection, list(filter(None, spelling_ids)))
 
 
-def _derive_anew(connection: Connection, meeting_ids: set[int]) -> None:
-    derive_people(connection, meeting_ids, load_meetings(connection, meeting_ids).values())
+def _derive_anew(connection: Connection, talk_ids: Collection[int]) -> None:
+    meeting_ids = set(connection.scalars(select(talk.c.meeting_id).where(talk.c.talk_id.in_(talk_ids))))
+    derive_people(connection, load_meetings(connection, meeting_ids).values())
 
 
 def _known(connection: Connection, record: Record, record_id: int) -> int:

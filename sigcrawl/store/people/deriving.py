@@ -1,7 +1,7 @@
 """Giving each author of a meeting's talks a person and an institution."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select
@@ -18,7 +18,7 @@ from sigcrawl.store.sql import Sql, among, integers
 _SPLITS = Sql(select(split_talk).where(among(split_talk.c.talk_id, "ids")).order_by(split_talk.c.decision_id))
 _TAKE = Sql(
     delete(authorship)
-    .where(among(authorship.c.meeting_id, "meetings") | among(authorship.c.talk_id, "talks"))
+    .where(among(authorship.c.talk_id, "ids"))
     .returning(authorship.c.person_spelling_id, authorship.c.romanised_id)
 )
 
@@ -27,7 +27,8 @@ _TalkAuthor = tuple[int, Author]  # an author, with the talk's id
 
 
 class _Authorship(NamedTuple):
-    key: tuple[int, int, int]  # the talk, the author's position in it, and the meeting
+    talk_id: int
+    position: int
     name: Spelling
     romanised: Spelling | None
     institution: Spelling | None
@@ -35,10 +36,10 @@ class _Authorship(NamedTuple):
 
 
 def derive_people(
-    connection: Connection, meeting_ids: Collection[int], meetings: Collection[StoredMeeting]
+    connection: Connection, meetings: Collection[StoredMeeting], former_talks: Iterable[int] = ()
 ) -> None:
-    """Make `authorship` tell of these ids' meetings as they now are. One that is not given was deleted."""
-    talk_ids = integers(each.row["talk_id"] for meeting in meetings for each in meeting.talks)
+    """Make `authorship` tell of these meetings' talks, and no longer of the others that they had."""
+    talk_ids = integers({*former_talks, *(row["talk_id"] for each in meetings for row, _ in each.talks)})
     splits = {
         (talk_id, name_key(name)): split_scope(decision_id)
         for talk_id, name, decision_id in _SPLITS.rows(connection, ids=talk_ids)
@@ -47,10 +48,10 @@ def derive_people(
     people = PEOPLE.ids(connection, (name for each in found for name in (each.name, each.romanised) if name))
     places = INSTITUTIONS.ids(connection, (each.institution for each in found if each.institution))
     rows = [
-        (*key, people[name], romanised and people[romanised], place and places[place], year)
-        for key, name, romanised, place, year in found
+        (talk_id, position, people[name], romanised and people[romanised], place and places[place], year)
+        for talk_id, position, name, romanised, place, year in found
     ]
-    former = _TAKE.rows(connection, meetings=integers(meeting_ids), talks=talk_ids)
+    former = _TAKE.rows(connection, ids=talk_ids)
     insert_tuples(connection, authorship, rows)
     pairs = {(people[each.name], people[each.romanised]) for each in found if each.romanised}
     unsettled = {key for pair in pairs ^ {pair for pair in former if pair[1]} for key in pair}
@@ -68,9 +69,8 @@ def _authorships(meeting: StoredMeeting, splits: _Splits) -> Iterator[_Authorshi
                 meant = in_full.get(meant, meant)
             name, place = _spelling(*meant, splits), institution_of(author.affiliation)
             pair = _pair(author) if author.other_name and not name[1] else None
-            key = talk_id, position, row["meeting_id"]
             yield _Authorship(
-                key, name, (pair[1], "") if pair else None, (place, "") if place else None, year
+                talk_id, position, name, (pair[1], "") if pair else None, (place, "") if place else None, year
             )
 
 

@@ -28,7 +28,6 @@ authorship = Table(
     metadata,
     Column("talk_id", Int, primary_key=True),
     Column("position", Int, primary_key=True),
-    Column("meeting_id", Int, nullable=False, index=True),
     Column("person_spelling_id", Int, nullable=False),
     *optional("romanised_id", "institution_spelling_id", "year", kind=Int),
     Index("authorship_by_romanised", "romanised_id", **only_where("romanised_id IS NOT NULL")),

@@ -60,8 +60,11 @@ _FTS = {table: _fts_change(table) for table in (search_talks, search_offers)}
 
 def index_meetings(
     connection: Connection, meeting_ids: Iterable[int], meetings: Collection[StoredMeeting]
-) -> None:
-    """Make the index tell of these ids' meetings as they now are. One that is not given was deleted."""
+) -> list[int]:
+    """Make the index tell of these ids' meetings as they now are. One that is not given was deleted.
+
+    Returns the ids of the talks that they had before.
+    """
     ids = integers(meeting_ids)
     before = _INDEXED_TALKS.dicts(connection, ids=ids)
     site_keys = dict(_SITE_KEYS.rows(connection, ids=integers(each.row["site_id"] for each in meetings)))
@@ -71,6 +74,7 @@ def index_meetings(
     insert_rows(connection, search_meetings, [own for own, _, _ in rows])
     insert_rows(connection, search_days, [day for _, days, _ in rows for day in days])
     _replace(connection, search_talks, before, [talk for _, _, talks in rows for talk in talks])
+    return [row["talk_id"] for row in before]
 
 
 def index_offers(connection: Connection, offer_ids: Iterable[int]) -> None:

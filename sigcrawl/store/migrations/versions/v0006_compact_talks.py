@@ -10,7 +10,9 @@ down_revision = "0005"
 
 
 def upgrade() -> None:
-    op.drop_column("authorship", "written")
+    op.drop_index("ix_authorship_meeting_id")
+    for name in ("written", "meeting_id"):
+        op.drop_column("authorship", name)
     op.execute("ALTER TABLE account RENAME COLUMN talks TO plain")
     op.add_column("account", Column("talks", LargeBinary))
     connection = op.get_bind()
