@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sigcrawl.store.backlog import rebuild
+from sigcrawl.store.indexing import rebuild
 from sigcrawl.store.search import schema
 from sigcrawl.store.search.filters import OfferFilter, TalkFilter
 from sigcrawl.store.search.records import find_records

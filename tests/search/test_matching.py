@@ -2,8 +2,8 @@ from itertools import product
 
 import pytest
 
-from sigcrawl.store.backlog import rebuild
 from sigcrawl.store.database import Database
+from sigcrawl.store.indexing import rebuild
 from sigcrawl.store.search.filters import TalkFilter, parse_filter
 from sigcrawl.store.search.records import find_records
 from sigcrawl.store.search.talks import count_talks, talk_ids

@@ -7,8 +7,8 @@ import pytest
 
 from sigcrawl.errors import ConfigError
 from sigcrawl.records import Author, Talk
-from sigcrawl.store.backlog import rebuild
 from sigcrawl.store.copying import copy_database
+from sigcrawl.store.indexing import rebuild
 from sigcrawl.store.people.affiliations import institution_of
 from sigcrawl.store.people.decisions import merge, split_person, undo
 from sigcrawl.store.search.filters import TalkFilter

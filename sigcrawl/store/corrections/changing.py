@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from sqlalchemy import delete, update
 
 from sigcrawl.records import Kind
-from sigcrawl.store import backlog
+from sigcrawl.store import indexing
 from sigcrawl.store.corrections import rows
 from sigcrawl.store.corrections.applying import NO_RUN, apply, quiet_journal, take_off
 from sigcrawl.store.database import Database
@@ -41,7 +41,7 @@ def changing(database: Database, turn: int) -> Iterator[Journal]:
                 fix.record_id for fix in splits if journal.to_index & {*fix.touched}
             }
             _REVISE.run(connection, ids=integers(revised), revised_at=journal.now)
-        backlog.refresh(connection, kind_of(turn), sorted(journal.to_index))
+        indexing.refresh(connection, kind_of(turn), sorted(journal.to_index))
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from sqlalchemy import Connection
 
 from sigcrawl.output import as_json
 from sigcrawl.records import Reading
-from sigcrawl.store import backlog
+from sigcrawl.store import indexing
 from sigcrawl.store.corrections import rows
 from sigcrawl.store.corrections.applying import uncorrected
 from sigcrawl.store.hashes import hash_text
@@ -47,7 +47,7 @@ def derive_corrected_meetings(journal: Journal, origin: Origin) -> None:
     """The search index and the people follow at once."""
     with uncorrected(journal, Turn.MEETINGS):
         derive_unhidden(journal, origin)
-    backlog.refresh(journal.connection, "talks", sorted(journal.to_index))
+    indexing.refresh(journal.connection, "talks", sorted(journal.to_index))
     journal.to_index.clear()
 
 

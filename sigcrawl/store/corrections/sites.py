@@ -21,7 +21,7 @@ from sigcrawl.store.schema.corrections import correction
 from sigcrawl.store.schema.meetings import account, page_note
 from sigcrawl.store.schema.offers import offer, sighting
 from sigcrawl.store.schema.pages import page
-from sigcrawl.store.schema.runs import backlog, change, run, site, visit
+from sigcrawl.store.schema.runs import change, run, site, visit
 from sigcrawl.store.sql import Sql, Turn, among, integers, turn_of_site
 
 _c = correction.c
@@ -94,7 +94,7 @@ def _delete_records(journal: Journal, site_id: int, key: SiteKey) -> None:
 def _delete_site(connection: Connection, site_id: int) -> None:
     mark_stale(connection, site_id)
     run_ids = connection.scalars(select(visit.c.run_id).where(visit.c.site_id == site_id)).all()
-    for table in (change, backlog, visit, site):
+    for table in (change, visit, site):
         connection.execute(delete(table).where(table.c.site_id == site_id))
     is_empty = ~exists().where(visit.c.run_id == run.c.run_id)
     connection.execute(delete(run).where(run.c.run_id.in_(run_ids), run.c.finished_at.is_not(None), is_empty))

@@ -6,7 +6,7 @@ from itertools import chain
 from sqlalchemy import Table, bindparam, delete, update
 
 from sigcrawl.records import Talk
-from sigcrawl.store import backlog
+from sigcrawl.store import indexing
 from sigcrawl.store.bulk import insert_tuples
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.accounts import Entry
@@ -51,7 +51,7 @@ class MeetingRows:
         self._insert_talks(added)
         # No correction can lie over a meeting with no past, so its rows need not be read back for the index.
         new = {s.row["meeting_id"]: s for m, s in zip(batch, meetings, strict=True) if not m.former_ids}
-        backlog.take_in(self._connection, new.keys(), new.values())
+        indexing.refresh_meetings(self._connection, new.keys(), new.values())
         self._journal.to_index |= {each.row["meeting_id"] for each in added}
         self._journal.to_index -= new.keys()
         return [stored.row["meeting_id"] for stored in meetings]
