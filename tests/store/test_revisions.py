@@ -182,3 +182,11 @@ def test_an_announced_meeting_outlasts_a_reading_that_misses_its_date(archive):
         page = fetched("https://sig.example/", program(number=9, day=day), b"<html></html>", reader=reader)
         archive.night({"front": page})
         assert archive.rows("SELECT meeting_id, number, start_date FROM meetings") == [(1, 9, day)]
+
+
+def test_a_program_that_is_split_into_a_page_a_day_keeps_both_days(archive):
+    first, second = "2023-03-15", "2023-03-16"
+    archive.night({"p": program(A, B, C, number=7, day=first, until=second)})
+    archive.night({"p": program(A, B, number=7, day=first), "q": program(C, number=7, day=second)})
+
+    assert archive.rows("SELECT start_date, end_date, talks FROM meetings") == [(first, second, 3)]

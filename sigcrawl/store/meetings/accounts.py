@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import date
 from functools import cached_property
 from itertools import starmap
@@ -58,6 +58,7 @@ class Description:
     carried: tuple[str, ...] = ()  # the meeting's fields that only an earlier version of the page stated
     is_timed: bool = True  # some talk has a time of day
     counts_days: bool = False  # its talks stand under "Day 2" or the like
+    withdrawn: frozenset[int] = frozenset()  # those of the titles that its page no longer shows
 
     @cached_property
     def numbers(self) -> set[int]:
@@ -88,14 +89,22 @@ class Description:
         return bool(self.days) and not self.meeting.yearless
 
     def as_json(self) -> dict[str, Any]:
-        own = {name: getattr(self, name) for name in _OWN_FIELDS}
-        return _meeting_as_json(self.meeting) | own | {"titles": sorted(self.titles)}
+        own = {name: getattr(self, name) for name in _OWN_FIELDS} | {"titles": sorted(self.titles)}
+        return (
+            _meeting_as_json(self.meeting)
+            | own
+            | ({"withdrawn": sorted(self.withdrawn)} if self.withdrawn else {})
+        )
 
     @classmethod
     def from_json(cls, said: dict[str, Any]) -> Self:
-        titles, carried = frozenset(said.pop("titles")), tuple(said.pop("carried"))
         own = {name: said.pop(name) for name in _OWN_FIELDS if name in said}
-        return cls(_meeting_from_json(said), titles, carried=carried, **own)
+        own |= {name: frozenset(said.pop(name)) for name in ("titles", "withdrawn") if name in said}
+        return cls(_meeting_from_json(said), **own | {"carried": tuple(own["carried"])})
+
+    def with_titles(self, entries: Collection[Entry]) -> Self:
+        withdrawn = title_hashes(entry for entry in entries if entry.withdrawn)
+        return replace(self, titles=title_hashes(entries), withdrawn=withdrawn)
 
 
 @dataclass(eq=False, slots=True)

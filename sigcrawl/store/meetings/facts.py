@@ -110,7 +110,8 @@ def _widens(other: Description, best: Description, lead: Description) -> bool:
         return False
     if theirs == Basis.LISTED:
         return ours == Basis.HEADING and len(best.days_of_year) == 1 and not days_apart(other, best)
-    return bool(other.titles if other is lead else other.titles - lead.titles)
+    has_taken_over = other.titles <= lead.withdrawn  # the program was split, a page for each day
+    return bool(other.titles) and (other is lead or has_taken_over or not other.titles <= lead.titles)
 
 
 def _span(parts: Sequence[Description]) -> tuple[YearlessDay, YearlessDay]:

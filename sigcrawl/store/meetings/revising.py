@@ -218,7 +218,7 @@ class PageAccounts:
             self._remove(account)
             return
         account.entries = restored_entries(account.entries or (), successor.description.titles)
-        account.description = replace(said, titles=title_hashes(account.entries))
+        account.description = said.with_titles(account.entries)
         account.is_current = False
         account.revision += 1
         account_rows.update_account(self._connection, account)
@@ -251,9 +251,8 @@ class PageAccounts:
             former.numbers & new.description.numbers and not said.start_date
         )
         description = replace(
-            new.description,
+            new.description.with_titles(entries),
             meeting=replace(said, **kept),
-            titles=title_hashes(entries),
             announced=not entries and (new.description.announced or (still_stands and former.announced)),
             carried=tuple(carried),
         )
