@@ -8,6 +8,7 @@ import pytest
 from sigcrawl.errors import ConfigError
 from sigcrawl.records import Author, Talk
 from sigcrawl.store.copying import copy_database
+from sigcrawl.store.corrections.making import set_fields
 from sigcrawl.store.indexing import rebuild
 from sigcrawl.store.people.affiliations import institution_of
 from sigcrawl.store.people.decisions import merge, split_person, undo
@@ -238,3 +239,14 @@ def test_a_person_and_an_institution_are_one_authors(store):
     assert found(store, person_id=person, institution_id=kyoto) == "1.1"
     assert found(store, person_id=person, coauthor_id=str(id_in(store, "1.2"))) == "2.1"
     assert found(store, person_id=person, number="2", words="分散") == "2.1"
+
+
+def test_a_talk_that_moves_to_an_older_meeting_keeps_its_people(archive, monkeypatch):  # noqa: F811
+    monkeypatch.setattr("sigcrawl.store.indexing.MEETINGS_AT_ONCE", 1)
+    talks = [talk(f"{subject}の試作と評価", "森 花子@東大") for subject in SUBJECTS[:3]]
+    archive.night({"a": program(talks[0], number=1), "b": program(*talks[1:], number=2)})
+    [(talk_id, older)] = archive.rows("SELECT max(talk_id), min(meeting_id) FROM talks")
+
+    set_fields(archive.store.database, "talk", talk_id, {"meeting_id": str(older)})
+
+    assert archive.rows("SELECT name, talks FROM people") == [("森 花子", 3)]

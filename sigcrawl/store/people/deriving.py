@@ -1,7 +1,7 @@
 """Giving each author of a meeting's talks a person and an institution."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select
@@ -12,10 +12,12 @@ from sigcrawl.store.meetings.stored import StoredMeeting, StoredTalk
 from sigcrawl.store.people.affiliations import institution_of
 from sigcrawl.store.people.names import by_family_name, is_bare, is_romanised, name_key
 from sigcrawl.store.people.spellings import INSTITUTIONS, PEOPLE, Spelling, split_scope, talk_scope
+from sigcrawl.store.schema.meetings import talk
 from sigcrawl.store.schema.people import authorship, split_talk
 from sigcrawl.store.sql import Sql, among, integers
 
 _SPLITS = Sql(select(split_talk).where(among(split_talk.c.talk_id, "ids")).order_by(split_talk.c.decision_id))
+_EXISTING = Sql(select(talk.c.talk_id).where(among(talk.c.talk_id, "ids")))
 _TAKE = Sql(
     delete(authorship)
     .where(among(authorship.c.talk_id, "ids"))
@@ -36,10 +38,11 @@ class _Authorship(NamedTuple):
 
 
 def derive_people(
-    connection: Connection, meetings: Collection[StoredMeeting], former_talks: Iterable[int] = ()
+    connection: Connection, meetings: Collection[StoredMeeting], former_talks: Collection[int] = ()
 ) -> None:
-    """Make `authorship` tell of these meetings' talks, and no longer of the others that they had."""
-    talk_ids = integers({*former_talks, *(row["talk_id"] for each in meetings for row, _ in each.talks)})
+    """Make `authorship` tell of these meetings' talks, and forget their former ones that are gone."""
+    deleted = {*former_talks} - {*_EXISTING.run(connection, ids=integers(former_talks)).scalars()}
+    talk_ids = integers([*deleted, *(row["talk_id"] for each in meetings for row, _ in each.talks)])
     splits = {
         (talk_id, name_key(name)): split_scope(decision_id)
         for talk_id, name, decision_id in _SPLITS.rows(connection, ids=talk_ids)
