@@ -11,7 +11,7 @@ from sigcrawl.errors import ConfigError, FilterError
 from sigcrawl.store.corrections import making
 from sigcrawl.store.corrections.forms import Form, form_for
 from sigcrawl.store.corrections.listing import Listed, list_corrections
-from sigcrawl.store.corrections.records import MisfitError
+from sigcrawl.store.corrections.overlay import MisfitError
 from sigcrawl.store.corrections.rows import Correction
 from sigcrawl.store.corrections.values import FIELDS, read_value
 from sigcrawl.store.database import Database

@@ -4,7 +4,7 @@ from flask import Blueprint, abort, render_template, request
 
 from sigcrawl.errors import UnreadablePageError
 from sigcrawl.store.pages import load_source
-from sigcrawl.store.search.stored_copies import copies_of_meeting, copies_of_offer
+from sigcrawl.store.search.subjects import copies_of_meeting, copies_of_offer
 from sigcrawl.web.context import ID, app_state
 
 pages = Blueprint("stored_copies", __name__)

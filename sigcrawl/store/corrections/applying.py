@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from sqlalchemy import Connection, bindparam, delete, or_, update
 
 from sigcrawl.store.corrections import meetings, offers, rows
-from sigcrawl.store.corrections.overlay import Overlay, revert
-from sigcrawl.store.corrections.records import MisfitError
+from sigcrawl.store.corrections.overlay import MisfitError, Overlay, revert
 from sigcrawl.store.corrections.rows import Correction
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.schema.runs import change

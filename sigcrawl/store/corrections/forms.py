@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, select
 
 from sigcrawl.store.corrections.listing import written
-from sigcrawl.store.corrections.overlay import Overlay
-from sigcrawl.store.corrections.records import TABLES, find
+from sigcrawl.store.corrections.overlay import RECORD_TABLES, Overlay
 from sigcrawl.store.corrections.values import FIELDS
 from sigcrawl.store.schema.meetings import meeting_host, talk, talk_author
 from sigcrawl.store.schema.pages import page
@@ -23,7 +22,7 @@ class Form:
 def form_for(connection: Connection, record: str, record_id: int) -> Form:
     """Raises `MisfitError` for a talk, meeting or offer that is not there."""
     reader = Overlay(connection)
-    row = find(reader, TABLES[record], record_id) if record in TABLES else {}
+    row = reader.find(RECORD_TABLES[record], record_id) if record in RECORD_TABLES else {}
     page_url = row.get("url")
     if record == "talk":
         people = reader.rows(talk_author, talk_id=record_id)

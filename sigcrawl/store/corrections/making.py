@@ -12,10 +12,9 @@ from sigcrawl.store import pages
 from sigcrawl.store.corrections import rederiving, rows
 from sigcrawl.store.corrections.applying import effect_of
 from sigcrawl.store.corrections.changing import beneath_corrections, changing
-from sigcrawl.store.corrections.overlay import Overlay
+from sigcrawl.store.corrections.overlay import RECORD_TABLES, Overlay
 from sigcrawl.store.corrections.pages import derive_site, printed
 from sigcrawl.store.corrections.readings import corrected_content
-from sigcrawl.store.corrections.records import TABLES, find
 from sigcrawl.store.corrections.rederiving import SitePage
 from sigcrawl.store.corrections.rows import Correction
 from sigcrawl.store.corrections.values import read_values
@@ -53,13 +52,13 @@ def _correct(database: Database, action: str, record: str, record_id: int, argum
     turn: int = Turn.MEETINGS
     if record == "offer":
         with database.looking_up() as connection:
-            turn = find(Overlay(connection), offer, record_id)["site_id"]
+            turn = Overlay(connection).find(offer, record_id)["site_id"]
     with changing(database, turn) as journal:
         fix = Correction(turn, journal.now, action, record, record_id, arguments=arguments)
         if record in _PEOPLE:
             _decide(journal.connection, _PEOPLE[record], fix)
         else:
-            row = find(Overlay(journal.connection), TABLES[record], record_id)
+            row = Overlay(journal.connection).find(RECORD_TABLES[record], record_id)
             fix.name = row.get("title") or row.get("name") or row["url"]
         _add_on_top(journal, fix)
     return fix

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from sigcrawl.records import Author, Talk
-from sigcrawl.store.corrections.overlay import Overlay
-from sigcrawl.store.corrections.records import MisfitError, find
+from sigcrawl.store.corrections.overlay import MisfitError, Overlay
 from sigcrawl.store.corrections.rows import Correction
 from sigcrawl.store.meetings.accounts import LONGEST_MEETING_DAYS, Entry
 from sigcrawl.store.meetings.pairing import pair, respelled
@@ -19,14 +18,14 @@ _DATES = ("start_date", "end_date")
 
 
 def set_talk(overlay: Overlay, fix: Correction) -> Row:
-    row, values = find(overlay, talk, fix.record_id), dict(fix.arguments["values"])
+    row, values = overlay.find(talk, fix.record_id), dict(fix.arguments["values"])
     beneath = {name: row[name] for name in values} | {"is_listed": row["status"] == "listed"}
     overlay.muted += [("talk", fix.record_id, name) for name in values]
     overlay.touched.add(row["meeting_id"])
     if values.keys() & _PEOPLE:
         values |= _set_people(overlay, fix.record_id, values)
     if values.get("meeting_id", row["meeting_id"]) != row["meeting_id"]:
-        _move(overlay, [row], find(overlay, meeting, values["meeting_id"]))
+        _move(overlay, [row], overlay.find(meeting, values["meeting_id"]))
     overlay.update(talk, row, values)
     return beneath
 
@@ -91,7 +90,7 @@ def _shared_out(typed: Sequence[str | None], old: list[str | None]) -> Sequence[
 
 
 def set_meeting(overlay: Overlay, fix: Correction) -> Row:
-    row, values = find(overlay, meeting, fix.record_id), dict(fix.arguments["values"])
+    row, values = overlay.find(meeting, fix.record_id), dict(fix.arguments["values"])
     host = overlay.rows(meeting_host, meeting_id=fix.record_id)[0]
     beneath = {name: (row | host)[name] for name in values}
     overlay.update(meeting_host, host, {name: values.pop(name) for name in _HOST if name in values})
@@ -134,14 +133,14 @@ def _shifted(day: str, days: int) -> str:
 
 
 def hide_talk(overlay: Overlay, fix: Correction) -> Row:
-    row = find(overlay, talk, fix.record_id)
+    row = overlay.find(talk, fix.record_id)
     _remove_talk(overlay, row)
     _renumber(overlay, row["meeting_id"])
     return {}
 
 
 def hide_meeting(overlay: Overlay, fix: Correction) -> Row:
-    _remove_meeting(overlay, find(overlay, meeting, fix.record_id)["meeting_id"])
+    _remove_meeting(overlay, overlay.find(meeting, fix.record_id)["meeting_id"])
     return {}
 
 
@@ -184,7 +183,7 @@ def _move(overlay: Overlay, talks: list[Row], to: Row) -> None:
 
 def merge_meetings(overlay: Overlay, fix: Correction) -> Row:
     """The first keeps its facts, and the other fills its gaps. A talk that both have is kept once."""
-    kept, other = (find(overlay, meeting, key) for key in (fix.record_id, fix.arguments["other"]))
+    kept, other = (overlay.find(meeting, key) for key in (fix.record_id, fix.arguments["other"]))
     values = {name: other[name] for name in kept if kept[name] is None}
     days = sorted(filter(None, (row[name] for row in (kept, other) for name in _DATES)))
     ours, theirs = (_program(overlay, row["meeting_id"]) for row in (kept, other))
@@ -223,7 +222,7 @@ def _merge_hosts(overlay: Overlay, meeting_id: int, other_id: int) -> None:
 
 def split_meeting(overlay: Overlay, fix: Correction) -> Row:
     """The new meeting has the same SIG and its talks' dates. Its other facts are for the user to give."""
-    old, program = find(overlay, meeting, fix.record_id), _program(overlay, fix.record_id)
+    old, program = overlay.find(meeting, fix.record_id), _program(overlay, fix.record_id)
     wanted = set(fix.arguments["talks"])
     talks = [row for row in program if row["talk_id"] in wanted]
     if "new" not in fix.arguments or not talks:

@@ -7,8 +7,7 @@ from operator import itemgetter
 from sqlalchemy import Connection, bindparam, select, union
 
 from sigcrawl.store.corrections import rows
-from sigcrawl.store.corrections.overlay import Overlay
-from sigcrawl.store.corrections.records import MisfitError, find
+from sigcrawl.store.corrections.overlay import MisfitError, Overlay
 from sigcrawl.store.corrections.rows import Correction
 from sigcrawl.store.schema.offers import PRICING, STATED, absence, offer, price, sighting
 from sigcrawl.store.schema.pages import page
@@ -30,7 +29,7 @@ _ON_PAGE = Sql(
 
 
 def set_offer(overlay: Overlay, fix: Correction) -> Row:
-    row, values = find(overlay, offer, fix.record_id), fix.arguments["values"]
+    row, values = overlay.find(offer, fix.record_id), fix.arguments["values"]
     beneath = {name: row[name] for name in values} | {"is_listed": row["status"] == "listed"}
     history = overlay.rows(price, offer_id=fix.record_id)
     _restate(overlay, row, values, history[: fix.arguments.setdefault("prices_then", len(history))])
@@ -79,7 +78,7 @@ def _keep_true_absences(overlay: Overlay, row: Row, absences: list[Row]) -> None
 
 
 def hide_offer(overlay: Overlay, fix: Correction) -> Row:
-    _remove(overlay, find(overlay, offer, fix.record_id)["offer_id"])
+    _remove(overlay, overlay.find(offer, fix.record_id)["offer_id"])
     overlay.muted.append(("offer", fix.record_id, None))
     return {}
 
@@ -104,7 +103,7 @@ def hide_offers_of_page(overlay: Overlay, fix: Correction) -> Row:
             _remove(overlay, offer_id)
             overlay.muted.append(("offer", offer_id, None))
             continue
-        row, other = find(overlay, offer, offer_id), min(others, key=lambda each: bool(each["left_at"]))
+        row, other = overlay.find(offer, offer_id), min(others, key=lambda each: bool(each["left_at"]))
         names = [name for name in (*STATED, "page_id") if row["page_id"] in hidden]
         if row["price"] not in {each["price"] for each in others}:
             names += PRICING
@@ -116,7 +115,7 @@ def hide_offers_of_page(overlay: Overlay, fix: Correction) -> Row:
 
 def merge_offers(overlay: Overlay, fix: Correction) -> Row:
     """The first keeps its id. The one that is still listed gives the facts, and the other their past."""
-    kept, other = (find(overlay, offer, key) for key in (fix.record_id, fix.arguments["other"]))
+    kept, other = (overlay.find(offer, key) for key in (fix.record_id, fix.arguments["other"]))
     if kept["site_id"] != other["site_id"]:
         raise MisfitError(f"offers {fix.record_id} and {other['offer_id']} are in two shops, and stay two")
     is_later = kept["status"] == "gone" and other["last_seen"] > kept["last_seen"]

@@ -6,14 +6,23 @@ The log names tables and columns itself, so it can be played back under the sche
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, cast
+from typing import Any
 
 from sqlalchemy import Connection, Table, TableClause, bindparam, column, delete, select, table, update
 
+from sigcrawl.errors import ConfigError
+from sigcrawl.store.schema.meetings import meeting, talk
+from sigcrawl.store.schema.offers import offer
 from sigcrawl.store.sql import Row, Sql, bound, insert_rows
 
 # A table's name, the rows' condition, and either their former values or all the former rows.
 Step = tuple[str, Row, Row | list[Row]]
+
+RECORD_TABLES = {table.name: table for table in (talk, meeting, offer)}
+
+
+class MisfitError(ConfigError):
+    """A correction that the records do not allow: at first a refusal, and later something to report."""
 
 
 @dataclass(slots=True)
@@ -28,6 +37,12 @@ class Overlay:
     def rows(self, of: Table, **where: object) -> list[Row]:
         """In the order of their keys."""
         return _select(of, tuple(where)).dicts(self.connection, **where)
+
+    def find(self, of: Table, record_id: int) -> Row:
+        rows = self.rows(of, **{f"{of.name}_id": record_id}) if 0 < record_id < 2**63 else []
+        if not rows:
+            raise MisfitError(f"there is no {of.name} {record_id}: the view `{of.name}s` has their ids")
+        return rows[0]
 
     def update(self, of: Table, row: Row, values: Row, may_change: bool = False) -> None:
         """`row` is as it is stored, and is kept so. One that `may_change` is put back only if it has not."""
@@ -58,7 +73,7 @@ def _write(connection: Connection, step: Step) -> None:
         _update(name, tuple(where), tuple(content)).run(connection, **keys, **content)
     else:
         _delete(name, tuple(where)).run(connection, **keys)
-        insert_rows(connection, cast(Table, table(name)), content)
+        insert_rows(connection, table(name), content)
 
 
 @cache

@@ -100,7 +100,8 @@ class Description:
     def from_json(cls, said: dict[str, Any]) -> Self:
         own = {name: said.pop(name) for name in _OWN_FIELDS if name in said}
         own |= {name: frozenset(said.pop(name)) for name in ("titles", "withdrawn") if name in said}
-        return cls(_meeting_from_json(said), **own | {"carried": tuple(own["carried"])})
+        own["carried"] = tuple(own["carried"])
+        return cls(_meeting_from_json(said), **own)
 
     def with_titles(self, entries: Collection[Entry]) -> Self:
         withdrawn = title_hashes(entry for entry in entries if entry.withdrawn)

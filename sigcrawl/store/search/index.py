@@ -17,7 +17,6 @@ from sigcrawl.store.schema.runs import site
 from sigcrawl.store.search.folding import fold_letters
 from sigcrawl.store.search.schema import (
     POSITION_BITS,
-    metadata,
     search_days,
     search_meetings,
     search_offers,
@@ -85,7 +84,7 @@ def index_offers(connection: Connection, offer_ids: Iterable[int]) -> None:
 
 
 def clear_index(connection: Connection) -> None:
-    for table in metadata.sorted_tables:
+    for table in (search_meetings, search_days, search_talks, search_offers):
         connection.execute(delete(table))
     if not is_postgres(connection):
         for table in (search_talks, search_offers):

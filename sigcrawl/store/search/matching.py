@@ -2,23 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import (
-    BigInteger,
-    ColumnElement,
-    Connection,
-    Select,
-    Table,
-    column,
-    func,
-    or_,
-    select,
-    table,
-)
+from sqlalchemy import BigInteger, ColumnElement, Connection, Select, Table, column, func, or_, select, table
 
+from sigcrawl import limits
 from sigcrawl.store.search.filters import ProgramFilter
 from sigcrawl.store.search.terms import Demand, Needle
 from sigcrawl.store.sql import is_postgres
@@ -31,17 +21,9 @@ _TRIGRAMS_A_NEEDLE = 12
 
 @dataclass(frozen=True, slots=True)
 class Matches:
-    ids: Sequence[int]  # all that were counted, or a part of them
+    ids: Sequence[int]  # one page of them
     total: int
     is_capped: bool = False  # there are more than were counted
-
-    @classmethod
-    def of(cls, ids: Sequence[int], limit: int) -> "Matches":
-        """From a query that asked for one more than `limit`."""
-        return cls(ids[:limit], min(len(ids), limit), len(ids) > limit)
-
-    def part(self, part: slice) -> "Matches":
-        return replace(self, ids=self.ids[part])
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,14 +31,6 @@ class Counts:
     years: list[tuple[str, int]]  # newest first
     sigs: list[tuple[str, int]]  # largest first; a joint meeting counts for each of its SIGs
     undated: int
-
-    @classmethod
-    def of_rows(cls, rows: Iterable[Any]) -> "Counts":
-        """From each match's day and SIGs."""
-        tally = Counter((day and day[:4], sigs, len(day or "") <= 4) for day, sigs in rows)
-        return cls.of_groups(
-            (year, sigs, size, size * undated) for (year, sigs, undated), size in tally.items()
-        )
 
     @classmethod
     def of_groups(cls, groups: Iterable[Any]) -> "Counts":
@@ -72,6 +46,20 @@ class Counts:
                 sigs[name] += size
         largest_first = sorted(sigs.items(), key=lambda sig: (-sig[1], sig[0]))
         return cls(sorted(years.items(), reverse=True), largest_first, undated)
+
+
+def count_found(
+    connection: Connection, ids: Select[int], indexed: Table, part: slice
+) -> tuple[Matches, Counts]:
+    """One part of the talks or meetings that a query finds, with the counts of all up to a limit."""
+    most = limits.SEARCH_TALKS
+    rows = connection.execute(ids.add_columns(indexed.c.day, indexed.c.sigs).limit(most + 1)).all()
+    counted = rows[:most]
+    tally = Counter((day and day[:4], sigs, len(day or "") <= len("YYYY")) for _, day, sigs in counted)
+    groups = ((year, sigs, size, size * undated) for (year, sigs, undated), size in tally.items())
+    return Matches([row[0] for row in counted[part]], len(counted), len(rows) > most), Counts.of_groups(
+        groups
+    )
 
 
 def is_undated(indexed: Table) -> Condition:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Select, func, select
 from sigcrawl import limits
 from sigcrawl.store.schema.meetings import meeting
 from sigcrawl.store.search.filters import MeetingFilter
-from sigcrawl.store.search.matching import Counts, Matches, dated, holds
+from sigcrawl.store.search.matching import Counts, Matches, count_found, dated, holds
 from sigcrawl.store.search.schema import search_meetings as meetings
 from sigcrawl.store.search.terms import meeting_demand
 
@@ -25,10 +25,7 @@ def meeting_ids(connection: Connection, query: MeetingFilter) -> Select[int]:
 
 def count_meetings(connection: Connection, query: MeetingFilter, part: slice) -> tuple[Matches, Counts]:
     """One part of the matches, with the counts of all. Counting stops at a limit."""
-    with_facets = meeting_ids(connection, query).add_columns(meetings.c.day, meetings.c.sigs)
-    rows = connection.execute(with_facets.limit(limits.SEARCH_TALKS + 1)).all()
-    found = Matches.of([row[0] for row in rows], limits.SEARCH_TALKS)
-    return found.part(part), Counts.of_rows(row[1:] for row in rows[: found.total])
+    return count_found(connection, meeting_ids(connection, query), meetings, part)
 
 
 def latest_meeting_ids(connection: Connection, query: MeetingFilter, limit: int) -> list[int]:

@@ -161,7 +161,8 @@ def count_offers(connection: Connection, query: OfferFilter, part: slice) -> Mat
         ids += connection.scalars(found.limit(limits.SEARCH_OFFERS + 1 - len(ids)))
         if len(ids) > limits.SEARCH_OFFERS:
             break
-    return Matches.of(ids, limits.SEARCH_OFFERS).part(part)
+    counted = ids[: limits.SEARCH_OFFERS]
+    return Matches(counted[part], len(counted), len(ids) > len(counted))
 
 
 def latest_offer_ids(connection: Connection, query: OfferFilter, count: int) -> list[int]:

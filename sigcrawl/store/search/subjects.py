@@ -1,7 +1,12 @@
-"""What the page shows beside search results: an offer's past and rivals, and whether records exist."""
+"""What the page shows beside search results: an offer's past and rivals, and a record's stored pages."""
+
+from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, column, literal_column, select, table
 
+from sigcrawl.store.schema.meetings import account, meeting
+from sigcrawl.store.schema.offers import offer
+from sigcrawl.store.schema.pages import page
 from sigcrawl.store.search.filters import Searched
 from sigcrawl.store.search.records import ID_COLUMNS, plain_numbers
 from sigcrawl.store.sql import Row, Sql
@@ -40,3 +45,29 @@ def offers_elsewhere(connection: Connection, offer: Row) -> list[Row]:
 
 def has_records(connection: Connection, kind: Searched) -> bool:
     return connection.scalar(select(table(kind, column(ID_COLUMNS[kind]))).limit(1)) is not None
+
+
+class StoredCopy(NamedTuple):
+    url: str
+    source_id: int
+
+
+def copies_of_meeting(connection: Connection, meeting_id: int) -> list[StoredCopy]:
+    """The one at the meeting's own address comes first."""
+    query = (
+        select(page.c.url, account.c.source_id)
+        .select_from(account.join(page).join(meeting, meeting.c.meeting_id == account.c.meeting_id))
+        .where(meeting.c.meeting_id == meeting_id)
+        .order_by(page.c.url != meeting.c.url, page.c.url, account.c.source_id.desc())
+    )
+    # A meeting that the user split off has no accounts, but only an address.
+    at_address = select(page.c.url, page.c.source_id).join(meeting, meeting.c.url == page.c.url)
+    rows = connection.execute(query).all() or connection.execute(
+        at_address.where(meeting.c.meeting_id == meeting_id)
+    )
+    return list(dict.fromkeys(map(StoredCopy._make, rows)))
+
+
+def copies_of_offer(connection: Connection, offer_id: int) -> list[StoredCopy]:
+    query = select(page.c.url, page.c.source_id).join(offer, offer.c.page_id == page.c.page_id)
+    return list(map(StoredCopy._make, connection.execute(query.where(offer.c.offer_id == offer_id))))

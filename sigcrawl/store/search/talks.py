@@ -7,7 +7,16 @@ from sigcrawl.store.people.spellings import INSTITUTIONS, PEOPLE
 from sigcrawl.store.schema.meetings import talk_author
 from sigcrawl.store.schema.people import WITH_AUTHOR, authorship
 from sigcrawl.store.search.filters import TalkFilter
-from sigcrawl.store.search.matching import Condition, Counts, Matches, dated, holds, is_undated, matches
+from sigcrawl.store.search.matching import (
+    Condition,
+    Counts,
+    Matches,
+    count_found,
+    dated,
+    holds,
+    is_undated,
+    matches,
+)
 from sigcrawl.store.search.schema import POSITION_BITS
 from sigcrawl.store.search.schema import search_days as days
 from sigcrawl.store.search.schema import search_talks as talks
@@ -51,10 +60,7 @@ def count_talks(connection: Connection, query: TalkFilter, part: slice) -> tuple
     """One part of the matches, with the counts of all. With words or people, counting stops at a limit."""
     ids = talk_ids(connection, query)
     if talk_demand(query).choices or _by_people(connection, query):
-        with_facets = ids.add_columns(talks.c.day, talks.c.sigs)
-        rows = connection.execute(with_facets.limit(limits.SEARCH_TALKS + 1)).all()
-        found = Matches.of([row[0] for row in rows], limits.SEARCH_TALKS)
-        return found.part(part), Counts.of_rows(row[1:] for row in rows[: found.total])
+        return count_found(connection, ids, talks, part)
     # The index of counts lacks the terms. To read those, a plain scan beats jumping to each from the index.
     year = func.coalesce(days.c.year, None) if meeting_demand(query).choices else days.c.year
     size = func.sum(days.c.talks)
