@@ -9,6 +9,7 @@ KANJI = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f\ufe00-\ufe0f\U000e0100-
 HIRAGANA = "ぁ-ゖゝゞ"
 KATAKANA = "ァ-ヺーｦ-ﾟ"
 JAPANESE = KANJI + HIRAGANA + KATAKANA
+LETTER = r"[^\W\d\0-⿿Ａ-ｚ〇]"  # of Japanese; a wider class that compiles sooner
 DASH = r"\-‐‑‒–—―−－─━~〜～∼"
 OPEN = "[(（]"
 CLOSE = "[)）]"
@@ -18,7 +19,7 @@ UNDERLINED = "\u2063"  # invisible: stands where markup, not text, singles a per
 
 has_japanese = re.compile(f"[{JAPANESE}]").search
 
-_NESTED = r"(?:[^()（）]|[(（](?:[^()（）]|[(（][^()（）]*+[)）])*+[)）])*+"
+_NESTED = r"(?:[^()（）]++|[(（](?:[^()（）]++|[(（][^()（）]*+[)）])*+[)）])*+"
 BRACKET = f"{OPEN}{_NESTED}{CLOSE}"
 is_bracketed = re.compile(BRACKET).fullmatch
 
@@ -32,9 +33,18 @@ def any_of(words: str) -> str:
 
 
 def opens_nothing_in(pattern: re.Pattern[str]) -> Callable[[str], bool]:
-    """A quick test for a Japanese letter that the pattern's words lack, and with which none can start."""
+    """A quick test of a text's first four characters: they are letters that the pattern's words lack."""
+    source = pattern.pattern.lower()
     letters = frozenset(pattern.pattern)
-    return lambda letter: "ぁ" <= letter < "\ua000" and letter not in letters
+
+    def opens_nothing(head: str) -> bool:
+        if "ぁ" <= head < "\ua000":
+            return head[0] not in letters or (
+                head[:2].isalpha() and head[1:] > "ぁ" and head[1] not in letters
+            )
+        return head.isalpha() and head[1:].islower() and head[:3].lower() not in source
+
+    return opens_nothing
 
 
 def unwrap(text: str) -> str:

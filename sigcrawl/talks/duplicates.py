@@ -1,7 +1,6 @@
 """Each talk once: announcements, timetables, abstracts and translations repeat a program's talks."""
 
 from collections import defaultdict
-from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -22,7 +21,7 @@ class Row:
     fields: dict[str, str]
     title: str  # folded, as are the names
     names: list[str]
-    label: Hashable
+    label: int
     scheduled: bool  # a time stands at or above it
     introduced: bool  # it has a time or a number of its own
     attached: bool  # it goes on in the block of the line before it
@@ -38,20 +37,19 @@ class Row:
 def without_duplicates(rows: list[Row]) -> list[Row]:
     """The scheduled one stays, and gains what it lacked."""
     rows = _without_announcements(_without_translations(rows))
-    kept = set()
+    repeats = set()
     by_key = defaultdict[str, list[Row]](list)
     for row in sorted(rows, key=lambda row: row.rank, reverse=True):
-        keys = [row.title, *row.names[:1]]
-        first = next(
-            (other for key in keys for other in by_key[key][-_MOST_NAMESAKES:] if _repeats(other, row)), None
-        )
-        if first:
-            _complete(first, row)
-            continue
-        kept.add(row)
-        for key in {*keys, *(name[:end] for name in row.names[:1] for end in (2, _LONGEST_FAMILY_NAME))}:
-            by_key[key].append(row)
-    return [row for row in rows if row in kept]
+        name = row.names[0] if row.names else row.title
+        for other in by_key[row.title][-_MOST_NAMESAKES:] + by_key[name][-_MOST_NAMESAKES:]:
+            if _repeats(other, row):
+                _complete(other, row)
+                repeats.add(row)
+                break
+        else:
+            for key in {row.title, name, name[:2], name[:_LONGEST_FAMILY_NAME]}:
+                by_key[key].append(row)
+    return [row for row in rows if row not in repeats]
 
 
 def _repeats(first: Row, row: Row) -> bool:
@@ -112,8 +110,6 @@ def _translates(first: Row, second: Row) -> bool:
     if len(first.names) != len(second.names) or first.title.isascii() == second.title.isascii():
         return False
     titles = (clean_title(row.fields["title"]) for row in (first, second))
-    names = (
-        [author.name for author in read_people(row.fields["authors"]).authors] for row in (first, second)
-    )
+    names = ([name.text for name in read_people(row.fields["authors"]).names] for row in (first, second))
     same = are_respelled(list(zip(*names, strict=True)))
     return is_translation(*titles) and (second.attached if same is None else same)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from sigcrawl.page import Page
 from sigcrawl.talks.meeting.heading import is_meeting_page
 from sigcrawl.talks.mining import Survey, survey
-from sigcrawl.talks.search.candidates import ROLES
 from sigcrawl.talks.search.features import features_of
 from sigcrawl.talks.search.grammar import TalkRecord
+from sigcrawl.talks.search.line_scores import ROLES
 from sigcrawl.talks.search.regions import regions_of
 from sigcrawl.talks.search.weights import weights
 

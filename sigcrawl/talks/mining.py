@@ -6,13 +6,14 @@ from sigcrawl.miner.labels import Labeller
 from sigcrawl.page import Page, text_runs
 from sigcrawl.records import Fields
 from sigcrawl.talks.layout.lines import labelled_lines, refuse_if_too_long
-from sigcrawl.talks.layout.pieces import Piece, pieces_of
+from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.pieces import pieces_of
 from sigcrawl.talks.layout.typed_tables import with_typed_cells
 from sigcrawl.talks.meeting.heading import is_meeting_page
 from sigcrawl.talks.meeting.reading import read_meetings
 from sigcrawl.talks.meeting.schedule import Timetable
 from sigcrawl.talks.rows import rows_of
-from sigcrawl.talks.search.candidates import ROLES, Candidate, candidates_of
+from sigcrawl.talks.search.candidates import Candidate, candidates_of
 from sigcrawl.talks.search.evidence import weigh
 from sigcrawl.talks.search.features import talks_among
 from sigcrawl.talks.search.grammar import TalkRecord, find_records
@@ -39,7 +40,7 @@ def survey(page: Page) -> Survey:
     on_meeting_page = is_meeting_page(pieces)
     records = find_records(candidates)
     talks = talks_among(records, candidates, on_meeting_page)
-    settled = {member: role for record in talks for role, member in record.members if role in ROLES}
+    settled = {member: role for record in talks for role, member in record.members if role != "skip"}
     if leaves_doubt(candidates, settled):
         consult_labels(candidates, settled, weights.settled_for, weights.settled_against)
         follow_labels(candidates, settled)

@@ -20,7 +20,7 @@ from sigcrawl.talks.duplicates import Row, without_duplicates
 from sigcrawl.talks.meeting.schedule import Timetable
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.grammar import TalkRecord
-from sigcrawl.talks.titles.cleaning import clean_title
+from sigcrawl.talks.titles.cleaning import clean_title, read_title
 from sigcrawl.talks.titles.scoring import title_score
 from sigcrawl.talks.titles.tags import without_tags
 from sigcrawl.text import fold
@@ -45,7 +45,7 @@ def rows_of(
 ) -> list[dict[str, str]]:
     following = dict(pairwise(candidates))
     taken = {member for record in records for _, member in record.members}
-    others = [candidate for candidate in candidates if candidate.scores and candidate not in taken]
+    others = [candidate for candidate in candidates if candidate not in taken]
     legend = cache(partial(_shared_footnotes, candidates))
     rows, called_off = [], set()
     for record, title in zip(records, without_tags(list(map(_title, records))), strict=True):
@@ -71,10 +71,11 @@ def _with_affiliation_from_title(fields: dict[str, str]) -> dict[str, str]:
 
 def _row(record: TalkRecord, fields: dict[str, str], timetable: Timetable) -> Row:
     first = record.members[0][1]
+    names = [fold(name.text) for name in read_people(fields["authors"]).names]
     return Row(
         fields,
-        title=fold(clean_title(fields["title"])),
-        names=[fold(author.name) for author in read_people(fields["authors"]).authors],
+        title=fold(read_title(fields["title"]).text),
+        names=names,
         label=first.label,
         scheduled=timetable.is_scheduled(record),
         introduced=first.timed or first.serial,
@@ -106,7 +107,11 @@ def _title(record: TalkRecord) -> str:
 
 
 def _authors(record: TalkRecord, after: Candidate | None, legend: Callable[[], str]) -> str:
-    authors = "\n".join([with_affiliations(people, places) for people, places in _author_groups(record)])
+    lines = [member for member in record.members + record.shared if member[0] not in ("title", "skip")]
+    if len(lines) == 1:
+        authors = _people_line(*lines[0])
+    else:
+        authors = "\n".join([with_affiliations(people, places) for people, places in _author_groups(lines)])
     if after and after.field == "people" and after.cohesion >= 0 and (name := after.piece.text) in authors:
         authors = authors.replace(name, UNDERLINED + name, 1)  # Presenter: one of them
     if has_references(authors) and not split_legend(authors)[1]:
@@ -114,12 +119,12 @@ def _authors(record: TalkRecord, after: Candidate | None, legend: Callable[[], s
     return authors
 
 
-def _author_groups(record: TalkRecord) -> list[tuple[list[str], list[str]]]:
+def _author_groups(members: list[tuple[str, Candidate]]) -> list[tuple[list[str], list[str]]]:
     """Lines of names, each with the lines of their affiliations."""
     groups: list[tuple[list[str], list[str]]] = []
     affiliation_first = False
     last = None
-    for role, member in record.members + record.shared:
+    for role, member in members:
         piece = member.piece
         if "people" in role:
             if last and groups[-1][0] and _follows_speakers(last, member):
@@ -153,16 +158,17 @@ def _people_line(role: str, member: Candidate) -> str:
 
 
 def _is_called_off(record: TalkRecord, after: Candidate | None) -> bool:
-    pieces = [member.piece for role, member in record.members if role != "skip"]
-    if any(member.piece.struck for role, member in record.members if "title" in role):
-        return True
-    cells = {piece.line.cell for piece in pieces}
-    is_remark = after and (len(cells) > 1 or after.piece.line.cell in cells) and len(after.piece.whole) < 24
-    if after and is_remark and after.cohesion >= 1 and not after.introduced:
-        pieces.append(after.piece)
-    return any(
-        _CALLED_OFF_WORD(piece.whole)
-        and (found := _CALLED_OFF.search(piece.whole))
-        and (found[0][0] in "(（[【※＜<*" or len(piece.whole) < 12)
-        for piece in pieces
-    )
+    pieces = []
+    for role, member in record.members:
+        if member.piece.struck and "title" in role:
+            return True
+        if role != "skip":
+            pieces.append(member.piece)
+    if after and after.cohesion >= 1 and not after.introduced and len(after.piece.whole) < 24:
+        cells = {piece.line.cell for piece in pieces}
+        pieces += [after.piece] if len(cells) > 1 or after.piece.line.cell in cells else []  # a remark
+    for piece in pieces:
+        found = _CALLED_OFF_WORD(piece.whole) and _CALLED_OFF.search(piece.whole)
+        if found and (found[0][0] in "(（[【※＜<*" or len(piece.whole) < 12):
+            return True
+    return False

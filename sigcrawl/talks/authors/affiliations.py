@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from sigcrawl.talks.characters import HIRAGANA, KANJI, KATAKANA, any_of
+from sigcrawl.talks.characters import HIRAGANA, KANJI, KATAKANA
 
 ORGANISATION = 2.5
 
@@ -20,35 +20,35 @@ ENDINGS = """
     教授 講師 助教 助手 教諭 主事 研究員 フェロー 所長 部長 社長 学長 代表 取締役
 """
 _WORD_END = r"$|[\s・･/／,，、()（）^]"
-_WORD = re.compile(any_of(WORDS)).search
-_ENDING = re.compile(rf"{any_of(ENDINGS)}(?={_WORD_END})").search
-_SHORT_FORM = re.compile(
+_CUT_SHORT = f"(?={_WORD_END}|[A-Z])"
+# Each choice opens with a letter, which makes the search quick.
+_JAPANESE = re.compile(
     rf"""
-        (?: 大 (?<=[{KANJI}{KATAKANA}A-Z].) (?<![最拡増巨膨重肥].) (?:院.{{0,4}}|[理工薬農医文法経情])?
-          | 研 (?:究.{{0,12}}機構)? | センター? | ラボ
-          | 機構(?<=[通信興進報]..) | 科(?<=...) | 社(?<=[{KATAKANA}A-Z聞版信].)
-        ) (?={_WORD_END}|[A-Z])
-        """,
+    {"|".join(WORDS.split())} | \([株有独財社] | （[株有独財社]
+    | {"|".join(f"{ending}(?={_WORD_END})" for ending in ENDINGS.split())}
+    | 大 (?<=[{KANJI}{KATAKANA}A-Z].) (?<![最拡増巨膨重肥].) (?:院.{{0,4}}|[理工薬農医文法経情])? {_CUT_SHORT}
+    | 研 (?:究.{{0,12}}機構)? {_CUT_SHORT} | センター? {_CUT_SHORT} | ラボ {_CUT_SHORT}
+    | 機構 (?<=[通信興進報]..) {_CUT_SHORT} | 科 (?<=...) {_CUT_SHORT}
+    | 社 (?<=[{KATAKANA}A-Z聞版信].) {_CUT_SHORT}
+    """,
     re.VERBOSE,
 ).search
-_COMPANY_FORM = re.compile("[(（][株有独財社]").search
 _LATIN = re.compile(
     r"""
-    \b (?=[A-ZÉ])
     (?: Univ\w* | U\. | Institut\w* | Istituto | Inst\. | College | Academy | School\ of | Polytech\w*
-      | Politecnico | [EÉ]cole | Department | Dept | Faculty | Laborator\w+ | Labs? | Cent(?:er|re)
+      | Politecnico | Ecole | École | Department | Dept | Faculty | Laborator\w+ | Labs? | Cent(?:er|re)
       | Inc | Ltd | LLC | GmbH | Corp(?:oration)? | Company | Co\. | Tech | Technologies$ | Research$
       | Agency | Hospital | Foundation | Ministry | Council | Museum | Observatory
       | Professor | Scientist | Researcher | Engineer | Director | Manager
       | President | Dean(?=,|\ of) | CEO | CTO
       | TU | KU | UC | ETH | EPFL | CNRS | INRIA | Inria | MIT | CMU | KAIST
-      | NTT[A-Za-z]* | NEC | IBM | NII | NICT | [NJ]?AIST | JST | JSPS | JAXA | RIKEN | ATR | KDDI | NHK
-      | NVIDIA | Google | DeepMind | OpenAI | Microsoft | Amazon | Facebook | Intel | Yahoo
+      | NTT[A-Za-z]* | NEC | IBM | NII | NICT | AIST | NAIST | JAIST | JST | JSPS | JAXA | RIKEN | ATR | KDDI
+      | NHK | NVIDIA | Google | DeepMind | OpenAI | Microsoft | Amazon | Facebook | Intel | Yahoo
       | Fujitsu | Hitachi | Toshiba | Sony | Stanford | Harvard | Princeton | Caltech
     ) (?![A-Za-z])
     """,
     re.VERBOSE,
-)
+).search
 _PLACE = re.compile(
     r"""
     USA? | U\.S\.A?\.? | UK | Japan | China | Korea | Taiwan | India | Singapore | Australia | Canada | Brazil
@@ -59,13 +59,19 @@ _PLACE = re.compile(
     """,
     re.VERBOSE,
 )
-_HAS_CAPITAL = re.compile("[A-Z]").search
-_ACRONYM = re.compile(r"[A-ZＡ-Ｚ][A-ZＡ-Ｚ&\-]{1,9}")
-_ACRONYM_AND_TOWN = re.compile(
-    r"(?:U[B-DF-HJ-NP-TV-Z]{1,3}|[B-DF-HJ-NP-TV-XZ][B-DFGJKMNPQTVWX][A-Z]) [A-Z][a-z]+"
-)
-_PROPER_NOUN = re.compile(f"[A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+)?|[{KATAKANA}]{{3,14}}")
-_TOPIC = re.compile("[:：] ?\\w|(?:検証|評価|提案|検討|考察|解析|手法|実装|構築)$")
+_LESSER_SIGN = re.compile(
+    rf"""
+    (?P<acronym_and_town>
+        (?: U[B-DF-HJ-NP-TV-Z]{{1,3}} | [B-DF-HJ-NP-TV-XZ][B-DFGJKMNPQTVWX][A-Z] ) \ [A-Z][a-z]+ )
+    | (?P<acronym> [A-ZＡ-Ｚ][A-ZＡ-Ｚ&\-]{{1,9}} (?:,.*)? )
+    | (?P<place> {_PLACE.pattern} )
+    | (?P<proper_noun> [A-Z][A-Za-z]++(?:\ [A-Z][A-Za-z]++)? | [{KATAKANA}]{{3,14}} )
+    """,
+    re.VERBOSE | re.DOTALL,
+).fullmatch
+_LESSER_SCORES = {"acronym_and_town": 2.0, "acronym": 0.7, "place": 0.7, "proper_noun": -0.5}
+_TOPICS = ("検証", "評価", "提案", "検討", "考察", "解析", "手法", "実装", "構築")
+_SUBTITLE = re.compile(r"[:：] ?\w").search
 _JAPANESE_PHRASE = re.compile(
     rf"""
     [{HIRAGANA}「」『』。？！]                               # one class first makes the search quick
@@ -77,7 +83,7 @@ _JAPANESE_PHRASE = re.compile(
     """,
     re.VERBOSE,
 )
-_ENGLISH_PHRASE = re.compile(r" (?:with|using|via|from|by|towards?|its|is|are|an?|to|on|in) |[?!]| [\"“]")
+_ENGLISH_PHRASE = re.compile(r' (?:(?:with|using|via|from|by|towards?|its|is|are|an?|to|on|in) |["“])|\?|!')
 
 
 @lru_cache(maxsize=8192)
@@ -85,21 +91,24 @@ def affiliation_score(text: str) -> float:
     if len(text) > 160:
         return -6.0
     is_ascii = text.isascii()
-    is_japanese = not is_ascii and (_WORD(text) or _ENDING(text) or _SHORT_FORM(text) or _COMPANY_FORM(text))
-    if is_japanese or (_HAS_CAPITAL(text) and _LATIN.search(text)):
-        score = ORGANISATION - 2.0 * bool(_TOPIC.search(text))
-    elif is_ascii and _ACRONYM_AND_TOWN.fullmatch(text):
-        score = 2.0
-    elif _ACRONYM.fullmatch(text.partition(",")[0]) or is_place(text.rpartition(", ")[2]):
-        score = 0.7
-    elif _PROPER_NOUN.fullmatch(text):
-        score = -0.5
+    if (not is_ascii and _JAPANESE(text)) or (text != text.lower() and _has_latin_word(text)):
+        score = ORGANISATION - 2.0 if text.endswith(_TOPICS) or _SUBTITLE(text) else ORGANISATION
+    elif not "一" <= text < "Ａ" and (sign := _LESSER_SIGN(text)):
+        score = _LESSER_SCORES[sign.lastgroup or ""]
+    elif ", " in text and is_place(text.rpartition(", ")[2]):
+        score = _LESSER_SCORES["place"]
     else:
         score = -1.0 if len(text) < 14 else -2.0
-    is_phrase = (not is_ascii and _JAPANESE_PHRASE.search(text)) or (
-        " " in text and _ENGLISH_PHRASE.search(text)
-    )
-    return score - 4.0 if is_phrase else score
+    if (not is_ascii and _JAPANESE_PHRASE.search(text)) or (" " in text and _ENGLISH_PHRASE.search(text)):
+        return score - 4.0
+    return score
+
+
+def _has_latin_word(text: str) -> bool:
+    found = _LATIN(text)
+    while found and found.start() and text[found.start() - 1].isalnum():  # the MIT in SUMMIT
+        found = _LATIN(text, found.start() + 1)
+    return found is not None
 
 
 def is_place(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.characters import CLOSE, KANJI, OPEN
@@ -30,14 +31,19 @@ _ANY_REFERENCE = re.compile(REFERENCE).search
 _LEADING_LEGEND = re.compile(rf"({OPEN}(?:\^|\d|{_SIGN})[^()（）]+{CLOSE})(.+)", re.DOTALL)
 _PLACES_FIRST = re.compile(r"([^:：\n]+\})\s*[:：\n](.+\})", re.DOTALL).fullmatch
 _KEY = re.compile(r"\d+|([†‡§¶#♯※*+])\1*+(?!\d)|[a-zA-Z]")
-_HAS_KEY = re.compile(rf"[\d{_SIGN[1:-1]}^{_RAISED[1:-1]}aA](?:(?<![aA])|(?<=[{KANJI}].)\W)").search
+_HAS_KEY = re.compile(rf"[0-9０-９{_SIGN[1:-1]}^{_RAISED[1:-1]}aA](?:(?<![aA])|(?<=[^\0-ヿ].)\W)").search
 _GOES_ON = re.compile(r"[^()（）]*[)）]\W*\w").match  # text follows the bracket that holds the footnotes
 _BETWEEN = " \n\u3000,，、・;；/／．"
 _STOP = re.compile(r"(?<!Inc|Ltd|niv|Lab|orp|\sCo)\.$")
 
 
-def keys(mark: str) -> list[str]:
-    return [key[0] for key in _KEY.finditer(unicodedata.normalize("NFKC", mark))]
+@lru_cache(maxsize=1024)
+def keys(mark: str) -> tuple[str, ...]:
+    return tuple(key[0] for key in _KEY.finditer(unicodedata.normalize("NFKC", mark)))
+
+
+def may_open_legend(text: str) -> bool:
+    return not text[0].isalpha() and _HAS_KEY(text, 0, 4) is not None
 
 
 def has_references(text: str) -> bool:

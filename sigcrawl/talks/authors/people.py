@@ -2,26 +2,21 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import zip_longest
+from functools import lru_cache
 
 from sigcrawl.records import Author
 from sigcrawl.talks.authors import footnotes
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
-from sigcrawl.talks.authors.mentions import AuthorPart, mentions
 from sigcrawl.talks.authors.names import is_romanised, may_be_spelled, name_score
+from sigcrawl.talks.authors.parts import Part, parts_of
 from sigcrawl.talks.authors.phrases import CLEAR
 from sigcrawl.talks.characters import HIRAGANA, KATAKANA, has_japanese, is_bracketed, unwrap
 from sigcrawl.talks.meeting.dates import find_time
-from sigcrawl.talks.titles.events import OFFICIAL_ROLE
+from sigcrawl.talks.titles.events import ends_in_office
 from sigcrawl.text import clean, composed, fold
 
 NOBODY = -8.0
 
-# Japanese with no break in it, or English with no two capitals in a row and no punctuation.
-_ONE_PHRASE = re.compile(
-    rf"(?=.*[{HIRAGANA}])(?:[^\W〇]|(?<=[A-Za-z])-){{15,}}|[A-Z][a-z]*(?: [a-z][a-z-]*+){{4,}}"
-).fullmatch
 _SPEAKER_NOTE = re.compile(r"発表者?|登壇者?|講演者|speaker|presenter", re.IGNORECASE)
 _REMARK = re.compile(
     rf"""
@@ -39,34 +34,26 @@ _TWO_LANGUAGES = re.compile(r"(.*[^\x00-\x7f\s/／(（]|[A-Z]+)\s*(?:[/／][ -~]
 _LEAD_IN = re.compile(r"\A(?:以上[,，、\s]*|(?:from|at) )")
 _COMMA = re.compile(r"([,，、]\s*)")
 _IS_KATAKANA = re.compile(f"[{KATAKANA}]{{2}}").match
+_SLASHES = ("/", "／")
 _IN_BRACKETS = -0.5
+_SURE = 3.0  # no name counts for more
 NO_AFFILIATION = "-"  # in a bracket, it keeps a name from taking the next one's affiliation
 
 
 @dataclass(slots=True)
-class Person:
-    mention: AuthorPart
-    speaker: bool
-    affiliation: str | None = None
-    other_name: str | None = None
-
-
-@dataclass
 class People:
-    """Most readings are only weighed, so their authors are made on demand."""
-
-    found: list[Person]
+    names: list[Part]
     score: float  # log-odds that the text is a list of people and nothing else
     weight: float = 0.0  # the scores of its names, summed
     is_plain: bool = False  # it holds nothing but clear names and their brackets
     stray: float = 0.0  # how much of it is neither a name nor an affiliation
 
-    @cached_property
+    @property
     def authors(self) -> tuple[Author, ...]:
-        return tuple(map(_author, _in_one_language(self.found)))
+        return tuple(map(_author, self.names))
 
 
-_NO_PEOPLE = People([], NOBODY)
+NO_PEOPLE = People([], NOBODY)
 
 
 def with_affiliations(people: list[str], places: list[str]) -> str:
@@ -83,7 +70,7 @@ def with_affiliations(people: list[str], places: list[str]) -> str:
 
 
 def has_affiliation(text: str) -> bool:
-    return any(person.affiliation for person in read_people(text).found)
+    return any(name.affiliation for name in read_people(text).names)
 
 
 def people_score(text: str) -> float:
@@ -92,125 +79,132 @@ def people_score(text: str) -> float:
 
 @lru_cache(maxsize=16_384)
 def read_people(text: str) -> People:
-    if not text or _ONE_PHRASE(text):
-        return _NO_PEOPLE
+    if not text:
+        return NO_PEOPLE
     if text[0] in "(（" and is_bracketed(text):
         inner = read_people(text[1:-1].strip())
-        return People(inner.found, max(inner.score + _IN_BRACKETS, NOBODY), inner.weight, False, inner.stray)
+        return People(inner.names, max(inner.score + _IN_BRACKETS, NOBODY), inner.weight, False, inner.stray)
     head, legend = footnotes.split_legend(text if text.isascii() else composed(text))
-    found = mentions(head)
-    scores = [mention.score for mention in found if mention.kind == "name"]
+    parts = parts_of(head)
+    scores = [part.score for part in parts if part.kind == "name"]
     if not scores:
-        return _NO_PEOPLE
+        return NO_PEOPLE
     reader = _Reader()
-    for mention, following in zip_longest(found, found[1:]):
-        reader.take(mention, following)
-    for person in reader.people:
-        if person.mention.notes:
-            _resolve_notes(person, legend)
+    reader.read(parts)
+    score, names = reader.score(bool(legend)), reader.names
+    for name in names:
+        if name.notes:
+            _resolve_notes(name, legend)
     is_plain = not reader.has_bare and not reader.stray and min(scores) > 0.5
-    return People(reader.people, reader.score(bool(legend)), sum(scores), is_plain, reader.stray)
-
-
-def _author(person: Person) -> Author:
-    place = person.affiliation
-    if place and person.other_name and (both := _TWO_LANGUAGES.fullmatch(place)):
-        place = both[1]
-    return Author(
-        clean(person.mention.text),
-        clean(unwrap(place)) if place else None,
-        person.speaker,
-        clean(person.other_name) if person.other_name else None,
+    return People(
+        _in_one_language(names) if "\n" in text else names, score, sum(scores), is_plain, reader.stray
     )
+
+
+def _author(name: Part) -> Author:
+    place, other = name.affiliation, name.other_name
+    if place and other and (both := _TWO_LANGUAGES.fullmatch(place)):
+        place = both[1]
+    return Author(clean(name.text), _cleaned(place) if place else None, name.marked, other and clean(other))
+
+
+@lru_cache(maxsize=1024)
+def _cleaned(place: str) -> str:
+    return clean(unwrap(place))
 
 
 class _Reader:
     """Gives each affiliation to the names before it or, where the line opens with one, to those after it."""
 
+    __slots__ = ("has_bare", "leading", "names", "stray", "support", "waiting")
+
     def __init__(self) -> None:
-        self.people: list[Person] = []
-        self.waiting: list[Person] = []
+        self.names: list[Part] = []
+        self.waiting: list[Part] = []
         self.leading: str | None = None
-        self.support = 0.0
-        self.stray = 0.0
+        self.support = self.stray = 0.0
         self.has_bare = False
 
-    def take(self, mention: AuthorPart, following: AuthorPart | None) -> None:
-        if mention.kind == "name":
-            slashed = mention.gap.strip() in ("/", "／") and self.people and mention.score > 0
-            if slashed and has_japanese(self.people[-1].mention.text) and not has_japanese(mention.text):
-                self.people[-1].other_name = mention.text
-                return
-            self.people.append(Person(mention, mention.marked, self.leading, mention.part.other_name))
-            self.waiting.append(self.people[-1])
-        elif mention.kind == "bracket":
-            self.take_bracket(mention.text, following is not None and following.kind != "name")
-        else:
-            self.has_bare = True
-            self.take_bare(mention)
+    def read(self, parts: list[Part]) -> None:
+        names = self.names
+        for at, part in enumerate(parts, 1):
+            if part.kind == "bracket":
+                self.take_bracket(part.text, at < len(parts) and parts[at].kind != "name")
+            elif part.kind == "bare":
+                self.take_bare(part)
+            elif (
+                part.gap in _SLASHES and names and part.score > 0 and _turns_latin(names[-1].text, part.text)
+            ):
+                names[-1].other_name = part.text
+            else:
+                part.affiliation = self.leading
+                names.append(part)
+                self.waiting.append(part)
 
-    def take_bracket(self, text: str, affiliation_follows: bool) -> None:
-        last = self.people[-1] if self.people else None
-        note, text = _bracket_note(text)
+    def take_bracket(self, written: str, affiliation_follows: bool) -> None:
+        note, text, score = _bracket_note(written)
         if note == "time":
             self.stray += 2.0
-        elif note == "speaker" and last:
-            last.speaker = True
+        elif note == "speaker" and self.names:
+            self.names[-1].marked = True
         elif text == NO_AFFILIATION:
             self.waiting = []
         elif not note:
-            if last and self.waiting:
-                spelling, rest = _second_spelling(last.mention.text, text, affiliation_follows)
-                last.other_name, text = spelling or last.other_name, rest
-            if text:
-                score = affiliation_score(text)
-                support = 2.0 if score >= ORGANISATION else 0.8 if score > -3 else 0.0
-                self.support = max(self.support, support)
-                self.stray += 1.0 if score < -3 else 0.0
-                if self.waiting or score > -3:
+            if self.waiting and (score < ORGANISATION or "," in text):
+                last = self.names[-1]
+                spelling, text = _second_spelling(last.text, text, affiliation_follows)
+                last.other_name, score = spelling or last.other_name, affiliation_score(text)
+            if text and score > -3:
+                self.support = max(self.support, 2.0 if score >= ORGANISATION else 0.8)
+                self.give(text)
+            elif text:
+                self.stray += score < -3
+                if self.waiting:
                     self.give(text)
 
-    def take_bare(self, mention: AuthorPart) -> None:
-        if mention.score < 0 and OFFICIAL_ROLE.search(mention.text[-14:]):
-            self.stray += 3.0
-        if mention.score > 0:
-            self.support = max(self.support, 0.6 * mention.score)
+    def take_bare(self, part: Part) -> None:
+        self.has_bare = True
+        if part.score > 0:
+            self.support = max(self.support, 0.6 * part.score)
         else:
-            self.stray += -1.3 * mention.score + (0.0 if self.waiting else 2.2)
-        if mention.score > -3 and (self.waiting or self.leading or not self.people):
-            self.give(mention.text)
-        elif mention.score > 0 and mention.gap.strip() in ("/", "／") and self.people[-1].affiliation:
-            self.people[-1].affiliation += f"/{mention.text}"  # a second one, after the bracket
+            self.stray += -1.3 * part.score + (0.0 if self.waiting else 2.2) + 3.0 * ends_in_office(part.text)
+        if part.score > -3 and (self.waiting or self.leading or not self.names):
+            self.give(part.text)
+        elif part.score > 0 and part.gap in _SLASHES and self.names[-1].affiliation:
+            self.names[-1].affiliation += f"/{part.text}"  # a second one, after the bracket
 
     def give(self, affiliation: str) -> None:
-        affiliation = _LEAD_IN.sub("", affiliation)
-        if self.leading or not self.people:
+        if affiliation[0] in "以fa":
+            affiliation = _LEAD_IN.sub("", affiliation)
+        if self.leading or not self.names:
             self.leading = affiliation
         else:
-            for person in self.waiting:
-                person.affiliation = affiliation
+            for name in self.waiting:
+                name.affiliation = affiliation
         self.waiting = []
 
     def score(self, has_legend: bool) -> float:
-        names = [person.mention for person in self.people]
-        scores = [min(name.score, 3.0) for name in names]
-        mean = 0.75 * sum(scores) / len(scores) + 0.25 * min(scores)
-        marked = any(name.marked or name.notes for name in names)
+        total, least, marked = 0.0, _SURE, 0.0
+        for name in self.names:
+            total += name.score if name.score < _SURE else _SURE
+            if name.score < least:
+                least = name.score
+            if name.marked or name.notes:
+                marked = 1.0
         support = 2.0 if has_legend else self.support
-        if (
-            support
-            and not has_legend
-            and self.waiting
-            and self.waiting[-1].mention.score < CLEAR
-            and not self.leading
-        ):
+        if self.waiting and support and not (has_legend or self.leading) and self.waiting[-1].score < CLEAR:
             support -= 2.0  # what follows the last affiliation is more likely a title
-        return mean + support + (1.0 if marked else 0.0) + 0.4 * min(len(names) - 1, 3) - self.stray
+        count = len(self.names)
+        return 0.75 * total / count + 0.25 * least + support + marked + 0.4 * min(count - 1, 3) - self.stray
 
 
-@lru_cache(maxsize=1024)
-def _bracket_note(text: str) -> tuple[str, str]:
-    """What a bracket holds if it is no affiliation, and its text less the remarks at either end."""
+def _turns_latin(first: str, second: str) -> bool:
+    return bool(has_japanese(first)) and not has_japanese(second)
+
+
+@lru_cache(maxsize=4096)
+def _bracket_note(text: str) -> tuple[str, str, float]:
+    """What a bracket holds if it is no affiliation, its text less remarks at either end, and its score."""
     parts = _COMMA.split(text)  # with the commas between them
     while len(parts) > 1 and _REMARK.fullmatch(parts[-1]):
         del parts[-2:]
@@ -218,8 +212,9 @@ def _bracket_note(text: str) -> tuple[str, str]:
         del parts[:2]
     text = "".join(parts)
     if find_time(text):
-        return "time", text
-    return "speaker" if _SPEAKER_NOTE.fullmatch(text) else "remark" if _REMARK.fullmatch(text) else "", text
+        return "time", text, 0.0
+    note = "speaker" if _SPEAKER_NOTE.fullmatch(text) else "remark" if _REMARK.fullmatch(text) else ""
+    return note, text, affiliation_score(text)
 
 
 def _second_spelling(name: str, text: str, affiliation_follows: bool) -> tuple[str | None, str]:
@@ -235,30 +230,30 @@ def _second_spelling(name: str, text: str, affiliation_follows: bool) -> tuple[s
     return None, text
 
 
-def _resolve_notes(person: Person, legend: dict[str, str]) -> None:
-    notes = person.mention.notes
+def _resolve_notes(person: Part, legend: dict[str, str]) -> None:
+    notes = person.notes
     if not legend and person.affiliation:
         legend = footnotes.trailing_legend(person.affiliation)
     places = [legend[key] for key in notes if key in legend]
     if places:
         person.affiliation = "/".join(places)
     if "*" in notes and "*" not in legend:
-        person.speaker = True
+        person.marked = True
 
 
-def _in_one_language(people: list[Person]) -> list[Person]:
+def _in_one_language(people: list[Part]) -> list[Part]:
     """A second list that spells the same people in the other script gives their other names."""
     half = len(people) // 2
-    if not people or 2 * half != len(people) or "\n" not in people[half].mention.gap:
+    if not people or 2 * half != len(people) or "\n" not in people[half].gap:
         return people
     pairs = list(zip(people[:half], people[half:], strict=True))
-    names = [(first.mention.text, second.mention.text) for first, second in pairs]
+    names = [(first.text, second.text) for first, second in pairs]
     same = are_respelled(names)
     if not (is_romanised(" ".join(names[0])) if same is None else same):
         return people
     for first, second in pairs:
-        if first.mention.text != second.mention.text:
-            first.other_name = second.mention.text
+        if first.text != second.text:
+            first.other_name = second.text
     return people[:half]
 
 

@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.authors.names import NOT_A_NAME, is_romanised, name_score
@@ -42,7 +41,7 @@ _BEFORE_DEPARTMENT = re.compile(
 _CORE = re.compile(
     r"[\w(（㈱](?:.*(?:[\w)）]|(?<=[A-Z])\.|(?<=Inc|Ltd|niv|Lab|\sal|\sCo|orp)\.|(?<=[JS]r)\.))?", re.DOTALL
 )
-_RUN_ON = re.compile(
+RUN_ON = re.compile(
     f"(.{{2,40}}(?:大学院?|研究所|研究科|学部|専攻|教授|株式会社|センター))([{KANJI}]{{3,5}})"
 )
 _WORD = re.compile(r"\S+")
@@ -50,72 +49,81 @@ _MOST_WORDS = 40
 _WORDS_IN_NAME = 4
 
 
-class Part(NamedTuple):
-    start: int
-    end: int
-    name: str  # its text less any honorific
-    as_name: float
-    as_affiliation: float
-    other_name: str | None = None  # the same name again, in another script
+# Its start, its end, its text less any honorific, and its scores as a name and as an affiliation.
+Phrase = tuple[int, int, str, float, float]
 
 
 @lru_cache(maxsize=8192)
-def parts_of(stretch: str) -> tuple[Part, ...]:
-    core = _CORE.search(stretch)
-    if core is None or _NOBODY.fullmatch(core[0]):
-        return ()
-    whole = _part(stretch, *core.span())
-    if whole.as_name >= CLEAR:
-        return (whole,)
-    if not has_japanese(stretch):
-        gap = _BEFORE_DEPARTMENT.search(stretch, whole.start, whole.end)
-        if gap is None:
-            return (whole,)
-        name, place = _part(stretch, whole.start, gap.start()), _part(stretch, gap.end(), whole.end)
-        is_placed = name.as_name > 1 and " " in name.name and name.as_affiliation < 0
-        return (name, place) if is_placed and (place.as_affiliation > -1 or gap[0] == " of ") else (whole,)
-    spans = [word.span() for word in _WORD.finditer(stretch, *core.span())]
-    if len(spans) == 1 and (run_on := _RUN_ON.fullmatch(stretch, *core.span())):
+def phrases_of(stretch: str) -> tuple[tuple[Phrase, ...], str | None]:
+    """And, where the stretch is one name in two scripts, the second spelling."""
+    if stretch[0].isalpha() and stretch[-1].isalpha():
+        start, end = 0, len(stretch)
+    elif core := _CORE.search(stretch):
+        start, end = core.span()
+    else:
+        return (), None
+    whole = _phrase(stretch, start, end)
+    as_name = whole[3]
+    if as_name >= CLEAR:
+        return (whole,), None
+    if _NOBODY.fullmatch(stretch, start, end):
+        return (), None
+    if stretch.isascii() or not has_japanese(stretch):
+        return _name_and_department(stretch, start, end) or (whole,), None
+    spans = [word.span() for word in _WORD.finditer(stretch, start, end)]
+    if len(spans) == 1 and end - start > 6 and (run_on := RUN_ON.fullmatch(stretch, start, end)):
         spans = [run_on.span(1), run_on.span(2)]
-    if not 1 < len(spans) < _MOST_WORDS:
-        return (whole,)
-    total, parts = _best_grouping(stretch, spans)
-    if total <= whole.as_name or all(part.as_name == NOT_A_NAME for part in parts):
-        return (whole,)
-    is_respelled = (
-        len(parts) == 2
-        and min(parts[0].as_name, parts[1].as_name) > 0
-        and (not has_japanese(parts[1].name) or (parts[0].name.isascii() and is_romanised(parts[0].name)))
-    )
-    return (parts[0]._replace(other_name=parts[1].name),) if is_respelled else parts
+    phrases = _grouped(stretch, spans, as_name) if 1 < len(spans) < _MOST_WORDS else ()
+    if len(phrases) == 2:
+        (_, _, first, first_score, _), (_, _, second, second_score, _) = phrases
+        is_other_script = not has_japanese(second) or (first.isascii() and is_romanised(first))
+        if min(first_score, second_score) > 0 and is_other_script:
+            return phrases[:1], second
+    return phrases or (whole,), None
 
 
-def _part(stretch: str, start: int, end: int) -> Part:
+def without_honorifics(text: str) -> str:
+    if before := text[0] in _HONORIFIC_STARTS and _HONORIFIC_BEFORE.match(text):
+        text = text[before.end() :]
+    return _HONORIFIC_AFTER.sub("", text).strip() if text[-1:] in _HONORIFIC_ENDS else text
+
+
+def _phrase(stretch: str, start: int, end: int) -> Phrase:
     text = stretch[start:end]
-    before = text[0] in _HONORIFIC_STARTS and _HONORIFIC_BEFORE.match(text)
-    name = text[before.end() :] if before else text
-    if text[-1] in _HONORIFIC_ENDS:
-        name = _HONORIFIC_AFTER.sub("", name).strip()
+    name = without_honorifics(text) if text[0] in _HONORIFIC_STARTS or text[-1] in _HONORIFIC_ENDS else text
     score = name_score(text)
-    if name and name != text and name_score(name) + _HONORIFIC > score:
-        return Part(start, end, name, name_score(name) + _HONORIFIC, affiliation_score(name))
-    return Part(start, end, text, score, affiliation_score(text) if score < 3.5 else -1.0)
+    if name != text and name and name_score(name) + _HONORIFIC > score:
+        return start, end, name, name_score(name) + _HONORIFIC, affiliation_score(name)
+    return start, end, text, score, affiliation_score(text) if score < 3.5 else -1.0
 
 
-def _best_grouping(stretch: str, spans: list[tuple[int, int]]) -> tuple[float, tuple[Part, ...]]:
-    """The words grouped so that the names among them score best. The other words can be no names."""
-    best: list[tuple[float, tuple[Part, ...]]] = [(0.0, ())]
+def _name_and_department(stretch: str, start: int, end: int) -> tuple[Phrase, ...]:
+    gap = _BEFORE_DEPARTMENT.search(stretch, start, end)
+    if gap is None:
+        return ()
+    _, _, text, as_name, as_affiliation = name = _phrase(stretch, start, gap.start())
+    if as_name <= 1 or " " not in text or as_affiliation >= 0:
+        return ()
+    place = _phrase(stretch, gap.end(), end)
+    return (name, place) if place[4] > -1 or gap[0] == " of " else ()
+
+
+def _grouped(stretch: str, spans: list[tuple[int, int]], as_one_name: float) -> tuple[Phrase, ...]:
+    """The words grouped so that the names among them score best. Empty if that gains nothing."""
+    best: list[tuple[float, tuple[Phrase, ...]]] = [(0.0, ())]
     for last, (start, end) in enumerate(spans):
-        word = Part(start, end, stretch[start:end], NOT_A_NAME, affiliation_score(stretch[start:end]))
-        total = best[last][0] + (word.as_affiliation >= ORGANISATION) - 1.5 * (end - start == 1)
-        parts = (*best[last][1], word)
+        word = stretch[start:end]
+        as_place = affiliation_score(word)
+        total = best[last][0] + (as_place >= ORGANISATION) - 1.5 * (len(word) == 1)
+        phrases = (*best[last][1], (start, end, word, NOT_A_NAME, as_place))
         for first in range(max(last + 1 - _WORDS_IN_NAME, 0), last + 1):
-            name = _part(stretch, spans[first][0], end)
+            *_, as_name, as_place = name = _phrase(stretch, spans[first][0], end)
             so_far, before = best[first]
-            ends_affiliation = end == spans[-1][1] and any(part.as_affiliation > 0 for part in before)
-            gain = max(name.as_name - 0.7, 0.1) + 0.1 * (last - first)
-            is_name = name.as_name - max(name.as_affiliation, 0.0) > (-0.9 if ends_affiliation else 0.5)
-            if is_name and so_far + gain > total:
-                total, parts = so_far + gain, (*before, name)
-        best.append((total, parts))
-    return best[-1]
+            so_far += max(as_name - 0.7, 0.1) + 0.1 * (last - first)
+            if as_name > -0.9 and so_far > total:
+                ends_affiliation = end == spans[-1][1] and any(phrase[4] > 0 for phrase in before)
+                if as_name - max(as_place, 0.0) > (-0.9 if ends_affiliation else 0.5):
+                    total, phrases = so_far, (*before, name)
+        best.append((total, phrases))
+    has_name = any(phrase[3] != NOT_A_NAME for phrase in phrases)
+    return phrases if has_name and total > as_one_name else ()

@@ -111,16 +111,15 @@ class Affixed:
     field: str = ""  # such as "title"; see `field_names.py`
 
 
-@lru_cache(maxsize=2048)  # titles and names are read again when normalised, and menus and times recur
+@lru_cache(maxsize=8192)  # titles and names are read again when normalised, and menus and times recur
 def find_affixes(text: str) -> Affixed:
     """The result is shared: callers only read it."""
     found = Affixed(0, len(text))
-    for _ in range(_MOST_AFFIXES):
-        if found.start == len(text) or not _take_prefix(text, found):
-            break
-    for _ in range(_MOST_AFFIXES):
-        if found.end <= found.start or not _MAY_END_IN_SUFFIX(text, found.end - 1):
-            break
+    taken = 0
+    while found.start < found.end and taken < _MOST_AFFIXES and _take_prefix(text, found):
+        taken += 1
+    taken = 0
+    while found.start < found.end and _MAY_END_IN_SUFFIX(text, found.end - 1) and taken < _MOST_AFFIXES:
         start = max(found.start, found.end - _SUFFIX_LENGTH)
         bracket = _LAST_BRACKET(text, start, found.end)
         if bracket and not _is_suffix(bracket[0]):
@@ -131,6 +130,7 @@ def find_affixes(text: str) -> Affixed:
         if suffix["time"] and not found.time:
             found.time, found.time_follows = suffix["time"], True
         found.end = max(len(text[: suffix.start()].rstrip()), found.start)
+        taken += 1
     return found
 
 
@@ -145,7 +145,9 @@ def without_affixes(text: str) -> str:
 
 
 def _take_prefix(text: str, found: Affixed) -> bool:
-    if not _OPENS_NO_PREFIX(text[found.start]) and (prefix := _PREFIX.match(text, found.start)):
+    if not _OPENS_NO_PREFIX(text[found.start : found.start + 4]) and (
+        prefix := _PREFIX.match(text, found.start)
+    ):
         if prefix["time"]:
             found.time = found.time or prefix["time"]
         found.serial |= bool(prefix["serial"])
@@ -154,7 +156,11 @@ def _take_prefix(text: str, found: Affixed) -> bool:
         found.start = prefix.end()
     elif not found.field and (named := field_at(text, found.start)):
         found.field, found.start = named
-    elif (tag := _TAG.match(text, found.start)) and (tag.end() < len(text) or _NAMES_A_KIND(tag[0])):
+    elif (
+        text[found.start] in "[［【"
+        and (tag := _TAG.match(text, found.start))
+        and (tag.end() < len(text) or _NAMES_A_KIND(tag[0]))
+    ):
         found.kind = found.kind or tag[0].strip()[1:-1]
         found.start = tag.end()
     else:

@@ -32,7 +32,7 @@ _WORDS = {
         (?:開催)? (?:場所|会場) 名? | 開催地 | 開催(?:形式|形態|方法) | 於 | ところ
         | Venue | Place | Location | Where""",
     "officials": rf"""
-        (?:[^\W\d]|・){{0,12}}? (?:{_OFFICES}) (?:補佐)?
+        (?![A-Za-z]++(?![^\0-ÿ])) (?:[^\W\d]|・){{0,12}}? (?:{_OFFICES}) (?:補佐)?
         | パネリスト | パネラー | ディスカッサント | (?:指定)?討論者 | 引率 | 提案者 | 進行 | 代表
         | 主催 | 共催 | 後援 | 協賛
         | (?:[a-z]++[ -]){{0,2}}
@@ -44,7 +44,7 @@ _WORDS = {
         (?:特集)?テーマ | 議題 | (?:開催)?趣旨 | 略歴 | 経歴 | プロフィール | キーワード | 参加費 | 備考
         | (?:講演|発表)? (?:資料|動画) | 参考(?:文献)? | (?:主な)?著書
         | 住所 | 電話 | 対象 | 定員 | 地図 | 最終更新日?
-        | Keywords? | Bio(?:graphy)? | Room | E-?mail | URL | DOI | Tel | Fax | Twitter | Theme | Note
+        | Keywords? | Bio(?:graphy)? | Room | E-mail | Email | URL | DOI | Tel | Fax | Twitter | Theme | Note
         | Last\ (?:modified|updated?)""",
 }
 # Japanese names are often spaced out to one width: 題　目.
@@ -66,9 +66,13 @@ _FIELD = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _OPENS_NO_NAME = opens_nothing_in(_FIELD)
-_HOLDS_OFFICE = re.compile(_OFFICES, re.VERBOSE).search
-_LONGEST_OFFICE = 22
+_IN_ENGLISH_OFFICE = (
+    "hair | HAIR | oderator | rgani | anel | iscussant | onven | roposer | ommittee | ontact | ward"
+)
+_HOLDS_OFFICE = re.compile(f"{_OFFICES} | {_IN_ENGLISH_OFFICE}", re.VERBOSE).search
+_LONGEST_OFFICE = 32
 _WITHIN_A_LINE = "|".join(_SPACED[name] for name in ("title", "people", "affiliation", "abstract", "venue"))
+_MAY_NAME_A_FIELD = re.compile(":|：|】|座|司|Chair").search
 _INNER_FIELD = re.compile(
     rf"""
     (?<=[\s,，、/／)）」』\]】(（])
@@ -82,8 +86,8 @@ _INNER_FIELD = re.compile(
 
 def field_at(text: str, at: int) -> tuple[str, int] | None:
     """The field whose name stands at this place, and where its value starts."""
-    first = text[at + 1 : at + 2] if text[at] in SPEAKER_MARKS else text[at]
-    if _OPENS_NO_NAME(first) and not _HOLDS_OFFICE(text, at, at + _LONGEST_OFFICE):
+    start = at + (text[at] in SPEAKER_MARKS)
+    if _OPENS_NO_NAME(text[start : start + 4]) and not _HOLDS_OFFICE(text, at, at + _LONGEST_OFFICE):
         return None
     found = _FIELD.match(text, at)
     return (found.lastgroup or "", found.end()) if found else None
@@ -91,7 +95,5 @@ def field_at(text: str, at: int) -> tuple[str, int] | None:
 
 def next_field(text: str, after: int) -> int | None:
     """Where a further field's name starts in a line such as `講演者：… 題目：…`."""
-    rest = text[after:]  # `in` passes over an abstract many times sooner than a pattern does
-    may_hold = ":" in rest or "：" in rest or "】" in rest or "座" in rest or "司" in rest or "Chair" in rest
-    found = may_hold and _INNER_FIELD.search(text, after + 1)
+    found = _MAY_NAME_A_FIELD(text, after) and _INNER_FIELD.search(text, after + 1)
     return found.start() if found else None

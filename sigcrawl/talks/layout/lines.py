@@ -1,8 +1,7 @@
 """A page as a column of labelled lines, each knowing how closely the markup binds it to the one before."""
 
 from dataclasses import dataclass
-from itertools import groupby, islice
-from operator import attrgetter
+from itertools import islice
 
 from sigcrawl import limits
 from sigcrawl.errors import UnreadablePageError
@@ -65,23 +64,37 @@ def labelled_lines(runs: list[Run], labeller: Labeller) -> list[Line]:
     """The lines that hold any text."""
     lines: list[Line] = []
     cells = _Cells()
-    for _, group in groupby(runs, attrgetter("line")):
-        members = list(group)
-        first = members[0]
-        written = first.text if len(members) == 1 else "".join([run.text for run in members])
+    for members in _by_line(runs):
+        longest = first = members[0]
+        written = first.text
+        if len(members) > 1:
+            texts = [run.text for run in members]
+            written, longest = "".join(texts), members[texts.index(max(texts, key=len))]
         text = written.lstrip()
         if not text:
             continue
-        longest = first if len(members) == 1 else max(members, key=lambda run: len(run.text))
-        margin = written[: len(written) - len(text)]
-        indent = _width(margin if first.path.preformatted else margin.lstrip(" ")) if margin else 0
+        indent = 0
+        if margin := written[: len(written) - len(text)]:
+            indent = _width(margin if first.path.preformatted else margin.lstrip(" "))
         line = Line(members, text.rstrip(), labeller.label(longest.path), first.block.tag, indent)
         if lines and lines[-1].runs[-1].block == first.block:
             _follow_in_block(lines[-1], line)
         else:
-            line.table, line.cell = cells.around(first.block)
+            line.table, line.cell = cells.around(first)
             line.cohesion = _across_blocks(lines[-1], line) if lines else 0.0
         lines.append(line)
+    return lines
+
+
+def _by_line(runs: list[Run]) -> list[list[Run]]:
+    lines: list[list[Run]] = []
+    number = -1
+    for run in runs:
+        if run.line == number:
+            lines[-1].append(run)
+        else:
+            lines.append([run])
+            number = run.line
     return lines
 
 
@@ -136,11 +149,15 @@ def _ancestor(path: Path, depth: int) -> Path:
 class _Cells:
     def __init__(self) -> None:
         self._places: dict[Element, tuple[Element | None, Cell | None]] = {}
+        self._outside: set[Path] = set()  # the paths that pass through no cell
 
-    def around(self, block: Element) -> tuple[Element | None, Cell | None]:
-        element = block.closest("td, th")
+    def around(self, run: Run) -> tuple[Element | None, Cell | None]:
+        if run.path in self._outside:
+            return None, None
+        element = run.block if run.block.tag in ("td", "th") else run.block.closest("td, th")
         if element is None:
+            self._outside.add(run.path)
             return None, None
         if element not in self._places and (table := element.closest("table")):
-            self._places.update((cell.element, (table, cell)) for cell in table_cells(table))
+            self._places.update({cell.element: (table, cell) for cell in table_cells(table)})
         return self._places.get(element, (None, None))

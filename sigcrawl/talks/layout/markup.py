@@ -8,6 +8,7 @@ from sigcrawl.talks.authors.people import read_people
 from sigcrawl.talks.characters import SPEAKER_MARKS, UNDERLINED
 from sigcrawl.talks.layout.affixes import LINK_WORD
 from sigcrawl.talks.layout.lines import Line
+from sigcrawl.talks.layout.piece import Piece
 
 _LINK_WORDS = re.compile(rf"\W{{0,4}}(?:{LINK_WORD}\W{{0,4}}){{1,4}}", re.IGNORECASE)
 _ABOUT_AUTHORS = re.compile("発表者|登壇者|講演者|演者|著者|resent|peaker|ontribution|orresponding").search
@@ -23,17 +24,11 @@ _LIST_MARK = re.compile("[,，、・;]| and ").search
 _IN_NOTE = re.compile(r"[\s()（）]")
 _NO_WORDS = re.compile(r"[\s,，、/|\[\]［］(（)）]*")
 _LONGEST_BADGE = 14
+_LONGEST_LINK_WORDS = 60
 _LONGEST_BRACKET = 40
 _TITLE_TAGS = frozenset(("a", "b", "strong", "em", "i", "cite"))
 _BADGE_TAGS = frozenset(("span", "small", "font", "mark", "code"))
 _MOSTLY = 0.6
-
-
-class Marked(NamedTuple):
-    text: str
-    cuts: tuple[int, ...] = ()
-    before_tail: int = 0  # where a badge or a bracket that stands outside the title's markup starts
-    struck: bool = False
 
 
 class Legend(NamedTuple):
@@ -46,26 +41,43 @@ class Legend(NamedTuple):
     star_is_other: bool  # an asterisk stands for equal work or for whom to write to
 
 
-def legend_of(lines: list[Line], style_sheets: str) -> Legend:
+def marked_up(lines: list[Line], style_sheets: str) -> list[Piece]:
+    """One piece for each line."""
+    legend = _legend(lines, style_sheets)
+    telling = legend.tags.union(("a", "span", "sup", "time"))
+    is_plain = not (legend.icon or legend.sign or legend.star_is_other)
+    pieces = []
+    for line in lines:
+        path = line.runs[0].path
+        if len(line.runs) > 1:
+            pieces.append(_of_several_runs(line, legend))
+            continue
+        text = line.text
+        if path.tag == "a" and len(text) < _LONGEST_LINK_WORDS and _LINK_WORDS.fullmatch(text):
+            text = ""
+        elif not is_plain or path.tag in telling or (path.parent and path.parent.tag in legend.tags):
+            text = _written(line.runs[0], legend).strip()
+        pieces.append(Piece(line, text, text, line.cohesion, path.struck))
+    return pieces
+
+
+def _legend(lines: list[Line], style_sheets: str) -> Legend:
     notes = [line for line in lines if len(line.text) < _LONGEST_LEGEND and _ABOUT_AUTHORS(line.text)]
     text = " ".join(line.text for line in notes)
     underlining = _UNDERLINING_CLASS.findall(style_sheets) if "underline" in style_sheets else ()
     return Legend(
         next((line.runs[0].icon for line in notes if line.runs[0].icon and _ICON_IS.match(line.text)), None),
         next(iter(_SIGN_IS.findall(text)), None),
-        frozenset(("u", "ins")).union(*(tags for style, tags in _STYLES.items() if re.search(style, text))),
+        frozenset(("u", "ins")).union(
+            *(tags for style, tags in _STYLES.items() if text and re.search(style, text))
+        ),
         frozenset((*_SPEAKER_CLASSES, *underlining)),
         _STAR_IS_OTHER.search(text) is not None,
     )
 
 
-def mark_up(line: Line, legend: Legend) -> Marked:
+def _of_several_runs(line: Line, legend: Legend) -> Piece:
     runs = line.runs
-    if len(runs) == 1:
-        run = runs[0]
-        if run.path.tag == "a" and _LINK_WORDS.fullmatch(line.text):
-            return Marked("")
-        return Marked(_written(run, legend).strip(), struck=run.path.struck)
     struck = sum([len(run.text) for run in runs if run.path.struck]) > _MOSTLY * len(line.text)
     runs = _without_link_words([run for run in runs if struck or not run.path.struck])
     if _sets_one_name_in_bold(line):
@@ -76,14 +88,16 @@ def mark_up(line: Line, legend: Legend) -> Marked:
             cuts.append(len(text))
         written = _written(run, legend)
         text += written if text else written.lstrip()
-    return Marked(text.rstrip(), tuple(cuts), _before_tail(runs, cuts, text), struck)
+    start, text = _before_tail(runs, cuts, text), text.rstrip()
+    inner = tuple([cut for cut in cuts if 0 < cut < len(text)])
+    return Piece(line, text, text, line.cohesion, struck, inner, max(len(text) - start, 0) if start else 0)
 
 
 def _sets_one_name_in_bold(line: Line) -> bool:
     bold = [run.text for run in line.runs if run.path.tag in _BOLD]
     if len(bold) != 1 or len(bold[0]) > _LONGEST_BRACKET or not _LIST_MARK(line.text):
         return False
-    if len(read_people(bold[0].strip()).found) != 1:
+    if len(read_people(bold[0].strip()).names) != 1:
         return False
     people = read_people(line.text)
     return people.is_plain and len(people.authors) > 1 and not any(a.speaker for a in people.authors)
@@ -113,7 +127,7 @@ def _is_singled_out(run: Run, legend: Legend) -> bool:
     if not is_styled or len(run.text) > _LONGEST_LEGEND:
         return False
     people = read_people(run.text)
-    return len(people.found) == 1 and people.score > -2
+    return len(people.names) == 1 and people.score > -2
 
 
 def _without_link_words(runs: list[Run]) -> list[Run]:
@@ -130,6 +144,7 @@ def _without_link_words(runs: list[Run]) -> list[Run]:
 
 
 def _before_tail(runs: list[Run], cuts: list[int], text: str) -> int:
+    """Where a badge or a bracket starts that stands outside the title's markup."""
     if not cuts:
         return 0
     last = runs[-1]

@@ -14,7 +14,7 @@ LEAST_REPEATS = 3
 
 _CODE = re.compile(
     rf"""
-    (?=.{{0,14}}\d)
+    (?=\D{{0,14}}+\d)
     (?: (?P<set_apart>
           [(（\[［〔<＜〈] [A-Za-z\d\-.#/_ ]{{1,16}} [)）\]］〕>＞〉] \s*      # (1-A03)
           | \d{{1,3}}- (?=[A-Z][a-z]|[^\x00-\x7f]|[A-Z]\w*[ :]) )            # 1-Title
@@ -35,7 +35,7 @@ _COUNTS_OTHER_THINGS = re.compile(
 ).search
 _LABEL = re.compile(
     rf"""
-    (?: (?P<word>[^\W\d〇][\w ]{{0,13}}) (?: \s*[:：▷▶►→] | \s[{DASH}]\s )
+    (?: (?P<word>[^\W\d〇][\w ]{{0,13}}+) (?: \s*+[:：▷▶►→] | \s?(?<=\s)[{DASH}]\s )
       | [^\w\s{SPEAKER_MARKS}{DASH}"'`“”‘「『｢＂(（\[［〔【<＜〈《{{$\\^*＊†‡@㈱]{{1,3}}
     ) \s* (?=[^\s/])
     """,
@@ -59,8 +59,8 @@ _SHORT_SERIES = 6
 def codes(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
     """The texts that open with a serial code, such as `P12` or `(1-A03)`: their places, and where it ends."""
     shapes = defaultdict[str, list[tuple[int, re.Match[str]]]](list)
-    for at, text in enumerate(texts):
-        if (code := _CODE(text)) and not _COUNTS_OTHER_THINGS(code[0]) and not SESSION.search(code[0]):
+    for at, code in enumerate(map(_CODE, texts)):
+        if code and not _COUNTS_OTHER_THINGS(code[0]) and not SESSION.match(code[0]):
             shapes[_LETTERS.sub("A", _DIGITS.sub("9", code[0].rstrip(" \u3000\xa0\t.:：．")))].append(
                 (at, code)
             )
@@ -88,8 +88,8 @@ def _counts_up(numbers: Sequence[int]) -> bool:
 def labels(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
     """The texts that open with the page's own bullet or field name: their places, and where it ends."""
     alike = defaultdict[str, list[tuple[int, re.Match[str]]]](list)
-    for at, text in enumerate(texts):
-        if label := _LABEL(text):
+    for at, label in enumerate(map(_LABEL, texts)):
+        if label:
             alike[label[0].rstrip()].append((at, label))
     for found in alike.values():
         if len({texts[at] for at, _ in found}) >= LEAST_REPEATS and not _says_more(found[0][1]):
@@ -99,7 +99,7 @@ def labels(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
 def _says_more(label: re.Match[str]) -> bool:
     """A person, a place or an event may open several lines too, and so may the heading of each session."""
     word = (label["word"] or "").strip()
-    heads_session = SESSION.search(word) and label[0].rstrip().endswith((":", "："))
+    heads_session = SESSION.match(word) and label[0].rstrip().endswith((":", "："))
     return bool(
         word and (name_score(word) > 1 or affiliation_score(word) > 1 or is_event(word) or heads_session)
     )

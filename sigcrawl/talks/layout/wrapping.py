@@ -4,8 +4,7 @@ import re
 
 from sigcrawl.talks.authors.names import name_score
 from sigcrawl.talks.characters import SPEAKER_MARKS, has_japanese, unwrap
-from sigcrawl.talks.layout.lines import Line
-from sigcrawl.talks.layout.markup import Marked
+from sigcrawl.talks.layout.piece import Piece
 
 _BRACKETS = re.compile("[()（）「」『』]").findall
 _OPENERS = "(（「『"
@@ -16,31 +15,30 @@ _LONGEST = 400
 _FULL_LINE = 28  # bytes of UTF-8
 
 
-def join_wrapped(lines: list[tuple[Line, Marked]]) -> list[tuple[Line, Marked]]:
-    joined = []
-    at = 0
-    while at < len(lines):
-        line, marked = lines[at]
-        at += 1
-        while taken := _wraps(marked.text, lines[at : at + _MOST_WRAPS]):
-            marked = marked._replace(
-                text="\n".join([marked.text, *(more.text for _, more in lines[at : at + taken])])
-            )
-            at += taken
-        joined.append((line, marked))
+def join_wrapped(pieces: list[Piece]) -> list[Piece]:
+    joined = pieces[:1]
+    at = 1
+    while at < len(pieces):
+        piece, last = pieces[at], joined[-1]
+        taken = piece.cohesion >= 0 and len(last.text) <= _LONGEST and _wraps(last.text, pieces, at)
+        if taken:
+            more = "".join([f"\n{each.text}" for each in pieces[at : at + taken]])
+            last.whole = last.text = last.text + more
+            last.tail += len(more) if last.tail else 0
+        else:
+            joined.append(piece)
+        at += taken or 1
     return joined
 
 
-def _wraps(text: str, following: list[tuple[Line, Marked]]) -> int:
-    """How many of the following lines belong to this one."""
-    if not following or following[0][0].cohesion < 0 or len(text) > _LONGEST:
-        return 0
+def _wraps(text: str, pieces: list[Piece], at: int) -> int:
+    """How many of the pieces from this place on belong to the text before them."""
     if not _is_open(text):
-        line, more = following[0]
-        return line.place > 0 and (_is_cut_in_name(text, more.text) or _is_last_letter(text, more.text))
-    for taken, (line, more) in enumerate(following, 1):
+        more = pieces[at]
+        return more.line.place > 0 and (_is_cut_in_name(text, more.text) or _is_last_letter(text, more.text))
+    for taken, more in enumerate(pieces[at : at + _MOST_WRAPS], 1):
         text += more.text
-        if line.cohesion < 0:
+        if more.cohesion < 0:
             break
         if not _is_open(text):
             return taken
@@ -48,6 +46,8 @@ def _wraps(text: str, following: list[tuple[Line, Marked]]) -> int:
 
 
 def _is_cut_in_name(text: str, following: str) -> bool:
+    if not (following[:1].isalpha() and _BETWEEN_NAMES.search(text)) or text[-1] in ",，、・)）。":
+        return False
     stretches = _BETWEEN_NAMES.split(text.lstrip(SPEAKER_MARKS))
     is_full_list = len(text.encode()) >= _FULL_LINE and _LISTS_PEOPLE(text)
     if not is_full_list and (len(stretches) == 1 or name_score(stretches[0]) < 1):

@@ -25,7 +25,7 @@ _WEEKDAY = rf"""(?x:\s*[(（]\s*(?:[月火水木金土日][^()（）\d]{{0,4}}|{
 ARROW = r"(?:[→⇒⇨➡]|[-=]+>)"
 _TO = rf"\s*(?:{ARROW}|[{DASH}ー]+|[?？]|から|to\b|[,，、・･&/]|and\b|と|および)?\s*"  # ? is a garbled ～
 _DATE = re.compile(
-    rf"""(?=[\d令平昭A-Z])(?:
+    rf"""(?=[\d令平昭]|(?<![A-Z])[ADFHJMNORSTW])(?:
         # 2019年7月19日
         (?:(?P<year>{_YEAR}|{_ERA_YEAR})\s*{_ASIDE}\s*年\s*{_ASIDE}\s*)?
         (?<!\d)(?P<month>\d\d?)\s*月\s*(?P<day>\d\d?)(?!\d)\s*日?
@@ -62,7 +62,20 @@ TIME = (
 )
 _TIME = re.compile(rf"(?=[\d午AP])(?<![\d:：]){TIME}")
 _HOUR_AND_MINUTE = re.compile(r"(\d\d?)(?:\s?[:：.時h]\s?(\d\d?|半)|(\d\d))?")
-has_digit = re.compile(r"\d").search
+_MAY_HOLD_TIME = re.compile(r"[0-9０-９](?:\s?[:：時AaPp]|[.h]|\d\d\d)").search
+_MONTH_STARTS = "Jan|Feb|Mar|May|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
+# Each choice opens with a letter, which makes the search quick.
+_BETWEEN_NUMBERS = "|".join(rf"\{mark}(?:(?<=\d.)|(?<=\d\s.)|(?<=\d\s\s.))\s*\d" for mark in "月/／.-")
+has_day = re.compile(f"{_BETWEEN_NUMBERS}|{_MONTH_STARTS}|{_MONTH_STARTS.upper()}").search
+_OTHER_OCCASION = re.compile(
+    r"""
+    締め?切 | 〆 | 期限 | までに | 必着 | 更新 | 掲載 | 公開 | 改訂 | 現在 | 時点 | 通知 | 申し?込
+    | 提出 | 投稿 | 登録 | 作成 | 日版 | 次回 | 前回 | 懇親会
+    | deadline | due | update | modified | notif | posted | submi | regist | © | copyright
+    | :(?<=\d:)\d\d:\d\d
+    """,
+    re.VERBOSE,
+)
 _FURTHER_DAY = re.compile(
     rf"""(?:\s*(?:[(（][^()（）]{{0,12}}[)）]|午[前後]|{_MOMENT}(?:\s*[{DASH}]\s*{_MOMENT})?))*{_TO}
     (?:(?<=[{DASH}])(?P<month>\d\d?)\.(?=\d))?(?P<day>\d\d?){_NTH}
@@ -108,7 +121,12 @@ class Year(NamedTuple):
 
 
 def find_time(text: str) -> re.Match[str] | None:
-    return _TIME.search(text) if has_digit(text) else None
+    return _TIME.search(text) if _MAY_HOLD_TIME(text) else None
+
+
+def other_occasion(text: str) -> re.Match[str] | None:
+    """A word that makes a date a deadline's, a stamp's or a banquet's, and not the meeting's."""
+    return _OTHER_OCCASION.search(text.lower())
 
 
 @lru_cache(maxsize=1024)  # a statement is read when it is found, scored, searched for a venue and stored
@@ -230,7 +248,6 @@ def day_of_meeting(text: str, days: list[date], knows_weekdays: bool) -> date | 
     return next((day for day in days[:7] if knows_weekdays and day.weekday() == _weekday(text)), None)
 
 
-@lru_cache(maxsize=1024)
 @lru_cache(maxsize=1024)
 def start_time(text: str) -> str | None:
     """`13:30` for the first time of day in the text. Nobody presents before seven in the morning."""

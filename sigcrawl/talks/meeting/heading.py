@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.layout.pieces import Piece
-from sigcrawl.talks.meeting.hosts import MEETING_WORD, ORDINAL, edition_in, name_in_sentence
-from sigcrawl.talks.meeting.stated_dates import has_day
+from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.meeting.dates import has_day
+from sigcrawl.talks.meeting.hosts import MEETING_WORD, ORDINAL, edition_in, find_ordinal, name_in_sentence
 from sigcrawl.talks.meeting.surroundings import HEAD_PIECES, Found, Surroundings, is_in_margin, is_link
 
 _LONGEST_NAME = 160
@@ -49,7 +49,7 @@ def _names(page: Surroundings) -> Iterator[Found]:
             continue
         if page.title and is_link(piece):  # a menu's, which only a page with no title may have to go by
             continue
-        is_name = MEETING_WORD.search(text) or ORDINAL.search(text) or (is_heading and edition_in(text))
+        is_name = MEETING_WORD.search(text) or find_ordinal(text) or (is_heading and edition_in(text))
         if not (is_name or (piece.line.tag == "h1" and not piece.field)):
             continue
         if at + 1 < len(head) and _goes_on(text, piece, head[at + 1]):
@@ -76,7 +76,7 @@ def _goes_on(text: str, piece: Piece, following: Piece) -> bool:
         return True
     is_open = text.count("（") + text.count("(") > text.count("）") + text.count(")")
     in_one_heading = piece.line.tag in HEADINGS and piece.line.runs[0].block == following.line.runs[0].block
-    return is_open or (in_one_heading and bool(ORDINAL.search(text)) != bool(MEETING_WORD.search(text)))
+    return is_open or (in_one_heading and bool(find_ordinal(text)) != bool(MEETING_WORD.search(text)))
 
 
 def is_generic(name: str) -> bool:
@@ -86,7 +86,7 @@ def is_generic(name: str) -> bool:
 def _name_score(text: str) -> float:
     if is_generic(text):
         return -1.0
-    score = 3.0 * bool(ORDINAL.search(text)) + bool(MEETING_WORD.search(text))
+    score = 3.0 * bool(find_ordinal(text)) + bool(MEETING_WORD.search(text))
     score += 0.0 if score > 1 else bool(edition_in(text))
     other = _OTHER_MEETING.search(text)
     own = text[: other.start()] if other and other["after"] else ""

@@ -22,9 +22,10 @@ ORDINAL = re.compile(
      (?:\#|[Vv]ol\.\s?|No\.\s?)(?P<issue>\d{{1,3}})\b)""",
     re.VERBOSE,
 )
+_MAY_COUNT = re.compile(r"回|#|ol\.|No\.|st\b|nd\b(?<!and)|rd\b|th\b(?<!with)|ST\b|ND\b|RD\b|TH\b").search
 MEETING_WORD = re.compile(
     r"""研究(?:発表|集)?会|シンポジウム|ワークショップ|討論会|大会|セミナー|フォーラム|の会|の学校|講演会|勉強会
-    |Workshop|[Ss]ymposium|Conference|Meeting|Seminar|SIG""",
+    |Workshop|Symposium|symposium|Conference|Meeting|Seminar|SIG""",
     re.VERBOSE,
 )
 _SOCIETY = re.compile(r"(?:一般|公益)?(?:社団法人)?\s*([一-鿿ァ-ヺー]{2,16}学会)|\b(IPSJ|IEICE|JSAI)\b")
@@ -69,13 +70,18 @@ _NO_NAME = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)  # a line is asked whether it heads a meeting, lists one or names one
+def find_ordinal(text: str) -> re.Match[str] | None:
+    return ORDINAL.search(text) if _MAY_COUNT(text) else None
+
+
 def society_in(name: str) -> str | None:
     found = _SOCIETY.search(name)
     return (found[1] or _SOCIETIES[found[2]]) if found else None
 
 
 def number_in(text: str) -> int | None:
-    found = ORDINAL.search(text)
+    found = find_ordinal(text)
     if found:
         return _number(found)
     digits = re.search(r"\d{1,4}", text)
@@ -106,7 +112,7 @@ def names_another(text: str, name: str) -> bool:
 
 def name_in_sentence(text: str) -> str:
     """The meeting's name within a sentence about it. A text that is no sentence is returned as it is."""
-    anchor = _SENTENCE.search(text) and (ORDINAL.search(text) or MEETING_WORD.search(text))
+    anchor = _SENTENCE.search(text) and (find_ordinal(text) or MEETING_WORD.search(text))
     if not anchor:
         return text
     start, end = _NAME_START.match(text, 0, anchor.start() + 1), _NAME_END.search(text, anchor.end())

@@ -4,12 +4,12 @@ import re
 from functools import lru_cache
 
 from sigcrawl.page import Run
-from sigcrawl.talks.layout.pieces import NOT_THE_MEETING, Piece
+from sigcrawl.talks.layout.piece import Piece
 from sigcrawl.talks.meeting import venues
-from sigcrawl.talks.meeting.dates import written_days, written_years
-from sigcrawl.talks.meeting.hosts import ORDINAL, name_in_sentence
+from sigcrawl.talks.meeting.dates import has_day, other_occasion, written_days, written_years
+from sigcrawl.talks.meeting.hosts import find_ordinal, name_in_sentence
 from sigcrawl.talks.meeting.moves import may_give_status, status_in
-from sigcrawl.talks.meeting.stated_dates import before_other_dates, has_day, unstruck
+from sigcrawl.talks.meeting.stated_dates import before_other_dates, unstruck
 from sigcrawl.talks.meeting.stated_venue import labelled_venues
 from sigcrawl.talks.meeting.surroundings import Surroundings, is_in_margin
 
@@ -56,7 +56,7 @@ def _years(page: Surroundings, at: int, pieces: list[Piece]) -> str:
 
 
 def _without_leading_dates(text: str) -> str:
-    ordinal = ORDINAL.search(text)
+    ordinal = find_ordinal(text)
     days = written_days(text[: ordinal.start()]) if ordinal else ()
     return text[days[-1].end :].lstrip(" \u3000:：)）]】") if days else text
 
@@ -70,7 +70,7 @@ def _dates(own: Piece, pieces: list[Piece]) -> str:
             continue
         text = unstruck(piece)[:LONGEST_LINE]
         if is_news and not piece.field:
-            ordinal = ORDINAL.search(text) if piece is own else None
+            ordinal = find_ordinal(text) if piece is own else None
             news = _NEWS.search(text, ordinal.end()) if ordinal else None
             text = text[ordinal.end() : news.start()] if ordinal and news else ""
         text = before_other_dates(text)
@@ -105,7 +105,7 @@ def _venue(page: Surroundings, own: Piece, span: range) -> str:
 
 @lru_cache(maxsize=4096)  # a site's menus are on every page
 def _as_venue(written: str) -> tuple[float, str]:
-    if venues.is_sentence(written) or NOT_THE_MEETING.search(written):
+    if venues.is_sentence(written) or other_occasion(written):
         return 0.0, ""
     text = venues.beside_dates(written.strip())
     return venues.venue_score(text), text
@@ -117,7 +117,7 @@ def _parts(piece: Piece) -> list[str]:
         return []
     text = "|".join(run.text for run in piece.line.runs)
     words = text.split() if not text.isascii() else []
-    return [part for part in (*_PARTS.split(text), *words) if len(part) > 2 and not ORDINAL.search(part)]
+    return [part for part in (*_PARTS.split(text), *words) if len(part) > 2 and not find_ordinal(part)]
 
 
 def _under_header(page: Surroundings, own: Piece, span: range) -> str:

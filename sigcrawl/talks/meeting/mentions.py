@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from sigcrawl.page import Element
 from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.layout.pieces import Piece
+from sigcrawl.talks.layout.piece import Piece
 from sigcrawl.talks.meeting import venues
-from sigcrawl.talks.meeting.hosts import ORDINAL, edition_in, name_in_sentence, number_in
+from sigcrawl.talks.meeting.dates import has_day
+from sigcrawl.talks.meeting.hosts import edition_in, find_ordinal, name_in_sentence, number_in
 from sigcrawl.talks.meeting.mention_fields import LONGEST_LINE, href_of, mention_fields
-from sigcrawl.talks.meeting.stated_dates import has_day
 from sigcrawl.talks.meeting.surroundings import Surroundings, is_link
 
 _MOST_PIECES = 10
@@ -95,7 +95,7 @@ def _dated_rows(page: Surroundings, taken: set[int]) -> list[tuple[range, dict[s
 
 def _is_about_more(anchor: _Anchor) -> bool:
     """In a sentence that does not open with the meeting's number, only a link's text is sure to be of it."""
-    ordinal = ORDINAL.search(anchor.name)
+    ordinal = find_ordinal(anchor.name)
     opens = ordinal and (ordinal.start() < 3 or has_day(anchor.name, 0, ordinal.start()))
     return not opens and (venues.is_sentence(anchor.name) or name_in_sentence(anchor.name) != anchor.name)
 
@@ -110,7 +110,7 @@ def _depth_of_block(piece: Piece) -> int:
 @lru_cache(maxsize=4096)
 def _key(text: str) -> Hashable:
     """The number or the short name that a text opens with."""
-    if ordinal := ORDINAL.search(text):
+    if ordinal := find_ordinal(text):
         return number_in(ordinal[0]) if ordinal.start() < _LEAD + 24 * bool(has_day(text)) else None
     return edition_in(text[: _LEAD + 24 * bool(has_day(text))])
 

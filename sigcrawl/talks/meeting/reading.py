@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from sigcrawl.records import Fields
 from sigcrawl.records.programs import Basis
-from sigcrawl.talks.layout.pieces import Piece
+from sigcrawl.talks.layout.piece import Piece
 from sigcrawl.talks.meeting.dates import written_days
 from sigcrawl.talks.meeting.heading import find_name, is_generic
-from sigcrawl.talks.meeting.hosts import ORDINAL, edition_in, names_another
+from sigcrawl.talks.meeting.hosts import edition_in, find_ordinal, names_another
 from sigcrawl.talks.meeting.mentions import find_mentions
 from sigcrawl.talks.meeting.moves import current_days, may_give_status, status_in
 from sigcrawl.talks.meeting.sections import meeting_sections
@@ -97,7 +97,7 @@ def _status(page: Surroundings, name: Found, dates: Found) -> str:
 
 def _looks_like_program(page: Surroundings) -> bool:
     """It is headed as a program, or as one meeting, and has a timetable or a numbered list of some length."""
-    slots = sum(bool(piece.time or piece.serial) and len(piece.text) > 12 for _, piece in page.own())
+    slots = sum(bool(piece.time or piece.serial) and len(piece.text) > 12 for _, piece in page.own)
     slots += sum(
         bool(piece.time) and not piece.text and len(following.text) > 12
         for piece, following in zip(page.pieces, page.pieces[1:], strict=False)
@@ -106,6 +106,4 @@ def _looks_like_program(page: Surroundings) -> bool:
         return False
     headings = [piece.whole for piece in page.pieces if len(piece.whole) < 40 and not is_link(piece)]
     is_timed = sum(bool(piece.time) for piece in page.pieces) >= _LEAST_SLOTS
-    return any(
-        _PROGRAM.search(text) or (is_timed and ORDINAL.search(text)) for text in (page.title, *headings)
-    )
+    return any(_PROGRAM.search(text) or (is_timed and find_ordinal(text)) for text in (page.title, *headings))

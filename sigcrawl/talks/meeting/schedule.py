@@ -9,7 +9,7 @@ from sigcrawl.miner.grid import Cell
 from sigcrawl.page import Element
 from sigcrawl.talks.characters import DASH
 from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.layout.pieces import Piece
+from sigcrawl.talks.layout.piece import Piece
 from sigcrawl.talks.meeting.dates import written_days
 from sigcrawl.talks.meeting.stated_dates import is_held
 from sigcrawl.talks.meeting.surroundings import is_in_margin, is_link, is_stamp
@@ -192,7 +192,7 @@ def _session(piece: Piece) -> str:
         return ""
     if piece.kind and not piece.text:
         return piece.kind
-    return piece.text if SESSION.search(piece.text) and not is_prose(piece.text) else ""
+    return piece.text if SESSION.match(piece.text) and not is_prose(piece.text) else ""
 
 
 def _abstract(following: list[Piece]) -> str:

@@ -1,19 +1,17 @@
 """An archive page that holds several meetings' programs, cut at each meeting's heading."""
 
-import re
 from bisect import bisect_right
 from itertools import pairwise
 
 from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.layout.pieces import NOT_THE_MEETING, Piece
-from sigcrawl.talks.meeting.dates import written_days
-from sigcrawl.talks.meeting.hosts import MEETING_WORD, ORDINAL, edition_in, number_in
+from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.meeting.dates import other_occasion, written_days
+from sigcrawl.talks.meeting.hosts import MEETING_WORD, edition_in, find_ordinal, number_in
 from sigcrawl.talks.meeting.surroundings import is_link
 from sigcrawl.talks.search.grammar import TalkRecord
 from sigcrawl.talks.titles.scoring import is_prose
 
 _LONGEST_HEADING = 100
-_MAY_COUNT = re.compile(r"回|#|Vol|No\.|th |st |nd |rd ").search
 _LEAD = 16  # how far into its heading a meeting's number may stand
 
 
@@ -58,14 +56,12 @@ def _meeting_headed(piece: Piece) -> int | Piece | None:
 
 
 def _is_numbered_heading(piece: Piece) -> bool:
-    found = _MAY_COUNT(piece.whole) and ORDINAL.search(piece.whole)
+    found = find_ordinal(piece.whole)
     return bool(
         found and found.start() < _LEAD and not (piece.field or is_link(piece) or is_prose(piece.whole))
     )
 
 
 def _first_day(pieces: list[Piece]) -> tuple[int | None, int, int] | None:
-    lines = (
-        piece.whole[:_LONGEST_HEADING] for piece in pieces[:8] if not NOT_THE_MEETING.search(piece.whole)
-    )
+    lines = (piece.whole[:_LONGEST_HEADING] for piece in pieces[:8] if not other_occasion(piece.whole))
     return next((day[:3] for line in lines for day in written_days(line)), None)

@@ -5,20 +5,18 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from sigcrawl.records.programs import Basis
-from sigcrawl.talks.layout.pieces import NOT_THE_MEETING, Piece
-from sigcrawl.talks.meeting.dates import Day, written_days
+from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.meeting.dates import Day, has_day, other_occasion, written_days
 from sigcrawl.talks.meeting.hosts import MEETING_WORD, names_another
 from sigcrawl.talks.meeting.moves import current_days
 from sigcrawl.talks.meeting.surroundings import Found, Surroundings, is_in_margin, is_link, is_stamp
 
 _LEAST_SCORE = 1.1  # what a statement must score to outweigh the program's own day headings
 _NEAR_NAME = 6
-_MONTH_STARTS = "Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec"
-has_day = re.compile(rf"\d\s*[月/／.\-]\s*\d|{_MONTH_STARTS}|{_MONTH_STARTS.upper()}").search
 SENTENCE_END = re.compile(r"。|．(?!\d)|[!！]|(?<=[a-z\d]{4})\. (?=[A-Z])")
 # Labels that are no field names: they head both the dates and the venue, or one row among deadlines.
 _LABEL = re.compile(
-    r"""\W*(?:[\d.\s]*(?:開催)?(?:(?:日時|日程|期日|会期)\s?(?:[・と、/]|および|及び)\s?(?:開催)?(?:場所|会場)
+    r"""\W*+(?:[\d.\s]*+(?:開催)?(?:(?:日時|日程|期日|会期)\s?(?:[・と、/]|および|及び)\s?(?:開催)?(?:場所|会場)
       |(?:場所|会場)\s?[・と、/]\s?(?:日時|日程))
     |(?:Dates?|Time|When)\ (?:and|&)\ (?:Venue|Place|Location|Where)|(?:Venue|Place)\ (?:and|&)\ Dates?
     |(?:Main\ )?(?:Workshop|Conference|Symposium|Meeting|Event)(?:\ (?:dates?|days?))?(?=\s*[:：]|$)
@@ -44,7 +42,7 @@ _EITHER = re.compile(r"\d\w*,? or \d|日\W*(?:または|もしくは)|during|TB[
 def find_dates(page: Surroundings, name: Found) -> list[Found]:
     """The best statement first, and then the others that give the same days."""
     held = {day[1:3] for text in page.days for day in written_days(text)}
-    dated = [piece for _, piece in page.own() if piece.day and not piece.field and len(piece.text) < 12]
+    dated = [piece for _, piece in page.own if piece.day and not piece.field and len(piece.text) < 12]
     tags = {piece.line.tag for piece in dated if piece.day in page.days}
     headings = [piece.day for piece in dated if piece.line.tag in tags]
     written = "\n".join(dict.fromkeys([*page.days, *headings])) if held else _overview_days(page)
@@ -81,11 +79,10 @@ def _agreement(days: list[Day], held: set[tuple[int, int]]) -> float:
 
 def _statements(page: Surroundings, name: Found) -> Iterator[Found]:
     yield Found(0.0, page.title, name.at, Basis.HEADING)
-    for at, piece in page.own():
-        is_inside = at in page.program
-        if piece.field == "dates" or (not is_inside and _LABEL.match(piece.whole)):
+    for at, piece in page.own:
+        if piece.field == "dates" or (at not in page.program and _LABEL.match(piece.whole)):
             yield from _labelled(page, at)
-        elif not (is_inside or piece.field or piece.struck) and has_day(piece.whole, 0, 200):
+        elif not (at in page.program or piece.field or piece.struck) and has_day(piece.whole, 0, 200):
             yield from _unlabelled(page, at, name)
 
 
@@ -126,7 +123,7 @@ def unstruck(piece: Piece) -> str:
 
 def before_other_dates(line: str) -> str:
     """The line up to a remark about a deadline or a banquet. Empty if its only date is that remark's."""
-    other = NOT_THE_MEETING.search(line)
+    other = other_occasion(line)
     if other is None:
         return line
     head = line[: other.start()]
@@ -140,7 +137,7 @@ def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
     piece = page.pieces[at]
     sentences = SENTENCE_END.split(unstruck(piece)[:400])
     sentence = next(filter(written_days, filter(has_day, sentences)), "")
-    if not sentence or NOT_THE_MEETING.search(sentence) or _EITHER.search(sentence):
+    if not sentence or other_occasion(sentence) or _EITHER.search(sentence):
         return
     if names_another(sentence, name.text):
         return
@@ -157,7 +154,7 @@ def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
         yield Found(score + 3.0, sentence, at, Basis.LABELLED)
         return
     is_news = days[0].start < 3 and len(days) == 1 and (rest.lstrip(" )）]")[:1] in ":：" and len(rest) > 4)
-    if is_news or any(NOT_THE_MEETING.search(text) or _PROCEDURE.search(text) for text in beside):
+    if is_news or any(other_occasion(text) or _PROCEDURE.search(text) for text in beside):
         return
     if not says_held and (_PROCEDURE.search(sentence) or _is_under_other_dates(page, at)):
         return

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.authors.people import people_score
-from sigcrawl.talks.layout.pieces import Piece
+from sigcrawl.talks.layout.piece import Piece
 from sigcrawl.talks.meeting import venues
 from sigcrawl.talks.meeting.surroundings import HEAD_PIECES, Found, Surroundings, is_in_margin, is_link
 
@@ -26,7 +26,7 @@ def find_venue(page: Surroundings, name: Found, dates: list[Found]) -> Found:
 
 def _candidates(page: Surroundings, name: Found, dates: list[Found]) -> Iterator[Found]:
     pieces, best = page.pieces, 0.0
-    labels = [at for at, piece in page.own() if piece.field == "venue" and not is_link(piece)]
+    labels = [at for at, piece in page.own if piece.field == "venue" and not is_link(piece)]
     for at in labels[:HEAD_PIECES]:
         score = 2.8 + page.prominence(at) + 1.0 * (abs(at - dates[0].at) < 8) - 0.5 * (len(labels) > 2)
         score -= 2.0 * is_in_margin(pieces[at])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sigcrawl.page import Element, Path
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.layout.pieces import Piece
+from sigcrawl.talks.layout.piece import Piece
 
 HEAD_PIECES = 400
 
@@ -39,9 +39,14 @@ class Surroundings:
     title: str
     listed: frozenset[int] = frozenset()  # the pieces that are about other meetings
 
-    def own(self) -> Iterator[tuple[int, Piece]]:
-        """The pieces that may be about the page's own meeting."""
-        return ((at, piece) for at, piece in enumerate(self.pieces) if at not in self.listed)
+    @cached_property
+    def own(self) -> list[tuple[int, Piece]]:
+        """The pieces that may be about the page's own meeting. Among the talks, only facts are."""
+        return [
+            (at, piece)
+            for at, piece in enumerate(self.pieces)
+            if at not in self.listed and (piece.field or piece.day or at not in self.program)
+        ]
 
     def value(self, at: int) -> list[Piece]:
         """The pieces that the field name at `at` introduces: those after it, or the cell under it."""

@@ -1,7 +1,6 @@
 """The pieces that have a body, each with what introduces it: a number, a field name or a heading."""
 
 import re
-from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -9,11 +8,9 @@ from sigcrawl.page import Element
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.footnotes import has_references
 from sigcrawl.talks.authors.people import people_score
-from sigcrawl.talks.layout.pieces import Piece
+from sigcrawl.talks.layout.piece import Piece
 from sigcrawl.talks.search.sections import with_sections
-from sigcrawl.talks.titles.splitting import Split
-
-ROLES = ("title", "people", "affiliation", "title_people", "people_title")
+from sigcrawl.talks.titles.splitting import NO_SPLITS, Split, Splits
 
 _NAMES_TITLES = re.compile(
     r"内容|プログラム|講演|発表|論文|テーマ|(?i:talk|paper|topic|program|session|event|presentation|poster)"
@@ -33,17 +30,14 @@ class Candidate:
     off_program: bool = False  # under a heading such as 委員 or References
     in_program: bool = False  # under a heading such as プログラム or Accepted Papers
     untitled_table: bool = False  # its table's headings name people or their affiliations, and no title
-    label: Hashable = None
-    scores: list[float] | None = None  # one for each role; None if it can have none
-    splits: tuple[Split | None, Split | None] = (None, None)
+    introduced: bool = False  # by a number, a time or such a word
+    label: int = 0  # shared by the lines that have the same markup and the same place in a record
+    scores: tuple[float, ...] | None = None  # one for each role; None if it can have none
+    splits: Splits = NO_SPLITS
 
     def split(self, role: str) -> Split | None:
         """Its title and people, if `role` is one of the two that has both."""
         return self.splits[role == "people_title"] if "_" in role else None
-
-    @property
-    def introduced(self) -> bool:
-        return self.serial or self.timed or self.announced
 
 
 def candidates_of(pieces: list[Piece]) -> list[Candidate]:
@@ -52,42 +46,55 @@ def candidates_of(pieces: list[Piece]) -> list[Candidate]:
     candidates: list[Candidate] = []
     pending = None
     for piece, off_program, in_program in with_sections(pieces):
-        heading = headings.get((piece.line.table, piece.line.cell.column)) if piece.line.cell else None
+        line = piece.line
+        heading = headings.get((line.table, line.cell.column)) if headings and line.cell else None
         if heading is piece:
             continue
-        pending = pending or Candidate(piece, piece.cohesion)
-        pending.cohesion = min(pending.cohesion, piece.cohesion)
-        pending.serial |= piece.serial
-        pending.announced |= bool(piece.kind)
-        pending.timed |= (
-            bool(piece.time) and piece.field != "time" and not (piece.time_follows and piece.line.place)
-        )
-        if piece.cohesion < 0 or piece.time or piece.day or (piece.serial and pending.field != "people"):
-            pending.field = ""
-        if piece.text or not (piece.time or piece.day):
-            pending.field = piece.field or pending.field
-        if not piece.text:
+        candidate = pending or Candidate(piece, piece.cohesion)
+        if pending or piece.text != piece.whole:
+            _introduce(candidate, piece)
+        pending = None if piece.text else candidate
+        if pending:
             continue
-        pending.piece, pending.off_program, pending.in_program = piece, off_program, in_program
-        pending.untitled_table = piece.line.table in untitled
-        if (
-            pending.field == "abstract" != piece.field
-            and len(piece.text) < 60
-            and people_score(piece.text) > 2
-        ):
-            pending.field = ""  # the word headed a section of abstracts
+        candidate.piece, candidate.off_program, candidate.in_program = piece, off_program, in_program
+        candidate.untitled_table = line.table in untitled
         if heading and heading.field not in ("time", "dates"):
-            pending.column = heading.field
-        pending.coauthors = "coauthors" in (pending.field, pending.column)
-        pending.field = pending.field.replace("coauthors", "people")
-        pending.column = pending.column.replace("coauthors", "people")
-        if piece.serial and candidates and _is_footnote(candidates[-1].piece, piece):
-            piece.text, pending.serial = piece.whole, False
-        if candidates and _lists_more_officials(candidates[-1], pending):
-            pending.field = candidates[-1].field
-        candidates.append(pending)
-        pending = None
+            candidate.column = heading.field
+        if candidate.field or candidate.column:
+            _settle_field(candidate)
+        if candidates and piece.serial and _is_footnote(candidates[-1].piece, piece):
+            piece.text, candidate.serial = piece.whole, False
+        candidate.introduced = candidate.serial or candidate.timed or candidate.announced
+        if candidates and candidates[-1].field == "officials" and _lists_more(candidates[-1], candidate):
+            candidate.field = "officials"
+        candidates.append(candidate)
     return candidates
+
+
+def _introduce(candidate: Candidate, piece: Piece) -> None:
+    """By the affixes of its own piece, or of one before it that has no body."""
+    if piece.cohesion < candidate.cohesion:
+        candidate.cohesion = piece.cohesion
+    if piece.serial:
+        candidate.serial = True
+    if piece.kind:
+        candidate.announced = True
+    if piece.time and piece.field != "time" and not (piece.time_follows and piece.line.place):
+        candidate.timed = True
+    if piece.cohesion < 0 or piece.time or piece.day or (piece.serial and candidate.field != "people"):
+        candidate.field = ""
+    if piece.field and (piece.text or not (piece.time or piece.day)):
+        candidate.field = piece.field
+
+
+def _settle_field(candidate: Candidate) -> None:
+    piece = candidate.piece
+    if candidate.field == "abstract" != piece.field and len(piece.text) < 60 and people_score(piece.text) > 2:
+        candidate.field = ""  # the word headed a section of abstracts
+    if "coauthors" in (candidate.field, candidate.column):
+        candidate.coauthors = True
+        candidate.field = candidate.field.replace("coauthors", "people")
+        candidate.column = candidate.column.replace("coauthors", "people")
 
 
 def _is_footnote(before: Piece, piece: Piece) -> bool:
@@ -95,8 +102,8 @@ def _is_footnote(before: Piece, piece: Piece) -> bool:
     return piece.cohesion >= 0 and affiliation_score(piece.text) > 0 and has_references(before.text)
 
 
-def _lists_more_officials(before: Candidate, candidate: Candidate) -> bool:
-    if before.field != "officials" or candidate.field or candidate.introduced or candidate.cohesion < 1:
+def _lists_more(before: Candidate, candidate: Candidate) -> bool:
+    if candidate.field or candidate.introduced or candidate.cohesion < 1:
         return False
     line = candidate.piece.line
     indented = line.indent > before.piece.line.indent + 3 or (
@@ -109,7 +116,8 @@ def _column_headings(pieces: list[Piece]) -> tuple[dict[object, Piece], set[Elem
     """The field names in table rows that hold two or more and no time, and the tables that have no titles."""
     headings: dict[object, Piece] = {}
     untitled = set()
-    placed = [(piece.line.table, piece.line.cell, piece) for piece in pieces if piece.line.cell]
+    tables = {piece.line.table for piece in pieces if piece.field and not piece.text}
+    placed = [(p.line.table, p.line.cell, p) for p in pieces if p.line.cell and p.line.table in tables]
     for (table, number), group in groupby(placed, lambda place: (place[0], place[1].row)):
         row = [(cell, piece) for _, cell, piece in group]
         named = {(table, cell.column): piece for cell, piece in row if piece.field and not piece.text}

@@ -1,7 +1,5 @@
 """Whether a line goes on with the title, or the people, of the line before it."""
 
-from typing import NamedTuple
-
 from sigcrawl.talks.characters import SPEAKER_MARKS, is_bracketed
 from sigcrawl.talks.layout.lines import HEADINGS
 from sigcrawl.talks.search.candidates import Candidate
@@ -16,44 +14,34 @@ _OPEN_ENDS = (*",，、・;；", " and")
 _OPEN_STARTS = (*",，、・;；", "and ")
 
 
-class Neighbours(NamedTuple):
-    before: Candidate
-    own: Candidate
-    after: Candidate
-
-
-def title_goes_on(place: Neighbours) -> float:
-    first, second = place.before.piece, place.own.piece
+def title_goes_on(before: Candidate, line: Candidate, after: Candidate) -> float:
+    first, second = before.piece, line.piece
     translated = is_translation(first.text, second.text)
     closed = first.text[-1] in "」』" and first.text[0] in "「『" and not goes_on(second.whole)
-    if first.struck != second.struck or ((closed or place.own.field or second.labelled) and not translated):
+    if first.struck != second.struck or ((closed or line.field or second.labelled) and not translated):
         return _NO
-    if place.own.field:
+    if line.field:
         return 2.0
     same_label = first.line.label == second.line.label
-    score = weights.more_title + weights.after_serial * place.before.serial + weights.translated * translated
+    score = weights.more_title + weights.after_serial * before.serial + weights.translated * translated
     if is_unfinished(first.text) or goes_on(second.whole):
         score += weights.unfinished - (0.0 if second.line.place or same_label else 1.0)
     if second.line.cell is not first.line.cell:
         score += weights.other_cell
     elif second.line.place and not same_label:
         score += weights.other_label
-    elif (
-        second.line.place
-        and _is_full(place.before)
-        and (_ends_title(place.after) or is_unfinished(second.text))
-    ):
+    elif second.line.place and _is_full(before) and (_ends_title(after) or is_unfinished(second.text)):
         score += weights.wrapped
     return score
 
 
-def people_go_on(place: Neighbours) -> float:
-    first, second = place.before.piece, place.own.piece
-    if place.own.coauthors:
+def people_go_on(before: Candidate, line: Candidate) -> float:
+    first, second = before.piece, line.piece
+    if line.coauthors:
         return 2.0
-    if place.own.cohesion < FAR_APART or (is_bracketed(second.text) and not is_bracketed(first.text)):
+    if line.cohesion < FAR_APART or (is_bracketed(second.text) and not is_bracketed(first.text)):
         return _NO
-    if place.own.field == place.before.field == "people" and first.text.isascii() != second.text.isascii():
+    if line.field == before.field == "people" and first.text.isascii() != second.text.isascii():
         return 1.0  # the same field in a second language
     if second.labelled and second.bullet != first.bullet:
         return _NO
@@ -61,7 +49,7 @@ def people_go_on(place: Neighbours) -> float:
         return 0.5
     if second.text[0] in SPEAKER_MARKS and len(first.text) < _ONE_WORD:
         return _NO  # that word ended the title
-    if second.line.place and _is_full(place.before) and first.text[-1] not in ")）":
+    if second.line.place and _is_full(before) and first.text[-1] not in ")）":
         return 0.0
     is_item = (
         second.line.tag in ("li", "dd") and second.line.label == first.line.label and not first.line.place
@@ -77,13 +65,13 @@ def in_one_row(first: Candidate, second: Candidate) -> bool:
     return left.cell.row == right.cell.row and left.table == right.table
 
 
-def ends_row(place: Neighbours) -> bool:
-    return place.after.cohesion < 0.5 and in_one_row(place.before, place.own)
+def ends_row(before: Candidate, line: Candidate, after: Candidate) -> bool:
+    return after.cohesion < 0.5 and in_one_row(before, line)
 
 
-def fills_cell(place: Neighbours) -> bool:
+def fills_cell(before: Candidate, line: Candidate, after: Candidate) -> bool:
     """Whether it is a table cell of its own, between two others of its row."""
-    return in_one_row(place.before, place.own) and in_one_row(place.own, place.after)
+    return in_one_row(before, line) and in_one_row(line, after)
 
 
 def _is_full(candidate: Candidate) -> bool:

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import pairwise
 from math import log
-from statistics import fmean
+from operator import mul
 
 from sigcrawl.page import Path
 from sigcrawl.talks.authors.affiliations import affiliation_score
@@ -33,24 +33,17 @@ _LEAD_IN = 80
 _LEAST_LINES = 4
 _LIST_OF_PEOPLE = 3
 _SHORT_TITLE = 16  # bytes of UTF-8
-_SIGNS = (
-    "on_meeting_page",
-    "under_a_program_heading",
-    "timed",
-    "announced",
-    "has_organisation_or_speaker",
-)
+_SIGNS = ("under_a_program_heading", "timed", "announced", "has_organisation_or_speaker")
 _MARGIN = lru_cache(re.compile(r"(?<![a-z])(?:nav|navbar|footer|aside|sidebar)(?![a-z])").search)
 
 
 def talks_among(
     records: list[TalkRecord], candidates: list[Candidate], on_meeting_page: bool
 ) -> list[TalkRecord]:
-    weight = weights.talk
     return [
         record
         for record, found in features_of(records, candidates, on_meeting_page).items()
-        if sum([value * weight.get(name, 0.0) for name, value in found.items() if value]) > 0
+        if sum(map(mul, found.values(), map(weights.talk.__getitem__, found))) > 0
     ]
 
 
@@ -67,68 +60,82 @@ def features_of(
                 features[record] |= shared
     _add_place_in_program(list(features.values()))
     taken = {member for record in records for _, member in record.members}
-    before = {later: candidate for candidate, later in pairwise(candidates) if candidate not in taken}
+    before = {later: line for line, later in pairwise(candidates) if later in taken and line not in taken}
     lines = Counter([candidate.label for candidate in candidates if candidate.scores])
     opened = Counter([member.label for member in taken])
     for record, found in features.items():
-        lead_in = before.get(record.members[0][1])
-        text = lead_in.piece.whole if lead_in and not found["timed"] else ""
-        found["after_other_matters"] = len(text) < _LEAD_IN and names_no_talks(text)
-        label = record.members[0][1].label
-        found["fills_its_label"] = opened[label] / lines[label] - 0.5 if lines[label] >= _LEAST_LINES else 0.0
+        first = record.members[0][1]
+        lead_in = before[first].piece.whole if first in before and not found["timed"] else ""
+        found["after_other_matters"] = 0 < len(lead_in) < _LEAD_IN and names_no_talks(lead_in)
+        count = lines[first.label]
+        found["fills_its_label"] = opened[first.label] / count - 0.5 if count >= _LEAST_LINES else 0.0
         found["on_meeting_page"] = on_meeting_page
-        found["no_sign_of_a_program"] = not any(found[sign] for sign in _SIGNS)
-        found["constant"] = True
+        found["no_sign_of_a_program"] = not (on_meeting_page or any(found[sign] for sign in _SIGNS))
     return features
 
 
 def _own(record: TalkRecord) -> Features:
-    members = [member for role, member in record.members if role != "skip"]
-    title_role, title = next(member for member in record.members if "title" in member[0])
-    split = title.split(title_role)
+    timed = numbered = announced = is_named = is_vouched_for = crosses = False
+    roles: list[str] = []
+    apart = 0
+    for role, member in record.members:
+        crosses = crosses or (member.cohesion < -1 and not member.field and bool(roles))
+        roles.append(role)
+        if role != "skip":
+            timed, numbered, announced = (
+                timed or member.timed,
+                numbered or member.serial,
+                announced or member.announced,
+            )
+            is_named = is_named or bool(member.field or member.column)
+            is_vouched_for = is_vouched_for or (
+                role != "title" and _has_organisation_or_speaker(role, member)
+            )
+            apart += role == "people" and member.cohesion < 0
+    at = 0
+    while "title" not in roles[at]:
+        at += 1
+    title = record.members[at][1]
+    split = title.split(roles[at])
     text = split.title if split else title.piece.text
-    is_named = any(member.field or member.column for member in members)
     own_score = split.title_score if split else title_score(title.piece.title)
     return {
+        "constant": True,
         "score": min(record.score, _MOST_SCORE),
-        "barely_found": 0.0 if is_named else max(_BARELY - record.score, 0.0),
-        "timed": any(member.timed for member in members),
-        "numbered": any(member.serial for member in members),
-        "announced": any(member.announced for member in members),
+        "barely_found": 0.0 if is_named or record.score > _BARELY else _BARELY - record.score,
+        "timed": timed,
+        "numbered": numbered,
+        "announced": announced,
         "has_field_names": is_named,
-        "has_organisation_or_speaker": _has_organisation_or_speaker(record),
-        "people_first": not next(role for role, _ in record.members if role != "affiliation").startswith(
-            "title"
-        ),
+        "has_organisation_or_speaker": is_vouched_for,
+        "people_first": "people" in roles[:at] or roles[at] == "people_title",
         "clear_title": own_score > _CLEAR_TITLE,
-        "weak_title": 0.0 if title.field else min(max(-1 - own_score, 0.0), 2.0),
-        "lists_people": sum([role == "people" and m.cohesion < 0 for role, m in record.members])
-        > _LIST_OF_PEOPLE,
+        "weak_title": 0.0 if title.field or own_score > -1 else min(-1 - own_score, 2.0),
+        "lists_people": apart > _LIST_OF_PEOPLE,
         "under_a_program_heading": title.in_program,
         "short_title": len(text.encode()) < _SHORT_TITLE,
         "title_is_a_sentence": text.endswith(("!", "！", "。", ":", "：", "ます", "です")),
-        "crosses_an_edge": any(member.cohesion < -1 and not member.field for _, member in record.members[1:]),
+        "crosses_an_edge": crosses,
         "in_a_table_of_other_things": title.untitled_table,
         "in_the_margin": _is_in_margin(title.piece.line.runs[0].path),
     }
 
 
-def _has_organisation_or_speaker(record: TalkRecord) -> bool:
-    for role, member in record.members:
-        if role == "affiliation":
+def _has_organisation_or_speaker(role: str, member: Candidate) -> bool:
+    if role == "affiliation":
+        return True
+    split = member.split(role)
+    for name in read_people(split.people if split else member.piece.text).names:
+        if name.marked or (name.affiliation and affiliation_score(name.affiliation) > 0):
             return True
-        if "people" in role:
-            split = member.split(role)
-            for author in read_people(split.people if split else member.piece.text).found:
-                if author.speaker or (author.affiliation and affiliation_score(author.affiliation) > 0):
-                    return True
     return False
 
 
+@lru_cache(maxsize=16)  # most of a page's titles share a path
 def _is_in_margin(path: Path) -> bool:
     """In a menu, a side bar or a footer. The outermost classes tell of the page's layout as a whole."""
     while path.parent:
-        if _MARGIN(path.tag) or (path.depth > 2 and path.classes and _MARGIN(path.classes)):
+        if _MARGIN(path.tag) or (path.depth > 2 and _MARGIN(path.classes)):
             return True
         path = path.parent
     return False
@@ -147,7 +154,9 @@ def _of_series(series: list[Features]) -> Features:
     size = log(min(len(series), _LONG_SERIES), _LONG_SERIES)
     return {
         "in_a_series": size,
-        "series_introduced": size * fmean([found["timed"] or found["numbered"] for found in series]),
+        "series_introduced": size
+        * sum([found["timed"] or found["numbered"] for found in series])
+        / len(series),
     }
 
 
@@ -155,15 +164,18 @@ def _add_place_in_program(records: list[Features]) -> None:
     """How each stands to the page's clear talks."""
     clear = [at for at, found in enumerate(records) if found["score"] >= _CLEAR]
     introduced = [at for at in clear if records[at]["timed"] or records[at]["numbered"]]
-    orders = Counter(records[at]["people_first"] for at in clear)
+    people_first = [found.pop("people_first") for found in records]
+    orders = Counter([people_first[at] for at in clear])
+    is_rarer = [orders[not order] > 4 * orders[order] + 2 for order in (False, True)]
+    amid = range(clear[0] + 1, clear[-1]) if clear else range(0)
+    program = (
+        range(introduced[0], introduced[-1] + 1) if len(introduced) >= _LEAST_PROGRAM else range(len(records))
+    )
     for at, found in enumerate(records):
-        found["amid_clear_talks"] = bool(clear) and clear[0] < at < clear[-1]
+        found["amid_clear_talks"] = at in amid
         found["outside_the_program"] = (
-            len(introduced) >= _LEAST_PROGRAM
-            and not introduced[0] <= at <= introduced[-1]
+            at not in program
             and not (found["timed"] or found["numbered"])
             and found["in_a_series"] < _SOME_SERIES
         )
-        found["in_the_rarer_order"] = (
-            orders[not found["people_first"]] > 4 * orders[found["people_first"]] + 2
-        )
+        found["in_the_rarer_order"] = is_rarer[bool(people_first[at])]

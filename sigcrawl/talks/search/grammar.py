@@ -1,12 +1,12 @@
 """The shapes that a talk can take, and the search for the page's best reading in them."""
 
-from dataclasses import dataclass, field
+from collections.abc import Container
+from dataclasses import dataclass
 
 from sigcrawl.talks.authors.people import people_score
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.continuations import (
     FAR_APART,
-    Neighbours,
     ends_row,
     fills_cell,
     in_one_row,
@@ -14,192 +14,219 @@ from sigcrawl.talks.search.continuations import (
     title_goes_on,
 )
 from sigcrawl.talks.search.evidence import WEAKEST
-from sigcrawl.talks.search.viterbi import OTHER, Grammar, Move, best_reading
 from sigcrawl.talks.search.weights import weights
 
 _OTHER_ORDER = -1.0  # a page seldom changes between title first and people first
 _LEAST_PEOPLE = -1.5
 _LEAST_MEMBER = -2.4
-_REACH = 5
+_LEAST_OPENING_PLACE = -1.2
+_REACH = 5  # how far a talk's lines may stand from its people
+_BEAM = 6.5  # a reading this far behind the best never catches up in practice
 
-
-def _openings(title_first: float, people_first: float) -> dict[str, Move]:
-    return {
-        "open title": Move("title", title_first),
-        "open title_people": Move("title, people", title_first),
-        "open people": Move("people", people_first),
-        "open affiliation": Move("affiliation", people_first - 1.5),
-        "open people_title": Move("people, title", people_first),
-    }
-
-
-_AFTER_TITLE_FIRST = {OTHER: Move("after title first"), **_openings(0.0, _OTHER_ORDER)}
-_AFTER_PEOPLE_FIRST = {OTHER: Move("after people first"), **_openings(_OTHER_ORDER, 0.0)}
-_GRAMMAR = Grammar(
-    moves={
-        "after title first": _AFTER_TITLE_FIRST,
-        "title": {
-            "more title": Move("title"),
-            "skip": Move("title, aside"),
-            "affiliation": Move("title, affiliation", -0.5),
-            "people": Move("title, people"),
-            "more title_people": Move("title, people"),
-        },
-        "title, aside": {"skip": Move("title, aside"), "people": Move("title, people")},
-        "title, affiliation": {"people": Move("title, people")},
-        "title, people": {
-            **_AFTER_TITLE_FIRST,
-            "more people": Move("title, people"),
-            "affiliation": Move("title, people"),
-        },
-        "after people first": _AFTER_PEOPLE_FIRST,
-        "affiliation": {
-            "people": Move("people"),
-            "people_title": Move("people, title"),
-            "beside title": Move("title"),
-        },
-        "people": {
-            "more people": Move("people"),
-            "affiliation": Move("people"),
-            "skip": Move("people, aside"),
-            "title": Move("people, title"),
-            "more people_title": Move("people, title"),
-        },
-        "people, aside": {"skip": Move("people, aside"), "title": Move("people, title")},
-        "people, title": {
-            **_AFTER_PEOPLE_FIRST,
-            "further title": Move("people, title"),
-            "coauthors": Move("people, title"),
-            "affiliation": Move("people, title", -0.3),
-        },
-    },
-    start=("after title first", "after people first"),
-)
-_ROLE_OF = {move: move.split()[-1] for moves in _GRAMMAR.moves.values() for move in moves} | {
-    "coauthors": "people"
+# A talk's state says what it has so far. Each move is a line's role, the state after it, and its cost.
+_TITLE_FIRST, _PEOPLE_FIRST = "title, people", "people, title"  # the two states of a whole talk
+_MOVES = {
+    "title": (
+        ("more title", "title", 0.0),
+        ("skip", "title, aside", 0.0),
+        ("affiliation", "title, affiliation", -0.5),
+        ("people", _TITLE_FIRST, 0.0),
+        ("more title_people", _TITLE_FIRST, 0.0),
+    ),
+    "title, aside": (("skip", "title, aside", 0.0), ("people", _TITLE_FIRST, 0.0)),
+    "title, affiliation": (("people", _TITLE_FIRST, 0.0),),
+    _TITLE_FIRST: (("more people", _TITLE_FIRST, 0.0), ("affiliation", _TITLE_FIRST, 0.0)),
+    "affiliation": (
+        ("people", "people", 0.0),
+        ("people_title", _PEOPLE_FIRST, 0.0),
+        ("beside title", "title", 0.0),
+    ),
+    "people": (
+        ("more people", "people", 0.0),
+        ("affiliation", "people", 0.0),
+        ("skip", "people, aside", 0.0),
+        ("title", _PEOPLE_FIRST, 0.0),
+        ("more people_title", _PEOPLE_FIRST, 0.0),
+    ),
+    "people, aside": (("skip", "people, aside", 0.0), ("title", _PEOPLE_FIRST, 0.0)),
+    _PEOPLE_FIRST: (
+        ("further title", _PEOPLE_FIRST, 0.0),
+        ("coauthor people", _PEOPLE_FIRST, 0.0),
+        ("affiliation", _PEOPLE_FIRST, -0.3),
+    ),
 }
+
+# A reading's last step: its total, the line, the line's role and score, and the step before.
+_Step = tuple[float, Candidate | None, str, float, "_Step | None"]
 
 
 @dataclass(slots=True, eq=False)
 class TalkRecord:
-    members: list[tuple[str, Candidate]] = field(default_factory=list)  # each with one of ROLES, or "skip"
-    score: float = 0.0
-    shared: list[tuple[str, Candidate]] = field(
-        default_factory=list
-    )  # members of a talk above, in tall cells
+    members: list[tuple[str, Candidate]]  # each with one of ROLES, or "skip"
+    score: float
+    shared: list[tuple[str, Candidate]]  # members of a talk above, in tall cells
 
 
 def find_records(candidates: list[Candidate]) -> list[TalkRecord]:
-    last = len(candidates) - 1
-    options = {
-        at: _options(Neighbours(candidates[at - 1], candidates[at], candidates[at + 1 if at < last else 0]))
-        for at in _near_people(candidates)
-    }
+    """The Viterbi path through the lines, as the talks on it."""
+    start: _Step = (0.0, None, "", 0.0, None)
+    title_first = people_first = start  # the best readings with no talk unfinished, by their last one's order
+    live: dict[str, _Step] = {}  # the best reading that ends in each state
+    near = _near_people(candidates)
+    for at, line in enumerate(candidates):
+        if at not in near or not (live or line.scores):
+            live = {}
+            continue
+        before, after = candidates[at - 1], candidates[at + 1 - len(candidates)]
+        floor = (title_first if title_first[0] > people_first[0] else people_first)[0] - _BEAM
+        following = _continued(live, _options(before, line, after, live), line, floor) if live else {}
+        for role, state, score, cost in _openings(line, after):
+            same, other = (title_first, people_first) if "title" in state[:5] else (people_first, title_first)
+            step, total = same, same[0]
+            if other[0] + _OTHER_ORDER > total:
+                step, total = other, other[0] + _OTHER_ORDER
+            total += score + cost
+            if total > (following[state][0] if state in following else floor):
+                following[state] = total, line, role, score, step
+        live = following
+        if _TITLE_FIRST in live and live[_TITLE_FIRST][0] > title_first[0]:
+            title_first = live[_TITLE_FIRST]
+        if _PEOPLE_FIRST in live and live[_PEOPLE_FIRST][0] > people_first[0]:
+            people_first = live[_PEOPLE_FIRST]
+    return _records(title_first if title_first[0] >= people_first[0] else people_first)
+
+
+def _continued(
+    live: dict[str, _Step], options: dict[str, float], line: Candidate, floor: float
+) -> dict[str, _Step]:
+    following: dict[str, _Step] = {}
+    for state, step in live.items():
+        for role, target, cost in _MOVES[state]:
+            if role in options:
+                total = step[0] + options[role] + cost
+                if total > (following[target][0] if target in following else floor):
+                    following[target] = total, line, role, options[role], step
+    return following
+
+
+def _records(last: _Step) -> list[TalkRecord]:
+    steps = []
+    while last[1] and last[4]:
+        steps.append((last[1], last[2], last[3]))
+        last = last[4]
     records: list[TalkRecord] = []
-    for at, move in best_reading(options, _GRAMMAR):
-        if move.startswith("open"):
-            records.append(TalkRecord())
-        record, role = records[-1], _ROLE_OF[move]
+    counted = ""
+    for line, move, score in reversed(steps):
+        kind, _, role = move.rpartition(" ")
+        if kind == "open":
+            records.append(TalkRecord([], 0.0, []))
+            counted = ""
         # A long list of people is no better a talk than a short one.
-        if role not in ("people", "affiliation") or not any(role in taken for taken, _ in record.members):
-            record.score += options[at][move]
-        record.members.append((role, candidates[at]))
+        if role not in ("people", "affiliation") or role not in counted:
+            records[-1].score += score
+        records[-1].members.append((role, line))
+        counted += role
     return records
 
 
-def _near_people(candidates: list[Candidate]) -> list[int]:
+def _near_people(candidates: list[Candidate]) -> set[int]:
     """The places of the lines that may be in a talk, since one near them may name its people."""
     near = set[int]()
     for at, candidate in enumerate(candidates):
-        if (scores := candidate.scores) and max(scores[1], scores[3], scores[4]) > _LEAST_PEOPLE:
-            near.update(range(max(at - _REACH, 0), min(at + _REACH + 1, len(candidates))))
-    return sorted(near)
+        scores = candidate.scores
+        if scores and (scores[1] > _LEAST_PEOPLE or scores[3] > _LEAST_PEOPLE or scores[4] > _LEAST_PEOPLE):
+            near.update(range(at - _REACH, at + _REACH + 1))
+    return near
 
 
-def _options(place: Neighbours) -> dict[str, float]:
-    """Each role that the candidate can take, in the grammar's words, with its score."""
-    candidate = place.own
-    piece = candidate.piece
-    bond = (
-        weights.cohesion if candidate.cohesion > 0 else weights.separation
-    ) * candidate.cohesion + weights.announced_between * candidate.announced
-    if piece.day and piece.field != "time":
-        bond += weights.interrupted
-    adds = bond + weights.interrupted * (candidate.serial or candidate.timed)
-    # A time on a line of its own may well stand between a title and its people.
-    completes = adds if candidate.serial or piece.time else bond + weights.time_between * candidate.timed
-    is_aside = (
-        candidate.column
-        or (piece.line.cell and fills_cell(place))
-        or candidate.field not in ("", "officials")
-        or (candidate.field and place.after.field == "people")
-    )
-    options = {OTHER: 0.0}
-    if candidate.cohesion > FAR_APART:
-        options["skip"] = min(completes, 0.0) + (weights.skip_named if is_aside else weights.skip)
-    if candidate.scores is None:
-        return options
-    opening = (
-        weights.record
-        + weights.introduced * candidate.introduced
-        + weights.at_edge * (candidate.cohesion < 0)
-    )
-    title, _, _, title_people, _ = candidate.scores
-    if place.after.field == "officials" and place.after.cohesion >= 1:
-        title += weights.chaired
+def _openings(line: Candidate, after: Candidate) -> list[tuple[str, str, float, float]]:
+    """The roles in which the line can open a talk, each with the state after it, its score and its cost."""
+    if line.scores is None:
+        return []
+    title, people, affiliation, title_people, people_title = line.scores
+    title += weights.chaired * (after.field == "officials" and after.cohesion >= 1)
+    opening = weights.record + weights.introduced * line.introduced + weights.at_edge * (line.cohesion < 0)
+    openings = []
     if title > WEAKEST:
-        options["open title"] = title + opening
-        options["title"] = title + completes
-        if piece.line.cell and in_one_row(place.before, candidate):
-            options["beside title"] = title + completes
-    before = place.before.scores
-    if max(title, title_people) > WEAKEST and adds > -1.5 and before and _may_end_in_title(before):
-        options |= _title_continuations(place, candidate.scores, adds)
-    return options | _people_options(place, candidate.scores, opening, completes, adds)
-
-
-def _people_options(
-    place: Neighbours, scores: list[float], opening: float, completes: float, adds: float
-) -> dict[str, float]:
-    """The last three are what it gains if it opens a talk, gives it its other half, or only adds to it."""
-    _, people, affiliation, title_people, people_title = scores
-    options = {}
+        openings.append(("open title", "title", title + opening, 0.0))
     if people > _LEAST_MEMBER:
-        options["open people"] = people + opening
-        options["people"] = people + completes
-        options["more people"] = min(people, weights.sure) + adds + people_go_on(place)
-        if place.own.coauthors or ends_row(place):
-            options["coauthors"] = min(people, weights.sure) + adds
-    if affiliation > (_LEAST_MEMBER if place.own.cohesion > FAR_APART else 0.0):
-        options["open affiliation"] = min(affiliation, 2.0) + opening
-        options["affiliation"] = min(affiliation, 2.0) + min(adds, 0.6) + weights.affiliation
+        openings.append(("open people", "people", people + opening, 0.0))
+    if affiliation > (_LEAST_OPENING_PLACE if line.cohesion > FAR_APART else 0.0):
+        openings.append(("open affiliation", "affiliation", min(affiliation, 2.0) + opening, -1.5))
     if title_people > WEAKEST:
-        options["open title_people"] = title_people + opening + weights.one_line
+        openings.append(("open title_people", _TITLE_FIRST, title_people + opening + weights.one_line, 0.0))
     if people_title > WEAKEST:
-        options["open people_title"] = people_title + opening + weights.one_line
+        openings.append(("open people_title", _PEOPLE_FIRST, people_title + opening + weights.one_line, 0.0))
+    return openings
+
+
+def _options(before: Candidate, line: Candidate, after: Candidate, live: Container[str]) -> dict[str, float]:
+    """Each role that the line can take within a talk, in the grammar's words, with its score."""
+    piece, cohesion = line.piece, line.cohesion
+    # What it gains if it gives a talk its other half, and if it only adds to one.
+    completes = cohesion * (weights.cohesion if cohesion > 0 else weights.separation)
+    completes += weights.interrupted if piece.day and piece.field != "time" else 0.0
+    adds = completes
+    if line.introduced:
+        completes += weights.announced_between * line.announced
+        adds = completes + weights.interrupted * (line.serial or line.timed)
+        # A time on a line of its own may well stand between a title and its people.
+        completes = adds if line.serial or piece.time else completes + weights.time_between * line.timed
+    options = {}
+    if cohesion > FAR_APART:
+        is_aside = (
+            line.column
+            or (line.field and (line.field != "officials" or after.field == "people"))
+            or (piece.line.cell and fills_cell(before, line, after))
+        )
+        options["skip"] = (weights.skip_named if is_aside else weights.skip) + (completes < 0) * completes
+    if line.scores is None:
+        return options
+    title, people, affiliation, title_people, people_title = line.scores
+    title += weights.chaired * (after.field == "officials" and after.cohesion >= 1)
+    if title > WEAKEST:
+        options["title"] = title + completes
+        if "affiliation" in live and in_one_row(before, line):
+            options["beside title"] = title + completes
+    if (
+        (title > WEAKEST or title_people > WEAKEST)
+        and adds > -1.5
+        and ("title" in live or _PEOPLE_FIRST in live)
+    ):
+        options |= _title_continuations(before, line, after, adds)
+    if people > _LEAST_MEMBER:
+        options["people"] = people + completes
+        if "people" in live or _TITLE_FIRST in live:
+            options["more people"] = min(people, weights.sure) + adds + people_go_on(before, line)
+        if _PEOPLE_FIRST in live and (line.coauthors or ends_row(before, line, after)):
+            options["coauthor people"] = min(people, weights.sure) + adds
+    if affiliation > (_LEAST_MEMBER if cohesion > FAR_APART else 0.0):
+        options["affiliation"] = min(affiliation, 2.0) + min(adds, 0.6) + weights.affiliation
+    if people_title > WEAKEST:
         options["people_title"] = people_title + completes + weights.sure
-        options["more people_title"] = people_title + adds + weights.sure + people_go_on(place)
+        options["more people_title"] = people_title + adds + weights.sure + people_go_on(before, line)
     return options
 
 
-def _may_end_in_title(scores: list[float]) -> bool:
-    return max(scores[0], scores[-1]) > WEAKEST
-
-
-def _title_continuations(place: Neighbours, scores: list[float], bond: float) -> dict[str, float]:
-    title, people, affiliation, title_people, people_title = scores
-    goes_on = bond + 2 * min(place.own.cohesion + 0.3, 0.0) + title_goes_on(place)
+def _title_continuations(
+    before: Candidate, line: Candidate, after: Candidate, bond: float
+) -> dict[str, float]:
+    assert line.scores is not None
+    if not before.scores or (before.scores[0] <= WEAKEST and before.scores[4] <= WEAKEST):
+        return {}
+    title, people, affiliation, title_people, people_title = line.scores
+    goes_on = bond + 2 * min(line.cohesion + 0.3, 0.0) + title_goes_on(before, line, after)
     # The end of a title need not look like one, so long as it looks like nothing else.
     fragment = (
         goes_on + min(title + 2.5, 0.0) - max(people, affiliation, title_people + 1, people_title + 1, 0.0)
     )
-    # Where the title comes first, the better of its lines speaks for both.
-    lead = title - place.before.scores[0] if place.before.scores else 0.0
-    if place.own.field == "title":
+    if line.field == "title":
         fragment = goes_on + weights.sure
-    options = {"further title": fragment, "more title": fragment + 0.7 * min(max(lead, 0.0), 2.5)}
-    if split := place.own.splits[0]:
-        reads_whole = people_score(place.own.piece.text) > split.people_score - 0.5
+    # Where the title comes first, the better of its lines speaks for both.
+    lead = min(max(title - before.scores[0], 0.0), 2.5)
+    options = {"further title": fragment, "more title": fragment + 0.7 * lead}
+    if split := line.splits[0]:
+        reads_whole = people_score(line.piece.text) > split.people_score - 0.5
         ending = min(split.people_score, weights.sure) + split.joint + 0.5
         options["more title_people"] = goes_on + ending - max(people + 1, 0.0) * reads_whole
     return options

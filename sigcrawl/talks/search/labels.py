@@ -1,10 +1,12 @@
 """Roles are decided for a label from all its lines, so that clear records settle unclear ones."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping
+from collections import Counter
+from collections.abc import Mapping
+from operator import add
 
 from sigcrawl.talks.authors.people import read_people
-from sigcrawl.talks.search.candidates import ROLES, Candidate
+from sigcrawl.talks.search.candidates import Candidate
+from sigcrawl.talks.search.line_scores import ROLES
 from sigcrawl.talks.search.weights import weights
 from sigcrawl.talks.titles.splitting import split_at
 
@@ -21,36 +23,37 @@ def consult_labels(
 
     The candidate itself counts as a line with no clear role, so that a small label says little.
     """
-    sizes = Counter([candidate.label for candidate in candidates])
-    votes = _votes(roles)
-    shifts: dict[tuple[Hashable, str | None], list[float]] = {}
-    for candidate in candidates:
-        if candidate.scores and (counts := votes.get(candidate.label)):
-            key = candidate.label, roles.get(candidate)
-            if (shift := shifts.get(key)) is None:
-                shares = [(counts[role] - (role == key[1])) / sizes[candidate.label] for role in ROLES]
-                shift = shifts[key] = [(agree + differ) * share - differ * sum(shares) for share in shares]
-            candidate.scores = [own + more for own, more in zip(candidate.scores, shift, strict=True)]
+    for lines in _by_label(candidates, roles):
+        own = [roles.get(line) for line in lines]
+        counts = [own.count(role) for role in ROLES]
+        shifts = {}
+        for mine in set(own):
+            shares = [
+                (count - (role == mine)) / len(lines) for role, count in zip(ROLES, counts, strict=True)
+            ]
+            against = differ * sum(shares)
+            shifts[mine] = [(agree + differ) * share - against for share in shares]
+        for line, mine in zip(lines, own, strict=True):
+            if line.scores:
+                line.scores = tuple(map(add, line.scores, shifts[mine]))
 
 
 def follow_labels(candidates: list[Candidate], roles: Mapping[Candidate, str]) -> None:
     """An odd line may take the role that nearly all of its label have, and is cut where they are cut."""
-    lines = defaultdict[Hashable, list[Candidate]](list)
-    for candidate in candidates:
-        if candidate.scores:
-            lines[candidate.label].append(candidate)
-    for label, counts in _votes(roles).items():
-        [(role, count)] = counts.most_common(1)
-        if count < max(_LEAST_LINES, _NEARLY_ALL * len(lines[label])):
+    for lines in _by_label([candidate for candidate in candidates if candidate.scores], roles):
+        [(role, count)] = Counter([roles[line] for line in lines if line in roles]).most_common(1)
+        if count < max(_LEAST_LINES, _NEARLY_ALL * len(lines)):
             continue
-        joint = _usual_joint([line for line in lines[label] if roles.get(line) == role], role)
-        at = ROLES.index(role)
-        for line in lines[label]:
+        joint = "_" in role and _usual_joint([line for line in lines if roles.get(line) == role], role)
+        for line in lines:
             if joint and (split := split_at(line.piece.text, joint, title_first=role == "title_people")):
                 line.splits = (split, line.splits[1]) if role == "title_people" else (line.splits[0], split)
             if line.scores and line not in roles and _may_be(line, role):
-                line.scores = [min(score, weights.like_its_label) for score in line.scores]
-                line.scores[at] = weights.like_its_label + 1
+                least = weights.like_its_label
+                scores = zip(ROLES, line.scores, strict=True)
+                line.scores = tuple(
+                    max(score, least + 1) if each == role else min(score, least) for each, score in scores
+                )
 
 
 def leaves_doubt(candidates: list[Candidate], roles: Mapping[Candidate, str]) -> bool:
@@ -60,11 +63,13 @@ def leaves_doubt(candidates: list[Candidate], roles: Mapping[Candidate, str]) ->
     return any(_MANY * lines[label] <= count < lines[label] for label, count in settled.items())
 
 
-def _votes(roles: Mapping[Candidate, str]) -> dict[Hashable, Counter[str]]:
-    votes = defaultdict[Hashable, Counter[str]](Counter)
-    for (label, role), count in Counter([(line.label, role) for line, role in roles.items()]).items():
-        votes[label][role] = count
-    return votes
+def _by_label(candidates: list[Candidate], roles: Mapping[Candidate, str]) -> list[list[Candidate]]:
+    """The lines of each label that has several, and a role among them."""
+    groups: dict[int, list[Candidate]] = {line.label: [] for line in roles}
+    for candidate in candidates:
+        if candidate.label in groups:
+            groups[candidate.label].append(candidate)
+    return [lines for lines in groups.values() if len(lines) > 1]
 
 
 def _usual_joint(lines: list[Candidate], role: str) -> str:
@@ -80,5 +85,5 @@ def _may_be(line: Candidate, role: str) -> bool:
     if "_" in role:
         return line.split(role) is not None
     if role == "people":
-        return bool(read_people(line.piece.text).found) and line.scores[1] > _HOPELESS
+        return bool(read_people(line.piece.text).names) and line.scores[1] > _HOPELESS
     return line.scores[ROLES.index(role)] > _HOPELESS + 1

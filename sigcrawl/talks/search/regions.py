@@ -8,11 +8,11 @@ _MOST_SHAPES = 200
 
 def regions_of(records: list[TalkRecord]) -> list[list[TalkRecord]]:
     regions: list[tuple[Shape, list[TalkRecord]]] = []
-    by_shape: dict[tuple[str, ...], list[TalkRecord]] = {}
+    by_shape: dict[object, list[TalkRecord]] = {}
     for record in records:
-        shape = [f"{role} {member.piece.line.label:x}" for role, member in record.members]
-        key = tuple(shape)
+        key = tuple([(role, member.piece.line.label) for role, member in record.members])
         if key not in by_shape:
+            shape = [f"{role} {label:x}" for role, label in key]
             alike = (region for other, region in regions[-_MOST_SHAPES:] if are_alike(other, shape))
             by_shape[key] = next(alike, [])
             if not by_shape[key]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.layout.pieces import Piece
-from sigcrawl.talks.meeting.hosts import ORDINAL
+from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.meeting.hosts import find_ordinal
 from sigcrawl.talks.titles.scoring import title_score
 
 _NOT_TALKS = re.compile(
@@ -18,10 +18,10 @@ _NOT_TALKS = re.compile(
     | references | bibliograph | publications | acknowledg | contact
     | news | what.s\ new | recent\ posts
     """,
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 _PLAINLY_NOT_TALKS = re.compile("受賞(?:論文|者|研究)(?!.*講演)|Award Winner|Committee Members$")
-_PAST = re.compile("過去の|これまでの|最近の|previous|past meetings", re.IGNORECASE)
+_PAST = re.compile("過去の|これまでの|最近の|previous|past meetings")
 _PROGRAM = re.compile(
     r"""
     プログラム(?!委員) | 講演(?!賞) | 発表(?!賞) | セッション | 研究会(?!.{0,4}(?:委員|幹事|賞))
@@ -42,6 +42,7 @@ _TYPED_HEADING = "h7"  # ranks below every heading tag
 
 
 def names_no_talks(text: str) -> bool:
+    text = text.lower()
     return bool(_NOT_TALKS.search(text) or _PAST.search(text)) and not _PROGRAM.search(text)
 
 
@@ -58,14 +59,14 @@ def with_sections(pieces: list[Piece]) -> Iterator[tuple[Piece, bool, bool]]:
         yield piece, rank is not None, program_rank is not None
         if not rank and _is_heading(piece) and _heads_no_talks(piece):
             rank = tag if tag in HEADINGS else _TYPED_HEADING
-            of_past_meetings = _PAST.search(piece.whole) is not None
+            of_past_meetings = _PAST.search(piece.whole.lower()) is not None
 
 
 def _ends_section(piece: Piece, rank: str, of_past_meetings: bool) -> bool:
     tag = piece.line.tag
     if piece.time or piece.field == "dates" or (tag in HEADINGS and tag <= rank):
         return True
-    if of_past_meetings and (piece.day or (tag in HEADINGS and ORDINAL.search(piece.whole))):
+    if of_past_meetings and (piece.day or (tag in HEADINGS and find_ordinal(piece.whole))):
         return True
     is_short = len(piece.whole) < _LONGEST_HEADING
     return rank == _TYPED_HEADING and is_short and bool(piece.day or _PROGRAM.search(piece.whole))

@@ -31,8 +31,8 @@ def _has_rows_of_one_role(members: list[Candidate]) -> bool:
     """Titles side by side in one row, and people side by side in the row above or below."""
     columns: dict[tuple[int, str | None], set[int]] = defaultdict(set)
     for member in members:
-        column, row = _place(member)
-        columns[row, best_role(member)].add(column)
+        if member.scores and max(member.scores[:2]) > 1 and (cell := member.piece.line.cell):
+            columns[cell.row, best_role(member)].add(cell.column)
     rows = Counter(
         "apart" if (row, "title") not in columns else "together" for row, role in columns if role == "people"
     )
@@ -56,12 +56,16 @@ def _by_column(members: list[Candidate]) -> list[Candidate]:
                 member.piece.serial,
                 bool(member.piece.time),
             )
+            member.introduced = member.serial or member.timed or member.announced
     return ordered
 
 
 def with_spanning_cells(records: list[TalkRecord], candidates: list[Candidate]) -> list[TalkRecord]:
     """People or an affiliation in a cell that spans rows serve the titles of all those rows."""
-    lenders = [(record, shared) for record in records if (shared := _spanning(record))]
+    has_tall_cells = any(line.piece.line.cell.rows > 1 for line in candidates if line.piece.line.cell)
+    lenders = (
+        [(record, shared) for record in records if (shared := _spanning(record))] if has_tall_cells else []
+    )
     if not lenders:
         return records
     owner = {member: record for record in records for _, member in record.members}

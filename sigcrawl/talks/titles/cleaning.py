@@ -91,7 +91,9 @@ def unquoted(text: str) -> str:
 
 
 def is_placeholder(text: str) -> bool:
-    return _PLACEHOLDER.fullmatch(text) is not None
+    return (text[:1] in "例〇講タ題演は未調Tt" or not text[0].isalpha()) and _PLACEHOLDER.fullmatch(
+        text
+    ) is not None
 
 
 def is_unfinished(text: str) -> bool:
@@ -119,12 +121,17 @@ def clean_title(written: str) -> str:
 
 @lru_cache(maxsize=8192)
 def read_title(written: str) -> Title:
-    lines = list(dict.fromkeys(line for line in map(_bare, unmarked(written).split("\n")) if line))
+    written = unmarked(written)
+    lines = (
+        list(dict.fromkeys(filter(None, map(_bare, written.split("\n")))))
+        if "\n" in written
+        else [_bare(written)]
+    )
     for at in range(1, len(lines)):
         if is_translation(unquoted(" ".join(lines[:at])), unquoted(" ".join(lines[at:]))):
             return Title(_finished(_joined(lines[:at])), _finished(_joined(lines[at:])) or None)
     title = _joined(lines)
-    if not title.isascii() and title.count(" ") > 0:
+    if not title.isascii() and " " in title:
         for pattern in _TWO_LANGUAGES:
             if (both := pattern.fullmatch(title)) and is_translation(both[1], both[2]):
                 return Title(_finished(both[1]), _finished(both[2]) or None)
@@ -146,7 +153,9 @@ def _finished(title: str) -> str:
 
 def _bare(line: str) -> str:
     line = _AFTERTHOUGHT.sub("", line.strip()) if _MAY_HAVE_AFTERTHOUGHT(line) else line
-    line = _TRAILING_LINKS.sub("", line.strip()).rstrip() if has_japanese(line[-8:]) else line.strip()
+    line = line.strip()
+    if not line[-10:].isalpha() and has_japanese(line[-8:]):
+        line = _TRAILING_LINKS.sub("", line).rstrip()
     found = find_affixes(line)
     # A subtitle keeps the dash that opens it.
     only_a_dash = found.bullet and not (found.time or found.serial or found.kind or found.field)

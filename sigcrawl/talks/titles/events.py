@@ -6,22 +6,20 @@ from sigcrawl.talks.characters import any_of, has_japanese
 
 SESSION = re.compile(
     r"""
-    ^ .{0,14} (?:セッション|(?<![A-Za-z])Session|SESSION) s?
+    ^ .{0,14} (?:セッション|Session(?<![A-Za-z].......)|SESSION) s?
       (?! [ァ-ヺ一-鿿ぁ-ん] | \s[a-z] | \s[A-Z][a-z]{2} | -[A-Za-z]{2} )     # not "Session Types"
-    | ^ \W* (?: 第\s*\w{1,2}\s*部 | 午[前後]の部 | 小?特集 | Part\s[\dIVX]+\b | Track\s\w\b )
+    | ^ \W*+ (?: 第\s*\w{1,2}\s*部 | 午[前後]の部 | 小?特集 | Part\s[\dIVX]+\b | Track\s\w\b )
     """,
     re.VERBOSE,
 )
-OFFICIAL_ROLE = re.compile(
-    r"""
-    (?: 担当 | 代表者? | 引率 | 司会 | 座長 | 討論者 | 会長 | 委員 | 幹事 | 世話人 | 広報 | 会計 | 顧問
-      | コーディネーター? | コメンテーター? | ファシリテーター?
-      | \b (?i: hosted | led | facilitated | moderated | chaired | organi[sz]ed | edited | sponsored | powered
-              | designed | maintained | presiding | leader | proposers? | chairs? | committee (?:\ members)?
-              | organi[sz]ers | arrangements )
-    )$
-    """,
-    re.VERBOSE,
+_OFFICES = tuple(
+    """担当 代表 代表者 引率 司会 座長 討論者 会長 委員 幹事 世話人 広報 会計 顧問 コーディネータ
+    コーディネーター コメンテータ コメンテーター ファシリテータ ファシリテーター""".split()
+)
+_ENGLISH_OFFICES = frozenset(
+    """hosted led facilitated moderated chaired organised organized edited sponsored powered designed
+    maintained presiding leader proposer proposers chair chairs committee organisers organizers
+    arrangements""".split()
 )
 
 WORDS = """
@@ -43,7 +41,7 @@ _JAPANESE = re.compile(
     re.VERBOSE,
 )
 _JAPANESE_HEADING = re.compile(
-    r"\W{0,8}(?:プログラム|概要|目次|討論|議論|コメント|以上|(?:アブストラクト|概要)未定|午[前後]|詳細は?こちら)(?:\W*$|[\s:：])"
+    r"\W{0,8}+(?:プログラム|概要|目次|討論|議論|コメント|以上|(?:アブストラクト|概要)未定|午[前後]|詳細は?こちら)(?:\W*$|[\s:：])"
 )
 _LEAD = 16  # a word further into the text is part of a title
 
@@ -63,6 +61,7 @@ _ENGLISH = _ENGLISH_CORE.union(
     """.split()
 )
 _FEW_WORDS = 6
+_OPENING = 32
 _WORDS = re.compile(r"[^\W\d][\w&-]*").findall
 _BEFORE_DETAIL = re.compile(r"[(:：]| [-–—@] | at ")
 
@@ -76,6 +75,17 @@ def is_event(text: str) -> bool:
             return True
         if has_japanese(text[:2]):
             return False
+    if _ENGLISH.isdisjoint(_WORDS(text[:_OPENING].lower())):
+        return False
     words = _WORDS(_BEFORE_DETAIL.split(text.lstrip("([").lower(), 1)[0])
     # A long one may name the meeting.
     return not _ENGLISH_CORE.isdisjoint(words) and len(set(words) - _ENGLISH) <= (len(words) > _FEW_WORDS)
+
+
+def ends_in_office(text: str) -> bool:
+    """As the words before a chair's or a sponsor's name do."""
+    if text[-1:] > "z":
+        return text.endswith(_OFFICES)
+    return (
+        text[-30:].lower().removesuffix(" members").replace("-", " ").rpartition(" ")[2] in _ENGLISH_OFFICES
+    )

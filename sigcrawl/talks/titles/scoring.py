@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.characters import BRACKET, has_japanese
-from sigcrawl.talks.meeting.dates import find_time, has_digit
+from sigcrawl.talks.meeting.dates import find_time
 from sigcrawl.talks.titles.cleaning import is_placeholder, unquoted
-from sigcrawl.talks.titles.events import OFFICIAL_ROLE, SESSION, is_event
+from sigcrawl.talks.titles.events import SESSION, ends_in_office, is_event
 
 NOT_A_TITLE = -8.0
 
@@ -23,8 +23,8 @@ _PROSE = re.compile(
     """,
     re.VERBOSE,
 )
-_ENGLISH_PROSE = re.compile(
-    r"\b(?:[Ww]e|will|[Pp]lease|This (?:talk|paper|workshop)|In this|(?:is|are|was|were|been|be) \w+ed)\b"
+_ENGLISH_PROSE = re.compile(  # searched with a space in front
+    r"\W(?:[Ww]e|will|[Pp]lease|This (?:talk|paper|workshop)|In this|(?:is|are|was|were|been|be) \w+ed)\b"
 )
 _ABSTRACT_OPENING = re.compile(
     r"""
@@ -36,8 +36,9 @@ _ABSTRACT_OPENING = re.compile(
 )
 _CITATION = re.compile(
     r"""
-    \bpp?\.\s?\d | \b[Vv]ol[.:]\s?\d | \d\s?巻 | \((?:19|20)\d\d\)[ ,.;] | ,\ (?:19|20)\d\d[.,]
-    | arXiv: | ISBN | © | Copyright
+    \. (?<=p\.) (?:(?<!\w..)|(?<=\bpp\.)) \s?\d | \. (?<=\b[Vv]ol.) \s?\d | : (?<=\b[Vv]ol.) \s?\d
+    | 巻 (?<=[\d\s].) | \( (?:19|20)\d\d\)[ ,.;] | ,\ (?:19|20)\d\d[.,]
+    | :(?<=arXiv:) | ISBN | © | Copyright\D*+\d
     """,
     re.VERBOSE,
 )
@@ -52,7 +53,9 @@ _WHEN_OR_WHERE = re.compile(
     """,
     re.VERBOSE,
 )
-_JAPANESE_PHRASE = re.compile(r"[^ぁ-ん\s][のをにとへ]|から|による|ため|する")
+_JAPANESE_PHRASE = re.compile(
+    r"[のをにとへかたす](?:(?<=[^ぁ-ん\s][のをにとへ])|(?<=か)ら|(?<=に)よる|(?<=た)め|(?<=す)る)"
+)
 _TOPIC = re.compile(
     """
     提案|検討|評価|考察|研究|開発|実装|解析|分析|手法|方法|設計|構築|応用|実現|について|向けて|試み|試作
@@ -60,9 +63,7 @@ _TOPIC = re.compile(
     """,
     re.VERBOSE,
 )
-_ENGLISH_PHRASE = re.compile(
-    r"\b(?:of|for|in|on|with|the|and|to|from|by|via|using|an?|towards?)\s", re.IGNORECASE
-)
+_SMALL_WORDS = frozenset("of for in on with the and to from by via using a an toward towards".split())
 _QUOTED_OR_STOP = re.compile("「[^「」]*」|。(?=\\s*[「『―－—~〜～-])")
 _LONGEST_OFFICE = 40
 _LONG_TITLE = 80
@@ -71,7 +72,7 @@ _SMALL_WORD = re.compile(" [a-z]")
 
 @lru_cache(maxsize=16_384)
 def title_score(text: str) -> float:
-    japanese = has_japanese(text)
+    japanese = not text.isascii() and has_japanese(text)
     inner = unquoted(text)
     if len(text) > (160 if japanese else 280) or len(inner) < 2 or is_event(inner):
         return NOT_A_TITLE
@@ -80,7 +81,7 @@ def title_score(text: str) -> float:
     score = _japanese_score(inner) if japanese else _english_score(inner)
     if inner is not text:
         return score + 2.0 - (2.5 if _PROSE.search(inner) else 0.0)
-    if SESSION.search(text):
+    if SESSION.match(text):
         score -= 6.0
     elif _PROSE.search(text):
         score -= 2.5 if _only_quotes_or_stops(text) else 6.0
@@ -88,14 +89,15 @@ def title_score(text: str) -> float:
         score -= 2.0
     if _WHEN_OR_WHERE.search(text) or find_time(text):
         score -= 3.0
-    brackets = _BRACKETS.findall(text)
+    brackets = ("(" in text or "（" in text) and _BRACKETS.findall(text)
     if brackets and any(affiliation_score(bracket[1:-1]) >= ORGANISATION for bracket in brackets):
         score -= 2.0
-    if len(text) < _LONGEST_OFFICE and OFFICIAL_ROLE.search(text):
+    if len(text) < _LONGEST_OFFICE and ends_in_office(text):
         score -= 6.0
     if text[-1] in ":：":
         score -= 1.0
-    return score - min(max(affiliation_score(text), 0.0) * 1.2, 3.0)
+    as_affiliation = affiliation_score(text)
+    return score - 1.2 * as_affiliation if as_affiliation > 0 else score
 
 
 def _only_quotes_or_stops(text: str) -> bool:
@@ -116,13 +118,13 @@ def _english_score(text: str) -> float:
     if not any(map(str.isalpha, text[:12])):
         return NOT_A_TITLE
     score = -1.5 if words == 1 else 0.0 if words == 2 else 0.7 if words == 3 else 1.4 if words < 25 else -1.0
-    score += 0.8 if _ENGLISH_PHRASE.search(text) else 0.0
+    score += 0.0 if _SMALL_WORDS.isdisjoint(text.lower().split()[:-1]) else 0.8
     score -= 1.0 if text.endswith(".") and words > 8 else 0.0
-    return score - (1.5 + 1.5 * (words > 10) if _ENGLISH_PROSE.search(text) else 0.0)
+    return score - (1.5 + 1.5 * (words > 10) if _ENGLISH_PROSE.search(" " + text) else 0.0)
 
 
 def is_citation(text: str) -> bool:
-    return ("©" in text or has_digit(text) is not None) and _CITATION.search(text) is not None
+    return _CITATION.search(text) is not None
 
 
 def is_prose(text: str) -> bool:
@@ -131,6 +133,6 @@ def is_prose(text: str) -> bool:
     if _PROSE.search(text):
         return not _only_quotes_or_stops(text)
     if len(text) <= 100:
-        return _ABSTRACT_OPENING.match(text) is not None
+        return " " in text and _ABSTRACT_OPENING.match(text) is not None
     small_words = len(_SMALL_WORD.findall(text))
-    return small_words > max(30, len(text) / 16) or _ENGLISH_PROSE.search(text) is not None
+    return small_words > max(30, len(text) / 16) or _ENGLISH_PROSE.search(" " + text) is not None

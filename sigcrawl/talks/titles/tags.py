@@ -7,8 +7,8 @@ from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.layout.repeats import LEAST_REPEATS
 
 _TAGS = (
-    re.compile(r"(?<=[^\s(])\s*[(（\[［<＜][^()（）\[\]［］<>＜＞\n]{1,30}[)）\]］>＞]$"),
-    re.compile(r"(?<=\S),\ [A-Z][A-Za-z&]{1,11}\ ?'?\d{2,4}$"),  # where it appeared: , CONF2021
+    re.compile(r"[(（\[［<＜](?<=[^(].)[^()（）\[\]［］<>＜＞\n]{1,30}[)）\]］>＞]$"),
+    re.compile(r",(?<=\S,)\ [A-Z][A-Za-z&]{1,11}\ ?'?\d{2,4}$"),  # where it appeared: , CONF2021
     re.compile(r"^[(（<＜][^()（）<>＜＞\n]{1,20}[)）>＞]\s*(?=\S)"),
 )
 _PART_NUMBER = re.compile(r"[^\w#]*(?:その|第|Part ?)?[\dIVXⅠ-Ⅻ一二三四五]+[報回部]?\W*")
@@ -24,7 +24,7 @@ def without_tags(titles: list[str]) -> list[str]:
         for at, title in enumerate(titles):
             tag = pattern.search(title)
             if tag and not _PART_NUMBER.fullmatch(tag[0]) and affiliation_score(tag[0]) < ORGANISATION:
-                tagged[tag[0].strip()][at] = title[: tag.start()] + title[tag.end() :]
+                tagged[tag[0].strip()][at] = title[: tag.start()].rstrip() + title[tag.end() :]
         are_the_rule = sum(map(len, tagged.values())) >= max(_MOSTLY * len(titles), _LEAST_TITLES)
         for tag_text, bodies in tagged.items():
             # Each title may have its own translation in brackets.

@@ -1,0 +1,65 @@
+"""Where a text may name someone. Most lines of a page do not, and reading one as people is slow."""
+
+import re
+from itertools import pairwise
+from operator import add
+
+from sigcrawl.talks.authors.affiliations import affiliation_score
+from sigcrawl.talks.authors.names import name_score, word_score
+from sigcrawl.talks.authors.phrases import RUN_ON, without_honorifics
+from sigcrawl.talks.characters import BRACKET, LETTER, SPEAKER_MARKS
+
+_LEAST_NAME = -1.0
+_LEAST_PAIR = -2.5
+
+_MARK = re.compile(rf"[@＠^{SPEAKER_MARKS}]").search
+_SEPARATOR = re.compile("[(（,，、/／:：]").search
+_JAPANESE_WORDS = re.compile(
+    rf"""
+    [ぁ-\U0003134f] (?<![^\W\d].) (?<=\w) {LETTER}{{0,11}}+ (?!{LETTER})
+    (?: [\s・･=＝.．]++ (?:{LETTER}{{1,12}}+(?!{LETTER})|[A-Z][A-Za-z]*+) )*+
+    """,
+    re.VERBOSE,
+).search
+_WORD = re.compile(r"\w+").findall
+_CAPITALISED_WORDS = re.compile(
+    r"[A-ZÀ-Ž][\w'’-]*+ (?: [.,，\s]++ (?:[a-z]{1,3}\ ){0,2} [A-ZÀ-Ž][\w'’-]*+ )++", re.VERBOSE
+).findall
+_PHRASE = re.compile(
+    r"""
+    を | に(?<=[ァ-鿿].)[おつよ関対向] | の(?<=[ァ-鿿].)(?:[たァ-ヺ]|[^\W\0-ヿ]{5}) | す(?<=[ァ-鿿].)る
+    | と(?<=[ァ-鿿].)[^\W\0-ヿ]{5} | \ [a-z]++(?:\ [a-z]++){3}
+    """,
+    re.VERBOSE,
+).search
+_BRACKETS = re.compile(BRACKET)
+
+
+def may_name_someone(text: str) -> bool:
+    """It has words that look like a name, or a mark or an organisation that would vouch for an odd one."""
+    if _MARK(text) or "by " in text:
+        return True
+    found = None if text.isascii() else _JAPANESE_WORDS(text)
+    while found:
+        if name_score(found[0]) > _LEAST_NAME or _holds_a_name(found[0]):
+            return True
+        found = _JAPANESE_WORDS(text, found.end()) if found.end() < len(text) else None
+    for words in _CAPITALISED_WORDS(text) if text != text.lower() else ():
+        scores = [word_score(word) for word in words.replace(",", " ").split() if not word.islower()]
+        if len(scores) < 2 or max(map(add, scores, scores[1:])) > _LEAST_PAIR:
+            return True
+    return affiliation_score(text) > 0 and bool(_SEPARATOR(text) or RUN_ON.search(text))
+
+
+def _holds_a_name(text: str) -> bool:
+    if text.isalpha():
+        name = without_honorifics(text)
+        return name != text and name_score(name) > _LEAST_NAME
+    words = _WORD(text)
+    names = (*words, *map(" ".join, pairwise(words)))
+    return any(name_score(without_honorifics(name)) > _LEAST_NAME for name in names)
+
+
+def holds_a_phrase(text: str) -> bool:
+    """Outside brackets, as a title does and a list of people does not."""
+    return _PHRASE(text) is not None and _PHRASE(_BRACKETS.sub("", text)) is not None

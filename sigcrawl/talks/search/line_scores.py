@@ -1,0 +1,105 @@
+"""How well a line would serve in each role, by its own text."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from sigcrawl.talks.authors import footnotes
+from sigcrawl.talks.authors.affiliations import affiliation_score
+from sigcrawl.talks.authors.names import name_score
+from sigcrawl.talks.authors.parts import ODD_NAME
+from sigcrawl.talks.authors.people import NO_PEOPLE, NOBODY, People, people_score, read_people
+from sigcrawl.talks.authors.phrases import CLEAR
+from sigcrawl.talks.authors.screening import holds_a_phrase, may_name_someone
+from sigcrawl.talks.search.weights import weights
+from sigcrawl.talks.titles.scoring import NOT_A_TITLE, title_score
+from sigcrawl.talks.titles.splitting import NO_SPLITS, Split, Splits, best_splits
+
+ROLES = ("title", "people", "affiliation", "title_people", "people_title")
+NEVER = -9.0
+
+Scores = tuple[float, ...]  # one for each role
+
+_PLAINLY_PEOPLE = 2.6
+_PARTED = 2.9
+_ONE_NAME = 16
+_FEW_WORDS = 24
+_BEFORE_BRACKET = re.compile(r"[(（](?![株有独財社][)）])").search
+
+
+@lru_cache(maxsize=8192)  # a site's menus are on every page
+def score_line(text: str, cuts: tuple[int, ...], tail: int, named: str) -> tuple[Scores, Splits, str]:
+    """Its scores, its splits, and its text with a bar wherever only markup parts names and affiliations.
+
+    `cuts` and `tail` are a `Piece`'s. `named` is the role that a field name gives it.
+    """
+    parted = "|".join([text[a:b] for a, b in pairwise((0, *cuts, None))]) if cuts else text
+    splits, as_people = NO_SPLITS, None
+    if named == "people" or may_name_someone(parted):
+        is_title = named != "people" and holds_a_phrase(text) and affiliation_score(text) < 0
+        people = NO_PEOPLE if is_title else read_people(text)
+        if cuts and _is_parted_by_markup(text, cuts[0], parted, people):
+            text, cuts, people = parted, (), read_people(parted)
+        if not (people.is_plain and (people.score > weights.sure or len(people.names) == 1)):
+            splits = best_splits(text, cuts, people)
+        as_people = people.score
+        if (
+            people.is_plain
+            and as_people > _PLAINLY_PEOPLE
+            and splits == NO_SPLITS
+            and named in ("", "people")
+        ):
+            return (NEVER, as_people, NEVER, NEVER, NEVER), splits, text
+    title = title_score(text[:-tail].rstrip() if tail else text)
+    if as_people is None:  # a few words that are nothing else may yet be an odd name
+        is_odd = len(text) < _ONE_NAME and title > NOT_A_TITLE and -3 < affiliation_score(text) < 0
+        as_people = max(name_score(text), ODD_NAME) if is_odd else NOBODY
+    return _scores(text, title, as_people, splits), splits, text
+
+
+def _is_parted_by_markup(text: str, cut: int, parted: str, as_written: People) -> bool:
+    if as_written.is_plain and (len(as_written.names) > 1 or as_written.score > weights.sure):
+        return False
+    first, rest = text[:cut].strip(), text[cut:].strip()
+    if title_score(first) >= 0.5:
+        return False
+    if rest[:1].isalpha() and name_score(first) > 1 and affiliation_score(rest) > max(name_score(rest), -1):
+        return True
+    return people_score(parted) > min(max(_PARTED, as_written.score + 1), max(as_written.score + 3, 0.5))
+
+
+def _scores(text: str, title: float, people: float, splits: Splits) -> Scores:
+    if len(text) < _FEW_WORDS and -1.6 < title < 1:
+        title, people = max(title, weights.short_title), max(people, weights.odd_people)
+    affiliation = _affiliation_score(text)
+    if people > 0:
+        title += people * (weights.title_like_a_latin_name if text.isascii() else weights.title_like_a_name)
+        title += weights.title_like_people * max(people - CLEAR, 0.0)
+        affiliation -= 0.0 if text[0] in "(（" else people
+    if splits == NO_SPLITS:
+        return title, people, affiliation, NEVER, NEVER
+    both = [_split_score(split, people) for split in splits]
+    title += weights.title_with_people * max(max(both) + weights.split_lead, 0.0)
+    return title, people, affiliation, *both
+
+
+def _split_score(split: Split | None, as_people: float) -> float:
+    if split is None:
+        return NEVER
+    sure = weights.sure
+    merit = min(split.title_score, sure) + min(split.people_score, sure) + split.joint - sure
+    return merit - max(as_people - split.people_score + weights.split_margin - split.joint, 0.0)
+
+
+def _affiliation_score(text: str) -> float:
+    if text[-1] in ":：":
+        return NEVER
+    if text[0] in "(（" and text[-1] in ")）":
+        is_event = len(text) > 3 and title_score(text[1:-1]) == NOT_A_TITLE
+        return NEVER if is_event else affiliation_score(text[1:-1]) + 2.0
+    if footnotes.may_open_legend(text):
+        head, legend = footnotes.split_legend("*\n" + text)
+        if legend and len(head) < 3:
+            return weights.sure if text[0] == "^" else max(map(affiliation_score, legend.values())) + 0.5
+    bracket = _BEFORE_BRACKET(text)
+    return affiliation_score(text[: bracket.start()] or text if bracket else text)
