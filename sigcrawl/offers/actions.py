@@ -1,6 +1,7 @@
 """Addresses that do something or are personal: the cart, the login, a wish list."""
 
 import re
+from functools import lru_cache
 from urllib.parse import parse_qsl
 
 from sigcrawl.page.urls import without_origin
@@ -46,6 +47,7 @@ _SIDE_EFFECT = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)  # a record's link is asked about by several features
 def is_action(url: str) -> bool:
     """Whether it is named like a site's function, and lies in no category's folder."""
     if not _FUNCTION_HINT.search(url.lower()):

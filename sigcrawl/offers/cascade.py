@@ -34,13 +34,11 @@ def explain(page: Page) -> list[str]:
 
 def _read(page: Page, templates: Templates | None = None) -> _Reading:
     claims = Claims(page)
-    if templates and not claims.is_product and (known := mining.mine_by_template(page, templates)):
-        return _Reading(known, [])
+    if templates and not claims.is_product and (known := templates.read(page)):
+        return _Reading(Fields(rows=known), [])
     search = mining.search_page(page)
     shown = Fields(rows=search.rows)
-    may_be_a_product = not mining.is_all_listing(search, claims)
-    is_marked = bool(search.best and search.best.placement.is_marked)
-    if may_be_a_product and (product := read_product(page, shown.rows, claims, is_marked)):
+    if product := read_product(search, claims):
         return _one_product(page, product.row, "; ".join(product.reasons))
     if templates is not None:
         templates.learn(search)

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterable
+from itertools import repeat
+from operator import mul, truediv
 from pathlib import Path
 
 Features = dict[str, float]
@@ -11,8 +13,8 @@ WEIGHTS: dict[str, Features] = json.loads(WEIGHTS_FILE.read_bytes())
 
 
 def score(decision: str, features: Features) -> float:
-    weights = WEIGHTS[decision]
-    return sum([weights.get(name, 0) * value for name, value in features.items() if value])
+    total: float = sum(map(mul, map(WEIGHTS[decision].get, features, repeat(0)), features.values()))
+    return total
 
 
 def mean_of(each: Iterable[Features]) -> Features:
@@ -20,5 +22,5 @@ def mean_of(each: Iterable[Features]) -> Features:
     first, *others = each
     if not others:
         return first
-    columns = zip(first.values(), *(features.values() for features in others), strict=True)
-    return {name: sum(column) / len(column) for name, column in zip(first, columns, strict=True)}
+    totals = map(sum, zip(first.values(), *map(dict.values, others), strict=True))
+    return dict(zip(first, map(truediv, totals, repeat(1 + len(others))), strict=True))

@@ -26,13 +26,14 @@ _WORDS: dict[Availability, str] = {
         | 残り\s?(?:わずか|[1-9])|即納|有货|limitedavailability|{_IN_STOCK}""",
 }
 _PATTERNS = {state: re.compile(words, re.VERBOSE) for state, words in _WORDS.items()}
-# Quick to look for, and found in each of the phrases above.
+# Found in each of the phrases above. `re` skips quickly to a branch that starts with a plain letter.
 _HINT = re.compile(
-    "[売品欠庫荷約残納货售품]|sto[cq]|old[ _-]?out|order|sale|vailab|ontinued|verk[ao]|lieferbar|"
-    "verfügbar|lager|vorbestell|rupture|épuisé|indispon|précomm|ven[dt]a|"
-    "gotado|esaurito|voorraad|leverbaar|dostępny|наличии"
+    "売|品|欠|庫|荷|約|残|納|货|售|품|sto[cq]|sold[ _-]?out|order|sale|vailab|ontinued|verk[ao]|lieferbar|"
+    "verfügbar|lager|vorbestell|rupture|épuisé|dispon|précomm|ven[dt]a|"
+    "gotado|saurito|voorraad|leverbaar|dostępny|наличии"
 )
 UNPRICED = "no price is shown"  # the availability field of a listed product whose stock is not told
+LONGEST_NOTE = 60  # it may share a line with the name
 HEADINGS = frozenset("在庫 在庫数 在庫状況 Stock Availability".split())
 _BARE_MARKS: dict[str, Availability] = {
     **dict.fromkeys(("×", "✕", "なし", "無", "0"), "out_of_stock"),

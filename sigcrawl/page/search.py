@@ -9,6 +9,7 @@ from turbohtml import Element, NodeFilter, NodeIterator
 from sigcrawl.page.runs import UNSEEN
 
 _UNSEEN_PARENTS = UNSEEN | {"option", "text"}
+_LONG = 500  # characters; most texts that are longer are scripts, and not worth a search
 
 
 class TextNodes:
@@ -19,6 +20,9 @@ class TextNodes:
         texts = list(map(str.strip, root.strings))
         self._nodes = list(compress(NodeIterator(root, NodeFilter.SHOW_TEXT), texts))
         self.texts = list(filter(None, texts))
+        long = [at for at, text in enumerate(self.texts) if len(text) > _LONG]
+        for at in set(long).difference(at for at, _, _ in self.at(long)):
+            self.texts[at] = ""
 
     def find(self, pattern: Pattern[str], longest: int | None = None) -> Iterator[tuple[str, Element]]:
         """Each visible text in which `pattern` occurs, with the element that holds it."""
@@ -27,10 +31,11 @@ class TextNodes:
     def where(
         self, test: Callable[[str], object], longest: int | None = None
     ) -> Iterator[tuple[str, Element]]:
-        texts = (
-            self.texts if longest is None else [text if len(text) <= longest else "" for text in self.texts]
-        )
-        return ((text, holder) for _, text, holder in self.at(compress(count(), map(test, texts))))
+        """`test` is asked once about each different text."""
+        texts = set(self.texts) if longest is None else {text for text in self.texts if len(text) <= longest}
+        passed = set(filter(test, texts))
+        places = compress(count(), map(passed.__contains__, self.texts)) if passed else ()
+        return ((text, holder) for _, text, holder in self.at(places))
 
     def at(self, places: Iterable[int]) -> Iterator[tuple[int, str, Element]]:
         """The visible ones among these places in `texts`."""

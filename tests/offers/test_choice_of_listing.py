@@ -2,8 +2,9 @@
 
 import pytest
 
-from sigcrawl import offers
 from sigcrawl.offers import mining
+from sigcrawl.offers.product.claims import Claims
+from sigcrawl.offers.product.screening import has_a_price_by_its_name
 from tests.offers import shops
 from tests.offers.test_unfamiliar import MENU, PAIRS, PEOPLE, PROSE, cards
 
@@ -54,10 +55,11 @@ def test_a_slider_that_the_heading_does_not_lead_to(between):
     assert shops.pairs(f'<h1>Our story</h1>{between}<div class="swiper">{cards()}</div>{PROSE}') == []
 
 
-def test_a_price_in_the_frame_calls_for_no_product_check():
-    page = shops.page_of(f"<header>Cart: $12.00</header><h1>Pans</h1>{GRID}")
-    assert mining.is_all_listing(mining.search_page(page))
-    assert len(offers.mine(page).rows) == len(PAIRS)
+@pytest.mark.parametrize(("before", "wanted"), [("<nav>Cart: $12.00</nav>", False), ("<p>$12.00</p>", True)])
+def test_only_a_price_by_the_name_calls_for_a_product_check(before, wanted):
+    page = shops.page_of(f"<h1>Pans</h1>{before}{GRID}")
+    search = mining.search_page(page)
+    assert has_a_price_by_its_name(page, Claims(page), search.prices.anchors, search.cards) is wanted
 
 
 def test_a_lone_product_with_its_price_in_the_foot_of_its_card():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 
 from sigcrawl.miner.records import Layout, children, rows_beside
 from sigcrawl.miner.regions import Anchors, Region
@@ -14,6 +14,7 @@ from sigcrawl.page.runs import UNSEEN
 _AMOUNTS = re.compile(r"[$¥￥£€₹\\][ \d,.]*|\d[\d,.]*(?= ?(?:[円%％€]|pt|ポイント))|\d+[,.]\d[\d,.]*")
 _LETTER = re.compile(r"[^\W\d円]")
 _SAMPLE = 6
+_LONGEST_LONE_RECORD = 1_500
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,14 +76,16 @@ def larger_records(region: Region, least_parted: float = 0) -> Iterator[Candidat
         yield Candidate(region, Layout.ROWS, len(region.rows), len(region.rows) - 0.2)
 
 
-def only_wraps(element: Element, anchors: Anchors) -> bool:
-    """Whether the element inside it has all its words, links and pictures, and so is the same record."""
+def may_be_a_lone_record(element: Element, anchors: Anchors) -> bool:
+    """Unless it is long, or the element inside it has all its words, links and pictures."""
+    if any(size > _LONGEST_LONE_RECORD for size in accumulate(map(len, element.stripped_strings))):
+        return False
     inner = anchors.branches[element]
     return (
-        len(inner) == 1
-        and element.tag not in ("a", "tr")
-        and inner[0].text.strip() == element.text.strip()
-        and len(inner[0].select("a, img")) + (inner[0].tag == "a") == len(element.select("a, img"))
+        len(inner) != 1
+        or element.tag in ("a", "tr")
+        or inner[0].text.strip() != element.text.strip()
+        or len(inner[0].select("a, img")) + (inner[0].tag == "a") != len(element.select("a, img"))
     )
 
 

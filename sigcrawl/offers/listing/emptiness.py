@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from sigcrawl.miner.styles import LIKELY_HIDDEN
 from sigcrawl.page import Element
 from sigcrawl.page.search import TextNodes
 
@@ -23,10 +24,8 @@ _HINT = re.compile(
     r" (?:no|not|nothing|keine|aucun|geen) |'t |’t "
 )
 _UNSHOWN = (
-    "header, nav, aside, footer, noscript, dialog, [hidden], [style*='display:none'], [style*='display: "
-    "none'], "
-    ".hidden, .hide, .d-none, .is-hidden, [aria-hidden=true], [v-if], [v-else], [v-show], [x-show], "
-    "[ng-if], [ng-show], "
+    f"header, nav, aside, footer, noscript, dialog, {LIKELY_HIDDEN}, .is-hidden, [aria-hidden=true], "
+    "[v-if], [v-else], [v-show], [x-show], [ng-if], [ng-show], "
     ":is(div, a, span, li, dl, table):is([class*=cart i], [id*=cart i], [class*=basket i], [id*=basket i]), "
     "[class*=predictive i], [class*=autocomplete i], [class*=dropdown-menu i], "
     "[class*=suggest i], [class*=histor i], [class*=recent i]"

@@ -9,7 +9,6 @@ from sigcrawl.miner.phrases import likeness
 from sigcrawl.miner.records import Layout
 from sigcrawl.miner.regions import Region
 from sigcrawl.offers.actions import is_action
-from sigcrawl.offers.listing.candidates import Candidate
 from sigcrawl.offers.listing.reading import Reading, Sampled, spread
 from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.prices import mentions
@@ -36,18 +35,17 @@ _FEE = re.compile(
 )
 
 
-def best_features(candidate: Candidate, prices: Prices) -> Features:
-    """The most that its records could come to, from what is known before they are read."""
-    if candidate.layout is not Layout.ELEMENTS:
-        return BEST_RECORDS
-    rows = spread(candidate.region.rows, 4)
-    tags = (
-        {text for each in prices.anchors.under(row) for text in prices.texts.get(each, ())} for row in rows
-    )
+def best_features(rows: list[Element], prices: Prices) -> Features:
+    """The most that these elements could come to as records, from what is known before they are read."""
+    sample = spread(rows, 4)
+    tags = [
+        {text for each in prices.anchors.under(row) for text in prices.texts.get(each, ())} for row in sample
+    ]
+    others = [math.log1p(_BY_A_PRICE * max(0, len(each) - 6)) for each in tags]
     return BEST_RECORDS | {
-        "one record": len(candidate.region.rows) == 1,
-        "pictures": any(row.select_one("img") for row in rows),
-        "hold other products": min(math.log1p(_BY_A_PRICE * max(0, len(each) - 6)) for each in tags),
+        "one record": len(rows) == 1,
+        "pictures": any(row.select_one("img") for row in sample),
+        "hold other products": min(others) if len(rows) > 3 else sum(others) / len(rows),
     }
 
 

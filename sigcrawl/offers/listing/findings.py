@@ -15,7 +15,6 @@ from sigcrawl.offers.listing.rows import ZERO_PRICE
 from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.scoring import Features, score
 from sigcrawl.page import Element, Page
-from sigcrawl.page.search import TextNodes
 
 FEWEST_IN_A_CATEGORY = 4  # fewer may be a cart's contents, or one product's sizes
 _MOST_UNDER_A_NOTICE = 30
@@ -42,9 +41,8 @@ def outline_features(count: float, placement: Placement) -> Features:
 
 
 class Judge:
-    def __init__(self, page: Page, texts: TextNodes, placements: Placements) -> None:
+    def __init__(self, page: Page, placements: Placements) -> None:
         self._page = page
-        self._texts = texts
         self._placements = placements
 
     def finding(self, region: Region, reading: Reading, placement: Placement) -> Finding:
@@ -111,7 +109,7 @@ class Judge:
     def is_out_of_place(self, rows: list[Element], placement: Placement) -> bool:
         if placement <= Placement.SHOWCASE or self._placements.may_be_mismarked(rows, placement):
             return False
-        return self._placements.is_in_the_frame(rows[0]) or not counts_results(self._texts, len(rows))
+        return self._placements.is_in_the_frame(rows[0]) or not counts_results(self._page.texts, len(rows))
 
     def _is_instead_of_results(
         self, rows: list[Element], count: int, placement: Placement, first: Element
@@ -121,7 +119,7 @@ class Judge:
             return False
         if placement > Placement.UNMARKED:
             return True
-        if counts_results(self._texts, count):
+        if counts_results(self._page.texts, count):
             return False
         notices = [notice for notice in self._notices if not is_a_stand_in(notice, rows)]
         if notices and placement is not Placement.MAIN and count <= MOST_SUGGESTIONS:
@@ -130,4 +128,6 @@ class Judge:
 
     @cached_property
     def _notices(self) -> list[Element]:
-        return [each for each in empty_notices(self._texts) if not self._placements.is_in_the_frame(each)]
+        return [
+            each for each in empty_notices(self._page.texts) if not self._placements.is_in_the_frame(each)
+        ]

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 
 from sigcrawl.miner.regions import Anchors
-from sigcrawl.miner.styles import HEADINGS
+from sigcrawl.miner.styles import HEADINGS, HIDDEN
 from sigcrawl.offers.listing.landmarks import WORDS, Placement, is_named_for_suggestions, size
 from sigcrawl.page import Element, Page
 from sigcrawl.text import fold
@@ -17,7 +17,7 @@ _SORTING = re.compile(r"順|並び?べ?替|\bsort|\border\b|\bfilter|ワード",
 _OF_GOODS = re.compile("価格|一覧|price|products", re.IGNORECASE)
 _TITLE_BREAK = re.compile(r"\s[-–/]\s|[|｜:：>＞]")
 _OVERLAY = (
-    "aside, footer, dialog, [role=dialog], [hidden], [style*='display:none'], [style*='display: none'], "
+    f"aside, footer, dialog, [role=dialog], {HIDDEN}, "
     "div:is([class*=modal], [class*=drawer], [class*=popup], [class*=mini][class*=cart], [class*=dropdown])"
 )
 # A box of its own, whose heading is for what it holds, or for what a script will put in it.

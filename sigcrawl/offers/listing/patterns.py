@@ -11,15 +11,14 @@ from sigcrawl.miner.phrases import Phrase
 from sigcrawl.miner.records import children
 from sigcrawl.miner.regions import Region
 from sigcrawl.miner.styles import TYPE_TAGS, steady_classes
-from sigcrawl.offers.listing.roles import Entry, Named
-from sigcrawl.offers.listing.rows import NO_PRICE, Row, Surroundings, fields_of
+from sigcrawl.offers.listing.roles import Entry, Evidence, Named
+from sigcrawl.offers.listing.rows import Row, element_contents, fields_of, without_price
 from sigcrawl.offers.names import wording
 from sigcrawl.offers.prices import money
 from sigcrawl.offers.prices.anchors import Prices
-from sigcrawl.offers.prices.mentions import Mention
+from sigcrawl.offers.prices.mentions import Mention, mentions_in
 from sigcrawl.page import Element
 
-_FIGURES = re.compile(r"\d[\d,.]*")
 _PLAIN_TAG = re.compile("[a-z][a-z0-9-]*")
 _STRUCTURE = f":not({', '.join(sorted(TYPE_TAGS))}, br, img)"
 _LONGEST_PRICE_BOX = 80
@@ -39,8 +38,7 @@ class _Place(NamedTuple):
 class Patterns:
     def __init__(self) -> None:
         self._names: list[tuple[list[_Place], int]] = []  # the places of the parts, and which is the main one
-        # By the shape of the price box and its count of numbers: which of those are which amounts.
-        self._amounts: dict[tuple[str, int], list[tuple[int, Mention]]] = {}
+        self._amounts: dict[bytes, list[tuple[int, Mention]]] = {}  # by shape: which number is which amount
 
     def learn(self, named: Named, prices: Prices) -> None:
         """Keeps only what gives this very record's reading again."""
@@ -54,96 +52,100 @@ class Patterns:
             found = _name_at(record, *pattern) if len(places) == len(name.parts) else None
             if found and found[0] == name.text:
                 self._names.append(pattern)
-        if found and found[0] == name.text and len(self._amounts) < _MOST_PRICE_SHAPES:
-            shape, numbers = _price_box(record, found[1], prices)
-            if amounts := _amounts_among(numbers, named.mentions):
-                self._amounts.setdefault((shape, len(numbers)), amounts)
+        if found and found[0] == name.text and found[1] not in prices.anchors.branches:
+            self._learn_amounts(*_price_box(record, found[1], prices), named.mentions)
 
-    def read(self, record: Element, prices: Prices) -> Entry | None:
-        """None if no record like it has been seen."""
-        found = self._name(record)
-        if found is None:
+    def read(self, record: Element, evidence: Evidence) -> Entry | None:
+        """None if no record with a name in that place has been seen, or if the name holds an amount."""
+        found, prices = self._name(record), evidence.prices
+        if found is None or found[1] in prices.anchors.branches:
             return None
-        name, element = found
-        shape, numbers = _price_box(record, element, prices)
-        models = self._amounts.get((shape, len(numbers)))
-        if not models:
-            return None
-        mentions = [model.with_number(numbers[at]) for at, model in models]
-        return Entry(fields_of(name, element, Surroundings.within(record, prices.headings)), mentions)
+        shape, numbers = _price_box(record, found[1], prices)
+        if models := self._amounts.get(shape):
+            mentions = [model.with_number(numbers[at]) for at, model in models]
+        else:
+            mentions = mentions_in(evidence.recogniser.record_of(record), prices, evidence.recogniser.styles)
+            holders = {each.run.element for each in mentions}
+            is_in_the_name = not holders.isdisjoint(found[1].iter_elements(include_self=True))
+            if is_in_the_name or not any(each.amount.kind for each in mentions):
+                return None
+            self._learn_amounts(shape, numbers, mentions)
+        return Entry(fields_of(*found, element_contents(record, prices.headings)), mentions)
 
     def unpriced_rows(self, region: Region, prices: Prices) -> list[Row]:
         """The linked products among the region's records that show no price. They are still listed."""
-        rows = []
-        for block, records in region.blocks.items():
-            for record in children(block):
-                is_alike = record not in prices.anchors.branches and record.tag == records[0].tag
-                if is_alike and (found := self._name(record)):
-                    rows.append(fields_of(*found, Surroundings.within(record, prices.headings)))
-        return [row | {"availability": NO_PRICE} for row in rows if "url" in row]
+        rows = [
+            without_price(fields_of(*found, element_contents(record, prices.headings)), record)
+            for block, records in region.blocks.items()
+            for record in children(block)
+            if record not in prices.anchors.branches and record.tag == records[0].tag
+            if (found := self._name(record))
+        ]
+        return [row for row in rows if "url" in row]
 
     def _name(self, record: Element) -> tuple[str, Element] | None:
-        for pattern in self._names:
-            if found := _name_at(record, *pattern):
+        for places, main in self._names:
+            if found := _name_at(record, places, main):
                 return found
         return None
 
+    def _learn_amounts(self, shape: bytes, numbers: list[str], mentions: list[Mention]) -> None:
+        """Unless equal numbers leave it open which is which."""
+        if shape in self._amounts or len(self._amounts) >= _MOST_PRICE_SHAPES:
+            return
+        written, models = [mention.amount.number for mention in mentions], []
+        for nth, (mention, number) in enumerate(zip(mentions, written, strict=True)):
+            places = [at for at, each in enumerate(numbers) if each == number]
+            if mention.amount.kind:
+                if len(places) != written.count(number):
+                    return
+                models.append((places[written[:nth].count(number)], mention.with_number(number)))
+        self._amounts[shape] = models
+
 
 def _name_at(record: Element, places: list[_Place], main: int) -> tuple[str, Element] | None:
-    elements = []
-    for place in places:
-        matches = record.select(place.selector)
-        if len(matches) != place.matches or _inside(matches[place.at]) != place.inside:
+    elements, texts = [], []
+    for selector, at, count, inside in places:
+        matches = record.select(selector)
+        if len(matches) != count or _inside(matches[at]) != inside or not (text := _text_of(matches[at])):
             return None
-        elements.append(matches[place.at])
+        elements.append(matches[at])
+        texts.append(text)
     if record.tag == "tr" and (spanning := elements[main].closest("[rowspan]")) and spanning.parent is record:
         return None
-    texts = list(map(_text_of, elements))
-    return (" ".join(texts), elements[main]) if all(texts) else None
+    return " ".join(texts), elements[main]
 
 
-def _price_box(record: Element, name: Element, prices: Prices) -> tuple[str, list[str]]:
+def _price_box(record: Element, name: Element, prices: Prices) -> tuple[bytes, list[str]]:
     """The markup and words around a record's amounts, less all figures; and the amounts' numbers."""
-    branches, held = prices.anchors.branches, prices.anchors.held
-    around_name = set()
+    branches, held, unsigned = prices.anchors.branches, prices.anchors.held, prices.unsigned
+    around_name = {record}
     while name is not record and type(parent := name.parent) is Element:
-        around_name.add(name)
-        name = parent
+        around_name.add(name := parent)
     shape: list[str | None] = []
     numbers: list[str] = []
     waiting = [record]
     while waiting:
         element = waiting.pop()
         if element.tag == "td":  # its column is a part of its label
-            shape.append("|" * sum(type(node) is Element for node in element.previous_siblings))
-        if element is not record and element not in around_name:
-            text = "\t".join(element.stripped_strings)
-            if len(text) <= _LONGEST_PRICE_BOX and (element in held or not element.select_one("a, img")):
-                inner = prices.anchors.branches_under(element)
-                for each in inner:
-                    shape += (each.tag, each.attr("class"), each.attr("style"))
-                shape += (text, prices.heading_over(element))
-                numbers += money.numbers(text, not prices.unsigned.isdisjoint(inner))
+            shape.append("|" * len(list(element.previous_siblings)))
+        is_a_box = element not in around_name and (element in held or not element.select_one("a, img"))
+        if is_a_box and len(text := "\t".join(element.stripped_strings)) <= _LONGEST_PRICE_BOX:
+            inner = [element]
+            for each in inner:
+                inner += branches[each]
+                shape += (each.tag, each.attr("class"), each.attr("style"))
+            shape.append(prices.heading_over(element) if prices.headings else None)
+        else:
+            waiting += branches[element][::-1]
+            if element not in held:
                 continue
-        if element in held:
-            text = "\t".join(prices.texts.get(element, ()))
-            shape += (element.tag, text)
-            numbers += money.numbers(text, element in prices.unsigned)
-        waiting += branches[element][::-1]
-    return _FIGURES.sub("", "\n".join(filter(None, shape))), numbers
-
-
-def _amounts_among(numbers: list[str], mentions: list[Mention]) -> list[tuple[int, Mention]]:
-    """Each possible price with its place. Empty if equal numbers leave it open which is which."""
-    written = [mention.amount.number for mention in mentions]
-    found = []
-    for nth, (mention, number) in enumerate(zip(mentions, written, strict=True)):
-        places = [at for at, each in enumerate(numbers) if each == number]
-        if mention.amount.kind:
-            if len(places) != written.count(number):
-                return []
-            found.append((places[written[:nth].count(number)], mention.with_number(number)))
-    return found
+            text, inner = "\t".join(prices.texts.get(element, ())), [element]
+            shape.append(element.tag)
+        shape.append(narrow := money.narrowed(text))
+        numbers += money.numbers(text, narrow, not unsigned.isdisjoint(inner))
+    words = "\n".join(filter(None, shape)) + "#" * len(numbers)
+    return words.encode("utf-8", "replace").translate(None, b"0123456789,."), numbers
 
 
 def _place_of(phrase: Phrase, record: Element) -> _Place | None:
@@ -152,11 +154,7 @@ def _place_of(phrase: Phrase, record: Element) -> _Place | None:
     for element in (phrase.run.element, *phrase.run.element.ancestors):
         if element is record:
             break
-        if (
-            (found is None or found.tag in TYPE_TAGS)
-            and type(element) is Element
-            and _text_of(element) == text
-        ):
+        if type(element) is Element and (not found or found.tag in TYPE_TAGS) and _text_of(element) == text:
             found = element
     else:
         return None
@@ -169,12 +167,12 @@ def _place_of(phrase: Phrase, record: Element) -> _Place | None:
 def _text_of(element: Element) -> str:
     if element.tag == "img":
         return wording.tidy(element.attr("alt") or "")
-    has_lines = len(element) > 1 and element.select_one("br")
-    return wording.tidy(element.to_text() if has_lines else element.text)
+    return wording.tidy(element.to_text() if element.select_one("br") else element.text)
 
 
 def _inside(element: Element) -> list[tuple[str, str | None]]:
-    return [(inner.tag, inner.attr("class")) for inner in element.select(_STRUCTURE)]
+    inner = element.select(_STRUCTURE)
+    return [(each.tag, each.attr("class")) for each in inner] if inner else []
 
 
 def _selector(element: Element, record: Element) -> str:

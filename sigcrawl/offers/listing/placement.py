@@ -16,6 +16,7 @@ from sigcrawl.page import Element, Page
 
 _AFTER_A_HEADING = f":scope > :is({ANY_HEADING}) + *"
 _CARD_EDGE = ":is(article, li, main) :is(header, footer), :is(li, a) :is([class*=header], [class*=footer])"
+_MAIN = "main, [role=main]"
 _CONTENT = re.compile(r"main|content|cent(?:er|re)|primary", re.IGNORECASE)
 _RANKING = re.compile(r"ランキング|売れ筋|ranking|best ?sell|top \d", re.IGNORECASE)
 _BY_PRICE = re.compile(
@@ -23,6 +24,7 @@ _BY_PRICE = re.compile(
     r"^\s*(?:(?:sort )?by )?(?:price|preis|prix|precio|preço)\W*(?:$|low|asc|auf|croi)|lowest price",
     re.IGNORECASE,
 )
+_FEW_OPTIONS = "select:not(:has(> :nth-child(25))) option"
 _NOT_CONTENT = "a, label, button, select, script, style, noscript, template, svg, nav, aside, footer"
 _MOST_OF_THE_PAGE = 0.7
 _MOST_OF_THE_WORDS = 0.5
@@ -92,7 +94,7 @@ class Placements:
     @cached_property
     def can_be_sorted(self) -> bool:
         """A choice of order by price is offered for a listing, and never for suggestions."""
-        return any(_BY_PRICE.search(option.text) for option in self._page.root.select("option"))
+        return any(_BY_PRICE.search(option.text) for option in self._page.root.select(_FEW_OPTIONS))
 
     def are_the_content(self, rows: list[Element]) -> bool:
         """Whether, menus apart, the page says little else. Long menus make any listing's share small."""
@@ -104,7 +106,7 @@ class Placements:
         return sum(map(size, rows)) > _MOST_OF_THE_WORDS * (size(self._page.root) - sum(map(size, outermost)))
 
     def is_outside_main(self, element: Element) -> bool:
-        main = self._main
+        main = None if element.closest(_MAIN) else self._main
         return bool(
             main and main is not element and main not in element.ancestors and element not in main.ancestors
         )
@@ -127,7 +129,7 @@ class Placements:
     @cached_property
     def _main(self) -> Element | None:
         root = self._page.root
-        if main := root.select_one("main, [role=main]"):
+        if main := root.select_one(_MAIN):
             return main
         named = root.select_one("#main")
         return named if named and self.share_of([named]) > 0.1 else None

@@ -9,9 +9,6 @@ from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.prices.cues import Kind
 from sigcrawl.offers.prices.mentions import Mention, mentions_in
 
-_MOST_LINES = 400  # more than these make a list, and no product
-_MOST_AMOUNTS = 100
-
 
 @dataclass(slots=True, eq=False)
 class Product:
@@ -19,9 +16,6 @@ class Product:
     mentions: list[Mention]
     phrases: list[Phrase]
     priced: set[Phrase]
-
-    def is_priced(self, phrase: Phrase) -> bool:
-        return phrase in self.priced
 
     def outside(self, name: Phrase) -> list[Mention]:
         """The amounts that are no part of the name, if a price is among them."""
@@ -32,8 +26,7 @@ class Product:
 
 
 def product_of(record: Record, prices: Prices, styles: Styles) -> Product | None:
-    mentions = mentions_in(record, prices, styles) if len(record.lines) <= _MOST_LINES else []
-    if not 0 < len(mentions) <= _MOST_AMOUNTS:
+    if not (mentions := mentions_in(record, prices, styles)):
         return None
     lines, runs = {mention.line for mention in mentions}, {mention.run for mention in mentions}
     phrases = phrases_of(record, styles, lines)

@@ -88,13 +88,12 @@ class Reading:
         return [(None, named) for named in found if named]
 
     def _entries_of_elements(self) -> list[tuple[Element | None, Entry]]:
-        patterns, prices = self.patterns, self._evidence.prices
         known = {named.product.record.element: named for named in self.roles.sample}
         for named in sorted(known.values(), key=lambda named: -named.name.score):
             self._learn(named)
         entries: list[tuple[Element | None, Entry]] = []
         for element in self.region.rows:
-            entry = known.get(element) or patterns.read(element, prices)
+            entry = known.get(element) or self.patterns.read(element, self._evidence)
             if entry is None and (entry := self._in_full(element)):
                 self._learn(entry)
             if entry:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sigcrawl.miner.phrases import likeness
 from sigcrawl.miner.records import Recogniser, Record
 from sigcrawl.offers.listing.products import Product, product_of
-from sigcrawl.offers.listing.rows import Row, Surroundings, fields_of, with_price
+from sigcrawl.offers.listing.rows import Row, fields_of, record_contents, with_price
 from sigcrawl.offers.names.choice import Name, Namer
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.prices.choice import PriceChooser, with_list_price
@@ -84,8 +84,8 @@ class RoleReader:
         if not lines:
             return None
         first, last = sorted((name.phrase.line, lines[0]))
-        around = Surroundings.of(product.record, self._prices.headings, range(first, last + 1))
-        return Named(fields_of(name.text, name.phrase.run.element, around), mentions, product, name)
+        contents = record_contents(product.record, self._prices.headings, range(first, last + 1))
+        return Named(fields_of(name.text, name.phrase.run.element, contents), mentions, product, name)
 
     def _fits(self, named: Named) -> bool:
         """Whether it is a record like the rest, and no advert or carousel that stands among them."""

@@ -1,10 +1,11 @@
 """A product's row of raw fields: its name and price, with the link, picture and stock note around them."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from sigcrawl.miner.records import Record, children
+from sigcrawl.miner.styles import LIKELY_HIDDEN
 from sigcrawl.offers import stock
 from sigcrawl.offers.actions import is_action
 from sigcrawl.offers.gtin import gtin_in
@@ -15,90 +16,90 @@ from sigcrawl.page.urls import leads_to_a_page
 
 Row = dict[str, str]
 
+NO_PRICE = "sold out (no price is shown)"
+ZERO_PRICE = "sold out (at a price of 0)"
+
 _ELLIPSES = ("..", "…", "・・・")
 _LATE_SOURCES = ("data-src", "data-original", "data-lazy", "data-lazy-src", "data-layzr", "data-srcset")
 _LOADS_LATE = ", ".join(f"[{name}]" for name in _LATE_SOURCES)
 _DECORATIONS = frozenset(
-    "spacer blank clear pixel trans transparent shim icon icons ico badge btn button star stars rating "
-    "loading "
-    "loader lazy lazyload lazyloading placeholder new sale soldout cart arrow line dot space".split()
+    """spacer blank clear pixel trans transparent shim icon icons ico badge btn button star stars rating
+    loading loader lazy lazyload lazyloading placeholder new sale soldout cart arrow line dot space""".split()
 )
 _WORD = re.compile("[a-z]{3,}")
 _ONWARD = re.compile(
-    r"\W*|[A-Z-]*\d[\w-]{2,}|.*(?:詳|見る|こちら|購入|注文|detail|view|more|info|buy|shop now|option|"
-    r"voir|mehr|[$¥￥€£]\s?\d|\d\s?[円€]).*",
-    re.IGNORECASE | re.DOTALL,
+    r"""\W* | [A-Z-]*\d[\w-]{2,}
+    | .*(?: 詳 | 見る | こちら | 購入 | 注文 | detail | view | more | info | buy | shop\ now | option
+        | voir | mehr | [$¥￥€£]\s?\d | \d\s?[円€] ).*""",
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
+)
+# Words for "sold out" are endless, so a missing price is taken for that unless the record says to ask.
+_ON_REQUEST = re.compile(
+    r"""問い?合わ?せ | 見積 | オープン(?:価格|プライス) | 時価 | 相談 | ログイン | 会員
+    | \b(?:ask|call|contact|quote|request|[ei]nquir\w+|log\ ?in|sign\ in|poa|anfrage|devis|consult\w*)\b
+    | price\ in\ (?:cart|basket)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _PICTURE_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp")
-# A theme may keep an unused "Sold out" badge out of sight in every card.
-_HIDDEN = "[hidden], .hidden, .hide, .d-none, span[style*='display:none'], span[style*='display: none']"
-_LONG_NUMBER = re.compile(r"\d[\d-]{7}")
-_SMALLEST_PICTURE = 30
-_LONGEST_NOTE = 60
-NO_PRICE = "sold out (no price is shown)"
-ZERO_PRICE = "sold out (at a price of 0)"
+_LONG_NUMBER = re.compile(r"[0-9０-９][\d-]{7}")
 _STOCK_CAPTIONS = frozenset(word + colon for word in stock.HEADINGS for colon in ("", ":", "："))
+_SMALLEST_PICTURE = 30
+_LONGEST_DECORATION = 24  # a longer file name is a product's, though "star" or "line" be in it
 
 
 @dataclass(slots=True)
-class Surroundings:
+class Contents:
     """What a record holds beside its name and price."""
 
     pictures: list[Element]
     links: Iterable[Element]
     texts: list[str]
-    element: Element | None = None
-    cells: dict[str, str] = field(default_factory=dict)  # a table row's texts, by their headings
-
-    @classmethod
-    def of(cls, record: Record, headings: dict[Element, str], fields: range) -> "Surroundings":
-        """`fields` are the lines from the name to the price. A cut record may have a banner at its edge."""
-        lines = record.lines
-        if not record.element:
-            order = sorted(
-                range(len(lines)), key=lambda at: max(0, fields.start - at, at - fields.stop + 1.5)
-            )
-            lines = [lines[at] for at in order]
-        runs = [run for line in lines for run in line]
-        pictures = [run.element for run in runs if run.path.tag == "img"]
-        if record.element:
-            around = cls.within(record.element, headings)
-            around.pictures = pictures
-            return around
-        links = [link for run in runs if (link := run.element.closest("a"))]
-        return cls(pictures, links, [run.text.strip() for run in runs])
-
-    @classmethod
-    def within(cls, element: Element, headings: dict[Element, str]) -> "Surroundings":
-        around = cls(
-            element.select("img"), element.iter_elements("a"), list(element.stripped_strings), element
-        )
-        if headings:
-            cells = children(element) if element.tag == "tr" else element.select("td")
-            cells = [cell for cell in cells if cell in headings]
-            if len({cell.parent for cell in cells}) == 1:  # a table of one row may be the record
-                around.cells = {headings[cell]: cell.text.strip() for cell in cells}
-        return around
+    element: Element | None
+    cells: dict[str, str]  # a table row's texts, by their headings
 
 
-def fields_of(name: str, name_element: Element, around: Surroundings) -> Row:
+def element_contents(element: Element, headings: dict[Element, str]) -> Contents:
+    headed = {}
+    if headings:
+        cells = children(element) if element.tag == "tr" else element.select("td")
+        cells = [cell for cell in cells if cell in headings]
+        if len({cell.parent for cell in cells}) == 1:  # a table of one row may be the record
+            headed = {headings[cell]: cell.text.strip() for cell in cells}
+    pictures, links = element.select("img"), element.iter_elements("a")
+    return Contents(pictures, links, list(element.stripped_strings), element, headed)
+
+
+def record_contents(record: Record, headings: dict[Element, str], fields: range) -> Contents:
+    """`fields` are the lines from the name to the price. A cut record may have a banner at its edge."""
+    if record.element:
+        return element_contents(record.element, headings)
+    order = sorted(range(len(record.lines)), key=lambda at: max(0, fields.start - at, at - fields.stop + 1.5))
+    runs = [run for at in order for run in record.lines[at]]
+    pictures = [run.element for run in runs if run.path.tag == "img"]
+    links = [link for run in runs if (link := run.element.closest("a"))]
+    return Contents(pictures, links, [run.text.strip() for run in runs], None, {})
+
+
+def fields_of(name: str, name_element: Element, contents: Contents) -> Row:
     """All but the price."""
-    texts = "\n".join(around.texts)
-    name = _in_full(name, name_element, around) if name.endswith(_ELLIPSES) else name
-    url = _link(name_element, around)
-    name = _without_badge(name, url or "", around)
-    options = stated_options(texts, around.element, around.cells)
+    texts, pictures = "\n".join(contents.texts), contents.pictures
+    if name.endswith(_ELLIPSES):
+        name = _in_full(name, name_element, pictures)
+    url = _link(name_element, contents)
+    if pictures and (alt := pictures[0].attr("alt")) and alt != name:
+        name = _without_badge(name, " ".join(alt.split()), url or "", contents.texts)
+    options = stated_options(texts, contents.element, contents.cells)
     row = {"name": with_options(name, options) if options else name}
     if url:
         row["url"] = url
-    for picture in around.pictures:
+    for picture in pictures:
         if source := _source(picture):
             row["image"] = source
             break
-    if note := _stock_note(name, around):
+    if note := _stock_note(name, contents):
         row["availability"] = note
     if _LONG_NUMBER.search(texts):
-        headed = "".join(f"\n{heading} {text}" for heading, text in around.cells.items())
+        headed = "".join(f"\n{heading} {text}" for heading, text in contents.cells.items())
         if code := gtin_in(headed or texts.replace("\n", " ")):
             row["gtin"] = code
     return row
@@ -106,55 +107,62 @@ def fields_of(name: str, name_element: Element, around: Surroundings) -> Row:
 
 def with_price(fields: Row, choice: Choice) -> Row | None:
     """A zero, which also stands for a note in place of the price, means that the product is sold out."""
-    if choice.price.number.strip("0.,"):
-        row = {"name": fields["name"], "price": choice.price.written()}
-        if choice.list_price:
-            row["list_price"] = choice.list_price.written()
+    price, list_price = choice
+    if price.number.strip("0.,"):
+        row = {"name": fields["name"], "price": price.written()}
+        if list_price:
+            row["list_price"] = list_price.written()
         return row | fields
-    if stock.availability_of(fields.get("availability", "")) == "out_of_stock":
+    if _says_sold_out(fields):
         return fields
     return fields | {"availability": ZERO_PRICE} if "url" in fields else None
 
 
-def _without_badge(name: str, url: str, around: Surroundings) -> str:
+def without_price(fields: Row, record: Element) -> Row:
+    """For a product that is listed with no amount at all."""
+    words = " ".join(record.stripped_strings).replace(fields["name"], "")
+    is_on_request = _ON_REQUEST.search(words) and not _says_sold_out(fields)
+    return fields | {"availability": stock.UNPRICED if is_on_request else NO_PRICE}
+
+
+def _says_sold_out(fields: Row) -> bool:
+    return stock.availability_of(fields.get("availability", "")) == "out_of_stock"
+
+
+def _without_badge(name: str, alt: str, url: str, texts: list[str]) -> str:
     """Less a leading text of its own, which neither the picture's text nor the address has."""
-    alt = around.pictures[0].attr("alt") if around.pictures else None
-    if not alt or alt == name or not name.endswith(alt := " ".join(alt.split())):
-        return name
-    badge = name.removesuffix(alt).strip()
-    is_a_badge = alt and badge and badge in around.texts and badge.split()[0].lower() not in url.lower()
-    return alt if is_a_badge else name
+    badge = name.removesuffix(alt).strip() if alt and name.endswith(alt) else ""
+    return alt if badge and badge in texts and badge.split()[0].lower() not in url.lower() else name
 
 
-def _in_full(name: str, element: Element, around: Surroundings) -> str:
+def _in_full(name: str, element: Element, pictures: list[Element]) -> str:
     """A name that the page cut short, made whole from a link's title or a picture's text."""
     titled = element.closest("[title]")
-    fuller = [titled and titled.attr("title"), *(picture.attr("alt") for picture in around.pictures)]
+    fuller = [titled and titled.attr("title"), *(picture.attr("alt") for picture in pictures)]
     start = name.rstrip(".…・ ")
     return next((text for text in fuller if text and " ".join(text.split()).startswith(start)), name)
 
 
-def _link(name_element: Element, around: Surroundings) -> str | None:
+def _link(name_element: Element, contents: Contents) -> str | None:
     """The name's own link; else that of the picture, or one that says "details" or nothing."""
-    own = name_element.closest("a[href]")
-    if own and leads_to_a_page(href := own.attr("href") or ""):
+    if (href := href_around(name_element)) and leads_to_a_page(href):
         return href
-    for link in _other_links(around):
-        href = link.attr("href") or ""
-        if leads_to_a_product(href):
+    for picture in contents.pictures:
+        if (href := href_around(picture)) and leads_to_a_product(href) and _source(picture):
             return href
-    return None
+    # A link with words of its own leads to what they name: a maker, a seller, the terms of delivery.
+    onward = (link.attr("href") or "" for link in contents.links if _ONWARD.fullmatch(link.text.strip()[:40]))
+    return next(filter(leads_to_a_product, onward), None)
+
+
+def href_around(element: Element) -> str | None:
+    link = element.closest("a[href]")
+    return link.attr("href") if link else None
 
 
 def leads_to_a_product(href: str) -> bool:
     """As opposed to a script, a larger picture or the cart."""
     return leads_to_a_page(href) and not href.lower().endswith(_PICTURE_FILES) and not is_action(href)
-
-
-def _other_links(around: Surroundings) -> Iterator[Element]:
-    yield from (link for picture in around.pictures if (link := picture.closest("a")) and _source(picture))
-    # A link with words of its own leads to what they name: a maker, a seller, the terms of delivery.
-    yield from (link for link in around.links if _ONWARD.fullmatch(link.text.strip()[:40]))
 
 
 def _source(picture: Element) -> str | None:
@@ -168,35 +176,36 @@ def _source(picture: Element) -> str | None:
         if source and (source := source.strip()) and not source.startswith("data:"):
             if name.endswith("set"):
                 source = source.split()[0].rstrip(",")
-            file_name = source[source.rfind("/") + 1 :]
-            # A long file name is a product's, though "star" or "line" be in it.
-            is_decoration = len(file_name) < 24 and not _DECORATIONS.isdisjoint(
-                _WORD.findall(file_name.lower())
-            )
-            if not is_decoration and "/icon" not in source:
+            file_name = source.rpartition("/")[2]
+            words = _WORD.findall(file_name.lower()) if len(file_name) < _LONGEST_DECORATION else ()
+            if _DECORATIONS.isdisjoint(words) and "/icon" not in source:
                 return source
     return None
 
 
-def _stock_note(name: str, around: Surroundings) -> str | None:
-    for heading, text in around.cells.items():
+def _stock_note(name: str, contents: Contents) -> str | None:
+    for heading, text in contents.cells.items():
         if text and heading in stock.HEADINGS:
             return text
-    before, notes = "", []
-    for text in around.texts:
-        # "Stock:" may stand in one element, and the count in the next.
-        note = before + text if before in _STOCK_CAPTIONS else text
-        if len(text) <= _LONGEST_NOTE and text != name and (state := stock.availability_in(note)):
-            notes.append((note, text, state))
-        before = text
-    for note, text, state in notes:
-        if (len(notes) == 1 and state == "in_stock") or not _is_hidden(text, around.element):
-            return note
-    for picture in around.pictures[1:]:
-        if (text := picture.attr("alt") or "") and len(text) < 14 and stock.availability_in(text):
-            return text
+    texts, record = contents.texts, contents.element
+    if not _STOCK_CAPTIONS.isdisjoint(texts):  # "Stock:" may stand in one element, and the count in the next
+        texts = [
+            before + text if before in _STOCK_CAPTIONS else text
+            for before, text in zip(["", *texts], texts, strict=False)
+        ]
+    notes = [text for text in texts if len(text) <= stock.LONGEST_NOTE and text != name]
+    if notes := list(filter(stock.availability_in, notes)):
+        if len(notes) == 1 and stock.availability_in(notes[0]) == "in_stock":
+            return notes[0]
+        for note in notes:
+            if not (record and _is_hidden(note, record)):
+                return note
+    for picture in contents.pictures[1:]:
+        if (alt := picture.attr("alt")) and len(alt) < 14 and stock.availability_in(alt):
+            return alt
     return None
 
 
-def _is_hidden(text: str, record: Element | None) -> bool:
-    return any(text in element.text for element in record.select(_HIDDEN)) if record else False
+def _is_hidden(note: str, record: Element) -> bool:
+    """A theme may keep an unused "Sold out" badge out of sight in every card."""
+    return any(note in "".join(each.stripped_strings) for each in record.select(LIKELY_HIDDEN))

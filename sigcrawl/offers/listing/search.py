@@ -11,8 +11,8 @@ from sigcrawl.offers.listing.candidates import (
     Candidate,
     as_nested,
     larger_records,
+    may_be_a_lone_record,
     may_repeat,
-    only_wraps,
     other_layouts,
 )
 from sigcrawl.offers.listing.features import (
@@ -32,9 +32,8 @@ from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.scoring import Features, score
 from sigcrawl.offers.structured import marked_up_names
 from sigcrawl.page import Element, Page
-from sigcrawl.page.search import TextNodes
 
-_LONGEST_LONE_RECORD = 1_500
+_IN_CARDS = (Layout.ELEMENTS, Layout.COLUMNS)
 _TWINS = 0.8
 _WORSE_TWINS = 2.5  # by how much their records may score below the listing's
 _FEWEST_BESIDE_A_CHAIN = 8  # so many records that repeat in the usual way leave no room for unclosed ones
@@ -44,14 +43,13 @@ _MOST_READINGS = 60
 class Search:
     """Tries the likeliest readings first, and passes over those that could not win."""
 
-    def __init__(self, page: Page, texts: TextNodes, prices: Prices) -> None:
+    def __init__(self, page: Page, prices: Prices) -> None:
         self.prices = prices
         self.findings: list[Finding] = []
         self.best: Finding | None = None
         self.placements = Placements(page, prices.anchors)
-        self.judge = Judge(page, texts, self.placements)
+        self.judge = Judge(page, self.placements)
         self.page = page
-        self.texts = texts
 
     def run(self) -> "Search":
         if not self.prices.anchors.held:
@@ -94,6 +92,13 @@ class Search:
         return self.best.reading.rows if self.best else []
 
     @cached_property
+    def cards(self) -> list[Element]:
+        """The listing's elements, if each lies within one record and those lead to pages of their own."""
+        reading = self.best and self.best.reading
+        is_linked = len({row.get("url") for row in self.rows}) > 2
+        return reading.region.rows if reading and is_linked and reading.layout in _IN_CARDS else []
+
+    @cached_property
     def evidence(self) -> Evidence:
         page, prices = self.page, self.prices
         return Evidence(prices, Recogniser(prices.anchors), marked_up_names(page))
@@ -124,13 +129,9 @@ class Search:
                 self._try(candidate)
 
     def _try(self, candidate: Candidate) -> None:
-        limits = best_features(candidate, self.prices)
-        if not self._could_win(candidate.count, Placement.MAIN, limits):
-            return
-        if candidate.count == 1 and only_wraps(candidate.region.rows[0], self.prices.anchors):
-            return
         for placement, rows in self._parts(candidate).items():
             count = candidate.count * len(rows) / len(candidate.region.rows)
+            limits = best_features(rows, self.prices) if candidate.layout is Layout.ELEMENTS else BEST_RECORDS
             if not self._could_win(count, placement, limits) or self.judge.is_out_of_place(rows, placement):
                 continue
             if finding := self.read(candidate, placement, rows):
@@ -140,7 +141,7 @@ class Search:
 
     def _parts(self, candidate: Candidate) -> dict[Placement, list[Element]]:
         rows = candidate.region.rows
-        if candidate.count == 1 and sum(map(len, rows[0].stripped_strings)) > _LONGEST_LONE_RECORD:
+        if candidate.count == 1 and not may_be_a_lone_record(rows[0], self.prices.anchors):
             return {}
         return self.placements.sort(candidate.blocks, candidate.layout)
 
@@ -160,7 +161,7 @@ class Search:
     def _is_needless(self, candidate: Candidate) -> bool:
         """Whether it could only give the best reading's records again, from further in or further out."""
         best, region = self.best, candidate.region
-        if not best or region is best.region:
+        if not best or region is best.region or best.placement > Placement.SHOWCASE:
             return False
         if self._lies_in_good_records(region):
             promises_more = candidate.count > 1.2 * best.reading.count

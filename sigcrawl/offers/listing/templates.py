@@ -1,13 +1,15 @@
 """What the miner has learned of a site's listings, which spares it the search on the site's other pages.
 
 A page is read by a template only where the search would come to the same rows: its prices lie in the same
-places, nothing new competes with the listing, and its records are of shapes that were read before.
+places, nothing new competes with the listing, and its names stand where earlier ones did.
 """
 
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from sigcrawl.miner.phrases import Slot
 from sigcrawl.miner.records import Layout
 from sigcrawl.miner.regions import Region, find_regions
 from sigcrawl.miner.styles import steady_classes
@@ -18,7 +20,8 @@ from sigcrawl.offers.listing.roles import priced
 from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.listing.sold_out import FEW, has_sold_out_neighbours
-from sigcrawl.page import Element
+from sigcrawl.offers.prices.anchors import find_prices
+from sigcrawl.page import Element, Page
 
 Address = tuple[tuple[str, ...], ...]  # each step from the root, as a tag and its first class
 
@@ -30,11 +33,18 @@ _SHORTER = 0.75  # a listing may be so much shorter than any that was searched
 @dataclass(slots=True)
 class _Template:
     placement: Placement
-    name_labels: list[tuple[str, int]]
-    is_sure: bool  # the name's label won clearly, so a page's own sample need not be asked
+    name_slots: list[Slot]
     fewest: int
     patterns: Patterns
-    rivals: dict[Hashable, int] = field(default_factory=dict)  # other priced parts, at their largest
+    is_sure: bool  # the name's label has won clearly on every page that was asked
+    is_confirmed: bool = False  # a second page has chosen it too, so a page's own sample need not be asked
+    rivals: Counter[Hashable] = field(default_factory=Counter)  # other priced parts, at their largest
+
+    def agrees_with(self, reading: Reading) -> bool:
+        namer = reading.roles.namer
+        self.is_confirmed = namer.part_slots == self.name_slots
+        self.is_sure &= self.is_confirmed and not namer.is_unsure
+        return self.is_confirmed
 
 
 class Templates:
@@ -42,7 +52,7 @@ class Templates:
 
     def __init__(self) -> None:
         self._known: dict[Address, _Template] = {}
-        self.lettered = False  # whether the site's signs are written in letters
+        self._lettered = False  # whether the site's signs are written in letters
         self.pages_spared = 0
 
     def __bool__(self) -> bool:
@@ -50,36 +60,29 @@ class Templates:
 
     def learn(self, search: Search) -> None:
         """From a search whose rows have been read, on a page that is a listing."""
-        best = search.best
-        lettered = search.prices.lettered
+        best, lettered = search.best, search.prices.lettered
         if not best or best.reading.layout is not Layout.ELEMENTS or lettered is None:
             return
-        region, reading = best.region, best.reading
-        rows, rivals = _listing_and_rivals(search, search.regions, region, best.placement)
+        reading, address = best.reading, _address(best.region)
+        rows, rivals = _listing_and_rivals(search, search.regions, best.region, best.placement)
+        known, namer = self._known.get(address), reading.roles.namer
         if rows != reading.region.rows or min(len(rows), reading.count) < FEW:
             return
-        address, is_sure = _address(region), not reading.roles.namer.is_unsure
-        known = self._known.get(address)
-        if known and (known.placement, known.name_labels) == (best.placement, reading.roles.namer.part_slots):
-            known.fewest, known.is_sure = min(known.fewest, len(rows)), known.is_sure and is_sure
+        if known and known.placement is best.placement and known.agrees_with(reading):
+            known.fewest = min(known.fewest, len(rows))
         elif known or len(self._known) < _MOST_TEMPLATES:
-            known = _Template(
-                best.placement,
-                reading.roles.namer.part_slots,
-                is_sure and not known,
-                len(rows),
-                reading.patterns,
-            )
+            is_sure = not (known or namer.is_unsure)
+            known = _Template(best.placement, namer.part_slots, len(rows), reading.patterns, is_sure)
         else:
             return
         if len(known.rivals) < _MOST_RIVALS:
-            known.rivals |= {part: max(size, known.rivals.get(part, 0)) for part, size in rivals.items()}
+            known.rivals |= rivals
         self._known = self._known | {address: known}  # another thread may be reading the old one
-        self.lettered = lettered
+        self._lettered = lettered
 
-    def read(self, search: Search) -> list[Row] | None:
-        """For a search that has not been run. None on any doubt."""
-        known = self._known
+    def read(self, page: Page) -> list[Row] | None:
+        """None on any doubt."""
+        known, search = self._known, Search(page, find_prices(page, self._lettered))
         depths = set(map(len, known))
         regions = list(find_regions(search.prices.anchors, max(depths)))
         for region in regions:
@@ -100,21 +103,21 @@ def _address(region: Region) -> Address:
 
 def _listing_and_rivals(
     search: Search, regions: list[Region], listing: Region, placement: Placement
-) -> tuple[list[Element], dict[Hashable, int]]:
+) -> tuple[list[Element], Counter[Hashable]]:
     """The listing's rows, and how many prices each other part of the page shows."""
     anchors, parts = search.prices.anchors, search.placements.sort(listing, Layout.ELEMENTS)
     own = parts.pop(placement, [])
-    rivals: dict[Hashable, int] = {each: len(rows) for each, rows in parts.items()}
+    rivals: Counter[Hashable] = Counter({each: len(rows) for each, rows in parts.items()})
     for region in regions:
-        if listing.lies_in(region):
-            size = 0 if region is listing else sum(anchors.held.get(row, 0) for row in region.rows)
-        elif region.parent and region.parent is not listing and listing.lies_in(region.parent):
-            size = sum(anchors.held[holder] for row in region.rows for holder in anchors.under(row))
-        else:
-            continue
-        if size:
-            address = _address(region)
-            rivals[address] = rivals.get(address, 0) + size
+        if not region.lies_in(listing):
+            if listing.lies_in(region):
+                holders = [row for row in region.rows if row in anchors.held]
+            elif region.parent and listing.lies_in(region.parent):
+                holders = [holder for row in region.rows for holder in anchors.under(row)]
+            else:
+                continue
+            if holders:
+                rivals[_address(region)] += sum(anchors.held[holder] for holder in holders)
     return own, rivals
 
 
@@ -124,25 +127,23 @@ def _rows_if_alike(
     rows, rivals = _listing_and_rivals(search, regions, region, template.placement)
     if len(rows) < max(FEW, _SHORTER * template.fewest if rivals or template.placement.is_marked else 0):
         return []
-    if any(size > template.rivals.get(part, 0) for part, size in rivals.items()):
-        return []
-    if has_sold_out_neighbours(region.only(rows).blocks, search.prices):
+    if rivals - template.rivals or has_sold_out_neighbours(region.only(rows).blocks, search.prices):
         return []
     return [] if search.judge.doubts_the_page(rows, template.placement) else rows
 
 
 def _read(search: Search, region: Region, template: _Template) -> list[Row] | None:
-    if template.patterns.unpriced_rows(region, search.prices):
-        return None  # other pages' patterns may fit more of them than this page's own
-    if template.is_sure:
-        read = (template.patterns.read(row, search.prices) for row in region.rows)
+    # Other pages' patterns may fit more of the unpriced records than this page's own would.
+    patterns = None if template.patterns.unpriced_rows(region, search.prices) else template.patterns
+    if patterns and template.is_sure and template.is_confirmed:
+        read = (patterns.read(row, search.evidence) for row in region.rows)
         entries = [entry for entry in takewhile(bool, read) if entry]
         if len({(entry.fields["name"], entry.fields.get("url")) for entry in entries}) == len(region.rows):
             return [row for _, row in priced(entries) if row]
-    # Some record is of a new shape, or a variant of another, so this page's own roles are needed.
+    # Some name is in a new place, or is a variant of another, so this page's own roles are needed.
     reading = Reading(region, Layout.ELEMENTS, search.evidence)
     reading.settle_roles()
-    if reading.count < FEW or reading.roles.namer.part_slots != template.name_labels:
+    if reading.count < FEW or not template.agrees_with(reading):
         return None
-    reading.patterns = template.patterns
+    reading.patterns = patterns or reading.patterns
     return reading.rows

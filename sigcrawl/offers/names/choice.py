@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
 
 from sigcrawl.miner.phrases import Phrase, Slot
 from sigcrawl.offers.listing.products import Product
@@ -21,6 +22,7 @@ _VOTERS = 3
 _MOST_COMPARED = 30
 _MOST_PARTS = 3
 _LEAST = -4.0  # a score below which a record has no name
+_FAR_BEHIND = 7.0  # more than one odd member can put its label
 _CLOSE = 2.0  # a lead by less than this calls for a larger sample
 
 
@@ -41,8 +43,9 @@ class Namer:
             for phrase in product.phrases:
                 self.members[phrase.slot].append((product, phrase))
         self._across = {slot: self._across_records(found) for slot, found in self.members.items()}
-        self.options = {slot: features for slot in self._contenders() if (features := self._features(slot))}
-        self._scores = {slot: score("name", features) for slot, features in self.options.items()}
+        self.options: dict[Slot, Features] = {}
+        self._scores: dict[Slot, float] = {}
+        self._vote()
         self.best_slot = max(self._scores, key=self._scores.__getitem__, default=None)
         self._part_margin = math.inf
         self.part_slots = self._join_parts([self.best_slot]) if self.best_slot else []
@@ -99,15 +102,23 @@ class Namer:
             if not varied or self._across[slot]["varies"] or len(found) < 3 or found[0][1].style.heading
         ]
 
-    def _features(self, slot: Slot) -> Features | None:
-        members = self.members[slot]
-        voters = (
-            members[:: math.ceil(len(members) / _VOTERS)] if self._across[slot]["varies"] else members[:1]
-        )
-        votes = [features for member in voters if (features := self._own_features(*member))]
-        if not votes:
-            return None
-        return mean_of(votes) | self._across[slot] | {"label: often no name": 1 - len(votes) / len(voters)}
+    def _vote(self) -> None:
+        """Scores each label by its first member, and then those that could still win by a few more."""
+        first = {slot: self._own_features(*self.members[slot][0]) for slot in self._contenders()}
+        for slot, vote in first.items():
+            self._tally(slot, [vote])
+        leading = max(self._scores.values(), default=0)
+        for slot, vote in first.items():
+            if self._across[slot]["varies"] and self._scores.get(slot, leading) > leading - _FAR_BEHIND:
+                members = self.members[slot]
+                others = members[:: math.ceil(len(members) / _VOTERS)][1:]
+                self._tally(slot, [vote, *starmap(self._own_features, others)])
+
+    def _tally(self, slot: Slot, votes: list[Features | None]) -> None:
+        if names := [vote for vote in votes if vote]:
+            features = mean_of(names) | self._across[slot]
+            features["label: often no name"] = 1 - len(names) / len(votes)
+            self.options[slot], self._scores[slot] = features, score("name", features)
 
     def _own_features(self, product: Product, phrase: Phrase) -> Features | None:
         text = self._text(product, phrase)
@@ -116,7 +127,7 @@ class Namer:
     def _across_records(self, members: list[Member]) -> Features:
         compared = members[:_MOST_COMPARED]
         texts = {wording.text_of(phrase) for _, phrase in compared}
-        if len(texts) > 1 and any(product.is_priced(phrase) for product, phrase in compared):
+        if len(texts) > 1 and any(phrase in product.priced for product, phrase in compared):
             texts = {self._text(*member) for member in compared}
         variety = (len(texts) - 1) / (len(compared) - 1) if len(compared) > 1 else 0.8
         if variety > 0.5 and len(compared) > 2 and len({_DIGITS.sub("", text) for text in texts}) == 1:
@@ -163,8 +174,9 @@ class Namer:
         for is_after in (False, True):
             edges = self.members[slots[-is_after]][:_MOST_COMPARED]
             beside = [(*edge, part) for edge in edges if (part := _neighbour(*edge, is_after))]
-            [(slot, count)] = Counter(part.slot for *_, part in beside).most_common(1) or [((0, 0), 0)]
-            if 2 * count < len(edges):
+            counts = Counter([part.slot for *_, part in beside])
+            slot = max(counts, key=counts.__getitem__, default=None)
+            if slot is None or 2 * counts[slot] < len(edges):
                 continue
             found = [(self.joined(each[0], slots), *each) for each in beside if each[2].slot == slot]
             names, parts = [name for name, *_ in found], [part.text for *_, part in found]
@@ -182,7 +194,7 @@ class Namer:
         return " ".join(self._text(product, phrase) for phrase in product.phrases if phrase.slot in slots)
 
     def _text(self, product: Product, phrase: Phrase) -> str:
-        return wording.name_in(phrase, product.is_priced(phrase))
+        return wording.name_in(phrase, phrase in product.priced)
 
     def _context(self, product: Product) -> Context:
         if product not in self._contexts:
@@ -195,7 +207,7 @@ def _neighbour(product: Product, phrase: Phrase, is_after: bool) -> Phrase | Non
     if not 0 <= at < len(product.phrases):
         return None
     other = product.phrases[at]
-    if any(each.style.picture or product.is_priced(each) for each in (phrase, other)):
+    if any(each.style.picture or each in product.priced for each in (phrase, other)):
         return None
     in_one_link = other.style.link and other.run.element.closest("a") is phrase.run.element.closest("a")
     is_a_number = in_one_link and other.text.strip().isdecimal()

@@ -10,12 +10,12 @@ from sigcrawl.miner.phrases import Phrase
 from sigcrawl.miner.styles import HIDDEN
 from sigcrawl.offers.actions import is_action
 from sigcrawl.offers.listing.products import Product
-from sigcrawl.offers.listing.rows import leads_to_a_product
+from sigcrawl.offers.listing.rows import href_around, leads_to_a_product
 from sigcrawl.offers.names import wording
 from sigcrawl.offers.names.wording import NAME_CAPTION
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.scoring import Features
-from sigcrawl.page import Element, Path
+from sigcrawl.page import Path
 from sigcrawl.text import fold
 
 _NAME_CLASS = re.compile(
@@ -67,7 +67,7 @@ class Context:
     def of(cls, product: Product, prices: Prices, marked_up: frozenset[str]) -> "Context":
         pictures = [phrase.run.element for phrase in product.phrases if phrase.style.picture][:4]
         linked = [each for each in product.phrases if each.style.link and not each.style.picture]
-        hrefs = {href for picture in pictures if (href := _href(picture)) and leads_to_a_product(href)}
+        hrefs = {href for picture in pictures if (href := href_around(picture)) and leads_to_a_product(href)}
         alts = [alt[:_LONGEST_COMPARED] for picture in pictures if (alt := picture.attr("alt"))]
         return cls(
             product,
@@ -76,9 +76,9 @@ class Context:
             [fold(text) for alt in alts for text in dict.fromkeys((alt, _GLOSS.sub("", alt)))],
             hrefs,
             {word for href in hrefs for word in _WORD.findall(href[:200].lower())},
-            any(_href(phrase.run.element) in hrefs for phrase in linked),
+            any(href_around(phrase.run.element) in hrefs for phrase in linked),
             max(
-                (phrase for phrase in linked if not product.is_priced(phrase)),
+                (phrase for phrase in linked if phrase not in product.priced),
                 key=lambda phrase: len(phrase.text),
                 default=None,
             ),
@@ -99,7 +99,7 @@ def name_features(phrase: Phrase, text: str, context: Context) -> Features:
     return {
         "a phrase": 1,
         **wording.wording_features(text),
-        **_link_features(_href(element) if style.link and is_text else None, context),
+        **_link_features(href_around(element) if style.link and is_text else None, context),
         "a picture's text": style.picture,
         "a picture's text that quotes others": style.picture and _quotes_a_phrase(text, product),
         "a header cell": phrase.run.block.tag == "th",
@@ -137,7 +137,7 @@ def part_features(name: str, edge: Phrase, part: Phrase, is_after: bool, context
         "a heading of another rank": part.style.heading
         and edge.style.heading
         and part.run.block.tag != edge.run.block.tag,
-        "leads elsewhere": part.style.link and _href(elements[0]) != _href(elements[1]),
+        "leads elsewhere": part.style.link and href_around(elements[0]) != href_around(elements[1]),
         "class: another field": _classes_say(part.run.path)[1],
         "picture: has the whole": any(whole[:_LONGEST_COMPARED] in alt for alt in context.picture_texts),
         "picture: has the part": any(fold(text) in alt for alt in context.picture_texts),
@@ -156,7 +156,7 @@ def is_in_a_control(phrase: Phrase) -> bool:
     """A picture that leads to the cart is a button, though its text may quote the name."""
     element = phrase.run.element
     return bool(element.closest("button, label, time")) or (
-        phrase.style.picture and is_action(_href(element) or "")
+        phrase.style.picture and is_action(href_around(element) or "")
     )
 
 
@@ -173,11 +173,6 @@ def _link_features(href: str | None, context: Context) -> Features:
         "link: away from the picture": elsewhere and (bool(pictured) + context.has_a_matching_link) / 2,
         "link: about others": elsewhere and bool(_ABOUT_OTHERS.search((href or "")[:100])),
     }
-
-
-def _href(element: Element) -> str | None:
-    link = element.closest("a[href]")
-    return link.attr("href") if link else None
 
 
 def _kind_of(href: str) -> str:

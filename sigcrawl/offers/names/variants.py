@@ -16,7 +16,7 @@ _OPTION = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _QUANTITY = re.compile(r"\n(\d[\d.,]* ?(?:k?g|m?[lL]|cl|oz|lbs?|ｇ|ｋｇ|ｍｌ))$", re.MULTILINE)
-_OPTION_FIELD = "[class$=size], [class$=variant], [class*=colo]"
+_OPTION_FIELD = "[class$=size], [class$=variant], [class$=color], [class$=colour]"
 _OPTION_CLASS = re.compile("(?:item-|product-)?(?:variant|size|colou?r)")
 _MOST_STATED = 2
 
@@ -29,9 +29,11 @@ def stated_options(texts: str, element: Element | None, cells: dict[str, str]) -
     if cells:
         found = [text for heading, text in cells.items() if _OPTION.fullmatch(heading)]
     else:
-        fields = element.select(_OPTION_FIELD) if element else ()
-        found = [field.text for field in fields if _OPTION_CLASS.fullmatch(field.attr("class") or "")]
-        found = found or _QUANTITY.findall(texts)
+        found = _QUANTITY.findall(texts)
+        if element and (fields := element.select(_OPTION_FIELD)):
+            found = [
+                each.text for each in fields if _OPTION_CLASS.fullmatch(each.attr("class") or "")
+            ] or found
     if not 0 < len(found) <= _MOST_STATED:  # more are a choice that is offered, as by swatches
         return []
     return [" ".join(text.split()) for text in found if len(text.strip()) <= _LONGEST and fold(text)]

@@ -80,7 +80,7 @@ def tidy(text: str) -> str:
     text = " ".join(text.split())
     if lead := _LEAD.match(text):
         text = text[lead.end() :]
-    if badge := _TRAILING_BADGE.search(text, max(0, len(text) - 12)):
+    if text[-1:] in "]】)）T!" and (badge := _TRAILING_BADGE.search(text, max(0, len(text) - 12))):
         text = text[: badge.start()].rstrip()
     return text
 

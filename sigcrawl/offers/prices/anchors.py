@@ -1,15 +1,14 @@
 """The text that says it is a price: an amount with a sign, or a number that a heading or a class explains."""
 
 import re
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from itertools import islice, zip_longest
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
 
 from sigcrawl.miner.regions import Anchors, in_page_order
-from sigcrawl.offers.listing.columns import column_headings
 from sigcrawl.offers.prices import cues, money, signs
-from sigcrawl.page import Element, Run
-from sigcrawl.page.search import TextNodes
+from sigcrawl.offers.prices.columns import column_headings
+from sigcrawl.page import Element, Page, Run
 
 _SIGNS = signs.any_of(signs.CURRENCIES)
 _SYMBOLS = {sign for sign in signs.CURRENCIES if len(sign) == 1} | set("￥＄￡＼")
@@ -69,37 +68,64 @@ class Prices:
         return self.headings.get(element.closest("td, th") or element) if self.headings else None
 
 
-def find_prices(nodes: TextNodes, lettered: bool) -> Prices:
+def find_prices(page: Page, lettered: bool) -> Prices:
     """With `lettered`, also the amounts whose sign is written in letters, which take longer to look for."""
-    found = list(nodes.find(_LETTER_HINT if lettered else _SYMBOL_HINT))
-    counted = {text: _count_prices(text) for text in {text for text, _ in found}}  # many texts repeat
-    counts = [counted[text] for text, _ in found]
-    if not lettered:
-        found += _western_headings(nodes.root)
     holders: list[Element] = []
     texts: dict[Element, list[str]] = {}
-    captions: list[Element] = []
-    for (text, element), count in zip_longest(found, counts):
-        if count:
+    captions = [] if lettered else _western_headings(page.root)
+    for text, element in page.texts.where(_may_be_lettered if lettered else _SYMBOL_HINT.search):
+        if count := _count_prices(money.narrowed(text)):
             holders += [element] * count
             texts.setdefault(element, []).append(text)
         elif len(text) < _SHORT and _is_a_money_heading(text):
             captions.append(element)
     headings = column_headings(captions, _MONEY_HEADING)
-    if unsigned := _unsigned(nodes.root, headings, captions, holders):
-        holders = in_page_order(nodes.root, holders + unsigned)
-    return replace(_prices(nodes, holders, texts, set(unsigned), headings), lettered=lettered)
+    anchors = _anchors(page, holders, texts)
+    if unsigned := _unsigned(anchors, headings, captions):
+        anchors = _anchors(page, in_page_order(page.root, [*holders, *unsigned]), texts)
+    return Prices(anchors, texts, unsigned, headings, lettered=lettered)
 
 
-def with_notes(nodes: TextNodes, prices: Prices, notes: list[tuple[str, Element]]) -> Prices:
+def with_notes(page: Page, prices: Prices, notes: list[tuple[str, Element]]) -> Prices:
     """The same prices, and sold-out notes as anchors beside them."""
     holders = [holder for holder, count in prices.anchors.held.items() for _ in range(count)]
     texts = dict(prices.texts)
     for text, holder in notes:
         holders.append(holder)
         texts[holder] = [*texts.get(holder, ()), text]
-    joined = _prices(nodes, in_page_order(nodes.root, holders), texts, prices.unsigned, prices.headings)
-    return replace(joined, sold_out=frozenset(holder for _, holder in notes))
+    anchors = _anchors(page, in_page_order(page.root, holders), texts)
+    return Prices(anchors, texts, prices.unsigned, prices.headings, frozenset(holder for _, holder in notes))
+
+
+def _anchors(page: Page, holders: list[Element], texts: dict[Element, list[str]]) -> Anchors:
+    def shows(run: Run) -> bool:
+        """A run is a whole text node, or one of the lines that a `<pre>` makes of it."""
+        if run.element not in texts:
+            return True
+        if run.element not in shown:
+            parts = (part for text in texts[run.element] for part in (text, *text.splitlines()))
+            shown[run.element] = set(map(_spaced, parts))
+        return _spaced(run.text) in shown[run.element]
+
+    shown: dict[Element, set[str]] = {}
+    return Anchors(page.root, holders, shows)
+
+
+def _may_be_lettered(text: str) -> object:
+    return (len(text) < _SHORT or _DIGIT.search(text)) and _LETTER_HINT.search(text)
+
+
+@lru_cache(maxsize=4096)
+def _count_prices(text: str) -> int:
+    """`text` is narrowed, so that prices which differ only in their digits are counted once."""
+    spots = money.spots(text) if _DIGIT.search(text) else ()
+    if not spots:
+        lone = _LONE_SIGN.search(text) if len(text) < _SHORT else None
+        # A currency's code beside other words is one of them, as PHP is in a book's title.
+        return bool(lone and not (_CODE.search(lone[0]) and cues.says_more(text.replace(lone[0], ""))))
+    if "\n" in text:
+        return sum(any(spot.kind for spot in money.spots(line)) for line in text.splitlines()) or 1
+    return any(spot.kind for spot in spots)
 
 
 @lru_cache(maxsize=4096)
@@ -107,49 +133,53 @@ def _is_a_money_heading(text: str) -> bool:
     return bool(_MONEY_HEADING.search(_spaced(text)))
 
 
-def _western_headings(root: Element) -> list[tuple[str, Element]]:
+def _western_headings(root: Element) -> list[Element]:
     cells = (cell for cell in root.iter_elements(("th", "td")) if cell.matches(_WESTERN_HEADING))
+    texts = ((cell, cell.text.strip()) for cell in cells if not cell.select_one("td"))
     return [
-        (text, cell) for cell in cells if not cell.select_one("td") and (text := cell.text.strip()).isascii()
+        cell for cell, text in texts if len(text) < _SHORT and text.isascii() and _is_a_money_heading(text)
     ]
 
 
-def _prices(
-    nodes: TextNodes,
-    holders: list[Element],
-    texts: dict[Element, list[str]],
-    unsigned: set[Element],
-    headings: dict[Element, str],
-) -> Prices:
-    @cache
-    def anchors_in(holder: Element) -> set[str]:
-        """As whole text nodes, and as the lines that a `<pre>` makes of them."""
-        return {_spaced(part) for text in texts[holder] for part in (text, *text.splitlines())}
+def _unsigned(signed: Anchors, headings: dict[Element, str], captions: list[Element]) -> set[Element]:
+    """The elements with a plain number in a price column, in a price class, or by a caption."""
+    priced = {heading for heading in set(headings.values()) if _PRICE_HEADING.search(heading)}
+    in_columns = {cell for cell, heading in headings.items() if heading in priced}
+    captioned = [
+        around for caption in captions for around in (caption, caption.parent) if type(around) is Element
+    ]
+    others = {*in_columns, *signed.root.select(_NAMED_PRICE), *captioned}.difference(signed.branches)
+    parents = {holder.parent for holder in signed.held} if others else set()
+    near_a_sign = {
+        *signed.held,
+        *parents,
+        *(parent.parent for parent in parents if isinstance(parent, Element) and parent.tag != "tr"),
+    }
+    found = set()
+    for element in others:
+        if element.tag == "td" or element.parent not in near_a_sign:
+            texts = list(islice(element.stripped_strings, 6))
+            if (_CELL if element in in_columns else _NUMBER).fullmatch("".join(texts)):
+                found.add(_holder_of_digits(element, texts)[0])
+    return found
 
-    def shows(run: Run) -> bool:
-        return run.element not in texts or _spaced(run.text) in anchors_in(run.element)
 
-    return Prices(Anchors(nodes.root, holders, shows), texts, unsigned, headings)
-
-
-def find_unsigned_prices(nodes: TextNodes) -> Prices:
+def find_unsigned_prices(page: Page) -> Prices:
     """The last resort, for a page that speaks of prices and writes them as plain numbers."""
-    found = nodes.find(_LIKE_MONEY)
     lines = [
         (line, element)
-        for text, element in found
+        for text, element in page.texts.find(_LIKE_MONEY)
         for line in text.splitlines()
         if len(line) < _LONGEST_LINE and _LIKE_MONEY.search(line.strip())
     ]
-    if sum(1 if "," in line or "." in line else 0.4 for line, _ in lines) < _FEWEST_IN_A_LIST or not any(
-        nodes.find(_SPEAKS_OF_PRICES)
-    ):
+    weight = sum(1 if "," in line or "." in line else 0.4 for line, _ in lines)
+    if weight < _FEWEST_IN_A_LIST or not any(page.texts.find(_SPEAKS_OF_PRICES)):
         lines = []
-    lines = max(lines, _named_numbers(nodes.root), key=len)
+    lines = max(lines, _named_numbers(page.root), key=len)
     texts: dict[Element, list[str]] = {}
     for line, element in lines:
         texts.setdefault(element, []).append(line)
-    return _prices(nodes, [element for _, element in lines], texts, set(texts), {})
+    return Prices(_anchors(page, [element for _, element in lines], texts), texts, set(texts), {})
 
 
 def _named_numbers(root: Element) -> list[tuple[str, Element]]:
@@ -169,41 +199,3 @@ def _holder_of_digits(element: Element, texts: list[str]) -> tuple[Element, str]
 
 def _spaced(text: str) -> str:
     return " ".join(text.split())
-
-
-def _count_prices(text: str) -> int:
-    spots = money.spots(text) if _DIGIT.search(text) else ()
-    if not spots:
-        lone = _LONE_SIGN.search(text) if len(text) < _SHORT else None
-        # A currency's code beside other words is one of them, as PHP is in a book's title.
-        return bool(lone) and not (
-            lone and _CODE.search(lone[0]) and cues.says_more(text.replace(lone[0], ""))
-        )
-    if "\n" in text:
-        return sum(any(spot.kind for spot in money.spots(line)) for line in text.splitlines()) or 1
-    return any(spot.kind for spot in spots)
-
-
-def _unsigned(
-    root: Element, headings: dict[Element, str], captions: list[Element], signed: list[Element]
-) -> list[Element]:
-    """The elements with a plain number in a price column, in a price class, or by a caption."""
-    priced = {heading for heading in set(headings.values()) if _PRICE_HEADING.search(heading)}
-    in_columns = {cell for cell, heading in headings.items() if heading in priced}
-    captioned = [
-        around for caption in captions for around in (caption, caption.parent) if type(around) is Element
-    ]
-    parents = {holder.parent for holder in signed}
-    near_a_sign = {
-        *signed,
-        *parents,
-        *(parent.parent for parent in parents if isinstance(parent, Element) and parent.tag != "tr"),
-    }
-    found = []
-    for element in {*in_columns, *root.select(_NAMED_PRICE), *captioned} - near_a_sign:
-        if element.tag != "td" and element.parent in near_a_sign:
-            continue
-        texts = list(islice(element.stripped_strings, 6))
-        if (_CELL if element in in_columns else _NUMBER).fullmatch("".join(texts)):
-            found.append(_holder_of_digits(element, texts)[0])
-    return list(set(found))

@@ -40,6 +40,8 @@ _SAVING = re.compile(
 )
 _EMPHASIS = "ins, big, em, font[color], [class~=bold], [style*=bold]"
 _SMALL_PRINT = "small, font:is([size='1'], [size='-2'])"
+_MOST_LINES = 400
+_MOST_AMOUNTS = 100
 _CAPTION_LENGTH = 24
 _WORDY = 14  # letters on a line, beyond which it is a sentence or a name rather than a price tag
 _NOWHERE = Run("", Element("span"), Path("span"), Element("p"), 0, 0, "")
@@ -70,6 +72,9 @@ class Mention:
 
 
 def mentions_in(record: Record, prices: Prices, styles: Styles) -> list[Mention]:
+    """Empty if it has none, or is too large to be one product."""
+    if len(record.lines) > _MOST_LINES:
+        return []
     held = prices.anchors.held
     found: list[Mention] = []
     for at, line in enumerate(record.lines):
@@ -77,6 +82,8 @@ def mentions_in(record: Record, prices: Prices, styles: Styles) -> list[Mention]
             if run.element in held:
                 found += _on_line(record.lines, at, found[-1] if found else None, prices)
                 break
+    if len(found) > _MOST_AMOUNTS:
+        return []
     seen: dict[Hashable, int] = {}
     for mention in found:
         _add_markup(mention, style := styles[mention.run.path], len(found) > 1)
@@ -88,7 +95,7 @@ def mentions_in(record: Record, prices: Prices, styles: Styles) -> list[Mention]
 
 @lru_cache(maxsize=4096)
 def _size(number: str) -> float:
-    return float(money.value_of(number))
+    return float(money.value_of(number, None))
 
 
 def _sold_out_note(record: Record, prices: Prices) -> list[Mention]:

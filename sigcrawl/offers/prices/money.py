@@ -116,8 +116,9 @@ def amount_at(spot: Spot, text: str) -> Amount:
     return Amount(_number_at(spot, text), spot.sign, spot.kind, spot.tax, spot.qualified)
 
 
-def numbers(text: str, unsigned: bool = False) -> list[str]:
-    return [_number_at(spot, text) for spot in spots(text, unsigned)]
+def numbers(text: str, narrow: str, unsigned: bool) -> list[str]:
+    """`narrow` is the text, `narrowed`."""
+    return [_number_at(spot, text) for spot in _spots(narrow[:_LONGEST_LINE], unsigned)]
 
 
 def _number_at(spot: Spot, text: str) -> str:
@@ -316,9 +317,9 @@ def _was_replaced(amount: Amount, best: Amount) -> bool:
 
 
 def _same_money(one: Amount, other: Amount) -> bool:
-    return not (one.sign and other.sign) or not set(signs.CURRENCIES[one.sign]).isdisjoint(
-        signs.CURRENCIES[other.sign]
-    )
+    if one.sign == other.sign or not (one.sign and other.sign):
+        return True
+    return not set(signs.CURRENCIES[one.sign]).isdisjoint(signs.CURRENCIES[other.sign])
 
 
 def _with_tax(amount: Amount, others: Sequence[Amount]) -> Amount:

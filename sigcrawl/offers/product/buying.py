@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from sigcrawl.miner.styles import LIKELY_HIDDEN
 from sigcrawl.offers import stock
-from sigcrawl.offers.product.lines import HIDDEN, Line
+from sigcrawl.offers.product.lines import Line
 from sigcrawl.page import Element, Page
 from sigcrawl.records import Availability
 
@@ -27,7 +28,6 @@ _ABOUT_STOCK = re.compile(r"在庫|stock|availab", re.IGNORECASE)
 _OF_A_BRANCH = re.compile(r"店舗|店頭|\bstores?\b|pick.?up|collect", re.IGNORECASE)
 _TELLING_ATTRIBUTES = ("value", "alt", "name", "id", "class")
 _LONGEST_LABEL = 40
-_LONGEST_NOTE = 60
 _MOST_ALIKE = 3  # a product's button may be repeated in a bar and for narrow screens
 
 # A style sheet may hide a note, above all a badge. So a button and markup together outvote a bare note.
@@ -59,10 +59,10 @@ def stock_note(lines: Iterable[Line]) -> Note | None:
     """The first line that tells the stock, one that is labelled so before any other."""
     notes = []
     for line in lines:
-        runs = [run for run in line.runs if not run.element.closest(f"label, {HIDDEN}")]
+        runs = [run for run in line.runs if not run.element.closest(f"label, {LIKELY_HIDDEN}")]
         text = "".join(run.text for run in runs).strip()
         headed = bool(_ABOUT_STOCK.search(line.label))
-        if len(text) > _LONGEST_NOTE or _OF_A_BRANCH.search(f"{line.label} {text}"):
+        if len(text) > stock.LONGEST_NOTE or _OF_A_BRANCH.search(f"{line.label} {text}"):
             continue
         if state := (stock.availability_of if headed else stock.availability_in)(text):
             notes.append(Note(state, _weight(line, headed), line))
@@ -84,6 +84,6 @@ def availability(
         votes[note.availability] += note.weight
     if stated:
         votes[stated] += _MARKUP
-    if any(not button.closest(f"[disabled], .disabled, {HIDDEN}") for button in buttons):
+    if any(not button.closest(f"[disabled], .disabled, {LIKELY_HIDDEN}") for button in buttons):
         votes["preorder" if "preorder" in votes else "in_stock"] += _BUTTON
     return max(votes, key=votes.__getitem__, default=None)

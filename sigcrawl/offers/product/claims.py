@@ -1,6 +1,7 @@
 """What a page's title, Open Graph tags and markup claim that it is about."""
 
 from dataclasses import replace
+from functools import cached_property
 
 from sigcrawl.offers.gtin import gtin_of
 from sigcrawl.offers.stock import availability_in
@@ -13,17 +14,30 @@ _TELLING = 20  # characters at the start of a name, enough where a title cuts it
 
 class Claims:
     def __init__(self, page: Page) -> None:
+        self._page = page
         self._tags = {
             (meta.attr("property") or "").partition(":")[2]: meta.attr("content") or ""
             for meta in page.document.select("meta[property^='og:'], meta[property^='product:']")
         }
-        self.title = clean(self._tags.get("title", "")) or page.title
-        self._titles = [fold(self.title), fold(page.title)]
-        self._headings = [fold(heading.text) for heading in page.root.select("h1")[:2]]
         self.product = self._own_product(marked_up_products(page))
         self.is_tagged = self._tags.get("type", "").endswith(("product", "product.item"))
         self.is_product = self.is_tagged or bool(self.product)
-        self.has_long_heading = any(map(self.is_long_and_titled, self._headings))
+
+    @cached_property
+    def title(self) -> str:
+        return clean(self._tags.get("title", "")) or self._page.title
+
+    @cached_property
+    def has_long_heading(self) -> bool:
+        return any(map(self.is_long_and_titled, self._headings))
+
+    @cached_property
+    def _titles(self) -> list[str]:
+        return [fold(self.title), fold(self._page.title)]
+
+    @cached_property
+    def _headings(self) -> list[str]:
+        return [fold(heading.text) for heading in self._page.root.select("h1")[:2]]
 
     def names(self, text: str) -> float:
         """From 0 to 1: how much of the page's title, or of its marked-up product's name, this text is."""
@@ -37,7 +51,7 @@ class Claims:
 
     def _own_product(self, products: list[Product]) -> Product | None:
         """Recommendations may be marked up too, but the title does not name them."""
-        subjects = [*self._titles, *self._headings]
+        subjects = [*self._titles, *self._headings] if products else []
         own = [each for each in products if any(_share(fold(each.name), text) for text in subjects)]
         product = max(own, key=lambda each: (bool(each.price), len(each.name)), default=None)
         tags = self._tags

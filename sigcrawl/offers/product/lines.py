@@ -7,16 +7,16 @@ from functools import cached_property
 from itertools import accumulate, groupby
 from operator import attrgetter
 
+from sigcrawl.miner.styles import LIKELY_HIDDEN
 from sigcrawl.offers.prices import cues, money
 from sigcrawl.offers.prices.cues import Kind
 from sigcrawl.offers.prices.money import Amount
 from sigcrawl.page import Element, Page, Run, text_runs
 from sigcrawl.text import clean
 
-HIDDEN = "[hidden], .hidden, .hide, .d-none, [style*='display:none'], [style*='display: none']"
 PRICE_WORD = re.compile(cues.PRICE_WORD, re.IGNORECASE)
 NAME_LABEL = re.compile(r"\W*(?:商品名|品名|製品名|書名|(?:product |item )?name)\W*", re.IGNORECASE)
-_DIGIT = re.compile(r"\d")
+DIGIT = re.compile(r"\d")
 _IN_BRACKETS = re.compile(r"[(（][^)）]*$")
 UNKNOWN_SIGN = re.compile(r"[^\d%]{0,4}\d[\d,. ]{1,12}[^\d%]{0,5}")
 _LONGEST_LABEL = 30
@@ -57,13 +57,13 @@ class Line:
     @cached_property
     def look(self) -> tuple[int, str, str]:
         """Equal for lines that one template sets."""
-        path = next((run for run in self.runs if _DIGIT.search(run.text)), self.runs[0]).path
+        path = next((run for run in self.runs if DIGIT.search(run.text)), self.runs[0]).path
         return path.depth, path.tag, path.classes
 
     @cached_property
     def amounts(self) -> list[Amount]:
         """Read with the line's label. A plain number counts where a label or a class calls it the price."""
-        if len(self.text) > _LONGEST_PRICE_LINE or not _DIGIT.search(self.text):
+        if len(self.text) > _LONGEST_PRICE_LINE or not DIGIT.search(self.text):
             return []
         if signed := self._read(unsigned=False):
             return [amount for amount in signed if amount.value()]
@@ -89,15 +89,15 @@ class Line:
                 and spot.qualified
                 and (_IN_BRACKETS.search(before) or cues.is_in_a_sentence(before, after))
             )
-            if spot.kind and at >= 0 and not is_a_remark and not self.runs[at].element.closest(HIDDEN):
+            if spot.kind and at >= 0 and not is_a_remark and not self.runs[at].element.closest(LIKELY_HIDDEN):
                 amount = money.amount_at(spot, text)
                 found.append(replace(amount, kind=Kind.FORMER) if self.runs[at].path.struck else amount)
         return found
 
 
-def lines_of(page: Page) -> list[Line]:
+def lines_of(page: Page, skip: set[Element]) -> list[Line]:
     lines: list[Line] = []
-    for at, (_, runs) in enumerate(groupby(text_runs(page.root), attrgetter("line"))):
+    for at, (_, runs) in enumerate(groupby(text_runs(page.root, skip=skip), attrgetter("line"))):
         line = Line(at, list(runs), "")
         if lines and len(lines[-1].text) <= _LONGEST_LABEL and (cell := line.element.closest("td, dd")):
             before = lines[-1].element.closest("th, td, dt")

@@ -6,13 +6,18 @@ Such a page has a name with a price of its own, or a sold-out note in its place,
 import re
 from typing import NamedTuple
 
+from sigcrawl.miner.styles import LIKELY_HIDDEN
+from sigcrawl.offers.listing.landmarks import Placement
+from sigcrawl.offers.listing.search import Search
+from sigcrawl.offers.listing.sold_out import FEW
 from sigcrawl.offers.paging.addresses import is_paged
 from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.product import buying
 from sigcrawl.offers.product.cards import Cards
 from sigcrawl.offers.product.claims import Claims
-from sigcrawl.offers.product.lines import HIDDEN, Line, lines_of
+from sigcrawl.offers.product.lines import Line, lines_of
 from sigcrawl.offers.product.rival_listing import Row, heads_the_listing, listing_explains
+from sigcrawl.offers.product.screening import has_a_price_by_its_name
 from sigcrawl.offers.product.subject import Scene, Subject
 from sigcrawl.page import Page
 
@@ -33,19 +38,22 @@ class ProductReading(NamedTuple):
     reasons: list[str]
 
 
-def read_product(page: Page, listed: list[Row], claims: Claims, is_marked: bool) -> ProductReading | None:
-    """`listed` is the page read as a listing: its real content, or what a product's page recommends.
-
-    `is_marked` says that its heading or its classes call it a side bar or a recommendation.
-    """
+def read_product(search: Search, claims: Claims) -> ProductReading | None:
+    """`search` has read the page as a listing: its real content, or what a product's page recommends."""
+    page, listed, best = search.page, search.rows, search.best
     is_long = len(listed) > _MOST_SUGGESTIONS
     goes_on = len(listed) > 1 and is_paged(next_page(page) or "")
-    if is_long and goes_on and not claims.is_product:
-        return None
+    if len(listed) > 1 and not claims.is_product:
+        is_main = best and best.placement is Placement.MAIN and len(search.cards) >= FEW
+        if (is_long and goes_on) or (is_main and search.placements.can_be_sorted):
+            return None
+        if not has_a_price_by_its_name(page, claims, search.prices.anchors, search.cards):
+            return None
     buttons = buying.buy_buttons(page)
     if (is_long or goes_on) and not (claims.is_product or claims.has_long_heading or buttons):
         return None
-    lines = lines_of(page)
+    is_marked = best and best.placement.is_marked
+    lines = lines_of(page, skip=set(search.cards[_MOST_SUGGESTIONS:]))
     scene = Scene(lines, Cards(lines), claims, buttons)
     if (subject := _subject(scene)) and not listing_explains(subject, scene, listed):
         reasons = _reasons(subject, claims)
@@ -74,7 +82,7 @@ def _subject(scene: Scene) -> Subject | None:
         line
         for line in sorted(scores, key=scores.__getitem__, reverse=True)[: 2 * _MOST_NAMES]
         if scores[line] >= _LEAST_NAME_SCORE
-        and not line.element.closest(f"nav, footer, {HIDDEN}")
+        and not line.element.closest(f"nav, footer, {LIKELY_HIDDEN}")
         and not scene.cards.lists(line.element)
     ]
     subjects = (Subject(line, scene) for line in names[:_MOST_NAMES])
