@@ -5,8 +5,8 @@ from datetime import date, timedelta
 from itertools import accumulate, product
 from typing import Any
 
-from sigcrawl.store.backlog import refresh
 from sigcrawl.store.database import Database
+from sigcrawl.store.indexing import refresh
 from sigcrawl.store.money import MILLION
 from sigcrawl.store.schema.columns import metadata
 from sigcrawl.store.sql import insert_rows

@@ -7,10 +7,10 @@ from typing import Any
 from sqlalchemy import Column, Connection, Table, delete, func, select
 
 from sigcrawl.errors import ConfigError
-from sigcrawl.store.backlog import rebuild
 from sigcrawl.store.corrections import rows as corrections
 from sigcrawl.store.corrections.applying import apply_all, take_off
 from sigcrawl.store.database import Database
+from sigcrawl.store.indexing import rebuild
 from sigcrawl.store.schema.columns import metadata
 from sigcrawl.store.schema.runs import site, watch
 from sigcrawl.store.sql import insert_rows, is_postgres

@@ -1,13 +1,12 @@
 """One site in one run: storing its pages, and judging at the end what is gone."""
 
-import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from sigcrawl.page import Page
-from sigcrawl.store import backlog, pages, runs
+from sigcrawl.store import indexing, pages, runs
 from sigcrawl.store.batches import Batch
 from sigcrawl.store.corrections.applying import uncorrected
 from sigcrawl.store.corrections.sites import follow_site_list
@@ -30,7 +29,6 @@ if TYPE_CHECKING:
     from sigcrawl.store.site_reader import SiteReader
 
 _UNCHANGED_PAGES_A_TRANSACTION = 500
-_INDEX_LAG_SECONDS = 1
 
 
 class Visit:
@@ -42,7 +40,6 @@ class Visit:
         self.is_closed = False
         self._tally = Tally()
         self._pace = Pace()
-        self._index_due = time.monotonic() + _INDEX_LAG_SECONDS
         self._unchanged: dict[int, str] = {}  # page: when it was seen; not yet written
         self._confirmed: list[Row] = []
         self._saver = PageSaver(row, self._tally, reader)
@@ -83,7 +80,7 @@ class Visit:
                 pass
 
     @contextmanager
-    def _transaction(self, is_last: bool = False) -> Iterator[Journal]:
+    def _transaction(self) -> Iterator[Journal]:
         """Writes the unchanged pages that are waiting, too."""
         row = self._row
         with self._database.writing(self._row.turn) as connection:
@@ -92,11 +89,7 @@ class Visit:
             journal = Journal(connection, row.run_id, row.origin.site_id, stamp(self._clock()), row.is_news)
             yield journal
             journal.flush()
-            if is_last or time.monotonic() > self._index_due:
-                backlog.catch_up(connection, journal.site_id, row.kind, journal.to_index)
-                self._index_due = time.monotonic() + _INDEX_LAG_SECONDS
-            else:
-                backlog.add(connection, journal.site_id, journal.to_index)
+            indexing.refresh(connection, row.kind, sorted(journal.to_index))
         self._unchanged, self._confirmed = {}, []
 
     def save(self, fetched: Fetched, may_wait: bool = False) -> Saved:
@@ -146,7 +139,7 @@ class Visit:
     def close(self, ending: Ending) -> SiteReport:
         self.flush()
         ending = replace(ending, failed=True) if self._unwritten else ending
-        with self._transaction(is_last=True) as journal:
+        with self._transaction() as journal:
             is_crawl = self._row.crawled and not ending.failed
             has_trouble = ending.attention or bool(self._saver.doubts)
             collapse = runs.collapse(journal, self._row, self._tally, has_trouble) if is_crawl else None
@@ -171,7 +164,7 @@ class Visit:
     def abandon(self) -> None:
         """End without judging what was not seen. The site shows as interrupted."""
         self.flush()
-        with self._transaction(is_last=True) as journal:
+        with self._transaction() as journal:
             self._derive(journal)
             runs.interrupt_visit(journal.connection, self._row.visit_id)
 

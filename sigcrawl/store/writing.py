@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from sigcrawl.errors import DatabaseError
-from sigcrawl.store import backlog, runs
+from sigcrawl.store import runs
 from sigcrawl.store.database import Database
 from sigcrawl.store.locks import RunLock
 from sigcrawl.store.reports import SiteKey
-from sigcrawl.store.sql import Turn, turn_of_site
+from sigcrawl.store.sql import Turn
 from sigcrawl.store.times import Clock, stamp, utc_now
 from sigcrawl.store.visiting import Visit
 
@@ -39,10 +39,6 @@ class Store:
         self.database.rest()
         with self.database.writing() as connection:
             runs.finish_run(connection, run_id, stamp(self._clock()))
-            behind = backlog.sites_behind(connection)
-        for site_id, kind in behind:
-            with self.database.writing(turn_of_site(site_id, kind)) as connection:
-                backlog.catch_up(connection, site_id, kind)
 
     def open_site(
         self, run_id: int, site: SiteKey, crawled: bool = True, reader: "SiteReader | None" = None

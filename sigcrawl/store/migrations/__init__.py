@@ -9,9 +9,9 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, inspect, select
 
-from sigcrawl.store.backlog import rebuild
 from sigcrawl.store.corrections.applying import apply_all
 from sigcrawl.store.corrections.overlay import revert
+from sigcrawl.store.indexing import rebuild
 from sigcrawl.store.schema import REVISION, VERSION_TABLE
 from sigcrawl.store.schema.corrections import correction
 from sigcrawl.store.search.schema import create_index, drop_index

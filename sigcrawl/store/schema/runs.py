@@ -61,5 +61,3 @@ change = Table(
 watch = Table("watch", metadata, Column("name", Text, primary_key=True), required("kind"), required("query"))
 
 mark = Table("mark", metadata, Column("name", Text, primary_key=True), required("value", Int))
-
-backlog = Table("backlog", metadata, required("site_id", Int), required("ids"))  # JSON; see backlog.py

@@ -1,4 +1,4 @@
-"""An account's talks are compressed, and authorships no longer lag behind a crawl."""
+"""An account's talks are compressed, and the index and the people no longer lag behind a crawl."""
 
 from alembic import op
 from sqlalchemy import Column, LargeBinary, text
@@ -10,6 +10,7 @@ down_revision = "0005"
 
 
 def upgrade() -> None:
+    op.drop_table("backlog")
     op.drop_index("ix_authorship_meeting_id")
     for name in ("written", "meeting_id"):
         op.drop_column("authorship", name)
