@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import date
-from functools import cached_property
+from functools import lru_cache
 from itertools import starmap
 from typing import Any, Self, TypeVar
 
@@ -25,7 +25,7 @@ DISTINCTIVE_TITLE_LENGTH = 8
 
 _LEAP_YEAR = 2000
 _OWN_FIELDS = ("announced", "carried", "is_timed", "counts_days")
-_DEFAULTS = {field.name: field.default for field in fields(Meeting)}
+_DEFAULTS = {each.name: each.default for each in fields(Meeting)}
 
 
 @dataclass(slots=True)
@@ -48,7 +48,7 @@ class Origin:
     society: str | None
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, slots=True)
 class Description:
     """What tells one meeting from another."""
 
@@ -59,30 +59,22 @@ class Description:
     is_timed: bool = True  # some talk has a time of day
     counts_days: bool = False  # its talks stand under "Day 2" or the like
     withdrawn: frozenset[int] = frozenset()  # those of the titles that its page no longer shows
+    days: range = field(init=False)  # the meeting's dates as ordinals: empty, if there are none
+    yearless: tuple[YearlessDay, ...] = field(init=False)  # the first and last, even if their year is unknown
+    days_of_year: range = field(init=False)  # as `days`, but as if every meeting were held in one year
 
-    @cached_property
+    def __post_init__(self) -> None:
+        self.days, self.yearless, self.days_of_year = _calendar(
+            self.meeting.start_date, self.meeting.end_date, self.meeting.yearless
+        )
+
+    @property
     def numbers(self) -> set[int]:
         return {host.number for host in self.meeting.hosts if host.number is not None}
 
-    @cached_property
+    @property
     def names(self) -> Aliases:
-        return frozenset().union(*(aliases(host.sig) for host in self.meeting.hosts))
-
-    @cached_property
-    def days(self) -> range:
-        """The meeting's dates as ordinals: empty, if there are none."""
-        return days_of(self.meeting)
-
-    @cached_property
-    def yearless(self) -> tuple[YearlessDay, ...]:
-        """The first and last day, whether or not their year is known."""
-        ends = map(date.fromordinal, (self.days[0], self.days[-1]) if self.days else ())
-        return self.meeting.yearless or tuple(YearlessDay(day.month, day.day) for day in ends)
-
-    @cached_property
-    def days_of_year(self) -> range:
-        """As `days`, but as if every meeting were held in one year."""
-        return days_in_year(self.yearless, _LEAP_YEAR)
+        return frozenset().union(*[aliases(host.sig) for host in self.meeting.hosts])
 
     @property
     def has_certain_dates(self) -> bool:
@@ -99,7 +91,8 @@ class Description:
     @classmethod
     def from_json(cls, said: dict[str, Any]) -> Self:
         own = {name: said.pop(name) for name in _OWN_FIELDS if name in said}
-        own |= {name: frozenset(said.pop(name)) for name in ("titles", "withdrawn") if name in said}
+        # By way of a set, a frozenset takes half the memory.
+        own |= {name: frozenset({*said.pop(name)}) for name in ("titles", "withdrawn") if name in said}
         own["carried"] = tuple(own["carried"])
         return cls(_meeting_from_json(said), **own)
 
@@ -133,9 +126,14 @@ def _ordinals(first: date, last: date) -> range:
     return range(start, min(max(start, last.toordinal()) + 1, start + LONGEST_MEETING_DAYS))
 
 
-def days_of(meeting: Meeting) -> range:
-    start, end = meeting.start_date, meeting.end_date
-    return _ordinals(date.fromisoformat(start), date.fromisoformat(end or start)) if start else range(0)
+@lru_cache(maxsize=4096)
+def _calendar(
+    start: str | None, end: str | None, yearless: tuple[YearlessDay, ...]
+) -> tuple[range, tuple[YearlessDay, ...], range]:
+    days = _ordinals(date.fromisoformat(start), date.fromisoformat(end or start)) if start else range(0)
+    ends = map(date.fromordinal, (days[0], days[-1]) if days else ())
+    yearless = yearless or tuple(YearlessDay(day.month, day.day) for day in ends)
+    return days, yearless, days_in_year(yearless, _LEAP_YEAR)
 
 
 def days_in_year(ends: tuple[YearlessDay, ...], year: int) -> range:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from sigcrawl.records import Author, Host, Meeting, Talk
-from sigcrawl.store.meetings.accounts import Account, Description, Entry, days_of
+from sigcrawl.store.meetings.accounts import Account, Description, Entry
 from sigcrawl.store.meetings.comparing import NEIGHBOURING_DAYS, days_apart
 from sigcrawl.store.meetings.facts import completed, first_stated, match_hosts
 from sigcrawl.store.meetings.pairing import TalkIndex, announced, respelled
@@ -38,7 +38,7 @@ def merge(views: Sequence[SiteMeeting], accounts: Sequence[Account]) -> Merged:
     by_id = {account.account_id: account for account in accounts if account.entries}
     outdated = {key for view in views for key in view.outdated}
     programs = [by_id[key] for view in fullest for key in view.revisions if key in by_id]
-    talks = _merge_talks(programs, outdated, days_of(meeting))
+    talks = _merge_talks(programs, outdated, Description(meeting).days)
     former_ids = {account.meeting_id for account in accounts if account.meeting_id}
     return Merged(fullest[0].site_id, fullest[0].url, meeting, _merge_hosts(views), talks, former_ids)
 

@@ -30,12 +30,12 @@ class SiteMeeting:
     description: Description  # with the SIGs' usual spellings, the site's own first
     url: str
     revisions: dict[int, int]  # by account, fullest first
-    outdated: frozenset[int]  # the accounts that a live page overrules
+    outdated: list[int]  # the accounts that a live page overrules
 
     @property
     def json(self) -> str:
         parts = (self.site_key, self.description.as_json(), self.url, [*self.revisions.items()])
-        return to_json([*parts, sorted(self.outdated)])
+        return to_json([*parts, self.outdated])
 
     @cached_property
     def digest(self) -> int:
@@ -45,15 +45,15 @@ class SiteMeeting:
     @classmethod
     def from_json(cls, site_id: int, text: str) -> Self:
         key, said, url, revisions, outdated = json.loads(text)
-        return cls(site_id, key, Description.from_json(said), url, dict(revisions), frozenset(outdated))
+        return cls(site_id, key, Description.from_json(said), url, dict(revisions), outdated)
 
 
 @dataclass(eq=False, slots=True)
 class _Draft:
     accounts: list[Account]  # the live ones first, and of those the fullest
-    outdated: set[Account]
+    outdated: list[int]
     meeting: Meeting
-    named_numbers: set[int | None]  # those that some statement gives beside a SIG's name
+    named_numbers: tuple[int | None, ...]  # those that some statement gives beside a SIG's name
 
 
 def site_meetings(
@@ -61,12 +61,9 @@ def site_meetings(
 ) -> list[SiteMeeting]:
     """Those that have talks, or were announced. The others only help to place them."""
     is_one_site = origin.key != IMPORTED
-    digests = digests_among(accounts) if is_one_site else set()
-    statements = statements_of([each for each in accounts if each not in digests], mentions)
-    groups = join_by_folder(group(statements)) if is_one_site else group(statements)
-    drafts = [_draft(each.statements) for each in groups]
+    drafts, front_name = _drafts(accounts, mentions, is_one_site)
     held = [draft for draft in drafts if any(each.description.titles for each in draft.accounts)]
-    spellings = SigNames([draft.meeting.hosts for draft in held], origin, _front_name(statements))
+    spellings = SigNames([draft.meeting.hosts for draft in held], origin, front_name)
     meetings = with_numbers([_with_usual_names(draft, spellings, origin) for draft in drafts])
     addresses = [address(draft.accounts[0].url) if draft.accounts else "" for draft in drafts]
     views = [
@@ -78,10 +75,18 @@ def site_meetings(
     return [view for at, view in enumerate(views) if at not in strays]
 
 
-def _front_name(statements: Sequence[Statement]) -> str | None:
+def _drafts(
+    accounts: Sequence[Account], mentions: Sequence[Mention], is_one_site: bool
+) -> tuple[list[_Draft], str | None]:
+    """One for each meeting that anything tells of, and the SIG that the site's front page names."""
+    digests = digests_among(accounts) if is_one_site else set()
+    statements = statements_of([each for each in accounts if each not in digests], mentions)
+    groups = join_by_folder(group(statements)) if is_one_site else group(statements)
     fronts = (each for each in statements if each.is_front_page and each.addresses)
     top = min(fronts, key=lambda each: len(each.addresses[0]), default=None)
-    return top.meeting.hosts[0].sig if top and top.meeting.hosts else None
+    return [_draft(each.statements) for each in groups], top.meeting.hosts[
+        0
+    ].sig if top and top.meeting.hosts else None
 
 
 def _draft(statements: list[Statement]) -> _Draft:
@@ -98,7 +103,7 @@ def _draft(statements: list[Statement]) -> _Draft:
             )
     accounts = sorted((each.account for each in statements if each.account), key=outdated.__contains__)
     named_numbers = {host.number for each in statements for host in each.meeting.hosts if host.sig}
-    return _Draft(accounts, outdated, meeting, named_numbers)
+    return _Draft(accounts, sorted(each.account_id for each in outdated), meeting, (*named_numbers,))
 
 
 def _with_usual_names(draft: _Draft, spellings: SigNames, origin: Origin) -> Meeting:
@@ -134,5 +139,5 @@ def _site_meeting(origin: Origin, draft: _Draft, meeting: Meeting) -> SiteMeetin
         Description(replace(meeting, year=year, yearless=()), titles, is_timed=is_timed),
         draft.accounts[0].url,
         {account.account_id: account.revision for account in draft.accounts},
-        frozenset(account.account_id for account in draft.outdated),
+        draft.outdated,
     )
