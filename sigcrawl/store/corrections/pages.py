@@ -4,9 +4,7 @@ from sqlalchemy import Connection
 
 from sigcrawl.output import as_json
 from sigcrawl.records import Reading
-from sigcrawl.store import indexing
 from sigcrawl.store.corrections import rows
-from sigcrawl.store.corrections.applying import uncorrected
 from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.accounts import Origin
@@ -41,14 +39,6 @@ def derive_unhidden(journal: Journal, origin: Origin) -> None:
     """Crawls keep a hidden page's accounts up to date, but meetings are derived without them."""
     hidden = rows.hidden_pages(journal.connection, Turn.MEETINGS, origin.site_id)
     derive_meetings(journal, origin, hidden.values())
-
-
-def derive_corrected_meetings(journal: Journal, origin: Origin) -> None:
-    """The search index and the people follow at once."""
-    with uncorrected(journal, Turn.MEETINGS):
-        derive_unhidden(journal, origin)
-    indexing.refresh(journal.connection, "talks", sorted(journal.to_index))
-    journal.to_index.clear()
 
 
 def derive_site(journal: Journal, site_id: int, site: SiteKey) -> None:

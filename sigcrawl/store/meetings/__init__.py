@@ -5,7 +5,7 @@
    tell of one meeting, `facts` and `series` choose its facts, `spelling` names its SIGs, and
    `side_pages` sets aside what is no program.
 3. `deriving` takes the site's meetings that changed, lets `joint` join them with other sites', has `merging`
-   combine their talks, and writes the result over the old rows, so that ids last.
+   combine their talks, and has `meeting_rows` write the result over the old rows, so that ids last.
 
 The result depends on the accounts alone, and not on the order in which they came.
 """

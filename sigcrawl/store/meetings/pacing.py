@@ -4,14 +4,15 @@ import time
 
 from sqlalchemy import bindparam, func, insert, select
 
-from sigcrawl.store.corrections.pages import derive_corrected_meetings
+from sigcrawl.store.corrections.applying import uncorrected
+from sigcrawl.store.corrections.pages import derive_unhidden
 from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.account_rows import derived_mark, mark_stale
 from sigcrawl.store.meetings.accounts import Origin
 from sigcrawl.store.schema.pages import page, page_seen
 from sigcrawl.store.schema.runs import mark, visit
-from sigcrawl.store.sql import Sql, bound
+from sigcrawl.store.sql import Sql, Turn, bound
 
 _PAUSE_FACTOR = 50
 
@@ -32,7 +33,7 @@ class Pace:
 
     def derive_if_due(self, journal: Journal, origin: Origin) -> None:
         if (started := time.monotonic()) >= self._due:
-            derive_corrected_meetings(journal, origin)
+            _derive(journal, origin)
             self._due = started + _PAUSE_FACTOR * (time.monotonic() - started)
 
 
@@ -42,6 +43,11 @@ def derive_if_stale(journal: Journal, origin: Origin) -> None:
     seen = _PAGES_SEEN.rows(connection, site_id=origin.site_id, run_id=journal.run_id)
     state = hash_text(f"{origin}{seen}")
     if _MARK.value(connection, name=name) != state:
-        derive_corrected_meetings(journal, origin)
+        _derive(journal, origin)
         mark_stale(connection, origin.site_id)
         _SET_MARK.run(connection, name=name, value=state)
+
+
+def _derive(journal: Journal, origin: Origin) -> None:
+    with uncorrected(journal, Turn.MEETINGS):
+        derive_unhidden(journal, origin)
