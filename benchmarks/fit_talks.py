@@ -1,11 +1,10 @@
 """Fits `sigcrawl/talks/search/weights.json` to the corpus, by cross-validation over its sites.
 
-    python -m benchmarks.fit_talks [--search]
+    python -m benchmarks.fit_talks
 
 The weights that say whether a record is a talk are a logistic regression's. It learns from the corpus's
 programs, from the whole sites' pages whose count of talks tells which records are right, and from the tests'
-invented pages, which are never scored. With `--search`, the search's own weights are first moved one at a
-time, and a step is kept only if it gains overall and loses on no fold.
+invented pages, which are never scored.
 """
 
 import json
@@ -25,14 +24,11 @@ from sigcrawl import talks
 from sigcrawl.page import Page
 from sigcrawl.talks.meeting.heading import is_meeting_page
 from sigcrawl.talks.mining import survey
-from sigcrawl.talks.search.features import features_of
-from sigcrawl.talks.search.weights import FILE, weights
+from sigcrawl.talks.search.features import WEIGHTS, WEIGHTS_FILE, features_of
 from sigcrawl.text import fold
 from tests.talks import invented
 
 FOLDS = 5
-STEPS = (0.5, -0.5)
-LEAST_GAIN = 0.0006
 STRENGTHS = (0.003, 0.01, 0.03, 0.1)  # of the data against the prior
 AS_GOOD = 0.001
 SAME_TITLE = 75
@@ -152,29 +148,12 @@ def site_scores(scored):
     }
 
 
-def step_search_weights(scored):
-    def by_fold():
-        merits = [0.8 * f1 + 0.2 * perfect for f1, perfect in site_scores(scored).values()]
-        return [fmean(merits[number::FOLDS]) for number in range(FOLDS)]
-
-    best = by_fold()
-    for name, kept in asdict(weights).items():
-        for step in STEPS if name != "talk" else ():
-            setattr(weights, name, round(kept + step, 1))
-            scores = by_fold()
-            if fmean(scores) > fmean(best) + LEAST_GAIN and all(map(float.__ge__, scores, best)):
-                best = scores
-                print(f"{fmean(best):.4f} with {name} = {getattr(weights, name)}", flush=True)
-                break
-            setattr(weights, name, kept)
-
-
 def cross_validated(everything, rows, strength):
     """Each site is read with weights that were fitted without it."""
     sites = sorted({sample.site for sample in everything if sample.site})
     scores, errors = {}, defaultdict(list)
     for held_out in (sites[number::FOLDS] for number in range(FOLDS)):
-        weights.talk = fitted([row for row in rows if row[0] not in held_out], strength)
+        WEIGHTS.update(fitted([row for row in rows if row[0] not in held_out], strength))
         unseen = [sample for sample in everything if sample.site in held_out]
         scores |= site_scores([sample for sample in unseen if sample.answer])
         for sample in unseen:
@@ -189,8 +168,6 @@ def main():
     sys.dont_write_bytecode = True
     sys.path.insert(0, str(SHARED))
     everything = list(samples())
-    if "--search" in sys.argv:
-        step_search_weights([sample for sample in everything if sample.answer])
     rows = [(sample.site, *example) for sample in everything for example in examples(sample)]
     print(f"{len(rows)} records, of which {sum(not right for *_, right in rows)} are no talks")
     results = {strength: cross_validated(everything, rows, strength) for strength in STRENGTHS}
@@ -200,8 +177,7 @@ def main():
     merits = {strength: figures.f1 - figures.miscount for strength, figures in results.items()}
     chosen = min(strength for strength, merit in merits.items() if merit > max(merits.values()) - AS_GOOD)
     print(f"chose {chosen}")
-    weights.talk = fitted(rows, chosen)
-    FILE.write_text(json.dumps(asdict(weights), indent=2) + "\n")
+    WEIGHTS_FILE.write_text(json.dumps(fitted(rows, chosen), indent=2) + "\n")
 
 
 if __name__ == "__main__":

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from sigcrawl.page import Page
 from sigcrawl.talks.meeting.heading import is_meeting_page
 from sigcrawl.talks.mining import Survey, survey
-from sigcrawl.talks.search.features import features_of
+from sigcrawl.talks.search.features import WEIGHTS, features_of
 from sigcrawl.talks.search.grammar import TalkRecord
 from sigcrawl.talks.search.line_scores import ROLES
 from sigcrawl.talks.search.regions import regions_of
-from sigcrawl.talks.search.weights import weights
 
 _CLEAR = 1.5
 _MOST_SHOWN = 8
@@ -55,7 +54,7 @@ def _turned_down(found: Survey) -> Iterator[str]:
     if others:
         yield f"titles with people that were taken for no talks ({len(others)}):"
     for record in others[:_MOST_SHOWN]:
-        weighed = {name: value * weights.talk.get(name, 0.0) for name, value in features[record].items()}
+        weighed = {name: value * WEIGHTS[name] for name, value in features[record].items()}
         worst = min(weighed.keys() - {"constant"}, key=lambda name: (weighed[name], name))
         reason = worst.replace("_", " ") if weighed[worst] < 0 else "too few signs of a talk"
         yield f"  {_excerpt(record.members[0][1].piece.text)}: {reason}"

@@ -19,7 +19,8 @@ from sigcrawl.talks.search.features import talks_among
 from sigcrawl.talks.search.grammar import TalkRecord, find_records
 from sigcrawl.talks.search.labels import consult_labels, follow_labels, leaves_doubt
 from sigcrawl.talks.search.tables import in_reading_order, with_spanning_cells
-from sigcrawl.talks.search.weights import weights
+
+_BY_SETTLED_LABEL = 1.5, 1.0  # for the role that a first search gave the rest of a label, and against others
 
 
 class Survey(NamedTuple):
@@ -31,7 +32,7 @@ class Survey(NamedTuple):
 
 
 def survey(page: Page) -> Survey:
-    refuse_if_too_long(page.root)
+    refuse_if_too_long(page)
     labeller = Labeller()
     pieces = pieces_of(with_typed_cells(labelled_lines(text_runs(page.root), labeller)), page.style_sheets)
     candidates = candidates_of(pieces)
@@ -42,7 +43,7 @@ def survey(page: Page) -> Survey:
     talks = talks_among(records, candidates, on_meeting_page)
     settled = {member: role for record in talks for role, member in record.members if role != "skip"}
     if leaves_doubt(candidates, settled):
-        consult_labels(candidates, settled, weights.settled_for, weights.settled_against)
+        consult_labels(candidates, settled, *_BY_SETTLED_LABEL)
         follow_labels(candidates, settled)
         records = find_records(candidates)
         talks = talks_among(records, candidates, on_meeting_page)

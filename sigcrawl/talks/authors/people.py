@@ -1,7 +1,7 @@
 """An author line split into people, their affiliations and the speaker, with a score for the reading."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from sigcrawl.records import Author
@@ -42,6 +42,7 @@ NO_AFFILIATION = "-"  # in a bracket, it keeps a name from taking the next one's
 
 @dataclass(slots=True)
 class People:
+    parts: list[Part]
     names: list[Part]
     score: float  # log-odds that the text is a list of people and nothing else
     weight: float = 0.0  # the scores of its names, summed
@@ -53,7 +54,7 @@ class People:
         return tuple(map(_author, self.names))
 
 
-NO_PEOPLE = People([], NOBODY)
+NO_PEOPLE = People([], [], NOBODY)
 
 
 def with_affiliations(people: list[str], places: list[str]) -> str:
@@ -83,7 +84,7 @@ def read_people(text: str) -> People:
         return NO_PEOPLE
     if text[0] in "(（" and is_bracketed(text):
         inner = read_people(text[1:-1].strip())
-        return People(inner.names, max(inner.score + _IN_BRACKETS, NOBODY), inner.weight, False, inner.stray)
+        return replace(inner, score=max(inner.score + _IN_BRACKETS, NOBODY), is_plain=False)
     head, legend = footnotes.split_legend(text if text.isascii() else composed(text))
     parts = parts_of(head)
     scores = [part.score for part in parts if part.kind == "name"]
@@ -96,9 +97,8 @@ def read_people(text: str) -> People:
         if name.notes:
             _resolve_notes(name, legend)
     is_plain = not reader.has_bare and not reader.stray and min(scores) > 0.5
-    return People(
-        _in_one_language(names) if "\n" in text else names, score, sum(scores), is_plain, reader.stray
-    )
+    names = _in_one_language(names) if "\n" in text else names
+    return People(parts, names, score, sum(scores), is_plain, reader.stray)
 
 
 def _author(name: Part) -> Author:

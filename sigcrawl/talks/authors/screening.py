@@ -10,20 +10,26 @@ from sigcrawl.talks.authors.phrases import RUN_ON, without_honorifics
 from sigcrawl.talks.characters import BRACKET, LETTER, SPEAKER_MARKS
 
 _LEAST_NAME = -1.0
-_LEAST_PAIR = -2.5
+_LEAST_PAIR = -1.0
 
 _MARK = re.compile(rf"[@＠^{SPEAKER_MARKS}]").search
-_SEPARATOR = re.compile("[(（,，、/／:：]").search
+_SEPARATOR = re.compile("[(（,，、/／:：|｜]").search
+_KANJI = r"[^\W\0-ヿＡ-ﾟ\d]"
 _JAPANESE_WORDS = re.compile(
     rf"""
-    [ぁ-\U0003134f] (?<![^\W\d].) (?<=\w) {LETTER}{{0,11}}+ (?!{LETTER})
+    [ァ-\U0003134f] (?<![^\W\d].)
+    (?: (?<={_KANJI}) (?:{_KANJI}|[々ヶ]){{0,7}}+ (?: [ぁ-ヺー]{{1,8}}+ {_KANJI}{{0,3}}+ )? (?!{LETTER})
+      | (?<=[ァ-ヺｦ-ﾟ]) [ァ-ヺーｦ-ﾟ]{{0,11}}+ (?=[\s・･=＝]) )
     (?: [\s・･=＝.．]++ (?:{LETTER}{{1,12}}+(?!{LETTER})|[A-Z][A-Za-z]*+) )*+
     """,
     re.VERBOSE,
 ).search
 _WORD = re.compile(r"\w+").findall
 _CAPITALISED_WORDS = re.compile(
-    r"[A-ZÀ-Ž][\w'’-]*+ (?: [.,，\s]++ (?:[a-z]{1,3}\ ){0,2} [A-ZÀ-Ž][\w'’-]*+ )++", re.VERBOSE
+    r"""
+    [A-ZÀ-Ž][\w'’-]*+ (?: [.,，\s]++ (?:(?!and|for|of|on|in|to)[a-z]{1,3}\ ){0,2} [A-ZÀ-Ž][\w'’-]*+ )++
+    """,
+    re.VERBOSE,
 ).findall
 _PHRASE = re.compile(
     r"""
@@ -41,7 +47,7 @@ def may_name_someone(text: str) -> bool:
         return True
     found = None if text.isascii() else _JAPANESE_WORDS(text)
     while found:
-        if name_score(found[0]) > _LEAST_NAME or _holds_a_name(found[0]):
+        if name_score(found[0]) > _LEAST_NAME or _best_name(found[0]) > _LEAST_NAME:
             return True
         found = _JAPANESE_WORDS(text, found.end()) if found.end() < len(text) else None
     for words in _CAPITALISED_WORDS(text) if text != text.lower() else ():
@@ -51,13 +57,11 @@ def may_name_someone(text: str) -> bool:
     return affiliation_score(text) > 0 and bool(_SEPARATOR(text) or RUN_ON.search(text))
 
 
-def _holds_a_name(text: str) -> bool:
-    if text.isalpha():
-        name = without_honorifics(text)
-        return name != text and name_score(name) > _LEAST_NAME
-    words = _WORD(text)
+def _best_name(text: str) -> float:
+    """Of its words, and of each two in a row."""
+    words = [text] if text.isalpha() else _WORD(text)
     names = (*words, *map(" ".join, pairwise(words)))
-    return any(name_score(without_honorifics(name)) > _LEAST_NAME for name in names)
+    return max(map(name_score, map(without_honorifics, names)))
 
 
 def holds_a_phrase(text: str) -> bool:

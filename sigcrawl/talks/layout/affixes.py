@@ -111,7 +111,7 @@ class Affixed:
     field: str = ""  # such as "title"; see `field_names.py`
 
 
-@lru_cache(maxsize=8192)  # titles and names are read again when normalised, and menus and times recur
+@lru_cache(maxsize=16_384)  # titles and names are read again when normalised, and menus and times recur
 def find_affixes(text: str) -> Affixed:
     """The result is shared: callers only read it."""
     found = Affixed(0, len(text))

@@ -7,7 +7,7 @@ from sigcrawl import limits
 from sigcrawl.errors import UnreadablePageError
 from sigcrawl.miner.grid import Cell, table_cells
 from sigcrawl.miner.labels import Label, Labeller
-from sigcrawl.page import Element, Path, Run
+from sigcrawl.page import Element, Page, Path, Run
 from sigcrawl.page.runs import BLOCKS
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
@@ -50,9 +50,11 @@ class Line:
     cell: Cell | None = None
 
 
-def refuse_if_too_long(root: Element) -> None:
+def refuse_if_too_long(page: Page) -> None:
     """Raises `UnreadablePageError`, before any work is done for each line."""
-    most = limits.PROGRAM_LINES
+    most, root = limits.PROGRAM_LINES, page.root
+    if len(page.source) <= most:
+        return
     breaks = len(list(islice(root.iter_elements((*BLOCKS, "br")), most + 1)))
     if breaks <= most:
         breaks += sum(block.text.count("\n") for block in root.iter_elements(_PREFORMATTED))

@@ -3,8 +3,17 @@
 from sigcrawl.talks.characters import SPEAKER_MARKS, is_bracketed
 from sigcrawl.talks.layout.lines import HEADINGS
 from sigcrawl.talks.search.candidates import Candidate
-from sigcrawl.talks.search.weights import weights
 from sigcrawl.talks.titles.cleaning import goes_on, is_translation, is_unfinished
+
+_MORE_TITLE = -1.8  # a second line of a title
+_AFTER_SERIAL = 0.5
+_UNFINISHED = 2.0
+_TRANSLATED = 1.2
+_WRAPPED = 1.3
+_OTHER_CELL = -1.5
+_OTHER_LABEL = -0.5
+_MORE_PEOPLE = -2.4  # a second line of people
+_NEXT_ITEM = 0.9  # each person is an item of one list
 
 _NO = -7.0
 FAR_APART = -1.3  # the cohesion across a heading
@@ -23,15 +32,15 @@ def title_goes_on(before: Candidate, line: Candidate, after: Candidate) -> float
     if line.field:
         return 2.0
     same_label = first.line.label == second.line.label
-    score = weights.more_title + weights.after_serial * before.serial + weights.translated * translated
+    score = _MORE_TITLE + _AFTER_SERIAL * before.serial + _TRANSLATED * translated
     if is_unfinished(first.text) or goes_on(second.whole):
-        score += weights.unfinished - (0.0 if second.line.place or same_label else 1.0)
+        score += _UNFINISHED - (0.0 if second.line.place or same_label else 1.0)
     if second.line.cell is not first.line.cell:
-        score += weights.other_cell
+        score += _OTHER_CELL
     elif second.line.place and not same_label:
-        score += weights.other_label
+        score += _OTHER_LABEL
     elif second.line.place and _is_full(before) and (_ends_title(after) or is_unfinished(second.text)):
-        score += weights.wrapped
+        score += _WRAPPED
     return score
 
 
@@ -54,7 +63,7 @@ def people_go_on(before: Candidate, line: Candidate) -> float:
     is_item = (
         second.line.tag in ("li", "dd") and second.line.label == first.line.label and not first.line.place
     )
-    return weights.more_people + weights.next_item * is_item - 1.1 * (second.line.tag in HEADINGS)
+    return _MORE_PEOPLE + _NEXT_ITEM * is_item - 1.1 * (second.line.tag in HEADINGS)
 
 
 def in_one_row(first: Candidate, second: Candidate) -> bool:

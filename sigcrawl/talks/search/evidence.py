@@ -6,11 +6,16 @@ from sigcrawl.talks.authors.people import people_score
 from sigcrawl.talks.layout.lines import HEADINGS
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.labels import consult_labels
-from sigcrawl.talks.search.line_scores import ROLES, Scores, score_line
-from sigcrawl.talks.search.weights import weights
+from sigcrawl.talks.search.line_scores import ROLES, SURE, Scores, score_line
 from sigcrawl.talks.titles.scoring import is_citation, is_prose
 
 WEAKEST = -3.5  # a role that scores less is not considered
+
+_FIELD_NAME = 3.5  # a field's name, such as 題目
+_COLUMN_HEADING = 2.0  # the same as a column's heading
+_OFF_PROGRAM = -4.0
+_IN_PROSE = -3.0
+_BY_LABEL = 1.6, 0.8  # for the role that the other lines of its label have, and against the rest
 
 _FEW_WORDS = 24
 _FULL_LINE = 90  # bytes of UTF-8
@@ -47,20 +52,20 @@ def weigh(candidates: list[Candidate]) -> None:
             piece.text, piece.cuts = text, ()
         if named:
             scores = _as_named(candidate, named, scores)
-        best, most = max(scores), weights.sure + (candidate.field != "")
+        best, most = max(scores), SURE + (candidate.field != "")
         if is_aside or prose or best > most:
-            shift = weights.off_program * is_aside + weights.in_prose * bool(prose)
+            shift = _OFF_PROGRAM * is_aside + _IN_PROSE * bool(prose)
             scores = tuple([(score if score < most else most) + shift for score in scores])
             best = max(scores)
         if best > WEAKEST:
             candidate.scores = scores
             if best > 0 and (role := best_role(candidate)):
                 clear[candidate] = role
-    consult_labels(candidates, clear, weights.label_for, weights.label_against)
+    consult_labels(candidates, clear, *_BY_LABEL)
 
 
 def _as_named(candidate: Candidate, named: str, own: Scores) -> Scores:
-    weight = weights.named if candidate.field else weights.column
+    weight = _FIELD_NAME if candidate.field else _COLUMN_HEADING
     scores = [
         score + (weight if role == named else -1.0 if "_" in role else -weight)
         for role, score in zip(ROLES, own, strict=True)

@@ -3,6 +3,8 @@
 Each record that the search proposes has these features, and stays if their weighted sum is positive.
 """
 
+import json
+import pathlib
 import re
 from collections import Counter, defaultdict
 from functools import lru_cache
@@ -17,10 +19,12 @@ from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.grammar import TalkRecord
 from sigcrawl.talks.search.regions import regions_of
 from sigcrawl.talks.search.sections import names_no_talks
-from sigcrawl.talks.search.weights import weights
 from sigcrawl.talks.titles.scoring import title_score
 
 Features = dict[str, float]
+
+WEIGHTS_FILE = pathlib.Path(__file__).with_name("weights.json")  # `python -m benchmarks.fit_talks` fits them
+WEIGHTS: Features = json.loads(WEIGHTS_FILE.read_bytes())
 
 _CLEAR = 5.0  # the score of a record that needs no help
 _BARELY = 1.5
@@ -43,7 +47,7 @@ def talks_among(
     return [
         record
         for record, found in features_of(records, candidates, on_meeting_page).items()
-        if sum(map(mul, found.values(), map(weights.talk.__getitem__, found))) > 0
+        if sum(map(mul, found.values(), map(WEIGHTS.__getitem__, found))) > 0
     ]
 
 

@@ -14,7 +14,22 @@ from sigcrawl.talks.search.continuations import (
     title_goes_on,
 )
 from sigcrawl.talks.search.evidence import WEAKEST
-from sigcrawl.talks.search.weights import weights
+from sigcrawl.talks.search.line_scores import SURE
+
+# What the shape of a talk adds to its lines' own scores, in log-odds.
+_TALK = -3.0  # what a talk must outweigh
+_ONE_LINE = 3.5  # its title and people share a line
+_INTRODUCED = 0.8  # a serial number, a time or a word such as 招待講演 opens it
+_AT_EDGE = 0.3  # it opens where the markup breaks
+_BOUND = 0.7  # times the markup's cohesion between its lines, where that binds them
+_PARTED = 1.3  # and where it parts them
+_CHAIRED = -1.5  # a chair follows its title, as one follows a session's
+_INTERRUPTED = -3.5  # a serial number or a time stands inside it
+_TIME_BETWEEN = -1.7
+_ANNOUNCED_BETWEEN = -1.0
+_SKIP = -2.5  # other text stands between its title and its people
+_SKIP_NAMED = -0.6  # that text has a field name or a cell of its own
+_AFFILIATION_LINE = -0.6  # a line of affiliations
 
 _OTHER_ORDER = -1.0  # a page seldom changes between title first and people first
 _LEAST_PEOPLE = -1.5
@@ -144,8 +159,8 @@ def _openings(line: Candidate, after: Candidate) -> list[tuple[str, str, float, 
     if line.scores is None:
         return []
     title, people, affiliation, title_people, people_title = line.scores
-    title += weights.chaired * (after.field == "officials" and after.cohesion >= 1)
-    opening = weights.record + weights.introduced * line.introduced + weights.at_edge * (line.cohesion < 0)
+    title += _CHAIRED * (after.field == "officials" and after.cohesion >= 1)
+    opening = _TALK + _INTRODUCED * line.introduced + _AT_EDGE * (line.cohesion < 0)
     openings = []
     if title > WEAKEST:
         openings.append(("open title", "title", title + opening, 0.0))
@@ -154,9 +169,9 @@ def _openings(line: Candidate, after: Candidate) -> list[tuple[str, str, float, 
     if affiliation > (_LEAST_OPENING_PLACE if line.cohesion > FAR_APART else 0.0):
         openings.append(("open affiliation", "affiliation", min(affiliation, 2.0) + opening, -1.5))
     if title_people > WEAKEST:
-        openings.append(("open title_people", _TITLE_FIRST, title_people + opening + weights.one_line, 0.0))
+        openings.append(("open title_people", _TITLE_FIRST, title_people + opening + _ONE_LINE, 0.0))
     if people_title > WEAKEST:
-        openings.append(("open people_title", _PEOPLE_FIRST, people_title + opening + weights.one_line, 0.0))
+        openings.append(("open people_title", _PEOPLE_FIRST, people_title + opening + _ONE_LINE, 0.0))
     return openings
 
 
@@ -164,14 +179,14 @@ def _options(before: Candidate, line: Candidate, after: Candidate, live: Contain
     """Each role that the line can take within a talk, in the grammar's words, with its score."""
     piece, cohesion = line.piece, line.cohesion
     # What it gains if it gives a talk its other half, and if it only adds to one.
-    completes = cohesion * (weights.cohesion if cohesion > 0 else weights.separation)
-    completes += weights.interrupted if piece.day and piece.field != "time" else 0.0
+    completes = cohesion * (_BOUND if cohesion > 0 else _PARTED)
+    completes += _INTERRUPTED if piece.day and piece.field != "time" else 0.0
     adds = completes
     if line.introduced:
-        completes += weights.announced_between * line.announced
-        adds = completes + weights.interrupted * (line.serial or line.timed)
+        completes += _ANNOUNCED_BETWEEN * line.announced
+        adds = completes + _INTERRUPTED * (line.serial or line.timed)
         # A time on a line of its own may well stand between a title and its people.
-        completes = adds if line.serial or piece.time else completes + weights.time_between * line.timed
+        completes = adds if line.serial or piece.time else completes + _TIME_BETWEEN * line.timed
     options = {}
     if cohesion > FAR_APART:
         is_aside = (
@@ -179,11 +194,11 @@ def _options(before: Candidate, line: Candidate, after: Candidate, live: Contain
             or (line.field and (line.field != "officials" or after.field == "people"))
             or (piece.line.cell and fills_cell(before, line, after))
         )
-        options["skip"] = (weights.skip_named if is_aside else weights.skip) + (completes < 0) * completes
+        options["skip"] = (_SKIP_NAMED if is_aside else _SKIP) + (completes < 0) * completes
     if line.scores is None:
         return options
     title, people, affiliation, title_people, people_title = line.scores
-    title += weights.chaired * (after.field == "officials" and after.cohesion >= 1)
+    title += _CHAIRED * (after.field == "officials" and after.cohesion >= 1)
     if title > WEAKEST:
         options["title"] = title + completes
         if "affiliation" in live and in_one_row(before, line):
@@ -197,14 +212,14 @@ def _options(before: Candidate, line: Candidate, after: Candidate, live: Contain
     if people > _LEAST_MEMBER:
         options["people"] = people + completes
         if "people" in live or _TITLE_FIRST in live:
-            options["more people"] = min(people, weights.sure) + adds + people_go_on(before, line)
+            options["more people"] = min(people, SURE) + adds + people_go_on(before, line)
         if _PEOPLE_FIRST in live and (line.coauthors or ends_row(before, line, after)):
-            options["coauthor people"] = min(people, weights.sure) + adds
+            options["coauthor people"] = min(people, SURE) + adds
     if affiliation > (_LEAST_MEMBER if cohesion > FAR_APART else 0.0):
-        options["affiliation"] = min(affiliation, 2.0) + min(adds, 0.6) + weights.affiliation
+        options["affiliation"] = min(affiliation, 2.0) + min(adds, 0.6) + _AFFILIATION_LINE
     if people_title > WEAKEST:
-        options["people_title"] = people_title + completes + weights.sure
-        options["more people_title"] = people_title + adds + weights.sure + people_go_on(before, line)
+        options["people_title"] = people_title + completes + SURE
+        options["more people_title"] = people_title + adds + SURE + people_go_on(before, line)
     return options
 
 
@@ -221,12 +236,12 @@ def _title_continuations(
         goes_on + min(title + 2.5, 0.0) - max(people, affiliation, title_people + 1, people_title + 1, 0.0)
     )
     if line.field == "title":
-        fragment = goes_on + weights.sure
+        fragment = goes_on + SURE
     # Where the title comes first, the better of its lines speaks for both.
     lead = min(max(title - before.scores[0], 0.0), 2.5)
     options = {"further title": fragment, "more title": fragment + 0.7 * lead}
     if split := line.splits[0]:
         reads_whole = people_score(line.piece.text) > split.people_score - 0.5
-        ending = min(split.people_score, weights.sure) + split.joint + 0.5
+        ending = min(split.people_score, SURE) + split.joint + 0.5
         options["more title_people"] = goes_on + ending - max(people + 1, 0.0) * reads_whole
     return options

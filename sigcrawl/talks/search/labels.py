@@ -6,9 +6,10 @@ from operator import add
 
 from sigcrawl.talks.authors.people import read_people
 from sigcrawl.talks.search.candidates import Candidate
-from sigcrawl.talks.search.line_scores import ROLES
-from sigcrawl.talks.search.weights import weights
+from sigcrawl.talks.search.line_scores import ROLES, SURE
 from sigcrawl.talks.titles.splitting import split_at
+
+_LIKE_ITS_LABEL = 1.0  # the least for the role that nearly all of them have
 
 _LEAST_LINES = 3
 _MANY = 0.3
@@ -49,7 +50,7 @@ def follow_labels(candidates: list[Candidate], roles: Mapping[Candidate, str]) -
             if joint and (split := split_at(line.piece.text, joint, title_first=role == "title_people")):
                 line.splits = (split, line.splits[1]) if role == "title_people" else (line.splits[0], split)
             if line.scores and line not in roles and _may_be(line, role):
-                least = weights.like_its_label
+                least = _LIKE_ITS_LABEL
                 scores = zip(ROLES, line.scores, strict=True)
                 line.scores = tuple(
                     max(score, least + 1) if each == role else min(score, least) for each, score in scores
@@ -80,7 +81,7 @@ def _usual_joint(lines: list[Candidate], role: str) -> str:
 
 def _may_be(line: Candidate, role: str) -> bool:
     assert line.scores is not None
-    if line.off_program or max(line.scores) > weights.sure:
+    if line.off_program or max(line.scores) > SURE:
         return False
     if "_" in role:
         return line.split(role) is not None

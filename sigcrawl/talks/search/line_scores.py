@@ -11,14 +11,24 @@ from sigcrawl.talks.authors.parts import ODD_NAME
 from sigcrawl.talks.authors.people import NO_PEOPLE, NOBODY, People, people_score, read_people
 from sigcrawl.talks.authors.phrases import CLEAR
 from sigcrawl.talks.authors.screening import holds_a_phrase, may_name_someone
-from sigcrawl.talks.search.weights import weights
 from sigcrawl.talks.titles.scoring import NOT_A_TITLE, title_score
 from sigcrawl.talks.titles.splitting import NO_SPLITS, Split, Splits, best_splits
 
 ROLES = ("title", "people", "affiliation", "title_people", "people_title")
 NEVER = -9.0
+SURE = 3.0  # no single piece of evidence counts for more
 
 Scores = tuple[float, ...]  # one for each role
+
+# Scores and weights are in log-odds.
+_SHORT_TITLE = 0.0  # the least for a few words that are nothing else
+_TITLE_LIKE_A_NAME = -1.2  # times its score as people
+_TITLE_LIKE_A_LATIN_NAME = -0.2  # capitals say less than kanji do
+_TITLE_LIKE_PEOPLE = -1.2  # beyond a mere name
+_TITLE_WITH_PEOPLE = -1.5
+_SPLIT_LEAD = 0.6  # added to a line's score as title and people, when weighed against a title alone
+_ODD_PEOPLE = -2.5  # the least for a few words that are no title
+_SPLIT_MARGIN = 1.1  # by which a line's people must beat the whole line as people
 
 _PLAINLY_PEOPLE = 2.6
 _PARTED = 2.9
@@ -40,7 +50,7 @@ def score_line(text: str, cuts: tuple[int, ...], tail: int, named: str) -> tuple
         people = NO_PEOPLE if is_title else read_people(text)
         if cuts and _is_parted_by_markup(text, cuts[0], parted, people):
             text, cuts, people = parted, (), read_people(parted)
-        if not (people.is_plain and (people.score > weights.sure or len(people.names) == 1)):
+        if not (people.is_plain and (people.score > SURE or len(people.names) == 1)):
             splits = best_splits(text, cuts, people)
         as_people = people.score
         if (
@@ -58,7 +68,7 @@ def score_line(text: str, cuts: tuple[int, ...], tail: int, named: str) -> tuple
 
 
 def _is_parted_by_markup(text: str, cut: int, parted: str, as_written: People) -> bool:
-    if as_written.is_plain and (len(as_written.names) > 1 or as_written.score > weights.sure):
+    if as_written.is_plain and (len(as_written.names) > 1 or as_written.score > SURE):
         return False
     first, rest = text[:cut].strip(), text[cut:].strip()
     if title_score(first) >= 0.5:
@@ -70,25 +80,24 @@ def _is_parted_by_markup(text: str, cut: int, parted: str, as_written: People) -
 
 def _scores(text: str, title: float, people: float, splits: Splits) -> Scores:
     if len(text) < _FEW_WORDS and -1.6 < title < 1:
-        title, people = max(title, weights.short_title), max(people, weights.odd_people)
+        title, people = max(title, _SHORT_TITLE), max(people, _ODD_PEOPLE)
     affiliation = _affiliation_score(text)
     if people > 0:
-        title += people * (weights.title_like_a_latin_name if text.isascii() else weights.title_like_a_name)
-        title += weights.title_like_people * max(people - CLEAR, 0.0)
+        title += people * (_TITLE_LIKE_A_LATIN_NAME if text.isascii() else _TITLE_LIKE_A_NAME)
+        title += _TITLE_LIKE_PEOPLE * max(people - CLEAR, 0.0)
         affiliation -= 0.0 if text[0] in "(（" else people
     if splits == NO_SPLITS:
         return title, people, affiliation, NEVER, NEVER
     both = [_split_score(split, people) for split in splits]
-    title += weights.title_with_people * max(max(both) + weights.split_lead, 0.0)
+    title += _TITLE_WITH_PEOPLE * max(max(both) + _SPLIT_LEAD, 0.0)
     return title, people, affiliation, *both
 
 
 def _split_score(split: Split | None, as_people: float) -> float:
     if split is None:
         return NEVER
-    sure = weights.sure
-    merit = min(split.title_score, sure) + min(split.people_score, sure) + split.joint - sure
-    return merit - max(as_people - split.people_score + weights.split_margin - split.joint, 0.0)
+    merit = min(split.title_score, SURE) + min(split.people_score, SURE) + split.joint - SURE
+    return merit - max(as_people - split.people_score + _SPLIT_MARGIN - split.joint, 0.0)
 
 
 def _affiliation_score(text: str) -> float:
@@ -100,6 +109,6 @@ def _affiliation_score(text: str) -> float:
     if footnotes.may_open_legend(text):
         head, legend = footnotes.split_legend("*\n" + text)
         if legend and len(head) < 3:
-            return weights.sure if text[0] == "^" else max(map(affiliation_score, legend.values())) + 0.5
+            return SURE if text[0] == "^" else max(map(affiliation_score, legend.values())) + 0.5
     bracket = _BEFORE_BRACKET(text)
     return affiliation_score(text[: bracket.start()] or text if bracket else text)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.authors.parts import Part
-from sigcrawl.talks.authors.people import People, people_score, read_people
+from sigcrawl.talks.authors.people import People, read_people
 from sigcrawl.talks.authors.phrases import CLEAR
 from sigcrawl.talks.authors.screening import holds_a_phrase, may_name_someone
 from sigcrawl.talks.characters import BRACKET, DASH, LETTER, SPEAKER_MARKS, has_japanese, is_bracketed
@@ -42,6 +42,7 @@ _WEIGHTS = {
 }
 _SPACED_RULE = re.compile(rf"\s[{DASH}/|]\s").search
 _ENDS_MID_PHRASE = re.compile(r"(?:^| )(?:and|&|by|by [A-Z][\w.]*)$").search
+_ENDS_LIST = re.compile(rf"""[「」『』“”":：/／|｜.．…{DASH}]""").search
 _MARKUP = 0.8
 _LAST_BRACKET = re.compile(f"{BRACKET}$").search
 _LONGEST_BRACKET = 400
@@ -53,7 +54,7 @@ _SHORTEST = 8
 _LIKELY_NAME = 0.8
 _MOST_MISSES = 3
 _MOST_JOINTS = 60
-_JOINTS_NEAR_END = 20
+_FEW_JOINTS = 6
 
 
 class Split(NamedTuple):
@@ -78,14 +79,15 @@ def best_splits(text: str, cuts: Sequence[int], whole: People) -> Splits:
     if len(text) < _SHORTEST or is_all_people:
         return NO_SPLITS
     joints = _joints(text, cuts)
-    if len(joints) > _MOST_JOINTS:
-        return _splits_of_long_list(text, joints)
-    title_first = _best(text, reversed(joints), title_first=True)
+    # The line was cut into parts once. No joint inside the list of people at either end need be tried.
+    parts = whole.parts or (read_people(text).parts if len(joints) > _FEW_JOINTS else [])
+    first, last = _last_of_list(text, parts), _last_of_list(text, reversed(parts))
+    title_first = _best(text, [each for each in joints[::-1] if not last or each[0] <= last.start], True)
     if text[-1] in ")）" and (last := _LAST_BRACKET(text, max(len(text) - _LONGEST_BRACKET, 1))):
         bracketed = _best(text[:-1], [(last.start(), last.start() + 1, 0.0, "")], title_first=True)
         if bracketed and (title_first is None or bracketed.merit > title_first.merit):
             title_first = bracketed
-    return title_first, _best(text, joints, title_first=False)
+    return title_first, _best(text, [each for each in joints if not first or each[1] >= first.end], False)
 
 
 def _is_no_title(name: Part) -> bool:
@@ -93,17 +95,19 @@ def _is_no_title(name: Part) -> bool:
     return name.score >= (_LIKELY_NAME if has_japanese(name.text) else CLEAR)
 
 
-def _splits_of_long_list(text: str, joints: list[_Joint]) -> Splits:
-    """A title is near one end of the line, so the cut is sought with only the people at that end."""
-    head, tail = joints[_JOINTS_NEAR_END][0], joints[-_JOINTS_NEAR_END][1]
-    if people_score(text[head:tail]) < 0:
-        return NO_SPLITS
-    title_first = best_splits(text[:head], (), read_people(text[:head]))[0]
-    people_first = best_splits(text[tail:], (), read_people(text[tail:]))[1]
-    return (
-        title_first and title_first._replace(people=title_first.people + text[head:]),
-        people_first and people_first._replace(people=text[:tail] + people_first.people),
-    )
+def _last_of_list(text: str, parts: Iterable[Part]) -> Part | None:
+    """The last name that surely belongs to the list of people with which these parts begin."""
+    sure = name = before = None
+    for part in parts:
+        between = text[min(part.end, before.end) : max(part.start, before.start)] if before else ""
+        if _ENDS_LIST(between) or (part.kind == "bare" and part.score < ORGANISATION):
+            break
+        if part.kind == "name":
+            # A title may look like a name, but not amid names.
+            sure = part if _is_no_title(part) else name if name and name.score > 1 else sure
+            name = part
+        before = part
+    return sure if sure and sure.text in text[sure.start : sure.end] else None
 
 
 def split_at(text: str, mark: str, title_first: bool) -> Split | None:
@@ -112,10 +116,10 @@ def split_at(text: str, mark: str, title_first: bool) -> Split | None:
     return _best(text, joints, title_first) if len(joints) == 1 else None
 
 
-def _best(text: str, joints: Iterable[_Joint], title_first: bool) -> Split | None:
+def _best(text: str, joints: list[_Joint], title_first: bool) -> Split | None:
     """The people grow from one joint to the next, so the search ends once they stop being people."""
     best, misses, seen_people = None, 0, False
-    for start, end, weight, mark in joints:
+    for start, end, weight, mark in joints[:_MOST_JOINTS]:
         before, after = text[:start].strip(_EDGES), text[end:].strip(_EDGES)
         title, names = (before, after) if title_first else (after, before)
         if len(title) < _SHORTEST_TITLE or holds_a_phrase(names):
