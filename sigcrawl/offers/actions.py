@@ -13,6 +13,10 @@ LISTING_ADDRESS = re.compile(
     )(?![a-z]) | /c/""",
     re.IGNORECASE | re.VERBOSE,
 )
+_CATEGORY = re.compile(
+    r"[/?&](?:[\w-]*[ck]at[eé]gor\w*|collections?|departments?|genre|cat(?:_?id)?)[/=][^/?&]+/?$",
+    re.IGNORECASE,
+)
 # A shop may also sell these.
 _CONTAINERS = r"""cart | basket | bag | favou?rites? | bookmarks? | compare | register | customer | members?
     | warenkorb | panier | carrito | carrinho | kago"""
@@ -45,6 +49,11 @@ _SIDE_EFFECT = re.compile(
     | (?:set|change|switch)[-_]?(?:currency|lang|locale)""",
     re.IGNORECASE | re.VERBOSE,
 )
+
+
+def is_category_address(url: str) -> bool:
+    """Whether it ends as `/category/teas` or `?cat=7` does. A product's page lies deeper."""
+    return bool(_CATEGORY.search(url))
 
 
 @lru_cache(maxsize=1024)  # a record's link is asked about by several features

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sigcrawl.offers import mining
 from sigcrawl.offers.embedded import embedded_products
+from sigcrawl.offers.listing.emptiness import is_a_cart
 from sigcrawl.offers.listing.templates import Templates
 from sigcrawl.offers.normaliser import PRODUCT_PAGE
 from sigcrawl.offers.product.claims import Claims
@@ -33,6 +34,8 @@ def explain(page: Page) -> list[str]:
 
 
 def _read(page: Page, templates: Templates | None = None) -> _Reading:
+    if is_a_cart(page):
+        return _Reading(Fields(), ["no offers: the page is the shop's cart"])
     claims = Claims(page)
     if templates and not claims.is_product and (known := templates.read(page)):
         return _Reading(Fields(rows=known), [])

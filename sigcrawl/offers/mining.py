@@ -1,9 +1,12 @@
 """The miner's reading of a shop page, and its account of that reading."""
 
+from dataclasses import replace
+
 from sigcrawl.offers.listing.findings import Finding
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.listing.sold_out import FEW, unread_notes
 from sigcrawl.offers.prices.anchors import find_prices, find_unsigned_prices, with_notes
+from sigcrawl.offers.prices.unknown_signs import with_a_known_sign
 from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page import Page
 from sigcrawl.records import Fields
@@ -18,6 +21,7 @@ def mine(page: Page) -> Fields:
 def search_page(page: Page) -> Search:
     """Sold-out notes become anchors only where the prices alone leave some unread, and must lose no price."""
     priced = _search_prices(page)
+    page = priced.page
     notes = unread_notes(page, priced.prices, priced.best.reading if priced.best else None)
     if not notes:
         return priced
@@ -30,18 +34,23 @@ def search_page(page: Page) -> Search:
 
 
 def _search_prices(page: Page) -> Search:
-    """Signs such as ¥ are looked for first, then those such as kr, and last of all plain numbers."""
+    """Signs such as ¥ come first, then those such as kr, then unknown ones, and last plain numbers."""
     search = Search(page, find_prices(page, lettered=False)).run()
     if search.count >= FEW:
         return search
     lettered = find_prices(page, lettered=True)
     if lettered.anchors.held != search.prices.anchors.held:
         search = Search(page, lettered).run()
-    if search.count >= FEW:
-        return search
-    unsigned, to_beat = Search(page, find_unsigned_prices(page)), FEW * search.count + 3
-    could_win = sum(unsigned.prices.anchors.held.values()) > to_beat
-    return unsigned if could_win and unsigned.run().count > to_beat else search
+    if search.count < FEW and (signed := with_a_known_sign(page)):
+        prices = replace(find_prices(signed, lettered=False), lettered=None)
+        search = _if_far_longer(Search(signed, prices), search)
+    return search if search.count >= FEW else _if_far_longer(Search(page, find_unsigned_prices(page)), search)
+
+
+def _if_far_longer(doubtful: Search, sure: Search) -> Search:
+    least = FEW * sure.count + 4
+    could_win = sum(doubtful.prices.anchors.held.values()) >= least
+    return doubtful if could_win and doubtful.run().count >= least else sure
 
 
 def explain(page: Page) -> list[str]:

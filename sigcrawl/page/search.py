@@ -1,10 +1,11 @@
 """Finding text without a walk in Python."""
 
 from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
 from itertools import compress, count
 from re import Pattern
 
-from turbohtml import Element, NodeFilter, NodeIterator
+from turbohtml import Element, NodeFilter, NodeIterator, Text
 
 from sigcrawl.page.runs import UNSEEN
 
@@ -36,6 +37,15 @@ class TextNodes:
         passed = set(filter(test, texts))
         places = compress(count(), map(passed.__contains__, self.texts)) if passed else ()
         return ((text, holder) for _, text, holder in self.at(places))
+
+    def replaced(self, texts: dict[int, str]) -> "TextNodes":
+        """Those of a copy of the element, which has other texts in these places."""
+        root = deepcopy(self.root)
+        nodes = TextNodes(root)._nodes
+        for at, text in texts.items():
+            if isinstance(node := nodes[at], Text):
+                node.data = node.data.replace(self.texts[at], text)
+        return TextNodes(root)
 
     def at(self, places: Iterable[int]) -> Iterator[tuple[int, str, Element]]:
         """The visible ones among these places in `texts`."""

@@ -13,6 +13,11 @@ PANS = '<title>Pans</title><h1>Pans</h1><img src="/banner.jpg">'
 BUY_BOX = "<p>Price: $77.50</p><p>In stock</p><button>Add to cart</button>"
 SORTING = "<select><option>Price: low to high</select>"
 LONG = "Pans and kettles for every kitchen"
+FEATURED = {
+    "heading": "<h2>Walnut Desk Tidy</h2>",
+    "bold name": "<p><b>Walnut Desk Tidy</b></p>",
+    "link": '<p><a href="/p/99">Walnut Desk Tidy</a></p>',
+}
 
 BESIDE_A_PRICE = {
     "a featured product": f"{PANS}<div><h2>Walnut Desk Tidy</h2>{BUY_BOX}</div>{GRID}",
@@ -20,6 +25,10 @@ BESIDE_A_PRICE = {
     "a range": f"{PANS}<p>Price: $100 - $400</p>{GRID}",
     "a filter": f'{PANS}<div><span class="price">$50</span><span class="price">$400</span></div>{GRID}',
     "a choice of order": f"<title>{LONG}</title><h1>{LONG}</h1>{BUY_BOX}{SORTING}<main>{GRID}</main>",
+    **{
+        f"a long title, then a {kind}": f"<title>{LONG}</title><h1>{LONG}</h1>{name}{BUY_BOX}{GRID}"
+        for kind, name in FEATURED.items()
+    },
     "a first-rank heading in each card": cards(
         '<div><h1>{name}</h1><img src="/{at}.jpg"><p>Price: {tag}</p><p>SKU {at}</p></div>'
     ),
@@ -48,6 +57,33 @@ def test_more_products_than_a_shop_would_suggest():
 )
 def test_a_product_outweighs_unmarked_recommendations(between):
     assert shops.pairs(PANS + between + GRID) == [("Pans", 77.5)]
+
+
+@pytest.mark.parametrize(
+    ("under", "after"),
+    [('<p><a href="/oxbow">Oxbow Studio</a></p>', ""), ("<h2>Made in Kent</h2>", "<h2>Ostalo</h2>")],
+)
+def test_a_maker_or_a_subtitle_is_no_featured_product(under, after):
+    assert shops.pairs(f"<title>{LONG}</title><h1>{LONG}</h1>{under}{BUY_BOX}{after}{GRID}") == [(LONG, 77.5)]
+
+
+@pytest.mark.parametrize("heading", ["Your cart", "Basket (2)", "Warenkorb", "カート", "Review your order"])
+@pytest.mark.parametrize("count", [1, 5])
+def test_a_filled_cart_offers_nothing(heading, count):
+    rows = cards("<tr><td>{picture}<td>{link}<td><input value=1><td>{tag}", part=slice(count))
+    total = "<p>Subtotal: $257.00</p><p>$262.00</p><button>Buy now</button>"
+    assert shops.pairs(f"<title>{heading}</title><h1>{heading}</h1><table>{rows}</table>{total}") == []
+
+
+def test_a_shop_may_sell_baskets():
+    assert shops.pairs(f"<aside>Total: $0.00</aside><h1>Basket</h1>{GRID}") == PAIRS
+
+
+@pytest.mark.parametrize("tag", ["from ${price}", "¥{price}〜", "{price}円から", "ab {price} €"])
+def test_a_categorys_tile_is_no_product(tag):
+    tile = '<li><a href="/category/{who}"><img src="/{at}.jpg">{name}</a> {tag}'
+    assert shops.pairs(cards(tile, tag)) == []
+    assert shops.pairs(cards(tile.replace("{who}", "pans/{who}"), tag)) == PAIRS
 
 
 @pytest.mark.parametrize("between", [PROSE, "<h2>Ostalo</h2>"], ids=["prose", "heading"])

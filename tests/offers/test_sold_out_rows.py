@@ -36,16 +36,24 @@ def test_a_note_in_place_of_the_price_gives_a_row_with_no_price(markup, words, s
 
 
 @pytest.mark.parametrize(
-    "words", ['<img src="/s.gif" alt="売切れ">', "価格はお問い合わせください", "Slut i lager", ""]
+    ("words", "availability"),
+    [
+        ('<img src="/s.gif" alt="売切れ">', "out_of_stock"),
+        ("Slut i lager", "out_of_stock"),
+        ("", "out_of_stock"),
+        ("価格はお問い合わせください", None),
+        ("Ask for price", None),
+    ],
 )
-def test_a_product_with_anything_else_in_place_of_its_price_is_still_listed(words):
+def test_a_product_with_anything_else_in_place_of_its_price_is_still_listed(words, availability):
     around, card = LISTS["cards"]
     cards = (
         card.format(url=good.url, name=good.name, tag=words if good is GOODS[3] else "800円")
         for good in GOODS
     )
     listing = shops.read(around.format("".join(cards)))
-    assert (len(listing.offers), [each.name for each in listing.sold_out]) == (8, [GOODS[3].name])
+    assert len(listing.offers) == 8
+    assert [(each.name, each.availability) for each in listing.sold_out] == [(GOODS[3].name, availability)]
 
 
 @pytest.mark.parametrize("note", ["在庫数：{}", "<span>在庫数：</span><b>{}</b>"])

@@ -71,7 +71,8 @@ CHANGES = {
 @pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
 def test_a_page_that_only_looks_familiar_is_read_as_the_search_reads_it(change):
     templates = offers.Templates()
-    usual = offers.mine(shops.page_of(listing_page(STYLE, 12, 0, shops.plain)), templates)
+    for seed in range(2):  # the second page confirms the first
+        usual = offers.mine(shops.page_of(listing_page(STYLE, 12, seed, shops.plain)), templates)
     markup = listing_page(STYLE, 12, 0, shops.plain)
     assert usual.rows
     assert change[0] in markup

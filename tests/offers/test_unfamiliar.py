@@ -95,6 +95,28 @@ def test_a_price_tag_is_read(tag):
     assert shops.pairs(cards(tag=tag)) == PAIRS
 
 
+BUY = "<button>Add to cart</button>"
+UNKNOWN_SIGNS = [
+    "{price}₭",
+    "Bs {price}.00",
+    "<span>{price},00</span> <span>сом</span>",
+    "<del>Bs {dearer}.00</del> <b>Bs {price}.00</b>",
+    "<p>Bs {price}.00</p><p>Save Bs 300.00</p>",
+    "<p>Q {price}</p>" + BUY,
+    "<p>{price}</p>" + BUY,
+]
+
+
+@pytest.mark.parametrize("tag", UNKNOWN_SIGNS)
+def test_a_page_shows_which_word_is_its_sign(tag):
+    assert shops.pairs(cards(tag=tag)) == PAIRS
+
+
+@pytest.mark.parametrize("tag", ["{price}", "1,{price} views", "4.{at}5 ★", "<p>{price} g</p>" + BUY])
+def test_a_count_or_a_measure_is_no_price(tag):
+    assert shops.pairs(cards(tag=tag)) == []
+
+
 BUILDS = {
     "columns with and without tax": "<table><tr><td>Item<td>Ex VAT<td>Inc VAT"
     + cards("<tr><td>{link}<td>£{net}<td>£{price}.00"),

@@ -1,10 +1,10 @@
-"""What a search or a category says when it has nothing to show."""
+"""What a page says when it has nothing to offer: an empty search or category, or the cart."""
 
 import re
 from itertools import islice
 
 from sigcrawl.miner.styles import LIKELY_HIDDEN
-from sigcrawl.page import Element
+from sigcrawl.page import Element, Page
 from sigcrawl.page.search import TextNodes
 
 _NOTHING_FOUND = re.compile(
@@ -23,8 +23,9 @@ _HINT = re.compile(
     r"ません|0(?<![\d,].)(?:\s?件| [A-Za-z]|$)|０件|没有|No |Nothing|Nenhum|Keine |Aucun |Geen |Not F|"
     r" (?:no|not|nothing|keine|aucun|geen) |'t |’t "
 )
+_UNSHOWN_FRAME = f"nav, aside, footer, noscript, dialog, {LIKELY_HIDDEN}, [aria-hidden=true], [class*=drawer]"
 _UNSHOWN = (
-    f"header, nav, aside, footer, noscript, dialog, {LIKELY_HIDDEN}, .is-hidden, [aria-hidden=true], "
+    f"header, {_UNSHOWN_FRAME}, .is-hidden, "
     "[v-if], [v-else], [v-show], [x-show], [ng-if], [ng-show], "
     ":is(div, a, span, li, dl, table):is([class*=cart i], [id*=cart i], [class*=basket i], [id*=basket i]), "
     "[class*=predictive i], [class*=autocomplete i], [class*=dropdown-menu i], "
@@ -37,6 +38,22 @@ _ABOUT_THE_VISITOR = re.compile(
     r"カート|かご|カゴ|お気に入り|最近|履歴|チェックした|比較|レビュー|コメント|cart|basket|compare",
     re.IGNORECASE,
 )
+
+_CART = re.compile(
+    r"""(?:(?:your|my|shopping|mein|ihr|dein|votre|mon|tu|mi)\ )*
+    (?:cart|basket|bag|warenkorb|panier|carrito|carrello|carrinho|winkelwagen|koszyk|корзина)(?:\W+\d.*)?
+    | (?:ショッピング)?カート(?:の中身?|の内容)? | お?買い?物(?:かご|カゴ) | checkout | .*your\ order""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_TOTAL = re.compile(r"total|summe|[小合]計|razem|итого", re.IGNORECASE)
+
+
+def is_a_cart(page: Page) -> bool:
+    """A shop may also sell baskets or carts, but shows no total beside those."""
+    heading = page.root.select_one(f"h1:not(:is({_UNSHOWN_FRAME}) *)")
+    if not (heading and _CART.fullmatch(heading.text.strip())):
+        return False
+    return any(not holder.closest(_UNSHOWN_FRAME) for _, holder in page.texts.find(_TOTAL, _LONGEST_COUNT))
 
 
 def empty_notices(texts: TextNodes) -> list[Element]:

@@ -1,22 +1,29 @@
 """A reading with its place on the page, scored as the page's listing. Having no listing scores 0."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from sigcrawl.miner.records import Layout
 from sigcrawl.miner.regions import Region, in_page_order
+from sigcrawl.offers.actions import is_category_address
 from sigcrawl.offers.listing.emptiness import counts_results, empty_notices, is_a_stand_in
 from sigcrawl.offers.listing.features import are_sound, record_features
 from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.placement import MOST_SUGGESTIONS, Placements
-from sigcrawl.offers.listing.reading import Reading
+from sigcrawl.offers.listing.reading import Reading, Sampled
 from sigcrawl.offers.listing.rows import ZERO_PRICE
 from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.scoring import Features, score
 from sigcrawl.page import Element, Page
 
 FEWEST_IN_A_CATEGORY = 4  # fewer may be a cart's contents, or one product's sizes
+_FROM = re.compile(
+    r"""\b(?:from|starting\ at|ab|dès|partir\ d[ei]|desde|vanaf|od|от)\W{1,5}\d
+    | \d\W?円?\s?(?:[〜～~]\s*(?![¥￥\d\s])|から|より)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _MOST_UNDER_A_NOTICE = 30
 _LONGEST_SUBJECT = 20
 _UNLIKE = 0.3
@@ -38,6 +45,15 @@ def outline_features(count: float, placement: Placement) -> Features:
     """What is known before any record is read."""
     is_placed = placement is not Placement.UNMARKED
     return {"records": math.log(max(1, count)), f"placed: {placement.name.lower()}": is_placed}
+
+
+def _leads_to_a_category(record: Sampled) -> bool:
+    """As a tile does that says "Green teas, from $5". A product in several sizes may say that too."""
+    url = record.row.get("url", "")
+    if not is_category_address(url):
+        return False
+    run = record.price.run
+    return bool(_FROM.search(run.block.text if len(run.text) < 12 else run.text))
 
 
 class Judge:
@@ -69,7 +85,7 @@ class Judge:
             return True  # a few notices, each in its own markup
         if reading.layout is Layout.NESTED and not are_sound(features):
             return True  # tables within tables, which only look like records left open
-        if self.is_out_of_place(rows, placement):
+        if self.is_out_of_place(rows, placement) or all(map(_leads_to_a_category, reading.sample)):
             return True
         return self._is_beside_the_point(finding) or self._is_instead_of_results(
             rows, reading.count, placement, name

@@ -26,6 +26,7 @@ _DECORATIONS = frozenset(
     """spacer blank clear pixel trans transparent shim icon icons ico badge btn button star stars rating
     loading loader lazy lazyload lazyloading placeholder new sale soldout cart arrow line dot space""".split()
 )
+_DIGITS = re.compile(r"\d+")
 _WORD = re.compile("[a-z]{3,}")
 _ONWARD = re.compile(
     r"""\W* | [A-Z-]*\d[\w-]{2,}
@@ -158,6 +159,11 @@ def _link(name_element: Element, contents: Contents) -> str | None:
 def href_around(element: Element) -> str | None:
     link = element.closest("a[href]")
     return link.attr("href") if link else None
+
+
+def kind_of_address(href: str) -> str:
+    """Equal for the pages of products that a shop numbers."""
+    return _DIGITS.sub("", href.partition("?")[0].partition("#")[0].partition("/ref=")[0][:60])
 
 
 def leads_to_a_product(href: str) -> bool:

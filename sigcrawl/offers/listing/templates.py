@@ -13,6 +13,7 @@ from sigcrawl.miner.phrases import Slot
 from sigcrawl.miner.records import Layout
 from sigcrawl.miner.regions import Region, find_regions
 from sigcrawl.miner.styles import steady_classes
+from sigcrawl.offers.actions import is_category_address
 from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.patterns import Patterns
 from sigcrawl.offers.listing.reading import Reading
@@ -88,7 +89,8 @@ class Templates:
         for region in regions:
             template = known.get(_address(region)) if region.depth in depths and region.repeats else None
             rows = template and _rows_if_alike(search, regions, region, template)
-            if template and rows and (found := _read(search, region.only(rows), template)):
+            found = _read(search, region.only(rows), template) if template and rows else None
+            if found and not is_category_address(found[0].get("url", "")):  # as a category's tile has
                 self.pages_spared += 1
                 return found
         return None

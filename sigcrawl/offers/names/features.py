@@ -10,7 +10,7 @@ from sigcrawl.miner.phrases import Phrase
 from sigcrawl.miner.styles import HIDDEN
 from sigcrawl.offers.actions import is_action
 from sigcrawl.offers.listing.products import Product
-from sigcrawl.offers.listing.rows import href_around, leads_to_a_product
+from sigcrawl.offers.listing.rows import href_around, kind_of_address, leads_to_a_product
 from sigcrawl.offers.names import wording
 from sigcrawl.offers.names.wording import NAME_CAPTION
 from sigcrawl.offers.prices.anchors import Prices
@@ -42,7 +42,6 @@ _ABOUT_OTHERS = re.compile(
     r"review)(?:s|page|_?id)?(?![a-z])(?!.*/[\w-]{12})",
     re.IGNORECASE,
 )
-_DIGITS = re.compile(r"\d+")
 _LARGE_TYPE = "big, font:is([size='4'], [size='5'], [size='6'], [size='+1'], [size='+2'])"
 _GLOSS = re.compile("[(（][ァ-ー・ ]+[)）]")  # how a brand in Latin letters is read
 _WORD = re.compile("[a-z]{3,}")
@@ -167,16 +166,13 @@ def _quotes_a_phrase(text: str, product: Product) -> bool:
 def _link_features(href: str | None, context: Context) -> Features:
     """A name leads where its picture does, and not to a maker's, a seller's or a reviewer's page."""
     pictured = context.picture_links
-    elsewhere = href is not None and href not in pictured and _kind_of(href) not in map(_kind_of, pictured)
+    is_new = href is not None and href not in pictured
+    elsewhere = is_new and kind_of_address(href or "") not in map(kind_of_address, pictured)
     return {
         "link": href is not None and not (href.startswith("#") and len(href) > 1),  # which a tab has
         "link: away from the picture": elsewhere and (bool(pictured) + context.has_a_matching_link) / 2,
         "link: about others": elsewhere and bool(_ABOUT_OTHERS.search((href or "")[:100])),
     }
-
-
-def _kind_of(href: str) -> str:
-    return _DIGITS.sub("", href.partition("?")[0].partition("#")[0].partition("/ref=")[0][:60])
 
 
 def _share_in_address(text: str, context: Context) -> float:

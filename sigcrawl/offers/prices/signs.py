@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from string import ascii_letters
 
+ANY_CURRENCY = "¤"  # stands for a sign that is not known here
 _CODES = (
     "AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DKK DOP EGP EUR GBP HKD HUF IDR ILS INR ISK "
     "JOD JPY KES "
@@ -63,6 +64,7 @@ _AFTER = {
     "บาท": "THB",
 }
 _EITHER = {
+    ANY_CURRENCY: "",
     "¥": "JPY CNY",
     "€": "EUR",
     "£": "GBP",
@@ -97,7 +99,7 @@ BEFORE = _spelled_out(_BEFORE | _EITHER)
 AFTER = _spelled_out(_AFTER | _EITHER)
 CURRENCIES = BEFORE | AFTER
 CODES = frozenset(_CODES.split())
-WITHOUT_CENTS = frozenset(sign for sign, codes in CURRENCIES.items() if codes[0] in ("JPY", "KRW"))
+WITHOUT_CENTS = frozenset(sign for sign, codes in CURRENCIES.items() if codes[:1] in (("JPY",), ("KRW",)))
 
 
 def any_of(signs: Iterable[str]) -> str:

@@ -40,19 +40,22 @@ class Note(NamedTuple):
     line: Line
 
 
+def controls_of(page: Page) -> list[Element]:
+    return [control for control in page.root.select(_CONTROLS) if len(control.text.strip()) <= _LONGEST_LABEL]
+
+
+def is_a_buy_button(control: Element) -> bool:
+    return bool(_BUY.search(" ".join(filter(None, (control.text, *map(control.attr, _TELLING_ATTRIBUTES))))))
+
+
 def buy_buttons(page: Page) -> list[Element]:
     """The controls that buy something, less those that a listing repeats for each product."""
     alike = defaultdict(list)
-    for control in page.root.select(_CONTROLS):
-        if len(label := control.text.strip()) <= _LONGEST_LABEL:
-            around = control.closest("li, tr, article")
-            alike[label, control.attr("class"), around and around.tag].append(control)
+    for control in controls_of(page):
+        around = control.closest("li, tr, article")
+        alike[control.text.strip(), control.attr("class"), around and around.tag].append(control)
     lone = (control for controls in alike.values() if len(controls) <= _MOST_ALIKE for control in controls)
-    return [
-        control
-        for control in lone
-        if _BUY.search(" ".join(filter(None, (control.text, *map(control.attr, _TELLING_ATTRIBUTES)))))
-    ]
+    return list(filter(is_a_buy_button, lone))
 
 
 def stock_note(lines: Iterable[Line]) -> Note | None:

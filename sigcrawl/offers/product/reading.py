@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sigcrawl.miner.styles import LIKELY_HIDDEN
 from sigcrawl.offers.listing.landmarks import Placement
+from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.listing.sold_out import FEW
 from sigcrawl.offers.paging.addresses import is_paged
@@ -16,7 +17,7 @@ from sigcrawl.offers.product import buying
 from sigcrawl.offers.product.cards import Cards
 from sigcrawl.offers.product.claims import Claims
 from sigcrawl.offers.product.lines import Line, lines_of
-from sigcrawl.offers.product.rival_listing import Row, heads_the_listing, listing_explains
+from sigcrawl.offers.product.rival_listing import heads_the_listing, listing_explains
 from sigcrawl.offers.product.screening import has_a_price_by_its_name
 from sigcrawl.offers.product.subject import Scene, Subject
 from sigcrawl.page import Page

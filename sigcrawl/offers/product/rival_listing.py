@@ -3,16 +3,17 @@
 from decimal import Decimal
 
 from sigcrawl.offers.listing.findings import FEWEST_IN_A_CATEGORY
+from sigcrawl.offers.listing.rows import Row, href_around, kind_of_address
+from sigcrawl.offers.names.wording import may_be_a_name
 from sigcrawl.offers.prices import money
 from sigcrawl.offers.product.lines import PRICE_WORD, Line
 from sigcrawl.offers.product.subject import Scene, Subject
 from sigcrawl.text import fold
 
-Row = dict[str, str]
-
 _EMPHASIS = "h2, h3, h4, h5, b, strong, font, a"
 _HEADING = "h1, h2, h3, h4"
 _FEWEST_IN_A_PRICE_LIST = 3
+_SHORTEST_NAME = 5
 _TO_THE_LISTING = 8  # lines
 
 
@@ -51,25 +52,37 @@ def heads_the_listing(subject: Subject, scene: Scene, listed: list[Row]) -> bool
         return False
     if not (subject.is_near(line) or scene.claims.product):
         return True
+    between = scene.lines[name.at + 1 : line.at]
     if scene.claims.is_long_and_titled(name.text):
-        return False
-    if any(_is_another_heading(each, name) for each in scene.lines[name.at : line.at]):
+        # So long a name is usually a product's, unless the price has another name just above it.
+        names = [each for each in between[-2:] if _is_a_name(each)] if not scene.claims.is_product else []
+        kinds = {kind_of_address(link) for link in links if link}
+        hrefs = [href_around(each.element) for each in names]
+        if any(href and kind_of_address(href) in kinds for href in hrefs):
+            return True
+        return None in hrefs and _listing_follows(line, name, scene, listed)
+    if any(_is_another_heading(each, name) for each in between):
         return True
-    if (
-        subject.buttons
-        or subject.codes
-        or scene.claims.is_product
-        or (subject.note and line.has_a_bare_price)
-    ):
+    is_backed = subject.buttons or subject.codes or scene.claims.is_product
+    if is_backed or (subject.note and line.has_a_bare_price):
         return False
-    # What a product's page recommends comes after its description, or has a heading of its own.
+    return _listing_follows(line, name, scene, listed)
+
+
+def _listing_follows(price: Line, name: Line, scene: Scene, listed: list[Row]) -> bool:
+    """What a product's page recommends comes after its description, or has a heading of its own."""
     first = fold(listed[0]["name"])
-    for each in scene.lines[line.at + 1 : line.at + _TO_THE_LISTING]:
+    for each in scene.lines[price.at + 1 : price.at + _TO_THE_LISTING]:
         if first in fold(each.text):
             return True
         if _is_another_heading(each, name):
             break
     return False
+
+
+def _is_a_name(line: Line) -> bool:
+    is_set_apart = all(run.element.closest(_EMPHASIS) for run in line.runs)
+    return is_set_apart and len(line.text) > _SHORTEST_NAME and may_be_a_name(line.text) and not line.amounts
 
 
 def _is_another_heading(line: Line, name: Line) -> bool:
