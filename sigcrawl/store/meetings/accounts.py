@@ -82,11 +82,9 @@ class Description:
 
     def as_json(self) -> dict[str, Any]:
         own = {name: getattr(self, name) for name in _OWN_FIELDS} | {"titles": sorted(self.titles)}
-        return (
-            _meeting_as_json(self.meeting)
-            | own
-            | ({"withdrawn": sorted(self.withdrawn)} if self.withdrawn else {})
-        )
+        if self.withdrawn:
+            own["withdrawn"] = sorted(self.withdrawn)
+        return _meeting_as_json(self.meeting) | own
 
     @classmethod
     def from_json(cls, said: dict[str, Any]) -> Self:

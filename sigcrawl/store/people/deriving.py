@@ -71,26 +71,24 @@ def _authorships(meeting: StoredMeeting, splits: _Splits) -> Iterator[_Authorshi
             if in_full and (talk_id, name_key(author.name)) not in splits:
                 meant = in_full.get(meant, meant)
             name, place = _spelling(*meant, splits), institution_of(author.affiliation)
-            pair = _pair(author) if author.other_name and not name[1] else None
-            yield _Authorship(
-                talk_id, position, name, (pair[1], "") if pair else None, (place, "") if place else None, year
-            )
+            pair = _pair(author) if not name[1] else None
+            romanised, institution = (pair[1], "") if pair else None, (place, "") if place else None
+            yield _Authorship(talk_id, position, name, romanised, institution, year)
 
 
 def _spelling(talk_id: int, author: Author, splits: _Splits) -> Spelling:
     scope = talk_scope(talk_id) if is_bare(author.name) else ""
     if splits:
         scope = splits.get((talk_id, name_key(author.name)), scope)
-    pair = _pair(author) if author.other_name else None
-    return pair[0] if pair else author.name, scope
+    return pair[0] if (pair := _pair(author)) else author.name, scope
 
 
 def _pair(author: Author) -> tuple[str, str] | None:
     """The Japanese and the romanised name, where the page gives both in full."""
-    names = sorted((author.name, author.other_name or author.name), key=is_romanised)
-    japanese, romanised = names
-    is_pair = is_romanised(japanese) != is_romanised(romanised) and not any(map(is_bare, names))
-    return (japanese, romanised) if is_pair else None
+    if not author.other_name or is_romanised(author.name) == is_romanised(author.other_name):
+        return None
+    japanese, romanised = sorted((author.name, author.other_name), key=is_romanised)
+    return None if is_bare(japanese) or is_bare(romanised) else (japanese, romanised)
 
 
 def _in_full(talks: Sequence[StoredTalk]) -> dict[_TalkAuthor, _TalkAuthor]:

@@ -1,5 +1,6 @@
 """A person's or an institution's talks over the years, and with whom and where they were given."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -42,10 +43,10 @@ def find_profile(connection: Connection, record: Record, record_id: int, most: i
     if record == "institution":
         # Merely counting a large institution's authors takes half as long as tallying them all.
         authors = select(PEOPLE.record_id).select_from(PEOPLE.with_authorship).where(is_own).correlate(None)
-        leading = (
-            authors.group_by(PEOPLE.record_id).order_by(func.count().desc(), PEOPLE.record_id).limit(most)
+        leading = authors.group_by(PEOPLE.record_id).order_by(func.count().desc(), PEOPLE.record_id)
+        spellings = (
+            select(PEOPLE.spelling_id).where(PEOPLE.record_id.in_(leading.limit(most))).correlate(None)
         )
-        spellings = select(PEOPLE.spelling_id).where(PEOPLE.record_id.in_(leading)).correlate(None)
         is_listed = is_own & authorship.c.person_spelling_id.in_(spellings)
         return Profile(own, names[1:], years, _tallies(connection, PEOPLE, is_listed), [])
     shared = authorship.c.talk_id.in_(select(authorship.c.talk_id).where(is_own).correlate(None))
@@ -56,18 +57,13 @@ def find_profile(connection: Connection, record: Record, record_id: int, most: i
 def names_of(connection: Connection, record: Record, record_id: int) -> list[str]:
     """The spellings in use, commonest first. The first is the name in the record's view."""
     spellings = SPELLINGS[record]
-    spelt = authorship.c[spellings.spelling_id.name]
-    uses = (
-        select(spelt, func.count().label("uses"))
-        .where(spellings.of_record(record_id))
-        .group_by(spelt)
-        .subquery()
-    )
-    named = select(spellings.table.c.name, func.sum(uses.c.uses)).join(
-        uses, uses.c[0] == spellings.spelling_id
-    )
-    counts = connection.execute(named.group_by(spellings.table.c.name))
-    return [name for _, name in sorted((-count, name) for name, count in counts)]
+    uses = select(func.count()).where(authorship.c[spellings.spelling_id.name] == spellings.spelling_id)
+    now = select(spellings.record_id).where(spellings.spelling_id == record_id).correlate(None)
+    own = select(spellings.table.c.name, uses.scalar_subquery()).where(spellings.record_id.in_(now))
+    counts: Counter[str] = Counter()
+    for name, count in connection.execute(own):
+        counts[name] += count
+    return sorted(+counts, key=lambda name: (-counts[name], name))
 
 
 def people_named(connection: Connection, name: str) -> list[TalkCount]:
