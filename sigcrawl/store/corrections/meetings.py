@@ -6,7 +6,7 @@ from datetime import date
 from sigcrawl.records import Author, Talk
 from sigcrawl.store.corrections.overlay import MisfitError, Overlay
 from sigcrawl.store.corrections.rows import Correction
-from sigcrawl.store.meetings.accounts import LONGEST_MEETING_DAYS, Entry
+from sigcrawl.store.meetings.accounts import LONGEST_MEETING_DAYS, ProgramEntry
 from sigcrawl.store.meetings.pairing import pair, respelled
 from sigcrawl.store.schema.meetings import meeting, meeting_host, talk, talk_author
 from sigcrawl.store.sql import Row, new_ids
@@ -201,10 +201,10 @@ def merge_meetings(overlay: Overlay, fix: Correction) -> Row:
     return {}
 
 
-def _entries(overlay: Overlay, talks: list[Row]) -> list[Entry]:
-    def entry(row: Row) -> Entry:
+def _entries(overlay: Overlay, talks: list[Row]) -> list[ProgramEntry]:
+    def entry(row: Row) -> ProgramEntry:
         authors = tuple(Author(each["name"]) for each in overlay.rows(talk_author, talk_id=row["talk_id"]))
-        return Entry(Talk(row["title"], authors, row["date"], row["start"]))
+        return ProgramEntry(Talk(row["title"], authors, row["date"], row["start"]))
 
     return list(map(entry, talks))
 

@@ -29,7 +29,7 @@ _DEFAULTS = {each.name: each.default for each in fields(Meeting)}
 
 
 @dataclass(slots=True)
-class Entry:
+class ProgramEntry:
     """A talk as one page has shown it over time."""
 
     talk: Talk
@@ -94,7 +94,7 @@ class Description:
         own["carried"] = tuple(own["carried"])
         return cls(_meeting_from_json(said), **own)
 
-    def with_titles(self, entries: Collection[Entry]) -> Self:
+    def with_titles(self, entries: Collection[ProgramEntry]) -> Self:
         withdrawn = title_hashes(entry for entry in entries if entry.withdrawn)
         return replace(self, titles=title_hashes(entries), withdrawn=withdrawn)
 
@@ -111,7 +111,7 @@ class Account:
     revision: int = 0
     changed_run: int = 0  # the run that last found the page changed
     seen_run: int = 0  # and the one that last found it at all
-    entries: tuple[Entry, ...] | None = None  # loaded only when needed
+    entries: tuple[ProgramEntry, ...] | None = None  # loaded only when needed
 
     @property
     def is_mention(self) -> bool:
@@ -145,7 +145,7 @@ def days_in_year(ends: tuple[YearlessDay, ...], year: int) -> range:
         return range(0)
 
 
-def title_hashes(entries: Iterable[Entry]) -> frozenset[int]:
+def title_hashes(entries: Iterable[ProgramEntry]) -> frozenset[int]:
     """A hash for each title. A short one, like 招待講演, counts only together with its first author."""
     hashes = set()
     for entry in entries:
@@ -195,7 +195,7 @@ def mention_from_json(text: str) -> Mention:
     return Mention(_meeting_from_json(said), tuple(links))
 
 
-def pack_entries(entries: Iterable[Entry]) -> bytes | None:
+def pack_entries(entries: Iterable[ProgramEntry]) -> bytes | None:
     packed = [
         (
             (talk := entry.talk).title,
@@ -210,11 +210,11 @@ def pack_entries(entries: Iterable[Entry]) -> bytes | None:
     return compress(orjson.dumps(packed, default=tuple)) if packed else None
 
 
-def unpack_entries(packed: bytes) -> tuple[Entry, ...]:
+def unpack_entries(packed: bytes) -> tuple[ProgramEntry, ...]:
     entries = []
     for title, authors, details, withdrawn, former, *displaced in orjson.loads(decompress(packed)):
         if isinstance(details[-1], list):
             details[-1] = YearlessDay(*details[-1])
         talk = Talk(title, tuple(starmap(Author, authors)), *details)
-        entries.append(Entry(talk, withdrawn, tuple(former), *displaced))
+        entries.append(ProgramEntry(talk, withdrawn, tuple(former), *displaced))
     return tuple(entries)

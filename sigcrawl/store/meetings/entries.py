@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sigcrawl.store.meetings.accounts import Entry, title_hashes
+from sigcrawl.store.meetings.accounts import ProgramEntry, title_hashes
 from sigcrawl.store.meetings.pairing import corrected, pair
 
 
 def revised_entries(
-    old: Sequence[Entry], new: Sequence[Entry], inherited: frozenset[int]
-) -> tuple[Entry, ...]:
+    old: Sequence[ProgramEntry], new: Sequence[ProgramEntry], inherited: frozenset[int]
+) -> tuple[ProgramEntry, ...]:
     """`inherited` are the titles of the address's earlier meetings.
 
     When the heading moves on before the talks do, those stand under the new heading for a while. They were
@@ -28,12 +28,14 @@ def revised_entries(
     )
 
 
-def _retitled(old: Entry, new: Entry) -> Entry:
+def _retitled(old: ProgramEntry, new: ProgramEntry) -> ProgramEntry:
     titles = dict.fromkeys((*old.former_titles, old.talk.title))
     return replace(new, former_titles=tuple(title for title in titles if title != new.talk.title))
 
 
-def restored_entries(entries: Sequence[Entry], next_titles: frozenset[int]) -> tuple[Entry, ...]:
+def restored_entries(
+    entries: Sequence[ProgramEntry], next_titles: frozenset[int]
+) -> tuple[ProgramEntry, ...]:
     """A meeting's talks as its address moves on. The next one's may have come before their heading did."""
     listed = title_hashes(entry for entry in entries if not entry.withdrawn)
     if not any(entry.displaced for entry in entries) or 2 * len(listed & next_titles) <= len(listed):
@@ -43,7 +45,7 @@ def restored_entries(entries: Sequence[Entry], next_titles: frozenset[int]) -> t
     )
 
 
-def reread_entries(old: Sequence[Entry], new: Sequence[Entry]) -> tuple[Entry, ...]:
+def reread_entries(old: Sequence[ProgramEntry], new: Sequence[ProgramEntry]) -> tuple[ProgramEntry, ...]:
     """Only what earlier versions of the page showed is kept from the old reading."""
     pairs = pair(old, new, corrected)
     shown = [

@@ -9,7 +9,7 @@ from sigcrawl.records import Talk
 from sigcrawl.store import indexing
 from sigcrawl.store.bulk import insert_tuples
 from sigcrawl.store.journal import Journal
-from sigcrawl.store.meetings.accounts import Entry
+from sigcrawl.store.meetings.accounts import ProgramEntry
 from sigcrawl.store.meetings.merging import Merged, MergedTalk
 from sigcrawl.store.meetings.pairing import corrected, pair
 from sigcrawl.store.meetings.stored import StoredMeeting, StoredTalk, load_meetings
@@ -126,7 +126,7 @@ class MeetingRows:
         talks = [_talk(each, meeting_id, position) for position, each in enumerate(merged.talks, 1)]
         former_ids = sorted(merged.former_ids & self._unclaimed_talks.keys())
         if old := [each for key in former_ids for each in self._unclaimed_talks.pop(key)]:
-            entries = [Entry(Talk(each.row["title"], each.authors)) for each in old]
+            entries = [ProgramEntry(Talk(each.row["title"], each.authors)) for each in old]
             pairs = pair(entries, [entry for entry, _ in merged.talks], corrected)
             for place, at in sorted(pairs.items()):
                 talks[place].row["talk_id"] = old[at].row["talk_id"]

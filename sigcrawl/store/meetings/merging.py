@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from sigcrawl.records import Author, Host, Meeting, Talk
-from sigcrawl.store.meetings.accounts import Account, Description, Entry
+from sigcrawl.store.meetings.accounts import Account, Description, ProgramEntry
 from sigcrawl.store.meetings.comparing import NEIGHBOURING_DAYS, days_apart
 from sigcrawl.store.meetings.facts import completed, first_stated, match_hosts
 from sigcrawl.store.meetings.pairing import TalkIndex, announced, respelled
@@ -16,7 +16,7 @@ from sigcrawl.text import fold
 _MOST_INVITED = 4
 
 
-MergedTalk = tuple[Entry, Account]  # with the fullest account that has it
+MergedTalk = tuple[ProgramEntry, Account]  # with the fullest account that has it
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +109,7 @@ def _merge_talks(accounts: Sequence[Account], outdated: set[int], days: range) -
     return [each[0] if len(each) == 1 else _merge_versions(each, outdated) for each in versions]
 
 
-def _dated(entry: Entry, days: dict[str, date]) -> Entry:
+def _dated(entry: ProgramEntry, days: dict[str, date]) -> ProgramEntry:
     """The talk on one of the meeting's days. Its page may have lacked the year, or kept a date that moved."""
     talk, held = entry.talk, list(days.values())
     if not held:

@@ -8,11 +8,11 @@ from itertools import islice
 from rapidfuzz.fuzz import ratio
 
 from sigcrawl.records import Talk
-from sigcrawl.store.meetings.accounts import DISTINCTIVE_TITLE_LENGTH, Entry
+from sigcrawl.store.meetings.accounts import DISTINCTIVE_TITLE_LENGTH, ProgramEntry
 from sigcrawl.text import fold
 
 Pairs = dict[int, int]  # from a place in the second list to a place in the first
-Keys = Callable[[Entry], Sequence[Hashable]]
+Keys = Callable[[ProgramEntry], Sequence[Hashable]]
 Likeness = Callable[[Talk, Talk], float]
 
 _RESPELLED_RATIO = 88
@@ -53,19 +53,19 @@ def corrected(old: Talk, new: Talk) -> float:
 class TalkIndex:
     """A growing list of talks, in which others are looked up."""
 
-    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, entries: Iterable[ProgramEntry] = ()) -> None:
         self._talks: list[Talk] = []
         self._places: defaultdict[tuple[Keys, Hashable], list[int]] = defaultdict(list)
         for entry in entries:
             self.add(entry)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: ProgramEntry) -> None:
         for keys in (_title_and_names, _title, _titles_ever, _authors):
             for key in keys(entry):
                 self._places[keys, key].append(len(self._talks))
         self._talks.append(entry.talk)
 
-    def pair(self, theirs: Sequence[Entry], likeness: Likeness) -> Pairs:
+    def pair(self, theirs: Sequence[ProgramEntry], likeness: Likeness) -> Pairs:
         """Pair by title, then what is left by `likeness`, which is asked of talks that share an author."""
         pairs: Pairs = {}
         taken: set[int] = set()
@@ -89,12 +89,12 @@ class TalkIndex:
                 taken.add(at)
         return pairs
 
-    def _free(self, keys: Keys, entry: Entry, taken: set[int]) -> Iterator[int]:
+    def _free(self, keys: Keys, entry: ProgramEntry, taken: set[int]) -> Iterator[int]:
         places = (at for key in keys(entry) for at in self._places.get((keys, key), ()) if at not in taken)
         return islice(places, _MOST_CANDIDATES)
 
 
-def pair(ours: Iterable[Entry], theirs: Sequence[Entry], likeness: Likeness) -> Pairs:
+def pair(ours: Iterable[ProgramEntry], theirs: Sequence[ProgramEntry], likeness: Likeness) -> Pairs:
     return TalkIndex(ours).pair(theirs, likeness)
 
 
@@ -117,17 +117,17 @@ def _names(talk: Talk) -> tuple[str, ...]:
     return tuple(fold(author.name) for author in talk.authors)
 
 
-def _authors(entry: Entry) -> tuple[str, ...]:
+def _authors(entry: ProgramEntry) -> tuple[str, ...]:
     return _names(entry.talk)
 
 
-def _title_and_names(entry: Entry) -> list[Hashable]:
+def _title_and_names(entry: ProgramEntry) -> list[Hashable]:
     return [(fold(entry.talk.title), _names(entry.talk))]
 
 
-def _title(entry: Entry) -> list[Hashable]:
+def _title(entry: ProgramEntry) -> list[Hashable]:
     return [fold(entry.talk.title)]
 
 
-def _titles_ever(entry: Entry) -> list[Hashable]:
+def _titles_ever(entry: ProgramEntry) -> list[Hashable]:
     return [fold(title) for title in (entry.talk.title, *entry.former_titles)]

@@ -7,7 +7,7 @@ from sigcrawl.records import MINER, Host, Meeting, Program, Talk
 from sigcrawl.records.programs import Basis, Mention
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings import account_rows
-from sigcrawl.store.meetings.accounts import Account, Description, Entry, title_hashes
+from sigcrawl.store.meetings.accounts import Account, Description, ProgramEntry, title_hashes
 from sigcrawl.store.meetings.comparing import FULL_PROGRAM, days_apart
 from sigcrawl.store.meetings.entries import reread_entries, restored_entries, revised_entries
 from sigcrawl.store.meetings.statements import is_index
@@ -46,7 +46,7 @@ class PageVersion:
 
     def _account(self, meeting: Meeting, talks: list[Talk], source_id: int) -> Account:
         has_repeats = len({talk.title for talk in talks}) < len(talks)
-        entries = tuple(map(Entry, dict.fromkeys(talks) if has_repeats else talks))
+        entries = tuple(map(ProgramEntry, dict.fromkeys(talks) if has_repeats else talks))
         hosts = (Host(h.sig, h.number if (h.number or 0) < _LARGEST_NUMBER else None) for h in meeting.hosts)
         meeting = replace(meeting, hosts=tuple(host for host in hosts if host != Host(None, None)))
         description = Description(
@@ -228,7 +228,7 @@ class PageAccounts:
         self._accounts.remove(account)
 
     def _replace(
-        self, old: Account, new: Account, entries: tuple[Entry, ...], carrying: Sequence[str]
+        self, old: Account, new: Account, entries: tuple[ProgramEntry, ...], carrying: Sequence[str]
     ) -> None:
         """`carrying` names the meeting's facts that keep their old value where the page now has none."""
         former, said = old.description, new.description.meeting

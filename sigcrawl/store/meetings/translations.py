@@ -6,11 +6,11 @@ from dataclasses import replace
 from rapidfuzz.distance import LCSseq
 
 from sigcrawl.records import Talk
-from sigcrawl.store.meetings.accounts import Account, Entry
+from sigcrawl.store.meetings.accounts import Account, ProgramEntry
 from sigcrawl.store.meetings.comparing import FULL_PROGRAM
 from sigcrawl.text import fold
 
-Programs = dict[Account, list[Entry]]
+Programs = dict[Account, list[ProgramEntry]]
 
 _LEAST_SHARE = 0.6  # of the shorter program, where times or titles confirm the order
 _LEAST_SHARE_BY_ORDER = 0.9
@@ -38,7 +38,7 @@ def without_translations(programs: Programs) -> Programs:
     return {account: result[account] for account in sorted(result, key=translations.__contains__)}
 
 
-def _is_romanised(entries: Sequence[Entry]) -> bool:
+def _is_romanised(entries: Sequence[ProgramEntry]) -> bool:
     """By its names, since a Japanese program has English titles too."""
     return 4 * sum(
         _is_latin(entry.talk.authors[0].name) for entry in entries if entry.talk.authors
@@ -49,7 +49,7 @@ def _is_latin(text: str) -> bool:
     return max(text, default="") < "\u2e80"
 
 
-def _pairs(ours: Sequence[Entry], theirs: Sequence[Entry]) -> dict[int, int]:
+def _pairs(ours: Sequence[ProgramEntry], theirs: Sequence[ProgramEntry]) -> dict[int, int]:
     """Talks in the same order, with the same times and as many authors. Empty unless most of them are."""
     is_timed = all(2 * sum(bool(entry.talk.start) for entry in each) >= len(each) for each in (ours, theirs))
     shapes = [
