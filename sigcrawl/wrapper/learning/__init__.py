@@ -50,6 +50,8 @@ def learn(pages: list[ExamplePage], kind: Kind) -> Learned:
     format_, context_start = _with_context(format_, first)
     from_context = {item for pattern in format_.context for item in pattern.items}
     ItemAdder(pattern_set, [item for item in first.rules.EXTRA_ITEMS if item not in from_context]).extend()
+    if first.rules.STRUCTURE_VARIES:
+        pattern_set.loosen()
     format_ = _with_region(replace(format_, patterns=tuple(pattern_set.patterns)), scorers, context_start)
     if first.examples_are_all:
         unwanted = [

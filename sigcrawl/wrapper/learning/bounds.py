@@ -114,7 +114,8 @@ def learn_region(
 
     found = unwanted(Bounds())
     after = max((at for at in found if at < extent.start), default=0)
-    heads = [(_WORTH_HAVING, Bounds()), *_heads(scorers[0], Span(after, extent.start), extent)]
+    no_head = 0 if scorers[0].rules.STRUCTURE_VARIES else _WORTH_HAVING
+    heads = [(no_head, Bounds()), *_heads(scorers[0], Span(after, extent.start), extent)]
     region = cheapest(_by_cost(heads), lambda at: at < extent.start)
     before = min((at for at in unwanted(region) if at >= extent.end), default=None)
     if before is None:

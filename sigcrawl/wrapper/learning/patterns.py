@@ -1,5 +1,6 @@
 """Finding the patterns: each drafted from a record that is still unread, until all are read."""
 
+import re
 from collections.abc import Iterator
 from itertools import product
 
@@ -15,6 +16,8 @@ _MOST_EXAMPLES_TRIED = 20  # a page
 _PATTERN_COST = 0.3
 _SKIP_COST = 0.2
 _FREE_SKIPS = 2
+# What changes between pages that are typed by hand: the level of a heading, and a tag's attributes.
+_LOOSER = ((re.compile(r"<(/?)h\d>"), r"<\1h{_}>"), (re.compile(r"<(?!br>)(\w+)>"), r"<\1{_}>"))
 
 
 def _cost(pattern: Pattern) -> float:
@@ -73,6 +76,13 @@ class PatternSet:
         found = filter(None, (search.best_from(starts(further)) for further in (False, True)))
         alternatives = [self.pruned([*before, pattern, *after]) for pattern in found]
         self.patterns = max([self.patterns, *alternatives], key=self.score)
+
+    def loosen(self) -> None:
+        """Let the patterns assume less, where the pages at hand are read as well."""
+        for at, (strict, loose) in product(range(len(self.patterns)), _LOOSER):
+            looser = Pattern(strict.sub(loose, self.patterns[at].text))
+            patterns = [*self.patterns[:at], looser, *self.patterns[at + 1 :]]
+            self.patterns = max(patterns, self.patterns, key=self.score)
 
     def pruned(self, patterns: list[Pattern]) -> list[Pattern]:
         for pattern in patterns:
