@@ -4,6 +4,7 @@ import pytest
 
 from sigcrawl.offers.paging.next_link import needs_script_for_more, next_page
 from sigcrawl.offers.paging.totals import stated_total
+from sigcrawl.offers.paging.unlinked import has_unlinked_pages
 from sigcrawl.page import Page
 
 SHOP = "https://shop.example"
@@ -100,6 +101,68 @@ def test_the_stated_total(line, total):
 )
 def test_the_next_page_of_a_pager(address, pager, following):
     assert next_page(listing(pager, address=address)) == (following and f"{SHOP}/teas{following}")
+
+
+@pytest.mark.parametrize(
+    "pager",
+    [
+        '<a href="/on">Click here for the next page</a>',
+        '<a href="/on" aria-label="Nächste Seite"><svg></svg></a>',
+        '<a href="/on" data-testid="pagination-next"><svg></svg></a>',
+        f'<a href="/on"><span>Next</span>{" " * 60}<span>›</span></a>',
+        '<a href="/on"><span class="unseen">Next page</span><svg><title>An arrow</title></svg></a>',
+        '<p class="pager"><a href="/on"><i class="angle-right"></i></a>'
+        '<a href="/far"><i class="angle-double-right"></i></a></p>',
+        '<p class="pagination"><a href="/on"><i class="icons">chevron_right</i></a></p>',
+        '<p>Page 1 of 7 <a href="/on">&gt;</a> <a href="/far">&gt;&gt;</a></p>',
+        '<p>1 / 7 <a href="/on"><img src="/arrow_right.gif"></a></p>',
+        """<input type="button" value="次へ" onclick="location.href='/on'">""",
+        '<select><option value="/teas">Page 1 of 2<option value="/on">Page 2 of 2</select>',
+        '<p>1, <a href="/on">2</a>, <a href="/far">3</a></p>',
+        '<p>【1】<a href="/on">【2】</a></p>',
+        '<p>Seite 1 <a href="/on">Seite 2</a></p>',
+        '<p>Pages: <a href="/on">2</a> <a href="/far">3</a></p>',
+        '<p><b>1 to 20</b> <a href="/on">21 to 40</a></p>',
+        '<p><b>1</b> <a href="/on">2</a> <a href="/far">3</a> <a class="next" href="/far">»</a></p>',
+        '<p><b>1</b> <a href="/on">2</a> <a href="/far">3</a> <a href="/farther">Next 10 pages</a></p>',
+    ],
+)
+def test_a_pager_whose_addresses_say_nothing(pager):
+    assert next_page(listing(pager)) == f"{SHOP}/on"
+
+
+def test_a_link_to_the_next_ten_pages_gives_way_to_the_next_number():
+    numbers = '<b>1</b> <a href="?page=2">2</a> <a href="?page=3">3</a>'
+    page = listing(f'<p>{numbers} <a href="?page=11"><img alt="next"></a></p>')
+    assert next_page(page) == f"{SHOP}/teas?page=2"
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<a class="next" href="/cups">Next category: Cups</a>',
+        '<ul class="slider"><li class="on"><a href="/sale">1</a><li><a href="/new">2</a></ul>',
+        '<p><a href="/first">1</a> <a href="/second">2</a> <b>3</b> <a href="/first">Next</a></p>',
+        '<p>Sizes: <a href="/two">2</a> <a href="/three">3</a></p>',
+    ],
+)
+def test_what_only_looks_like_a_way_on(markup):
+    assert next_page(listing(markup)) is None
+
+
+@pytest.mark.parametrize(
+    ("pager", "goes_on"),
+    [
+        ('<form method="post"><button name="p" value="2">次へ</button></form>', True),
+        ('<a href="#" data-page="2">2</a>', True),
+        ('<p>1 <a href="javascript:go(2)">2</a></p>', True),
+        ('<p><a href="/first">1</a> <a href="#" data-page="2">2</a></p>', False),
+        ('<p class="slider"><a href="#" data-page="2">2</a></p>', False),
+        ('<form method="post"><button disabled>次へ</button></form>', False),
+    ],
+)
+def test_a_pager_with_no_addresses_is_noticed(pager, goes_on):
+    assert has_unlinked_pages(listing(pager)) is goes_on
 
 
 def test_an_arrow_on_every_product_is_no_pager():

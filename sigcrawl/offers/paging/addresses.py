@@ -8,7 +8,7 @@ from sigcrawl.page.urls import canonical_url, web_url
 
 PAGE_NUMBER = re.compile(
     r"""[?&;/]  # one class to start with, which `re` finds quickly
-    (?: (?<!/) (?!\w*(?:per|size|limit|count|id=)) _?(?:p|pg|pn|pno|pgn|pag[a-z_]*|[a-z]+_?page|seite) =
+    (?: (?<!/) (?!\w*(?:per|size|limit|count|id=)) _?(?:p|pg|pn|pno|pgn|pag[a-z_]*\d?|[a-z]+_?page|seite) =
       | (?<=/) (?:page|seite|pagina)[/_-]?
     ) (\d{1,6})(?!\d)""",
     re.IGNORECASE | re.VERBOSE,
@@ -43,8 +43,9 @@ def _is_second_page(url: str, first: str) -> bool:
     return bool(number and number[1] == "2" and url.replace(number[0], "").rstrip("/") == first.rstrip("/"))
 
 
-def links_further_on(page: Page, links: list[Element]) -> list[Element]:
-    """Of `links`, those to this listing's following page number, or else to its nearest later offset."""
+def links_further_on(page: Page) -> list[Element]:
+    """The links to this listing's following page number, or else to its nearest later offset."""
+    links = page.document.select("a:is([href*='='], [href*='/pag' i], [href*='/seite'])")
     for pattern, first in ((PAGE_NUMBER, 1), (_OFFSET, 0)):
         here = int(found[1]) if (found := pattern.search(page.url or "")) else first
         later = defaultdict(list)

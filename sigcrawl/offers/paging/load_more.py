@@ -7,7 +7,7 @@ from itertools import islice
 from urllib.parse import urlencode
 
 from sigcrawl.offers.paging.addresses import href_of, is_paged
-from sigcrawl.offers.paging.page_numbers import names_of
+from sigcrawl.offers.paging.next_marks import NEXT_WORDS, names_of
 from sigcrawl.offers.prices import money, signs
 from sigcrawl.page import Element, Page
 
@@ -50,11 +50,12 @@ def more_addresses(page: Page) -> Iterator[str]:
     for control in _controls(page):
         for address in sorted(_addresses(control), key=is_paged, reverse=True):
             numbered = is_paged(address) or (control.tag == "button" and bool(_NUMBERED.search(address)))
-            offers_more = _offers_more(control)
+            says_next = not _is_a_link(control) and NEXT_WORDS.match(label_of(control).lower())
+            offers_more = bool(says_next) or _offers_more(control)
             if (
                 (offers_more or numbered)
                 and _is_usable(control)
-                and ((offers_more and is_paged(address)) or _follows_a_listing(control))
+                and ((offers_more and is_paged(address)) or follows_a_listing(control))
             ):
                 yield address
 
@@ -64,12 +65,16 @@ def more_controls(page: Page) -> list[Element]:
     return [
         control
         for control in _controls(page)
-        if any(map(str.isalpha, control.text or control.attr("value") or ""))
+        if any(map(str.isalpha, label_of(control)))
         and _offers_more(control)
         and _is_usable(control)
         and not _is_a_link(control)
-        and _follows_a_listing(control)
+        and follows_a_listing(control)
     ]
+
+
+def label_of(control: Element) -> str:
+    return control.text.strip() or control.attr("value") or ""
 
 
 def _controls(page: Page) -> list[Element]:
@@ -121,7 +126,7 @@ def _addresses(control: Element) -> Iterator[str]:
             yield f"{(form.attr('action') or '').partition('?')[0]}?{query}"
 
 
-def _follows_a_listing(control: Element) -> bool:
+def follows_a_listing(control: Element) -> bool:
     """Whether it comes after several prices. One that stands with a single price belongs to that product."""
     for node in islice([control, *control.ancestors], _REACH + 1):
         before = _count_prices(node.previous_siblings)

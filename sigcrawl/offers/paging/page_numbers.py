@@ -7,12 +7,18 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from sigcrawl.offers.paging.addresses import PAGE_NUMBER, href_of, is_paged
+from sigcrawl.offers.paging.next_marks import is_in_other_widget, is_in_pager, names_of
 from sigcrawl.page import Element, Page
 from sigcrawl.page.urls import canonical_url, leads_to_a_page, web_url
 
-_NUMERAL = re.compile(r"[\[(|]?\s*(?:(?:go to )?page\s*)?(\d{1,5})\s*(?:ページ目?|[\])|])?", re.IGNORECASE)
-_RANGE = re.compile(r"(?<![\d,.])(\d{1,5}) ?[-–~〜～] ?(\d{1,5})(?![\d,.])")
-_LONE_NUMBER = re.compile(r"(?<![\d,.])\d{1,5}(?![\d,.])")
+_PAGE = r"(?:(?:go\ to\ )?(?:page|seite|p[áa]gina)|第)"
+_PAGES = r"(?:ページ目?|[页頁件])"
+_NUMERAL = re.compile(
+    rf"[^\w$€£¥]*+{_PAGE}?\s*(\d{{1,5}})\s*(?:{_PAGES}(?<!件)|of \d+)?[^\w%+]*", re.IGNORECASE
+)
+MAY_BE_NUMBER = rf"\W*+ {_PAGE}? \s*+ \d (?:[\d\W]|to)*+ {_PAGES}? \W*$"  # or a range; in lower case
+_RANGE = re.compile(r"(?<![\d,.])(\d{1,5}) ?(?:[-–~〜～]|to) ?(\d{1,5})(?![\d,.])")
+_LONE_NUMBER = re.compile(r"(?<!\d)(?<!\d[,.])\d{1,5}(?![,.]?\d)")
 _OTHER_NUMBERS = re.compile(r"size|swatch|rating|star(?!t)|month|year|date|archive|price", re.IGNORECASE)
 _CURRENT = re.compile(
     r"(?<![a-z])(?<!not-)(?<!non-)(?:current|active|selected|on\b|now\b|here\b)", re.IGNORECASE
@@ -23,6 +29,7 @@ _MOST_ENTRIES = 5_000
 class Pager(NamedTuple):
     following: str | None
     current: int | None = None  # given only if the link to page 2 says 2, so that links can be set against it
+    others: tuple[str, ...] = ()  # the links to the other numbers, where the current one is marked
 
 
 def pagers(labelled: list[tuple[Element, str]], page: Page) -> Iterator[Pager]:
@@ -38,17 +45,15 @@ def pagers(labelled: list[tuple[Element, str]], page: Page) -> Iterator[Pager]:
     for row, links in rows.items():
         if pager := _pager(row, links, page):
             yield pager
-    for option in page.document.select(
-        "select[onchange] option[selected] + option[value*='/'], option[selected] + option[value^='?']"
-    ):
-        chosen = option.parent and option.parent.select_one("option[selected]")
-        numbers = [_NUMERAL.fullmatch(each.text.strip()) for each in (chosen or option, option)]
-        if numbers[0] and numbers[1] and int(numbers[1][1]) == int(numbers[0][1]) + 1:
-            yield Pager(option.attr("value"))
+    yield from _menus(page)
 
 
-def names_of(elements: list[Element]) -> str:
-    return " ".join(f"{element.attr('class') or ''} {element.attr('id') or ''}" for element in elements)
+def _menus(page: Page) -> Iterator[Pager]:
+    for menu in page.document.select("select:has(> option:nth-child(2):is([value*='/'], [value^='?']))"):
+        options = menu.select("option[selected], option[selected] + option") or menu.select("option")[:2]
+        numbers = [int(found[1]) for each in options if (found := _NUMERAL.fullmatch(each.text.strip()))]
+        if len(numbers) == 2 and numbers[1] == numbers[0] + 1:
+            yield Pager(options[1].attr("value"))
 
 
 def _pager(row: Element, links: dict[int, Element], page: Page) -> Pager | None:
@@ -69,15 +74,17 @@ def _pager(row: Element, links: dict[int, Element], page: Page) -> Pager | None:
     if current is None:
         return None
     following = href_of(links[current + 1]) if current + 1 in links else None
-    if following and not is_paged(following) and _OTHER_NUMBERS.search(f"{following} {names_of([row])}"):
+    is_other = is_in_other_widget(row) or _OTHER_NUMBERS.search(f"{following} {names_of([row])}")
+    if following and not is_paged(following) and is_other:
         return None
     numbered = ((number, PAGE_NUMBER.search(href_of(link))) for number, link in links.items())
     agree = {int(found[1]) == number for number, found in numbered if found}
-    return Pager(following, current if agree == {True} else None)
+    others = tuple(href_of(link) for number, link in links.items() if marked and number != current + 1)
+    return Pager(following, current if agree == {True} else None, others)
 
 
 def _row_around(link: Element, label: str) -> Element | None:
-    for node in islice(link.ancestors, 4):
+    for node in islice(link.ancestors, 6):
         if isinstance(node, Element) and len("".join(islice(node.stripped_strings, 4))) > len(label):
             return node
     return None
@@ -101,8 +108,6 @@ def _is_dead(link: Element | None) -> bool:
 
 
 def _is_marked_current(link: Element) -> bool:
-    if not link.matches(":is([class], [id], [aria-current]), :is([class], [id]) > :only-of-type"):
-        return False
     names = names_of([link, link.parent] if isinstance(link.parent, Element) else [link])
     return link.attr("aria-current") not in (None, "false") or bool(_CURRENT.search(names))
 
@@ -128,4 +133,6 @@ def _by_address(links: dict[int, Element], page: Page) -> int | None:
     for number, link in links.items():
         if page.url and canonical_url(web_url(href_of(link), page) or "") == here:
             return number
-    return 1 if 1 in links and 2 in links and is_paged(href_of(links[2])) and not is_paged(here) else None
+    if is_paged(here) or 2 not in links:
+        return None
+    return 1 if (is_paged(href_of(links[2])) if 1 in links else is_in_pager(links[2])) else None

@@ -1,9 +1,11 @@
 """How many products a listing says that it has, over all its pages."""
 
 import re
+from bisect import bisect
+from itertools import accumulate
 from unicodedata import normalize
 
-from sigcrawl.offers.paging.page_numbers import names_of
+from sigcrawl.offers.paging.next_marks import names_of
 from sigcrawl.page import Element, Page
 
 _COUNT = r"(?<![\d,.])(\d{1,3}(?:[,.]\d{3})+|\d{1,7})(?![,.]?\d|\+|\s?(?:pages?|seiten))"
@@ -25,7 +27,11 @@ _TOTAL = re.compile(
     | ^{_COUNT}\s(?:results|products)\W*$""",
     re.IGNORECASE | re.VERBOSE,
 )
-_HINT = re.compile(rf"[件点]|商品|アイテム|\b{_OF}\b|howing|\b{_THINGS}", re.IGNORECASE | re.VERBOSE)
+# A number and the word after it. One search of all the page's texts for this spares most a closer look.
+_HINT = re.compile(
+    rf"\d(?: (?<=all\s\d) | \W{{0,4}}+(?:{_COUNTER}|(?:out\s)?{_OF}\b|{_THINGS}) )",
+    re.IGNORECASE | re.VERBOSE,
+)
 _OTHER_COUNTS = re.compile(
     r"review|rating|comment|question|cart|basket|レビュー|口コミ|クチコミ|評価|コメント|お知らせ|カート|記事|約|以上",
     re.IGNORECASE,
@@ -36,8 +42,13 @@ _LONGEST_LINE = 120
 def stated_total(page: Page) -> int | None:
     """None where the page gives no total, or two that differ."""
     totals = set()
-    for _, element in page.texts.find(_HINT, _LONGEST_LINE):
-        if element.closest("a, label, button, aside, footer"):
+    texts = page.texts.texts
+    ends = list(accumulate(len(text) + 1 for text in texts))
+    hinted = {
+        bisect(ends, at) for hint in _HINT.finditer("\n".join(texts)) for at in (hint.start(), hint.end() - 1)
+    }
+    for _, text, element in page.texts.at(hinted):
+        if len(text) > _LONGEST_LINE or element.closest("a, label, button, aside, footer"):
             continue
         around = [each for each in (element, element.parent) if isinstance(each, Element)]
         for line in filter(None, map(_line, around)):

@@ -3,8 +3,11 @@
 import re
 from unicodedata import normalize
 
-from sigcrawl.offers.paging.page_numbers import names_of
+from sigcrawl.offers.paging.addresses import href_of, is_paged
+from sigcrawl.offers.paging.load_more import follows_a_listing, label_of
+from sigcrawl.offers.paging.next_marks import NEXT_WORDS, around, is_in_other_widget, names_of
 from sigcrawl.page import Element, Page, text_runs
+from sigcrawl.page.urls import leads_to_a_page
 
 _POSITION = re.compile(
     r"""(?:page|seite|p[áa]gina)\ (?P<here>\d+)\ ?(?:of|von|sur|de|di|van|/)\ ?(?P<last>\d+)
@@ -14,13 +17,10 @@ _POSITION = re.compile(
 _POSITION_HINT = re.compile(r"ページ|(?:[Pp]age|Seite|[Pp][áa]gina) \d")
 _LONGEST_LINE = 60
 _CONTROLS = "a[href^=javascript], [onclick], [data-page], form[method=post i] :is(button, input[type=submit])"
-_ONWARD = re.compile(
-    r"\W*(?:次(?:へ|の?ページへ?|の\d+件へ?)|next(?: page)?|weiter|suivant)\W*", re.IGNORECASE
-)
 # A slide show's "next" steps by 1, and the last page's "next" does nothing.
 _LATER_NUMBER = re.compile(r"(?<![\d.-])(?:[2-9]|[1-9]\d+)(?![\d.])")
 _SAYS_PAGE = re.compile(r"pag|ページ|件|postback", re.IGNORECASE)
-_OTHER_THINGS = re.compile(r"review|comment|carousel|slide|swiper|calendar|disabled|レビュー", re.IGNORECASE)
+_OTHER_THINGS = re.compile(r"review|comment|disabled|レビュー", re.IGNORECASE)
 _HAS_NEXT = re.compile(r'"has_?(?:next(?:_?page)?|more)"\s?:\s?true', re.IGNORECASE)
 _TOTAL = re.compile(
     r'"(?:total_?(?:count|results|items|products|hits)?|numberOfItems|nbHits)"\s?:\s?([1-9]\d{0,6})\s*[,}]',
@@ -41,28 +41,37 @@ def has_more_in_data(page: Page, names: list[str], is_first: bool) -> bool:
 def has_unlinked_pages(page: Page) -> bool:
     """For a page of a listing on which no next link was found."""
     lines = page.texts.find(_POSITION_HINT, _LONGEST_LINE)
-    return any(_is_short_of_last(element) for _, element in lines) or any(
-        map(_turns_the_page, page.root.select(_CONTROLS))
-    )
+    if any(_is_short_of_last(element) for _, element in lines):
+        return True
+    return any(_turns_the_page(control, page) for control in page.root.select(_CONTROLS))
 
 
 def _is_short_of_last(element: Element) -> bool:
     if not (found := _POSITION.search(normalize("NFKC", element.text[: 2 * _LONGEST_LINE]))):
         return False
     here, last = (int(number) for number in found.groups() if number)
-    return here < last and not _OTHER_THINGS.search(_names_around(element))
+    return here < last and not _is_of_other_things(element)
 
 
-def _turns_the_page(control: Element) -> bool:
-    label = normalize("NFKC", control.text.strip() or control.attr("value") or "")
-    if not _ONWARD.fullmatch(label) or control.closest("[disabled], [hidden], [aria-current]"):
+def _turns_the_page(control: Element, page: Page) -> bool:
+    label = normalize("NFKC", label_of(control)).lower()
+    if not (_is_second_page(control, page) if label == "2" else NEXT_WORDS.match(label)):
         return False
-    script = " ".join(control.attr(name) or "" for name in ("href", "onclick", "data-page"))
-    names = _names_around(control)
-    if _OTHER_THINGS.search(f"{script} {names}") or not _SAYS_PAGE.search(f"{label} {script} {names}"):
+    script = names_of([control], "href", "onclick", "data-page")
+    if control.closest("[disabled], [hidden], [aria-current]") or _is_of_other_things(control, script):
         return False
-    return bool(_LATER_NUMBER.search(script)) or not script.strip()
+    is_pager = _SAYS_PAGE.search(f"{label} {script} {names_of(around(control))}") or follows_a_listing(
+        control
+    )
+    return bool(is_pager and (_LATER_NUMBER.search(script) or not script.strip()))
 
 
-def _names_around(element: Element) -> str:
-    return names_of([element, *(each for each in list(element.ancestors)[:3] if isinstance(each, Element))])
+def _is_second_page(control: Element, page: Page) -> bool:
+    """On page 2 itself, its own number may be a dead link beside a live one to page 1."""
+    links = (link for each in around(control)[:3] for link in each.select("a[href]"))
+    is_linked = any(link.text.strip() in ("1", "2") and leads_to_a_page(href_of(link)) for link in links)
+    return not (is_linked or is_paged(page.url or ""))
+
+
+def _is_of_other_things(element: Element, script: str = "") -> bool:
+    return is_in_other_widget(element) or bool(_OTHER_THINGS.search(f"{script} {names_of(around(element))}"))
