@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.people import people_score, read_people
+from sigcrawl.talks.authors.screening import may_name_someone
 from sigcrawl.talks.layout.affixes import without_affixes
 from sigcrawl.talks.titles.cleaning import clean_title
 from sigcrawl.talks.titles.events import SESSION
@@ -70,7 +71,9 @@ def unread_talks(lines: list[str], rows: Sequence[Row]) -> Iterator[tuple[str, l
     """People who hold no office, with the texts near them that may be the title of a talk not in `rows`."""
     lines = [line for line in map(str.strip, lines) if _LETTERS.search(line)]
     for at, line in enumerate(lines):
-        if len(line) > _LONGEST_LINE or _OFFICIALS.search(line) or (at and _names_an_office(lines[at - 1])):
+        if len(line) > _LONGEST_LINE or not may_name_someone(line):
+            continue
+        if _OFFICIALS.search(line) or (at and _names_an_office(lines[at - 1])):
             continue
         nearby = [lines[at + step] for step in _STEPS_TO_TITLE if 0 <= at + step < len(lines)]
         for people, texts in _readings(line, nearby):
