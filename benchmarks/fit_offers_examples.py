@@ -9,7 +9,7 @@ from functools import cached_property
 
 from sigcrawl.miner.records import Layout
 from sigcrawl.offers import mining
-from sigcrawl.offers.listing.reading import SECOND_SAMPLE, Reading
+from sigcrawl.offers.listing.reading import SECOND_SAMPLE, RegionReading
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.names import wording
 from sigcrawl.offers.names.features import is_in_a_control
@@ -88,10 +88,10 @@ class Labelled:
         return 2 * right / total if total else 1
 
     @cached_property
-    def reading(self) -> Reading | None:
+    def reading(self) -> RegionReading | None:
         """The one whose records are most nearly the right offers, whatever the weights make of them."""
 
-        def fit(reading: Reading) -> float:
+        def fit(reading: RegionReading) -> float:
             products = reading.roles.products
             size = reading.count * len(products) / len(reading.sample)
             right = min(

@@ -5,7 +5,7 @@ from functools import partial
 
 from benchmarks.corpus_peers import beside_peer
 from benchmarks.crawl_pages import shop_page, shop_paths
-from benchmarks.harness import can_run, cpu_seconds, figure, ratio
+from benchmarks.harness import SHARED, can_run, cpu_seconds, figure, ratio
 from sigcrawl import offers
 from sigcrawl.page import Page
 from tests.offers import shops
@@ -58,6 +58,25 @@ def known_template():
     ratio("miner on a known template, beside Scrapling's selectors", ours, theirs, at_least=2)
 
 
+def real_further_pages():
+    """Each listing of a shop with several in the corpus, read after the shop's others."""
+    spared = count = ours = searched = 0
+    for site in sorted(SHARED.glob("corpus/tune/shops/*")):
+        bodies = [body for path in sorted(site.glob("*.html")) if read(body := path.read_bytes()).offers]
+        for body in bodies if len(bodies) > 1 else ():
+            templates = offers.Templates()
+            for other in 2 * [
+                other for other in bodies if other is not body
+            ]:  # a second page confirms a template
+                read(other, None, templates)
+            before = templates.pages_spared
+            ours += cpu_seconds(partial(read, body, None, templates))
+            searched += cpu_seconds(partial(read, body))
+            spared, count = spared + templates.pages_spared - before, count + 1
+    figure(f"of {count} further pages of real shops, read by a template", spared, "pages")
+    ratio("those pages with their shop's templates, beside a search of each", ours, searched)
+
+
 def invented(style_name, count, seed):
     style = shops.MARKUP[style_name]
     return shops.page_of(
@@ -77,6 +96,8 @@ def main():
         read(invented(style, 3, 0))
     if can_run("miner on a known template", modules=["scrapling"]):
         known_template()
+    if can_run("templates on real pages", corpus=True):
+        real_further_pages()
     if can_run("miner beside Scrapling", corpus=True, modules=["scrapling", "autoscraper", "extruct"]):
         beside_peer("scrapling", "shops", read, at_least=0.7)
     growth()

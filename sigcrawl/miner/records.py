@@ -18,7 +18,7 @@ from sigcrawl.miner.regions import Anchors, Region
 from sigcrawl.miner.styles import Styles
 from sigcrawl.page import Element, Path, Run, text_runs
 
-Line = list[Run]
+RunLine = list[Run]
 
 _LINE = attrgetter("line")
 _LONGEST_SPANNING_TEXT = 200  # a longer cell beside the rows is a side bar, and no part of them
@@ -34,7 +34,7 @@ class Layout(Enum):
 
 @dataclass(slots=True)
 class Record:
-    lines: list[Line]
+    lines: list[RunLine]
     element: Element | None = None  # where one element is the whole record
 
 
@@ -45,7 +45,7 @@ class Recogniser:
         self.styles = Styles()
         self._anchors = anchors
         self._roots: dict[str, Path] = {}
-        self._walked: dict[tuple[Element, Path], list[Line]] = {}
+        self._walked: dict[tuple[Element, Path], list[RunLine]] = {}
         self._reaching: dict[Element, dict[object, list[Element]]] = {}
 
     def records(self, region: Region, layout: Layout) -> list[Record]:
@@ -89,26 +89,26 @@ class Recogniser:
             self._roots[name] = Path(name, preformatted=name == "pre")
         return self._roots[name]
 
-    def _lines(self, element: Element, path: Path | None = None) -> list[Line]:
+    def _lines(self, element: Element, path: Path | None = None) -> list[RunLine]:
         """One element may be read in several layouts, and is walked once."""
         key = element, path or self._root(element.tag)
         if key not in self._walked:
             self._walked[key] = [list(line) for _, line in groupby(text_runs(*key, pictures=True), _LINE)]
         return self._walked[key]
 
-    def _strip(self, block: Element, rows: list[Element]) -> list[Line]:
+    def _strip(self, block: Element, rows: list[Element]) -> list[RunLine]:
         """Where only a style sheet breaks the lines, each of the block's children is taken for one."""
         lines = self._lines(block)
         if len(rows) < 2 or len(lines) > len(rows) // 2:
             return lines
-        parted: list[Line] = []
+        parted: list[RunLine] = []
         for run in (run for line in lines for run in line):
             if not parted or not run.shared_depth:
                 parted.append([])
             parted[-1].append(run)
         return parted
 
-    def _lines_of_row(self, element: Element) -> list[Line]:
+    def _lines_of_row(self, element: Element) -> list[RunLine]:
         """In a table, a cell with no class is labelled by its column, so that an empty one shifts nothing."""
         if element.tag != "tr":
             return self._lines(element)
@@ -138,7 +138,7 @@ class Recogniser:
         ]
         return [record for *_, record in sorted(found, key=lambda place: place[:2])]
 
-    def _first_anchor_of_each_cell(self, placed: list[tuple[int, Line]]) -> list[int]:
+    def _first_anchor_of_each_cell(self, placed: list[tuple[int, RunLine]]) -> list[int]:
         """A cell's further anchors, such as a list price, start no record."""
         firsts: dict[int, int] = {}
         for at, (row, line) in enumerate(placed):
@@ -146,17 +146,17 @@ class Recogniser:
                 firsts.setdefault(row, at)
         return list(firsts.values())
 
-    def _anchor_row(self, placed: list[tuple[int, Line]]) -> int:
+    def _anchor_row(self, placed: list[tuple[int, RunLine]]) -> int:
         return next(row for row, line in placed if self._anchors.among(line))
 
-    def _cut(self, strips: list[list[Line]], marked: list[list[int]]) -> list[list[slice]]:
+    def _cut(self, strips: list[list[RunLine]], marked: list[list[int]]) -> list[list[slice]]:
         numbers: dict[Hashable, int] = {}
         return cut(
             [[numbers.setdefault(self._label(line), len(numbers)) for line in lines] for lines in strips],
             marked,
         )
 
-    def _label(self, line: Line) -> Hashable:
+    def _label(self, line: RunLine) -> Hashable:
         """A line's label is its first text's, with any caption such as `Maker:` that leads it."""
         first = next((run for run in line if run.path.tag != "img"), line[0])
         caption, colon, _ = first.text[:16].replace("：", ":").partition(":")

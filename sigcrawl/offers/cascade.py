@@ -19,7 +19,7 @@ from sigcrawl.page import Page
 from sigcrawl.records import Fields
 
 
-class _Reading(NamedTuple):
+class _Result(NamedTuple):
     fields: Fields
     account: list[str]  # empty for the listing on show, which the miner explains when it is asked
 
@@ -33,12 +33,12 @@ def explain(page: Page) -> list[str]:
     return _read(page).account or mining.explain(page)
 
 
-def _read(page: Page, templates: Templates | None = None) -> _Reading:
+def _read(page: Page, templates: Templates | None = None) -> _Result:
     if is_a_cart(page):
-        return _Reading(Fields(), ["no offers: the page is the shop's cart"])
+        return _Result(Fields(), ["no offers: the page is the shop's cart"])
     claims = Claims(page)
     if templates and not claims.is_product and (known := templates.read(page)):
-        return _Reading(Fields(rows=known), [])
+        return _Result(Fields(rows=known), [])
     search = mining.search_page(page)
     shown = Fields(rows=search.rows)
     if product := read_product(search, claims):
@@ -47,14 +47,14 @@ def _read(page: Page, templates: Templates | None = None) -> _Reading:
         templates.learn(search)
     embedded = None if shown.rows else embedded_products(page)
     if not embedded or says_it_is_empty(page):
-        return _Reading(shown, [])
+        return _Result(shown, [])
     rows = [product.row() for product in embedded.products]
     if len(rows) == 1:
         return _one_product(page, rows[0], f"the title names the product in its JSON at {embedded.place}")
     account = [f"embedded JSON: {len(rows)} offers, and the page shows none", f"  at {embedded.place}"]
-    return _Reading(Fields(rows=rows), account)
+    return _Result(Fields(rows=rows), account)
 
 
-def _one_product(page: Page, row: dict[str, str], why: str) -> _Reading:
+def _one_product(page: Page, row: dict[str, str], why: str) -> _Result:
     account = [f"one product's page: {why}", *(f"  {field}: {text}" for field, text in row.items())]
-    return _Reading(Fields({PRODUCT_PAGE: "yes"}, [row | own_link(page)]), account)
+    return _Result(Fields({PRODUCT_PAGE: "yes"}, [row | own_link(page)]), account)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from sigcrawl.offers.product.claims import Claims
-from sigcrawl.offers.structured import Product, marked_up_products, product_of
+from sigcrawl.offers.structured import StatedProduct, marked_up_products, product_of
 from sigcrawl.page import Page
 from sigcrawl.page.structured import script_data
 
@@ -23,7 +23,7 @@ _MUCH = 0.3  # of a title, which has the name of the shop too
 
 class Embedded(NamedTuple):
     place: str
-    products: list[Product]
+    products: list[StatedProduct]
 
 
 def embedded_products(page: Page) -> Embedded | None:
@@ -59,7 +59,7 @@ def _lists(data: Any) -> Iterator[Embedded]:
             yield Embedded(place, products)
 
 
-def _priced(member: Any) -> Product | None:
+def _priced(member: Any) -> StatedProduct | None:
     if not isinstance(member, dict):
         return None
     nodes = [*(member[key] for key in _WRAPPERS if isinstance(member.get(key), dict)), member]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sigcrawl.offers.listing.findings import Finding
+from sigcrawl.offers.listing.findings import ScoredReading
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.listing.sold_out import FEW, unread_notes
 from sigcrawl.offers.prices.anchors import find_prices, find_unsigned_prices, with_notes
@@ -76,7 +76,7 @@ def explain(page: Page) -> list[str]:
     return lines
 
 
-def _account(finding: Finding) -> str:
+def _account(finding: ScoredReading) -> str:
     reading = finding.reading
     return (
         f"{reading.layout.value}; placement: {finding.placement.name.lower()}; score {finding.score:.1f}; "

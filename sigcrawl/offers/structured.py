@@ -40,11 +40,11 @@ _STOCK = _keys("availability stockstatus instock isinstock available isavailable
 _SOLD_OUT = _keys("soldout issoldout outofstock isoutofstock")
 _PLAIN_NUMBER = re.compile(r"\d{1,12}(?:\.\d+)?")
 _DEEPEST_PRICE = 4
-_MARKED_UP: WeakKeyDictionary[Page, list["Product"]] = WeakKeyDictionary()
+_MARKED_UP: WeakKeyDictionary[Page, list["StatedProduct"]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, slots=True)
-class Product:
+class StatedProduct:
     name: str
     price: str | None = None  # as `money` reads it
     currency: str | None = None
@@ -65,7 +65,7 @@ class Product:
         }
 
 
-def marked_up_products(page: Page) -> list[Product]:
+def marked_up_products(page: Page) -> list[StatedProduct]:
     """The products in the page's JSON-LD and microdata, less those that another one only refers to."""
     if page not in _MARKED_UP:
         _MARKED_UP[page] = list(filter(None, map(product_of, _product_nodes(marked_up(page)))))
@@ -104,14 +104,14 @@ def _product_nodes(items: list[Any]) -> Iterator[Node]:
                 waiting += reversed(value.values())
 
 
-def product_of(node: Node) -> Product | None:
+def product_of(node: Node) -> StatedProduct | None:
     """What an object says of a product, in schema.org's words or in those that shops' own JSON uses."""
     fields = _fields(node)
     name = _text(fields, _NAME)
     if not name:
         return None
     price, holders = _price(fields) or (None, [fields, *map(_fields, _objects(fields.get("offers")))])
-    return Product(
+    return StatedProduct(
         clean(html.unescape(name)),
         price,
         next(filter(None, (_text(each, _CURRENCY) for each in holders)), None),
@@ -159,7 +159,7 @@ def _price(fields: Node, depth: int = 0) -> tuple[str, list[Node]] | None:
 
 
 def _value(price: str) -> Decimal:
-    return Product("", price).amount or Decimal(0)
+    return StatedProduct("", price).amount or Decimal(0)
 
 
 def _availability(fields: Node) -> Availability | None:

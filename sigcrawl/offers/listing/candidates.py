@@ -18,7 +18,7 @@ _LONGEST_LONE_RECORD = 1_500
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class CandidateRegion:
     region: Region
     layout: Layout
     count: float  # about how many records it may hold
@@ -35,7 +35,7 @@ class Candidate:
         return self.layout is Layout.ELEMENTS and self.priority > self.count
 
 
-def may_repeat(region: Region) -> Candidate | None:
+def may_repeat(region: Region) -> CandidateRegion | None:
     """The usual case, and so the first to try: each of the region's elements is a record."""
     if not region.repeats:
         return None
@@ -45,35 +45,35 @@ def may_repeat(region: Region) -> Candidate | None:
         bool(row.select_one("img")) + bool(row.select_one("a") or row.tag == "a") for row in sample
     )
     return (
-        Candidate(region, Layout.ELEMENTS, count, count * (0.1 + card_parts / len(sample)) ** 2)
+        CandidateRegion(region, Layout.ELEMENTS, count, count * (0.1 + card_parts / len(sample)) ** 2)
         if count
         else None
     )
 
 
-def as_nested(chain: Region) -> Candidate:
-    return Candidate(chain, Layout.NESTED, len(chain.rows), len(chain.rows))
+def as_nested(chain: Region) -> CandidateRegion:
+    return CandidateRegion(chain, Layout.NESTED, len(chain.rows), len(chain.rows))
 
 
-def other_layouts(region: Region, anchors: Anchors) -> Iterator[Candidate]:
+def other_layouts(region: Region, anchors: Anchors) -> Iterator[CandidateRegion]:
     """The other ways in which the region could hold records. Of equals, the plainer is tried first."""
     rows, count = region.rows, len(region.rows)
     if count == 1:
-        yield Candidate(region, Layout.ELEMENTS, 1, 1)
+        yield CandidateRegion(region, Layout.ELEMENTS, 1, 1)
     yield from larger_records(region)
     if _may_be_columns(region, anchors):
-        yield Candidate(region, Layout.COLUMNS, count, count - 0.1)
+        yield CandidateRegion(region, Layout.COLUMNS, count, count - 0.1)
     if rows[0].tag not in TYPE_TAGS and any(_has_lines(row, anchors) for row in _sample(rows)[:4]):
         lines = sum(_loose_anchors(row, anchors) for row in rows)
         if lines > count:
-            yield Candidate(region, Layout.LINES, lines, lines)
-            yield Candidate(region, Layout.ROWS, lines, lines, as_blocks=True)
+            yield CandidateRegion(region, Layout.LINES, lines, lines)
+            yield CandidateRegion(region, Layout.ROWS, lines, lines, as_blocks=True)
 
 
-def larger_records(region: Region, least_parted: float = 0) -> Iterator[Candidate]:
+def larger_records(region: Region, least_parted: float = 0) -> Iterator[CandidateRegion]:
     """Where words stand between the region's elements, each may be only a part of its record."""
     if region.repeats and _share_parted(region) > least_parted:
-        yield Candidate(region, Layout.ROWS, len(region.rows), len(region.rows) - 0.2)
+        yield CandidateRegion(region, Layout.ROWS, len(region.rows), len(region.rows) - 0.2)
 
 
 def may_be_a_lone_record(element: Element, anchors: Anchors) -> bool:

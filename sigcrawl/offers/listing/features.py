@@ -9,7 +9,7 @@ from sigcrawl.miner.phrases import likeness
 from sigcrawl.miner.records import Layout
 from sigcrawl.miner.regions import Region
 from sigcrawl.offers.actions import is_action
-from sigcrawl.offers.listing.reading import Reading, Sampled, spread
+from sigcrawl.offers.listing.reading import RegionReading, SampledRecord, spread
 from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.prices import mentions
 from sigcrawl.offers.prices.anchors import Prices
@@ -49,7 +49,7 @@ def best_features(rows: list[Element], prices: Prices) -> Features:
     }
 
 
-def record_features(region: Region, reading: Reading) -> Features:
+def record_features(region: Region, reading: RegionReading) -> Features:
     sample, count = reading.sample, reading.count
     others = [_other_products(each) for each in sample]
     if len(sample) > 3 and count > 2 * len(sample) and max(others) > 2:
@@ -99,7 +99,7 @@ def are_well_named(features: Features) -> bool:
     )
 
 
-def _is_round(record: Sampled) -> bool:
+def _is_round(record: SampledRecord) -> bool:
     """As the bounds in a price filter or a promotion are, which have no picture."""
     digits = f"{record.price.value:.2f}".replace(".", "").strip("0")
     return "image" not in record.row and (len(digits) == 1 or digits in ("15", "25", "75"))
@@ -109,7 +109,7 @@ def _is_a_fee(row: Row) -> bool:
     return "url" not in row and "image" not in row and bool(_FEE.search(row["name"][:30]))
 
 
-def _are_variants(region: Region, reading: Reading) -> bool:
+def _are_variants(region: Region, reading: RegionReading) -> bool:
     """Whether the rows are a few sizes, grades or bindings under one product's linked picture."""
     if not region.repeats or len(region.rows) > 4 * len(region.blocks) or region.rows[0].select_one("img"):
         return False
@@ -126,7 +126,7 @@ def _are_variants(region: Region, reading: Reading) -> bool:
     return all(len(card.select("a img")) == 1 for card in cards.rows[:3])
 
 
-def _are_lines_in_cards(region: Region, reading: Reading) -> bool:
+def _are_lines_in_cards(region: Region, reading: RegionReading) -> bool:
     """Whether the records are a few sizes or sellers in each of many products' cards."""
     cards = list(reading.region.blocks) if reading.layout is Layout.ROWS else region.rows
     if not 2 < len(cards) < 0.7 * reading.count or sum("image" in each.row for each in reading.sample) > 1:
@@ -139,7 +139,7 @@ def _is_under_one_picture(block: Element) -> bool:
     return card.tag != "body" and len(card.select("a img")) == 1 and not card.select_one("h1")
 
 
-def _lone_doubt(record: Sampled) -> float:
+def _lone_doubt(record: SampledRecord) -> float:
     """With no others to bear it out, a product needs a plain price tag, and one that leads nowhere else."""
     price = record.price
     link = price.run.element.closest("a[href]")
@@ -155,7 +155,7 @@ def _lone_doubt(record: Sampled) -> float:
     )
 
 
-def _sprawl(sample: list[Sampled]) -> float:
+def _sprawl(sample: list[SampledRecord]) -> float:
     """How far records have too many links, or too much between name and price, to be products."""
     total = 0.0
     for each in sample:
@@ -164,7 +164,7 @@ def _sprawl(sample: list[Sampled]) -> float:
     return total / len(sample)
 
 
-def _prose(sample: list[Sampled]) -> float:
+def _prose(sample: list[SampledRecord]) -> float:
     """How far the amounts are parts of sentences."""
     total = 0.0
     for each in sample:
@@ -176,12 +176,12 @@ def _prose(sample: list[Sampled]) -> float:
     return total / len(sample)
 
 
-def _is_a_title(record: Sampled) -> bool:
+def _is_a_title(record: SampledRecord) -> bool:
     name = record.name.phrase
     return name.line != record.price.line and (name.style.heading or name.style.bold or "image" in record.row)
 
 
-def _other_products(record: Sampled) -> float:
+def _other_products(record: SampledRecord) -> float:
     """A further price counts in full where a further name goes with it."""
     product, name = record.product, record.name.phrase
     if len(product.mentions) < 2:

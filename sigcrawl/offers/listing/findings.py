@@ -12,7 +12,7 @@ from sigcrawl.offers.listing.emptiness import counts_results, empty_notices, is_
 from sigcrawl.offers.listing.features import are_sound, record_features
 from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.placement import MOST_SUGGESTIONS, Placements
-from sigcrawl.offers.listing.reading import Reading, Sampled
+from sigcrawl.offers.listing.reading import RegionReading, SampledRecord
 from sigcrawl.offers.listing.rows import ZERO_PRICE
 from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.scoring import Features, score
@@ -33,9 +33,9 @@ _FEWEST_IN_A_PRICE_LIST = 12
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Finding:
+class ScoredReading:
     region: Region  # whole; the reading has those of its rows that share one placement
-    reading: Reading
+    reading: RegionReading
     placement: Placement
     features: Features
     score: float
@@ -47,7 +47,7 @@ def outline_features(count: float, placement: Placement) -> Features:
     return {"records": math.log(max(1, count)), f"placed: {placement.name.lower()}": is_placed}
 
 
-def _leads_to_a_category(record: Sampled) -> bool:
+def _leads_to_a_category(record: SampledRecord) -> bool:
     """As a tile does that says "Green teas, from $5". A product in several sizes may say that too."""
     url = record.row.get("url", "")
     if not is_category_address(url):
@@ -61,15 +61,15 @@ class Judge:
         self._page = page
         self._placements = placements
 
-    def finding(self, region: Region, reading: Reading, placement: Placement) -> Finding:
+    def finding(self, region: Region, reading: RegionReading, placement: Placement) -> ScoredReading:
         features = {
             **outline_features(reading.count, placement),
             **record_features(region, reading),
             "outside the main content": self._placements.is_outside_main(reading.region.rows[0]),
         }
-        return Finding(region, reading, placement, features, score("region", features))
+        return ScoredReading(region, reading, placement, features, score("region", features))
 
-    def rules_out(self, finding: Finding) -> bool:
+    def rules_out(self, finding: ScoredReading) -> bool:
         """What no number of good records outweighs."""
         reading, first = finding.reading, finding.reading.sample[0]
         name, price = first.name.phrase.run.element, first.price.run.element
@@ -91,7 +91,7 @@ class Judge:
             rows, reading.count, placement, name
         )
 
-    def _is_beside_the_point(self, finding: Finding) -> bool:
+    def _is_beside_the_point(self, finding: ScoredReading) -> bool:
         """Under postage or payment, amounts are fees. A page that is only about such things lists nothing."""
         reading, subject = finding.reading, self._placements.headings.guide_subject
         if any("url" in each.row for each in reading.sample):
@@ -106,7 +106,7 @@ class Judge:
         is_a_remark = reading.count < 4 and "image" not in reading.sample[0].row
         return is_a_remark and self._placements.page_size > _ARTICLE
 
-    def is_what_the_heading_names(self, finding: Finding) -> bool:
+    def is_what_the_heading_names(self, finding: ScoredReading) -> bool:
         return (
             finding.placement is Placement.MAIN
             and finding.reading.count >= FEWEST_IN_A_CATEGORY

@@ -11,12 +11,12 @@ from sigcrawl.miner.phrases import Phrase
 from sigcrawl.miner.records import children
 from sigcrawl.miner.regions import Region
 from sigcrawl.miner.styles import TYPE_TAGS, steady_classes
-from sigcrawl.offers.listing.roles import Entry, Evidence, Named
+from sigcrawl.offers.listing.roles import NamedRecord, PageEvidence, RowDraft
 from sigcrawl.offers.listing.rows import Row, element_contents, fields_of, without_price
 from sigcrawl.offers.names import wording
-from sigcrawl.offers.prices import money
 from sigcrawl.offers.prices.anchors import Prices
-from sigcrawl.offers.prices.mentions import Mention, mentions_in
+from sigcrawl.offers.prices.mentions import PriceMention, mentions_in
+from sigcrawl.offers.prices.spots import narrowed, numbers_in
 from sigcrawl.page import Element
 
 _PLAIN_TAG = re.compile("[a-z][a-z0-9-]*")
@@ -38,9 +38,11 @@ class _Place(NamedTuple):
 class Patterns:
     def __init__(self) -> None:
         self._names: list[tuple[list[_Place], int]] = []  # the places of the parts, and which is the main one
-        self._amounts: dict[bytes, list[tuple[int, Mention]]] = {}  # by shape: which number is which amount
+        self._amounts: dict[
+            bytes, list[tuple[int, PriceMention]]
+        ] = {}  # by shape: which number is which amount
 
-    def learn(self, named: Named, prices: Prices) -> None:
+    def learn(self, named: NamedRecord, prices: Prices) -> None:
         """Keeps only what gives this very record's reading again."""
         record, name = named.product.record.element, named.name
         if record is None:
@@ -55,7 +57,7 @@ class Patterns:
         if found and found[0] == name.text and found[1] not in prices.anchors.branches:
             self._learn_amounts(*_price_box(record, found[1], prices), named.mentions)
 
-    def read(self, record: Element, evidence: Evidence) -> Entry | None:
+    def read(self, record: Element, evidence: PageEvidence) -> RowDraft | None:
         """None if no record with a name in that place has been seen, or if the name holds an amount."""
         found, prices = self._name(record), evidence.prices
         if found is None or found[1] in prices.anchors.branches:
@@ -70,7 +72,7 @@ class Patterns:
             if is_in_the_name or not any(each.amount.kind for each in mentions):
                 return None
             self._learn_amounts(shape, numbers, mentions)
-        return Entry(fields_of(*found, element_contents(record, prices.headings)), mentions)
+        return RowDraft(fields_of(*found, element_contents(record, prices.headings)), mentions)
 
     def unpriced_rows(self, region: Region, prices: Prices) -> list[Row]:
         """The linked products among the region's records that show no price. They are still listed."""
@@ -89,7 +91,7 @@ class Patterns:
                 return found
         return None
 
-    def _learn_amounts(self, shape: bytes, numbers: list[str], mentions: list[Mention]) -> None:
+    def _learn_amounts(self, shape: bytes, numbers: list[str], mentions: list[PriceMention]) -> None:
         """Unless equal numbers leave it open which is which."""
         if shape in self._amounts or len(self._amounts) >= _MOST_PRICE_SHAPES:
             return
@@ -142,8 +144,8 @@ def _price_box(record: Element, name: Element, prices: Prices) -> tuple[bytes, l
                 continue
             text, inner = "\t".join(prices.texts.get(element, ())), [element]
             shape.append(element.tag)
-        shape.append(narrow := money.narrowed(text))
-        numbers += money.numbers(text, narrow, not unsigned.isdisjoint(inner))
+        shape.append(narrow := narrowed(text))
+        numbers += numbers_in(text, narrow, not unsigned.isdisjoint(inner))
     words = "\n".join(filter(None, shape)) + "#" * len(numbers)
     return words.encode("utf-8", "replace").translate(None, b"0123456789,."), numbers
 

@@ -11,7 +11,7 @@ from sigcrawl.offers.listing import landmarks
 from sigcrawl.offers.listing.headings import ANY_HEADING, Headings
 from sigcrawl.offers.listing.landmarks import Placement, size
 from sigcrawl.offers.paging.next_link import next_page
-from sigcrawl.offers.paging.page_numbers import names_of
+from sigcrawl.offers.paging.next_marks import names_of
 from sigcrawl.page import Element, Page
 
 _AFTER_A_HEADING = f":scope > :is({ANY_HEADING}) + *"

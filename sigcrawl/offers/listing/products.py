@@ -7,17 +7,17 @@ from sigcrawl.miner.records import Record
 from sigcrawl.miner.styles import Styles
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.prices.cues import Kind
-from sigcrawl.offers.prices.mentions import Mention, mentions_in
+from sigcrawl.offers.prices.mentions import PriceMention, mentions_in
 
 
 @dataclass(slots=True, eq=False)
-class Product:
+class PricedRecord:
     record: Record
-    mentions: list[Mention]
+    mentions: list[PriceMention]
     phrases: list[Phrase]
     priced: set[Phrase]
 
-    def outside(self, name: Phrase) -> list[Mention]:
+    def outside(self, name: Phrase) -> list[PriceMention]:
         """The amounts that are no part of the name, if a price is among them."""
         if name not in self.priced:
             return self.mentions
@@ -25,10 +25,10 @@ class Product:
         return others if any(mention.amount.kind > Kind.SIDE for mention in others) else []
 
 
-def product_of(record: Record, prices: Prices, styles: Styles) -> Product | None:
+def product_of(record: Record, prices: Prices, styles: Styles) -> PricedRecord | None:
     if not (mentions := mentions_in(record, prices, styles)):
         return None
     lines, runs = {mention.line for mention in mentions}, {mention.run for mention in mentions}
     phrases = phrases_of(record, styles, lines)
     priced = {phrase for phrase in phrases if phrase.line in lines and not runs.isdisjoint(phrase.runs)}
-    return Product(record, mentions, phrases, priced)
+    return PricedRecord(record, mentions, phrases, priced)

@@ -8,13 +8,13 @@ from typing import NamedTuple, TypeVar
 from sigcrawl.miner.records import Layout, Record
 from sigcrawl.miner.regions import Region
 from sigcrawl.offers.listing.patterns import Patterns
-from sigcrawl.offers.listing.products import Product
-from sigcrawl.offers.listing.roles import Entry, Evidence, Named, RoleReader, priced
+from sigcrawl.offers.listing.products import PricedRecord
+from sigcrawl.offers.listing.roles import NamedRecord, PageEvidence, RoleReader, RowDraft, priced
 from sigcrawl.offers.listing.rows import Row
-from sigcrawl.offers.names.choice import Name
+from sigcrawl.offers.names.choice import ProductName
 from sigcrawl.offers.names.variants import differences, with_options
 from sigcrawl.offers.prices.cues import Kind
-from sigcrawl.offers.prices.mentions import Mention
+from sigcrawl.offers.prices.mentions import PriceMention
 from sigcrawl.offers.stock import availability_in
 from sigcrawl.page import Element
 
@@ -25,17 +25,17 @@ _SAMPLE_OF_LINES = 8
 SECOND_SAMPLE = 16
 
 
-class Sampled(NamedTuple):
+class SampledRecord(NamedTuple):
     """A record of the sample that gave a row."""
 
-    product: Product
-    name: Name
-    price: Mention
+    product: PricedRecord
+    name: ProductName
+    price: PriceMention
     row: Row
 
 
-class Reading:
-    def __init__(self, region: Region, layout: Layout, evidence: Evidence) -> None:
+class RegionReading:
+    def __init__(self, region: Region, layout: Layout, evidence: PageEvidence) -> None:
         self.region = region
         self.layout = layout
         self.patterns = Patterns()
@@ -59,7 +59,7 @@ class Reading:
         self.roles = RoleReader(sample, self._evidence)
         named = self.roles.sample
         self.sample = [
-            Sampled(each.product, each.name, price, row)
+            SampledRecord(each.product, each.name, price, row)
             for each, (price, row) in zip(named, priced(named), strict=True)
             if row
         ]
@@ -79,7 +79,7 @@ class Reading:
             rows + self.patterns.unpriced_rows(self.region, self._evidence.prices) if len(rows) > 1 else rows
         )
 
-    def _entries(self) -> list[tuple[Element | None, Entry]]:
+    def _entries(self) -> list[tuple[Element | None, RowDraft]]:
         if self.layout is Layout.ELEMENTS:
             return self._entries_of_elements()
         known = {id(named.product.record): named for named in self.roles.sample}
@@ -87,11 +87,11 @@ class Reading:
         found = (known.get(id(record)) or self.roles.read(record) for record in records)
         return [(None, named) for named in found if named]
 
-    def _entries_of_elements(self) -> list[tuple[Element | None, Entry]]:
+    def _entries_of_elements(self) -> list[tuple[Element | None, RowDraft]]:
         known = {named.product.record.element: named for named in self.roles.sample}
         for named in sorted(known.values(), key=lambda named: -named.name.score):
             self._learn(named)
-        entries: list[tuple[Element | None, Entry]] = []
+        entries: list[tuple[Element | None, RowDraft]] = []
         for element in self.region.rows:
             entry = known.get(element) or self.patterns.read(element, self._evidence)
             if entry is None and (entry := self._in_full(element)):
@@ -100,11 +100,11 @@ class Reading:
                 entries.append((element, entry))
         return entries
 
-    def _learn(self, named: Named) -> None:
+    def _learn(self, named: NamedRecord) -> None:
         if len(named.name.parts) == len(self.roles.namer.part_slots):
             self.patterns.learn(named, self._evidence.prices)
 
-    def _in_full(self, element: Element) -> Named | None:
+    def _in_full(self, element: Element) -> NamedRecord | None:
         return self.roles.read(self._recogniser.record_of(element))
 
     def describe_roles(self) -> tuple[str, str]:
@@ -124,17 +124,17 @@ def spread(things: list[T], count: int) -> list[T]:
 
 
 def _with_variants_apart(
-    entries: list[tuple[Element | None, Entry]], in_full: Callable[[Element], Named | None]
-) -> list[Entry]:
+    entries: list[tuple[Element | None, RowDraft]], in_full: Callable[[Element], NamedRecord | None]
+) -> list[RowDraft]:
     """Names apart the entries that share a name and a link, less any that only states their list price."""
     counts = Counter((entry.fields["name"], entry.fields.get("url")) for _, entry in entries)
-    kept: dict[int, Entry] = {}
-    groups: dict[object, dict[int, Named]] = defaultdict(dict)
+    kept: dict[int, RowDraft] = {}
+    groups: dict[object, dict[int, NamedRecord]] = defaultdict(dict)
     for at, (element, entry) in enumerate(entries):
         kept[at] = entry
         name, url = entry.fields["name"], entry.fields.get("url")
         if counts[name, url] > 1 and (
-            named := entry if isinstance(entry, Named) else element and in_full(element)
+            named := entry if isinstance(entry, NamedRecord) else element and in_full(element)
         ):
             groups[name, url or named.name.phrase.run.element][at] = named
     for group in groups.values():
@@ -149,7 +149,7 @@ def _with_variants_apart(
     return list(kept.values())
 
 
-def _named_apart(variants: list[Named]) -> list[Entry]:
+def _named_apart(variants: list[NamedRecord]) -> list[RowDraft]:
     """A linked product at one price is only listed twice, as in an advert."""
     amounts = {tuple(mention.value for mention in named.mentions) for named in variants}
     if len(amounts) == 1 and "url" in variants[0].fields:
@@ -160,6 +160,6 @@ def _named_apart(variants: list[Named]) -> list[Entry]:
         lambda phrase: phrase not in with_amounts and not availability_in(phrase.text),
     )
     return [
-        Entry(named.fields | {"name": with_options(named.fields["name"], options)}, named.mentions)
+        RowDraft(named.fields | {"name": with_options(named.fields["name"], options)}, named.mentions)
         for named, options in zip(variants, found, strict=True)
     ]

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 from sigcrawl.miner.phrases import likeness
 from sigcrawl.miner.records import Recogniser, Record
-from sigcrawl.offers.listing.products import Product, product_of
+from sigcrawl.offers.listing.products import PricedRecord, product_of
 from sigcrawl.offers.listing.rows import Row, fields_of, record_contents, with_price
-from sigcrawl.offers.names.choice import Name, Namer
+from sigcrawl.offers.names.choice import Namer, ProductName
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.prices.choice import PriceChooser, with_list_price
-from sigcrawl.offers.prices.mentions import Mention, strays
+from sigcrawl.offers.prices.mentions import PriceMention, strays
 
 _ALIKE = 0.4
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class PageEvidence:
     """What all the readings of a page share."""
 
     prices: Prices
@@ -25,22 +25,22 @@ class Evidence:
 
 
 @dataclass(slots=True)
-class Entry:
+class RowDraft:
     """A product's fields, and the amounts from which its price is still to be chosen."""
 
     fields: Row
-    mentions: list[Mention]
+    mentions: list[PriceMention]
 
 
 @dataclass(slots=True)
-class Named(Entry):
+class NamedRecord(RowDraft):
     """An entry with the record that it was read from."""
 
-    product: Product
-    name: Name
+    product: PricedRecord
+    name: ProductName
 
 
-def priced(entries: list[Entry] | list[Named]) -> list[tuple[Mention, Row | None]]:
+def priced(entries: list[RowDraft] | list[NamedRecord]) -> list[tuple[PriceMention, Row | None]]:
     """Each entry's price, chosen in the light of all the others, and its row."""
     chooser = PriceChooser([entry.mentions for entry in entries])
     found = []
@@ -51,7 +51,7 @@ def priced(entries: list[Entry] | list[Named]) -> list[tuple[Mention, Row | None
 
 
 class RoleReader:
-    def __init__(self, sample: list[Record], evidence: Evidence) -> None:
+    def __init__(self, sample: list[Record], evidence: PageEvidence) -> None:
         self._prices, self._styles = evidence.prices, evidence.recogniser.styles
         found = (product_of(record, self._prices, self._styles) for record in sample)
         self.products = products = [product for product in found if product]
@@ -70,13 +70,13 @@ class RoleReader:
         self._typical.sort(key=lambda each: len(each.product.phrases))
         self.sample = [each for each in named if self._fits(each)]
 
-    def read(self, record: Record) -> Named | None:
+    def read(self, record: Record) -> NamedRecord | None:
         product = product_of(record, self._prices, self._styles)
         name = product and self.namer.name_of(product)
         named = self._entry(product, name) if product and name else None
         return named if named and self._fits(named) else None
 
-    def _entry(self, product: Product, name: Name) -> Named | None:
+    def _entry(self, product: PricedRecord, name: ProductName) -> NamedRecord | None:
         mentions = product.outside(name.phrase)
         if not mentions and self._habits.get(name.phrase.slot[0], 1) > 0:
             mentions = product.mentions
@@ -85,9 +85,9 @@ class RoleReader:
             return None
         first, last = sorted((name.phrase.line, lines[0]))
         contents = record_contents(product.record, self._prices.headings, range(first, last + 1))
-        return Named(fields_of(name.text, name.phrase.run.element, contents), mentions, product, name)
+        return NamedRecord(fields_of(name.text, name.phrase.run.element, contents), mentions, product, name)
 
-    def _fits(self, named: Named) -> bool:
+    def _fits(self, named: NamedRecord) -> bool:
         """Whether it is a record like the rest, and no advert or carousel that stands among them."""
         if len(self._typical) < 3 or named.name.phrase.slot == self.namer.best_slot:
             return True

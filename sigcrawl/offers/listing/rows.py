@@ -49,7 +49,7 @@ _LONGEST_DECORATION = 24  # a longer file name is a product's, though "star" or 
 
 
 @dataclass(slots=True)
-class Contents:
+class RecordContents:
     """What a record holds beside its name and price."""
 
     pictures: list[Element]
@@ -59,7 +59,7 @@ class Contents:
     cells: dict[str, str]  # a table row's texts, by their headings
 
 
-def element_contents(element: Element, headings: dict[Element, str]) -> Contents:
+def element_contents(element: Element, headings: dict[Element, str]) -> RecordContents:
     headed = {}
     if headings:
         cells = children(element) if element.tag == "tr" else element.select("td")
@@ -67,10 +67,10 @@ def element_contents(element: Element, headings: dict[Element, str]) -> Contents
         if len({cell.parent for cell in cells}) == 1:  # a table of one row may be the record
             headed = {headings[cell]: cell.text.strip() for cell in cells}
     pictures, links = element.select("img"), element.iter_elements("a")
-    return Contents(pictures, links, list(element.stripped_strings), element, headed)
+    return RecordContents(pictures, links, list(element.stripped_strings), element, headed)
 
 
-def record_contents(record: Record, headings: dict[Element, str], fields: range) -> Contents:
+def record_contents(record: Record, headings: dict[Element, str], fields: range) -> RecordContents:
     """`fields` are the lines from the name to the price. A cut record may have a banner at its edge."""
     if record.element:
         return element_contents(record.element, headings)
@@ -78,10 +78,10 @@ def record_contents(record: Record, headings: dict[Element, str], fields: range)
     runs = [run for at in order for run in record.lines[at]]
     pictures = [run.element for run in runs if run.path.tag == "img"]
     links = [link for run in runs if (link := run.element.closest("a"))]
-    return Contents(pictures, links, [run.text.strip() for run in runs], None, {})
+    return RecordContents(pictures, links, [run.text.strip() for run in runs], None, {})
 
 
-def fields_of(name: str, name_element: Element, contents: Contents) -> Row:
+def fields_of(name: str, name_element: Element, contents: RecordContents) -> Row:
     """All but the price."""
     texts, pictures = "\n".join(contents.texts), contents.pictures
     if name.endswith(_ELLIPSES):
@@ -144,7 +144,7 @@ def _in_full(name: str, element: Element, pictures: list[Element]) -> str:
     return next((text for text in fuller if text and " ".join(text.split()).startswith(start)), name)
 
 
-def _link(name_element: Element, contents: Contents) -> str | None:
+def _link(name_element: Element, contents: RecordContents) -> str | None:
     """The name's own link; else that of the picture, or one that says "details" or nothing."""
     if (href := href_around(name_element)) and leads_to_a_page(href):
         return href
@@ -189,7 +189,7 @@ def _source(picture: Element) -> str | None:
     return None
 
 
-def _stock_note(name: str, contents: Contents) -> str | None:
+def _stock_note(name: str, contents: RecordContents) -> str | None:
     for heading, text in contents.cells.items():
         if text and heading in stock.HEADINGS:
             return text

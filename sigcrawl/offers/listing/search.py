@@ -8,7 +8,7 @@ from sigcrawl.miner.nesting import nested_records
 from sigcrawl.miner.records import Layout, Recogniser
 from sigcrawl.miner.regions import Region, are_alike, find_regions, in_page_order, shape_of
 from sigcrawl.offers.listing.candidates import (
-    Candidate,
+    CandidateRegion,
     as_nested,
     larger_records,
     may_be_a_lone_record,
@@ -22,11 +22,11 @@ from sigcrawl.offers.listing.features import (
     best_features,
     record_features,
 )
-from sigcrawl.offers.listing.findings import Finding, Judge, outline_features
+from sigcrawl.offers.listing.findings import Judge, ScoredReading, outline_features
 from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.placement import Placements
-from sigcrawl.offers.listing.reading import Reading
-from sigcrawl.offers.listing.roles import Evidence
+from sigcrawl.offers.listing.reading import RegionReading
+from sigcrawl.offers.listing.roles import PageEvidence
 from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.scoring import Features, score
@@ -45,8 +45,8 @@ class Search:
 
     def __init__(self, page: Page, prices: Prices) -> None:
         self.prices = prices
-        self.findings: list[Finding] = []
-        self.best: Finding | None = None
+        self.findings: list[ScoredReading] = []
+        self.best: ScoredReading | None = None
         self.placements = Placements(page, prices.anchors)
         self.judge = Judge(page, self.placements)
         self.page = page
@@ -62,7 +62,7 @@ class Search:
             self._gather_twins(self.best)
         return self
 
-    def every_option(self) -> list[tuple[Candidate, Placement, list[Element]]]:
+    def every_option(self) -> list[tuple[CandidateRegion, Placement, list[Element]]]:
         """The arguments of `read` for every reading, with none passed over, for fitting the weights."""
         anchors = self.prices.anchors
         others = (found for region in reversed(self.regions) for found in other_layouts(region, anchors))
@@ -72,8 +72,10 @@ class Search:
             for part in self._parts(candidate).items()
         ]
 
-    def read(self, candidate: Candidate, placement: Placement, rows: list[Element]) -> Finding | None:
-        reading = Reading(candidate.blocks.only(rows), candidate.layout, self.evidence)
+    def read(
+        self, candidate: CandidateRegion, placement: Placement, rows: list[Element]
+    ) -> ScoredReading | None:
+        reading = RegionReading(candidate.blocks.only(rows), candidate.layout, self.evidence)
         if not reading.sample:
             return None
         if reading.layout is not Layout.ELEMENTS and len(reading.sample) > 1:
@@ -99,21 +101,21 @@ class Search:
         return reading.region.rows if reading and is_linked and reading.layout in _IN_CARDS else []
 
     @cached_property
-    def evidence(self) -> Evidence:
+    def evidence(self) -> PageEvidence:
         page, prices = self.page, self.prices
-        return Evidence(prices, Recogniser(prices.anchors), marked_up_names(page))
+        return PageEvidence(prices, Recogniser(prices.anchors), marked_up_names(page))
 
     @cached_property
     def regions(self) -> list[Region]:
         return list(find_regions(self.prices.anchors))
 
-    def _repeating(self) -> list[Candidate]:
+    def _repeating(self) -> list[CandidateRegion]:
         return [found for region in self.regions if (found := may_repeat(region))]
 
-    def _nested(self) -> list[Candidate]:
+    def _nested(self) -> list[CandidateRegion]:
         return [as_nested(region) for region in nested_records(self.regions, self.prices.anchors)]
 
-    def _other_layouts(self, region: Region) -> Iterator[Candidate]:
+    def _other_layouts(self, region: Region) -> Iterator[CandidateRegion]:
         if not self._lies_in_good_records(region):
             yield from other_layouts(region, self.prices.anchors)
         elif self.best and region is self.best.region:
@@ -121,14 +123,14 @@ class Search:
         elif region.rows[0].tag == "td":
             yield from other_layouts(region, self.prices.anchors)
 
-    def _try_all(self, candidates: list[Candidate]) -> None:
+    def _try_all(self, candidates: list[CandidateRegion]) -> None:
         for candidate in sorted(candidates, key=lambda candidate: -candidate.priority):
             if len(self.findings) > _MOST_READINGS:
                 break
             if self._could_win(candidate.count, Placement.MAIN) and not self._is_needless(candidate):
                 self._try(candidate)
 
-    def _try(self, candidate: Candidate) -> None:
+    def _try(self, candidate: CandidateRegion) -> None:
         for placement, rows in self._parts(candidate).items():
             count = candidate.count * len(rows) / len(candidate.region.rows)
             limits = best_features(rows, self.prices) if candidate.layout is Layout.ELEMENTS else BEST_RECORDS
@@ -139,7 +141,7 @@ class Search:
                 if finding.score > self._to_beat and not self.judge.rules_out(finding):
                     self.best = finding
 
-    def _parts(self, candidate: Candidate) -> dict[Placement, list[Element]]:
+    def _parts(self, candidate: CandidateRegion) -> dict[Placement, list[Element]]:
         rows = candidate.region.rows
         if candidate.count == 1 and not may_be_a_lone_record(rows[0], self.prices.anchors):
             return {}
@@ -158,7 +160,7 @@ class Search:
             return False
         return are_well_named(best.features) and are_sound(best.features) and region.lies_in(best.region)
 
-    def _is_needless(self, candidate: Candidate) -> bool:
+    def _is_needless(self, candidate: CandidateRegion) -> bool:
         """Whether it could only give the best reading's records again, from further in or further out."""
         best, region = self.best, candidate.region
         if not best or region is best.region or best.placement > Placement.SHOWCASE:
@@ -172,7 +174,7 @@ class Search:
         holds_no_more = best.reading.count >= max(candidate.count, 4) and are_sound(best.features)
         return holds_no_more and best.region.lies_in(region)
 
-    def _gather_twins(self, best: Finding) -> None:
+    def _gather_twins(self, best: ScoredReading) -> None:
         """Add records of the same shape that lie at another depth, as in a second section of the listing."""
         own = best.reading.region.rows
         model = own[len(own) // 2]
@@ -185,18 +187,18 @@ class Search:
             and are_alike(shape_of(region.rows[0]), shape_of(model), _TWINS)
             for placement, rows in self.placements.sort(region, Layout.ELEMENTS).items()
             if placement <= max(best.placement, Placement.UNMARKED)
-            and _is_like(Reading(region.only(rows), Layout.ELEMENTS, self.evidence), best)
+            and _is_like(RegionReading(region.only(rows), Layout.ELEMENTS, self.evidence), best)
             for row in rows
         ]
         if twins:
             root = self.prices.anchors.root
             joined = Region({root: in_page_order(root, own + twins)})
-            reading = Reading(joined, Layout.ELEMENTS, self.evidence)
+            reading = RegionReading(joined, Layout.ELEMENTS, self.evidence)
             if _is_like(reading, best):
                 self.best = replace(best, reading=reading)
 
 
-def _is_like(reading: Reading, best: Finding) -> bool:
+def _is_like(reading: RegionReading, best: ScoredReading) -> bool:
     """Whether its names are linked as the listing's are, and its records score nearly as well."""
     mine, theirs = ({each.name.phrase.style.link for each in one.sample} for one in (reading, best.reading))
     if mine.isdisjoint(theirs):

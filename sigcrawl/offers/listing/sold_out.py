@@ -3,7 +3,7 @@
 from itertools import chain
 
 from sigcrawl.miner.records import Layout, children
-from sigcrawl.offers.listing.reading import Reading
+from sigcrawl.offers.listing.reading import RegionReading
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.stock import LONGEST_NOTE, availability_in
 from sigcrawl.page import Element, Page
@@ -11,7 +11,7 @@ from sigcrawl.page import Element, Page
 FEW = 6  # fewer records than this may be a side bar, or the last that still have a price
 
 
-def unread_notes(page: Page, prices: Prices, reading: Reading | None) -> list[tuple[str, Element]]:
+def unread_notes(page: Page, prices: Prices, reading: RegionReading | None) -> list[tuple[str, Element]]:
     """The sold-out notes that lie in none of the reading's records, each with the element that holds it."""
     rows = reading.region.rows if reading and reading.layout is Layout.ELEMENTS else []
     if reading and len(rows) >= FEW and not has_sold_out_neighbours(reading.region.blocks, prices):

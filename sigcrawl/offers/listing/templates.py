@@ -16,7 +16,7 @@ from sigcrawl.miner.styles import steady_classes
 from sigcrawl.offers.actions import is_category_address
 from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.patterns import Patterns
-from sigcrawl.offers.listing.reading import Reading
+from sigcrawl.offers.listing.reading import RegionReading
 from sigcrawl.offers.listing.roles import priced
 from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.listing.search import Search
@@ -41,7 +41,7 @@ class _Template:
     is_confirmed: bool = False  # a second page has chosen it too, so a page's own sample need not be asked
     rivals: Counter[Hashable] = field(default_factory=Counter)  # other priced parts, at their largest
 
-    def agrees_with(self, reading: Reading) -> bool:
+    def agrees_with(self, reading: RegionReading) -> bool:
         namer = reading.roles.namer
         self.is_confirmed = namer.part_slots == self.name_slots
         self.is_sure &= self.is_confirmed and not namer.is_unsure
@@ -143,7 +143,7 @@ def _read(search: Search, region: Region, template: _Template) -> list[Row] | No
         if len({(entry.fields["name"], entry.fields.get("url")) for entry in entries}) == len(region.rows):
             return [row for _, row in priced(entries) if row]
     # Some name is in a new place, or is a variant of another, so this page's own roles are needed.
-    reading = Reading(region, Layout.ELEMENTS, search.evidence)
+    reading = RegionReading(region, Layout.ELEMENTS, search.evidence)
     reading.settle_roles()
     if reading.count < FEW or not template.agrees_with(reading):
         return None

@@ -8,14 +8,14 @@ from functools import cached_property
 from itertools import starmap
 
 from sigcrawl.miner.phrases import Phrase, Slot
-from sigcrawl.offers.listing.products import Product
+from sigcrawl.offers.listing.products import PricedRecord
 from sigcrawl.offers.names import wording
-from sigcrawl.offers.names.features import Context, name_features, part_features
+from sigcrawl.offers.names.features import NameContext, name_features, part_features
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.scoring import Features, mean_of, score
 from sigcrawl.text import fold
 
-Member = tuple[Product, Phrase]
+Member = tuple[PricedRecord, Phrase]
 
 _DIGITS = re.compile(r"\d+")
 _VOTERS = 3
@@ -27,7 +27,7 @@ _CLOSE = 2.0  # a lead by less than this calls for a larger sample
 
 
 @dataclass(slots=True)
-class Name:
+class ProductName:
     text: str
     phrase: Phrase
     score: float
@@ -35,9 +35,9 @@ class Name:
 
 
 class Namer:
-    def __init__(self, products: list[Product], prices: Prices, marked_up: frozenset[str]) -> None:
+    def __init__(self, products: list[PricedRecord], prices: Prices, marked_up: frozenset[str]) -> None:
         self._prices, self._marked_up, self._count = prices, marked_up, len(products)
-        self._contexts: dict[Product, Context] = {}
+        self._contexts: dict[PricedRecord, NameContext] = {}
         self.members: dict[Slot, list[Member]] = defaultdict(list)
         for product in products:
             for phrase in product.phrases:
@@ -54,7 +54,7 @@ class Namer:
         # How many phrases of the name's label a record has, if that is steady.
         self._usual_rivals = len(counts) if len(set(counts)) == 1 else None
 
-    def name_of(self, product: Product) -> Name | None:
+    def name_of(self, product: PricedRecord) -> ProductName | None:
         by_slot = {phrase.slot: phrase for phrase in product.phrases}
         if self.best_slot in by_slot:
             phrase, strength = by_slot[self.best_slot], self._scores[self.best_slot]
@@ -69,10 +69,10 @@ class Namer:
         if not wording.may_be_a_name(text) and (phrase.slot != self.best_slot or strength < _CLOSE):
             return None
         if len(self.part_slots) == 1 or phrase.slot != self.best_slot:
-            return Name(text, phrase, strength, [phrase])
+            return ProductName(text, phrase, strength, [phrase])
         parts = [by_slot[slot] for slot in self.part_slots if slot in by_slot]
         text = " ".join(text if part is phrase else wording.name_in(part) for part in parts)
-        return Name(text, phrase, strength, parts)
+        return ProductName(text, phrase, strength, parts)
 
     @property
     def is_unsure(self) -> bool:
@@ -120,7 +120,7 @@ class Namer:
             features["label: often no name"] = 1 - len(names) / len(votes)
             self.options[slot], self._scores[slot] = features, score("name", features)
 
-    def _own_features(self, product: Product, phrase: Phrase) -> Features | None:
+    def _own_features(self, product: PricedRecord, phrase: Phrase) -> Features | None:
         text = self._text(product, phrase)
         return name_features(phrase, text, self._context(product)) if wording.may_be_a_name(text) else None
 
@@ -137,7 +137,7 @@ class Namer:
             variety = max(variety, (len(links) - 1) / len(compared))
         return {"varies": (variety + variety**0.5) / 2, "in every record": len(members) / self._count}
 
-    def _best_of(self, product: Product, rivals: list[Phrase]) -> tuple[Phrase, float]:
+    def _best_of(self, product: PricedRecord, rivals: list[Phrase]) -> tuple[Phrase, float]:
         """For a record that is unlike the rest, whose own features must decide."""
         ending = self.members[self.best_slot][0][1].style.ending if self.best_slot else None
 
@@ -190,19 +190,19 @@ class Namer:
             }
         return options
 
-    def joined(self, product: Product, slots: list[Slot]) -> str:
+    def joined(self, product: PricedRecord, slots: list[Slot]) -> str:
         return " ".join(self._text(product, phrase) for phrase in product.phrases if phrase.slot in slots)
 
-    def _text(self, product: Product, phrase: Phrase) -> str:
+    def _text(self, product: PricedRecord, phrase: Phrase) -> str:
         return wording.name_in(phrase, phrase in product.priced)
 
-    def _context(self, product: Product) -> Context:
+    def _context(self, product: PricedRecord) -> NameContext:
         if product not in self._contexts:
-            self._contexts[product] = Context.of(product, self._prices, self._marked_up)
+            self._contexts[product] = NameContext.of(product, self._prices, self._marked_up)
         return self._contexts[product]
 
 
-def _neighbour(product: Product, phrase: Phrase, is_after: bool) -> Phrase | None:
+def _neighbour(product: PricedRecord, phrase: Phrase, is_after: bool) -> Phrase | None:
     at = product.phrases.index(phrase) + (1 if is_after else -1)
     if not 0 <= at < len(product.phrases):
         return None
@@ -214,6 +214,6 @@ def _neighbour(product: Product, phrase: Phrase, is_after: bool) -> Phrase | Non
     return other if is_a_number or wording.may_be_a_name(wording.name_in(other)) else None
 
 
-def _is_the_only_link(product: Product, phrase: Phrase) -> bool:
+def _is_the_only_link(product: PricedRecord, phrase: Phrase) -> bool:
     """If so, equal words that lead to different pages name different things."""
     return [other for other in product.phrases if other.style.link and not other.style.picture] == [phrase]

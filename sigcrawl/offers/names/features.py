@@ -9,7 +9,7 @@ from rapidfuzz.distance import LCSseq
 from sigcrawl.miner.phrases import Phrase
 from sigcrawl.miner.styles import HIDDEN
 from sigcrawl.offers.actions import is_action
-from sigcrawl.offers.listing.products import Product
+from sigcrawl.offers.listing.products import PricedRecord
 from sigcrawl.offers.listing.rows import href_around, kind_of_address, leads_to_a_product
 from sigcrawl.offers.names import wording
 from sigcrawl.offers.names.wording import NAME_CAPTION
@@ -50,10 +50,10 @@ _LONGEST_COMPARED = 120
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class NameContext:
     """What else in a record, or on its page, may repeat its name."""
 
-    product: Product
+    product: PricedRecord
     prices: Prices
     marked_up: frozenset[str]  # the folded names in the page's JSON-LD and microdata
     picture_texts: list[str]  # folded
@@ -63,7 +63,7 @@ class Context:
     longest_linked: Phrase | None
 
     @classmethod
-    def of(cls, product: Product, prices: Prices, marked_up: frozenset[str]) -> "Context":
+    def of(cls, product: PricedRecord, prices: Prices, marked_up: frozenset[str]) -> "NameContext":
         pictures = [phrase.run.element for phrase in product.phrases if phrase.style.picture][:4]
         linked = [each for each in product.phrases if each.style.link and not each.style.picture]
         hrefs = {href for picture in pictures if (href := href_around(picture)) and leads_to_a_product(href)}
@@ -84,7 +84,7 @@ class Context:
         )
 
 
-def name_features(phrase: Phrase, text: str, context: Context) -> Features:
+def name_features(phrase: Phrase, text: str, context: NameContext) -> Features:
     product, style, path, element = context.product, phrase.style, phrase.run.path, phrase.run.element
     at, is_text = product.phrases.index(phrase), not style.picture
     before = [other for other in product.phrases[max(0, at - 6) : at] if not other.style.picture]
@@ -123,7 +123,7 @@ def name_features(phrase: Phrase, text: str, context: Context) -> Features:
     }
 
 
-def part_features(name: str, edge: Phrase, part: Phrase, is_after: bool, context: Context) -> Features:
+def part_features(name: str, edge: Phrase, part: Phrase, is_after: bool, context: NameContext) -> Features:
     """For a phrase next to the name, which may be its brand, its subtitle or the kind of thing that it is."""
     text = wording.name_in(part)
     own, whole = fold(name), fold(name + text if is_after else text + name)
@@ -159,11 +159,11 @@ def is_in_a_control(phrase: Phrase) -> bool:
     )
 
 
-def _quotes_a_phrase(text: str, product: Product) -> bool:
+def _quotes_a_phrase(text: str, product: PricedRecord) -> bool:
     return any(len(words := each.text.strip()) > 2 and words in text for each in product.phrases)
 
 
-def _link_features(href: str | None, context: Context) -> Features:
+def _link_features(href: str | None, context: NameContext) -> Features:
     """A name leads where its picture does, and not to a maker's, a seller's or a reviewer's page."""
     pictured = context.picture_links
     is_new = href is not None and href not in pictured
@@ -175,7 +175,7 @@ def _link_features(href: str | None, context: Context) -> Features:
     }
 
 
-def _share_in_address(text: str, context: Context) -> float:
+def _share_in_address(text: str, context: NameContext) -> float:
     words = set(_WORD.findall(text[:_LONGEST_COMPARED].lower()))
     return len(words & context.link_words) / (len(words) + 1)
 

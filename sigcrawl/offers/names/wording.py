@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 
 from sigcrawl.miner.phrases import Phrase
-from sigcrawl.offers.prices import cues, money
+from sigcrawl.offers.prices import cues
+from sigcrawl.offers.prices.spots import narrowed, spots_in
 from sigcrawl.offers.scoring import Features
 from sigcrawl.offers.stock import availability_in
 
@@ -86,7 +87,7 @@ def tidy(text: str) -> str:
 
 
 def _without_price(text: str) -> str:
-    spots = money.spots(text) or money.spots(text, unsigned=True)
+    spots = spots_in(text) or spots_in(text, unsigned=True)
     if not spots:
         return _without_note(text)
     first = len(spots) - 1
@@ -94,7 +95,7 @@ def _without_price(text: str) -> str:
         first -= 1
     before = text[: spots[first].start]
     tail = max(0, len(before) - cues.REACH)
-    caption = cues.CAPTION.search(money.narrowed(before), tail)
+    caption = cues.CAPTION.search(narrowed(before), tail)
     name = before[: caption.start()] if caption else before
     if not name.strip():
         name = re.sub(r"^(?:\s*[(（][^()（）]*[)）])?[\s:：/|…・-]*", "", text[spots[-1].end :])

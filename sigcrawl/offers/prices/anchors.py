@@ -6,8 +6,9 @@ from functools import lru_cache
 from itertools import islice
 
 from sigcrawl.miner.regions import Anchors, in_page_order
-from sigcrawl.offers.prices import cues, money, signs
+from sigcrawl.offers.prices import cues, signs
 from sigcrawl.offers.prices.columns import column_headings
+from sigcrawl.offers.prices.spots import narrowed, spots_in
 from sigcrawl.page import Element, Page, Run
 
 _SIGNS = signs.any_of(signs.CURRENCIES)
@@ -74,7 +75,7 @@ def find_prices(page: Page, lettered: bool) -> Prices:
     texts: dict[Element, list[str]] = {}
     captions = [] if lettered else _western_headings(page.root)
     for text, element in page.texts.where(_may_be_lettered if lettered else _SYMBOL_HINT.search):
-        if count := _count_prices(money.narrowed(text)):
+        if count := _count_prices(narrowed(text)):
             holders += [element] * count
             texts.setdefault(element, []).append(text)
         elif len(text) < _SHORT and _is_a_money_heading(text):
@@ -118,13 +119,13 @@ def _may_be_lettered(text: str) -> object:
 @lru_cache(maxsize=4096)
 def _count_prices(text: str) -> int:
     """`text` is narrowed, so that prices which differ only in their digits are counted once."""
-    spots = money.spots(text) if _DIGIT.search(text) else ()
+    spots = spots_in(text) if _DIGIT.search(text) else ()
     if not spots:
         lone = _LONE_SIGN.search(text) if len(text) < _SHORT else None
         # A currency's code beside other words is one of them, as PHP is in a book's title.
         return bool(lone and not (_CODE.search(lone[0]) and cues.says_more(text.replace(lone[0], ""))))
     if "\n" in text:
-        return sum(any(spot.kind for spot in money.spots(line)) for line in text.splitlines()) or 1
+        return sum(any(spot.kind for spot in spots_in(line)) for line in text.splitlines()) or 1
     return any(spot.kind for spot in spots)
 
 

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from sigcrawl.offers.prices import money
 from sigcrawl.offers.prices.cues import Kind
-from sigcrawl.offers.prices.mentions import Mention
+from sigcrawl.offers.prices.mentions import PriceMention
 from sigcrawl.offers.prices.money import Choice
 from sigcrawl.offers.scoring import Features, score
 
@@ -23,10 +23,10 @@ _NEAR, _NOTED = 2, 4  # lines apart, for any two amounts and for one that says w
 
 
 class PriceChooser:
-    def __init__(self, records: list[list[Mention]]) -> None:
+    def __init__(self, records: list[list[PriceMention]]) -> None:
         self._records = records[:_MOST_RECORDS]
 
-    def choose(self, mentions: list[Mention]) -> Mention:
+    def choose(self, mentions: list[PriceMention]) -> PriceMention:
         rivals = _rivals(mentions) if len(mentions) > 1 else mentions
         if len(rivals) < 2:
             return rivals[0] if rivals else max(mentions, key=lambda mention: mention.amount.kind)
@@ -36,7 +36,7 @@ class PriceChooser:
         options = self.options(mentions)
         return max(options, key=lambda mention: score("price", options[mention]))
 
-    def options(self, mentions: list[Mention]) -> dict[Mention, Features]:
+    def options(self, mentions: list[PriceMention]) -> dict[PriceMention, Features]:
         rivals = _rivals(mentions)
         return {
             mention: mention.features | self._labels.get(mention.label, {}) | _beside_others(mention, rivals)
@@ -66,11 +66,11 @@ class PriceChooser:
         }
 
 
-def _rivals(mentions: list[Mention]) -> list[Mention]:
+def _rivals(mentions: list[PriceMention]) -> list[PriceMention]:
     return [mention for mention in mentions if mention.amount.kind and mention.value][:_MOST_COMPARED]
 
 
-def _beside_others(mention: Mention, rivals: list[Mention]) -> Features:
+def _beside_others(mention: PriceMention, rivals: list[PriceMention]) -> Features:
     value = mention.value
     others = [each.value for each in rivals if each is not mention]
     near = [each.value for each in rivals if abs(each.line - mention.line) <= _NEAR]
@@ -106,14 +106,14 @@ def _beside_other_labels(pairs: list[list[tuple[float, float]]]) -> Features:
     return features
 
 
-def with_list_price(price: Mention, mentions: list[Mention]) -> Choice:
+def with_list_price(price: PriceMention, mentions: list[PriceMention]) -> Choice:
     """The price, or its twin with tax; and the price that it replaced."""
     if len(mentions) == 1:
         return Choice(price.amount, None)
     return money.settle(price.amount, [each.amount for each in _rivals(mentions) if _goes_with(each, price)])
 
 
-def _goes_with(mention: Mention, price: Mention) -> bool:
+def _goes_with(mention: PriceMention, price: PriceMention) -> bool:
     if mention.line == price.line or mention.amount.kind in (Kind.FORMER, Kind.LIST):
         return True
     reach = _NOTED if mention.amount.tax and not price.amount.tax else _NEAR

@@ -1,4 +1,4 @@
-"""What the words beside an amount say that it is. Patterns expect text as `money.narrowed` gives it."""
+"""What the words beside an amount say that it is. Patterns expect text as `spots.narrowed` gives it."""
 
 import re
 from enum import IntEnum

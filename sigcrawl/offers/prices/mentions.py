@@ -6,12 +6,13 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sigcrawl.miner.records import Line, Record
+from sigcrawl.miner.records import Record, RunLine
 from sigcrawl.miner.styles import HIDDEN, Style, Styles
 from sigcrawl.offers.prices import cues, money
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.prices.cues import Kind
 from sigcrawl.offers.prices.money import Amount
+from sigcrawl.offers.prices.spots import RANGE, narrowed, spots_in
 from sigcrawl.offers.scoring import Features
 from sigcrawl.page import Element, Path, Run
 
@@ -48,7 +49,7 @@ _NOWHERE = Run("", Element("span"), Path("span"), Element("p"), 0, 0, "")
 
 
 @dataclass(slots=True, eq=False)
-class Mention:
+class PriceMention:
     """An amount in a record."""
 
     amount: Amount
@@ -64,19 +65,19 @@ class Mention:
     def value(self) -> float:
         return _size(self.amount.number)
 
-    def with_number(self, number: str) -> "Mention":
+    def with_number(self, number: str) -> "PriceMention":
         """The same field of a record that differs only in its figures. It keeps no page alive."""
         old = self.amount
         amount = Amount(number, old.sign, old.kind, old.tax, old.qualified)
-        return Mention(amount, _NOWHERE, self.line, self.label, self.features, self.wordy)
+        return PriceMention(amount, _NOWHERE, self.line, self.label, self.features, self.wordy)
 
 
-def mentions_in(record: Record, prices: Prices, styles: Styles) -> list[Mention]:
+def mentions_in(record: Record, prices: Prices, styles: Styles) -> list[PriceMention]:
     """Empty if it has none, or is too large to be one product."""
     if len(record.lines) > _MOST_LINES:
         return []
     held = prices.anchors.held
-    found: list[Mention] = []
+    found: list[PriceMention] = []
     for at, line in enumerate(record.lines):
         for run in line:
             if run.element in held:
@@ -98,40 +99,38 @@ def _size(number: str) -> float:
     return float(money.value_of(number, None))
 
 
-def _sold_out_note(record: Record, prices: Prices) -> list[Mention]:
+def _sold_out_note(record: Record, prices: Prices) -> list[PriceMention]:
     """A note in place of the price counts as a price of zero, which some shops write instead."""
     return [
-        Mention(Amount("0", "", Kind.PLAIN, None), run, at, None, {})
+        PriceMention(Amount("0", "", Kind.PLAIN, None), run, at, None, {})
         for at, line in enumerate(record.lines if prices.sold_out else ())
         for run in line
         if run.element in prices.sold_out and prices.anchors.shows(run)
     ][-1:]
 
 
-def _on_line(lines: list[Line], at: int, earlier: Mention | None, prices: Prices) -> list[Mention]:
+def _on_line(
+    lines: list[RunLine], at: int, earlier: PriceMention | None, prices: Prices
+) -> list[PriceMention]:
     runs = lines[at]
     unsigned = bool(prices.unsigned) and prices.anchors.among(
         [run for run in runs if run.element in prices.unsigned]
     )
     text = _joined(runs)
-    spots = money.spots(text, unsigned)
+    spots = spots_in(text, unsigned)
     if not spots and len(text) < _CAPTION_LENGTH and prices.anchors.among(runs):
         runs = _with_number(lines, at)
         text = _joined(runs)
-        spots = money.spots(text)
+        spots = spots_in(text)
     if not spots:
         return []
     wordy = len(text) > _WORDY + 4 and _letters(text) > _WORDY * len(spots)
-    found: list[Mention] = []
+    found: list[PriceMention] = []
     for nth, spot in enumerate(spots):
         run = runs[text.count("\t", 0, spot.number.start)]
         amount = money.amount_at(spot, text)
-        mention = Mention(amount, run, at, None, {})
-        if (
-            nth
-            and money.RANGE.fullmatch(text, spots[nth - 1].end, spot.start)
-            and mention.value < found[-1].value
-        ):
+        mention = PriceMention(amount, run, at, None, {})
+        if nth and RANGE.fullmatch(text, spots[nth - 1].end, spot.start) and mention.value < found[-1].value:
             amount.kind = Kind.PLAIN  # "reduced from $20 to $15" is no range
         if spot.qualified and spot.kind == Kind.PLAIN:
             mention.in_a_sentence = cues.is_in_a_sentence(text[: spot.start], text[spot.end :])
@@ -152,7 +151,7 @@ def _explain(amount: Amount, kind: Kind, tax: bool | None) -> None:
         amount.tax = tax
 
 
-def _add_markup(mention: Mention, style: Style, has_rivals: bool) -> None:
+def _add_markup(mention: PriceMention, style: Style, has_rivals: bool) -> None:
     amount, path, element = mention.amount, mention.run.path, mention.run.element
     said, (named, tax) = amount.kind, _classes_say(path)
     _explain(amount, named, tax)
@@ -173,7 +172,9 @@ def _add_markup(mention: Mention, style: Style, has_rivals: bool) -> None:
         }
 
 
-def _caption_of(mention: Mention, lines: list[Line], earlier: Mention | None, prices: Prices) -> str | None:
+def _caption_of(
+    mention: PriceMention, lines: list[RunLine], earlier: PriceMention | None, prices: Prices
+) -> str | None:
     """An amount that starts its line may be explained by its column, or by a short line before it."""
     caption = prices.heading_over(mention.run.element)
     if (
@@ -193,11 +194,11 @@ def _is_a_caption(text: str, run: Run) -> bool:
     return text.endswith((":", "：", "以上")) or run.block.tag in ("dt", "th") or not _BADGE.search(text)
 
 
-def _joined(runs: Line) -> str:
+def _joined(runs: RunLine) -> str:
     return "\t".join([run.text.replace("\t", " ") for run in runs])
 
 
-def _with_number(lines: list[Line], at: int) -> Line:
+def _with_number(lines: list[RunLine], at: int) -> RunLine:
     """A sign in a block of its own, joined to the blocks that hold its digits."""
     before, after = lines[max(0, at - 2) : at], lines[at + 1 : at + 3]
     numbers = [
@@ -215,7 +216,7 @@ def _letters(text: str) -> int:
     return sum(map(str.isalpha, text))
 
 
-def _weigh_note(mention: Mention, line: Line) -> None:
+def _weigh_note(mention: PriceMention, line: RunLine) -> None:
     if _SAVING.fullmatch(line[0].text):
         mention.amount.kind, mention.noted = Kind.NO_PRICE, True
     elif mention.amount.tax is None and len(line) == 1 and len(line[0].text) <= _CAPTION_LENGTH:
@@ -225,12 +226,12 @@ def _weigh_note(mention: Mention, line: Line) -> None:
 
 @lru_cache(maxsize=1024)
 def _note_says(text: str) -> bool | None:
-    return None if re.search(r"\d|価格|[:：]", text) else cues.tax_in(money.narrowed(text))
+    return None if re.search(r"\d|価格|[:：]", text) else cues.tax_in(narrowed(text))
 
 
 @lru_cache(maxsize=1024)
 def _caption_says(caption: str) -> tuple[Kind, bool | None]:
-    caption = money.narrowed(caption).replace("\t", "")
+    caption = narrowed(caption).replace("\t", "")
     bare = re.sub(r"\([^()]*\)\W*$", "", caption)
     is_note = caption.startswith("(") and not bare
     kind = cues.kind_of(bare, "")
@@ -262,7 +263,7 @@ def _classes_say(path: Path) -> tuple[Kind, bool | None]:
     return Kind.PLAIN if kind is None else kind, tax
 
 
-def strays(mentions: list[Mention], apart: bool = False) -> int:
+def strays(mentions: list[PriceMention], apart: bool = False) -> int:
     """How many further lines have a price set just like one: each may be another product's.
 
     With `apart`, only those that have words between them.

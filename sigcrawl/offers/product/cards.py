@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from sigcrawl.offers.product.lines import Line
+from sigcrawl.offers.product.lines import TextLine
 from sigcrawl.offers.stock import availability_in
 from sigcrawl.page import Element
 from sigcrawl.page.urls import leads_to_a_page
@@ -17,10 +17,10 @@ _OPENING = 80  # characters
 _FEWEST_LISTED = 3
 
 
-class Cards:
+class OtherProducts:
     """A card holds one of several prices that are set alike, with a link, a picture or a heading."""
 
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(self, lines: list[TextLine]) -> None:
         alike = defaultdict(list)
         for line in lines:
             if line.amounts or availability_in(line.text[:_OPENING]) == "out_of_stock":

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from sigcrawl.offers.gtin import gtin_of
 from sigcrawl.offers.stock import availability_in
-from sigcrawl.offers.structured import Product, marked_up_products, plain_price
+from sigcrawl.offers.structured import StatedProduct, marked_up_products, plain_price
 from sigcrawl.page import Page
 from sigcrawl.text import clean, fold
 
@@ -49,7 +49,7 @@ class Claims:
         """A category's name is short."""
         return len(folded := fold(text)) > _TELLING and any(folded in title for title in self._titles)
 
-    def _own_product(self, products: list[Product]) -> Product | None:
+    def _own_product(self, products: list[StatedProduct]) -> StatedProduct | None:
         """Recommendations may be marked up too, but the title does not name them."""
         subjects = [*self._titles, *self._headings] if products else []
         own = [each for each in products if any(_share(fold(each.name), text) for text in subjects)]
@@ -60,7 +60,7 @@ class Claims:
         )
         if price and not (product and product.price):
             product = replace(
-                product or Product(self.title), price=price, currency=tags.get("price:currency")
+                product or StatedProduct(self.title), price=price, currency=tags.get("price:currency")
             )
         return product and replace(
             product,

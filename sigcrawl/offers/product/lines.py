@@ -11,6 +11,7 @@ from sigcrawl.miner.styles import LIKELY_HIDDEN
 from sigcrawl.offers.prices import cues, money
 from sigcrawl.offers.prices.cues import Kind
 from sigcrawl.offers.prices.money import Amount
+from sigcrawl.offers.prices.spots import spots_in
 from sigcrawl.page import Element, Page, Run, text_runs
 from sigcrawl.text import clean
 
@@ -24,7 +25,7 @@ _LONGEST_PRICE_LINE = 120
 
 
 @dataclass(eq=False)
-class Line:
+class TextLine:
     at: int
     runs: list[Run]
     label: str  # of a table's cell or a definition: the text just before it
@@ -81,7 +82,7 @@ class Line:
         texts = [self.label, *(run.text.strip() for run in self.runs)]
         text, ends = "\t".join(texts), list(accumulate(len(each) + 1 for each in texts))
         found = []
-        for spot in money.spots(text, unsigned):
+        for spot in spots_in(text, unsigned):
             at = bisect_right(ends, spot.number.start) - 1
             before, after = text[: spot.start].replace("\t", ""), text[spot.end :].replace("\t", "")
             is_a_remark = (
@@ -95,10 +96,10 @@ class Line:
         return found
 
 
-def lines_of(page: Page, skip: set[Element]) -> list[Line]:
-    lines: list[Line] = []
+def lines_of(page: Page, skip: set[Element]) -> list[TextLine]:
+    lines: list[TextLine] = []
     for at, (_, runs) in enumerate(groupby(text_runs(page.root, skip=skip), attrgetter("line"))):
-        line = Line(at, list(runs), "")
+        line = TextLine(at, list(runs), "")
         if lines and len(lines[-1].text) <= _LONGEST_LABEL and (cell := line.element.closest("td, dd")):
             before = lines[-1].element.closest("th, td, dt")
             if before and before != cell and before.parent == cell.parent:

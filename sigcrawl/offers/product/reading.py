@@ -14,12 +14,12 @@ from sigcrawl.offers.listing.sold_out import FEW
 from sigcrawl.offers.paging.addresses import is_paged
 from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.product import buying
-from sigcrawl.offers.product.cards import Cards
+from sigcrawl.offers.product.cards import OtherProducts
 from sigcrawl.offers.product.claims import Claims
-from sigcrawl.offers.product.lines import Line, lines_of
+from sigcrawl.offers.product.lines import TextLine, lines_of
 from sigcrawl.offers.product.rival_listing import heads_the_listing, listing_explains
 from sigcrawl.offers.product.screening import has_a_price_by_its_name
-from sigcrawl.offers.product.subject import Scene, Subject
+from sigcrawl.offers.product.subject import PageParts, Subject
 from sigcrawl.page import Page
 
 _GUIDE = re.compile(
@@ -55,7 +55,7 @@ def read_product(search: Search, claims: Claims) -> ProductReading | None:
         return None
     is_marked = best and best.placement.is_marked
     lines = lines_of(page, skip=set(search.cards[_MOST_SUGGESTIONS:]))
-    scene = Scene(lines, Cards(lines), claims, buttons)
+    scene = PageParts(lines, OtherProducts(lines), claims, buttons)
     if (subject := _subject(scene)) and not listing_explains(subject, scene, listed):
         reasons = _reasons(subject, claims)
         is_doubtful = goes_on or (is_long and not (subject.buttons or claims.has_long_heading))
@@ -75,7 +75,7 @@ def own_link(page: Page) -> Row:
     return {"url": url} if (url := page.url or (canonical and canonical.attr("href"))) else {}
 
 
-def _subject(scene: Scene) -> Subject | None:
+def _subject(scene: PageParts) -> Subject | None:
     """Of the headings, and the lines that the title or a label calls the name, the best with its price."""
     labelled = [line for line in scene.lines if line.is_called_a_name]
     scores = {line: _name_score(line, scene.claims) + 2 * (labelled == [line]) for line in scene.lines}
@@ -90,7 +90,7 @@ def _subject(scene: Scene) -> Subject | None:
     return max(subjects, key=lambda subject: scores[subject.name] + subject.score / 2, default=None)
 
 
-def _name_score(line: Line, claims: Claims) -> float:
+def _name_score(line: TextLine, claims: Claims) -> float:
     if not 1 < len(line.text) <= _LONGEST_NAME:
         return 0
     heading, share = line.element.closest("h1, h2, h3"), claims.names(line.text)

@@ -6,8 +6,8 @@ from sigcrawl.offers.listing.findings import FEWEST_IN_A_CATEGORY
 from sigcrawl.offers.listing.rows import Row, href_around, kind_of_address
 from sigcrawl.offers.names.wording import may_be_a_name
 from sigcrawl.offers.prices import money
-from sigcrawl.offers.product.lines import PRICE_WORD, Line
-from sigcrawl.offers.product.subject import Scene, Subject
+from sigcrawl.offers.product.lines import PRICE_WORD, TextLine
+from sigcrawl.offers.product.subject import PageParts, Subject
 from sigcrawl.text import fold
 
 _EMPHASIS = "h2, h3, h4, h5, b, strong, font, a"
@@ -17,7 +17,7 @@ _SHORTEST_NAME = 5
 _TO_THE_LISTING = 8  # lines
 
 
-def listing_explains(subject: Subject, scene: Scene, listed: list[Row]) -> bool:
+def listing_explains(subject: Subject, scene: PageParts, listed: list[Row]) -> bool:
     """Whether the subject's price is better explained as a part of a listing, or as its lowest price."""
     name, line = subject.name, subject.price_line or (subject.note and subject.note.line)
     # A table of one product's prices, with and without tax, reads as a listing too.
@@ -44,7 +44,7 @@ def listing_explains(subject: Subject, scene: Scene, listed: list[Row]) -> bool:
     )
 
 
-def heads_the_listing(subject: Subject, scene: Scene, listed: list[Row]) -> bool:
+def heads_the_listing(subject: Subject, scene: PageParts, listed: list[Row]) -> bool:
     """Whether the name is a category's, and the price that of a banner, a filter or a featured product."""
     name, line = subject.name, subject.price_line
     links = {row.get("url") for row in listed}
@@ -69,7 +69,7 @@ def heads_the_listing(subject: Subject, scene: Scene, listed: list[Row]) -> bool
     return _listing_follows(line, name, scene, listed)
 
 
-def _listing_follows(price: Line, name: Line, scene: Scene, listed: list[Row]) -> bool:
+def _listing_follows(price: TextLine, name: TextLine, scene: PageParts, listed: list[Row]) -> bool:
     """What a product's page recommends comes after its description, or has a heading of its own."""
     first = fold(listed[0]["name"])
     for each in scene.lines[price.at + 1 : price.at + _TO_THE_LISTING]:
@@ -80,12 +80,12 @@ def _listing_follows(price: Line, name: Line, scene: Scene, listed: list[Row]) -
     return False
 
 
-def _is_a_name(line: Line) -> bool:
+def _is_a_name(line: TextLine) -> bool:
     is_set_apart = all(run.element.closest(_EMPHASIS) for run in line.runs)
     return is_set_apart and len(line.text) > _SHORTEST_NAME and may_be_a_name(line.text) and not line.amounts
 
 
-def _is_another_heading(line: Line, name: Line) -> bool:
+def _is_another_heading(line: TextLine, name: TextLine) -> bool:
     heading = line.element.closest(_HEADING)
     is_another = heading and heading is not name.element.closest(_HEADING)
     return bool(
@@ -105,7 +105,7 @@ def _names_at_these_prices(subject: Subject, rows: list[Row]) -> list[str]:
     return [folded for row in rows if _price_of(row) in prices and len(folded := fold(row["name"])) > 1]
 
 
-def _stands_out(line: Line, names: list[str]) -> bool:
+def _stands_out(line: TextLine, names: list[str]) -> bool:
     return line.is_called_a_name or any(
         fold(run.text) in names and run.element.closest(_EMPHASIS) for run in line.runs
     )
@@ -116,5 +116,5 @@ def _price_of(row: Row) -> Decimal | None:
     return choice.price.value() if choice else None
 
 
-def _is_called(row: Row, name: Line) -> bool:
+def _is_called(row: Row, name: TextLine) -> bool:
     return fold(row["name"]) == fold(name.text)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import compress, count
 
 from sigcrawl.miner.regions import Anchors
-from sigcrawl.offers.prices import money
+from sigcrawl.offers.prices.spots import spots_in
 from sigcrawl.offers.product.cards import FRAME
 from sigcrawl.offers.product.claims import Claims
 from sigcrawl.offers.product.lines import DIGIT, NAME_LABEL, PRICE_WORD, UNKNOWN_SIGN
@@ -55,5 +55,5 @@ def _may_be_a_price(text: str, before: str, holder: Element) -> bool:
         classes = (each.attr("class") for each in (holder, holder.parent) if isinstance(each, Element))
         if PRICE_WORD.search(" ".join([before, text, *filter(None, classes)])):
             return True
-    spots = money.spots(text) if DIGIT.search(text) else ()
+    spots = spots_in(text) if DIGIT.search(text) else ()
     return any(spot.kind for spot in spots) or availability_in(text) == "out_of_stock"

@@ -10,10 +10,10 @@ from sigcrawl.offers.prices import money
 from sigcrawl.offers.prices.cues import Kind
 from sigcrawl.offers.prices.money import Choice
 from sigcrawl.offers.product import buying
-from sigcrawl.offers.product.cards import Cards
+from sigcrawl.offers.product.cards import OtherProducts
 from sigcrawl.offers.product.claims import Claims
-from sigcrawl.offers.product.lines import Line
-from sigcrawl.offers.structured import Product
+from sigcrawl.offers.product.lines import TextLine
+from sigcrawl.offers.structured import StatedProduct
 from sigcrawl.page import Element
 from sigcrawl.text import clean
 
@@ -32,20 +32,20 @@ _TO_THE_PICTURE = 5  # elements upwards from the name
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class PageParts:
     """What is known of the page before any name is tried."""
 
-    lines: list[Line]
-    cards: Cards
+    lines: list[TextLine]
+    cards: OtherProducts
     claims: Claims
     buttons: list[Element]
 
 
 class Subject:
-    def __init__(self, name: Line, scene: Scene) -> None:
+    def __init__(self, name: TextLine, scene: PageParts) -> None:
         self.name = name
         self._scene = scene
-        self._stated = scene.claims.product or Product("")
+        self._stated = scene.claims.product or StatedProduct("")
         self._around = scene.lines[max(0, name.at - _BEFORE) : name.at + _AFTER]
         self.priced = [
             line for line in self._around if line is not name and line.amounts and self._owns(line)
@@ -57,16 +57,16 @@ class Subject:
         """How well a price goes with this name."""
         return self._price_score(self.price_line) if self.price_line else -1
 
-    def _owns(self, line: Line) -> bool:
+    def _owns(self, line: TextLine) -> bool:
         return not self._scene.cards.is_elsewhere(line.runs[-1].element, self.name.element)
 
-    def is_near(self, line: Line) -> bool:
+    def is_near(self, line: TextLine) -> bool:
         return abs(line.at - self.name.at) <= (_NEAR if line.has_a_bare_price else _NEXT_TO)
 
-    def has_stated_price(self, line: Line) -> bool:
+    def has_stated_price(self, line: TextLine) -> bool:
         return any(amount.value() == self._stated.amount for amount in line.amounts)
 
-    def _price_score(self, line: Line) -> float:
+    def _price_score(self, line: TextLine) -> float:
         distance = line.at - self.name.at
         return (
             1.5 * self.has_stated_price(line)
