@@ -5,11 +5,14 @@ from collections.abc import Callable
 
 from sigcrawl.text import clean
 
-KANJI = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f\ufe00-\ufe0f\U000e0100-\U000e01ef々〆ヶヵ"
 HIRAGANA = "ぁ-ゖゝゞ"
 KATAKANA = "ァ-ヺーｦ-ﾟ"
-JAPANESE = KANJI + HIRAGANA + KATAKANA
-LETTER = r"[^\W\d\0-⿿Ａ-ｚ〇]"  # of Japanese; a wider class that compiles sooner
+EVERY_KANJI = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f\ufe00-\ufe0f\U000e0100-\U000e01ef々〆ヶヵ"
+# A class with those ranges takes 2 ms to compile. These whole classes say what a letter is not, and take 0.3.
+_NOT_JAPANESE = r"\W\d_A-Za-zª-ӿḀ-ỿ⁰-⓿Ａ-ｚ〇"
+JAPANESE = f"[^{_NOT_JAPANESE}]"
+KANJI_OR_KATAKANA = f"[^{_NOT_JAPANESE}{HIRAGANA}]"
+KANJI = f"[^{_NOT_JAPANESE}{HIRAGANA}ァ-ヴーｦ-ﾟ]"
 DASH = r"\-‐‑‒–—―−－─━~〜～∼"
 OPEN = "[(（]"
 CLOSE = "[)）]"
@@ -17,14 +20,14 @@ COLON = "[:：]"
 SPEAKER_MARKS = "○◯〇◎●◦°◉⚪⭕\u2063"
 UNDERLINED = "\u2063"  # invisible: stands where markup, not text, singles a person out
 
-has_japanese = re.compile(f"[{JAPANESE}]").search
+has_japanese = re.compile(f"[{EVERY_KANJI}{HIRAGANA}{KATAKANA}]").search
 
 _NESTED = r"(?:[^()（）]++|[(（](?:[^()（）]++|[(（][^()（）]*+[)）])*+[)）])*+"
 BRACKET = f"{OPEN}{_NESTED}{CLOSE}"
 is_bracketed = re.compile(BRACKET).fullmatch
 
 _RAISED = re.compile(r"\^\{([^}]{0,200})\}")
-_WRAPPED = re.compile(rf"(?<=[{JAPANESE}、，・「（])\s*\n\s*|\s*\n\s*(?=[{JAPANESE}])|(?<=[a-z]-)\n(?=[a-z])")
+_WRAPPED = re.compile(rf"(?<={JAPANESE}|[、，・「（])\s*\n\s*|\s*\n\s*(?={JAPANESE})|(?<=[a-z]-)\n(?=[a-z])")
 
 
 def any_of(words: str) -> str:

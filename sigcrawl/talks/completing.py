@@ -6,7 +6,7 @@ from itertools import zip_longest
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.people import has_affiliation, people_score, read_people
 from sigcrawl.talks.duplicates import Row
-from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.lines import Piece
 from sigcrawl.talks.meeting.schedule import Timetable
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.text import fold

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from sigcrawl.page import Page
 from sigcrawl.talks.meeting.heading import is_meeting_page
 from sigcrawl.talks.mining import Survey, survey
-from sigcrawl.talks.search.features import WEIGHTS, features_of
+from sigcrawl.talks.search.features import WEIGHTS, features_of, regions_of
 from sigcrawl.talks.search.grammar import TalkRecord
 from sigcrawl.talks.search.line_scores import ROLES
-from sigcrawl.talks.search.regions import regions_of
 
 _CLEAR = 1.5
 _MOST_SHOWN = 8

@@ -5,10 +5,8 @@ from typing import NamedTuple
 from sigcrawl.miner.labels import Labeller
 from sigcrawl.page import Page, text_runs
 from sigcrawl.records import Fields
-from sigcrawl.talks.layout.lines import labelled_lines, refuse_if_too_long
-from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.lines import Piece, labelled_lines, refuse_if_too_long
 from sigcrawl.talks.layout.pieces import pieces_of
-from sigcrawl.talks.layout.typed_tables import with_typed_cells
 from sigcrawl.talks.meeting.heading import is_meeting_page
 from sigcrawl.talks.meeting.reading import read_meetings
 from sigcrawl.talks.meeting.schedule import Timetable
@@ -34,7 +32,7 @@ class Survey(NamedTuple):
 def survey(page: Page) -> Survey:
     refuse_if_too_long(page)
     labeller = Labeller()
-    pieces = pieces_of(with_typed_cells(labelled_lines(text_runs(page.root), labeller)), page.style_sheets)
+    pieces = pieces_of(labelled_lines(text_runs(page.root), labeller), page.style_sheets)
     candidates = candidates_of(pieces)
     weigh(candidates)
     candidates = in_reading_order(candidates)
@@ -52,10 +50,10 @@ def survey(page: Page) -> Survey:
 
 def mine(page: Page) -> Fields:
     _, pieces, candidates, _, records = survey(page)
-    by_piece = {candidate.piece: candidate for candidate in candidates}
 
     def rows_in(section: list[Piece], held: list[TalkRecord]) -> list[dict[str, str]]:
         own = candidates if section is pieces else [by_piece[each] for each in section if each in by_piece]
         return rows_of(held, own, Timetable(section, held)) if held else []
 
+    by_piece = {candidate.piece: candidate for candidate in candidates}
     return read_meetings(pieces, records, page.title, rows_in)

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from sigcrawl.talks.characters import HIRAGANA, KANJI, KATAKANA
+from sigcrawl.talks.characters import HIRAGANA, KANJI_OR_KATAKANA, KATAKANA
 
 ORGANISATION = 2.5
 
@@ -19,17 +19,15 @@ ENDINGS = """
     本部 事業部 部門 ジャパン ソリューションズ ホールディングス
     教授 講師 助教 助手 教諭 主事 研究員 フェロー 所長 部長 社長 学長 代表 取締役
 """
-_WORD_END = r"$|[\s・･/／,，、()（）^]"
-_CUT_SHORT = f"(?={_WORD_END}|[A-Z])"
 # Each choice opens with a letter, which makes the search quick.
-_JAPANESE = re.compile(
+_WORD = re.compile("|".join(WORDS.split()) + r"|\([株有独財社]|（[株有独財社]").search
+_ENDING = re.compile(
     rf"""
-    {"|".join(WORDS.split())} | \([株有独財社] | （[株有独財社]
-    | {"|".join(f"{ending}(?={_WORD_END})" for ending in ENDINGS.split())}
-    | 大 (?<=[{KANJI}{KATAKANA}A-Z].) (?<![最拡増巨膨重肥].) (?:院.{{0,4}}|[理工薬農医文法経情])? {_CUT_SHORT}
-    | 研 (?:究.{{0,12}}機構)? {_CUT_SHORT} | センター? {_CUT_SHORT} | ラボ {_CUT_SHORT}
-    | 機構 (?<=[通信興進報]..) {_CUT_SHORT} | 科 (?<=...) {_CUT_SHORT}
-    | 社 (?<=[{KATAKANA}A-Z聞版信].) {_CUT_SHORT}
+    (?: {"|".join(f"{ending}(?![A-Z])" for ending in ENDINGS.split())}
+      | 大 (?<={KANJI_OR_KATAKANA}.|[A-Z].) (?<![最拡増巨膨重肥].) (?:院.{{0,4}}|[理工薬農医文法経情])?
+      | 研 (?:究.{{0,12}}機構)? | センター? | ラボ
+      | 機構(?<=[通信興進報]..) | 科(?<=...) | 社(?<=[{KATAKANA}A-Z聞版信].)
+    ) (?![^\s・･/／,，、()（）^A-Z])
     """,
     re.VERBOSE,
 ).search
@@ -77,7 +75,7 @@ _JAPANESE_PHRASE = re.compile(
     [{HIRAGANA}「」『』。？！]                               # one class first makes the search quick
     (?: (?<=の) (?<![お御]茶の) (?![水森門]|.?.?株式会社)
       | (?<=[をがはへ「」『』。？！]) (?<!さきが) (?!こだて)
-      | (?<=[{KANJI}{KATAKANA}A-Za-z][とにでや]) [{KANJI}{KATAKANA}よおつ]
+      | (?<=[^\W\d{HIRAGANA}][とにでや]) (?:{KANJI_OR_KATAKANA}|[よおつ])
       | [{HIRAGANA}]{{4}}
     )
     """,
@@ -91,7 +89,7 @@ def affiliation_score(text: str) -> float:
     if len(text) > 160:
         return -6.0
     is_ascii = text.isascii()
-    if (not is_ascii and _JAPANESE(text)) or (text != text.lower() and _has_latin_word(text)):
+    if (not is_ascii and (_WORD(text) or _ENDING(text))) or (text != text.lower() and _has_latin_word(text)):
         score = ORGANISATION - 2.0 if text.endswith(_TOPICS) or _SUBTITLE(text) else ORGANISATION
     elif not "一" <= text < "Ａ" and (sign := _LESSER_SIGN(text)):
         score = _LESSER_SCORES[sign.lastgroup or ""]

@@ -13,7 +13,7 @@ _RAISED = "[¹²³⁴⁵⁶⁷⁸⁹]"
 REFERENCE = rf"""(?x:
     \^\{{[^}}]{{0,20}}\}} | {_RAISED}+(?:[,˒]{_RAISED}+)*
     | {OPEN}{_SIGN}?\d\d?(?:[,，]\s?\d\d?)*{CLOSE} | {OPEN}{_SIGN}+{CLOSE} | \[\d\d?(?:,\s?\d\d?)*\]
-    | (?<=[{KANJI}]) [a-fA-F](?:,\s?[a-fA-F](?![a-zA-Z.]))* {CLOSE}? (?=$|[,，、・(（]|\s(?![A-Za-z]))
+    | (?<={KANJI}) [a-fA-F](?:,\s?[a-fA-F](?![a-zA-Z.]))* {CLOSE}? (?=$|[,，、・(（]|\s(?![A-Za-z]))
     | (?: {_SIGN}+\d? | (?<=[^\W\dA-Z]) \s?\d\d?{CLOSE}? (?=$|[\s,，、・･;；(（*†]|(?<=[)）])\d) )
       (?: [,，]?\s?\d\d?{CLOSE}? (?=$|[\s,，、・･;；(（*†]) )*
 )"""
@@ -22,7 +22,7 @@ _ENTRY = re.compile(
     rf"""
     (?: ^ | (?<=[\s,，、・;；/／(（]) )
     ( \^\{{[^}}]{{1,4}}\}} | {_RAISED}+ | {OPEN}(?:{_SIGN}?\d\d?|{_SIGN}+){CLOSE} | \[\d\d?\] | {_SIGN}+\d?
-      | \d\d?(?!\d){CLOSE}? | [a-f](?:{CLOSE}|(?=[{KANJI}])) )
+      | \d\d?(?!\d){CLOSE}? | [a-f](?:{CLOSE}|(?={KANJI})) )
     [ \u3000]* [.．:：]? [ \u3000]* (?=[^\W\d]|[(（][株独財]|㈱)
     """,
     re.VERBOSE,
@@ -31,7 +31,7 @@ _ANY_REFERENCE = re.compile(REFERENCE).search
 _LEADING_LEGEND = re.compile(rf"({OPEN}(?:\^|\d|{_SIGN})[^()（）]+{CLOSE})(.+)", re.DOTALL)
 _PLACES_FIRST = re.compile(r"([^:：\n]+\})\s*[:：\n](.+\})", re.DOTALL).fullmatch
 _KEY = re.compile(r"\d+|([†‡§¶#♯※*+])\1*+(?!\d)|[a-zA-Z]")
-_HAS_KEY = re.compile(rf"[0-9０-９{_SIGN[1:-1]}^{_RAISED[1:-1]}aA](?:(?<![aA])|(?<=[^\0-ヿ].)\W)").search
+_HAS_KEY = re.compile(rf"[0-9０-９{_SIGN[1:-1]}^{_RAISED[1:-1]}aA](?:(?<![aA])|(?<={KANJI}.)\W)").search
 _GOES_ON = re.compile(r"[^()（）]*[)）]\W*\w").match  # text follows the bracket that holds the footnotes
 _BETWEEN = " \n\u3000,，、・;；/／．"
 _STOP = re.compile(r"(?<!Inc|Ltd|niv|Lab|orp|\sCo)\.$")

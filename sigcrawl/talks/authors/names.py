@@ -8,7 +8,7 @@ from pathlib import Path
 from rapidfuzz.fuzz import ratio
 
 from sigcrawl.talks.authors.english import commonness
-from sigcrawl.talks.characters import HIRAGANA, JAPANESE, KANJI, KATAKANA, any_of, has_japanese
+from sigcrawl.talks.characters import EVERY_KANJI, HIRAGANA, JAPANESE, KANJI, KATAKANA, any_of, has_japanese
 
 NOT_A_NAME = -6.0
 _LONGEST = 60
@@ -16,12 +16,12 @@ _LONGEST_IN_KANJI = 11
 _CUTS = {2: (1,), 3: (1, 2), 4: (1, 2, 3), 5: (2, 3, 4), 6: (3, 4), 7: (4,)}  # the family name's, by length
 _SAME_READING = 70  # as alike as Fukushima and Hukusima
 
-_KANJI_NAME = re.compile(f"([{KANJI}]++)([{JAPANESE}]*)").fullmatch
+_KANJI_NAME = re.compile(f"([{EVERY_KANJI}]++)({JAPANESE}*)").fullmatch
 _FOREIGN_NAME = re.compile(
     rf"""
-    (?: [{KATAKANA}]{{1,12}} | [A-ZＡ-Ｚ][.．]? | [A-Z][A-Za-z]+ | [{KANJI}]{{1,3}} )
-    (?: (?:[・･=＝\s]+|(?<=[.．])) (?: [{KATAKANA}]{{1,12}} | [A-Z][A-Za-z]*\.? | [{KANJI}]{{1,3}} ) ){{1,3}}
-    | [{KATAKANA}]{{2,10}} [{KANJI}]{{1,3}}
+    (?: [{KATAKANA}]{{1,12}} | [A-ZＡ-Ｚ][.．]? | [A-Z][A-Za-z]+ | {KANJI}{{1,3}} )
+    (?: (?:[・･=＝\s]+|(?<=[.．])) (?: [{KATAKANA}]{{1,12}} | [A-Z][A-Za-z]*\.? | {KANJI}{{1,3}} ) ){{1,3}}
+    | [{KATAKANA}]{{2,10}} {KANJI}{{1,3}}
     | [{HIRAGANA}]{{2,4}} \s? [{HIRAGANA}]{{2,4}}
     """,
     re.VERBOSE,

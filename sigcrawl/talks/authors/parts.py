@@ -12,7 +12,7 @@ from sigcrawl.talks.characters import BRACKET, DASH, JAPANESE, KANJI, KATAKANA, 
 
 _COMPANY_FORM = r"[(（][株有独財社][)）]"
 # Words in which no token starts are passed over whole.
-_WORDS = r"(?: \ ?(?:[A-Z][a-z]++|[一-鿿]++) | [ぁ-でど-ん]++ | [ァ-ヺー]++ )*+"
+_WORDS = r"(?: \ ?(?:[A-Z][a-z]++|[一-鿿]++) | [ぁ-でど-んァ-ヺー]++ )*+"
 _STRETCH_AND_TOKEN = re.compile(
     rf"""
     (?P<stretch> {_WORDS} (?: (?:[A-Za-z]++|.) {_WORDS} )*? )
@@ -20,7 +20,7 @@ _STRETCH_AND_TOKEN = re.compile(
       | (?P<gap>
           [,，、､;；\n/／|｜:：＆＠…]\ ? | @(?![a-z_\d]+$)(?!(?<=\s@)[a-z_\d]) | \.{{3,}}
           | [・･] (?: (?<![{KATAKANA}A-Z.].) | (?![{KATAKANA}]|[A-Z][.・]) )      # not within a foreign name
-          | [.．] (?<=[{KANJI})）].) (?=\s?[{KANJI}(（])
+          | [.．] (?<={KANJI}.|[)）].) (?=\s?(?:{KANJI}|[(（]))
           | と(?<=[氏生)）].) | \s (?<=[a-z].) (?:\s+|(?<=\u3000)) (?=[A-Z])
           | and\s (?<![A-Za-z]....) | \s(?:&|[{DASH}]+|および)\s )
       | (?P<note> {footnotes.REFERENCE} )
@@ -30,19 +30,18 @@ _STRETCH_AND_TOKEN = re.compile(
           | [\[［〔【<＜〈] [^\]］〕】>＞〉]{{0,200}} [\]］〕】>＞〉] )
       | (?P<mark>
           [{SPEAKER_MARKS}△▲☆★] (?!印\W|印$) | [(（][{SPEAKER_MARKS}][)）]
-          | [oOＯ] (?<![^\W\d].) (?=\s?[{KANJI}]|(?<=o)\s?[A-Z][a-z]) )       # a letter for a circle
+          | [oOＯ] (?<![^\W\d].) (?=\s?{KANJI}|(?<=o)\s?[A-Z][a-z]) )       # a letter for a circle
       | (?P<handle> @(?<=\s@) [a-z_\d]+ )
     )
     """,
     re.VERBOSE,
 )
-_BROKEN_NAME = re.compile(
-    rf"([{KANJI}][{JAPANESE} \u3000]{{0,6}})\n\s*([{JAPANESE}][{JAPANESE} \u3000]{{0,6}})"
-)
+_IN_NAME = rf"(?:{JAPANESE}|[ \u3000]){{0,6}}"
+_BROKEN_NAME = re.compile(rf"({KANJI}{_IN_NAME})\n\s*({JAPANESE}{_IN_NAME})")
 _WITH_FORMER_NAME = re.compile(
-    rf"(?<![{KANJI}])([{KANJI}]{{1,3}})[(（]([{KANJI}]{{1,3}})[)）](\s?[{JAPANESE}]{{1,3}})(?![{JAPANESE}])"
+    rf"(?<!{KANJI})({KANJI}{{1,3}})[(（]({KANJI}{{1,3}})[)）](\s?{JAPANESE}{{1,3}})(?!{JAPANESE})"
 )
-_MAY_HOLD_FORMER_NAME = re.compile(rf"[)）]\s?[{JAPANESE}]").search
+_MAY_HOLD_FORMER_NAME = re.compile(rf"[)）]\s?{JAPANESE}").search
 _JOINT_WORK = re.compile(r"[,;.]? (?:[Jj]oint (?:work )?|[Ww]ork )with [^()]*(?:\([^()]*\)[^()]*)*+$")
 _NICKNAME = re.compile(r"(?:^|(?<=, ))([A-Z][a-z]+) \([A-Z][a-z]+\)(?= [A-Z][a-z]+(?:$|,| \())")
 _BROKEN_LATIN_NAME = re.compile(
@@ -60,11 +59,11 @@ _NAME_WITH_COMMA = re.compile(
     rf"""
     [^,]+,\s(?:[JS]r\.?|II+)
     | [{KATAKANA}]{{2,9}} [,，]\s? [{KATAKANA}]{{2,9}}
-    | [{KANJI}]{{2}} [,，]\s? [{KANJI}]                                      # a comma typed for a space
+    | {KANJI}{{2}} [,，]\s? {KANJI}                                      # a comma typed for a space
     """,
     re.VERBOSE,
 )
-_NO_NAME_SHAPE = re.compile(rf"\d|[{KANJI}]{{7}}|[{JAPANESE}].{{15}}|.{{36}}|(?: .*){{4}}").search
+_NO_NAME_SHAPE = re.compile(rf"\d|{KANJI}{{7}}|{JAPANESE}.{{15}}|.{{36}}|(?: .*){{4}}").search
 _STARS = ("*", "＊")
 _OTHER_MARKS = ("△", "▲", "☆", "★")
 _LONGEST_BARE = 400  # far past any affiliation

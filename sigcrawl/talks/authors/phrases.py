@@ -41,9 +41,7 @@ _BEFORE_DEPARTMENT = re.compile(
 _CORE = re.compile(
     r"[\w(（㈱](?:.*(?:[\w)）]|(?<=[A-Z])\.|(?<=Inc|Ltd|niv|Lab|\sal|\sCo|orp)\.|(?<=[JS]r)\.))?", re.DOTALL
 )
-RUN_ON = re.compile(
-    f"(.{{2,40}}(?:大学院?|研究所|研究科|学部|専攻|教授|株式会社|センター))([{KANJI}]{{3,5}})"
-)
+RUN_ON = re.compile(f"(.{{2,40}}(?:大学院?|研究所|研究科|学部|専攻|教授|株式会社|センター))({KANJI}{{3,5}})")
 _WORD = re.compile(r"\S+")
 _MOST_WORDS = 40
 _WORDS_IN_NAME = 4

@@ -7,20 +7,19 @@ from operator import add
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.names import name_score, word_score
 from sigcrawl.talks.authors.phrases import RUN_ON, without_honorifics
-from sigcrawl.talks.characters import BRACKET, LETTER, SPEAKER_MARKS
+from sigcrawl.talks.characters import BRACKET, JAPANESE, KANJI, KANJI_OR_KATAKANA, SPEAKER_MARKS
 
 _LEAST_NAME = -1.0
 _LEAST_PAIR = -1.0
 
 _MARK = re.compile(rf"[@＠^{SPEAKER_MARKS}]").search
 _SEPARATOR = re.compile("[(（,，、/／:：|｜]").search
-_KANJI = r"[^\W\0-ヿＡ-ﾟ\d]"
 _JAPANESE_WORDS = re.compile(
     rf"""
-    [ァ-\U0003134f] (?<![^\W\d].)
-    (?: (?<={_KANJI}) (?:{_KANJI}|[々ヶ]){{0,7}}+ (?: [ぁ-ヺー]{{1,8}}+ {_KANJI}{{0,3}}+ )? (?!{LETTER})
+    [^\0-゠] (?<![^\W\d].)
+    (?: (?<={KANJI}) {KANJI}{{0,7}}+ (?: [ぁ-ヺー]{{1,8}}+ {KANJI}{{0,3}}+ )? (?!{JAPANESE})
       | (?<=[ァ-ヺｦ-ﾟ]) [ァ-ヺーｦ-ﾟ]{{0,11}}+ (?=[\s・･=＝]) )
-    (?: [\s・･=＝.．]++ (?:{LETTER}{{1,12}}+(?!{LETTER})|[A-Z][A-Za-z]*+) )*+
+    (?: [\s・･=＝.．]++ (?:{JAPANESE}{{1,12}}+(?!{JAPANESE})|[A-Z][A-Za-z]*+) )*+
     """,
     re.VERBOSE,
 ).search
@@ -32,9 +31,11 @@ _CAPITALISED_WORDS = re.compile(
     re.VERBOSE,
 ).findall
 _PHRASE = re.compile(
-    r"""
-    を | に(?<=[ァ-鿿].)[おつよ関対向] | の(?<=[ァ-鿿].)(?:[たァ-ヺ]|[^\W\0-ヿ]{5}) | す(?<=[ァ-鿿].)る
-    | と(?<=[ァ-鿿].)[^\W\0-ヿ]{5} | \ [a-z]++(?:\ [a-z]++){3}
+    rf"""
+    [をにのすと\ ]                                           # one class first makes the search quick
+    (?: (?<=を) | (?<=\ ) [a-z]++ (?:\ [a-z]++){{3}}
+      | (?<={KANJI_OR_KATAKANA}.)
+        (?: (?<=に)[おつよ関対向] | (?<=の)[たァ-ヺ] | (?<=す)る | (?<=[のと]){KANJI}{{5}} ) )
     """,
     re.VERBOSE,
 ).search

@@ -1,7 +1,8 @@
 """A page as a column of labelled lines, each knowing how closely the markup binds it to the one before."""
 
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
 
 from sigcrawl import limits
 from sigcrawl.errors import UnreadablePageError
@@ -38,8 +39,9 @@ _BEFORE_HEADING = -1.5
 
 
 @dataclass(slots=True, eq=False)
-class Line:
+class TextLine:
     runs: list[Run]
+    path: Path  # that of its first run
     text: str
     label: Label  # that of its longest run
     tag: str  # of its block
@@ -48,6 +50,46 @@ class Line:
     place: int = 0  # how many lines of its block, or since an empty line, stand before it
     table: Element | None = None
     cell: Cell | None = None
+
+    @property
+    def block_depth(self) -> int:
+        path = self.path
+        while path.tag != self.tag and path.parent:
+            path = path.parent
+        return path.depth
+
+
+@dataclass(slots=True, eq=False)
+class Piece:
+    """A line, or one field of it: a body of text, with the time, day and field name that introduce it."""
+
+    line: TextLine
+    whole: str  # with its affixes
+    text: str
+    cohesion: float
+    struck: bool = False
+    cuts: tuple[int, ...] = ()  # where the markup changes within `text`
+    tail: int = 0  # how much of the end of `text` is a badge or a remark, if the text is a title
+    time: str = ""
+    time_follows: bool = False
+    day: str = ""
+    serial: bool = False
+    bullet: str = ""
+    kind: str = ""
+    field: str = ""
+    labelled: bool = False  # its bullet is a word that the page uses as a field's name
+
+    def narrow(self, start: int, end: int) -> None:
+        if self.cuts:
+            self.cuts = tuple([cut - start for cut in self.cuts if start < cut < end])
+        if self.tail:
+            tail = self.tail - (len(self.text) - end)
+            self.tail = tail if 0 < tail < end - start else 0
+        self.text = self.text[start:end]
+
+    @property
+    def title(self) -> str:
+        return self.text[: -self.tail].rstrip() if self.tail else self.text
 
 
 def refuse_if_too_long(page: Page) -> None:
@@ -62,11 +104,12 @@ def refuse_if_too_long(page: Page) -> None:
         raise UnreadablePageError(f"it has more than the limit of {most:,} lines for a program")
 
 
-def labelled_lines(runs: list[Run], labeller: Labeller) -> list[Line]:
+def labelled_lines(runs: list[Run], labeller: Labeller) -> list[TextLine]:
     """The lines that hold any text."""
-    lines: list[Line] = []
+    lines: list[TextLine] = []
     cells = _Cells()
-    for members in _by_line(runs):
+    for _, group in groupby(runs, attrgetter("line")):
+        members = list(group)
         longest = first = members[0]
         written = first.text
         if len(members) > 1:
@@ -77,8 +120,11 @@ def labelled_lines(runs: list[Run], labeller: Labeller) -> list[Line]:
             continue
         indent = 0
         if margin := written[: len(written) - len(text)]:
-            indent = _width(margin if first.path.preformatted else margin.lstrip(" "))
-        line = Line(members, text.rstrip(), labeller.label(longest.path), first.block.tag, indent)
+            margin = margin if first.path.preformatted else margin.lstrip(" ")
+            indent = len(margin.expandtabs()) + margin.count("\u3000")
+        line = TextLine(
+            members, first.path, text.rstrip(), labeller.label(longest.path), first.block.tag, indent
+        )
         if lines and lines[-1].runs[-1].block == first.block:
             _follow_in_block(lines[-1], line)
         else:
@@ -88,23 +134,7 @@ def labelled_lines(runs: list[Run], labeller: Labeller) -> list[Line]:
     return lines
 
 
-def _by_line(runs: list[Run]) -> list[list[Run]]:
-    lines: list[list[Run]] = []
-    number = -1
-    for run in runs:
-        if run.line == number:
-            lines[-1].append(run)
-        else:
-            lines.append([run])
-            number = run.line
-    return lines
-
-
-def _width(margin: str) -> int:
-    return len(margin.expandtabs()) + margin.count("\u3000")
-
-
-def _follow_in_block(before: Line, line: Line) -> None:
+def _follow_in_block(before: TextLine, line: TextLine) -> None:
     line.table, line.cell = before.table, before.cell
     if line.runs[0].line - before.runs[0].line > 1:
         line.cohesion = _AFTER_EMPTY_LINE
@@ -114,9 +144,9 @@ def _follow_in_block(before: Line, line: Line) -> None:
     line.cohesion = _NEXT_LINE + (_INDENTED if step > 1 else _OUTDENTED if step < -1 else 0.0)
 
 
-def _across_blocks(before: Line, line: Line) -> float:
+def _across_blocks(before: TextLine, line: TextLine) -> float:
     depth = line.runs[0].shared_depth + 1
-    left, right = _ancestor(before.runs[-1].path, depth), _ancestor(line.runs[0].path, depth)
+    left, right = _ancestor(before.runs[-1].path, depth), _ancestor(line.path, depth)
     if line.tag in HEADINGS:
         if before.tag not in HEADINGS or line.tag < before.tag:
             return _BEFORE_HEADING
@@ -128,18 +158,8 @@ def _across_blocks(before: Line, line: Line) -> float:
         return known
     if before.tag in HEADINGS or left.depth < depth:
         return _AFTER_HEADING
-    return (
-        _BETWEEN_CONTAINERS
-        if left.tag == right.tag and _holds_several_lines(left, before)
-        else _BETWEEN_BLOCKS
-    )
-
-
-def _holds_several_lines(container: Path, last_line: Line) -> bool:
-    block = last_line.runs[-1].path
-    while block.tag != last_line.tag and block.parent:
-        block = block.parent
-    return last_line.place > 0 or block.depth > container.depth
+    holds_several = left.tag == right.tag and (before.place > 0 or before.block_depth > left.depth)
+    return _BETWEEN_CONTAINERS if holds_several else _BETWEEN_BLOCKS
 
 
 def _ancestor(path: Path, depth: int) -> Path:

@@ -7,8 +7,7 @@ from sigcrawl.page import Run
 from sigcrawl.talks.authors.people import read_people
 from sigcrawl.talks.characters import SPEAKER_MARKS, UNDERLINED
 from sigcrawl.talks.layout.affixes import LINK_WORD
-from sigcrawl.talks.layout.lines import Line
-from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.lines import Piece, TextLine
 
 _LINK_WORDS = re.compile(rf"\W{{0,4}}(?:{LINK_WORD}\W{{0,4}}){{1,4}}", re.IGNORECASE)
 _ABOUT_AUTHORS = re.compile("発表者|登壇者|講演者|演者|著者|resent|peaker|ontribution|orresponding").search
@@ -41,18 +40,17 @@ class Legend(NamedTuple):
     star_is_other: bool  # an asterisk stands for equal work or for whom to write to
 
 
-def marked_up(lines: list[Line], style_sheets: str) -> list[Piece]:
+def marked_up(lines: list[TextLine], style_sheets: str) -> list[Piece]:
     """One piece for each line."""
     legend = _legend(lines, style_sheets)
     telling = legend.tags.union(("a", "span", "sup", "time"))
     is_plain = not (legend.icon or legend.sign or legend.star_is_other)
     pieces = []
     for line in lines:
-        path = line.runs[0].path
         if len(line.runs) > 1:
             pieces.append(_of_several_runs(line, legend))
             continue
-        text = line.text
+        path, text = line.path, line.text
         if path.tag == "a" and len(text) < _LONGEST_LINK_WORDS and _LINK_WORDS.fullmatch(text):
             text = ""
         elif not is_plain or path.tag in telling or (path.parent and path.parent.tag in legend.tags):
@@ -61,22 +59,22 @@ def marked_up(lines: list[Line], style_sheets: str) -> list[Piece]:
     return pieces
 
 
-def _legend(lines: list[Line], style_sheets: str) -> Legend:
+def _legend(lines: list[TextLine], style_sheets: str) -> Legend:
     notes = [line for line in lines if len(line.text) < _LONGEST_LEGEND and _ABOUT_AUTHORS(line.text)]
     text = " ".join(line.text for line in notes)
     underlining = _UNDERLINING_CLASS.findall(style_sheets) if "underline" in style_sheets else ()
     return Legend(
         next((line.runs[0].icon for line in notes if line.runs[0].icon and _ICON_IS.match(line.text)), None),
         next(iter(_SIGN_IS.findall(text)), None),
-        frozenset(("u", "ins")).union(
-            *(tags for style, tags in _STYLES.items() if text and re.search(style, text))
+        frozenset(
+            ("u", "ins", *(tag for style in _STYLES if re.search(style, text) for tag in _STYLES[style]))
         ),
         frozenset((*_SPEAKER_CLASSES, *underlining)),
         _STAR_IS_OTHER.search(text) is not None,
     )
 
 
-def _of_several_runs(line: Line, legend: Legend) -> Piece:
+def _of_several_runs(line: TextLine, legend: Legend) -> Piece:
     runs = line.runs
     struck = sum([len(run.text) for run in runs if run.path.struck]) > _MOSTLY * len(line.text)
     runs = _without_link_words([run for run in runs if struck or not run.path.struck])
@@ -93,14 +91,14 @@ def _of_several_runs(line: Line, legend: Legend) -> Piece:
     return Piece(line, text, text, line.cohesion, struck, inner, max(len(text) - start, 0) if start else 0)
 
 
-def _sets_one_name_in_bold(line: Line) -> bool:
+def _sets_one_name_in_bold(line: TextLine) -> bool:
     bold = [run.text for run in line.runs if run.path.tag in _BOLD]
     if len(bold) != 1 or len(bold[0]) > _LONGEST_BRACKET or not _LIST_MARK(line.text):
         return False
     if len(read_people(bold[0].strip()).names) != 1:
         return False
     people = read_people(line.text)
-    return people.is_plain and len(people.authors) > 1 and not any(a.speaker for a in people.authors)
+    return people.is_plain and len(people.names) > 1 and not any(name.marked for name in people.names)
 
 
 def _written(run: Run, legend: Legend) -> str:
@@ -149,18 +147,13 @@ def _before_tail(runs: list[Run], cuts: list[int], text: str) -> int:
         return 0
     last = runs[-1]
     is_badge = last.path.tag in _BADGE_TAGS and (last.path.classes or last.path.tag != "span")
-    if (
-        is_badge
-        and runs[-2].path.tag not in _BADGE_TAGS
-        and len(last.text) < _LONGEST_BADGE
-        and text[cuts[-1] - 1].isspace()
-    ):
+    is_set_apart = runs[-2].path.tag not in _BADGE_TAGS and text[: cuts[-1]][-1:].isspace()
+    if is_badge and is_set_apart and len(last.text) < _LONGEST_BADGE:
         return cuts[-1]
     start = max(map(text.rfind, "(（["))
     if not text.rstrip(". ").endswith((")", "）", "]")) or len(text) - start > _LONGEST_BRACKET or start < 1:
         return 0
     holds_link = len(runs) > 2 and runs[-2].path.tag == "a" and cuts[-2:-1] > [start]
-    follows_title = (
-        max(runs, key=lambda run: len(run.text)).path.tag in _TITLE_TAGS and last.path.tag not in _TITLE_TAGS
-    )
+    longest = max(runs, key=lambda run: len(run.text))
+    follows_title = longest.path.tag in _TITLE_TAGS and last.path.tag not in _TITLE_TAGS
     return start if holds_link or (follows_title and any(0 <= start - cut < 2 for cut in cuts)) else 0

@@ -8,29 +8,21 @@ from sigcrawl.talks.characters import DASH
 from sigcrawl.talks.layout import repeats
 from sigcrawl.talks.layout.affixes import Affixed, find_affixes
 from sigcrawl.talks.layout.field_names import next_field
-from sigcrawl.talks.layout.lines import Line
+from sigcrawl.talks.layout.lines import Piece, TextLine
 from sigcrawl.talks.layout.markup import marked_up
-from sigcrawl.talks.layout.piece import Piece
 from sigcrawl.talks.layout.wrapping import join_wrapped
-from sigcrawl.talks.meeting.dates import names_a_day_of_meeting, other_occasion, written_days
+from sigcrawl.talks.meeting.dates import DAY_SIGNS, names_a_day_of_meeting, other_occasion, written_days
 
-SAME_LINE = 2.0
+_SAME_LINE = 2.0
 
-_MAY_NAME_A_DAY = re.compile(
-    r"""
-    [月/／日.\-JFMASONDTW]                                   # one class first makes the search quick
-    (?: (?<=[\d ][月/／日]) | (?<=\d[.\-])\d\d?[.\-(（ ] | (?<=[一二三四五初]日)
-      | (?<=[JFMASOND]) (?:an|eb|a[ry]|pr|u[nlg]|ep|ct|ov|ec|AY)
-      | (?: (?<=M)on | (?<=T)(?:ues|hurs) | (?<=W)ednes | (?<=F)ri | (?<=S)(?:atur|un) ) day )
-    """,
-    re.VERBOSE,
-).search
+_MAY_NAME_A_DAY = re.compile(rf"{DAY_SIGNS}|日(?<=[\d 一二三四五初]日)|day|Day|DAY").search
+_FRACTION = re.compile(r"[ -~]*[(=]\d+/\d[ -~]*").fullmatch
 _AFTER_DAY = re.compile(rf"(?:[\s】\]］>＞)）」:：,，.．{DASH}]|午[前後](?!\s?\d))*")
 _DAY_LEAD = 14
 _MOST_FIELDS = 8
 
 
-def pieces_of(lines: list[Line], style_sheets: str) -> list[Piece]:
+def pieces_of(lines: list[TextLine], style_sheets: str) -> list[Piece]:
     pieces: list[Piece] = []
     for piece in join_wrapped(marked_up(lines, style_sheets)):
         found = find_affixes(piece.text)
@@ -61,7 +53,7 @@ def _fields_in(rest: Piece) -> list[Piece]:
         pieces.append(replace(rest))
         pieces[-1].narrow(0, len(rest.text[:end].rstrip()))
         rest.narrow(end, len(rest.text))
-        rest.cohesion = SAME_LINE
+        rest.cohesion = _SAME_LINE
     pieces.append(rest)
     for piece in pieces:
         piece.whole = piece.text
@@ -79,14 +71,9 @@ def _take(piece: Piece, found: Affixed) -> None:
         piece.bullet = piece.bullet or found.bullet
         piece.kind = piece.kind or found.kind
         piece.field = piece.field or found.field
-    text = piece.text
-    if (
-        _MAY_NAME_A_DAY(text, 0, 40)
-        and not piece.day
-        and piece.field in ("", "time")
-        and (end := _day_end(text))
-    ):
-        piece.day = text[:end]
+    end = _MAY_NAME_A_DAY(piece.text, 0, 40) and piece.field in ("", "time") and _day_end(piece.text)
+    if end and not piece.day:
+        piece.day = piece.text[:end]
         _take_up_to(piece, end)
 
 
@@ -120,14 +107,8 @@ def _day_end(text: str) -> int:
         return 0
     if days:
         start, end = days[0].start, days[0].end
-        if (
-            start
-            and head[start - 1] in "(="
-            and head[start:end].isascii()
-            and "/" in head[start:end]
-            and head[:start].isascii()
-        ):
-            return 0  # a fraction in a formula
+        if head[start - 1 : start] in ("(", "=") and _FRACTION(head, 0, end):  # in a formula
+            return 0
     elif named := names_a_day_of_meeting(head):
         start, end = named.start(), (names_a_day_of_meeting(head, named.end()) or named).end()
     else:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.names import name_score
-from sigcrawl.talks.characters import DASH, KANJI, KATAKANA, SPEAKER_MARKS
+from sigcrawl.talks.characters import DASH, KANJI, KANJI_OR_KATAKANA, SPEAKER_MARKS
 from sigcrawl.talks.titles.events import SESSION, is_event
 
 LEAST_REPEATS = 3
@@ -18,8 +18,8 @@ _CODE = re.compile(
     (?: (?P<set_apart>
           [(（\[［〔<＜〈] [A-Za-z\d\-.#/_ ]{{1,16}} [)）\]］〕>＞〉] \s*      # (1-A03)
           | \d{{1,3}}- (?=[A-Z][a-z]|[^\x00-\x7f]|[A-Z]\w*[ :]) )            # 1-Title
-      | (?: [A-Z][A-Za-z]{{1,11}}\.?\ \#? | [{KANJI}{KATAKANA}]{{1,6}} )?     # Paper 12, 発表番号3
-        [A-Za-zＡ-Ｚ\d\-－.]{{0,16}}? \d (?:[\-－.]*[A-Za-z\d]){{0,12}}+ [{KANJI}]?
+      | (?: [A-Z][A-Za-z]{{1,11}}\.?\ \#? | {KANJI_OR_KATAKANA}{{1,6}} )?     # Paper 12, 発表番号3
+        [A-Za-zＡ-Ｚ\d\-－.]{{0,16}}? \d (?:[\-－.]*[A-Za-z\d]){{0,12}}+ {KANJI}?
         (?: \s?[{DASH}]\s?\d[\dh]+ )?                                        # 10h00 - 10h30
         (?!\ min) (?: (?P<mark> \s*[.:：．|)]\s* | ,?\s[{DASH}]+\s ) | ,?\s+ | $ )
     )

@@ -4,7 +4,7 @@ import re
 
 from sigcrawl.talks.authors.names import name_score
 from sigcrawl.talks.characters import SPEAKER_MARKS, has_japanese, unwrap
-from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.lines import Piece
 
 _BRACKETS = re.compile("[()（）「」『』]").findall
 _OPENERS = "(（「『"

@@ -10,7 +10,7 @@ from sigcrawl.talks.characters import COLON, DASH
 
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "R": 2018, "H": 1988}
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_WEEKDAYS = ("月火水木金土日", "mon tue wed thu fri sat sun".split())
+_WEEKDAYS = (*"月火水木金土日", *"mon tue wed thu fri sat sun".split())
 
 MONTH = r"""(?x:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?
     |Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"""
@@ -66,7 +66,10 @@ _MAY_HOLD_TIME = re.compile(r"[0-9０-９](?:\s?[:：時AaPp]|[.h]|\d\d\d)").sea
 _MONTH_STARTS = "Jan|Feb|Mar|May|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
 # Each choice opens with a letter, which makes the search quick.
 _BETWEEN_NUMBERS = "|".join(rf"\{mark}(?:(?<=\d.)|(?<=\d\s.)|(?<=\d\s\s.))\s*\d" for mark in "月/／.-")
-has_day = re.compile(f"{_BETWEEN_NUMBERS}|{_MONTH_STARTS}|{_MONTH_STARTS.upper()}").search
+DAY_SIGNS = f"{_BETWEEN_NUMBERS}|{_MONTH_STARTS}|{_MONTH_STARTS.upper()}"
+has_day = re.compile(DAY_SIGNS).search
+_DIGIT = re.compile(r"\d").search
+_BEFORE_DIGIT = 24  # the most that a date has before its first digit
 _OTHER_OCCASION = re.compile(
     r"""
     締め?切 | 〆 | 期限 | までに | 必着 | 更新 | 掲載 | 公開 | 改訂 | 現在 | 時点 | 通知 | 申し?込
@@ -134,7 +137,9 @@ def written_days(text: str) -> tuple[Day, ...]:
     """Every day that the text names. In a range or a list, a day borrows the month and year beside it."""
     days: list[Day] = []
     at = 0
-    while found := _DATE.search(text, at):
+    while (digit := _DIGIT(text, at)) and (
+        found := _DATE.search(text, max(digit.start() - _BEFORE_DIGIT, at))
+    ):
         at = found.end()
         new = _days_of(found)
         while new and not _DATE.match(text, at) and (further := _FURTHER_DAY.match(text, at)):
@@ -168,13 +173,8 @@ def _days_of(found: re.Match[str]) -> list[Day]:
 def _day_after(last: Day, further: re.Match[str]) -> Day:
     day = int(further["day"])
     month = int(further["month"] or (last.month if day >= last.day else last.month % 12 + 1))
-    return Day(
-        _year(further["year"]),
-        month,
-        day,
-        _weekday(further.string[further.end("day") : further.end()]),
-        *further.span(),
-    )
+    weekday = _weekday(further.string[further.end("day") : further.end()])
+    return Day(_year(further["year"]), month, day, weekday, *further.span())
 
 
 def _share_years(days: list[Day]) -> list[Day]:
@@ -203,17 +203,13 @@ def _weekday(text: str) -> int | None:
     named = _NAMED_WEEKDAY.search(text)
     if named is None:
         return None
-    return (
-        _WEEKDAYS[1].index(named[3][:3].casefold()) if named[3] else _WEEKDAYS[0].index(named[1] or named[2])
-    )
+    written = named[1] or named[2] or named[3][:3].casefold()
+    return _WEEKDAYS.index(written) % 7
 
 
 def written_years(text: str) -> list[Year]:
-    return [
-        Year(year, bool(found[3]))
-        for found in _ANY_YEAR.finditer(text)
-        if (year := _year(found[1] or found[2]))
-    ]
+    years = ((_year(found[1] or found[2]), found[3]) for found in _ANY_YEAR.finditer(text))
+    return [Year(year, bool(fiscal)) for year, fiscal in years if year]
 
 
 def dated(day: Day, years: Iterable[Year]) -> date | None:

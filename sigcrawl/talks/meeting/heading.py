@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sigcrawl.records.programs import Basis
-from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.lines import HEADINGS, Piece
 from sigcrawl.talks.meeting.dates import has_day
 from sigcrawl.talks.meeting.hosts import MEETING_WORD, ORDINAL, edition_in, find_ordinal, name_in_sentence
 from sigcrawl.talks.meeting.surroundings import HEAD_PIECES, Found, Surroundings, is_in_margin, is_link

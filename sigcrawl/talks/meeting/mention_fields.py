@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from sigcrawl.page import Run
-from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.lines import Piece
 from sigcrawl.talks.meeting import venues
 from sigcrawl.talks.meeting.dates import has_day, other_occasion, written_days, written_years
 from sigcrawl.talks.meeting.hosts import find_ordinal, name_in_sentence

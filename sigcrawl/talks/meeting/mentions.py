@@ -8,8 +8,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from sigcrawl.page import Element
-from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.lines import HEADINGS, Piece
 from sigcrawl.talks.meeting import venues
 from sigcrawl.talks.meeting.dates import has_day
 from sigcrawl.talks.meeting.hosts import edition_in, find_ordinal, name_in_sentence, number_in
@@ -31,12 +30,12 @@ class _Anchor(NamedTuple):
     key: Hashable
 
 
-class Mentions(NamedTuple):
+class ListedMeetings(NamedTuple):
     fields: list[dict[str, str]]
     listed: frozenset[int]  # the pieces that they take up
 
 
-def find_mentions(page: Surroundings) -> Mentions:
+def find_mentions(page: Surroundings) -> ListedMeetings:
     series: dict[Hashable, list[_Anchor]] = defaultdict(list)
     found: list[dict[str, str]] = []
     listed: set[int] = set()
@@ -46,7 +45,7 @@ def find_mentions(page: Surroundings) -> Mentions:
             found += links
             listed.update([anchor.at] if len(links) > 1 else ())
         else:
-            series[piece.line.tag, _depth_of_block(piece), type(anchor.key)].append(anchor)
+            series[piece.line.tag, piece.line.block_depth, type(anchor.key)].append(anchor)
     own = {_key(text) for text in (page.title, *page.main_headings)}
     for anchors in series.values():
         is_list = len({anchor.key for anchor in anchors}) > 1
@@ -66,7 +65,7 @@ def find_mentions(page: Surroundings) -> Mentions:
     for span, fields in () if page.program else _dated_rows(page, listed):
         found.append(fields)
         listed.update(span)
-    return Mentions(found, frozenset(listed))
+    return ListedMeetings(found, frozenset(listed))
 
 
 def _dated_rows(page: Surroundings, taken: set[int]) -> list[tuple[range, dict[str, str]]]:
@@ -98,13 +97,6 @@ def _is_about_more(anchor: _Anchor) -> bool:
     ordinal = find_ordinal(anchor.name)
     opens = ordinal and (ordinal.start() < 3 or has_day(anchor.name, 0, ordinal.start()))
     return not opens and (venues.is_sentence(anchor.name) or name_in_sentence(anchor.name) != anchor.name)
-
-
-def _depth_of_block(piece: Piece) -> int:
-    path = piece.line.runs[0].path
-    while path.tag != piece.line.tag and path.parent:
-        path = path.parent
-    return path.depth
 
 
 @lru_cache(maxsize=4096)

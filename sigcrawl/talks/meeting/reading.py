@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sigcrawl.records import Fields
 from sigcrawl.records.programs import Basis
-from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.lines import Piece
 from sigcrawl.talks.meeting.dates import written_days
 from sigcrawl.talks.meeting.heading import find_name, is_generic
 from sigcrawl.talks.meeting.hosts import edition_in, find_ordinal, names_another

@@ -3,13 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import takewhile
 
 from sigcrawl.miner.grid import Cell
 from sigcrawl.page import Element
 from sigcrawl.talks.characters import DASH
-from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.lines import HEADINGS, Piece
 from sigcrawl.talks.meeting.dates import written_days
 from sigcrawl.talks.meeting.stated_dates import is_held
 from sigcrawl.talks.meeting.surroundings import is_in_margin, is_link, is_stamp
@@ -65,12 +63,13 @@ class Timetable:
         self._pieces = pieces
         self._at = {piece: at for at, piece in enumerate(pieces)}
         self._owner = {member.piece: record for record in records for _, member in record.members}
-        sizes = Counter(piece.line.cell for piece in pieces)
-        brief = [piece for piece in pieces if piece.line.cell and sizes[piece.line.cell] <= _HEADING_LINES]
+        sizes = Counter([id(piece.line.cell) for piece in pieces])
+        brief = [
+            piece for piece in pieces if piece.line.cell and sizes[id(piece.line.cell)] <= _HEADING_LINES
+        ]
         self._days = _Headings([piece for piece in brief if piece.day])
         self._times = _Headings([piece for piece in brief if piece.time and not piece.text])
         self._settings = self._read_on()
-        self._times_follow = bool(records) and self.setting(records[0].members[0][1].piece).slot is None
         self._after = {record: self._following(record) for record in records}
         self._records = {record: self._setting_of(record) for record in records}
         self._tracks = {record: self._track(record) for record in records}
@@ -145,17 +144,9 @@ class Timetable:
         span = self._pieces[self._at[own[0]] : self._at[own[-1]] + 1]
         span = [piece for piece in span if self._owner.get(piece, record) is record]
         after = [piece for piece in self._after[record][:6] if piece.field in ("time", "dates")]
-        if self._times_follow:
-            after += [piece for piece in self._next_in_block(own[-1]) if piece.time and not piece.text]
         timed = next((piece for piece in span + after if piece.time), setting.slot)
         day = next((piece.day for piece in after if piece.day), setting.day)
         return When(day, timed, setting.session)
-
-    def _next_in_block(self, last: Piece) -> list[Piece]:
-        """The pieces after a talk, if they end at a plainer edge than the one at which they start."""
-        at = self._at[last] + 1
-        following = list(takewhile(lambda piece: piece.cohesion >= 0, self._pieces[at : at + 5]))
-        return [] if any(piece in self._owner for piece in following) else following
 
     def _track(self, record: TalkRecord) -> object:
         """Talks side by side in a table do not share a slot."""
@@ -179,12 +170,8 @@ class Timetable:
 
 def _ends_slot(slot: Piece, piece: Piece) -> bool:
     tag = piece.line.tag
-    return (
-        tag in HEADINGS
-        and tag <= "h3"
-        and (slot.line.tag not in HEADINGS or tag < slot.line.tag)
-        and bool(piece.text)
-    )
+    outranks = slot.line.tag not in HEADINGS or tag < slot.line.tag
+    return tag in ("h1", "h2", "h3") and outranks and bool(piece.text)
 
 
 def _session(piece: Piece) -> str:
@@ -243,22 +230,11 @@ class _Headings:
         """The nearest to the left in the same row, or else the first to the right."""
         own = piece.line.cell
         assert own is not None
-        row = [
-            (cell, other)
-            for cell, other in self._by_row.get((piece.line.table, own.row), ())
-            if cell is not own
-        ]
-        left = [(cell, other) for cell, other in row if cell.column < own.column]
-        if left:
-            left.sort(key=lambda found: found[0].column)
-            # Two columns of single times are a start and an end.
-            is_end = (
-                len(left) > 1
-                and left[-2][0].rows == left[-1][0].rows
-                and 0 < len(left[-2][1].time.strip()) < 6
-            )
-            return left[-1 - is_end][1]
-        return row[0][1] if row else None
+        row = [each for each in self._by_row.get((piece.line.table, own.row), ()) if each[0] is not own]
+        left = sorted([each for each in row if each[0].column < own.column], key=lambda each: each[0].column)
+        if len(left) > 1 and left[-2][0].rows == left[-1][0].rows and 0 < len(left[-2][1].time.strip()) < 6:
+            return left[-2][1]  # two columns of single times are a start and an end
+        return left[-1][1] if left else row[0][1] if row else None
 
     def above(self, piece: Piece) -> Piece | None:
         own = piece.line.cell

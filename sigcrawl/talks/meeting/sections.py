@@ -3,8 +3,7 @@
 from bisect import bisect_right
 from itertools import pairwise
 
-from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.lines import HEADINGS, Piece
 from sigcrawl.talks.meeting.dates import other_occasion, written_days
 from sigcrawl.talks.meeting.hosts import MEETING_WORD, edition_in, find_ordinal, number_in
 from sigcrawl.talks.meeting.surroundings import is_link

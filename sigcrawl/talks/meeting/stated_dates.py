@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from sigcrawl.records.programs import Basis
-from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.lines import Piece
 from sigcrawl.talks.meeting.dates import Day, has_day, other_occasion, written_days
 from sigcrawl.talks.meeting.hosts import MEETING_WORD, names_another
 from sigcrawl.talks.meeting.moves import current_days

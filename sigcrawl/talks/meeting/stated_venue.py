@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.authors.people import people_score
-from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.lines import Piece
 from sigcrawl.talks.meeting import venues
 from sigcrawl.talks.meeting.surroundings import HEAD_PIECES, Found, Surroundings, is_in_margin, is_link
 

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from sigcrawl.page import Element, Path
 from sigcrawl.records.programs import Basis
-from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.lines import HEADINGS, Piece
 
 HEAD_PIECES = 400
 
@@ -61,9 +60,7 @@ class Surroundings:
             )
         value = [label]
         for later in self.pieces[at + 1 : at + 5]:
-            is_nested = (
-                later.line.tag == "li" and later.line.runs[0].shared_depth >= label.line.runs[0].path.depth
-            )
+            is_nested = later.line.tag == "li" and later.line.runs[0].shared_depth >= label.line.path.depth
             apart = (later.cohesion < 0 and not is_nested) or later.line.table != value[-1].line.table
             if later.field or (apart and any(piece.text or piece.day for piece in value)):
                 break
@@ -141,15 +138,13 @@ class Surroundings:
 
 
 def is_link(piece: Piece) -> bool:
-    runs = piece.line.runs
-    if runs[0].path.tag != "a" or piece.line.tag in HEADINGS:
-        return False
-    return all(run.path.tag == "a" for run in runs)
+    line = piece.line
+    return line.path.tag == "a" and line.tag not in HEADINGS and all(run.path.tag == "a" for run in line.runs)
 
 
 def paths(piece: Piece) -> Iterator[Path]:
     """From the piece's first text up to, but without, the body."""
-    path = piece.line.runs[0].path
+    path = piece.line.path
     while path.parent:
         yield path
         path = path.parent

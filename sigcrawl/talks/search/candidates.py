@@ -8,7 +8,7 @@ from sigcrawl.page import Element
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.footnotes import has_references
 from sigcrawl.talks.authors.people import people_score
-from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.lines import Piece
 from sigcrawl.talks.search.sections import with_sections
 from sigcrawl.talks.titles.splitting import NO_SPLITS, Split, Splits
 

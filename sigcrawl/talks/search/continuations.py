@@ -74,15 +74,6 @@ def in_one_row(first: Candidate, second: Candidate) -> bool:
     return left.cell.row == right.cell.row and left.table == right.table
 
 
-def ends_row(before: Candidate, line: Candidate, after: Candidate) -> bool:
-    return after.cohesion < 0.5 and in_one_row(before, line)
-
-
-def fills_cell(before: Candidate, line: Candidate, after: Candidate) -> bool:
-    """Whether it is a table cell of its own, between two others of its row."""
-    return in_one_row(before, line) and in_one_row(line, after)
-
-
 def _is_full(candidate: Candidate) -> bool:
     return len(candidate.piece.whole.encode()) > _FULL_LINE
 

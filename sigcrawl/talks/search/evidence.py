@@ -32,15 +32,8 @@ def weigh(candidates: list[Candidate]) -> None:
         piece, line = candidate.piece, candidate.piece.line
         place = 0 if candidate.introduced or candidate.cohesion < 0 or starts_anew else place + (place < 3)
         starts_anew = line.tag in HEADINGS or prose == "plainly"
-        label = (
-            line.label,
-            line.cell and line.cell.column,
-            line.indent // 2,
-            place,
-            candidate.field,
-            piece.bullet,
-        )
-        candidate.label = labels.setdefault(label, len(labels))
+        where = line.label, line.cell and line.cell.column, line.indent // 2
+        candidate.label = labels.setdefault((where, place, candidate.field, piece.bullet), len(labels))
         named = candidate.field or candidate.column
         if named not in _HAS_ROLE or prose == "plainly":
             continue
@@ -90,24 +83,16 @@ def _prose(candidates: list[Candidate]) -> list[str]:
         found[at] = found[at] or (found[at - 1] and "wrapped")
     for at in reversed(wraps):
         before = candidates[at - 1]
-        if (
-            found[at]
-            and not (before.field or before.introduced)
-            and _may_start_sentence(before, candidates[at])
-        ):
-            found[at - 1] = found[at - 1] or ("" if people_score(before.piece.text) > 0 else "wrapped")
+        is_free = found[at] and not (found[at - 1] or before.field or before.introduced)
+        if is_free and _may_start_sentence(before, candidates[at]) and people_score(before.piece.text) <= 0:
+            found[at - 1] = "wrapped"
     return found
 
 
 def _may_start_sentence(before: Candidate, candidate: Candidate) -> bool:
     """It has a Japanese comma, or was wrapped at the width of the line after it."""
-    text = before.piece.text
-    if "、" in text:
-        return True
-    width = len(text.encode())
-    return before.piece.line.tag == "pre" and width > max(
-        0.9 * len(candidate.piece.text.encode()), _FULL_LINE
-    )
+    text, width = before.piece.text, max(0.9 * len(candidate.piece.text.encode()), _FULL_LINE)
+    return "、" in text or (before.piece.line.tag == "pre" and len(text.encode()) > width)
 
 
 def _wraps(before: Candidate, candidate: Candidate) -> bool:

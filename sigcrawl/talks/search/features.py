@@ -12,12 +12,12 @@ from itertools import pairwise
 from math import log
 from operator import mul
 
+from sigcrawl.miner.regions import Shape, are_alike
 from sigcrawl.page import Path
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.people import read_people
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.grammar import TalkRecord
-from sigcrawl.talks.search.regions import regions_of
 from sigcrawl.talks.search.sections import names_no_talks
 from sigcrawl.talks.titles.scoring import title_score
 
@@ -37,6 +37,7 @@ _LEAD_IN = 80
 _LEAST_LINES = 4
 _LIST_OF_PEOPLE = 3
 _SHORT_TITLE = 16  # bytes of UTF-8
+_MOST_SHAPES = 200
 _SIGNS = ("under_a_program_heading", "timed", "announced", "has_organisation_or_speaker")
 _MARGIN = lru_cache(re.compile(r"(?<![a-z])(?:nav|navbar|footer|aside|sidebar)(?![a-z])").search)
 
@@ -58,10 +59,12 @@ def features_of(
         return {}
     features = {record: _own(record) for record in records}
     for series in _series(features):
-        shared = _of_series([features[record] for record in series])
-        for record in series:
-            if shared["in_a_series"] >= features[record].get("in_a_series", 0.0):
-                features[record] |= shared
+        members = [features[record] for record in series]
+        size = log(min(len(series), _LONG_SERIES), _LONG_SERIES)
+        introduced = size * sum([found["timed"] or found["numbered"] for found in members]) / len(series)
+        for found in members:
+            if size >= found.get("in_a_series", 0.0):
+                found["in_a_series"], found["series_introduced"] = size, introduced
     _add_place_in_program(list(features.values()))
     taken = {member for record in records for _, member in record.members}
     before = {later: line for line, later in pairwise(candidates) if later in taken and line not in taken}
@@ -86,19 +89,13 @@ def _own(record: TalkRecord) -> Features:
         crosses = crosses or (member.cohesion < -1 and not member.field and bool(roles))
         roles.append(role)
         if role != "skip":
-            timed, numbered, announced = (
-                timed or member.timed,
-                numbered or member.serial,
-                announced or member.announced,
-            )
-            is_named = is_named or bool(member.field or member.column)
-            is_vouched_for = is_vouched_for or (
-                role != "title" and _has_organisation_or_speaker(role, member)
-            )
+            timed |= member.timed
+            numbered |= member.serial
+            announced |= member.announced
+            is_named |= bool(member.field or member.column)
+            is_vouched_for = is_vouched_for or _has_organisation_or_speaker(role, member)
             apart += role == "people" and member.cohesion < 0
-    at = 0
-    while "title" not in roles[at]:
-        at += 1
+    at = ["title" in role for role in roles].index(True)
     title = record.members[at][1]
     split = title.split(roles[at])
     text = split.title if split else title.piece.text
@@ -121,13 +118,13 @@ def _own(record: TalkRecord) -> Features:
         "title_is_a_sentence": text.endswith(("!", "！", "。", ":", "：", "ます", "です")),
         "crosses_an_edge": crosses,
         "in_a_table_of_other_things": title.untitled_table,
-        "in_the_margin": _is_in_margin(title.piece.line.runs[0].path),
+        "in_the_margin": _is_in_margin(title.piece.line.path),
     }
 
 
 def _has_organisation_or_speaker(role: str, member: Candidate) -> bool:
-    if role == "affiliation":
-        return True
+    if "people" not in role:
+        return role == "affiliation"
     split = member.split(role)
     for name in read_people(split.people if split else member.piece.text).names:
         if name.marked or (name.affiliation and affiliation_score(name.affiliation) > 0):
@@ -154,14 +151,20 @@ def _series(features: dict[TalkRecord, Features]) -> list[list[TalkRecord]]:
     return [*by_roles.values(), *regions_of(list(features))]
 
 
-def _of_series(series: list[Features]) -> Features:
-    size = log(min(len(series), _LONG_SERIES), _LONG_SERIES)
-    return {
-        "in_a_series": size,
-        "series_introduced": size
-        * sum([found["timed"] or found["numbered"] for found in series])
-        / len(series),
-    }
+def regions_of(records: list[TalkRecord]) -> list[list[TalkRecord]]:
+    """The records, grouped by the edit distance between their label sequences."""
+    regions: list[tuple[Shape, list[TalkRecord]]] = []
+    by_shape: dict[object, list[TalkRecord]] = {}
+    for record in records:
+        key = tuple([(role, member.piece.line.label) for role, member in record.members])
+        if key not in by_shape:
+            shape = [f"{role} {label:x}" for role, label in key]
+            alike = (region for other, region in regions[-_MOST_SHAPES:] if are_alike(other, shape))
+            by_shape[key] = next(alike, [])
+            if not by_shape[key]:
+                regions.append((shape, by_shape[key]))
+        by_shape[key].append(record)
+    return [region for _, region in regions]
 
 
 def _add_place_in_program(records: list[Features]) -> None:
@@ -172,14 +175,9 @@ def _add_place_in_program(records: list[Features]) -> None:
     orders = Counter([people_first[at] for at in clear])
     is_rarer = [orders[not order] > 4 * orders[order] + 2 for order in (False, True)]
     amid = range(clear[0] + 1, clear[-1]) if clear else range(0)
-    program = (
-        range(introduced[0], introduced[-1] + 1) if len(introduced) >= _LEAST_PROGRAM else range(len(records))
-    )
+    first, last = (introduced[0], introduced[-1]) if len(introduced) >= _LEAST_PROGRAM else (0, len(records))
     for at, found in enumerate(records):
+        is_lone = not (found["timed"] or found["numbered"]) and found["in_a_series"] < _SOME_SERIES
+        found["outside_the_program"] = is_lone and not first <= at <= last
         found["amid_clear_talks"] = at in amid
-        found["outside_the_program"] = (
-            at not in program
-            and not (found["timed"] or found["numbered"])
-            and found["in_a_series"] < _SOME_SERIES
-        )
         found["in_the_rarer_order"] = is_rarer[bool(people_first[at])]

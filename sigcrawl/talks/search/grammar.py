@@ -1,18 +1,10 @@
 """The shapes that a talk can take, and the search for the page's best reading in them."""
 
-from collections.abc import Container
 from dataclasses import dataclass
 
 from sigcrawl.talks.authors.people import people_score
 from sigcrawl.talks.search.candidates import Candidate
-from sigcrawl.talks.search.continuations import (
-    FAR_APART,
-    ends_row,
-    fills_cell,
-    in_one_row,
-    people_go_on,
-    title_goes_on,
-)
+from sigcrawl.talks.search.continuations import FAR_APART, in_one_row, people_go_on, title_goes_on
 from sigcrawl.talks.search.evidence import WEAKEST
 from sigcrawl.talks.search.line_scores import SURE
 
@@ -30,8 +22,8 @@ _ANNOUNCED_BETWEEN = -1.0
 _SKIP = -2.5  # other text stands between its title and its people
 _SKIP_NAMED = -0.6  # that text has a field name or a cell of its own
 _AFFILIATION_LINE = -0.6  # a line of affiliations
-
 _OTHER_ORDER = -1.0  # a page seldom changes between title first and people first
+
 _LEAST_PEOPLE = -1.5
 _LEAST_MEMBER = -2.4
 _LEAST_OPENING_PLACE = -1.2
@@ -73,6 +65,7 @@ _MOVES = {
 
 # A reading's last step: its total, the line, the line's role and score, and the step before.
 _Step = tuple[float, Candidate | None, str, float, "_Step | None"]
+_Live = dict[str, _Step]  # the best reading that ends in each state
 
 
 @dataclass(slots=True, eq=False)
@@ -86,7 +79,7 @@ def find_records(candidates: list[Candidate]) -> list[TalkRecord]:
     """The Viterbi path through the lines, as the talks on it."""
     start: _Step = (0.0, None, "", 0.0, None)
     title_first = people_first = start  # the best readings with no talk unfinished, by their last one's order
-    live: dict[str, _Step] = {}  # the best reading that ends in each state
+    live: _Live = {}
     near = _near_people(candidates)
     for at, line in enumerate(candidates):
         if at not in near or not (live or line.scores):
@@ -96,7 +89,7 @@ def find_records(candidates: list[Candidate]) -> list[TalkRecord]:
         floor = (title_first if title_first[0] > people_first[0] else people_first)[0] - _BEAM
         following = _continued(live, _options(before, line, after, live), line, floor) if live else {}
         for role, state, score, cost in _openings(line, after):
-            same, other = (title_first, people_first) if "title" in state[:5] else (people_first, title_first)
+            same, other = (title_first, people_first) if state[:5] == "title" else (people_first, title_first)
             step, total = same, same[0]
             if other[0] + _OTHER_ORDER > total:
                 step, total = other, other[0] + _OTHER_ORDER
@@ -111,10 +104,8 @@ def find_records(candidates: list[Candidate]) -> list[TalkRecord]:
     return _records(title_first if title_first[0] >= people_first[0] else people_first)
 
 
-def _continued(
-    live: dict[str, _Step], options: dict[str, float], line: Candidate, floor: float
-) -> dict[str, _Step]:
-    following: dict[str, _Step] = {}
+def _continued(live: _Live, options: dict[str, float], line: Candidate, floor: float) -> _Live:
+    following: _Live = {}
     for state, step in live.items():
         for role, target, cost in _MOVES[state]:
             if role in options:
@@ -175,7 +166,7 @@ def _openings(line: Candidate, after: Candidate) -> list[tuple[str, str, float, 
     return openings
 
 
-def _options(before: Candidate, line: Candidate, after: Candidate, live: Container[str]) -> dict[str, float]:
+def _options(before: Candidate, line: Candidate, after: Candidate, live: _Live) -> dict[str, float]:
     """Each role that the line can take within a talk, in the grammar's words, with its score."""
     piece, cohesion = line.piece, line.cohesion
     # What it gains if it gives a talk its other half, and if it only adds to one.
@@ -192,7 +183,7 @@ def _options(before: Candidate, line: Candidate, after: Candidate, live: Contain
         is_aside = (
             line.column
             or (line.field and (line.field != "officials" or after.field == "people"))
-            or (piece.line.cell and fills_cell(before, line, after))
+            or (piece.line.cell and in_one_row(before, line) and in_one_row(line, after))
         )
         options["skip"] = (_SKIP_NAMED if is_aside else _SKIP) + (completes < 0) * completes
     if line.scores is None:
@@ -203,17 +194,13 @@ def _options(before: Candidate, line: Candidate, after: Candidate, live: Contain
         options["title"] = title + completes
         if "affiliation" in live and in_one_row(before, line):
             options["beside title"] = title + completes
-    if (
-        (title > WEAKEST or title_people > WEAKEST)
-        and adds > -1.5
-        and ("title" in live or _PEOPLE_FIRST in live)
-    ):
-        options |= _title_continuations(before, line, after, adds)
+    if adds > -1.5 and ("title" in live or _PEOPLE_FIRST in live) and max(title, title_people) > WEAKEST:
+        options |= _more_title(before, line, after, adds)
     if people > _LEAST_MEMBER:
         options["people"] = people + completes
         if "people" in live or _TITLE_FIRST in live:
             options["more people"] = min(people, SURE) + adds + people_go_on(before, line)
-        if _PEOPLE_FIRST in live and (line.coauthors or ends_row(before, line, after)):
+        if _PEOPLE_FIRST in live and (line.coauthors or (after.cohesion < 0.5 and in_one_row(before, line))):
             options["coauthor people"] = min(people, SURE) + adds
     if affiliation > (_LEAST_MEMBER if cohesion > FAR_APART else 0.0):
         options["affiliation"] = min(affiliation, 2.0) + min(adds, 0.6) + _AFFILIATION_LINE
@@ -223,20 +210,15 @@ def _options(before: Candidate, line: Candidate, after: Candidate, live: Contain
     return options
 
 
-def _title_continuations(
-    before: Candidate, line: Candidate, after: Candidate, bond: float
-) -> dict[str, float]:
+def _more_title(before: Candidate, line: Candidate, after: Candidate, bond: float) -> dict[str, float]:
     assert line.scores is not None
     if not before.scores or (before.scores[0] <= WEAKEST and before.scores[4] <= WEAKEST):
         return {}
     title, people, affiliation, title_people, people_title = line.scores
     goes_on = bond + 2 * min(line.cohesion + 0.3, 0.0) + title_goes_on(before, line, after)
     # The end of a title need not look like one, so long as it looks like nothing else.
-    fragment = (
-        goes_on + min(title + 2.5, 0.0) - max(people, affiliation, title_people + 1, people_title + 1, 0.0)
-    )
-    if line.field == "title":
-        fragment = goes_on + SURE
+    rival = max(people, affiliation, title_people + 1, people_title + 1, 0.0)
+    fragment = goes_on + (SURE if line.field == "title" else min(title + 2.5, 0.0) - rival)
     # Where the title comes first, the better of its lines speaks for both.
     lead = min(max(title - before.scores[0], 0.0), 2.5)
     options = {"further title": fragment, "more title": fragment + 0.7 * lead}

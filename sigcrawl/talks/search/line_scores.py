@@ -53,12 +53,8 @@ def score_line(text: str, cuts: tuple[int, ...], tail: int, named: str) -> tuple
         if not (people.is_plain and (people.score > SURE or len(people.names) == 1)):
             splits = best_splits(text, cuts, people)
         as_people = people.score
-        if (
-            people.is_plain
-            and as_people > _PLAINLY_PEOPLE
-            and splits == NO_SPLITS
-            and named in ("", "people")
-        ):
+        is_sure = people.is_plain and as_people > (SURE if text.isascii() else _PLAINLY_PEOPLE)
+        if is_sure and splits == NO_SPLITS and named in ("", "people"):
             return (NEVER, as_people, NEVER, NEVER, NEVER), splits, text
     title = title_score(text[:-tail].rstrip() if tail else text)
     if as_people is None:  # a few words that are nothing else may yet be an odd name
@@ -110,5 +106,5 @@ def _affiliation_score(text: str) -> float:
         head, legend = footnotes.split_legend("*\n" + text)
         if legend and len(head) < 3:
             return SURE if text[0] == "^" else max(map(affiliation_score, legend.values())) + 0.5
-    bracket = _BEFORE_BRACKET(text)
-    return affiliation_score(text[: bracket.start()] or text if bracket else text)
+    bracket = _BEFORE_BRACKET(text, 1)
+    return affiliation_score(text[: bracket.start()] if bracket and text[0] not in "(（" else text)

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sigcrawl.talks.layout.lines import HEADINGS
-from sigcrawl.talks.layout.piece import Piece
+from sigcrawl.talks.layout.lines import HEADINGS, Piece
 from sigcrawl.talks.meeting.hosts import find_ordinal
 from sigcrawl.talks.titles.scoring import title_score
 
@@ -75,7 +74,7 @@ def _ends_section(piece: Piece, rank: str, of_past_meetings: bool) -> bool:
 def _is_heading(piece: Piece) -> bool:
     if piece.line.tag in HEADINGS:
         return True
-    tag = piece.line.runs[0].path.tag
+    tag = piece.line.path.tag
     return not piece.line.cell and tag != "a" and (piece.whole.startswith(_BOXES) or tag in ("b", "strong"))
 
 

@@ -51,11 +51,8 @@ def _by_column(members: list[Candidate]) -> list[Candidate]:
         if before is None or _place(before)[0] != _place(member)[0]:
             member.cohesion = _NEW_COLUMN
         elif _place(before) != _place(member):
-            member.cohesion, member.serial, member.timed = (
-                _IN_COLUMN,
-                member.piece.serial,
-                bool(member.piece.time),
-            )
+            member.cohesion = _IN_COLUMN
+            member.serial, member.timed = member.piece.serial, bool(member.piece.time)
             member.introduced = member.serial or member.timed or member.announced
     return ordered
 

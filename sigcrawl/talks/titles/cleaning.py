@@ -58,7 +58,7 @@ _TWO_LANGUAGES = (
     ),
     re.compile(r"([ -~]{12,200}?)(?:\s[/／]\s|\s?[(（])(.{4,}?)[)）]?"),
 )
-_JAPANESE_LETTER = re.compile(f"[{JAPANESE}]")
+_JAPANESE_LETTER = re.compile(f"{JAPANESE}")
 _EDGES = " \u3000,，、:：;；/／|"
 _UNFINISHED = re.compile(
     rf"""

@@ -9,7 +9,7 @@ from sigcrawl.talks.authors.parts import Part
 from sigcrawl.talks.authors.people import People, read_people
 from sigcrawl.talks.authors.phrases import CLEAR
 from sigcrawl.talks.authors.screening import holds_a_phrase, may_name_someone
-from sigcrawl.talks.characters import BRACKET, DASH, LETTER, SPEAKER_MARKS, has_japanese, is_bracketed
+from sigcrawl.talks.characters import BRACKET, DASH, JAPANESE, SPEAKER_MARKS, has_japanese, is_bracketed
 from sigcrawl.talks.titles.events import ends_in_office
 from sigcrawl.talks.titles.scoring import title_score
 
@@ -21,10 +21,10 @@ _JOINTS = re.compile(
       | (?P<by> ,?\s+ (?:presented\s|given\s)? (?=by\s+(?:[A-Z@]|\S+$|[^\x00-\x7f])) )
       | (?P<mark> (?<![,，、・]) (?<![,，、]\ ) (?=[{SPEAKER_MARKS}]) )
       | (?P<rule> \s* (?: [:：/／|｜…‥]+|\.{{3,}}|・{{2,}} | (?<=\s)[{DASH}]+(?=\s) | [{DASH}]{{2,}} ) \s* )
-      | (?P<comma> \s* (?: [,，、;；．。?？] | (?<=\w\w|.{LETTER}) (?<!Inc|Ltd|niv) \.(?=\s) ) \s* )
+      | (?P<comma> \s* (?: [,，、;；．。?？] | (?<=\w\w|.{JAPANESE}) (?<!Inc|Ltd|niv) \.(?=\s) ) \s* )
       | (?P<gap> \s{{2,}} | [\u3000\t\n] )
       | (?P<space>
-          (?<={LETTER})\  | \ (?={LETTER})
+          (?<={JAPANESE})\  | \ (?={JAPANESE})
           | \ (?= [A-Z][\w.]*\ (?:[A-Z]\.\ |[a-z]{{2,3}}\ )? [A-Z]\w+ (?:[,，、]|\ and\ |\ ?[(（]) ) )
     )
     """,
@@ -83,8 +83,8 @@ def best_splits(text: str, cuts: Sequence[int], whole: People) -> Splits:
     parts = whole.parts or (read_people(text).parts if len(joints) > _FEW_JOINTS else [])
     first, last = _last_of_list(text, parts), _last_of_list(text, reversed(parts))
     title_first = _best(text, [each for each in joints[::-1] if not last or each[0] <= last.start], True)
-    if text[-1] in ")）" and (last := _LAST_BRACKET(text, max(len(text) - _LONGEST_BRACKET, 1))):
-        bracketed = _best(text[:-1], [(last.start(), last.start() + 1, 0.0, "")], title_first=True)
+    if text[-1] in ")）" and (bracket := _LAST_BRACKET(text, max(len(text) - _LONGEST_BRACKET, 1))):
+        bracketed = _best(text[:-1], [(bracket.start(), bracket.start() + 1, 0.0, "")], title_first=True)
         if bracketed and (title_first is None or bracketed.merit > title_first.merit):
             title_first = bracketed
     return title_first, _best(text, [each for each in joints if not first or each[1] >= first.end], False)
@@ -162,7 +162,7 @@ def _joints(text: str, cuts: Sequence[int]) -> list[_Joint]:
         start, end = found.span()
         if kind in ("quote", "bracket"):
             enclosed.append(range(start + 1, end))
-            leads = kind == "quote" or text[end:].lstrip().startswith(tuple(SPEAKER_MARKS))
+            leads = kind == "quote" or text[end : end + 8].lstrip().startswith(tuple(SPEAKER_MARKS))
             add(start, start, _WEIGHTS["quote"] if leads else -1.0)
             add(end, end, _WEIGHTS[kind])
         else:
