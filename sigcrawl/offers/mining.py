@@ -5,8 +5,8 @@ from dataclasses import replace
 from sigcrawl.offers.listing.findings import ScoredReading
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.listing.sold_out import FEW, unread_notes
-from sigcrawl.offers.prices.anchors import find_prices, find_unsigned_prices, with_notes
-from sigcrawl.offers.prices.unknown_signs import with_a_known_sign
+from sigcrawl.offers.prices.anchors import find_prices, with_notes
+from sigcrawl.offers.prices.unknown_signs import FEWEST, signed_copies
 from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page import Page
 from sigcrawl.records import Fields
@@ -41,16 +41,12 @@ def _search_prices(page: Page) -> Search:
     lettered = find_prices(page, lettered=True)
     if lettered.anchors.held != search.prices.anchors.held:
         search = Search(page, lettered).run()
-    if search.count < FEW and (signed := with_a_known_sign(page)):
-        prices = replace(find_prices(signed, lettered=False), lettered=None)
-        search = _if_far_longer(Search(signed, prices), search)
-    return search if search.count >= FEW else _if_far_longer(Search(page, find_unsigned_prices(page)), search)
-
-
-def _if_far_longer(doubtful: Search, sure: Search) -> Search:
-    least = FEW * sure.count + 4
-    could_win = sum(doubtful.prices.anchors.held.values()) >= least
-    return doubtful if could_win and doubtful.run().count >= least else sure
+    for signed in signed_copies(page) if search.count < FEW else ():
+        guess = Search(signed, replace(find_prices(signed, lettered=False), lettered=None)).run()
+        search = guess if guess.count >= FEW * search.count + FEWEST else search
+        if search.count >= FEW:
+            break
+    return search
 
 
 def explain(page: Page) -> list[str]:

@@ -29,31 +29,11 @@ _NUMBER = re.compile(
     rf"税込)[^\d]{{0,8}})?[@＠]?\d[\d,，. ]{{0,12}}[-－~〜～]?(?:\W?税\w{{1,2}}\W?)?",
     re.IGNORECASE,
 )
-# In an element that is named for a price, a few letters or marks beside the number are a sign not known here.
-_ODDLY_SIGNED = re.compile(r"(?:[^\d%％(]{1,4}\s?)?\d[\d,. ]{0,12}(?:[^\d%％)]{1,5})?")
 _CELL = re.compile(r"[@＠]?\d[\d,，. ]{0,12}(?:[^\w%％]\D{0,2}.{0,12}|税\w{1,2})?")
 _CODE = re.compile("[A-Z]{3}")
 _DIGIT = re.compile(r"\d")
 _NAMED_PRICE = "[class*=rice], [itemprop=price]"
-_NAMED_MONEY = ", ".join(
-    f"[class*={word} i]"
-    for word in "price cost amount money preis prix prezzo precio preco prijs cena kakaku".split()
-)
 _SHORT = 20
-
-# At the end of its line, but for codes that follow it: a round number, or one grouped or with cents.
-_LIKE_MONEY = re.compile(
-    r"[1-9](?<![^\s…・:：@].)(?:\d{0,2}(?:,\d{3})+(?:\.\d\d)?|\d{1,3}0|\d{0,3}[.,]\d\d|"
-    r"\d{0,2}[ .]\d{3},\d\d|[\d .]{0,6}(?=[,:/][-–]))(?:[-－/][-\d,/]{0,16}|[,:][-–]+|\s?[?\x80\ufffd])?\s*$",
-    re.MULTILINE,
-)
-_SPEAKS_OF_PRICES = re.compile(
-    rf"{cues.PRICE_WORD}|税込|税別|税抜|単位\W?円|カート|買い?物|\b(?:cart|basket|bag|warenkorb|panier|"
-    r"winkelwagen|carrito|carrinho|carrello|koszyk\w*|košík\w*|varukorg\w*|buy|order)\b|\d[,:/]-$",
-    re.IGNORECASE,
-)
-_LONGEST_LINE = 100
-_FEWEST_IN_A_LIST = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,41 +141,13 @@ def _unsigned(signed: Anchors, headings: dict[Element, str], captions: list[Elem
         if element.tag == "td" or element.parent not in near_a_sign:
             texts = list(islice(element.stripped_strings, 6))
             if (_CELL if element in in_columns else _NUMBER).fullmatch("".join(texts)):
-                found.add(_holder_of_digits(element, texts)[0])
+                found.add(_holder_of_digits(element, texts))
     return found
 
 
-def find_unsigned_prices(page: Page) -> Prices:
-    """The last resort, for a page that speaks of prices and writes them as plain numbers."""
-    lines = [
-        (line, element)
-        for text, element in page.texts.find(_LIKE_MONEY)
-        for line in text.splitlines()
-        if len(line) < _LONGEST_LINE and _LIKE_MONEY.search(line.strip())
-    ]
-    weight = sum(1 if "," in line or "." in line else 0.4 for line, _ in lines)
-    if weight < _FEWEST_IN_A_LIST or not any(page.texts.find(_SPEAKS_OF_PRICES)):
-        lines = []
-    lines = max(lines, _named_numbers(page.root), key=len)
-    texts: dict[Element, list[str]] = {}
-    for line, element in lines:
-        texts.setdefault(element, []).append(line)
-    return Prices(_anchors(page, [element for _, element in lines], texts), texts, set(texts), {})
-
-
-def _named_numbers(root: Element) -> list[tuple[str, Element]]:
-    numbers: dict[Element, str] = {}
-    for element in root.select(_NAMED_MONEY):
-        texts = list(islice(element.stripped_strings, 6))
-        if _ODDLY_SIGNED.fullmatch("".join(texts)):
-            numbers.setdefault(*_holder_of_digits(element, texts))
-    return [(text, holder) for holder, text in numbers.items()]
-
-
-def _holder_of_digits(element: Element, texts: list[str]) -> tuple[Element, str]:
+def _holder_of_digits(element: Element, texts: list[str]) -> Element:
     digits = next(text for text in texts if _DIGIT.search(text))
-    inner = [inner for inner in element.select("*") if digits in inner.text]
-    return inner[-1] if inner else element, digits
+    return [element, *(inner for inner in element.select("*") if digits in inner.text)][-1]
 
 
 def _spaced(text: str) -> str:
