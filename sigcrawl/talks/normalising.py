@@ -15,7 +15,7 @@ from sigcrawl.talks.meeting.calendar import Calendar, years_on_page
 from sigcrawl.talks.meeting.dates import Year
 from sigcrawl.talks.meeting.hosts import edition_in, hosts_in, is_sig_name, number_in, society_in
 from sigcrawl.talks.meeting.moves import status_in, without_status
-from sigcrawl.talks.meeting.venues import is_vague, without_address
+from sigcrawl.talks.meeting.venues import current_venue, is_vague
 from sigcrawl.talks.talk_rows import talks_of
 
 Row = dict[str, str]
@@ -70,7 +70,7 @@ def _meeting(said: Row, headings: Iterable[str], guesses: Guesses) -> tuple[Meet
         title=name or None,
         start_date=days[0].isoformat() if days else None,
         end_date=days[-1].isoformat() if days else None,
-        venue=plain(without_address(without_affixes(said.get("venue", "").strip()))),
+        venue=plain(current_venue(without_affixes(said.get("venue", "").strip()))),
         status=cast(Status, said.get("status") or _status(said, calendar)),
         year=named[0].number if named and not is_dated_name else None,
         edition=edition,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from itertools import pairwise
 
-from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
+from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.footnotes import has_references, split_legend
 from sigcrawl.talks.authors.people import (
     NO_AFFILIATION,
@@ -22,6 +22,7 @@ from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.grammar import TalkRecord
 from sigcrawl.talks.titles.cleaning import clean_title, read_title
 from sigcrawl.talks.titles.scoring import title_score
+from sigcrawl.talks.titles.splitting import title_and_affiliation
 from sigcrawl.talks.titles.tags import without_tags
 from sigcrawl.text import fold
 
@@ -33,7 +34,6 @@ _CALLED_OFF_WORD = re.compile(_OFF).search
 _CALLED_OFF = re.compile(
     rf"(?:^|[(（\[【※＜<*])[^()（）]{{0,12}}(?:{_OFF})[ぁ-ん。]{{0,10}}\s*(?:[)）\]】＞>*]|$)"
 )
-_LAST_BRACKET = re.compile(r"(?<=\S)\s*[(（]([^()（）]{2,80})[)）]$").search
 _SUBTITLE = re.compile(f"[{DASH}]")
 _NO_TITLE = -2.5
 _CLEAR = 3.5
@@ -53,20 +53,15 @@ def rows_of(
         if _is_called_off(record, after):
             called_off.add(fold(clean_title(_CALLED_OFF.sub("", title))))
         elif "\n" not in title or title_score(clean_title(title)) >= _NO_TITLE:
-            fields = {"title": title, "authors": _authors(record, after, legend), **timetable.fields(record)}
-            rows.append(_row(record, _with_affiliation_from_title(fields), timetable))
+            authors, (bare, place) = _authors(record, after, legend), title_and_affiliation(title)
+            if place and not has_affiliation(authors):
+                title, authors = bare, f"{authors} ({place})"
+            rows.append(
+                _row(record, {"title": title, "authors": authors, **timetable.fields(record)}, timetable)
+            )
     rows = without_duplicates([row for row in rows if row.title and row.title not in called_off])
     complete_rows(rows, others, timetable)
     return [{name: value for name, value in row.fields.items() if value} for row in rows]
-
-
-def _with_affiliation_from_title(fields: dict[str, str]) -> dict[str, str]:
-    """In `Speaker: Title (University)`, the bracket is the speaker's."""
-    title, authors = fields["title"], fields["authors"]
-    bracket = _LAST_BRACKET(title) if title.endswith((")", "）")) else None
-    if bracket and affiliation_score(bracket[1]) >= ORGANISATION and not has_affiliation(authors):
-        fields |= {"title": title[: bracket.start()], "authors": f"{authors} ({bracket[1]})"}
-    return fields
 
 
 def _row(record: TalkRecord, fields: dict[str, str], timetable: Timetable) -> Row:

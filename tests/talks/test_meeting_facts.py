@@ -202,6 +202,9 @@ def test_sigs(head, hosts):
             Basis.LABELLED,
         ),
         ("<p><i>location_on</i> Delft, Netherlands", "Delft, Netherlands", Basis.HEADING),
+        ("<p>会場：霧丘大学 → オンライン開催に変更", "オンライン開催", Basis.LABELLED),
+        ("<p>会場：霧丘大学から見本会館に変更しました", "見本会館", Basis.LABELLED),
+        ("<p>会場：霧丘大学（1号館から2号館に変更）", "霧丘大学（1号館から2号館に変更）", Basis.LABELLED),
         ("<p>CanalSys 2024", None, Basis.LABELLED),
         ("<h2>実行委員</h2><dl><dt>会場<dd>鷹村 奏一（霧丘大学）</dl>", None, Basis.LABELLED),
     ],
@@ -260,3 +263,13 @@ def test_a_timetable_that_gave_no_talks_is_told_from_other_pages():
     assert read(f"<h1>プログラム</h1><ul>{slots}</ul>").looks_like_program
     assert not read(f"<h1>バスの時刻</h1><ul>{slots}</ul>").looks_like_program
     assert not read(f"<h1>プログラム</h1>{talks()}").looks_like_program
+
+
+def test_an_archive_may_know_its_meetings_by_date_alone_and_their_venues_by_a_column():
+    rows = "<tr><td><a href=9>2023年9月14日</a><td>霧ヶ原<tr><td><a href=8>2023年3月3日</a><td>朝凪"
+    program = read(f"<h1>過去の研究会</h1><table><tr><th>期日<th>場所{rows}</table>")
+
+    assert [(m.meeting.start_date, m.meeting.venue) for m in program.mentions] == [
+        ("2023-09-14", "霧ヶ原"),
+        ("2023-03-03", "朝凪"),
+    ]

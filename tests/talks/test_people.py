@@ -1,6 +1,8 @@
 import pytest
 
 from sigcrawl.talks.authors.people import people_score, read_people
+from sigcrawl.talks.authors.screening import may_name_someone
+from tests.talks.programs import read
 
 # Each person is written `name@affiliation`, the speaker with a leading ○.
 LINES = {
@@ -77,3 +79,57 @@ def test_a_second_list_in_latin_letters_is_other_people_unless_it_reads_the_same
 
     assert [author.other_name for author in same] == ["Taro Yamada", "Hanako Suzuki"]
     assert [author.other_name for author in others] == [None] * 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "年輪を数える 鷹村 奏一",
+        "年輪を数える試み：鷹村氏",
+        "霧丘大学鷹村奏一",
+        "「年輪を数える」ジョン・ドウ",
+        "Counting Rings, Mara Okonkwo",
+        "Counting rings by okonkwo",
+        "年輪を数える ○ミホン",
+        "ミホン（霧丘大学）",
+    ],
+)
+def test_a_line_that_names_someone_is_read_for_people(text):
+    assert may_name_someone(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["樹木の年輪を音波で数える試み", "Sparse Graph Analysis for Water Networks", "霧丘大学", "ホーム"],
+)
+def test_a_line_that_names_nobody_is_not(text):
+    assert not may_name_someone(text)
+
+
+@pytest.mark.parametrize(
+    ("talk", "title"),
+    [
+        ("Mara Okonkwo: Counting Rings in Fog (Elmwood University)", "Counting Rings in Fog"),
+        (
+            'Mara Okonkwo "Nice Try, Heron: Counting Rings" (Elmwood University)',
+            "Nice Try, Heron: Counting Rings",
+        ),
+        (
+            'Mara Okonkwo (Elmwood University) "Nice Try, Heron: Counting Rings"',
+            "Nice Try, Heron: Counting Rings",
+        ),
+        ("Counting Rings in Fog<br>Mara Okonkwo【Elmwood大学】", "Counting Rings in Fog"),
+    ],
+)
+def test_an_affiliation_is_found_around_the_title(talk, title):
+    [found] = read(f"<h1>5th Workshop on Sensing</h1><p>10:00 {talk}").talks
+
+    assert (found.title, found.authors[0].name) == (title, "Mara Okonkwo")
+    assert found.authors[0].affiliation.startswith("Elmwood")
+
+
+def test_a_ditto_stands_for_the_affiliation_before_it():
+    talks = "<p>10:00 年輪を音波で数える試み<br>鷹村 奏一（見本電機）"
+    talks += "<p>10:30 古文書の乾かし方について<br>鷺山 栞子（〃）"
+
+    assert [talk.authors[0].affiliation for talk in read(talks).talks] == ["見本電機", "見本電機"]

@@ -84,7 +84,7 @@ _JAPANESE_PHRASE = re.compile(
 _ENGLISH_PHRASE = re.compile(r' (?:(?:with|using|via|from|by|towards?|its|is|are|an?|to|on|in) |["“])|\?|!')
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def affiliation_score(text: str) -> float:
     if len(text) > 160:
         return -6.0

@@ -76,7 +76,7 @@ def _readings() -> frozenset[str]:
     return frozenset(_LONG_VOWELS.sub("", " ".join((*_FAMILIES.values(), *given))).split())
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def name_score(text: str) -> float:
     if len(text) > _LONGEST:
         return NOT_A_NAME
@@ -156,7 +156,7 @@ def _pair_score(family: str, given: str, kanji: int) -> float:
     return score + (0.8 if given[-1] in _GIVEN_ENDINGS else 0.0) - (0.7 if len(given) == 3 else 0.0)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def word_score(word: str) -> float:
     """What a capitalised word adds to a name in Latin letters."""
     return 1.2 if _is_romanised_word(word) else -3.8 * commonness(word)

@@ -78,7 +78,7 @@ def people_score(text: str) -> float:
     return read_people(text).score
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=4096)
 def read_people(text: str) -> People:
     if not text:
         return NO_PEOPLE

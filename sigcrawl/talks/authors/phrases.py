@@ -51,7 +51,7 @@ _WORDS_IN_NAME = 4
 Phrase = tuple[int, int, str, float, float]
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def phrases_of(stretch: str) -> tuple[tuple[Phrase, ...], str | None]:
     """And, where the stretch is one name in two scripts, the second spelling."""
     if stretch[0].isalpha() and stretch[-1].isalpha():

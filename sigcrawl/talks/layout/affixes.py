@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.characters import CLOSE, COLON, DASH, OPEN, opens_nothing_in
 from sigcrawl.talks.layout.field_names import field_at
 from sigcrawl.talks.meeting.dates import TIME
@@ -74,7 +75,7 @@ _SUFFIX = re.compile(
     (?= [^\w ] | [\d_ロシフ午] | (?-i:\b[A-Z]{{2}}|pp\.) )                   # for speed
     (?: {_BRACKETED_REMARK}
       | [\[［【] \s* (?:{_REMARK}|{LINK_WORD}) [^\[\]［］【】]{{0,12}} [\]］】]
-      | (?<=.) 【[^】大研社]{{1,12}}】
+      | (?<=.) 【[^】]{{1,12}}】
       | (?<=\s) (?:{_PAPER_CODE}|ロング|ショート|フル)
       | \b pp\.\s?\d+ (?:\s?[{DASH}]+\s?\d+)?
       | [(（\[［] \s*[,/|]*\s* [)）\]］]                         # it held only links
@@ -111,7 +112,7 @@ class Affixed:
     field: str = ""  # such as "title"; see `field_names.py`
 
 
-@lru_cache(maxsize=16_384)  # titles and names are read again when normalised, and menus and times recur
+@lru_cache(maxsize=4096)  # titles and names are read again when normalised, and menus and times recur
 def find_affixes(text: str) -> Affixed:
     """The result is shared: callers only read it."""
     found = Affixed(0, len(text))
@@ -125,7 +126,7 @@ def find_affixes(text: str) -> Affixed:
         if bracket and not _is_suffix(bracket[0]):
             break
         suffix = _SUFFIX.search(text, start, found.end)
-        if suffix is None:
+        if suffix is None or (suffix[0][0] == "【" and affiliation_score(suffix[0][1:-1]) > 1):
             break
         if suffix["time"] and not found.time:
             found.time, found.time_follows = suffix["time"], True

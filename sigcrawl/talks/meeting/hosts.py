@@ -12,7 +12,7 @@ _DIGITS = "〇一二三四五六七八九"
 _WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
 ORDINAL = re.compile(
     rf"""(?=(?i:[第\d\#efnstv]))  # for speed: the first letters of all that follows
-    (?:第\s*(?P<count>\d{{1,4}}|[{_DIGITS}十百]{{1,5}})\s*回目?
+    (?:第\s*(?P<count>\d{{1,5}}|[{_DIGITS}十百]{{1,5}})\s*回目?
     # 3rd or Third, before a word for a meeting
     |\b(?:(?P<nth>\d{{1,3}})(?:\^\{{)?(?:st|nd|rd|th)\b\}}?\.?|(?P<word>(?i:{"|".join(_WORDS)})))
      (?=\s[^\d,]{{0,80}}

@@ -5,7 +5,7 @@ import re
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.people import people_score
 from sigcrawl.talks.layout.affixes import find_affixes
-from sigcrawl.talks.meeting.dates import TIME, written_days
+from sigcrawl.talks.meeting.dates import ARROW, TIME, written_days
 from sigcrawl.talks.meeting.hosts import MEETING_WORD, edition_in
 from sigcrawl.talks.titles.scoring import is_prose
 
@@ -73,19 +73,26 @@ _ADDRESS_AFTER = re.compile(
     |[(（][^()（）]{0,20}(?:[都道府県市区町][^()（）]{0,30}\d|[都道府県]\w{0,6}[市区郡]|地図|アクセス|[Mm]ap)).*""",
     re.DOTALL | re.VERBOSE,
 )
+_MOVED = re.compile(
+    rf"[^(（]+?(?:(?:{ARROW}|から)\s*(.{{2,}}?)\s*[にへ(（]\s?変更.*|{ARROW}\s*((?:{_ONLINE}).*))"
+)
 _TRANSLATION = re.compile(r"(?<=[^\x00-\x7f])\)?\s*/ [A-Z][ -~]{12,}$")
 _TIME_FIRST = re.compile(rf"^[\s,]*(?:\[[A-Z]{{3}}\]|{TIME})")
 
 
-def without_address(venue: str) -> str:
-    return _ADDRESS_AFTER.sub("", _ADDRESS_FIRST.sub("", venue[:_LONGEST]))
+def current_venue(written: str) -> str:
+    """Without its address, nor the place from which the meeting was moved."""
+    venue = written[:_LONGEST]
+    if moved := _MOVED.fullmatch(venue):
+        venue = moved[1] or moved[2]
+    return _ADDRESS_AFTER.sub("", _ADDRESS_FIRST.sub("", venue))
 
 
 def bare_venue(value: str) -> str:
     """A venue field's value, without its day, address, translation and remarks."""
     if (days := written_days(value[:24])) and not days[0].start:
         value = value[days[-1].end :].lstrip(" :：")
-    bare = without_address(_REMARK.sub("", value[:_LONGEST]))
+    bare = current_venue(_REMARK.sub("", value[:_LONGEST]))
     return bare if is_sentence(bare) else _TRANSLATION.sub("", _ATTENDANCE.sub("", bare))
 
 

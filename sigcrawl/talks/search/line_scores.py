@@ -37,7 +37,7 @@ _FEW_WORDS = 24
 _BEFORE_BRACKET = re.compile(r"[(（](?![株有独財社][)）])").search
 
 
-@lru_cache(maxsize=8192)  # a site's menus are on every page
+@lru_cache(maxsize=2048)  # a site's menus are on every page
 def score_line(text: str, cuts: tuple[int, ...], tail: int, named: str) -> tuple[Scores, Splits, str]:
     """Its scores, its splits, and its text with a bar wherever only markup parts names and affiliations.
 

@@ -119,7 +119,7 @@ def clean_title(written: str) -> str:
     return read_title(written).text
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def read_title(written: str) -> Title:
     written = unmarked(written)
     lines = (

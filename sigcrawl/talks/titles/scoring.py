@@ -38,6 +38,8 @@ _CITATION = re.compile(
     r"""
     \. (?<=p\.) (?:(?<!\w..)|(?<=\bpp\.)) \s?\d | \. (?<=\b[Vv]ol.) \s?\d | : (?<=\b[Vv]ol.) \s?\d
     | 巻 (?<=[\d\s].) | \( (?:19|20)\d\d\)[ ,.;] | ,\ (?:19|20)\d\d[.,]
+    | 著 (?<=[\s(（編]著) (?:$|[\s)）「『]) | 編 (?<=[(（]編) [)）]                     # a book's author
+    | 書[店房]\W+[12]\d{3} | 出版\W+[12]\d{3} | Press\W+[12]\d{3} | Springer\W+[12]\d{3}    # its publisher
     | :(?<=arXiv:) | ISBN | © | Copyright\D*+\d
     """,
     re.VERBOSE,
@@ -70,7 +72,7 @@ _LONG_TITLE = 80
 _SMALL_WORD = re.compile(" [a-z]")
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=4096)
 def title_score(text: str) -> float:
     japanese = not text.isascii() and has_japanese(text)
     inner = unquoted(text)

@@ -17,7 +17,7 @@ _JOINTS = re.compile(
     rf"""
     (?=[\W〇])
     (?: (?P<quote> 「(?:[^「」]|「[^「」]*」)*+[」｣] | 『[^『』]*』 | ｢[^｢]*[」｣] | [“”"][^“”"]{{4,}}[”"] )
-      | (?P<bracket> {BRACKET} )
+      | (?P<bracket> {BRACKET} | \[[^\[\]]{{2,100}}\] | ［[^［］]{{2,100}}］ )
       | (?P<by> ,?\s+ (?:presented\s|given\s)? (?=by\s+(?:[A-Z@]|\S+$|[^\x00-\x7f])) )
       | (?P<mark> (?<![,，、・]) (?<![,，、]\ ) (?=[{SPEAKER_MARKS}]) )
       | (?P<rule> \s* (?: [:：/／|｜…‥]+|\.{{3,}}|・{{2,}} | (?<=\s)[{DASH}]+(?=\s) | [{DASH}]{{2,}} ) \s* )
@@ -76,15 +76,15 @@ _Joint = tuple[int, int, float, str]  # its start, its end, its weight and its m
 def best_splits(text: str, cuts: Sequence[int], whole: People) -> Splits:
     """`cuts` are where its markup changes, and `whole` is its reading as people alone."""
     is_all_people = whole.names and not whole.stray and all(map(_is_no_title, whole.names))
-    if len(text) < _SHORTEST or is_all_people:
+    if len(text) < _SHORTEST or (is_all_people and "「" not in text):
         return NO_SPLITS
     joints = _joints(text, cuts)
     # The line was cut into parts once. No joint inside the list of people at either end need be tried.
     parts = whole.parts or (read_people(text).parts if len(joints) > _FEW_JOINTS else [])
     first, last = _last_of_list(text, parts), _last_of_list(text, reversed(parts))
     title_first = _best(text, [each for each in joints[::-1] if not last or each[0] <= last.start], True)
-    if text[-1] in ")）" and (bracket := _LAST_BRACKET(text, max(len(text) - _LONGEST_BRACKET, 1))):
-        bracketed = _best(text[:-1], [(bracket.start(), bracket.start() + 1, 0.0, "")], title_first=True)
+    if bracket := _last_bracket(text):
+        bracketed = _best(text[:-1], [(bracket, bracket + 1, 0.0, "")], title_first=True)
         if bracketed and (title_first is None or bracketed.merit > title_first.merit):
             title_first = bracketed
     return title_first, _best(text, [each for each in joints if not first or each[1] >= first.end], False)
@@ -125,14 +125,32 @@ def _best(text: str, joints: list[_Joint], title_first: bool) -> Split | None:
         if len(title) < _SHORTEST_TITLE or holds_a_phrase(names):
             break
         if may_name_someone(names) and (people := read_people(names)).score > _LEAST_PEOPLE:
-            score = _as_title(title) if people.score + weight > _LEAST_PEOPLE else _HOPELESS
+            may_end_in_place = not title_first and weight > 0 and not people.names[-1].affiliation
+            score = _as_title(title_and_affiliation(title)[0] if may_end_in_place else title)
             merit = score + 0.7 * people.score + 0.4 * people.weight + weight
-            if score > _HOPELESS and (best is None or merit > best.merit):
+            if (
+                score > _HOPELESS
+                and people.score + weight > _LEAST_PEOPLE
+                and (best is None or merit > best.merit)
+            ):
                 best = Split(title, names, score, people.score, weight, mark, merit)
             misses, seen_people = 0, people.score > 1
         elif (misses := misses + 1) > (1 if seen_people else _MOST_MISSES):
             break
     return best
+
+
+def title_and_affiliation(text: str) -> tuple[str, str]:
+    """In `Speaker: Title (University)`, the bracket is the speaker's."""
+    bracket = _last_bracket(text)
+    is_place = bracket and affiliation_score(text[bracket + 1 : -1]) >= ORGANISATION
+    return (text[:bracket].rstrip(), text[bracket + 1 : -1]) if is_place else (text, "")
+
+
+def _last_bracket(text: str) -> int:
+    """Where the bracket opens that ends the text, or 0."""
+    found = text[-1:] in ")）" and _LAST_BRACKET(text, max(len(text) - _LONGEST_BRACKET, 1))
+    return found.start() if found else 0
 
 
 def _as_title(text: str) -> float:
