@@ -73,7 +73,7 @@ def accounts_of_page(connection: Connection, page_id: int) -> list[Account]:
 
 
 def accounts_of_site(connection: Connection, site_id: int, hidden_pages: Iterable[int]) -> list[Account]:
-    return _load(_OF_SITE.rows(connection, site_id=site_id, hidden=integers(hidden_pages)))
+    return _load(_OF_SITE.run(connection, site_id=site_id, hidden=integers(hidden_pages)))
 
 
 def accounts_with_ids(
@@ -82,7 +82,7 @@ def accounts_with_ids(
     return _load(_WITH_IDS.rows(connection, ids=integers(ids), hidden=integers(hidden_pages)))
 
 
-def _load(rows: list[Any]) -> list[Account]:
+def _load(rows: Iterable[Any]) -> list[Account]:
     return [
         Account(key, url, source, meeting, bool(current), by, Description.from_json(json.loads(said)), *runs)
         for key, url, meeting, source, current, by, said, *runs in rows

@@ -1,7 +1,8 @@
 """One page's account of one meeting, and its form in the database."""
 
 import json
-from collections.abc import Collection, Iterable
+from array import array
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import date
 from functools import lru_cache
@@ -19,6 +20,7 @@ from sigcrawl.store.sql import to_json
 from sigcrawl.text import fold
 
 T = TypeVar("T")
+Titles = Sequence[int]  # hashes, each once; see `title_hashes`
 
 LONGEST_MEETING_DAYS = 14
 DISTINCTIVE_TITLE_LENGTH = 8
@@ -53,12 +55,12 @@ class Description:
     """What tells one meeting from another."""
 
     meeting: Meeting
-    titles: frozenset[int] = frozenset()  # see `title_hashes`
+    titles: Titles = ()
     announced: bool = False  # it was still to come when a page without talks told of it
     carried: tuple[str, ...] = ()  # the meeting's fields that only an earlier version of the page stated
     is_timed: bool = True  # some talk has a time of day
     counts_days: bool = False  # its talks stand under "Day 2" or the like
-    withdrawn: frozenset[int] = frozenset()  # those of the titles that its page no longer shows
+    withdrawn: Titles = ()  # those of the titles that its page no longer shows
     days: range = field(init=False)  # the meeting's dates as ordinals: empty, if there are none
     yearless: tuple[YearlessDay, ...] = field(init=False)  # the first and last, even if their year is unknown
     days_of_year: range = field(init=False)  # as `days`, but as if every meeting were held in one year
@@ -89,8 +91,7 @@ class Description:
     @classmethod
     def from_json(cls, said: dict[str, Any]) -> Self:
         own = {name: said.pop(name) for name in _OWN_FIELDS if name in said}
-        # By way of a set, a frozenset takes half the memory.
-        own |= {name: frozenset({*said.pop(name)}) for name in ("titles", "withdrawn") if name in said}
+        own |= {name: array("q", said.pop(name)) for name in ("titles", "withdrawn") if name in said}
         own["carried"] = tuple(own["carried"])
         return cls(_meeting_from_json(said), **own)
 
@@ -145,8 +146,11 @@ def days_in_year(ends: tuple[YearlessDay, ...], year: int) -> range:
         return range(0)
 
 
-def title_hashes(entries: Iterable[ProgramEntry]) -> frozenset[int]:
-    """A hash for each title. A short one, like 招待講演, counts only together with its first author."""
+def title_hashes(entries: Iterable[ProgramEntry]) -> Titles:
+    """A hash for each title. A short one, like 招待講演, counts only together with its first author.
+
+    A whole site's are in memory at once, and an array is a tenth the size of a set.
+    """
     hashes = set()
     for entry in entries:
         for title in (entry.talk.title, *entry.former_titles):
@@ -154,13 +158,17 @@ def title_hashes(entries: Iterable[ProgramEntry]) -> frozenset[int]:
             if len(key) < DISTINCTIVE_TITLE_LENGTH and entry.talk.authors:
                 key += fold(entry.talk.authors[0].name)
             hashes.add(hash_text(key))
-    return frozenset(hashes)
+    return array("q", hashes)
 
 
-def union(programs: Iterable[frozenset[int]]) -> frozenset[int]:
-    """Of titles. Most meetings have one program, which is then shared and not copied."""
-    first, *others = [titles for titles in programs if titles] or [frozenset()]
-    return first.union(*others) if others else first
+def union(programs: Iterable[Titles]) -> Titles:
+    """Most meetings have one program, which is then shared and not copied."""
+    first, *others = [titles for titles in programs if titles] or [()]
+    return array("q", set(first).union(*others)) if others else first
+
+
+def count_shared(ours: Titles, theirs: Titles) -> int:
+    return len(set(ours).intersection(theirs))
 
 
 def repeated(collections: Iterable[Collection[T]]) -> set[T]:

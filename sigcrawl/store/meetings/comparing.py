@@ -7,7 +7,7 @@ from itertools import product
 from rapidfuzz.fuzz import partial_ratio
 
 from sigcrawl.records.programs import Basis
-from sigcrawl.store.meetings.accounts import Description
+from sigcrawl.store.meetings.accounts import Description, count_shared
 from sigcrawl.store.meetings.names import Aliases, aliases, are_alike, clash
 from sigcrawl.text import fold
 
@@ -37,18 +37,22 @@ def _gap(ours: range, theirs: range) -> int:
 
 def share_titles(one: Description, other: Description) -> bool:
     """At least half of the shorter program is in the longer."""
-    shared = len(one.titles & other.titles)
+    shared = count_shared(one.titles, other.titles)
     return shared > 0 and 2 * shared >= min(len(one.titles), len(other.titles))
 
 
 def are_copies(one: Description, other: Description) -> bool:
     """Two versions of one full program."""
-    shared = len(one.titles & other.titles)
+    shared = count_shared(one.titles, other.titles)
     return shared >= FULL_PROGRAM and 2 * shared > max(len(one.titles), len(other.titles))
 
 
+def adds_talks(one: Description, other: Description) -> bool:
+    return count_shared(one.titles, other.titles) < len(one.titles)
+
+
 def have_other_talks(one: Description, other: Description) -> bool:
-    return bool(one.titles and other.titles) and one.titles.isdisjoint(other.titles)
+    return bool(one.titles and other.titles) and not count_shared(one.titles, other.titles)
 
 
 def contradict(one: Description, other: Description) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sigcrawl.store.meetings.accounts import ProgramEntry, title_hashes
+from sigcrawl.store.meetings.accounts import ProgramEntry, Titles, count_shared, title_hashes
 from sigcrawl.store.meetings.pairing import corrected, pair
 
 
@@ -33,12 +33,10 @@ def _retitled(old: ProgramEntry, new: ProgramEntry) -> ProgramEntry:
     return replace(new, former_titles=tuple(title for title in titles if title != new.talk.title))
 
 
-def restored_entries(
-    entries: Sequence[ProgramEntry], next_titles: frozenset[int]
-) -> tuple[ProgramEntry, ...]:
+def restored_entries(entries: Sequence[ProgramEntry], next_titles: Titles) -> tuple[ProgramEntry, ...]:
     """A meeting's talks as its address moves on. The next one's may have come before their heading did."""
     listed = title_hashes(entry for entry in entries if not entry.withdrawn)
-    if not any(entry.displaced for entry in entries) or 2 * len(listed & next_titles) <= len(listed):
+    if not any(entry.displaced for entry in entries) or 2 * count_shared(listed, next_titles) <= len(listed):
         return tuple(entries)
     return tuple(
         replace(entry, withdrawn=not entry.displaced, displaced=False) for entry in entries if entry.withdrawn

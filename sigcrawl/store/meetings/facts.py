@@ -8,7 +8,13 @@ from typing import TypeVar
 from sigcrawl.records import Host, Meeting
 from sigcrawl.records.programs import Basis, Status, YearlessDay
 from sigcrawl.store.meetings.accounts import Account, Description, days_in_year
-from sigcrawl.store.meetings.comparing import FULL_PROGRAM, NEIGHBOURING_DAYS, days_apart, share_titles
+from sigcrawl.store.meetings.comparing import (
+    FULL_PROGRAM,
+    NEIGHBOURING_DAYS,
+    adds_talks,
+    days_apart,
+    share_titles,
+)
 from sigcrawl.store.meetings.names import aliases, are_alike, clash
 from sigcrawl.store.meetings.statements import Statement
 
@@ -110,8 +116,8 @@ def _widens(other: Description, best: Description, lead: Description) -> bool:
         return False
     if theirs == Basis.LISTED:
         return ours == Basis.HEADING and len(best.days_of_year) == 1 and not days_apart(other, best)
-    has_taken_over = other.titles <= lead.withdrawn  # the program was split, a page for each day
-    return bool(other.titles) and (other is lead or has_taken_over or not other.titles <= lead.titles)
+    has_taken_over = {*other.titles} <= {*lead.withdrawn}  # the program was split, a page for each day
+    return bool(other.titles) and (other is lead or has_taken_over or adds_talks(other, lead))
 
 
 def _span(parts: Sequence[Description]) -> tuple[YearlessDay, YearlessDay]:

@@ -1,7 +1,7 @@
 """Which of a site's statements tell of one meeting."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, replace
 from itertools import chain, product
 from operator import attrgetter
@@ -85,7 +85,7 @@ def _dates_rank(statement: Statement) -> tuple[object, ...]:
 class _Rule:
     """Two groups that share a key are one meeting if `holds` says so."""
 
-    keys: Callable[[Group], Iterable[Hashable]]
+    keys: Callable[[Group], Collection[Hashable]]
     holds: Callable[[Group, Group], bool]
     most_rivals: int = 50  # of the meetings that share a key, only so many are compared with each group
 
@@ -130,7 +130,7 @@ _BY_TITLES = _Rule(lambda group: group.description.titles, _unless_contradicted(
 _BY_ADDRESS = _Rule(lambda group: group.addresses, _link_holds)
 _BY_NUMBER = _Rule(lambda group: group.description.numbers, _unless_contradicted(comparing.number_suffices))
 _BY_EDITION = _Rule(
-    lambda group: filter(None, [group.description.meeting.edition]),
+    lambda group: [*filter(None, [group.description.meeting.edition])],
     _unless_contradicted(lambda one, other: not (one.numbers and other.numbers)),
 )
 _BY_DATES = _Rule(
@@ -157,7 +157,7 @@ def _join(groups: list[Group], rule: _Rule) -> None:
     """Each group goes into the first before it that it fits, and takes along the others that it fits."""
     holders: dict[Hashable, list[Group]] = defaultdict(list)
     absorbers: dict[Group, Group] = {}
-    live = {each: tuple(rule.keys(each)) for each in groups if not each.is_absorbed}
+    live = {each: rule.keys(each) for each in groups if not each.is_absorbed}
     shared = repeated(live.values())
     for later, own_keys in live.items():
         if not (keys := shared.intersection(own_keys)):

@@ -6,7 +6,7 @@ from datetime import date
 
 from sigcrawl.records import Author, Host, Meeting, Talk
 from sigcrawl.store.meetings.accounts import Account, Description, ProgramEntry
-from sigcrawl.store.meetings.comparing import NEIGHBOURING_DAYS, days_apart
+from sigcrawl.store.meetings.comparing import NEIGHBOURING_DAYS, adds_talks, days_apart
 from sigcrawl.store.meetings.facts import completed, first_stated, match_hosts
 from sigcrawl.store.meetings.pairing import TalkIndex, announced, respelled
 from sigcrawl.store.meetings.site_meetings import SiteMeeting
@@ -52,7 +52,7 @@ def _merge_facts(descriptions: Sequence[Description]) -> Meeting:
     parts = dated[:1] + [
         each
         for each in dated[1:]
-        if each.titles - dated[0].titles and (days_apart(each, dated[0]) or 0) < NEIGHBOURING_DAYS
+        if adds_talks(each, dated[0]) and (days_apart(each, dated[0]) or 0) < NEIGHBOURING_DAYS
     ]
     days = sorted(day for part in parts for day in (part.meeting.start_date, part.meeting.end_date) if day)
     return Meeting(

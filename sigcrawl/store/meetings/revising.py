@@ -7,7 +7,7 @@ from sigcrawl.records import MINER, Host, Meeting, Program, Talk
 from sigcrawl.records.programs import Basis, Mention
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings import account_rows
-from sigcrawl.store.meetings.accounts import Account, Description, ProgramEntry, title_hashes
+from sigcrawl.store.meetings.accounts import Account, Description, ProgramEntry, count_shared, title_hashes
 from sigcrawl.store.meetings.comparing import FULL_PROGRAM, days_apart
 from sigcrawl.store.meetings.entries import reread_entries, restored_entries, revised_entries
 from sigcrawl.store.meetings.statements import is_index
@@ -169,16 +169,12 @@ class PageAccounts:
         def unlikeness(pair: tuple[Account, Account]) -> tuple[bool, bool, bool, int]:
             new, old = (account.description for account in pair)
             renumbered = bool(new.numbers and old.numbers) and not new.numbers & old.numbers
-            shared = len(old.titles & new.titles)
+            shared = count_shared(old.titles, new.titles)
             return bool(old.titles) != bool(new.titles), renumbered, days_apart(old, new) != 0, -shared
 
         # Of an archive page's many meetings, most are as they were, and need not be compared in pairs.
-        unchanged = {(old.description.meeting, old.description.titles): old for old in reversed(stored)}
-        matches = {
-            new: unchanged[key]
-            for new in told
-            if (key := (new.description.meeting, new.description.titles)) in unchanged
-        }
+        unchanged = {_content(old): old for old in reversed(stored)}
+        matches = {new: unchanged[key] for new in told if (key := _content(new)) in unchanged}
         taken = set(matches.values())
         pairs = [
             (new, old)
@@ -264,6 +260,10 @@ class PageAccounts:
         old.description, old.entries, old.source_id = description, entries, new.source_id
         old.is_current, old.extracted_by, old.changed_run = new.is_current, new.extracted_by, new.changed_run
         account_rows.update_account(self._connection, old)
+
+
+def _content(account: Account) -> Hashable:
+    return account.description.meeting, frozenset(account.description.titles)
 
 
 def _is_early_guess(account: Account) -> bool:

@@ -20,14 +20,14 @@ def digests_among(accounts: Sequence[Account]) -> set[Account]:
     shared = repeated(account.description.titles for account in programs)
     holders = defaultdict(list)
     for account in programs:
-        for title in account.description.titles & shared:
+        for title in shared.intersection(account.description.titles):
             holders[title].append(account)
     shared = {title for title in shared if len(holders[title]) <= _MOST_HOLDERS}
     return {
         account
         for account in programs
         if account.extracted_by == MINER
-        and _is_digest(account, [holders[title] for title in account.description.titles & shared])
+        and _is_digest(account, [holders[title] for title in shared.intersection(account.description.titles)])
     }
 
 
