@@ -100,7 +100,7 @@ def test_a_line_that_names_someone_is_read_for_people(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["樹木の年輪を音波で数える試み", "Sparse Graph Analysis for Water Networks", "霧丘大学", "ホーム"],
+    ["樹木の年輪を音波で数える試み", "Sparse Graph Analysis for Water Networks", "見本電機研究所", "ホーム"],
 )
 def test_a_line_that_names_nobody_is_not(text):
     assert not may_name_someone(text)

@@ -20,6 +20,7 @@ from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.grammar import TalkRecord
 from sigcrawl.talks.search.sections import names_no_talks
 from sigcrawl.talks.titles.scoring import title_score
+from sigcrawl.talks.titles.splitting import title_and_affiliation
 
 Features = dict[str, float]
 
@@ -129,7 +130,7 @@ def _has_organisation_or_speaker(role: str, member: Candidate) -> bool:
     for name in read_people(split.people if split else member.piece.text).names:
         if name.marked or (name.affiliation and affiliation_score(name.affiliation) > 0):
             return True
-    return False
+    return bool(split and title_and_affiliation(split.title)[1])
 
 
 @lru_cache(maxsize=16)  # most of a page's titles share a path
