@@ -152,7 +152,7 @@ def price_examples(labelled: Labelled) -> Iterator[Example]:
         for product, mentions in zip(products, records, strict=True):
             prices = {price for offer in labelled.offers_in(product) for price in offer.prices}
             options = chooser.options(mentions)
-            right = [with_list_price(each, mentions).price.value() in prices for each in options]
+            right = [with_list_price(each, options).price.value() in prices for each in options]
             if any(right) and not all(right):
                 found.append((list(options.values()), right))
         yield from (Example(*each, share / max(3, len(found)), share == 1) for each in found)

@@ -16,7 +16,7 @@ from sigcrawl.offers.listing.rows import Row, element_contents, fields_of, witho
 from sigcrawl.offers.names import wording
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.prices.mentions import PriceMention, mentions_in
-from sigcrawl.offers.prices.spots import narrowed, numbers_in
+from sigcrawl.offers.prices.spots import words_and_numbers
 from sigcrawl.page import Element
 
 _PLAIN_TAG = re.compile("[a-z][a-z0-9-]*")
@@ -121,10 +121,10 @@ def _name_at(record: Element, places: list[_Place], main: int) -> tuple[str, Ele
 def _price_box(record: Element, name: Element, prices: Prices) -> tuple[bytes, list[str]]:
     """The markup and words around a record's amounts, less all figures; and the amounts' numbers."""
     branches, held, unsigned = prices.anchors.branches, prices.anchors.held, prices.unsigned
-    around_name = {record}
-    while name is not record and type(parent := name.parent) is Element:
-        around_name.add(name := parent)
-    shape: list[str | None] = []
+    around_name = [record]
+    while (parent := name.parent) is not record and type(parent) is Element:
+        around_name.append(name := parent)
+    shape: list[str] = []
     numbers: list[str] = []
     waiting = [record]
     while waiting:
@@ -132,22 +132,22 @@ def _price_box(record: Element, name: Element, prices: Prices) -> tuple[bytes, l
         if element.tag == "td":  # its column is a part of its label
             shape.append("|" * len(list(element.previous_siblings)))
         is_a_box = element not in around_name and (element in held or not element.select_one("a, img"))
+        inner = [element]
         if is_a_box and len(text := "\t".join(element.stripped_strings)) <= _LONGEST_PRICE_BOX:
-            inner = [element]
             for each in inner:
                 inner += branches[each]
-                shape += (each.tag, each.attr("class"), each.attr("style"))
-            shape.append(prices.heading_over(element) if prices.headings else None)
+                shape.append(f"{each.tag} {each.attr('class')} {each.attr('style')}")
+            if prices.headings:
+                shape.append(prices.heading_over(element) or "")
         else:
-            waiting += branches[element][::-1]
+            waiting += reversed(branches[element])
             if element not in held:
                 continue
-            text, inner = "\t".join(prices.texts.get(element, ())), [element]
-            shape.append(element.tag)
-        shape.append(narrow := narrowed(text))
-        numbers += numbers_in(text, narrow, not unsigned.isdisjoint(inner))
-    words = "\n".join(filter(None, shape)) + "#" * len(numbers)
-    return words.encode("utf-8", "replace").translate(None, b"0123456789,."), numbers
+            text = "\t".join([element.tag, *prices.texts.get(element, ())])
+        words, found = words_and_numbers(text, not unsigned.isdisjoint(inner))
+        shape.append(words)
+        numbers += found
+    return "\n".join(shape).encode("utf-8", "replace").translate(None, b"0123456789"), numbers
 
 
 def _place_of(phrase: Phrase, record: Element) -> _Place | None:

@@ -9,7 +9,7 @@ from sigcrawl.offers.listing.products import PricedRecord, product_of
 from sigcrawl.offers.listing.rows import Row, fields_of, record_contents, with_price
 from sigcrawl.offers.names.choice import Namer, ProductName
 from sigcrawl.offers.prices.anchors import Prices
-from sigcrawl.offers.prices.choice import PriceChooser, with_list_price
+from sigcrawl.offers.prices.choice import PriceChooser
 from sigcrawl.offers.prices.mentions import PriceMention, strays
 
 _ALIKE = 0.4
@@ -42,11 +42,11 @@ class NamedRecord(RowDraft):
 
 def priced(entries: list[RowDraft] | list[NamedRecord]) -> list[tuple[PriceMention, Row | None]]:
     """Each entry's price, chosen in the light of all the others, and its row."""
-    chooser = PriceChooser([entry.mentions for entry in entries])
+    choose = PriceChooser([entry.mentions for entry in entries]).choose
     found = []
     for entry in entries:
-        price = chooser.choose(entry.mentions)
-        found.append((price, with_price(entry.fields, with_list_price(price, entry.mentions))))
+        price, choice = choose(entry.mentions)
+        found.append((price, with_price(entry.fields, choice)))
     return found
 
 

@@ -110,10 +110,10 @@ def with_price(fields: Row, choice: Choice) -> Row | None:
     """A zero, which also stands for a note in place of the price, means that the product is sold out."""
     price, list_price = choice
     if price.number.strip("0.,"):
-        row = {"name": fields["name"], "price": price.written()}
+        row = {"name": "", "price": price.written(), **fields}
         if list_price:
             row["list_price"] = list_price.written()
-        return row | fields
+        return row
     if _says_sold_out(fields):
         return fields
     return fields | {"availability": ZERO_PRICE} if "url" in fields else None

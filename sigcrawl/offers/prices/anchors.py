@@ -8,7 +8,7 @@ from itertools import islice
 from sigcrawl.miner.regions import Anchors, in_page_order
 from sigcrawl.offers.prices import cues, signs
 from sigcrawl.offers.prices.columns import column_headings
-from sigcrawl.offers.prices.spots import narrowed, spots_in
+from sigcrawl.offers.prices.spots import spots_in
 from sigcrawl.page import Element, Page, Run
 
 _SIGNS = signs.any_of(signs.CURRENCIES)
@@ -55,7 +55,7 @@ def find_prices(page: Page, lettered: bool) -> Prices:
     texts: dict[Element, list[str]] = {}
     captions = [] if lettered else _western_headings(page.root)
     for text, element in page.texts.where(_may_be_lettered if lettered else _SYMBOL_HINT.search):
-        if count := _count_prices(narrowed(text)):
+        if count := _count_prices(text):
             holders += [element] * count
             texts.setdefault(element, []).append(text)
         elif len(text) < _SHORT and _is_a_money_heading(text):
@@ -98,7 +98,6 @@ def _may_be_lettered(text: str) -> object:
 
 @lru_cache(maxsize=4096)
 def _count_prices(text: str) -> int:
-    """`text` is narrowed, so that prices which differ only in their digits are counted once."""
     spots = spots_in(text) if _DIGIT.search(text) else ()
     if not spots:
         lone = _LONE_SIGN.search(text) if len(text) < _SHORT else None
@@ -126,9 +125,8 @@ def _unsigned(signed: Anchors, headings: dict[Element, str], captions: list[Elem
     """The elements with a plain number in a price column, in a price class, or by a caption."""
     priced = {heading for heading in set(headings.values()) if _PRICE_HEADING.search(heading)}
     in_columns = {cell for cell, heading in headings.items() if heading in priced}
-    captioned = [
-        around for caption in captions for around in (caption, caption.parent) if type(around) is Element
-    ]
+    captioned = [parent for caption in captions if type(parent := caption.parent) is Element]
+    captioned += (caption for caption in captions if len(caption) > 1)  # it may hold the number too
     others = {*in_columns, *signed.root.select(_NAMED_PRICE), *captioned}.difference(signed.branches)
     parents = {holder.parent for holder in signed.held} if others else set()
     near_a_sign = {

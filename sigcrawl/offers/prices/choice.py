@@ -5,7 +5,7 @@ how its label behaves across the listing. The last two need no knowledge of the 
 """
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 
 from sigcrawl.offers.prices import money
@@ -26,15 +26,20 @@ class PriceChooser:
     def __init__(self, records: list[list[PriceMention]]) -> None:
         self._records = records[:_MOST_RECORDS]
 
-    def choose(self, mentions: list[PriceMention]) -> PriceMention:
-        rivals = _rivals(mentions) if len(mentions) > 1 else mentions
-        if len(rivals) < 2:
-            return rivals[0] if rivals else max(mentions, key=lambda mention: mention.amount.kind)
+    def choose(self, mentions: list[PriceMention]) -> tuple[PriceMention, Choice]:
+        """The price; and with it, its twin with tax and the price that it replaced."""
+        if len(mentions) == 1:
+            return mentions[0], Choice(mentions[0].amount, None)
+        rivals = _rivals(mentions)
         current = [mention for mention in rivals if mention.amount.kind != Kind.FORMER]
-        if len(current) == 1 and current[0].amount.kind >= Kind.PLAIN and not current[0].amount.qualified:
-            return current[0]  # the commonest case by far, and no close one
-        options = self.options(mentions)
-        return max(options, key=lambda mention: score("price", options[mention]))
+        if len(rivals) < 2:
+            price = rivals[0] if rivals else max(mentions, key=lambda mention: mention.amount.kind)
+        elif len(current) == 1 and current[0].amount.kind >= Kind.PLAIN and not current[0].amount.qualified:
+            price = current[0]  # the commonest case by far, and no close one
+        else:
+            options = self.options(mentions)
+            price = max(options, key=lambda mention: score("price", options[mention]))
+        return price, with_list_price(price, rivals)
 
     def options(self, mentions: list[PriceMention]) -> dict[PriceMention, Features]:
         rivals = _rivals(mentions)
@@ -106,11 +111,8 @@ def _beside_other_labels(pairs: list[list[tuple[float, float]]]) -> Features:
     return features
 
 
-def with_list_price(price: PriceMention, mentions: list[PriceMention]) -> Choice:
-    """The price, or its twin with tax; and the price that it replaced."""
-    if len(mentions) == 1:
-        return Choice(price.amount, None)
-    return money.settle(price.amount, [each.amount for each in _rivals(mentions) if _goes_with(each, price)])
+def with_list_price(price: PriceMention, rivals: Iterable[PriceMention]) -> Choice:
+    return money.settle(price.amount, [each.amount for each in rivals if _goes_with(each, price)])
 
 
 def _goes_with(mention: PriceMention, price: PriceMention) -> bool:

@@ -63,7 +63,7 @@ class PriceMention:
 
     @property
     def value(self) -> float:
-        return _size(self.amount.number)
+        return money.size_of(self.amount.number)
 
     def with_number(self, number: str) -> "PriceMention":
         """The same field of a record that differs only in its figures. It keeps no page alive."""
@@ -92,11 +92,6 @@ def mentions_in(record: Record, prices: Prices, styles: Styles) -> list[PriceMen
         mention.label = label, (nth := seen.get(label, 0))
         seen[label] = nth + 1
     return found or _sold_out_note(record, prices)
-
-
-@lru_cache(maxsize=4096)
-def _size(number: str) -> float:
-    return float(money.value_of(number, None))
 
 
 def _sold_out_note(record: Record, prices: Prices) -> list[PriceMention]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from sigcrawl.offers.prices import signs
@@ -16,6 +17,7 @@ from sigcrawl.text import clean
 
 spots = spots_in
 
+_KIND = attrgetter("kind")
 _TAX_NOTES = {True: " (税込)", False: " (税抜)", None: ""}
 _PLAIN = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})*(\.[0-9]{2})?")  # as most prices are written
 _UNITS = {"億": 10**8, "万": 10**4, "千": 10**3}
@@ -82,6 +84,12 @@ def value_of(number: str, decimal_mark: str | None = None) -> Decimal:
     return parse_number(whole.replace(mark, "") + mark + fraction, mark) or Decimal(0)
 
 
+@lru_cache(maxsize=4096)
+def size_of(number: str) -> float:
+    """Its value, for comparing."""
+    return float(value_of(number, None))
+
+
 def decimal_mark_in(number: str) -> str | None:
     """The mark that can only be a decimal one in this number."""
     last = max(number.rfind(","), number.rfind("."))
@@ -126,11 +134,10 @@ def choose(found: Sequence[Amount]) -> Choice | None:
 
 def settle(chosen: Amount, found: Sequence[Amount]) -> Choice:
     """The chosen amount, or its twin with tax; and the price that it replaced."""
-    found = [amount for amount in found if _same_money(amount, chosen)]
+    found = [amount for amount in found if amount is not chosen and _same_money(amount, chosen)]
     price = _with_tax(chosen, found)
-    dearer = [amount for amount in found if amount.value() > price.value() and _was_replaced(amount, chosen)]
-    dearer.sort(key=lambda amount: amount.kind)
-    return Choice(price, _with_tax(dearer[0], dearer) if dearer else None)
+    dearer = [amount for amount in found if _was_replaced(amount, chosen) and amount.value() > price.value()]
+    return Choice(price, _with_tax(min(dearer, key=_KIND), dearer) if dearer else None)
 
 
 def _was_replaced(amount: Amount, best: Amount) -> bool:
@@ -147,7 +154,7 @@ def _same_money(one: Amount, other: Amount) -> bool:
 
 def _with_tax(amount: Amount, others: Sequence[Amount]) -> Amount:
     """The amount's twin with tax added, if the page shows one."""
-    if amount.tax:
+    if amount.tax or not (others := [other for other in others if other is not amount]):
         return amount
     for other in sorted(others, key=Amount.value):
         if (other.kind != Kind.FORMER or amount.kind == Kind.FORMER) and _adds_tax(amount, other):
@@ -158,7 +165,7 @@ def _with_tax(amount: Amount, others: Sequence[Amount]) -> Amount:
 
 
 def _adds_tax(net: Amount, gross: Amount) -> bool:
-    low, high = float(net.value()), float(gross.value())
+    low, high = size_of(net.number), size_of(gross.number)
     if gross.tax is False or not low < high:
         return False
     if net.tax is False and gross.tax:

@@ -83,9 +83,12 @@ def narrowed(text: str) -> str:
     return text.translate(_SHAPE)
 
 
-def numbers_in(text: str, narrow: str, unsigned: bool) -> list[str]:
-    """`narrow` is the text, `narrowed`."""
-    return [number_at(spot, text) for spot in _spots(narrow[:_LONGEST_LINE], unsigned)]
+@lru_cache(maxsize=4096)  # a shop has far fewer prices than products
+def words_and_numbers(text: str, unsigned: bool) -> tuple[str, tuple[str, ...]]:
+    """A price tag's text less its figures, and the numbers of its amounts."""
+    narrow = narrowed(text[:_LONGEST_LINE])
+    numbers = tuple([number_at(spot, text) for spot in _spots(narrow, unsigned)])
+    return narrow.replace("1", "").replace(",", "").replace(".", "") + "#" * len(numbers), numbers
 
 
 def number_at(spot: Spot, text: str) -> str:
