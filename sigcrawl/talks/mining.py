@@ -9,13 +9,10 @@ from sigcrawl.talks.layout.lines import Piece, labelled_lines, refuse_if_too_lon
 from sigcrawl.talks.layout.pieces import pieces_of
 from sigcrawl.talks.meeting.heading import is_meeting_page
 from sigcrawl.talks.meeting.reading import read_meetings
-from sigcrawl.talks.meeting.schedule import Timetable
-from sigcrawl.talks.rows import rows_of
 from sigcrawl.talks.search.candidates import Candidate, candidates_of
-from sigcrawl.talks.search.evidence import weigh
+from sigcrawl.talks.search.evidence import consult_labels, follow_labels, leaves_doubt, weigh
 from sigcrawl.talks.search.features import talks_among
 from sigcrawl.talks.search.grammar import TalkRecord, find_records
-from sigcrawl.talks.search.labels import consult_labels, follow_labels, leaves_doubt
 from sigcrawl.talks.search.tables import in_reading_order, with_spanning_cells
 
 _BY_SETTLED_LABEL = 1.5, 1.0  # for the role that a first search gave the rest of a label, and against others
@@ -50,10 +47,4 @@ def survey(page: Page) -> Survey:
 
 def mine(page: Page) -> Fields:
     _, pieces, candidates, _, records = survey(page)
-
-    def rows_in(section: list[Piece], held: list[TalkRecord]) -> list[dict[str, str]]:
-        own = candidates if section is pieces else [by_piece[each] for each in section if each in by_piece]
-        return rows_of(held, own, Timetable(section, held)) if held else []
-
-    by_piece = {candidate.piece: candidate for candidate in candidates}
-    return read_meetings(pieces, records, page.title, rows_in)
+    return read_meetings(pieces, candidates, records, page.title)

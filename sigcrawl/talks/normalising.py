@@ -1,22 +1,25 @@
 """Raw fields, the miner's or a wrapper's, as a meeting and its talks."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 from typing import cast
 
 from sigcrawl.page import Page
-from sigcrawl.records import MEETING_ITEMS, Fields, Host, Meeting, Program
+from sigcrawl.records import MEETING_ITEMS, Author, Fields, Host, Meeting, Program, Talk
 from sigcrawl.records.programs import Basis, Mention, Status
-from sigcrawl.talks.characters import plain
-from sigcrawl.talks.layout.affixes import without_affixes
+from sigcrawl.talks.authors.people import people_score, read_people, with_affiliations
+from sigcrawl.talks.characters import SPEAKER_MARKS, plain
+from sigcrawl.talks.layout.affixes import find_affixes, without_affixes
 from sigcrawl.talks.meeting import dates
 from sigcrawl.talks.meeting.calendar import Calendar, years_on_page
-from sigcrawl.talks.meeting.dates import Year
+from sigcrawl.talks.meeting.dates import Year, start_time
 from sigcrawl.talks.meeting.hosts import edition_in, hosts_in, is_sig_name, number_in, society_in
 from sigcrawl.talks.meeting.moves import status_in, without_status
 from sigcrawl.talks.meeting.venues import current_venue, is_vague
-from sigcrawl.talks.talk_rows import talks_of
+from sigcrawl.talks.titles.cleaning import goes_on, is_unfinished, read_title
+from sigcrawl.text import clean
 
 Row = dict[str, str]
 Guesses = Callable[[], list[Year]]  # the years that the page mentions, read only if needed
@@ -25,6 +28,7 @@ _ORNAMENTS = " \u3000\n-=*#■□●○◆◇★☆━─＝"
 _SHARED_ITEMS = ("society", "sig")
 _BASES = ("meeting_basis", "dates_basis", "venue_basis")
 _MEETING_FIELDS = frozenset((*MEETING_ITEMS, *_BASES, "status"))
+_DITTOS = frozenset(("〃", "同", "同上", "ditto"))
 
 
 def normalise(fields: Fields, page: Page) -> Program:
@@ -49,7 +53,7 @@ def normalise(fields: Fields, page: Page) -> Program:
 
 def _program(common: Row, rows: list[Row], guesses: Guesses) -> Program:
     meeting, calendar = _meeting(common, (row["date"] for row in rows if "date" in row), guesses)
-    return Program(meeting, talks_of((common | row for row in rows), calendar))
+    return Program(meeting, _talks((common | row for row in rows), calendar))
 
 
 def _meeting(said: Row, headings: Iterable[str], guesses: Guesses) -> tuple[Meeting, Calendar]:
@@ -121,3 +125,63 @@ def _hosts(common: Row, name: str) -> tuple[Host, ...]:
     first = hosts[0] if hosts else Host(None, None)
     own = Host(plain(common.get("sig")) or first.sig, number_in(common.get("number", "")) or first.number)
     return (own, *hosts[1:])
+
+
+def _talks(rows: Iterable[Row], calendar: Calendar) -> tuple[Talk, ...]:
+    """A row with no title or no people is dropped."""
+    return tuple(_without_dittos(talk for row in rows if (talk := _talk(row, calendar))))
+
+
+def _without_dittos(talks: Iterable[Talk]) -> Iterator[Talk]:
+    """〃 stands for the affiliation before it."""
+    last = None
+    for talk in talks:
+        if any(author.affiliation in _DITTOS for author in talk.authors):
+            authors = []
+            for author in talk.authors:
+                last = last if author.affiliation in _DITTOS else author.affiliation
+                authors.append(replace(author, affiliation=last))
+            talk = replace(talk, authors=tuple(authors))
+        last = talk.authors[-1].affiliation
+        yield talk
+
+
+def _talk(row: Row, calendar: Calendar) -> Talk | None:
+    written, people = row.get("title", ""), row.get("authors", "").strip()
+    first, _, rest = people.partition("\n")
+    if rest and (goes_on(first) or is_unfinished(written)) and people_score(first) < 0:
+        written, people = f"{written}\n{first}", rest  # a format cut a wrapped title at its line break
+    title = read_title(written)
+    authors = _authors(people, row.get("affiliation", ""))
+    if not title.text or not authors:
+        return None
+    time = row.get("time") or find_affixes(row["title"].strip()).time
+    date, day = calendar.place(row.get("date", ""))
+    return Talk(
+        title.text,
+        authors,
+        date,
+        start_time(time) if time else None,
+        plain(row.get("session")),
+        plain(row.get("abstract")),
+        other_title=title.other,
+        day=day,
+    )
+
+
+def _authors(written: str, affiliation: str) -> tuple[Author, ...]:
+    lines = [body for line in written.split("\n") if (body := line.strip())]
+    if not lines:
+        return ()
+    lines[0] = without_affixes(lines[0])
+    places = [line.strip() for line in affiliation.split("\n") if line.strip()]
+    authors = read_people(with_affiliations(lines, places)).authors
+    if authors:
+        return authors
+    # The layout says that these are people, though no name looks like one.
+    name, _, place = (part.strip(" )）") for part in lines[0].replace("（", "(").partition("("))
+    return tuple(
+        Author(bare, plain(place or affiliation), part.lstrip()[0] in SPEAKER_MARKS)
+        for part in re.split("[,，、]", name)
+        if (bare := clean(part).lstrip(SPEAKER_MARKS + " "))
+    )

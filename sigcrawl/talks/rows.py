@@ -15,12 +15,12 @@ from sigcrawl.talks.authors.people import (
     with_affiliations,
 )
 from sigcrawl.talks.characters import DASH, UNDERLINED
-from sigcrawl.talks.completing import complete_rows
-from sigcrawl.talks.duplicates import Row, without_duplicates
+from sigcrawl.talks.duplicates import Row, complete_rows, without_duplicates
+from sigcrawl.talks.layout.lines import Piece
 from sigcrawl.talks.meeting.schedule import Timetable
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.grammar import TalkRecord
-from sigcrawl.talks.titles.cleaning import clean_title, read_title
+from sigcrawl.talks.titles.cleaning import clean_title
 from sigcrawl.talks.titles.scoring import title_score
 from sigcrawl.talks.titles.splitting import title_and_affiliation
 from sigcrawl.talks.titles.tags import without_tags
@@ -41,8 +41,11 @@ _MOST_FOOTNOTES = 30
 
 
 def rows_of(
-    records: list[TalkRecord], candidates: list[Candidate], timetable: Timetable
+    records: list[TalkRecord], candidates: list[Candidate], pieces: list[Piece]
 ) -> list[dict[str, str]]:
+    if not records:
+        return []
+    timetable = Timetable(pieces, records)
     following = dict(pairwise(candidates))
     taken = {member for record in records for _, member in record.members}
     others = [candidate for candidate in candidates if candidate not in taken]
@@ -53,24 +56,20 @@ def rows_of(
         if _is_called_off(record, after):
             called_off.add(fold(clean_title(_CALLED_OFF.sub("", title))))
         elif "\n" not in title or title_score(clean_title(title)) >= _NO_TITLE:
-            authors, (bare, place) = _authors(record, after, legend), title_and_affiliation(title)
-            if place and not has_affiliation(authors):
-                title, authors = bare, f"{authors} ({place})"
-            rows.append(
-                _row(record, {"title": title, "authors": authors, **timetable.fields(record)}, timetable)
-            )
+            rows.append(_row(record, title, _authors(record, after, legend), timetable))
     rows = without_duplicates([row for row in rows if row.title and row.title not in called_off])
     complete_rows(rows, others, timetable)
     return [{name: value for name, value in row.fields.items() if value} for row in rows]
 
 
-def _row(record: TalkRecord, fields: dict[str, str], timetable: Timetable) -> Row:
-    first = record.members[0][1]
-    names = [fold(name.text) for name in read_people(fields["authors"]).names]
+def _row(record: TalkRecord, title: str, authors: str, timetable: Timetable) -> Row:
+    first, (bare, place) = record.members[0][1], title_and_affiliation(title)
+    if place and not has_affiliation(authors):
+        title, authors = bare, f"{authors} ({place})"
     return Row(
-        fields,
-        title=fold(read_title(fields["title"]).text),
-        names=names,
+        {"title": title, "authors": authors, **timetable.fields(record)},
+        title=fold(clean_title(title)),
+        names=[fold(name.text) for name in read_people(authors).names],
         label=first.label,
         scheduled=timetable.is_scheduled(record),
         introduced=first.timed or first.serial,

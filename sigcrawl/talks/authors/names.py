@@ -12,8 +12,6 @@ from sigcrawl.talks.characters import EVERY_KANJI, HIRAGANA, JAPANESE, KANJI, KA
 
 NOT_A_NAME = -6.0
 _LONGEST = 60
-_LONGEST_IN_KANJI = 11
-_CUTS = {2: (1,), 3: (1, 2), 4: (1, 2, 3), 5: (2, 3, 4), 6: (3, 4), 7: (4,)}  # the family name's, by length
 _SAME_READING = 70  # as alike as Fukushima and Hukusima
 
 _KANJI_NAME = re.compile(f"([{EVERY_KANJI}]++)({JAPANESE}*)").fullmatch
@@ -35,17 +33,14 @@ _FAMILY_ENDINGS = frozenset(
 _GIVEN_ENDINGS = frozenset(
     "郎朗子太夫雄男彦也哉介輔助司志史樹之一二三美香恵江奈人平弘博宏浩明昭治行幸和紀己貴隆孝吾斗希菜里織代枝"
 )
-_NOUN = re.compile(
-    any_of(
-        """
-        析 処 械 討 題 評 価 験 認 測 検 講 演 催 憩 懇 拶 議 疑 締 類 報 換 装 般 概 募 集 稿 録 費 料 覧 案
-        階 層 型 率 構 態 像 情 質 問 答 索 援 況 項 委 休 終 閉 移 解 散 算 習 的 化 性 号 版 員 者
-        先生 教授 研究 発表 理論 技術 技法 言語 知能 社会 科学 工学 数学 物理 設計 時間 午前 午後
-        昼食 朝食 夕食 未定 年度 日目 参加 開発 応用 基礎 最適 通信 制度 分野 特別 共同 自由 全体 本日
-        以上 以下 同上 詳細 内容 背景 目次 一同 各位 教育 音声 画面 並列 地図
-        """
-    )
-)
+_NOUNS = """
+    析 処 械 討 題 評 価 験 認 測 検 講 演 催 憩 懇 拶 議 疑 締 類 報 換 装 般 概 募 集 稿 録 費 料 覧 案
+    階 層 型 率 構 態 像 情 質 問 答 索 援 況 項 委 休 終 閉 移 解 散 算 習 的 化 性 号 版 員 者
+    先生 教授 研究 発表 理論 技術 技法 言語 知能 社会 科学 工学 数学 物理 設計 時間 午前 午後
+    昼食 朝食 夕食 未定 年度 日目 参加 開発 応用 基礎 最適 通信 制度 分野 特別 共同 自由 全体 本日
+    以上 以下 同上 詳細 内容 背景 目次 一同 各位 教育 音声 画面 並列 地図
+"""
+_NOUN = re.compile(any_of(_NOUNS))
 _NOUN_ENDINGS = (*"付切要程式築座備計論法室館会都府県区町駅発着", "さん")
 
 _LATIN_WORD = re.compile(r"(?:[dl]['’]|[a-z]{2}-)?[^\W\d_a-z][^\W\d_]*(?:[-'’‐][^\W\d_]+)*")
@@ -80,8 +75,7 @@ def _readings() -> frozenset[str]:
 def name_score(text: str) -> float:
     if len(text) > _LONGEST:
         return NOT_A_NAME
-    is_japanese = "ぁ" <= text < "\ua000" or (not text.isascii() and has_japanese(text))
-    return _japanese_score(text) if is_japanese else _latin_score(text)
+    return _japanese_score(text) if not text.isascii() and has_japanese(text) else _latin_score(text)
 
 
 def is_family_name(text: str) -> bool:
@@ -109,13 +103,11 @@ def _japanese_score(text: str) -> float:
     words = text.split()
     joined = "".join(words)
     letters = _KANJI_NAME(joined)
-    if not letters or len(joined) == 1:
+    if not letters or not 1 < len(joined) < 12:
         return -0.8 if _FOREIGN_NAME.fullmatch(text) and not _is_noun(text) else NOT_A_NAME
     kanji, rest = letters.groups()
     if rest and len(kanji) in (2, 3) and len(words) < 4 and (given := _AFTER_MIDDLE_NAME(rest)):
         return _japanese_score(f"{kanji} {given[1]}") - 1.0
-    if len(joined) > _LONGEST_IN_KANJI:
-        return -0.8 if rest and _FOREIGN_NAME.fullmatch(text) and not _is_noun(text) else NOT_A_NAME
     if len(words) == 2:
         score = 1.0 + _pair_score(words[0], words[1], len(kanji))
     elif len(words) > 2 and len(joined) - len(words[0]) > len(words):
@@ -123,11 +115,10 @@ def _japanese_score(text: str) -> float:
     elif joined in _FAMILIES:
         score = 0.3
     else:
-        score = NOT_A_NAME
-        for cut in range(1, 5) if rest else _CUTS.get(len(joined), ()):
-            if cut < len(joined) and (pair := _pair_score(joined[:cut], joined[cut:], len(kanji))) > score:
-                score = pair
-        score -= 1.2 if len(joined) == 2 else 0.6
+        # A given name has three kanji at most.
+        cuts = range(1 if rest else max(len(joined) - 3, 1), min(len(joined), 5))
+        scores = [_pair_score(joined[:cut], joined[cut:], len(kanji)) for cut in cuts]
+        score = max(scores or [NOT_A_NAME]) - (1.2 if len(joined) == 2 else 0.6)
     is_doubtful = NOT_A_NAME < score < 2.9 + 0.6 * (len(words) == 1)
     return score - 4.0 if is_doubtful and _is_noun(joined) else score
 

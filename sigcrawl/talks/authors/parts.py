@@ -244,11 +244,8 @@ def _support(parts: list[Part], at: int) -> float:
         return support + _AFTER_ORGANISATION * _continues_affiliation(parts, at)
     if before and before.kind == "name" and "and" in part.gap:
         return support + _BEFORE_BRACKET
-    if (
-        after
-        and after.gap
-        and (parts[-1].kind == "bracket" or (before and after.as_name > 0 < parts[-1].as_name))
-    ):
+    is_amid_names = before and after and after.as_name > 0 < parts[-1].as_name
+    if after and after.gap and (parts[-1].kind == "bracket" or is_amid_names):
         return support + _IN_LIST
     return support + _AFTER_LONE_NAME * (after is None and before is not None and before.score > CLEAR - 1)
 
@@ -280,11 +277,8 @@ def _join_bare(parts: list[Part], text: str) -> list[Part]:
     joined: list[Part] = []
     for part in parts:
         last = joined[-1] if joined else None
-        if (
-            last
-            and last.kind == "bare"
-            and (part.kind == "bare" or (part.kind == "bracket" and last.score > 0))
-        ):
+        goes_on = last and (part.kind == "bare" or (part.kind == "bracket" and last.score > 0))
+        if last and last.kind == "bare" and goes_on:
             last.end = part.end
             last.text = text[last.start : min(last.end, last.start + _LONGEST_BARE)]
             last.score = affiliation_score(last.text)

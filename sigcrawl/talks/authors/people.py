@@ -132,9 +132,7 @@ class _Reader:
                 self.take_bracket(part.text, at < len(parts) and parts[at].kind != "name")
             elif part.kind == "bare":
                 self.take_bare(part)
-            elif (
-                part.gap in _SLASHES and names and part.score > 0 and _turns_latin(names[-1].text, part.text)
-            ):
+            elif names and part.gap in _SLASHES and _respells(part, names[-1]):
                 names[-1].other_name = part.text
             else:
                 part.affiliation = self.leading
@@ -198,8 +196,8 @@ class _Reader:
         return 0.75 * total / count + 0.25 * least + support + marked + 0.4 * min(count - 1, 3) - self.stray
 
 
-def _turns_latin(first: str, second: str) -> bool:
-    return bool(has_japanese(first)) and not has_japanese(second)
+def _respells(second: Part, first: Part) -> bool:
+    return second.score > 0 and bool(has_japanese(first.text)) and not has_japanese(second.text)
 
 
 @lru_cache(maxsize=4096)

@@ -1,4 +1,4 @@
-"""Where a text may name someone. Most lines of a page do not, and reading one as people is slow."""
+"""Whether a text may name someone. Most lines of a page do not, and reading one as people is slow."""
 
 import re
 from itertools import pairwise
@@ -10,10 +10,10 @@ from sigcrawl.talks.authors.phrases import RUN_ON, without_honorifics
 from sigcrawl.talks.characters import BRACKET, JAPANESE, KANJI, KANJI_OR_KATAKANA, SPEAKER_MARKS
 
 _LEAST_NAME = -1.0
-_LEAST_PAIR = -1.0
 
 _MARK = re.compile(rf"[@＠^{SPEAKER_MARKS}]").search
 _SEPARATOR = re.compile("[(（,，、/／:：|｜]").search
+# A short word that stands alone, in kanji or as half of a foreign name, with the short words after it.
 _JAPANESE_WORDS = re.compile(
     rf"""
     [^\0-゠] (?<![^\W\d].)
@@ -22,11 +22,12 @@ _JAPANESE_WORDS = re.compile(
     (?: [\s・･=＝.．]++ (?:{JAPANESE}{{1,12}}+(?!{JAPANESE})|[A-Z][A-Za-z]*+) )*+
     """,
     re.VERBOSE,
-).search
+).findall
 _WORD = re.compile(r"\w+").findall
 _CAPITALISED_WORDS = re.compile(
     r"""
-    [A-ZÀ-Ž][\w'’-]*+ (?: [.,，\s]++ (?:(?!and|for|of|on|in|to)[a-z]{1,3}\ ){0,2} [A-ZÀ-Ž][\w'’-]*+ )++
+    [A-ZÀ-Я] (?<![A-Za-zÀ-я'’-].) [\w'’-]*+
+    (?: [.,，\s]++ (?:(?!and|for|of|on|in|to)[a-z]{1,3}\ ){0,2} [A-ZÀ-Я][\w'’-]*+ )++
     """,
     re.VERBOSE,
 ).findall
@@ -46,14 +47,12 @@ def may_name_someone(text: str) -> bool:
     """It has words that look like a name, or a mark or an organisation that would vouch for an odd one."""
     if _MARK(text) or "by " in text:
         return True
-    found = None if text.isascii() else _JAPANESE_WORDS(text)
-    while found:
-        if name_score(found[0]) > _LEAST_NAME or _best_name(found[0]) > _LEAST_NAME:
+    for words in () if text.isascii() else _JAPANESE_WORDS(text):
+        if name_score(words) > _LEAST_NAME or _best_name(words) > _LEAST_NAME:
             return True
-        found = _JAPANESE_WORDS(text, found.end()) if found.end() < len(text) else None
     for words in _CAPITALISED_WORDS(text) if text != text.lower() else ():
         scores = [word_score(word) for word in words.replace(",", " ").split() if not word.islower()]
-        if len(scores) < 2 or max(map(add, scores, scores[1:])) > _LEAST_PAIR:
+        if len(scores) < 2 or max(map(add, scores, scores[1:])) > _LEAST_NAME:
             return True
     return affiliation_score(text) > 0 and bool(_SEPARATOR(text) or RUN_ON.search(text))
 

@@ -69,7 +69,7 @@ _PREFIX = re.compile(
 )
 _OPENS_NO_PREFIX = opens_nothing_in(_PREFIX)
 _NAMES_A_KIND = re.compile(_KIND, re.VERBOSE).search
-_TAG = re.compile(r"(?:[\[［][^\]］]{1,24}[\]］]|【[^】]{1,24}】)\s*")
+_TAG = re.compile(r"(?:[\[［][^\]］]{1,24}[\]］]|【[^】]{1,24}】)\s*").match
 _SUFFIX = re.compile(
     rf"""
     (?= [^\w ] | [\d_ロシフ午] | (?-i:\b[A-Z]{{2}}|pp\.) )                   # for speed
@@ -146,22 +146,16 @@ def without_affixes(text: str) -> str:
 
 
 def _take_prefix(text: str, found: Affixed) -> bool:
-    if not _OPENS_NO_PREFIX(text[found.start : found.start + 4]) and (
-        prefix := _PREFIX.match(text, found.start)
-    ):
-        if prefix["time"]:
-            found.time = found.time or prefix["time"]
+    at = found.start
+    if not _OPENS_NO_PREFIX(text[at : at + 4]) and (prefix := _PREFIX.match(text, at)):
+        found.time = found.time or prefix["time"] or ""
         found.serial |= bool(prefix["serial"])
         found.kind = found.kind or (prefix["kind"] or "").strip(" \u3000:：")
         found.bullet = found.bullet or (prefix["bullet"] or "")[:1]
         found.start = prefix.end()
-    elif not found.field and (named := field_at(text, found.start)):
+    elif not found.field and (named := field_at(text, at)):
         found.field, found.start = named
-    elif (
-        text[found.start] in "[［【"
-        and (tag := _TAG.match(text, found.start))
-        and (tag.end() < len(text) or _NAMES_A_KIND(tag[0]))
-    ):
+    elif text[at] in "[［【" and (tag := _TAG(text, at)) and (tag.end() < len(text) or _NAMES_A_KIND(tag[0])):
         found.kind = found.kind or tag[0].strip()[1:-1]
         found.start = tag.end()
     else:

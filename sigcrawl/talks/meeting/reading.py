@@ -1,7 +1,6 @@
 """A page's raw fields: those of its talks, and what it says of their meeting and of others."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 from sigcrawl.records import Fields
@@ -16,6 +15,8 @@ from sigcrawl.talks.meeting.sections import meeting_sections
 from sigcrawl.talks.meeting.stated_dates import SENTENCE_END, find_dates
 from sigcrawl.talks.meeting.stated_venue import find_venue
 from sigcrawl.talks.meeting.surroundings import Found, Surroundings, is_in_margin, is_link
+from sigcrawl.talks.rows import rows_of
+from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.grammar import TalkRecord
 
 Row = dict[str, str]
@@ -29,15 +30,12 @@ _PROGRAM = re.compile(
 
 
 def read_meetings(
-    pieces: list[Piece],
-    records: list[TalkRecord],
-    title: str,
-    rows_of: Callable[[list[Piece], list[TalkRecord]], list[Row]],
+    pieces: list[Piece], lines: list[Candidate], records: list[TalkRecord], title: str
 ) -> Fields:
     """On a page of several meetings, the rows of all but the first carry their own meeting's fields."""
     sections = meeting_sections(pieces, records)
     if sections[0][0] is pieces:
-        rows = rows_of(pieces, records)
+        rows = rows_of(records, lines, pieces)
         page = _surroundings(pieces, records, rows, title)
         mentions = find_mentions(page)
         page = replace(page, listed=mentions.listed)
@@ -45,10 +43,12 @@ def read_meetings(
         if not rows and _looks_like_program(page):
             common["unread"] = "program"
         return Fields(common, rows, mentions.fields)
+    line_of = {line.piece: line for line in lines}
     first, *later = (
         Fields(_common_fields(_surroundings(own, held, rows, "")), rows)
         for own, held in sections
-        if (rows := rows_of(own, held)) or own is sections[0][0]
+        for rows in [rows_of(held, [line_of[piece] for piece in own if piece in line_of], own)]
+        if rows or own is sections[0][0]
     )
     return Fields(first.common, first.rows + [row | fields.common for fields in later for row in fields.rows])
 

@@ -127,9 +127,7 @@ def _column_headings(pieces: list[Piece]) -> tuple[dict[object, Piece], set[Elem
             for place, piece in named.items():
                 headings.setdefault(place, piece)
         fields = {piece.field for piece in named.values()}
-        heads_people = (
-            not number and len(row) > 2 and fields <= {"people", "affiliation", "officials", "aside"}
-        )
-        if heads_people and not any(_NAMES_TITLES(piece.whole) for _, piece in row):
+        heads_people = len(row) > 2 and fields <= {"people", "affiliation", "officials", "aside"}
+        if heads_people and not number and not any(_NAMES_TITLES(piece.whole) for _, piece in row):
             untitled.add(table)
     return headings, untitled

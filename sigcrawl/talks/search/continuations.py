@@ -60,10 +60,10 @@ def people_go_on(before: Candidate, line: Candidate) -> float:
         return _NO  # that word ended the title
     if second.line.place and _is_full(before) and first.text[-1] not in ")）":
         return 0.0
-    is_item = (
-        second.line.tag in ("li", "dd") and second.line.label == first.line.label and not first.line.place
+    is_item = second.line.tag in ("li", "dd") and second.line.label == first.line.label
+    return (
+        _MORE_PEOPLE + _NEXT_ITEM * (is_item and not first.line.place) - 1.1 * (second.line.tag in HEADINGS)
     )
-    return _MORE_PEOPLE + _NEXT_ITEM * is_item - 1.1 * (second.line.tag in HEADINGS)
 
 
 def in_one_row(first: Candidate, second: Candidate) -> bool:

@@ -59,12 +59,9 @@ def _by_column(members: list[Candidate]) -> list[Candidate]:
 
 def with_spanning_cells(records: list[TalkRecord], candidates: list[Candidate]) -> list[TalkRecord]:
     """People or an affiliation in a cell that spans rows serve the titles of all those rows."""
-    has_tall_cells = any(line.piece.line.cell.rows > 1 for line in candidates if line.piece.line.cell)
-    lenders = (
-        [(record, shared) for record in records if (shared := _spanning(record))] if has_tall_cells else []
-    )
-    if not lenders:
+    if not any(line.piece.line.cell.rows > 1 for line in candidates if line.piece.line.cell):
         return records
+    lenders = [(record, shared) for record in records if (shared := _spanning(record))]
     owner = {member: record for record in records for _, member in record.members}
     by_cell = defaultdict[object, list[Candidate]](list)
     for candidate in candidates:

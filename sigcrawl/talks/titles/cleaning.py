@@ -91,9 +91,7 @@ def unquoted(text: str) -> str:
 
 
 def is_placeholder(text: str) -> bool:
-    return (text[:1] in "例〇講タ題演は未調Tt" or not text[0].isalpha()) and _PLACEHOLDER.fullmatch(
-        text
-    ) is not None
+    return _PLACEHOLDER.fullmatch(text) is not None
 
 
 def is_unfinished(text: str) -> bool:
@@ -121,12 +119,7 @@ def clean_title(written: str) -> str:
 
 @lru_cache(maxsize=4096)
 def read_title(written: str) -> Title:
-    written = unmarked(written)
-    lines = (
-        list(dict.fromkeys(filter(None, map(_bare, written.split("\n")))))
-        if "\n" in written
-        else [_bare(written)]
-    )
+    lines = list(dict.fromkeys(filter(None, map(_bare, unmarked(written).split("\n")))))
     for at in range(1, len(lines)):
         if is_translation(unquoted(" ".join(lines[:at])), unquoted(" ".join(lines[at:]))):
             return Title(_finished(_joined(lines[:at])), _finished(_joined(lines[at:])) or None)

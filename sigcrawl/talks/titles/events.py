@@ -86,6 +86,5 @@ def ends_in_office(text: str) -> bool:
     """As the words before a chair's or a sponsor's name do."""
     if text[-1:] > "z":
         return text.endswith(_OFFICES)
-    return (
-        text[-30:].lower().removesuffix(" members").replace("-", " ").rpartition(" ")[2] in _ENGLISH_OFFICES
-    )
+    words = text[-30:].lower().removesuffix(" members").replace("-", " ")
+    return words.rpartition(" ")[2] in _ENGLISH_OFFICES

@@ -40,7 +40,7 @@ _CITATION = re.compile(
     | 巻 (?<=[\d\s].) | \( (?:19|20)\d\d\)[ ,.;] | ,\ (?:19|20)\d\d[.,]
     | 著 (?<=[\s(（編]著) (?:$|[\s)）「『]) | 編 (?<=[(（]編) [)）]                     # a book's author
     | 書[店房]\W+[12]\d{3} | 出版\W+[12]\d{3} | Press\W+[12]\d{3} | Springer\W+[12]\d{3}    # its publisher
-    | :(?<=arXiv:) | ISBN | © | Copyright\D*+\d
+    | :(?<=arXiv:) | ISBN | © | Copyright\D{0,80}+\d
     """,
     re.VERBOSE,
 )

@@ -128,11 +128,8 @@ def _best(text: str, joints: list[_Joint], title_first: bool) -> Split | None:
             may_end_in_place = not title_first and weight > 0 and not people.names[-1].affiliation
             score = _as_title(title_and_affiliation(title)[0] if may_end_in_place else title)
             merit = score + 0.7 * people.score + 0.4 * people.weight + weight
-            if (
-                score > _HOPELESS
-                and people.score + weight > _LEAST_PEOPLE
-                and (best is None or merit > best.merit)
-            ):
+            is_likely = score > _HOPELESS and people.score + weight > _LEAST_PEOPLE
+            if is_likely and (best is None or merit > best.merit):
                 best = Split(title, names, score, people.score, weight, mark, merit)
             misses, seen_people = 0, people.score > 1
         elif (misses := misses + 1) > (1 if seen_people else _MOST_MISSES):
