@@ -9,6 +9,7 @@ from functools import cached_property
 
 from sigcrawl.miner.records import Layout
 from sigcrawl.offers import mining
+from sigcrawl.offers.listing import candidates
 from sigcrawl.offers.listing.reading import SECOND_SAMPLE, RegionReading
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.names import wording
@@ -102,13 +103,24 @@ class Labelled:
 
         if not self.offers:
             return None
-        search, options = self.search, self.search.every_option()
+        search, options = self.search, _every_option(self.search)
         if self.body not in _RIGHT_OPTION:
             fits = [fit(found.reading) if (found := search.read(*option)) else 0 for option in options]
             _RIGHT_OPTION[self.body] = fits.index(max(fits)) if max(fits, default=0) > 0.5 else len(fits)
         at = _RIGHT_OPTION[self.body]
         found = search.read(*options[at]) if at < len(options) else None
         return found and found.reading
+
+
+def _every_option(search: Search) -> list[tuple]:
+    """The arguments of `Search.read` for every reading, with none passed over."""
+    regions, anchors = search.regions, search.prices.anchors
+    proposed = [
+        *filter(None, map(candidates.may_repeat, regions)),
+        *candidates.nested(regions, anchors),
+        *(found for region in reversed(regions) for found in candidates.other_layouts(region, anchors)),
+    ]
+    return [(each, *part) for each in proposed if anchors.held for part in search.parts(each).items()]
 
 
 def altered(labelled: Labelled) -> Iterator[Labelled]:
@@ -230,8 +242,8 @@ def _samples(labelled: Labelled):
 def region_examples(labelled: Labelled) -> Iterator[Example]:
     """The option with no features is that the page has no listing."""
     search = labelled.search
-    findings = [search.read(*option) for option in search.every_option()]
-    findings = [found for found in findings if found and not search.judge.rules_out(found)]
+    findings = [search.read(*option) for option in _every_option(search)]
+    findings = [found for found in findings if found and not search.vetoes.rules_out(found)]
     options = [found.features for found in findings]
     merits = [
         labelled.f1(found.reading.rows) if labelled.f1(each.row for each in found.reading.sample) else 0

@@ -25,7 +25,7 @@ EXPECTED = {
         strongly_for="varies; named in data; called a name; picture: has like words;address: has its words",
         for_="link; heading; bold; italic; large type; class: name; length; early;"
         "the longest link; in every record",
-        against="a picture's text; short; long; a sentence; has a caption; a surname first;"
+        against="a picture's text; short; long; a sentence; has a caption;"
         "a list; measures; hidden; class: another field; after the price",
         strongly_against="a phrase; a remark; a header cell;"
         "a picture's text that quotes others; a code; about stock; in a control;"

@@ -4,15 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sigcrawl.offers.cascade import explain, mine
     from sigcrawl.offers.listing.templates import Templates
+    from sigcrawl.offers.mining import explain, mine
     from sigcrawl.offers.normaliser import normalise
 
 __all__ = ["Templates", "explain", "mine", "normalise"]
 
 _HOMES = {
-    "explain": "cascade",
-    "mine": "cascade",
+    "explain": "mining",
+    "mine": "mining",
     "Templates": "listing.templates",
     "normalise": "normaliser",
 }

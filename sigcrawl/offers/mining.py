@@ -1,21 +1,62 @@
-"""The miner's reading of a shop page, and its account of that reading."""
+"""Reading a shop's page with no format. The first of these that fits is the reading:
+
+1. One product's own page, which gives that product and not what it recommends.
+2. The listing that the page shows.
+3. A product or a listing that the page carries only as JSON.
+"""
 
 from dataclasses import replace
+from typing import NamedTuple
 
-from sigcrawl.offers.listing.findings import ScoredReading
+from sigcrawl.offers.embedded import embedded_products
+from sigcrawl.offers.explaining import explain_search
+from sigcrawl.offers.listing.emptiness import empty_notices, is_a_cart
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.listing.sold_out import FEW, unread_notes
+from sigcrawl.offers.listing.templates import Templates
+from sigcrawl.offers.normaliser import PRODUCT_PAGE
 from sigcrawl.offers.prices.anchors import find_prices, with_notes
 from sigcrawl.offers.prices.unknown_signs import FEWEST, signed_copies
-from sigcrawl.offers.scripted import is_drawn_by_scripts
+from sigcrawl.offers.product.claims import Claims
+from sigcrawl.offers.product.reading import own_link, read_product
 from sigcrawl.page import Page
 from sigcrawl.records import Fields
 
-_RUNNERS_UP = 4
+
+class _Result(NamedTuple):
+    fields: Fields
+    account: list[str]  # empty for the listing on show, which the miner explains when it is asked
 
 
-def mine(page: Page) -> Fields:
-    return Fields(rows=search_page(page).rows)
+def mine(page: Page, templates: Templates | None = None) -> Fields:
+    """`templates` are the site's own. They speed up its later pages, and never change the fields."""
+    return _read(page, templates).fields
+
+
+def explain(page: Page) -> list[str]:
+    return _read(page).account or explain_search(search_page(page))
+
+
+def _read(page: Page, templates: Templates | None = None) -> _Result:
+    if is_a_cart(page):
+        return _Result(Fields(), ["no offers: the page is the shop's cart"])
+    claims = Claims(page)
+    if templates and not claims.is_product and (known := templates.read(page)):
+        return _Result(Fields(rows=known), [])
+    search = search_page(page)
+    shown = Fields(rows=search.rows)
+    if product := read_product(search, claims):
+        return _one_product(page, product.row, "; ".join(product.reasons))
+    if templates is not None:
+        templates.learn(search)
+    embedded = None if shown.rows else embedded_products(page)
+    if not embedded or empty_notices(page.texts):
+        return _Result(shown, [])
+    rows = [product.row() for product in embedded.products]
+    if len(rows) == 1:
+        return _one_product(page, rows[0], f"the title names the product in its JSON at {embedded.place}")
+    account = [f"embedded JSON: {len(rows)} offers, and the page shows none", f"  at {embedded.place}"]
+    return _Result(Fields(rows=rows), account)
 
 
 def search_page(page: Page) -> Search:
@@ -49,32 +90,6 @@ def _search_prices(page: Page) -> Search:
     return search
 
 
-def explain(page: Page) -> list[str]:
-    search = search_page(page)
-    lines = [f"anchors: {sum(search.prices.anchors.held.values())} prices"]
-    best = search.best
-    if best and (count := len(best.reading.rows)):
-        name, price = best.reading.describe_roles()
-        lines += [f"region: {count} offers, {_account(best)}", f"  at {best.region.describe()}"]
-        lines += [f"  name: {name}", f"  price: {price}"]
-    elif is_drawn_by_scripts(page):
-        lines.append("no offers: the listing seems to be drawn by scripts, which sigcrawl does not run")
-    elif search.prices.anchors.held:
-        lines.append("no offers: no price stands with a product's name in the page's main content")
-    else:
-        lines.append("no offers: the page shows no price")
-    others = [found for found in search.findings if found is not best]
-    for found in sorted(others, key=lambda found: -found.score)[:_RUNNERS_UP]:
-        lines += [
-            f"passed over: about {found.reading.count}, {_account(found)}",
-            f"  at {found.region.describe()}",
-        ]
-    return lines
-
-
-def _account(finding: ScoredReading) -> str:
-    reading = finding.reading
-    return (
-        f"{reading.layout.value}; placement: {finding.placement.name.lower()}; score {finding.score:.1f}; "
-        f"first: {reading.sample[0].row['name'][:40]}"
-    )
+def _one_product(page: Page, row: dict[str, str], why: str) -> _Result:
+    account = [f"one product's page: {why}", *(f"  {field}: {text}" for field, text in row.items())]
+    return _Result(Fields({PRODUCT_PAGE: "yes"}, [row | own_link(page)]), account)

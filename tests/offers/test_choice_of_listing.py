@@ -37,6 +37,8 @@ MISMARKED = {
     "a slider under the heading": f'<main><h1>Pans</h1><div class="swiper">{cards()}</div>{PROSE}</main>',
     "a count of them": f'{PROSE}<p>12 products</p><div class="recent-grid">{cards()}</div>',
     "a column beside a long menu": f'<div>{MENU}</div><div class="right-col"><h2>Pans</h2>{cards()}</div>',
+    "a long list in a column": f'<div class="left">{PROSE}</div><div id="right-bar">{cards()}</div>',
+    "a question for those who found nothing": f"<p>お探しの商品が見つかりませんか？</p><p>Ours</p>{GRID}",
     "a subject like a guide's": f"<title>Shipping boxes</title><h1>Shipping boxes</h1>{GRID}",
 }
 LISTINGS = BESIDE_A_PRICE | MISMARKED

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, islice, pairwise
 
+from sigcrawl.miner.nesting import nested_records
 from sigcrawl.miner.records import Layout, children, rows_beside
 from sigcrawl.miner.regions import Anchors, Region
 from sigcrawl.miner.styles import TYPE_TAGS
@@ -51,8 +52,9 @@ def may_repeat(region: Region) -> CandidateRegion | None:
     )
 
 
-def as_nested(chain: Region) -> CandidateRegion:
-    return CandidateRegion(chain, Layout.NESTED, len(chain.rows), len(chain.rows))
+def nested(regions: list[Region], anchors: Anchors) -> Iterator[CandidateRegion]:
+    for chain in nested_records(regions, anchors):
+        yield CandidateRegion(chain, Layout.NESTED, len(chain.rows), len(chain.rows))
 
 
 def other_layouts(region: Region, anchors: Anchors) -> Iterator[CandidateRegion]:

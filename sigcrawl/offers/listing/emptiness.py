@@ -9,7 +9,7 @@ from sigcrawl.page.search import TextNodes
 
 _NOTHING_FOUND = re.compile(
     r"(?:商品|アイテム|結果|製品|ページ|該当|一致する(?:もの|情報))[^。\n]{0,8}(?:見つかりません|"
-    r"みつかりません|ありません|ございません)|(?:結果|該当|全|商品)[^。\d\n]{0,6}(?<![\d,])[0０]\s?件|"
+    r"みつかりません|ありません|ございません)(?!か)|(?:結果|該当|全|商品)[^。\d\n]{0,6}(?<![\d,])[0０]\s?件|"
     r"[0０](?<![\d,].)\s?件(?:の商品|見つかり|中|ヒット)|没有找到|"
     r"\b(?:no|0) (?:matching |search )?(?:products?|results?|"
     r"matches)\b(?! in (?:the|your) (?:cart|basket))|no items (?:were )?(?:found|match)|"

@@ -3,12 +3,14 @@
 import math
 import re
 from collections import defaultdict
+from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from sigcrawl.miner.phrases import likeness
 from sigcrawl.miner.records import Layout
 from sigcrawl.miner.regions import Region
 from sigcrawl.offers.actions import is_action
+from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.reading import RegionReading, SampledRecord, spread
 from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.prices import mentions
@@ -35,8 +37,27 @@ _FEE = re.compile(
 )
 
 
-def best_features(rows: list[Element], prices: Prices) -> Features:
+@dataclass(frozen=True, slots=True, eq=False)
+class ScoredReading:
+    """Having no listing scores 0."""
+
+    region: Region  # whole; the reading has those of its rows that share one placement
+    reading: RegionReading
+    placement: Placement
+    features: Features
+    score: float
+
+
+def outline_features(count: float, placement: Placement) -> Features:
+    """What is known before any record is read."""
+    is_placed = placement is not Placement.UNMARKED
+    return {"records": math.log(max(1, count)), f"placed: {placement.name.lower()}": is_placed}
+
+
+def best_features(rows: list[Element], layout: Layout, prices: Prices) -> Features:
     """The most that these elements could come to as records, from what is known before they are read."""
+    if layout is not Layout.ELEMENTS:
+        return BEST_RECORDS
     sample = spread(rows, 4)
     tags = [
         {text for each in prices.anchors.under(row) for text in prices.texts.get(each, ())} for row in sample
@@ -67,7 +88,7 @@ def record_features(region: Region, reading: RegionReading) -> Features:
         "one record": count == 1,
         "cut from rows": reading.layout is Layout.ROWS,
         "cut within elements": reading.layout is Layout.ROWS and count > 1.1 * len(region.rows) > 1.1,
-        "variants": _are_lines_in_cards(region, reading) if is_cut else _are_variants(region, reading),
+        "variants": _are_lines_in_cards(region, reading) if is_cut else _are_variants(region),
         "names: missing": 1 - len(reading.sample) / len(reading.roles.products),
         "names: weak": math.log1p(math.exp(-name / 2)),
         "names: strong": min(name, 6) / 6,
@@ -109,7 +130,7 @@ def _is_a_fee(row: Row) -> bool:
     return "url" not in row and "image" not in row and bool(_FEE.search(row["name"][:30]))
 
 
-def _are_variants(region: Region, reading: RegionReading) -> bool:
+def _are_variants(region: Region) -> bool:
     """Whether the rows are a few sizes, grades or bindings under one product's linked picture."""
     if not region.repeats or len(region.rows) > 4 * len(region.blocks) or region.rows[0].select_one("img"):
         return False
@@ -117,9 +138,6 @@ def _are_variants(region: Region, reading: RegionReading) -> bool:
         return True
     if len(region.blocks) < 3:
         return False
-    names = [each.row["name"] for each in reading.sample]
-    if len(names) > 3 and names[0] != names[1] and not set(names[:2]).isdisjoint(names[2:]):
-        return True
     cards = region
     while cards.parent and len(cards.parent.rows) == len(region.blocks):
         cards = cards.parent

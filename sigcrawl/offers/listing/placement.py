@@ -28,6 +28,7 @@ _FEW_OPTIONS = "select:not(:has(> :nth-child(25))) option"
 _NOT_CONTENT = "a, label, button, select, script, style, noscript, template, svg, nav, aside, footer"
 _MOST_OF_THE_PAGE = 0.7
 _MOST_OF_THE_WORDS = 0.5
+_MOST_IN_A_SIDE_BAR = 10
 MOST_SUGGESTIONS = 20
 
 
@@ -87,9 +88,11 @@ class Placements:
             return True
         if any(frame.tag in landmarks.FRAME_TAGS or landmarks.is_named_a_side_bar(frame) for frame in frames):
             return False
-        if placement is Placement.ASIDE and self.headings.leads_to(rows[0]):
+        # A name such as "right-col" is given to the content as often as to a side bar, which is seldom long.
+        is_long = bool(frames) and len(rows) > _MOST_IN_A_SIDE_BAR
+        if placement is Placement.ASIDE and (is_long or self.headings.leads_to(rows[0])):
             return True
-        return (not frames and self.can_be_sorted) or self.are_the_content(rows)
+        return self.can_be_sorted or self.are_the_content(rows)
 
     @cached_property
     def can_be_sorted(self) -> bool:

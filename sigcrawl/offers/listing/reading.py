@@ -107,12 +107,6 @@ class RegionReading:
     def _in_full(self, element: Element) -> NamedRecord | None:
         return self.roles.read(self._recogniser.record_of(element))
 
-    def describe_roles(self) -> tuple[str, str]:
-        """The labels of the name and of the price."""
-        typical = self.sample[len(self.sample) // 2]
-        name = " + ".join(part.style.label for part in typical.name.parts)
-        return name, self._recogniser.styles[typical.price.run.path].label
-
 
 def spread(things: list[T], count: int) -> list[T]:
     """So many, in pairs from first to last: neighbours share a maker or a kind far more often than a name."""

@@ -1,33 +1,20 @@
 """One search for the best reading of a page: which region is the listing, and in which layout."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from sigcrawl.miner.nesting import nested_records
 from sigcrawl.miner.records import Layout, Recogniser
 from sigcrawl.miner.regions import Region, are_alike, find_regions, in_page_order, shape_of
-from sigcrawl.offers.listing.candidates import (
-    CandidateRegion,
-    as_nested,
-    larger_records,
-    may_be_a_lone_record,
-    may_repeat,
-    other_layouts,
-)
-from sigcrawl.offers.listing.features import (
-    BEST_RECORDS,
-    are_sound,
-    are_well_named,
-    best_features,
-    record_features,
-)
-from sigcrawl.offers.listing.findings import Judge, ScoredReading, outline_features
+from sigcrawl.offers.listing import candidates, features
+from sigcrawl.offers.listing.candidates import CandidateRegion
+from sigcrawl.offers.listing.features import BEST_RECORDS, ScoredReading, are_sound, are_well_named
 from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.placement import Placements
 from sigcrawl.offers.listing.reading import RegionReading
 from sigcrawl.offers.listing.roles import PageEvidence
 from sigcrawl.offers.listing.rows import Row
+from sigcrawl.offers.listing.vetoes import Vetoes
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.scoring import Features, score
 from sigcrawl.offers.structured import marked_up_names
@@ -48,29 +35,19 @@ class Search:
         self.findings: list[ScoredReading] = []
         self.best: ScoredReading | None = None
         self.placements = Placements(page, prices.anchors)
-        self.judge = Judge(page, self.placements)
+        self.vetoes = Vetoes(page, self.placements)
         self.page = page
 
     def run(self) -> "Search":
         if not self.prices.anchors.held:
             return self
-        self._try_all(self._repeating())
+        self._try_all(filter(None, map(candidates.may_repeat, self.regions)))
         if self.count < _FEWEST_BESIDE_A_CHAIN:
-            self._try_all(self._nested())
-        self._try_all([found for region in reversed(self.regions) for found in self._other_layouts(region)])
+            self._try_all(candidates.nested(self.regions, self.prices.anchors))
+        self._try_all(found for region in reversed(self.regions) for found in self._other_layouts(region))
         if self.best and self.best.reading.layout is Layout.ELEMENTS:
             self._gather_twins(self.best)
         return self
-
-    def every_option(self) -> list[tuple[CandidateRegion, Placement, list[Element]]]:
-        """The arguments of `read` for every reading, with none passed over, for fitting the weights."""
-        anchors = self.prices.anchors
-        others = (found for region in reversed(self.regions) for found in other_layouts(region, anchors))
-        return [
-            (candidate, *part)
-            for candidate in ((*self._repeating(), *self._nested(), *others) if anchors.held else ())
-            for part in self._parts(candidate).items()
-        ]
 
     def read(
         self, candidate: CandidateRegion, placement: Placement, rows: list[Element]
@@ -83,7 +60,12 @@ class Search:
             first, *_, last = (each.price.run.element for each in reading.sample)
             inner = self.placements.of(_branch_of(first, last), alone=False)
             placement = inner if inner > Placement.SHOWCASE else placement
-        return self.judge.finding(candidate.region, reading, placement)
+        found = {
+            **features.outline_features(reading.count, placement),
+            **features.record_features(candidate.region, reading),
+            "outside the main content": self.placements.is_outside_main(reading.region.rows[0]),
+        }
+        return ScoredReading(candidate.region, reading, placement, found, score("region", found))
 
     @property
     def count(self) -> int:
@@ -109,41 +91,34 @@ class Search:
     def regions(self) -> list[Region]:
         return list(find_regions(self.prices.anchors))
 
-    def _repeating(self) -> list[CandidateRegion]:
-        return [found for region in self.regions if (found := may_repeat(region))]
-
-    def _nested(self) -> list[CandidateRegion]:
-        return [as_nested(region) for region in nested_records(self.regions, self.prices.anchors)]
-
     def _other_layouts(self, region: Region) -> Iterator[CandidateRegion]:
-        if not self._lies_in_good_records(region):
-            yield from other_layouts(region, self.prices.anchors)
-        elif self.best and region is self.best.region:
-            yield from larger_records(region, least_parted=0.4)
-        elif region.rows[0].tag == "td":
-            yield from other_layouts(region, self.prices.anchors)
+        is_settled = self._lies_in_good_records(region)
+        if is_settled and self.best and region is self.best.region:
+            yield from candidates.larger_records(region, least_parted=0.4)
+        elif not is_settled or region.rows[0].tag == "td":
+            yield from candidates.other_layouts(region, self.prices.anchors)
 
-    def _try_all(self, candidates: list[CandidateRegion]) -> None:
-        for candidate in sorted(candidates, key=lambda candidate: -candidate.priority):
+    def _try_all(self, proposed: Iterable[CandidateRegion]) -> None:
+        for candidate in sorted(proposed, key=lambda candidate: -candidate.priority):
             if len(self.findings) > _MOST_READINGS:
                 break
             if self._could_win(candidate.count, Placement.MAIN) and not self._is_needless(candidate):
                 self._try(candidate)
 
     def _try(self, candidate: CandidateRegion) -> None:
-        for placement, rows in self._parts(candidate).items():
+        for placement, rows in self.parts(candidate).items():
             count = candidate.count * len(rows) / len(candidate.region.rows)
-            limits = best_features(rows, self.prices) if candidate.layout is Layout.ELEMENTS else BEST_RECORDS
-            if not self._could_win(count, placement, limits) or self.judge.is_out_of_place(rows, placement):
+            limits = features.best_features(rows, candidate.layout, self.prices)
+            if not self._could_win(count, placement, limits) or self.vetoes.is_out_of_place(rows, placement):
                 continue
             if finding := self.read(candidate, placement, rows):
                 self.findings.append(finding)
-                if finding.score > self._to_beat and not self.judge.rules_out(finding):
+                if finding.score > self._to_beat and not self.vetoes.rules_out(finding):
                     self.best = finding
 
-    def _parts(self, candidate: CandidateRegion) -> dict[Placement, list[Element]]:
+    def parts(self, candidate: CandidateRegion) -> dict[Placement, list[Element]]:
         rows = candidate.region.rows
-        if candidate.count == 1 and not may_be_a_lone_record(rows[0], self.prices.anchors):
+        if candidate.count == 1 and not candidates.may_be_a_lone_record(rows[0], self.prices.anchors):
             return {}
         return self.placements.sort(candidate.blocks, candidate.layout)
 
@@ -152,7 +127,7 @@ class Search:
         return self.best.score if self.best else 0
 
     def _could_win(self, count: float, placement: Placement, limits: Features = BEST_RECORDS) -> bool:
-        return score("region", outline_features(count, placement) | limits) > self._to_beat
+        return score("region", features.outline_features(count, placement) | limits) > self._to_beat
 
     def _lies_in_good_records(self, region: Region) -> bool:
         best = self.best
@@ -203,7 +178,9 @@ def _is_like(reading: RegionReading, best: ScoredReading) -> bool:
     mine, theirs = ({each.name.phrase.style.link for each in one.sample} for one in (reading, best.reading))
     if mine.isdisjoint(theirs):
         return False
-    own, other = (record_features(one.region, one) | {"one record": 0} for one in (reading, best.reading))
+    own, other = (
+        features.record_features(one.region, one) | {"one record": 0} for one in (reading, best.reading)
+    )
     return score("region", own) > score("region", other) - _WORSE_TWINS
 
 

@@ -131,7 +131,7 @@ def _rows_if_alike(
         return []
     if rivals - template.rivals or has_sold_out_neighbours(region.only(rows).blocks, search.prices):
         return []
-    return [] if search.judge.doubts_the_page(rows, template.placement) else rows
+    return [] if search.vetoes.doubts_the_page(rows, template.placement) else rows
 
 
 def _read(search: Search, region: Region, template: _Template) -> list[Row] | None:

@@ -89,9 +89,7 @@ def name_features(phrase: Phrase, text: str, context: NameContext) -> Features:
     at, is_text = product.phrases.index(phrase), not style.picture
     before = [other for other in product.phrases[max(0, at - 6) : at] if not other.style.picture]
     caption = before[-1].text.strip() if before and len(before[-1].text) < 24 else ""
-    is_called_a_name = bool(_LONE_NAME_CAPTION.fullmatch(caption)) or wording.is_captioned_as_a_name(
-        phrase.text
-    )
+    is_called_a_name = bool(_LONE_NAME_CAPTION.fullmatch(caption))
     heading = context.prices.heading_over(element) or ""
     folded = fold(text[:_LONGEST_COMPARED]) if is_text else ""
     named, other = _classes_say(path) if is_text else (0, 0)
@@ -144,10 +142,7 @@ def part_features(name: str, edge: Phrase, part: Phrase, is_after: bool, context
         "address: has its words": _share_in_address(text, context),
         "the name is short": 1 - wording.wording_features(name)["length"],
         "repeats the name": own in fold(text) or fold(text) in own,
-        "prose": words["a sentence"]
-        or wording.is_a_clause(text)
-        or words["has a caption"]
-        or words["a list"],
+        "prose": words["a sentence"] or words["has a caption"] or words["a list"],
     }
 
 

@@ -51,12 +51,8 @@ _CODE = re.compile(
 _SENTENCE = re.compile(
     r"[。．](?!\d)|(?:です|ます|ません|ください|下さい)[!！♪]*$|[a-z]{2}\.(?: [A-Z]|$)|^※|[著編訳]$"
 )
-_CLAUSE = re.compile(
-    r"https?://|www\.|[ぁ-ん][，、].*[はがをにでて]$|[一-龥](?:は|が|を|には|では|として|わらず)$"
-)
 _WEAK_SEPARATORS = re.compile(r"(?<=.{4})(?: [-–—/] | by |\. |; |[。／　])")
 _LONGEST_BARE_NAME = 70
-_SURNAME_FIRST = re.compile(r"[A-Z][A-Za-z'-]+, [A-Z][a-z]*\.?(?: ?[A-Z]\.?){0,2}[.:,]?")
 _MEASURES = re.compile(r"\d ?(?:×|x) ?\D{0,3}\d.*(?:mm|cm|㎜|㎝)")
 _BOOK = re.compile(r"『([^』]{2,60})』(?=.{0,30}[著編訳年])")
 _QUOTED = re.compile(r"\s*[「『“]([^」』”]{2,60})[」』”]\s")
@@ -126,14 +122,6 @@ def is_a_remark(text: str) -> bool:
     return text.endswith((":", "：")) or text.startswith("※")
 
 
-def is_a_clause(text: str) -> bool:
-    return bool(_CLAUSE.search(text[-60:]))
-
-
-def is_captioned_as_a_name(text: str) -> bool:
-    return bool((lead := _LEAD.match(text.lstrip())) and re.search(NAME_CAPTION, lead[0], re.IGNORECASE))
-
-
 def wording_features(text: str) -> Features:
     width = len(text) if text.isascii() else 1.8 * len(text)
     return {
@@ -143,7 +131,6 @@ def wording_features(text: str) -> Features:
         "a sentence": bool(_SENTENCE.search(text)),
         "has a caption": bool(_CAPTIONED.match(text)),
         "a remark": is_a_remark(text),
-        "a surname first": bool(_SURNAME_FIRST.fullmatch(text)),
         "a code": all(map(_CODE.fullmatch, text.strip(", ").split(", "))),
         "a list": text.count(", ") + text.count("、") > 2,
         "measures": bool(_MEASURES.search(text[:30])),

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from copy import copy
+from itertools import compress, count
 from unicodedata import category
 
 from sigcrawl.offers.prices import cues
@@ -118,14 +119,14 @@ def _is_named_money(holder: Element) -> bool:
 
 def _plain_prices_signed(page: Page) -> dict[int, str]:
     """The last resort, for a page that speaks of prices and ends its lines with plain numbers."""
-    signed, weight = {}, 0.0
-    for at, text, _ in page.texts.at(
-        at for at, text in enumerate(page.texts.texts) if _PLAIN_PRICE.search(text)
-    ):
+    texts, signed = page.texts.texts, {}
+    weights: dict[str, float] = defaultdict(float)  # by number
+    for at, text, _ in page.texts.at(compress(count(), map(_PLAIN_PRICE.search, texts))):
         lines = text.split("\n")
         for nth, line in enumerate(lines):
             if len(line) < _LONGEST_LINE and (price := _PLAIN_PRICE.search(line)):
                 lines[nth] = line[: price.start()] + ANY_CURRENCY + price[0]
-                weight += 1 if "," in line or "." in line else 0.4
+                weights[price[0]] += 1 if "," in price[0] or "." in price[0] else 0.4
         signed[at] = "\n".join(lines)
-    return signed if weight >= FEWEST and any(page.texts.find(_SPEAKS_OF_PRICES)) else {}
+    is_a_list = len(weights) > 1 and sum(weights.values()) >= FEWEST
+    return signed if is_a_list and any(page.texts.find(_SPEAKS_OF_PRICES)) else {}

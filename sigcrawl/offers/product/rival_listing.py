@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
-from sigcrawl.offers.listing.findings import FEWEST_IN_A_CATEGORY
 from sigcrawl.offers.listing.rows import Row, href_around, kind_of_address
+from sigcrawl.offers.listing.vetoes import FEWEST_IN_A_CATEGORY
 from sigcrawl.offers.names.wording import may_be_a_name
 from sigcrawl.offers.prices import money
 from sigcrawl.offers.product.lines import PRICE_WORD, TextLine
@@ -50,8 +50,6 @@ def heads_the_listing(subject: Subject, scene: PageParts, listed: list[Row]) -> 
     links = {row.get("url") for row in listed}
     if not line or subject.has_stated_price(line) or len(links) < FEWEST_IN_A_CATEGORY:
         return False
-    if not (subject.is_near(line) or scene.claims.product):
-        return True
     between = scene.lines[name.at + 1 : line.at]
     if scene.claims.is_long_and_titled(name.text):
         # So long a name is usually a product's, unless the price has another name just above it.

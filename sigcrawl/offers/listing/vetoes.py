@@ -1,21 +1,17 @@
-"""A reading with its place on the page, scored as the page's listing. Having no listing scores 0."""
+"""What rules out some records as the page's listing, however well they score."""
 
-import math
 import re
-from dataclasses import dataclass
 from functools import cached_property
 
-from sigcrawl.miner.records import Layout
-from sigcrawl.miner.regions import Region, in_page_order
+from sigcrawl.miner.regions import in_page_order
 from sigcrawl.offers.actions import is_category_address
 from sigcrawl.offers.listing.emptiness import counts_results, empty_notices, is_a_stand_in
-from sigcrawl.offers.listing.features import are_sound, record_features
+from sigcrawl.offers.listing.features import ScoredReading
 from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.placement import MOST_SUGGESTIONS, Placements
-from sigcrawl.offers.listing.reading import RegionReading, SampledRecord
+from sigcrawl.offers.listing.reading import SampledRecord
 from sigcrawl.offers.listing.rows import ZERO_PRICE
 from sigcrawl.offers.paging.next_link import next_page
-from sigcrawl.offers.scoring import Features, score
 from sigcrawl.page import Element, Page
 
 FEWEST_IN_A_CATEGORY = 4  # fewer may be a cart's contents, or one product's sizes
@@ -32,45 +28,17 @@ _ARTICLE = 1_500  # characters; amid so many, two or three bare amounts are a re
 _FEWEST_IN_A_PRICE_LIST = 12
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class ScoredReading:
-    region: Region  # whole; the reading has those of its rows that share one placement
-    reading: RegionReading
-    placement: Placement
-    features: Features
-    score: float
-
-
-def outline_features(count: float, placement: Placement) -> Features:
-    """What is known before any record is read."""
-    is_placed = placement is not Placement.UNMARKED
-    return {"records": math.log(max(1, count)), f"placed: {placement.name.lower()}": is_placed}
-
-
 def _leads_to_a_category(record: SampledRecord) -> bool:
     """As a tile does that says "Green teas, from $5". A product in several sizes may say that too."""
-    url = record.row.get("url", "")
-    if not is_category_address(url):
-        return False
-    run = record.price.run
-    return bool(_FROM.search(run.block.text if len(run.text) < 12 else run.text))
+    return is_category_address(record.row.get("url", "")) and bool(_FROM.search(record.price.run.block.text))
 
 
-class Judge:
+class Vetoes:
     def __init__(self, page: Page, placements: Placements) -> None:
         self._page = page
         self._placements = placements
 
-    def finding(self, region: Region, reading: RegionReading, placement: Placement) -> ScoredReading:
-        features = {
-            **outline_features(reading.count, placement),
-            **record_features(region, reading),
-            "outside the main content": self._placements.is_outside_main(reading.region.rows[0]),
-        }
-        return ScoredReading(region, reading, placement, features, score("region", features))
-
     def rules_out(self, finding: ScoredReading) -> bool:
-        """What no number of good records outweighs."""
         reading, first = finding.reading, finding.reading.sample[0]
         name, price = first.name.phrase.run.element, first.price.run.element
         is_an_empty_cart = first.row.get("availability") == ZERO_PRICE
@@ -83,8 +51,6 @@ class Judge:
         is_wordy = features["prices: amid unknown words"] == 1 and features["pictures"] < 1
         if is_wordy and features["unlike each other"] > _UNLIKE and reading.count < _FEWEST_IN_A_PRICE_LIST:
             return True  # a few notices, each in its own markup
-        if reading.layout is Layout.NESTED and not are_sound(features):
-            return True  # tables within tables, which only look like records left open
         if self.is_out_of_place(rows, placement) or all(map(_leads_to_a_category, reading.sample)):
             return True
         return self._is_beside_the_point(finding) or self._is_instead_of_results(
@@ -95,23 +61,16 @@ class Judge:
         """Under postage or payment, amounts are fees. A page that is only about such things lists nothing."""
         reading, subject = finding.reading, self._placements.headings.guide_subject
         if any("url" in each.row for each in reading.sample):
-            if self.is_what_the_heading_names(finding):
-                return False  # as "Shipping boxes" does
-            is_short = reading.count <= MOST_SUGGESTIONS
-            return 0 < len(subject) <= _LONGEST_SUBJECT and is_short and not next_page(self._page)
+            if not 0 < len(subject) <= _LONGEST_SUBJECT or reading.count > MOST_SUGGESTIONS:
+                return False
+            # The heading may be "Shipping boxes", and lead straight to those.
+            is_a_category = finding.placement is Placement.MAIN and reading.count >= FEWEST_IN_A_CATEGORY
+            is_headed = is_a_category and self._placements.headings.leads_to(reading.region.rows[0])
+            return not (is_headed or next_page(self._page))
         if 0 < len(subject) <= _LONGEST_SUBJECT or finding.placement is Placement.FEES:
             return reading.count < _FEWEST_IN_A_PRICE_LIST
-        if subject and reading.count < 4:
-            return True
-        is_a_remark = reading.count < 4 and "image" not in reading.sample[0].row
-        return is_a_remark and self._placements.page_size > _ARTICLE
-
-    def is_what_the_heading_names(self, finding: ScoredReading) -> bool:
-        return (
-            finding.placement is Placement.MAIN
-            and finding.reading.count >= FEWEST_IN_A_CATEGORY
-            and self._placements.headings.leads_to(finding.reading.region.rows[0])
-        )
+        is_a_remark = reading.count < FEWEST_IN_A_CATEGORY and "image" not in reading.sample[0].row
+        return is_a_remark and (bool(subject) or self._placements.page_size > _ARTICLE)
 
     def doubts_the_page(self, rows: list[Element], placement: Placement) -> bool:
         """Whether the page says anything of itself that might rule out these records, unread."""
