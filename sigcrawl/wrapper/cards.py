@@ -17,7 +17,7 @@ _CONTAINERS = frozenset("div li td tr p ul ol dl dd dt table article section for
 _SAMPLE = 5
 
 
-class Cards:
+class RecordCards:
     def __init__(self, application: Application) -> None:
         self.application = application
         self._source, self._records = application.source, application.records

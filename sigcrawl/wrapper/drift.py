@@ -9,7 +9,7 @@ from sigcrawl.page import Page
 from sigcrawl.records import Fields, Kind
 from sigcrawl.text import clean
 from sigcrawl.wrapper.applying import REGION, Application, apply_format, can_be
-from sigcrawl.wrapper.cards import Cards
+from sigcrawl.wrapper.cards import RecordCards
 from sigcrawl.wrapper.misses import describe_misses
 from sigcrawl.wrapper.notation import EOF, SOF, Format, Row
 from sigcrawl.wrapper.source import Span
@@ -80,7 +80,7 @@ def doubts_about_unread(
     return [f"it left {checks.ANCHOR} unread in the region, {where}: {quoted(line)}{more}"]
 
 
-def doubts_about_no_rows(cards: Cards, miner_finds_records: bool) -> list[str]:
+def doubts_about_no_rows(cards: RecordCards, miner_finds_records: bool) -> list[str]:
     """A page with no records yet is no drift."""
     application, bounds = cards.application, cards.application.format.region
     is_bounded = REGION not in application.misses and (bounds.head != SOF or bounds.tail != EOF)

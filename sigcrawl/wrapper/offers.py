@@ -12,7 +12,7 @@ from sigcrawl.records import Fields
 from sigcrawl.text import fold
 from sigcrawl.wrapper import drift
 from sigcrawl.wrapper.applying import Application
-from sigcrawl.wrapper.cards import Cards
+from sigcrawl.wrapper.cards import RecordCards
 from sigcrawl.wrapper.drift import Checked
 from sigcrawl.wrapper.matching import find_pattern
 from sigcrawl.wrapper.notation import Row
@@ -26,7 +26,7 @@ _RECORD_END = re.compile(r"</(?:tr|li|div|dl|article)>")
 
 def read(application: Application, mined: Callable[[], Fields]) -> Checked | None:
     page, common = application.source.page, application.fields.common
-    cards = Cards(application)
+    cards = RecordCards(application)
     rows, sold_out = list(filter(checks.is_record, rows_with_notes(cards))), find_sold_out(cards)
     products = [*rows, *sold_out.values()]
     # On a product's page, a format for listings would read only what the shop recommends.

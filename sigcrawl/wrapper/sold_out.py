@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from sigcrawl.offers import checks
 from sigcrawl.offers.stock import UNPRICED
-from sigcrawl.wrapper.cards import Cards
+from sigcrawl.wrapper.cards import RecordCards
 from sigcrawl.wrapper.matching import Match, find_records
 from sigcrawl.wrapper.notation import Pattern, Row
 from sigcrawl.wrapper.source import Source, Span
@@ -19,7 +19,7 @@ _FIRST_TAG = re.compile(r"\s*</?\w+>|[^<]+(?=<)|.+", re.DOTALL)
 _ALT = re.compile(r""" alt=["']([^"'<>]+)""")
 
 
-def rows_with_notes(cards: Cards) -> list[Row]:
+def rows_with_notes(cards: RecordCards) -> list[Row]:
     """The rows, with `availability` from a card's note. One on all of a pattern's cards may be hidden."""
     source, records, rows = cards.application.source, cards.application.records, cards.application.fields.rows
     if len(records) < 2:
@@ -37,7 +37,7 @@ def rows_with_notes(cards: Cards) -> list[Row]:
     ]
 
 
-def find_sold_out(cards: Cards) -> dict[Span, Row]:
+def find_sold_out(cards: RecordCards) -> dict[Span, Row]:
     """The row of each product with a note and no price, by the stretch of source that it takes up."""
     application, source = cards.application, cards.application.source
     read = list(zip(application.records, application.fields.rows, strict=True))
@@ -75,7 +75,7 @@ def _note_in(span: Span, source: Source, name: str) -> str | None:
     return checks.sold_out_note(text.replace(name, ""))
 
 
-def _spans_outwards(match: Match, before: int, after: int, cards: Cards) -> Iterator[Span]:
+def _spans_outwards(match: Match, before: int, after: int, cards: RecordCards) -> Iterator[Span]:
     """The match with the rest of its line, then each element around it that holds no other product."""
     source = cards.application.source
     line_end = source.line_end(match.end, after if after > 0 else len(source.markup))
@@ -85,7 +85,7 @@ def _spans_outwards(match: Match, before: int, after: int, cards: Cards) -> Iter
         yield Span(element.start, element.end)
 
 
-def _without_price_element(cards: Cards) -> Iterator[Match]:
+def _without_price_element(cards: RecordCards) -> Iterator[Match]:
     """Between the records and near a note, what the patterns match when they stop before the price."""
     application, source = cards.application, cards.application.source
     patterns = list(filter(None, map(_up_to_price, application.format.patterns)))

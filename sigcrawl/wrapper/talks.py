@@ -14,7 +14,7 @@ from sigcrawl.talks.meeting.stated_dates import SENTENCE_END
 from sigcrawl.talks.meeting.surroundings import Surroundings
 from sigcrawl.wrapper import drift
 from sigcrawl.wrapper.applying import Application
-from sigcrawl.wrapper.cards import Cards
+from sigcrawl.wrapper.cards import RecordCards
 from sigcrawl.wrapper.drift import Checked
 from sigcrawl.wrapper.notation import Row
 
@@ -24,13 +24,13 @@ _PROGRAM = "\ufffc"  # stands for all the talks
 def read(application: Application, mined: Callable[[], Fields]) -> Checked:
     common, rows = application.fields.common, drift.record_rows(application)
     if not rows:
-        doubts = drift.doubts_about_no_rows(Cards(application), bool(mined().rows))
+        doubts = drift.doubts_about_no_rows(RecordCards(application), bool(mined().rows))
         # Such a page announces a meeting or lists several, which the miner reads.
         said = {key: text for key, text in mined().common.items() if key.removesuffix("_basis") not in common}
         return Checked(replace(mined(), common=said | common, rows=[]), doubts)
     doubts = [
         *drift.doubts_about_rows(application, rows),
-        *drift.doubts_about_unread(application, rows, Cards(application).unread_texts()),
+        *drift.doubts_about_unread(application, rows, RecordCards(application).unread_texts()),
     ]
     if _has_status_notice(application) and (status := mined().common.get("status")):
         common = common | {"status": status}

@@ -1,7 +1,7 @@
 import pytest
 
 from sigcrawl.wrapper import apply_format
-from sigcrawl.wrapper.cards import Cards
+from sigcrawl.wrapper.cards import RecordCards
 from sigcrawl.wrapper.drift import doubts_about_unread, record_rows
 from tests.wrapper import fuzzing
 from tests.wrapper.pages import format_of, page
@@ -36,5 +36,5 @@ def test_a_page_built_to_make_searches_start_over_is_read(filler):
     html = f"<li>Lamp<br>$5</li><li>Cup{flood}<br>{flood}</li>{flood}"
     format_ = format_of("offers", "<li>{name}<br>{price}</li>", "{name} \n {price} <b> x")
     application = apply_format(format_, page(html))
-    doubts_about_unread(application, record_rows(application), Cards(application).unread_texts())
+    doubts_about_unread(application, record_rows(application), RecordCards(application).unread_texts())
     assert application.fields.rows[0] == {"name": "Lamp", "price": "$5"}

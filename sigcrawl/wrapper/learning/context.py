@@ -10,8 +10,8 @@ from sigcrawl.wrapper.learning.drafts import Draft, long_skips
 from sigcrawl.wrapper.learning.locating import Place
 from sigcrawl.wrapper.learning.scoring import Scorer
 from sigcrawl.wrapper.learning.search import PatternSearch, choices_for, starts_for
-from sigcrawl.wrapper.matching import Match
-from sigcrawl.wrapper.notation import SKIP, Pattern, Row
+from sigcrawl.wrapper.matching import Match, find_bounds
+from sigcrawl.wrapper.notation import SKIP, Bounds, Pattern, Row
 from sigcrawl.wrapper.source import Span
 
 _EXAMPLES_TRIED = 3
@@ -23,8 +23,16 @@ _HEADING_PATTERN_COST = 0.1
 _LONGEST_HEADING = 80
 
 
-def learn_context(scorer: Scorer, item: str, stated_once: list[Span]) -> tuple[list[Pattern], int]:
-    """Patterns for an item's headings, and where the first that the examples need begins."""
+def learn_context(scorer: Scorer, commondata: dict[str, Bounds]) -> tuple[list[Pattern], int]:
+    """Patterns for headings, and where the first that the examples need begins."""
+    found = (find_bounds(bounds, scorer.source) for bounds in commondata.values())
+    stated_once = [span for span in found if isinstance(span, Span)]
+    learned = [_headings(scorer, item, stated_once) for item in scorer.rules.CONTEXT_ITEMS]
+    start = min((start for _, start in learned), default=scorer.page.end)
+    return [pattern for patterns, _ in learned for pattern in patterns], start
+
+
+def _headings(scorer: Scorer, item: str, stated_once: list[Span]) -> tuple[list[Pattern], int]:
     places = [place for place in scorer.places if item in place.example]
     worth = partial(_context_worth, scorer, item, places)
     patterns: list[Pattern] = []
@@ -58,7 +66,7 @@ def _context_worth(scorer: Scorer, item: str, places: list[Place], patterns: lis
     return sum(right) - _HEADING_PATTERN_COST * sum(1 + long_skips(pattern) for pattern in patterns)
 
 
-def learn_ignored(scorer: Scorer, unwanted: list[Span], records: list[Match]) -> list[Pattern]:
+def learn_ignored(scorer: Scorer, unwanted: list[Span], records: list[Match]) -> tuple[Pattern, ...]:
     """Patterns that cover text which only looks like a record, and as little else as they can."""
     values = [record.first_value for record in records]
     patterns = []
@@ -72,7 +80,7 @@ def learn_ignored(scorer: Scorer, unwanted: list[Span], records: list[Match]) ->
             unwanted = _uncovered(unwanted, scorer.matches(pattern))
         else:
             unwanted = unwanted[1:]
-    return patterns
+    return tuple(patterns)
 
 
 def _ignoring_worth(scorer: Scorer, unwanted: list[Span], values: list[int], pattern: Pattern) -> float:

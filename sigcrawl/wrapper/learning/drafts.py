@@ -1,4 +1,4 @@
-"""From candidates around one record's values to a pattern that reads that record."""
+"""From choices around one record's values to a pattern that reads that record."""
 
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
@@ -6,13 +6,13 @@ from string import whitespace
 from typing import Any, Literal
 
 from sigcrawl.wrapper.delimiters import compile_delimiters
-from sigcrawl.wrapper.learning.candidates import DelimiterChoice, Mark
+from sigcrawl.wrapper.learning.choices import DelimiterChoice, Mark
 from sigcrawl.wrapper.matching import find_pattern
 from sigcrawl.wrapper.notation import SKIP, Pattern
 from sigcrawl.wrapper.source import Source, Span
 
 Part = Literal["skip_to", "opener", "closer"]
-NO_CANDIDATE = DelimiterChoice(0.0, ())
+NO_CHOICE = DelimiterChoice(0.0, ())
 
 _MOST_REPEATS = 9
 _REPEAT_COST = 0.7
@@ -21,13 +21,13 @@ _WHOLE_ELEMENT_BONUS = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Slot:
-    """One item of a draft, and the candidates chosen for it."""
+    """One item of a draft, and the choices chosen for it."""
 
     item: str
     value: Span
-    opener: DelimiterChoice = NO_CANDIDATE
-    closer: DelimiterChoice = NO_CANDIDATE
-    skip_to: DelimiterChoice = NO_CANDIDATE
+    opener: DelimiterChoice = NO_CHOICE
+    closer: DelimiterChoice = NO_CHOICE
+    skip_to: DelimiterChoice = NO_CHOICE
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,23 +36,23 @@ class Draft:
     settled: tuple[Mark, ...] = ()  # the delimiters of a pattern that is being extended
 
     @property
-    def candidates(self) -> set[DelimiterChoice]:
-        return {candidate for slot in self.slots for candidate in (slot.skip_to, slot.opener, slot.closer)}
+    def choices(self) -> set[DelimiterChoice]:
+        return {choice for slot in self.slots for choice in (slot.skip_to, slot.opener, slot.closer)}
 
     @property
     def marks(self) -> list[Mark]:
-        chosen = {mark for candidate in self.candidates for mark in candidate.marks}
+        chosen = {mark for choice in self.choices for mark in choice.marks}
         return _apart(sorted(chosen.union(self.settled), key=lambda mark: (mark.start, -mark.end)))
 
-    def changed(self, item: str, part: Part, candidate: DelimiterChoice) -> "Draft":
-        change: dict[str, Any] = {part: candidate}
+    def changed(self, item: str, part: Part, choice: DelimiterChoice) -> "Draft":
+        change: dict[str, Any] = {part: choice}
         return Draft(tuple(replace(s, **change) if s.item == item else s for s in self.slots), self.settled)
 
     def plus(self, slot: Slot) -> "Draft":
         return Draft(tuple(sorted((*self.slots, slot), key=lambda slot: slot.value)), self.settled)
 
     def written(self, source: Source, tight: bool = False) -> tuple[Pattern, float] | None:
-        """The pattern and its cost. With `tight`, candidates that touch have no skip between them."""
+        """The pattern and its cost. With `tight`, choices that touch have no skip between them."""
         marks = self.marks
         passed = _with_repeats(marks, source)
         if passed is None:
@@ -67,12 +67,12 @@ class Draft:
             text += mark.literal
         # A line break that closes one item and opens the next is one assumption about the page, not two.
         costs = {
-            candidate.marks if _is_line_break(candidate) else candidate: candidate.cost
-            for candidate in sorted(self.candidates, reverse=True)
+            choice.marks if _is_line_break(choice) else choice: choice.cost
+            for choice in sorted(self.choices, reverse=True)
         }
+        cost = sum(costs.values()) + _REPEAT_COST * (len(passed) - len(marks))
         pattern = Pattern(text)
         is_whole = bool(pattern.element_tags) and not long_skips(pattern)
-        cost = sum(costs.values()) + _REPEAT_COST * (len(passed) - len(marks))
         return None if waiting else (pattern, cost - _WHOLE_ELEMENT_BONUS * is_whole)
 
     def is_read_by(self, pattern: Pattern, source: Source) -> bool:
@@ -88,8 +88,8 @@ def long_skips(pattern: Pattern) -> int:
     return pattern.items.count(SKIP) - pattern.text.count(f"{{{SKIP}}}>")
 
 
-def _is_line_break(candidate: DelimiterChoice) -> bool:
-    return [mark.literal for mark in candidate.marks] in (["<br>"], ["\n"])
+def _is_line_break(choice: DelimiterChoice) -> bool:
+    return [mark.literal for mark in choice.marks] in (["<br>"], ["\n"])
 
 
 def _touch(before: Mark, between: str, mark: Mark, tight: bool) -> bool:

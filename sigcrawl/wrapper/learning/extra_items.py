@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from sigcrawl.wrapper.applying import can_be
-from sigcrawl.wrapper.learning.candidates import Mark
+from sigcrawl.wrapper.learning.choices import Mark
 from sigcrawl.wrapper.learning.drafts import Draft, Slot, long_skips
 from sigcrawl.wrapper.learning.locating import Place
-from sigcrawl.wrapper.learning.patterns import PatternSet
+from sigcrawl.wrapper.learning.patterns import PatternSet, from_the_middle
 from sigcrawl.wrapper.learning.scoring import Scorer
 from sigcrawl.wrapper.learning.search import PatternSearch, choices_for, starts_for
 from sigcrawl.wrapper.matching import Match
@@ -17,7 +17,7 @@ from sigcrawl.wrapper.source import Span
 _MOST_PATTERNS = 12
 _EXAMPLES_TRIED = 3
 _MOST_NEW_LONG_SKIPS = 3
-_CHARACTERS_AROUND = 8_000
+_NEARBY = 8_000  # characters on either side of a match
 _PATTERN_COST = 0.8  # beyond the usual: one record's extra item is not worth a pattern of its own
 _SKIP_COST = 0.3
 _EFFORT_OF_A_ROW = 3_000
@@ -33,29 +33,22 @@ class ItemAdder:
         scorer = self.pattern_set.scorers[0]
         for item in self.items:
             tried: set[Place] = set()
-            while (
-                len(tried) < _EXAMPLES_TRIED
-                and len(self.pattern_set.patterns) < _MOST_PATTERNS
-                and not scorer.is_over_budget
-            ):
+            for _ in range(_EXAMPLES_TRIED):
                 seed = next((seed for seed in self._lacking(scorer, item) if seed[0] not in tried), None)
-                if not seed:
+                if not seed or scorer.is_over_budget or len(self.pattern_set.patterns) >= _MOST_PATTERNS:
                     break
                 tried.add(seed[0])
                 self._add(scorer, item, *seed)
 
     def _lacking(self, scorer: Scorer, item: str) -> Iterator[tuple[Place, Match, Span]]:
         """The examples whose item is unread, each with its match and the room between its neighbours."""
-        evaluation = scorer.evaluate(self.pattern_set.patterns)
-        matches = evaluation.matches
-        middle = len(matches) // 2
-        for at in (*range(middle, len(matches)), *range(middle)):
-            match, place = matches[at], evaluation.match_scores[at].place
+        matches = scorer.evaluate(self.pattern_set.patterns).matches
+        for at, (match, _, place) in from_the_middle(list(enumerate(matches))):
             if place and item in place.example and item not in match.pattern.items:
-                start = max(matches[at - 1].last_value_end if at else 0, match.start - _CHARACTERS_AROUND)
-                end = matches[at + 1].first_value if at + 1 < len(matches) else scorer.page.end
+                start = max(matches[at - 1][0].last_value_end if at else 0, match.start - _NEARBY)
+                end = matches[at + 1][0].first_value if at + 1 < len(matches) else scorer.page.end
                 if self._item_worth(scorer, item, match, place) < 1:
-                    yield place, match, Span(start, min(end, match.end + _CHARACTERS_AROUND))
+                    yield place, match, Span(start, min(end, match.end + _NEARBY))
 
     def _add(self, scorer: Scorer, item: str, place: Place, match: Match, room: Span) -> None:
         patterns = self.pattern_set.patterns
@@ -80,17 +73,12 @@ class ItemAdder:
         return self._score([*self.pattern_set.patterns[:at], pattern, *self.pattern_set.patterns[at:]])
 
     def _score(self, patterns: list[Pattern]) -> float:
-        score = self.pattern_set.score(patterns) - sum(
-            _PATTERN_COST + _SKIP_COST * long_skips(p) for p in patterns
-        )
+        score = self.pattern_set.score(patterns)
+        score -= sum(_PATTERN_COST + _SKIP_COST * long_skips(pattern) for pattern in patterns)
         for scorer in self.pattern_set.scorers:
-            evaluation = scorer.evaluate(patterns)
-            scorer.effort += _EFFORT_OF_A_ROW * len(evaluation.matches)
-            for match, match_score in zip(evaluation.matches, evaluation.match_scores, strict=True):
-                if match_score.worth > 0:
-                    score += sum(
-                        self._item_worth(scorer, item, match, match_score.place) for item in self.items
-                    )
+            for match, worth, place in scorer.evaluate(patterns).matches:
+                scorer.effort += _EFFORT_OF_A_ROW
+                score += sum(self._item_worth(scorer, item, match, place) for item in self.items if worth > 0)
         return score
 
     def _item_worth(self, scorer: Scorer, item: str, match: Match, place: Place | None) -> float:

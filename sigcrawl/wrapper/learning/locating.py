@@ -39,9 +39,8 @@ class Place:
 
     @property
     def whole(self) -> Span:
-        return Span(
-            min(span.start for span in self.spans.values()), max(span.end for span in self.spans.values())
-        )
+        key, second = self.spans.values()
+        return Span(min(key.start, second.start), max(key.end, second.end))
 
 
 class Locator:
@@ -143,10 +142,8 @@ class Locator:
     def _shape(self, place: Place) -> tuple[object, ...]:
         key, second = place.spans.values()
         paths = ([tag for tag, _ in self.markup.path(span.start)] for span in (key, second))
-        return key < second, *map(tuple, paths), len(self.markup.path(self._holder_start(place)))
-
-    def _holder_start(self, place: Place) -> int:
-        return self.markup.nesting.around(*place.whole).inner_start
+        holder = self.markup.nesting.around(*place.whole)
+        return key < second, *map(tuple, paths), len(self.markup.path(holder.inner_start))
 
     def _place_score(self, place: Place) -> float:
         """The two items should be close, fill their texts, and stand among many of their like."""
@@ -155,13 +152,8 @@ class Locator:
         holder = markup.nesting.around(*place.whole)
         apart = abs(markup.line_index(key.start) - markup.line_index(second.start))
         held = markup.line_index(holder.inner_end) - markup.line_index(holder.inner_start)
-        around = (
-            markup.tokens[markup.token_index(key.start)],
-            markup.tokens[markup.token_index(key.end - 1)],
-        )
-        filled = (key.end - key.start) / max(
-            len(markup.source.markup[around[0].start : around[1].end].strip()), 1
-        )
+        texts = markup.source.markup[markup.token_at(key.start).start : markup.token_at(key.end - 1).end]
+        filled = (key.end - key.start) / max(len(texts.strip()), 1)
         struck = any(node.name in _STRUCK for node in markup.nesting.around(*second).lineage())
         siblings = self._line_counts[markup.path(key.start)]
         return (

@@ -3,7 +3,6 @@
 import html
 import re
 from bisect import bisect, bisect_left
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -75,11 +74,9 @@ class SourceLine:
     def _units(self) -> list[Span]:
         """For each character of `text`, where it is written."""
         units = []
-        for at, end in self.pieces:
-            for unit in _UNIT.findall(self.source.markup[at:end]):
-                size = len(unit)
-                units += [Span(at, at + size)] * len(_plain(unit))
-                at += size
+        for start, end in self.pieces:
+            for unit in _UNIT.finditer(self.source.markup, start, end):
+                units += [Span(*unit.span())] * len(_plain(unit[0]))
             units.append(Span(end, end))
         return units
 
@@ -106,7 +103,7 @@ class Markup:
         self.lines = [line for line in self.lines if line.pieces]
         self._starts = [token.start for token in self.tokens]
         self._line_starts = [line.pieces[0].start for line in self.lines]
-        self._paths: dict[Node, tuple[Step, ...]] = {self.nesting.root: ()}
+        self._paths: dict[Node, tuple[Step, ...]] = {}
 
     def _add_text(self, start: int, end: int) -> None:
         data = self.source.markup
@@ -177,35 +174,12 @@ class Markup:
 
     def path(self, at: int) -> tuple[Step, ...]:
         """The blocks around a position, from the root down, each with its classes."""
-        unknown = []
-        node: Node | None = self.nesting.around(at, at)
-        while node and node not in self._paths:
-            unknown.append(node)
-            node = node.parent
-        path = self._paths[node] if node else ()
-        for node in reversed(unknown):
-            path = self._paths[node] = (
-                (*path, (node.name, self.classes(node))) if node.name in LINE_BREAKS else path
-            )
-        return path
+        node = self.nesting.around(at, at)
+        if node not in self._paths:
+            blocks = [each for each in node.lineage() if each.name in LINE_BREAKS]
+            self._paths[node] = tuple((each.name, self.classes(each)) for each in reversed(blocks))
+        return self._paths[node]
 
     def classes(self, node: Node) -> frozenset[str]:
         found = _CLASS.search(self.source.folded, node.start, node.inner_start)
         return frozenset(found[1].split() if found else ())
-
-    @cached_property
-    def text_counts(self) -> Counter[str]:
-        """How often each text stands by itself between two tags."""
-        return Counter(self.source.markup[t.start : t.end].strip() for t in self.tokens if not t.name)
-
-
-def likeness(one: tuple[Step, ...], other: tuple[Step, ...]) -> float:
-    """From 0 to 1: whether two paths lead to the same place in a template."""
-    if one == other:
-        return 1.0
-    faults = 2 * abs(len(one) - len(other))
-    for (tag, classes), (other_tag, other_classes) in zip(one, other, strict=False):
-        if tag != other_tag:
-            return 0.0
-        faults += bool(classes and other_classes and classes.isdisjoint(other_classes))
-    return max(0.0, 0.95 - 0.25 * faults)

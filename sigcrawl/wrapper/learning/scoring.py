@@ -5,13 +5,13 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
 from sigcrawl.records import Kind
 from sigcrawl.wrapper.drift import checks_for
 from sigcrawl.wrapper.learning.examples import ExamplePage, rules_for
 from sigcrawl.wrapper.learning.locating import Locator, Place
-from sigcrawl.wrapper.learning.markup import Markup, Step, likeness
+from sigcrawl.wrapper.learning.markup import Markup, Step
 from sigcrawl.wrapper.matching import Match, find_pattern, without_overlaps
 from sigcrawl.wrapper.notation import REQUIRED, Pattern, Row
 from sigcrawl.wrapper.source import Source, Span
@@ -23,42 +23,30 @@ _WRONG = -1.5
 _NOT_LISTED = -0.8
 _NO_RECORD = -0.05
 _OUTSIDE_SHARE = 0.1  # of the penalty for a wrong match that a region can shut out
-_NEAREST_BLOCKS = 3
 _READ_RIGHT = 0.45
 _LONGEST_VALUE = 12_000
 _OPENING, _CLOSING = re.compile("[(（]"), re.compile("[)）]")
 
 
-class MatchScore(NamedTuple):
-    worth: float
-    place: Place | None = None  # the example that the match reads right
+MatchScore = tuple[float, Place | None]  # its worth, and the example that it reads right
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Evaluation:
     score: float
-    matches: list[Match]
-    match_scores: list[MatchScore]
+    matches: list[tuple[Match, float, Place | None]]
 
     @property
     def good(self) -> list[Match]:
-        return [
-            match
-            for match, match_score in zip(self.matches, self.match_scores, strict=True)
-            if match_score.worth > 0
-        ]
+        return [match for match, worth, _ in self.matches if worth > 0]
 
     @property
     def bad(self) -> list[Match]:
-        return [
-            m
-            for m, match_score in zip(self.matches, self.match_scores, strict=True)
-            if match_score.worth < _NO_RECORD
-        ]
+        return [match for match, worth, _ in self.matches if worth < _NO_RECORD]
 
-    @property
-    def placed(self) -> dict[Place, Match]:
-        return {v.place: match for match, v in zip(self.matches, self.match_scores, strict=True) if v.place}
+    @cached_property
+    def placed(self) -> set[Place]:
+        return {place for _, _, place in self.matches if place}
 
 
 class Scorer:
@@ -79,11 +67,6 @@ class Scorer:
             for item, span in place.spans.items():
                 self.paths[item].add(self.markup.path(span.start))
         self._by_key = sorted(self.places, key=self._key_end)
-        self._list = (
-            self.markup.nesting.around(self.places[0].whole.start, self.places[-1].whole.end)
-            if len(self.places) > 1
-            else None
-        )
         self.examples_are_all = False
         self.effort = 0
         self._found: dict[Pattern, list[Match]] = {}
@@ -118,56 +101,62 @@ class Scorer:
     def evaluate(self, patterns: Sequence[Pattern]) -> Evaluation:
         found = list(map(self.matches, patterns))
         matches = found[0] if len(found) == 1 else without_overlaps(found, self.source)
-        match_scores = list(map(self.match_score, matches))
+        scored = [(match, *self._match_score(match)) for match in matches]
         self.effort += 1_000 * len(matches)
-        if self.examples_are_all:
-            match_scores = [v if v.place or v.worth < 0 else MatchScore(_NOT_LISTED) for v in match_scores]
-        worths = [match_score.worth for match_score in match_scores]
+        worths = [worth for _, worth, _ in scored]
         good = [at for at, worth in enumerate(worths) if worth > 0] or [0]
         inside = sum(worths[good[0] : good[-1] + 1])
-        return Evaluation(inside + _OUTSIDE_SHARE * (sum(worths) - inside), matches, match_scores)
+        return Evaluation(inside + _OUTSIDE_SHARE * (sum(worths) - inside), scored)
 
-    def match_score(self, match: Match) -> MatchScore:
+    def _match_score(self, match: Match) -> MatchScore:
         spans = match.span(self.key_item), match.span(self.second_item)
         if spans not in self._match_scores:
             self._match_scores[spans] = self._score_values(*spans)
             self.effort += 30_000
-        return self._match_scores[spans]
+        worth, place = self._match_scores[spans]
+        return _NOT_LISTED if self.examples_are_all and not place and worth >= 0 else worth, place
 
     def _score_values(self, key: Span, second: Span) -> MatchScore:
         if max(key.end - key.start, second.end - second.start) > _LONGEST_VALUE:
-            return MatchScore(_WRONG)
+            return _WRONG, None
         spans = {self.key_item: key, self.second_item: second}
         row = {item: value for item, span in spans.items() if (value := self.source.value(item, *span))}
         if not self.checks.is_record(row):
-            return MatchScore(_NO_RECORD)
+            return _NO_RECORD, None
         at = bisect(self._by_key, key.start, key=self._key_end)
         if at < len(self._by_key) and (place := self._by_key[at]).spans[self.key_item].start < key.end:
-            match_score = self._of_example(place, row)
-            if not place.guessed:
-                return match_score
-            if match_score.place:
-                return MatchScore(match_score.worth / _EXAMPLE, place)
+            worth, read = self._of_example(place, row)
+            if read or not place.guessed:
+                return worth / (_EXAMPLE if place.guessed else 1), read
         plausibility = self.rules.plausibility(row)
         alike = [self.likeness(item, span) for item, span in spans.items()]
         if self.rules.STRUCTURE_VARIES:
             worth = plausibility * (0.6 + 0.4 * min(alike)) - 0.35 * (min(alike) < 0.5)
         else:
             worth = plausibility * (0.5 + 0.25 * sum(alike)) if alike[0] >= 0.4 else _WRONG
-        return MatchScore(worth if plausibility > 0 else _WRONG)
+        return worth if plausibility > 0 else _WRONG, None
 
     def _of_example(self, place: Place, row: Row) -> MatchScore:
         agreements = [self.rules.agreement(item, place.example, row) for item in REQUIRED[self.kind]]
         if min(agreements) < _READ_RIGHT:
-            return MatchScore(_WRONG + sum(agreements) * all(agreements))
+            return _WRONG + sum(agreements) * all(agreements), None
         cut_brackets = sum(len(_OPENING.findall(v)) != len(_CLOSING.findall(v)) for v in row.values())
-        return MatchScore(_EXAMPLE * agreements[0] * agreements[1] - 0.2 * cut_brackets, place)
+        return _EXAMPLE * agreements[0] * agreements[1] - 0.2 * cut_brackets, place
 
     def likeness(self, item: str, span: Span) -> float:
-        """Of a value's markup to the examples'. Inside their list only the nearest blocks count."""
+        """From 0 to 1: whether a value stands at the same place in the template as the examples' do."""
         path = self.markup.path(self.markup.first_text(*span))
-        known = self.paths[item]
-        if path in known:
-            return 1.0
-        depth = _NEAREST_BLOCKS if self._list and self._list.holds(span.start) else 0
-        return max((likeness(path[-depth:], other[-depth:]) for other in known), default=0.0)
+        return (
+            1.0
+            if path in self.paths[item]
+            else max((_likeness(path, other) for other in self.paths[item]), default=0.0)
+        )
+
+
+def _likeness(one: tuple[Step, ...], other: tuple[Step, ...]) -> float:
+    faults = 2 * abs(len(one) - len(other))
+    for (tag, classes), (other_tag, other_classes) in zip(one, other, strict=False):
+        if tag != other_tag:
+            return 0.0
+        faults += bool(classes and other_classes and classes.isdisjoint(other_classes))
+    return max(0.0, 0.95 - 0.25 * faults)

@@ -1,11 +1,10 @@
-"""The search among candidates for the draft whose pattern is worth the most."""
+"""The search among choices for the draft whose pattern is worth the most."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 
-from sigcrawl.wrapper.learning import candidates
-from sigcrawl.wrapper.learning.candidates import DelimiterChoice
-from sigcrawl.wrapper.learning.drafts import NO_CANDIDATE, Draft, Part, Slot
+from sigcrawl.wrapper.learning.choices import DelimiterChoice, attribute_edges, closers, openers, skips_to
+from sigcrawl.wrapper.learning.drafts import NO_CHOICE, Draft, Part, Slot
 from sigcrawl.wrapper.learning.scoring import Scorer
 from sigcrawl.wrapper.notation import SKIP, Pattern, Row
 from sigcrawl.wrapper.source import Span
@@ -27,7 +26,7 @@ class PatternSearch:
         self._worths: dict[Pattern, float] = {}
 
     def best_from(self, starts: Iterable[Draft]) -> Pattern | None:
-        """Take the first usable draft, and change one candidate at a time for as long as that gains."""
+        """Take the first usable draft, and change one choice at a time for as long as that gains."""
         draft = next((start for start in starts if self._score(start) > _UNUSABLE), None)
         if not draft:
             return None
@@ -44,10 +43,10 @@ class PatternSearch:
         return max((pattern for pattern, _ in spellings), key=lambda pattern: self._worth(pattern, draft))
 
     def _alternatives(self, draft: Draft, item: str, part: Part) -> Iterator[Draft]:
-        for candidate in self.choices[item, part]:
-            yield (alternative := draft.changed(item, part, candidate))
+        for choice in self.choices[item, part]:
+            yield (alternative := draft.changed(item, part, choice))
             if part == "opener":
-                yield alternative.changed(item, "skip_to", NO_CANDIDATE)
+                yield alternative.changed(item, "skip_to", NO_CHOICE)
 
     def _score(self, draft: Draft) -> float:
         self.scorer.effort += _EFFORT_OF_A_DRAFT
@@ -62,12 +61,12 @@ class PatternSearch:
 
 
 def choices_for(scorer: Scorer, example: Row, item: str, value: Span, room: Span) -> Choices:
-    """The candidates within `room` between which an item reads as the example has it, the best first."""
+    """The choices within `room` between which an item reads as the example has it, the best first."""
     markup = scorer.markup
-    skips_to = [NO_CANDIDATE, *candidates.skips_to(markup, value, room.start)][: 2 * _MOST_CHOICES]
+    skips = [NO_CHOICE, *skips_to(markup, value, room.start)][: 2 * _MOST_CHOICES]
     if item != SKIP and markup.is_in_tag(value):
-        opener, closer = candidates.attribute_edges(markup, value)
-        return {(item, "opener"): [opener], (item, "skip_to"): skips_to, (item, "closer"): [closer]}
+        opener, closer = attribute_edges(markup, value)
+        return {(item, "opener"): [opener], (item, "skip_to"): skips, (item, "closer"): [closer]}
 
     def agreement(span: tuple[int, int]) -> float:
         if item == SKIP:
@@ -76,22 +75,19 @@ def choices_for(scorer: Scorer, example: Row, item: str, value: Span, room: Span
 
     def fitting(spans: dict[DelimiterChoice, tuple[int, int]]) -> list[DelimiterChoice]:
         known = {span: agreement(span) for span in set(spans.values())}
-        fit = [candidate for candidate, span in spans.items() if known[span] > 0]
-        return sorted(fit, key=lambda candidate: candidate.cost - 5 * known[spans[candidate]])[:_MOST_CHOICES]
+        fit = [choice for choice, span in spans.items() if known[span] > 0]
+        return sorted(fit, key=lambda choice: choice.cost - 5 * known[spans[choice]])[:_MOST_CHOICES]
 
-    openers, closers = (
-        candidates.openers(markup, item, value, room.start),
-        candidates.closers(markup, item, value, room.end),
-    )
+    before, after = openers(markup, item, value, room.start), closers(markup, item, value, room.end)
     return {
-        (item, "opener"): fitting({opener: (opener.end, value.end) for opener in openers}),
-        (item, "skip_to"): skips_to,
-        (item, "closer"): fitting({closer: (value.start, closer.start) for closer in closers}),
+        (item, "opener"): fitting({opener: (opener.end, value.end) for opener in before}),
+        (item, "skip_to"): skips,
+        (item, "closer"): fitting({closer: (value.start, closer.start) for closer in after}),
     }
 
 
 def starts_for(draft: Draft, item: str, value: Span, choices: Choices) -> Iterator[Draft]:
-    """The draft with one more item, between its likeliest candidates."""
+    """The draft with one more item, between its likeliest choices."""
     combinations = product(
         choices[item, "skip_to"][:12], choices[item, "opener"][:3], choices[item, "closer"][:2]
     )

@@ -1,10 +1,10 @@
 """The pieces of source near a value that could serve as delimiters, each with a cost.
 
-A cheap candidate is short, says what it marks, and holds nothing that belongs to one record.
+A cheap choice is short, says what it marks, and holds nothing that belongs to one record.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sigcrawl.records import MEETING_ITEMS
@@ -17,7 +17,6 @@ _TAGS_BESIDE = 8
 _TOKENS_BEFORE = 10
 _HOLDERS = 5
 _LONGEST_LITERAL = 70
-_LONGEST_LABEL = 40
 _LONGEST_CAPTION = 14
 _REACH = 120
 _LABEL_COST = 1.7  # above a tag: labels are typed by hand, and the normalisers drop them anyway
@@ -35,9 +34,6 @@ _MARK_BEFORE = re.compile(r"( ?)([^\w\s{}<>&]|&\w+;)(\s*)\Z")
 _MARK_AFTER = re.compile(r"( ?)((?:(?<!&)[^\w\s{}<>&;#]|&\w+;))( |\n|)")
 _LABEL_AFTER = re.compile(r"[^\W\d]{1,12}\s?[:：]")
 _PUNCTUATION = re.compile(r"[^\w\s]\s*")
-_LIST_HEADING = re.compile(
-    r"\W*+(プログラム|発表一覧|商品一覧|Program(?:me)?|Schedule)(?!\w).{0,8}\s*+", re.I
-)
 _UNFIT_TEXT = re.compile(r"[\d{}<>\n]")
 _EMPHASES = frozenset("a em i u font".split())  # which one talk has and the next lacks
 # The elements that may hold a caption, and the longest that is unlikely to be a value instead.
@@ -74,10 +70,8 @@ def openers(markup: Markup, item: str, value: Span, after: int) -> list[Delimite
     found = list(_text_before(markup, markup.tokens[index], value.start, label_cost))
     own = {node.start: cost for node, cost in _holders(markup, item, value)}
     nearby = markup.tokens[max(index - _TAGS_BESIDE, 0) : index][::-1]
-    for distance, token in enumerate(_distinct(nearby + [markup.token_at(at) for at in own])):
-        extra = own.get(token.start, _foreign_cost(token, distance))
-        found += _costlier(_of_token(markup, token, whole=True), extra)
-    return sorted(candidate for candidate in found if candidate.end >= after)
+    found += _of_tokens_beside(markup, nearby, own, whole=True)
+    return sorted(choice for choice in found if choice.end >= after)
 
 
 def closers(markup: Markup, item: str, value: Span, before: int) -> list[DelimiterChoice]:
@@ -86,15 +80,13 @@ def closers(markup: Markup, item: str, value: Span, before: int) -> list[Delimit
     found = list(_text_after(markup, value.end, markup.tokens[index].end))
     own = {node.inner_end: cost for node, cost in _holders(markup, item, value)}
     nearby = markup.tokens[index + 1 : index + 1 + _TAGS_BESIDE]
-    for distance, token in enumerate(_distinct(nearby + [markup.token_at(at) for at in own])):
-        extra = own.get(token.start, _foreign_cost(token, distance)) - 0.3 * token.closing
-        found += _costlier(_of_token(markup, token, whole=False), extra)
+    found += _of_tokens_beside(markup, nearby, own, whole=False)
     inside = markup.source.folded[value.start : value.end]
     return sorted(
-        candidate
-        for candidate in found
-        if value.end <= candidate.start <= before
-        and not compile_delimiters([candidate.marks[0].literal])[0].search(inside)
+        choice
+        for choice in found
+        if value.end <= choice.start <= before
+        and not compile_delimiters([choice.marks[0].literal])[0].search(inside)
     )
 
 
@@ -104,23 +96,18 @@ def _holders(markup: Markup, item: str, value: Span) -> Iterator[tuple[Node, flo
     for level, node in enumerate(lineage[:_HOLDERS]):
         is_box = item == "price" and any("price" in name for name in markup.classes(node))
         comes_and_goes = item in ("title", "authors") and node.name in _EMPHASES
-        yield (
-            node,
-            -0.15 * level if is_box else 0.1 * level - 0.3 * (node.name == "h1") + 0.8 * comes_and_goes,
-        )
-
-
-def _foreign_cost(token: Token, distance: int) -> float:
-    return 0.1 * distance + (0.0 if token.name == "br" or not token.name else 0.9)
+        cost = 0.1 * level - 0.3 * (node.name == "h1") + 0.8 * comes_and_goes
+        yield node, -0.15 * level if is_box else cost
 
 
 def skips_to(markup: Markup, value: Span, after: int) -> list[DelimiterChoice]:
     """What a pattern may skip to first, so that the next opener is the value's own."""
     index = markup.token_index(value.start)
     nearby = markup.tokens[max(index - _TOKENS_BEFORE, 0) : index][::-1]
-    tokens = [token for token in _distinct(ancestors(markup, value) + nearby) if token.start >= after]
-    tokens = [token for token in tokens if token.name != "body"]
-    return sorted(candidate for token in tokens for candidate in _of_token(markup, token, whole=False))
+    tokens = [token for token in dict.fromkeys(ancestors(markup, value) + nearby) if token.start >= after]
+    return sorted(
+        choice for token in tokens if token.name != "body" for choice in _of_tag(markup, token, whole=False)
+    )
 
 
 def attribute_edges(markup: Markup, value: Span) -> tuple[DelimiterChoice, DelimiterChoice]:
@@ -133,20 +120,15 @@ def attribute_edges(markup: Markup, value: Span) -> tuple[DelimiterChoice, Delim
     return DelimiterChoice(0.5, (opener,)), DelimiterChoice(0.0, (quote, end))
 
 
-def of_tokens(markup: Markup, tokens: Iterable[Token]) -> list[DelimiterChoice]:
-    """Any candidates of these tokens, a heading's or a caption's words included."""
-    found: list[DelimiterChoice] = []
-    for token in tokens:
-        found += _of_token(markup, token, whole=False) if token.name else _of_caption(markup, token)
-    return found
+def of_token(markup: Markup, token: Token) -> list[DelimiterChoice]:
+    """Any choices that a tag or a caption gives."""
+    return list(_of_tag(markup, token, whole=False) if token.name else _of_caption(markup, token))
 
 
 def _of_caption(markup: Markup, token: Token) -> Iterator[DelimiterChoice]:
     written = markup.source.markup[token.start : token.end]
     label = written.strip()
     element = markup.nesting.around(token.start, token.end)
-    if heading := _LIST_HEADING.fullmatch(written):
-        yield DelimiterChoice(0.4, (_mark(token, written, *heading.span(1)),))
     if not 1 < len(label) <= _LONGEST_CAPTION or _UNFIT_TEXT.search(label):
         return
     mark = _mark(token, written, written.index(label), written.index(label) + len(label))
@@ -161,31 +143,24 @@ def ancestors(markup: Markup, value: Span, most: int = 7) -> list[Token]:
     return [markup.token_at(node.start) for node in lineage[:most]]
 
 
-def _distinct(tokens: list[Token]) -> list[Token]:
-    return list(dict.fromkeys(tokens))
-
-
-def _costlier(candidates: Iterable[DelimiterChoice], extra: float) -> Iterator[DelimiterChoice]:
-    return (DelimiterChoice(candidate.cost + extra, candidate.marks) for candidate in candidates)
+def _of_tokens_beside(
+    markup: Markup, nearby: list[Token], own: dict[int, float], whole: bool
+) -> Iterator[DelimiterChoice]:
+    """`own` has the cost of each tag of the value's own elements, by its position. Other tags cost more."""
+    for distance, token in enumerate(dict.fromkeys([*nearby, *map(markup.token_at, own)])):
+        extra = own.get(token.start, 0.1 * distance + 0.9 * (token.name != "br"))
+        extra -= 0.3 * (token.closing and not whole)
+        yield from (DelimiterChoice(cost + extra, marks) for cost, marks in _of_tag(markup, token, whole))
 
 
 def _mark(token: Token, written: str, start: int, end: int) -> Mark:
     return Mark(token.start + start, token.start + end, written[start:end])
 
 
-def _of_token(markup: Markup, token: Token, whole: bool) -> Iterator[DelimiterChoice]:
-    """With `whole`, each candidate ends where the token does."""
-    written = markup.source.markup[token.start : token.end]
-    if not token.name:
-        label = written.strip()
-        recurs = markup.text_counts[label] > 1
-        if recurs and len(label) <= _LONGEST_LABEL and not _UNFIT_TEXT.search(label):
-            start = written.index(label)
-            cost = _LABEL_COST if _LABEL_BEFORE.search(label) else 2.5
-            yield DelimiterChoice(cost, (_mark(token, written, start, start + len(label)),))
-        return
-    name = token.name
-    if name in ("html", "head"):
+def _of_tag(markup: Markup, token: Token, whole: bool) -> Iterator[DelimiterChoice]:
+    """With `whole`, each choice ends where the token does."""
+    written, name = markup.source.markup[token.start : token.end], token.name
+    if name in ("", "html", "head"):
         return
     if token.closing or "=" not in written:
         yield DelimiterChoice(1.0, (Mark(token.start, token.end, f"<{'/' * token.closing}{name}>"),))
@@ -217,9 +192,6 @@ def _attribute_parts(tag: str) -> Iterator[tuple[float, int, int]]:
         first = stem.partition(" ")[0]
         if len(first) > 2 and name in _NAMING_ATTRIBUTES:
             yield cost + 0.15 * (first == value), attribute.start(), start + len(first)
-        if name == "class":
-            for word in list(re.finditer(r"(?<= )[a-z][A-Za-z_-]{3,}(?!\S)", value))[:3]:
-                yield cost + 0.4, start + word.start(), start + word.end()
 
 
 def _text_before(markup: Markup, token: Token, at: int, label_cost: float) -> Iterator[DelimiterChoice]:
