@@ -55,12 +55,12 @@ def growth():
 
     def seconds(count):
         rows = "".join(f"<li><b>湯のみ {n}</b> 手びねり <i>{n + 100}円</i></li>\n" for n in range(count))
+        forget_texts()
         return cpu_seconds(lambda: read_with_format(Page(f"<h1>器</h1><ul>{rows}</ul>".encode()), format_))
 
     seconds(10)
-    figure(
-        "time for 50,000 records over that for 5,000", seconds(50_000) / seconds(5_000), "times", at_most=12
-    )
+    small, large = (min(seconds(count) for _ in range(ROUNDS)) for count in (5_000, 50_000))
+    figure("time for 50,000 records over that for 5,000", large / small, "times", at_most=12)
 
 
 def main():

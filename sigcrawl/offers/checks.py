@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from sigcrawl.offers.prices import cues, money
 from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.spots import Spot, narrowed, spots_in
 from sigcrawl.offers.stock import availability_in
 
 Row = dict[str, str]
@@ -125,8 +126,8 @@ def _short_lines(text: str) -> list[str]:
     return [line for line in text.split("\n") if len(line) <= _LONGEST_LINE]
 
 
-def _prices(text: str) -> tuple[money.Spot, ...]:
-    return money.spots(text.replace("\n", " ")) if _DIGIT.search(text) else ()
+def _prices(text: str) -> tuple[Spot, ...]:
+    return spots_in(text.replace("\n", " ")) if _DIGIT.search(text) else ()
 
 
 def is_a_price(text: str) -> bool:
@@ -135,7 +136,7 @@ def is_a_price(text: str) -> bool:
         return False
     if spots := _prices(text):
         return any(spot.kind for spot in spots)
-    rest = cues.CAPTION.sub("", _DIGIT.split(money.narrowed(text))[0]) + _DIGIT.split(text)[-1]
+    rest = cues.CAPTION.sub("", _DIGIT.split(narrowed(text))[0]) + _DIGIT.split(text)[-1]
     return bool(money.read_price(text)) and not _LETTER.search(rest)
 
 
@@ -148,6 +149,6 @@ def _is_a_named_price(line: str) -> bool:
 
 def _has_words(text: str) -> bool:
     """Whether a line is more than a price with its caption."""
-    line = money.narrowed(text)
-    spots = money.spots(line)
+    line = narrowed(text)
+    spots = spots_in(line)
     return bool(_LETTER.search(cues.CAPTION.sub("", line[: spots[0].start][-100:]) if spots else line))

@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from functools import cached_property
 
 from sigcrawl.offers.gtin import gtin_in, gtin_of
 from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.prices import cues, money
 from sigcrawl.offers.prices.currency import Currencies, has_three_decimals
 from sigcrawl.offers.prices.money import Amount, Choice
+from sigcrawl.offers.prices.signs import ANY_CURRENCY
 from sigcrawl.offers.stock import UNPRICED, availability_in, availability_of
 from sigcrawl.offers.structured import marked_up_gtins
 from sigcrawl.page import Page
@@ -19,6 +20,7 @@ from sigcrawl.text import clean, fold
 
 PRODUCT_PAGE = "product page"  # a key of `Fields.common`, where the page is one product's own
 
+_NO_SIGN = ("", ANY_CURRENCY)
 _CURRENCY_CODE = re.compile("[A-Z]{3}")
 # Each starts with a literal, which `re` finds quickly.
 _TAX_NOTES = (
@@ -27,26 +29,51 @@ _TAX_NOTES = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class _Habits:
-    """How the page as a whole writes money."""
+class _Conventions:
+    """How a page as a whole writes money. Each is worked out only if some price needs it."""
 
-    sign: str
-    decimal_mark: str | None
-    tax_included: bool | None
-    currencies: Currencies
-    gtins: dict[str, str | None]
+    def __init__(self, prices: list[Amount], page: Page) -> None:
+        self.page = page
+        self._prices = prices
+        self._currencies = Currencies(page)
+
+    def currency(self, sign: str, stated: str | None) -> str | None:
+        if stated and _CURRENCY_CODE.fullmatch(stated := stated.upper()):
+            return stated
+        return self._currencies.of(self._usual_sign if sign in _NO_SIGN else sign)
+
+    @cached_property
+    def _usual_sign(self) -> str:
+        signs = Counter(price.sign for price in self._prices if price.sign not in _NO_SIGN)
+        return max(signs, key=signs.__getitem__, default="")
+
+    @cached_property
+    def decimal_mark(self) -> str | None:
+        numbers = {price.number for price in self._prices if price.number.isascii()}
+        marks = set(map(money.decimal_mark_in, numbers)) - {None}
+        return marks.pop() if len(marks) == 1 else None
+
+    @cached_property
+    def tax_included(self) -> bool | None:
+        """What a line such as "All prices include VAT" says of the whole page."""
+        text = self.page.root.text
+        said = {cues.tax_in(note) for pattern in _TAX_NOTES for note in pattern.findall(text)}
+        return said.pop() if len(said) == 1 else None
+
+    @cached_property
+    def gtins(self) -> dict[str, str | None]:
+        return marked_up_gtins(self.page)
 
 
 def normalise(fields: Fields, page: Page) -> Listing:
     rows = [fields.common | row for row in fields.rows] if fields.common else fields.rows
     choices = [(row, _choice(row)) for row in rows]
-    habits = _habits([choice.price for _, choice in choices if choice], page)
+    conventions = _Conventions([choice.price for _, choice in choices if choice], page)
     offers, sold_out = [], []
     for row, choice in choices:
         name = clean(row.get("name", ""))
         if name and choice and choice.price.number.strip("0.,"):
-            offers.append(_offer(name, row, choice, habits, page))
+            offers.append(_offer(name, row, choice, conventions))
         elif name and (choice or _says_sold_out(row)):
             sold_out.append(SoldOut(name, web_url(row.get("url"), page)))
         elif name and row.get("availability") == UNPRICED:
@@ -79,31 +106,10 @@ def _choice(row: dict[str, str]) -> Choice | None:
     return Choice(choice.price, listed.price) if choice and listed else choice
 
 
-def _habits(prices: list[Amount], page: Page) -> _Habits:
-    signs = Counter(price.sign for price in prices if price.sign)
-    marks = {money.decimal_mark_in(price.number) for price in prices if price.number.isascii()} - {None}
-    return _Habits(
-        max(signs, key=signs.__getitem__, default=""),
-        marks.pop() if len(marks) == 1 else None,
-        _tax_note(page) if any(price.tax is None for price in prices) else None,
-        Currencies(page),
-        marked_up_gtins(page),
-    )
-
-
-def _tax_note(page: Page) -> bool | None:
-    """What a line such as "All prices include VAT" says of the whole page."""
-    text = page.root.text
-    said = {cues.tax_in(note) for pattern in _TAX_NOTES for note in pattern.findall(text)}
-    return said.pop() if len(said) == 1 else None
-
-
-def _offer(name: str, row: dict[str, str], choice: Choice, habits: _Habits, page: Page) -> Offer:
-    stated = row.get("currency", "").upper()
-    currency = (
-        stated if _CURRENCY_CODE.fullmatch(stated) else habits.currencies.of(choice.price.sign or habits.sign)
-    )
-    mark = "." if has_three_decimals(currency) else None if currency == "JPY" else habits.decimal_mark
+def _offer(name: str, row: dict[str, str], choice: Choice, conventions: _Conventions) -> Offer:
+    page, gtins = conventions.page, conventions.gtins
+    currency = conventions.currency(choice.price.sign, row.get("currency"))
+    mark = None if currency == "JPY" else "." if has_three_decimals(currency) else conventions.decimal_mark
     price = choice.price.value(mark)
     list_price = choice.list_price and choice.list_price.value(mark)
     stock, code = row.get("availability"), row.get("gtin")
@@ -114,7 +120,7 @@ def _offer(name: str, row: dict[str, str], choice: Choice, habits: _Habits, page
         web_url(row.get("url"), page),
         web_url(row.get("image"), page),
         list_price if list_price and list_price > price else None,
-        habits.tax_included if choice.price.tax is None else choice.price.tax,
+        conventions.tax_included if choice.price.tax is None else choice.price.tax,
         availability_of(stock) if stock else None,
-        (gtin_of(code) or gtin_in(code)) if code else habits.gtins.get(fold(name)) if habits.gtins else None,
+        (gtin_of(code) or gtin_in(code)) if code else gtins.get(fold(name)) if gtins else None,
     )

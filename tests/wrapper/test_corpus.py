@@ -6,7 +6,7 @@ from benchmarks.learning import on_other_pages, samples, templates
 from sigcrawl.config import locations
 from sigcrawl.wrapper import load_formats
 
-OTHER_PAGES_FLOOR = {"offers": 0.98, "talks": 0.68}
+OTHER_PAGES_FLOOR = {"offers": 0.98, "talks": 0.79}
 
 pytestmark = pytest.mark.usefixtures("shared")
 

@@ -67,6 +67,20 @@ def test_two_offers_teach_a_format_that_reads_the_next_page(row, goods, upper):
     assert prices(listing(row, goods[4:]), format_) == goods[4:]
 
 
+@pytest.mark.parametrize(
+    ("row", "around"),
+    [
+        ('<h4>{title}</h4><p class="people">{authors}</p>', '<div class="program">{}</div>'),
+        ('<h3 id="t{n}">{title}</h3><p class="people">{authors}</p>', '<div class="program">{}</div>'),
+        ('<h3>{title}</h3><p class="people">{authors}</p>', "<section>{}</section>"),
+    ],
+)
+def test_next_years_page_may_have_other_headings_attributes_and_boxes(row, around):
+    first = program('<h3>{title}</h3><p class="people">{authors}</p>', around='<div class="program">{}</div>')
+    later = program(row, TALKS[3:], around, number=13)
+    assert titles(later, from_talks(first, TALKS[:2])) == [title for title, _ in TALKS[3:]]
+
+
 def test_commondata_context_and_times_are_learned_and_hold_nothing_of_the_meeting():
     def two_days(given, number):
         row = "<li><i>{hour}:00</i> <b>{title}</b><br>{authors}</li>"

@@ -8,7 +8,8 @@ from urllib.parse import urlencode
 
 from sigcrawl.offers.paging.addresses import href_of, is_paged
 from sigcrawl.offers.paging.next_marks import NEXT_WORDS, names_of
-from sigcrawl.offers.prices import money, signs
+from sigcrawl.offers.prices import signs
+from sigcrawl.offers.prices.spots import spots_in
 from sigcrawl.page import Element, Page
 
 _CONTROLS = (
@@ -141,6 +142,6 @@ def _count_prices(nodes: Iterable[object]) -> int:
     priced = (
         text
         for text in texts
-        if text in signs.CURRENCIES or ((spots := money.spots(text)) and all(spot.kind for spot in spots))
+        if text in signs.CURRENCIES or ((spots := spots_in(text)) and all(spot.kind for spot in spots))
     )
     return len(list(islice(priced, _FEWEST_PRICES)))

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
-from sigcrawl.offers.prices import money, signs
+from sigcrawl.offers.prices import signs
+from sigcrawl.offers.prices.spots import spots_in
 from sigcrawl.page import Page
 
 _STATED = re.compile(
@@ -78,8 +79,9 @@ class Currencies:
         if len(named := named.intersection(possible or signs.CODES)) == 1:
             yield from named
         if not possible:
-            spots = (spot for text in self._page.root.stripped_strings for spot in money.spots(text))
-            written = Counter(spot.sign for spot in spots if spot.sign and spot.sign not in signs.CODES)
+            spots = (spot for text in self._page.root.stripped_strings for spot in spots_in(text))
+            known = (spot.sign for spot in spots if signs.CURRENCIES.get(spot.sign))
+            written = Counter(sign for sign in known if sign not in signs.CODES)
             yield from (code for sign, _ in written.most_common(1) if (code := self.of(sign)))
         territory = self._language_tag.partition("-")[2][-2:]
         if territory != "us":  # which is what a shop system says when nobody has set it

@@ -11,6 +11,7 @@ from sigcrawl.offers.names.wording import may_be_a_name
 from sigcrawl.offers.prices import money
 from sigcrawl.offers.prices.cues import Kind
 from sigcrawl.offers.prices.money import Amount
+from sigcrawl.offers.prices.spots import spots_in
 from sigcrawl.offers.stock import availability_of
 from sigcrawl.text import clean, fold
 from sigcrawl.wrapper.notation import Row
@@ -35,7 +36,7 @@ def find(item: str, wanted: str, line: str) -> list[tuple[int, int]] | None:
         return [(0, len(line))] if agreement(item, {item: wanted}, {item: line}) else []
     if not item.endswith("price"):
         return None
-    spots = money.spots(line, unsigned=True) if any(map(str.isdigit, line)) else ()
+    spots = spots_in(line, unsigned=True) if any(map(str.isdigit, line)) else ()
     return [(spot.start, spot.end) for spot in spots if _is(money.amount_at(spot, line), wanted)]
 
 

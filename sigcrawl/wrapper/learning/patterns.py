@@ -46,18 +46,24 @@ class PatternSet:
 
     def find(self) -> None:
         """Patterns for the examples and, unless they are all of a page's records, for likely others."""
-        for scorer in self.scorers:
-            self._read(scorer, scorer.places)
+        self._read_examples()
         for scorer in self.scorers:
             evaluation = scorer.evaluate(self.patterns)
             listed = len(evaluation.placed)
             scorer.examples_are_all = listed > max(2, _SHARE_THAT_MEANS_ALL * len(evaluation.good))
-        self.patterns = self._pruned(self.patterns)  # what is not listed may now count against a pattern
+        if any(scorer.examples_are_all and scorer.evaluate(self.patterns).bad for scorer in self.scorers):
+            afresh = PatternSet(self.scorers)  # what is not listed now counts against a pattern
+            afresh._read_examples()
+            self.patterns = max(self._pruned(self.patterns), afresh.patterns, key=self.score)
         for scorer in (scorer for scorer in self.scorers if not scorer.examples_are_all):
             key_first = self.scorers[0].places[0].key_first
             guesses = guess_places(scorer, scorer.evaluate(self.patterns).good, key_first)
             scorer.add_guesses(guesses)
             self._read(scorer, guesses)
+
+    def _read_examples(self) -> None:
+        for scorer in self.scorers:
+            self._read(scorer, scorer.places)
 
     def _read(self, scorer: Scorer, places: list[Place]) -> None:
         """Add a pattern for each place that is still unread, where the reading as a whole gains by it."""
