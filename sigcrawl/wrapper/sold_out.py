@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain, islice
+from itertools import islice
 
 from sigcrawl.offers import checks
 from sigcrawl.offers.stock import UNPRICED
@@ -16,7 +16,7 @@ _IDENTITY = ("url", "name")
 _NEARBY = 2_000  # characters on either side of a match
 _CARD_DEPTH = 8
 _FIRST_TAG = re.compile(r"\s*</?\w+>|[^<]+(?=<)|.+", re.DOTALL)
-_ALT = re.compile(r""" alt=["']([^"'<>]+)""")
+_ALT = re.compile(r"""alt=(?<=\salt=)["']([^"'<>]+)""")
 
 
 def rows_with_notes(cards: RecordCards) -> list[Row]:
@@ -24,11 +24,12 @@ def rows_with_notes(cards: RecordCards) -> list[Row]:
     source, records, rows = cards.application.source, cards.application.records, cards.application.fields.rows
     if len(records) < 2:
         return rows
-    texts = [_texts(span, source) for span in cards.spans]
-    possible = checks.possible_notes(list(chain.from_iterable(texts)))
+    possible = checks.possible_notes(_texts(Span(cards.spans[0].start, cards.spans[-1].end), source))
+    if not possible:
+        return rows
     notes = [
-        None if possible.isdisjoint(texts[at]) else _note_in(cards.spans[at], source, row.get("name", ""))
-        for at, row in enumerate(rows)
+        None if possible.isdisjoint(_texts(span, source)) else _note_in(span, source, row.get("name", ""))
+        for span, row in zip(cards.spans, rows, strict=True)
     ]
     varying = {record.pattern for record, note in zip(records, notes, strict=True) if not note}
     return [

@@ -82,7 +82,7 @@ def test_one_check_digit_is_right_and_padding_changes_nothing(number):
         ("2,980", "<h1>はじめての PHP 5</h1>", "JPY"),
         ("29.80", "<h1>Learning PHP 5</h1>", None),
         ("29.80 ¤", "<p>29.80 ¤</p>", None),
-        ("29.80 ¤", '<html lang="ka"><p>29.80 ¤</p>', "GEL"),
+        ("29.80 ¤", '<html lang="pl"><p>29.80 ¤</p>', "PLN"),
         ("$5", '<meta name="language" content="en-CA">', "CAD"),
         ("$5", "<p>Call +64 9 555 0100", "NZD"),
         ("$5", "<p>We ship to Australia", "USD"),
