@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sigcrawl.page import Page, runs
 
-ATTRIBUTES = r"""[^<>=]*+(?:=\s*+(?:"[^"]*+"|'[^']*+'|)[^<>=]*+)*+"""
+ATTRIBUTES = r"""[^<>=\r]*+(?:=\s*+(?:"[^"]*+"|'[^']*+'|)[^<>=\r]*+)*+"""
 LINE_BREAKS = runs.BLOCKS | {"br"}
 FILLER = "\v"  # white space that stands in for a comment, so that no position moves
 

@@ -165,5 +165,9 @@ def test_a_pager_with_no_addresses_is_noticed(pager, goes_on):
     assert has_unlinked_pages(listing(pager)) is goes_on
 
 
+def test_a_number_on_each_product_is_no_pager():
+    assert not has_unlinked_pages(listing(card='<span class="page-part"><b onclick="buy(2)">2</b></span>'))
+
+
 def test_an_arrow_on_every_product_is_no_pager():
     assert next_page(listing(card='<a href="/tea/{n}"><img src="/next.gif"></a>')) is None

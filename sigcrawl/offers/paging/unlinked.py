@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 from sigcrawl.offers.paging.addresses import href_of, is_paged
 from sigcrawl.offers.paging.load_more import follows_a_listing, label_of
-from sigcrawl.offers.paging.next_marks import NEXT_WORDS, around, is_in_other_widget, names_of
+from sigcrawl.offers.paging.next_marks import NEXT_WORDS, around, is_in_other_widget, is_in_pager, names_of
 from sigcrawl.page import Element, Page, text_runs
 from sigcrawl.page.urls import leads_to_a_page
 
@@ -60,9 +60,7 @@ def _turns_the_page(control: Element, page: Page) -> bool:
     script = names_of([control], "href", "onclick", "data-page")
     if control.closest("[disabled], [hidden], [aria-current]") or _is_of_other_things(control, script):
         return False
-    is_pager = _SAYS_PAGE.search(f"{label} {script} {names_of(around(control))}") or follows_a_listing(
-        control
-    )
+    is_pager = _SAYS_PAGE.search(f"{label} {script}") or is_in_pager(control) or follows_a_listing(control)
     return bool(is_pager and (_LATER_NUMBER.search(script) or not script.strip()))
 
 
