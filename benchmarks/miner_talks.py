@@ -34,7 +34,7 @@ def invented(layout, size):
 
 def main():
     warnings.simplefilter("ignore")
-    read(invented("table", 3))  # so that the lexicon is loaded
+    read(invented("table", 3) + b"<p>Mara Okonkwo")  # so that the lexicon is loaded, with its Latin readings
     if can_run("miner beside autoscraper", corpus=True, modules=["scrapling", "autoscraper", "extruct"]):
         beside_peer("autoscraper", "programs", read, at_least=1)
     for layout in GROWTH_LAYOUTS:

@@ -42,9 +42,8 @@ def opens_nothing_in(pattern: re.Pattern[str]) -> Callable[[str], bool]:
 
     def opens_nothing(head: str) -> bool:
         if "ぁ" <= head < "\ua000":
-            return head[0] not in letters or (
-                head[:2].isalpha() and head[1:] > "ぁ" and head[1] not in letters
-            )
+            is_other_word = head[:2].isalpha() and head[1:] > "ぁ" and head[1] not in letters
+            return is_other_word or head[0] not in letters
         return head.isalpha() and head[1:].islower() and head[:3].lower() not in source
 
     return opens_nothing

@@ -89,3 +89,9 @@ def test_explain_says_what_weighed_against_a_talk():
     lines = talks.explain(Page((PROGRAM + NOT_TALKS["footer"]).encode()))
 
     assert "  雪の重みを測る屋根瓦の試作: in the margin" in lines
+
+
+def test_a_title_that_looks_like_a_citation_is_kept_among_its_like():
+    talk = "<p>11:00 雪の観測史 第3巻を読み直す試み<br>鳩川 楠雄（朝凪高専）</p>"
+
+    assert len(read(PROGRAM + talk).talks) == 3

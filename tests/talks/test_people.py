@@ -133,3 +133,20 @@ def test_a_ditto_stands_for_the_affiliation_before_it():
     talks += "<p>10:30 古文書の乾かし方について<br>鷺山 栞子（〃）"
 
     assert [talk.authors[0].affiliation for talk in read(talks).talks] == ["見本電機", "見本電機"]
+
+
+@pytest.mark.parametrize(
+    "people", ["Zhang Xiaoming, Wang Jianping", "タロウ（ABC）", "taka_hoge_fuga (Fogworks)"]
+)
+def test_an_odd_name_is_read_among_plain_ones(people):
+    titles = (
+        "年輪を音波で数える試み",
+        "古文書の乾かし方について",
+        "雪の重みを測る屋根瓦",
+        "河川の計測と制御",
+    )
+    lines = zip(titles, ("鷹村 奏一", "鷺山 栞子", people, "鳩川 楠雄"), strict=True)
+
+    program = read("".join(f"<p>1{n}:00 {title}<br>{names}" for n, (title, names) in enumerate(lines)))
+
+    assert tuple(talk.title for talk in program.talks) == titles

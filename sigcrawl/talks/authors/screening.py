@@ -10,8 +10,10 @@ from sigcrawl.talks.authors.phrases import RUN_ON, without_honorifics
 from sigcrawl.talks.characters import BRACKET, JAPANESE, KANJI, KANJI_OR_KATAKANA, SPEAKER_MARKS
 
 _LEAST_NAME = -1.0
+_LEAST_PAIR = -2.5  # one word of a name may end like an English word
 
 _MARK = re.compile(rf"[@＠^{SPEAKER_MARKS}]").search
+_WORD_AND_BRACKET = re.compile(r"(?:「.*」\s?)?\w{1,16}+(?: \w{1,16}+)? ?[(（\[]\D").match
 _SEPARATOR = re.compile("[(（,，、/／:：|｜]").search
 # A short word that stands alone, in kanji or as half of a foreign name, with the short words after it.
 _JAPANESE_WORDS = re.compile(
@@ -44,15 +46,15 @@ _BRACKETS = re.compile(BRACKET)
 
 
 def may_name_someone(text: str) -> bool:
-    """It has words that look like a name, or a mark or an organisation that would vouch for an odd one."""
-    if _MARK(text) or "by " in text:
+    """It has words that look like a name, or a mark, a bracket or an organisation to vouch for an odd one."""
+    if _MARK(text) or "by " in text or _WORD_AND_BRACKET(text):
         return True
     for words in () if text.isascii() else _JAPANESE_WORDS(text):
         if name_score(words) > _LEAST_NAME or _best_name(words) > _LEAST_NAME:
             return True
     for words in _CAPITALISED_WORDS(text) if text != text.lower() else ():
         scores = [word_score(word) for word in words.replace(",", " ").split() if not word.islower()]
-        if len(scores) < 2 or max(map(add, scores, scores[1:])) > _LEAST_NAME:
+        if len(scores) < 2 or max(map(add, scores, scores[1:])) > _LEAST_PAIR:
             return True
     return affiliation_score(text) > 0 and bool(_SEPARATOR(text) or RUN_ON.search(text))
 

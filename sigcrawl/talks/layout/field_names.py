@@ -53,7 +53,7 @@ _NAMES = "|".join(f"(?P<{name}>{words})" for name, words in _SPACED.items())
 _FIELD = re.compile(
     rf"""
     (?:[○◯〇●◎*＊]\s*)?+ (?!\w{{13}})
-    (?P<open>[\[［【<＜〈《(（])? \s*
+    (?P<open>[\[［【<＜〈《(（])? \s*+ (?=[^\W\d]|・)
     (?:{_NAMES}) \s?\d?
     (?: \s*{OPEN}[^()（）]{{1,12}}{CLOSE} (?=\s*(?:{COLON}|$)) | ・所属 | \s*[/／]\s*[A-Za-z &]{{3,20}} )?
     (?: (?(open) \s*[\]］】>＞〉》)）]\s*{COLON}? | (?!))
@@ -66,6 +66,7 @@ _FIELD = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _OPENS_NO_NAME = opens_nothing_in(_FIELD)
+# An office may have any words before it, so it is sought further in. English ones are, less their capital.
 _IN_ENGLISH_OFFICE = (
     "hair | HAIR | oderator | rgani | anel | iscussant | onven | roposer | ommittee | ontact | ward"
 )

@@ -63,10 +63,9 @@ class Timetable:
         self._pieces = pieces
         self._at = {piece: at for at, piece in enumerate(pieces)}
         self._owner = {member.piece: record for record in records for _, member in record.members}
-        sizes = Counter([id(piece.line.cell) for piece in pieces])
-        brief = [
-            piece for piece in pieces if piece.line.cell and sizes[id(piece.line.cell)] <= _HEADING_LINES
-        ]
+        in_cells = [piece for piece in pieces if piece.line.cell]
+        sizes = Counter([piece.line.cell for piece in in_cells])
+        brief = [p for p in in_cells if (p.day or p.time) and sizes[p.line.cell] <= _HEADING_LINES]
         self._days = _Headings([piece for piece in brief if piece.day])
         self._times = _Headings([piece for piece in brief if piece.time and not piece.text])
         self._settings = self._read_on()

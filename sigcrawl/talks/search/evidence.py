@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from operator import add
 
 from sigcrawl.talks.authors.people import people_score, read_people
+from sigcrawl.talks.authors.screening import may_name_someone
 from sigcrawl.talks.layout.lines import HEADINGS
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.line_scores import ROLES, SURE, Scores, score_line
@@ -19,13 +20,12 @@ _COLUMN_HEADING = 2.0  # the same as a column's heading
 _OFF_PROGRAM = -4.0
 _IN_PROSE = -3.0
 _BY_LABEL = 1.6, 0.8  # for the role that the other lines of its label have, and against the rest
+_LIKE_ITS_LABEL = 1.0  # the least for the role that nearly all of them have
 
 _FEW_WORDS = 24
 _FULL_LINE = 90  # bytes of UTF-8
 _HAS_ROLE = ("", "title", "people", "affiliation")
-_ENDS_SENTENCE = re.compile(r"[。．.!?！？h](?:(?<!h)[)）」\s]*$|(?<=h)ttp)").search
-_LIKE_ITS_LABEL = 1.0  # the least for the role that nearly all of them have
-
+_ENDS_SENTENCE = re.compile(r"[。．.!?！？][)）」\s]*$|http").search
 _LEAST_LINES = 3
 _MANY = 0.3
 _NEARLY_ALL = 0.6
@@ -35,6 +35,7 @@ _HOPELESS = -3.0
 def weigh(candidates: list[Candidate]) -> None:
     """Fill in each candidate's label and scores."""
     labels: dict[object, int] = {}
+    in_use: set[int] = set()  # the labels that have a line with a clear role
     clear: dict[Candidate, str] = {}
     place, starts_anew = 0, False
     for candidate, prose in zip(candidates, _prose(candidates), strict=True):
@@ -46,9 +47,9 @@ def weigh(candidates: list[Candidate]) -> None:
         named = candidate.field or candidate.column
         if named not in _HAS_ROLE or prose == "plainly":
             continue
+        if candidate.off_program and not named and candidate.label not in in_use:
+            continue  # only its label could outweigh a heading such as 委員
         is_aside = candidate.off_program or is_citation(piece.text)
-        if is_aside and not named:
-            continue
         scores, candidate.splits, text = score_line(piece.text, piece.cuts, piece.tail, named)
         if text != piece.text:
             piece.text, piece.cuts = text, ()
@@ -63,6 +64,7 @@ def weigh(candidates: list[Candidate]) -> None:
             candidate.scores = scores
             if best > 0 and (role := best_role(candidate)):
                 clear[candidate] = role
+                in_use.add(candidate.label)
     consult_labels(candidates, clear, *_BY_LABEL)
 
 
@@ -93,8 +95,9 @@ def _prose(candidates: list[Candidate]) -> list[str]:
     for at in reversed(wraps):
         before = candidates[at - 1]
         is_free = found[at] and not (found[at - 1] or before.field or before.introduced)
-        if is_free and _may_start_sentence(before, candidates[at]) and people_score(before.piece.text) <= 0:
-            found[at - 1] = "wrapped"
+        if is_free and _may_start_sentence(before, candidates[at]):
+            text = before.piece.text
+            found[at - 1] = "" if may_name_someone(text) and people_score(text) > 0 else "wrapped"
     return found
 
 

@@ -58,7 +58,8 @@ def score_line(text: str, cuts: tuple[int, ...], tail: int, named: str) -> tuple
             return (NEVER, as_people, NEVER, NEVER, NEVER), splits, text
     title = title_score(text[:-tail].rstrip() if tail else text)
     if as_people is None:  # a few words that are nothing else may yet be an odd name
-        is_odd = len(text) < _ONE_NAME and title > NOT_A_TITLE and -3 < affiliation_score(text) < 0
+        is_event = title == NOT_A_TITLE and len(text) > 1
+        is_odd = len(text) < _ONE_NAME and not is_event and -3 < affiliation_score(text) < 0
         as_people = max(name_score(text), ODD_NAME) if is_odd else NOBODY
     return _scores(text, title, as_people, splits), splits, text
 
