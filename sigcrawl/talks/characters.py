@@ -37,14 +37,14 @@ def any_of(words: str) -> str:
 
 def opens_nothing_in(pattern: re.Pattern[str]) -> Callable[[str], bool]:
     """A quick test of a text's first four characters: they are letters that the pattern's words lack."""
-    source = pattern.pattern.lower()
     letters = frozenset(pattern.pattern)
+    openings = frozenset(re.findall("(?=([a-z]{3}))", pattern.pattern.lower()))
 
     def opens_nothing(head: str) -> bool:
         if "ぁ" <= head < "\ua000":
             is_other_word = head[:2].isalpha() and head[1:] > "ぁ" and head[1] not in letters
             return is_other_word or head[0] not in letters
-        return head.isalpha() and head[1:].islower() and head[:3].lower() not in source
+        return head.isalpha() and head[1:].islower() and head[:3].lower() not in openings
 
     return opens_nothing
 

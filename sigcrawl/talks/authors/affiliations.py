@@ -89,7 +89,7 @@ def affiliation_score(text: str) -> float:
     if len(text) > 160:
         return -6.0
     is_ascii = text.isascii()
-    if (not is_ascii and (_WORD(text) or _ENDING(text))) or (text != text.lower() and _has_latin_word(text)):
+    if (not is_ascii and (_WORD(text) or _ENDING(text))) or _has_latin_word(text):
         score = ORGANISATION - 2.0 if text.endswith(_TOPICS) or _SUBTITLE(text) else ORGANISATION
     elif not "一" <= text < "Ａ" and (sign := _LESSER_SIGN(text)):
         score = _LESSER_SCORES[sign.lastgroup or ""]

@@ -114,6 +114,8 @@ def _japanese_score(text: str) -> float:
         return -1.0 if rest and _FOREIGN_NAME.fullmatch(text) else NOT_A_NAME
     elif joined in _FAMILIES:
         score = 0.3
+    elif joined[:2] in _FAMILIES and len(joined) > 3 and joined[2:] in _GIVEN:
+        score = _pair_score(joined[:2], joined[2:], len(kanji)) - 0.6  # no other cut does better
     else:
         # A given name has three kanji at most.
         cuts = range(1 if rest else max(len(joined) - 3, 1), min(len(joined), 5))

@@ -15,7 +15,7 @@ _COMPANY_FORM = r"[(（][株有独財社][)）]"
 _WORDS = r"(?: \ ?(?:[A-Z][a-z]++|[一-鿿]++) | [ぁ-でど-んァ-ヺー]++ )*+"
 _STRETCH_AND_TOKEN = re.compile(
     rf"""
-    (?P<stretch> {_WORDS} (?: (?:[A-Za-z]++|.) {_WORDS} )*? )
+    (?!\Z) (?P<stretch> {_WORDS} (?: (?:[A-Za-z]++|.) {_WORDS} )*? )
     (?: \Z
       | (?P<gap>
           [,，、､;；\n/／|｜:：＆＠…]\ ? | @(?![a-z_\d]+$)(?!(?<=\s@)[a-z_\d]) | \.{{3,}}

@@ -52,7 +52,7 @@ def may_name_someone(text: str) -> bool:
     for words in () if text.isascii() else _JAPANESE_WORDS(text):
         if name_score(words) > _LEAST_NAME or _best_name(words) > _LEAST_NAME:
             return True
-    for words in _CAPITALISED_WORDS(text) if text != text.lower() else ():
+    for words in _CAPITALISED_WORDS(text):
         scores = [word_score(word) for word in words.replace(",", " ").split() if not word.islower()]
         if len(scores) < 2 or max(map(add, scores, scores[1:])) > _LEAST_PAIR:
             return True

@@ -112,7 +112,8 @@ def _japanese_score(text: str) -> float:
     score = -1.0 if length < 5 else 0.0 if length < 9 else 0.8 if length < 75 else -0.5
     score += 0.9 if _JAPANESE_PHRASE.search(text) else 0.0
     score += 0.6 if _TOPIC.search(text) else 0.0
-    return score - 0.7 * max(text.count("，") + text.count("、") - 1, 0)
+    commas = text.count("，") + text.count("、")
+    return score - 0.7 * (commas - 1) if commas else score
 
 
 def _english_score(text: str) -> float:
