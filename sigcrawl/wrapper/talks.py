@@ -1,6 +1,7 @@
 """A program by a format, with what no format has items for: its status, and mentions of other meetings."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from sigcrawl.miner.labels import Labeller
@@ -12,6 +13,7 @@ from sigcrawl.talks.meeting.mentions import find_mentions
 from sigcrawl.talks.meeting.moves import may_give_status, status_in
 from sigcrawl.talks.meeting.stated_dates import SENTENCE_END
 from sigcrawl.talks.meeting.surroundings import Surroundings
+from sigcrawl.talks.titles.cleaning import clean_title
 from sigcrawl.wrapper import drift
 from sigcrawl.wrapper.applying import Application
 from sigcrawl.wrapper.cards import RecordCards
@@ -19,6 +21,7 @@ from sigcrawl.wrapper.drift import Checked
 from sigcrawl.wrapper.notation import Row
 
 _PROGRAM = "\ufffc"  # stands for all the talks
+_FEWEST_BADGES = 3
 
 
 def read(application: Application, mined: Callable[[], Fields]) -> Checked:
@@ -30,11 +33,25 @@ def read(application: Application, mined: Callable[[], Fields]) -> Checked:
         return Checked(replace(mined(), common=said | common, rows=[]), doubts)
     doubts = [
         *drift.doubts_about_rows(application, rows),
+        *_doubts_about_badges(application),
         *drift.doubts_about_unread(application, rows, RecordCards(application).unread_texts()),
     ]
     if _has_status_notice(application) and (status := mined().common.get("status")):
         common = common | {"status": status}
     return Checked(Fields(common, rows, _mentions(application)), doubts)
+
+
+def _doubts_about_badges(application: Application) -> Iterator[str]:
+    """Words that end several titles, in an element of their own, are no part of them."""
+    endings: Counter[str] = Counter()
+    for record, row in zip(application.records, application.fields.rows, strict=True):
+        texts = application.source.text_nodes(*record.span("title"))
+        last, title = texts[-1].strip() if len(texts) > 1 else "", row.get("title", "")
+        if last.isalpha() and not title.endswith(f"\n{last}"):  # which is only a wrapped title
+            endings[last] += clean_title(title).endswith(last)
+    for words, count in endings.most_common(1):
+        if count >= _FEWEST_BADGES:
+            yield f"{{title}} ends in {drift.quoted(words)} in {count} records"
 
 
 def _has_status_notice(application: Application) -> bool:

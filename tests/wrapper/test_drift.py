@@ -50,6 +50,10 @@ def test_further_prices_in_a_card_or_a_side_bar_are_not_drift(html):
     assert doubts(html, SHOP) is None
 
 
+def test_wrapped_titles_may_end_alike():
+    assert doubts(program(ROW.replace("{title}", "{title}<br>に向けて"), around=TABLE), PROGRAM) is None
+
+
 def test_a_page_with_no_records_yet_is_not_drift():
     assert doubts(program(ROW, [], around=TABLE), PROGRAM) is None
     assert doubts(program(ROW, [], around="<p>プログラムは後日掲載します。</p>"), PROGRAM) is None
@@ -62,6 +66,7 @@ def test_a_page_with_no_records_yet_is_not_drift():
         (program(ROW, around='<table class="new">{}</table>'), 'records.r_head: `<table class="talks">`'),
         (program("<tr><td>{authors}</td><td>{title}</td></tr>", around=TABLE), "{title} is people"),
         (program("<tr><td>{title}</td><td>第{n}会議室</td></tr>", around=TABLE), "{authors} is not people"),
+        (program(ROW.replace("{title}", "{title} <i>学生枠</i>"), around=TABLE), '{title} ends in "学生枠"'),
         (with_row('<tr class="new"><th>{}<br>{}</th></tr>'.format(*TALKS[4])), "left people unread"),
     ],
 )
