@@ -23,7 +23,8 @@ _FROM = re.compile(
 _MOST_UNDER_A_NOTICE = 30
 _LONGEST_SUBJECT = 20
 _UNLIKE = 0.3
-_SURE = 3  # a score that outweighs doubtful names
+_SURE_OF_NAMES, _SURE_OF_PRICES = 3, 3.6  # the scores that outweigh doubtful ones
+_NOTICE = 750  # characters; a page with fewer has little else that it could be about
 _ARTICLE = 1_500  # characters; amid so many, two or three bare amounts are a remark and no listing
 _FEWEST_IN_A_PRICE_LIST = 12
 
@@ -44,18 +45,28 @@ class Vetoes:
         is_an_empty_cart = first.row.get("availability") == ZERO_PRICE
         if reading.count == 1 and (is_an_empty_cart or not self._placements.may_stand_alone(name, price)):
             return True
-        rows, placement, features = reading.region.rows, finding.placement, finding.features
-        is_bare = not (features["own links"] or features["pictures"])
-        if features["names: strong"] < 0 and is_bare and finding.score < _SURE:
-            return True  # amounts beside words that are likelier to be no name than one
-        is_wordy = features["prices: amid unknown words"] == 1 and features["pictures"] < 1
-        if is_wordy and features["unlike each other"] > _UNLIKE and reading.count < _FEWEST_IN_A_PRICE_LIST:
-            return True  # a few notices, each in its own markup
+        rows, placement = reading.region.rows, finding.placement
+        if self._is_a_remark(finding):
+            return True
         if self.is_out_of_place(rows, placement) or all(map(_leads_to_a_category, reading.sample)):
             return True
         return self._is_beside_the_point(finding) or self._is_instead_of_results(
             rows, reading.count, placement, name
         )
+
+    def _is_a_remark(self, finding: ScoredReading) -> bool:
+        """Whether these are only amounts that a page mentions, as in its prose, a banner or a price filter."""
+        features, count = finding.features, finding.reading.count
+        like_cards = features["own links"] + features["pictures"]  # from 0 to 2
+        if not like_cards and features["names: strong"] < 0 and finding.score < _SURE_OF_NAMES:
+            return True  # beside words that are likelier to be no name than one
+        if like_cards > 1.5 or count >= _FEWEST_IN_A_PRICE_LIST:
+            return False
+        if features["prices: amid unknown words"] >= 0.5:
+            is_weak = finding.score < _SURE_OF_PRICES and self._placements.page_size > _NOTICE
+            if is_weak or (features["unlike each other"] > _UNLIKE and features["pictures"] < 1):
+                return True
+        return not like_cards and count < FEWEST_IN_A_CATEGORY and self._placements.page_size > _ARTICLE
 
     def _is_beside_the_point(self, finding: ScoredReading) -> bool:
         """Under postage or payment, amounts are fees. A page that is only about such things lists nothing."""
@@ -69,8 +80,7 @@ class Vetoes:
             return not (is_headed or next_page(self._page))
         if 0 < len(subject) <= _LONGEST_SUBJECT or finding.placement is Placement.FEES:
             return reading.count < _FEWEST_IN_A_PRICE_LIST
-        is_a_remark = reading.count < FEWEST_IN_A_CATEGORY and "image" not in reading.sample[0].row
-        return is_a_remark and (bool(subject) or self._placements.page_size > _ARTICLE)
+        return bool(subject) and reading.count < FEWEST_IN_A_CATEGORY
 
     def doubts_the_page(self, rows: list[Element], placement: Placement) -> bool:
         """Whether the page says anything of itself that might rule out these records, unread."""

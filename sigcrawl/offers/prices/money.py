@@ -10,12 +10,8 @@ from typing import NamedTuple
 
 from sigcrawl.offers.prices import signs
 from sigcrawl.offers.prices.cues import Kind
-from sigcrawl.offers.prices.spots import Spot as Spot
-from sigcrawl.offers.prices.spots import narrowed as narrowed
-from sigcrawl.offers.prices.spots import number_at, spots_in
+from sigcrawl.offers.prices.spots import Spot, number_at, spots_in
 from sigcrawl.text import clean
-
-spots = spots_in
 
 _KIND = attrgetter("kind")
 _TAX_NOTES = {True: " (税込)", False: " (税抜)", None: ""}
