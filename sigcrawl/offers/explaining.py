@@ -22,7 +22,7 @@ def explain_search(search: Search) -> list[str]:
         lines.append("no offers: no price stands with a product's name in the page's main content")
     else:
         lines.append("no offers: the page shows no price")
-    others = [found for found in search.findings if found is not best]
+    others = [found for found in search.tried if found is not best]
     for found in sorted(others, key=lambda found: -found.score)[:_RUNNERS_UP]:
         lines += [
             f"passed over: about {found.reading.count}, {_account(found)}",
@@ -31,9 +31,9 @@ def explain_search(search: Search) -> list[str]:
     return lines
 
 
-def _account(finding: ScoredReading) -> str:
-    reading = finding.reading
+def _account(scored: ScoredReading) -> str:
+    reading = scored.reading
     return (
-        f"{reading.layout.value}; placement: {finding.placement.name.lower()}; score {finding.score:.1f}; "
+        f"{reading.layout.value}; placement: {scored.placement.name.lower()}; score {scored.score:.1f}; "
         f"first: {reading.sample[0].row['name'][:40]}"
     )

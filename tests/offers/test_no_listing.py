@@ -40,7 +40,9 @@ PAGES = {
     '<p>Today <a href="/fund">our fund</a> gives away $20,000 a year to the makers that we work with.</p>',
     "delivery charges by postcode": "<p>Home delivery</p><p>"
     + "".join(f"£{at}9.95 - N{at}, N1{at}, RM{at}, SE{at}, SE2{at}<br>" for at in range(1, 9)),
-    "a banner amid prose": f'<main>{ABOUT * 2}<div><a href="/g">Spring gift boxes</a> now just $33</div></main>',
+    "a banner": f'<main>{ABOUT * 2}<div><a href="/g">Spring gift boxes</a> now just $33</div></main>',
+    "a side bar beside paged news": f'<div id="content">{ABOUT}<a rel="next" href="?page=2">次へ</a></div>'
+    f'<div class="sidebar">{CARDS}</div>',
     "price filters": '<h1>Kitchen</h1><ul><li><a href="?p=1">$0.00 - $9.99</a> (4)</li>'
     '<li><a href="?p=2">$10.00 - '
     "$19.99</a> (7)</li>"

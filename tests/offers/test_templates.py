@@ -3,6 +3,7 @@
 import gc
 import random
 import weakref
+from itertools import permutations
 
 import pytest
 
@@ -106,6 +107,18 @@ def test_the_real_shops_are_read_as_the_search_reads_them(shared):
     # Eight shops at a time, as if one site had all their templates.
     groups = ([body for site in pages[at : at + 8] for body in site] for at in range(0, len(pages), 8))
     assert sum(spared_with_the_same_fields(group, at) for at, group in enumerate(groups)) > 100
+
+
+def test_most_further_pages_of_real_shops_need_no_search(shared):
+    spared = []
+    for site in sorted((shared / "corpus/tune/shops").iterdir()):
+        bodies = [path.read_bytes() for path in sorted(site.glob("*.html"))]
+        for first, further in permutations(bodies, 2):
+            templates, wanted = offers.Templates(), offers.mine(Page(further))
+            if offers.mine(Page(first), templates).rows and wanted.rows:
+                assert offers.mine(Page(further), templates) == wanted
+                spared.append(templates.pages_spared)
+    assert sum(spared) > 0.6 * len(spared)
 
 
 def test_no_page_is_kept_alive():

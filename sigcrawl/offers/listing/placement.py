@@ -78,10 +78,10 @@ class Placements:
         frames = self._frames_around(rows[0])
         if self.is_outside_main(rows[0]) and (frames or len(rows) <= MOST_SUGGESTIONS):
             return False
-        if next_page(self._page) or _RANKING.search(self._page.title):
-            return True
         if any(map(self._has_a_rival, frames)):
             return False
+        if next_page(self._page) or _RANKING.search(self._page.title):
+            return True
         if self.share_of(rows) > (0.3 if placement is Placement.ASIDE else 0.6):
             return True
         if len(rows) > (2 if frames else 1) * MOST_SUGGESTIONS:

@@ -32,7 +32,7 @@ class Search:
 
     def __init__(self, page: Page, prices: Prices) -> None:
         self.prices = prices
-        self.findings: list[ScoredReading] = []
+        self.tried: list[ScoredReading] = []
         self.best: ScoredReading | None = None
         self.placements = Placements(page, prices.anchors)
         self.vetoes = Vetoes(page, self.placements)
@@ -100,7 +100,7 @@ class Search:
 
     def _try_all(self, proposed: Iterable[CandidateRegion]) -> None:
         for candidate in sorted(proposed, key=lambda candidate: -candidate.priority):
-            if len(self.findings) > _MOST_READINGS:
+            if len(self.tried) > _MOST_READINGS:
                 break
             if self._could_win(candidate.count, Placement.MAIN) and not self._is_needless(candidate):
                 self._try(candidate)
@@ -111,10 +111,10 @@ class Search:
             limits = features.best_features(rows, candidate.layout, self.prices)
             if not self._could_win(count, placement, limits) or self.vetoes.is_out_of_place(rows, placement):
                 continue
-            if finding := self.read(candidate, placement, rows):
-                self.findings.append(finding)
-                if finding.score > self._to_beat and not self.vetoes.rules_out(finding):
-                    self.best = finding
+            if scored := self.read(candidate, placement, rows):
+                self.tried.append(scored)
+                if scored.score > self._to_beat and not self.vetoes.rules_out(scored):
+                    self.best = scored
 
     def parts(self, candidate: CandidateRegion) -> dict[Placement, list[Element]]:
         rows = candidate.region.rows

@@ -28,7 +28,6 @@ Address = tuple[tuple[str, ...], ...]  # each step from the root, as a tag and i
 
 _MOST_TEMPLATES = 32
 _MOST_RIVALS = 200
-_SHORTER = 0.75  # a listing may be so much shorter than any that was searched
 
 
 @dataclass(slots=True)
@@ -127,8 +126,8 @@ def _rows_if_alike(
     search: Search, regions: list[Region], region: Region, template: _Template
 ) -> list[Element]:
     rows, rivals = _listing_and_rivals(search, regions, region, template.placement)
-    if len(rows) < max(FEW, _SHORTER * template.fewest if rivals or template.placement.is_marked else 0):
-        return []
+    if len(rows) < (template.fewest if rivals or template.placement.is_marked else FEW):
+        return []  # shorter than any that was searched, it might lose
     if rivals - template.rivals or has_sold_out_neighbours(region.only(rows).blocks, search.prices):
         return []
     return [] if search.vetoes.doubts_the_page(rows, template.placement) else rows

@@ -24,7 +24,8 @@ _MOST_UNDER_A_NOTICE = 30
 _LONGEST_SUBJECT = 20
 _UNLIKE = 0.3
 _SURE_OF_NAMES, _SURE_OF_PRICES = 3, 3.6  # the scores that outweigh doubtful ones
-_NOTICE = 750  # characters; a page with fewer has little else that it could be about
+_LEAST = 1  # a lower score is enough only on a page that says little else
+_NOTICE = 750  # characters, in such a page
 _ARTICLE = 1_500  # characters; amid so many, two or three bare amounts are a remark and no listing
 _FEWEST_IN_A_PRICE_LIST = 12
 
@@ -39,46 +40,45 @@ class Vetoes:
         self._page = page
         self._placements = placements
 
-    def rules_out(self, finding: ScoredReading) -> bool:
-        reading, first = finding.reading, finding.reading.sample[0]
+    def rules_out(self, scored: ScoredReading) -> bool:
+        reading, first = scored.reading, scored.reading.sample[0]
         name, price = first.name.phrase.run.element, first.price.run.element
         is_an_empty_cart = first.row.get("availability") == ZERO_PRICE
         if reading.count == 1 and (is_an_empty_cart or not self._placements.may_stand_alone(name, price)):
             return True
-        rows, placement = reading.region.rows, finding.placement
-        if self._is_a_remark(finding):
+        rows, placement = reading.region.rows, scored.placement
+        if self._is_a_remark(scored):
             return True
         if self.is_out_of_place(rows, placement) or all(map(_leads_to_a_category, reading.sample)):
             return True
-        return self._is_beside_the_point(finding) or self._is_instead_of_results(
+        return self._is_beside_the_point(scored) or self._is_instead_of_results(
             rows, reading.count, placement, name
         )
 
-    def _is_a_remark(self, finding: ScoredReading) -> bool:
-        """Whether these are only amounts that a page mentions, as in its prose, a banner or a price filter."""
-        features, count = finding.features, finding.reading.count
+    def _is_a_remark(self, scored: ScoredReading) -> bool:
+        """Whether these are only amounts that a page mentions, in prose, a banner or a price filter."""
+        features, count = scored.features, scored.reading.count
         like_cards = features["own links"] + features["pictures"]  # from 0 to 2
-        if not like_cards and features["names: strong"] < 0 and finding.score < _SURE_OF_NAMES:
+        is_wordy = features["prices: amid unknown words"] >= 0.5 and count < _FEWEST_IN_A_PRICE_LIST
+        if not like_cards and features["names: strong"] < 0 and scored.score < _SURE_OF_NAMES:
             return True  # beside words that are likelier to be no name than one
-        if like_cards > 1.5 or count >= _FEWEST_IN_A_PRICE_LIST:
-            return False
-        if features["prices: amid unknown words"] >= 0.5:
-            is_weak = finding.score < _SURE_OF_PRICES and self._placements.page_size > _NOTICE
-            if is_weak or (features["unlike each other"] > _UNLIKE and features["pictures"] < 1):
-                return True
+        if is_wordy and features["unlike each other"] > _UNLIKE and features["pictures"] < 1:
+            return True  # a few notices, each in its own markup
+        if scored.score < (_SURE_OF_PRICES if is_wordy and like_cards <= 1.5 else _LEAST):
+            return self._placements.page_size > _NOTICE
         return not like_cards and count < FEWEST_IN_A_CATEGORY and self._placements.page_size > _ARTICLE
 
-    def _is_beside_the_point(self, finding: ScoredReading) -> bool:
+    def _is_beside_the_point(self, scored: ScoredReading) -> bool:
         """Under postage or payment, amounts are fees. A page that is only about such things lists nothing."""
-        reading, subject = finding.reading, self._placements.headings.guide_subject
+        reading, subject = scored.reading, self._placements.headings.guide_subject
         if any("url" in each.row for each in reading.sample):
             if not 0 < len(subject) <= _LONGEST_SUBJECT or reading.count > MOST_SUGGESTIONS:
                 return False
             # The heading may be "Shipping boxes", and lead straight to those.
-            is_a_category = finding.placement is Placement.MAIN and reading.count >= FEWEST_IN_A_CATEGORY
+            is_a_category = scored.placement is Placement.MAIN and reading.count >= FEWEST_IN_A_CATEGORY
             is_headed = is_a_category and self._placements.headings.leads_to(reading.region.rows[0])
             return not (is_headed or next_page(self._page))
-        if 0 < len(subject) <= _LONGEST_SUBJECT or finding.placement is Placement.FEES:
+        if 0 < len(subject) <= _LONGEST_SUBJECT or scored.placement is Placement.FEES:
             return reading.count < _FEWEST_IN_A_PRICE_LIST
         return bool(subject) and reading.count < FEWEST_IN_A_CATEGORY
 

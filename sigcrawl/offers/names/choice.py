@@ -80,14 +80,11 @@ class Namer:
         if self.best_slot is None:
             return False
         names = {fold(wording.text_of(phrase))[:12] for _, phrase in self.members[self.best_slot]}
-        return (
-            self._usual_rivals is None
-            or self._part_margin < _CLOSE
-            or any(
-                other > self._scores[self.best_slot] - _CLOSE
-                and fold(wording.text_of(self.members[slot][0][1]))[:12] not in names
-                for slot, other in self._scores.items()
-            )
+        is_unsteady = self._usual_rivals is None or self._part_margin < _CLOSE
+        return is_unsteady or any(
+            other > self._scores[self.best_slot] - _CLOSE
+            and fold(wording.text_of(self.members[slot][0][1]))[:12] not in names
+            for slot, other in self._scores.items()
         )
 
     def _contenders(self) -> list[Slot]:

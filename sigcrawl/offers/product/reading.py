@@ -55,11 +55,11 @@ def read_product(search: Search, claims: Claims) -> ProductReading | None:
         return None
     is_marked = best and best.placement.is_marked
     lines = lines_of(page, skip=set(search.cards[_MOST_SUGGESTIONS:]))
-    scene = PageParts(lines, OtherProducts(lines), claims, buttons)
-    if (subject := _subject(scene)) and not listing_explains(subject, scene, listed):
+    parts = PageParts(lines, OtherProducts(lines), claims, buttons)
+    if (subject := _subject(parts)) and not listing_explains(subject, parts, listed):
         reasons = _reasons(subject, claims)
         is_doubtful = goes_on or (is_long and not (subject.buttons or claims.has_long_heading))
-        is_a_category = not is_marked and heads_the_listing(subject, scene, listed)
+        is_a_category = not is_marked and heads_the_listing(subject, parts, listed)
         if len(reasons) >= _FEWEST_SIGNS + is_doubtful and not is_a_category:
             return ProductReading(subject.row(), reasons)
     # A category may be marked up as one product, to win stars in a search engine.
@@ -75,18 +75,18 @@ def own_link(page: Page) -> Row:
     return {"url": url} if (url := page.url or (canonical and canonical.attr("href"))) else {}
 
 
-def _subject(scene: PageParts) -> Subject | None:
+def _subject(parts: PageParts) -> Subject | None:
     """Of the headings, and the lines that the title or a label calls the name, the best with its price."""
-    labelled = [line for line in scene.lines if line.is_called_a_name]
-    scores = {line: _name_score(line, scene.claims) + 2 * (labelled == [line]) for line in scene.lines}
+    labelled = [line for line in parts.lines if line.is_called_a_name]
+    scores = {line: _name_score(line, parts.claims) + 2 * (labelled == [line]) for line in parts.lines}
     names = [
         line
         for line in sorted(scores, key=scores.__getitem__, reverse=True)[: 2 * _MOST_NAMES]
         if scores[line] >= _LEAST_NAME_SCORE
         and not line.element.closest(f"nav, footer, {LIKELY_HIDDEN}")
-        and not scene.cards.lists(line.element)
+        and not parts.cards.lists(line.element)
     ]
-    subjects = (Subject(line, scene) for line in names[:_MOST_NAMES])
+    subjects = (Subject(line, parts) for line in names[:_MOST_NAMES])
     return max(subjects, key=lambda subject: scores[subject.name] + subject.score / 2, default=None)
 
 

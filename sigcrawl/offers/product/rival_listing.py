@@ -17,7 +17,7 @@ _SHORTEST_NAME = 5
 _TO_THE_LISTING = 8  # lines
 
 
-def listing_explains(subject: Subject, scene: PageParts, listed: list[Row]) -> bool:
+def listing_explains(subject: Subject, parts: PageParts, listed: list[Row]) -> bool:
     """Whether the subject's price is better explained as a part of a listing, or as its lowest price."""
     name, line = subject.name, subject.price_line or (subject.note and subject.note.line)
     # A table of one product's prices, with and without tax, reads as a listing too.
@@ -31,46 +31,46 @@ def listing_explains(subject: Subject, scene: PageParts, listed: list[Row]) -> b
         return True
     names = _names_at_these_prices(subject, others)
     first, last = sorted((name.at, line.at))
-    between = [each for each in scene.lines[first : last + 1] if each is not name]
+    between = [each for each in parts.lines[first : last + 1] if each is not name]
     named = [each for each in between if any(folded in fold(each.text) for folded in names)]
     if len(listed) < 2 or not others:  # it may be a category with one product
-        is_backed = scene.claims.is_product or subject.buttons
+        is_backed = parts.claims.is_product or subject.buttons
         return not is_backed and any(each.at == name.at + 1 or _stands_out(each, names) for each in named)
-    is_the_page_heading = name.element.closest("h1") or scene.claims.is_long_and_titled(name.text)
+    is_the_page_heading = name.element.closest("h1") or parts.claims.is_long_and_titled(name.text)
     return (
         bool(named)
         or (any(_is_called(row, name) for row in listed) and not is_the_page_heading)
-        or not (subject.is_near(line) or scene.claims.is_product)
+        or not (subject.is_near(line) or parts.claims.is_product)
     )
 
 
-def heads_the_listing(subject: Subject, scene: PageParts, listed: list[Row]) -> bool:
+def heads_the_listing(subject: Subject, parts: PageParts, listed: list[Row]) -> bool:
     """Whether the name is a category's, and the price that of a banner, a filter or a featured product."""
     name, line = subject.name, subject.price_line
     links = {row.get("url") for row in listed}
     if not line or subject.has_stated_price(line) or len(links) < FEWEST_IN_A_CATEGORY:
         return False
-    between = scene.lines[name.at + 1 : line.at]
-    if scene.claims.is_long_and_titled(name.text):
+    between = parts.lines[name.at + 1 : line.at]
+    if parts.claims.is_long_and_titled(name.text):
         # So long a name is usually a product's, unless the price has another name just above it.
-        names = [each for each in between[-2:] if _is_a_name(each)] if not scene.claims.is_product else []
+        names = [each for each in between[-2:] if _is_a_name(each)] if not parts.claims.is_product else []
         kinds = {kind_of_address(link) for link in links if link}
         hrefs = [href_around(each.element) for each in names]
         if any(href and kind_of_address(href) in kinds for href in hrefs):
             return True
-        return None in hrefs and _listing_follows(line, name, scene, listed)
+        return None in hrefs and _listing_follows(line, name, parts, listed)
     if any(_is_another_heading(each, name) for each in between):
         return True
-    is_backed = subject.buttons or subject.codes or scene.claims.is_product
+    is_backed = subject.buttons or subject.codes or parts.claims.is_product
     if is_backed or (subject.note and line.has_a_bare_price):
         return False
-    return _listing_follows(line, name, scene, listed)
+    return _listing_follows(line, name, parts, listed)
 
 
-def _listing_follows(price: TextLine, name: TextLine, scene: PageParts, listed: list[Row]) -> bool:
+def _listing_follows(price: TextLine, name: TextLine, parts: PageParts, listed: list[Row]) -> bool:
     """What a product's page recommends comes after its description, or has a heading of its own."""
     first = fold(listed[0]["name"])
-    for each in scene.lines[price.at + 1 : price.at + _TO_THE_LISTING]:
+    for each in parts.lines[price.at + 1 : price.at + _TO_THE_LISTING]:
         if first in fold(each.text):
             return True
         if _is_another_heading(each, name):

@@ -42,11 +42,11 @@ class PageParts:
 
 
 class Subject:
-    def __init__(self, name: TextLine, scene: PageParts) -> None:
+    def __init__(self, name: TextLine, parts: PageParts) -> None:
         self.name = name
-        self._scene = scene
-        self._stated = scene.claims.product or StatedProduct("")
-        self._around = scene.lines[max(0, name.at - _BEFORE) : name.at + _AFTER]
+        self._parts = parts
+        self._stated = parts.claims.product or StatedProduct("")
+        self._around = parts.lines[max(0, name.at - _BEFORE) : name.at + _AFTER]
         self.priced = [
             line for line in self._around if line is not name and line.amounts and self._owns(line)
         ]
@@ -58,7 +58,7 @@ class Subject:
         return self._price_score(self.price_line) if self.price_line else -1
 
     def _owns(self, line: TextLine) -> bool:
-        return not self._scene.cards.is_elsewhere(line.runs[-1].element, self.name.element)
+        return not self._parts.cards.is_elsewhere(line.runs[-1].element, self.name.element)
 
     def is_near(self, line: TextLine) -> bool:
         return abs(line.at - self.name.at) <= (_NEAR if line.has_a_bare_price else _NEXT_TO)
@@ -108,13 +108,13 @@ class Subject:
 
     @cached_property
     def buttons(self) -> list[Element]:
-        cards = self._scene.cards
-        return [each for each in self._scene.buttons if not cards.is_elsewhere(each, self.name.element)]
+        cards = self._parts.cards
+        return [each for each in self._parts.buttons if not cards.is_elsewhere(each, self.name.element)]
 
     @cached_property
     def codes(self) -> list[str]:
         """The lines that give its article number or bar code."""
-        texts = ((line, f"{line.label} {line.text}") for line in self._scene.lines)
+        texts = ((line, f"{line.label} {line.text}") for line in self._parts.lines)
         return [text for line, text in texts if _CODE_LABEL.search(text) and self._owns(line)]
 
     @property
@@ -123,7 +123,7 @@ class Subject:
             node for node in islice(self.name.element.ancestors, _TO_THE_PICTURE) if isinstance(node, Element)
         ]
         pictures = around[-1].select("img") if around else []
-        return any(not self._scene.cards.is_elsewhere(each, self.name.element) for each in pictures)
+        return any(not self._parts.cards.is_elsewhere(each, self.name.element) for each in pictures)
 
     def row(self) -> dict[str, str]:
         price, listed = self.price or (None, None)
@@ -142,8 +142,8 @@ class Subject:
         """The whole heading, less a code or a button at its end that the page's title does without."""
         heading = self.name.element.closest("h1")
         lines = [line for line in self._around if heading and line.element.closest("h1") == heading]
-        parts = (
+        texts = (
             run.text + " " * (run is line.runs[-1]) for line in lines or [self.name] for run in line.runs
         )
-        starts = list(accumulate(parts))
-        return clean(next(filter(self._scene.claims.is_long_and_titled, reversed(starts)), starts[-1]))
+        starts = list(accumulate(texts))
+        return clean(next(filter(self._parts.claims.is_long_and_titled, reversed(starts)), starts[-1]))
