@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields, replace
 from datetime import date
 from functools import lru_cache
 from itertools import starmap
+from sys import intern
 from typing import Any, Self, TypeVar
 
 import orjson
@@ -189,7 +190,9 @@ def _meeting_as_json(meeting: Meeting) -> dict[str, Any]:
 
 
 def _meeting_from_json(said: dict[str, Any]) -> Meeting:
-    said["hosts"] = tuple(Host(*host) for host in said["hosts"])
+    """Names, venues and dates recur all over a site, and are kept in memory once."""
+    said = {name: intern(value) if isinstance(value, str) else value for name, value in said.items()}
+    said["hosts"] = tuple(Host(sig and intern(sig), number) for sig, number in said["hosts"])
     said["yearless"] = tuple(YearlessDay(*day) for day in said.get("yearless", ()))
     return Meeting(**said)
 

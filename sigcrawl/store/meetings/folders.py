@@ -16,7 +16,7 @@ def join_by_folder(groups: list[Group]) -> list[Group]:
     held: dict[str, dict[Group, None]] = defaultdict(dict)
     fronts: dict[str, Group] = {}
     for group in groups:
-        for address in sorted(group.addresses):
+        for address in group.addresses:
             for folder in _folders(address):
                 held[folder][group] = None
         if _is_identified(group.description):

@@ -29,8 +29,8 @@ class Group:
         self._description = None if _has_doubtful_dates(statement) else statement.description
 
     @property
-    def addresses(self) -> set[str]:
-        return {address for statement in self.statements for address in statement.addresses}
+    def addresses(self) -> list[str]:
+        return sorted({address for statement in self.statements for address in statement.addresses})
 
     @property
     def description(self) -> Description:

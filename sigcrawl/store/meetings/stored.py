@@ -10,7 +10,7 @@ from sigcrawl.records import Author, Host
 from sigcrawl.store.schema.meetings import meeting, meeting_host, talk, talk_author
 from sigcrawl.store.sql import Row, Sql, among, integers
 
-MEETINGS_AT_ONCE = 50  # so that a large site's talks are never all in memory
+MEETINGS_AT_ONCE = 32  # so that a large site's talks are never all in memory
 
 _MEETINGS = Sql(select(meeting).where(among(meeting.c.meeting_id, "ids")).order_by(meeting.c.meeting_id))
 _HOSTS = Sql(
