@@ -77,8 +77,11 @@ def test_a_filled_cart_offers_nothing(heading, count):
     assert shops.pairs(f"<title>{heading}</title><h1>{heading}</h1><table>{rows}</table>{total}") == []
 
 
-def test_a_shop_may_sell_baskets():
-    assert shops.pairs(f"<aside>Total: $0.00</aside><h1>Basket</h1>{GRID}") == PAIRS
+@pytest.mark.parametrize(
+    "total", ["<div>Total: $0.00</div>", "<p>Total 12 items</p>", "<aside>Total: $9</aside>"]
+)
+def test_a_shop_may_sell_baskets(total):
+    assert shops.pairs(f"{total}<h1>Basket</h1>{GRID}") == PAIRS
 
 
 @pytest.mark.parametrize("tag", ["from ${price}", "¥{price}〜", "{price}円から", "ab {price} €"])

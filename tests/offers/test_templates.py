@@ -11,7 +11,7 @@ from sigcrawl import offers
 from sigcrawl.errors import UnreadablePageError
 from sigcrawl.page import Page
 from tests.miner.damage import damaged
-from tests.offers import mutations, shops, test_listings
+from tests.offers import mutations, shops, test_listings, test_unfamiliar
 
 STYLE = shops.MARKUP["yen.hosted-simple"]
 
@@ -79,6 +79,12 @@ def test_a_page_that_only_looks_familiar_is_read_as_the_search_reads_it(change):
     assert change[0] in markup
     changed = markup.replace(*change)
     assert offers.mine(shops.page_of(changed), templates) == offers.mine(shops.page_of(changed))
+
+
+def test_tiles_of_categories_are_not_read_by_the_products_template():
+    card = '<li><a href="/FOLDER/{who}"><img src="/{at}.jpg"><p>{name}</p></a><p>from ${price}</p>'
+    listing, tiles = (test_unfamiliar.cards(card.replace("FOLDER", each)) for each in ("item", "category"))
+    assert spared_with_the_same_fields(bodies_of([listing, listing + "<p>More</p>", tiles])) == 3
 
 
 def test_records_of_many_shapes_are_read_as_the_search_reads_them():

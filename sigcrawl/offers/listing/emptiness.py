@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from sigcrawl.miner.styles import LIKELY_HIDDEN
+from sigcrawl.offers.prices import money
 from sigcrawl.page import Element, Page
 from sigcrawl.page.search import TextNodes
 
@@ -49,11 +50,14 @@ _TOTAL = re.compile(r"total|summe|[小合]計|razem|итого", re.IGNORECASE)
 
 
 def is_a_cart(page: Page) -> bool:
-    """A shop may also sell baskets or carts, but shows no total beside those."""
+    """A shop may also sell baskets or carts, but shows no sum to pay beside those."""
     heading = page.root.select_one(f"h1:not(:is({_UNSHOWN_FRAME}) *)")
     if not (heading and _CART.fullmatch(heading.text.strip())):
         return False
-    return any(not holder.closest(_UNSHOWN_FRAME) for _, holder in page.texts.find(_TOTAL, _LONGEST_COUNT))
+    texts = page.texts.texts
+    totals = page.texts.at(at for at, text in enumerate(texts) if _TOTAL.search(text[:_LONGEST_COUNT]))
+    lines = (" ".join(texts[at : at + 2]) for at, _, holder in totals if not holder.closest(_UNSHOWN_FRAME))
+    return any(amount.value() for line in lines for amount in money.amounts(line)[:1])
 
 
 def empty_notices(texts: TextNodes) -> list[Element]:
