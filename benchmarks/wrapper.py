@@ -64,10 +64,10 @@ def growth():
 
 
 def main():
+    growth()  # first, or the collector would also walk what the other comparisons leave behind
     if can_run("a format beside the miner", corpus=True):
         for kind in FOLDERS:
             beside_the_miner(kind)
-    growth()
 
 
 if __name__ == "__main__":

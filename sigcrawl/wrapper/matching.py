@@ -17,7 +17,7 @@ _VISIBLE = re.compile(r"\S", re.ASCII)
 class Match(NamedTuple):
     start: int
     end: int
-    gaps: list[tuple[int, int]]  # one for each item, skips included
+    gaps: tuple[tuple[int, int], ...]  # one for each item, skips included
     pattern: Pattern
 
     def span(self, item: str) -> Span:
@@ -167,7 +167,7 @@ class Scan:
         tags = self.pattern.element_tags
         if tags and self._closes(tags, start, gaps[-1][1]):
             return Miss(len(gaps), gaps[-1][0])
-        return Match(start, at, gaps, self.pattern)
+        return Match(start, at, tuple(gaps), self.pattern)
 
     def _closes(self, tags: re.Pattern[str], start: int, end: int) -> bool:
         """Whether the element that opens at `start` ends before `end`."""

@@ -46,6 +46,8 @@ def find_sold_out(cards: RecordCards) -> dict[Span, Row]:
     known = {_identity(row) for _, row in read}  # a card may name its product twice
     rows = ((match, match.row(source)) for match in _without_price_element(cards))
     cut_short = [(match, row) for match, row in rows if _identity(row) not in known]
+    if not unpriced and not cut_short:
+        return {}
     places = [-1, *sorted(match.first_value for match, _ in (*read, *cut_short)), -1]
     neighbours = {place: (places[at], places[at + 2]) for at, place in enumerate(places[1:-1])}
     found = {}
