@@ -39,7 +39,7 @@ def main():
         beside_peer("autoscraper", "programs", read, at_least=1)
     for layout in GROWTH_LAYOUTS:
         small = sum(cpu_seconds(partial(read, invented(layout, 300))) for _ in range(10)) / 10
-        large = cpu_seconds(partial(read, invented(layout, 3_000)))
+        large = sum(cpu_seconds(partial(read, invented(layout, 3_000))) for _ in range(3)) / 3
         figure(f"time for 3,000 talks over that for 300, as {layout}", large / small, "times", at_most=12)
 
 

@@ -1,4 +1,4 @@
-"""Meeting programs: their anchors, field roles and normalisers."""
+"""Meeting programs: `mining.py` gives the steps from a page to raw fields, and `normalising.py` the rest."""
 
 from sigcrawl.talks.explaining import explain
 from sigcrawl.talks.mining import mine
