@@ -67,18 +67,15 @@ def without_duplicates(rows: list[Row]) -> list[Row]:
 def _repeats(first: Row, row: Row) -> bool:
     if row.names and is_family_name(row.names[0]) and first.rank[0]:  # a timetable may name no more
         return first.names[0].startswith(row.names[0]) and partial_ratio(first.title, row.title) > _SAME_TITLE
+    if first.label == row.label and first.title != row.title:
+        return False  # one list does not give a talk twice in other words
     if set(first.names).isdisjoint(row.names):
         return first.title == row.title and first.scheduled > row.scheduled
     times = first.fields["time"], row.fields["time"]
     if all(times) and start_time(times[0]) != start_time(times[1]):
         return first.title == row.title and first.rank != row.rank
-    if first.title == row.title:
-        return True
-    return (
-        first.label != row.label
-        and first.rank[:3] != row.rank[:3]
-        and partial_ratio(first.title, row.title) > _SAME_TITLE
-    )
+    is_other_list = first.rank[:3] != row.rank[:3]
+    return first.title == row.title or (is_other_list and partial_ratio(first.title, row.title) > _SAME_TITLE)
 
 
 def _complete(kept: Row, duplicate: Row) -> None:
