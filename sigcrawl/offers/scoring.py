@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from itertools import repeat
-from operator import mul, truediv
+from operator import truediv
 from pathlib import Path
 
 Features = dict[str, float]
@@ -13,8 +13,8 @@ WEIGHTS: dict[str, Features] = json.loads(WEIGHTS_FILE.read_bytes())
 
 
 def score(decision: str, features: Features) -> float:
-    total: float = sum(map(mul, map(WEIGHTS[decision].get, features, repeat(0)), features.values()))
-    return total
+    weights = WEIGHTS[decision]
+    return sum([weights.get(name, 0) * value for name, value in features.items() if value])
 
 
 def mean_of(each: Iterable[Features]) -> Features:

@@ -131,11 +131,9 @@ class Placements:
 
     @cached_property
     def _main(self) -> Element | None:
-        root = self._page.root
-        if main := root.select_one(_MAIN):
-            return main
-        named = root.select_one("#main")
-        return named if named and self.share_of([named]) > 0.1 else None
+        found = self._page.root.select(f"{_MAIN}, #main")
+        stated = next((each for each in found if each.matches(_MAIN)), None)
+        return stated or next((each for each in found[:1] if self.share_of([each]) > 0.1), None)
 
     def _parent(self, element: Element) -> Element:
         parent = element.parent

@@ -113,7 +113,8 @@ class Search:
                 continue
             if scored := self.read(candidate, placement, rows):
                 self.tried.append(scored)
-                if scored.score > self._to_beat and not self.vetoes.rules_out(scored):
+                is_better = scored.score > self._to_beat
+                if is_better and not (self.vetoes.is_too_weak(scored) or self.vetoes.rules_out(scored)):
                     self.best = scored
 
     def parts(self, candidate: CandidateRegion) -> dict[Placement, list[Element]]:

@@ -35,6 +35,20 @@ def _leads_to_a_category(record: SampledRecord) -> bool:
     return is_category_address(record.row.get("url", "")) and bool(_FROM.search(record.price.run.block.text))
 
 
+def _is_a_notice(scored: ScoredReading) -> bool:
+    """Whether the amounts stand beside words that are no names, or in a few notices of unlike markup."""
+    features = scored.features
+    is_bare = not (features["own links"] or features["pictures"])
+    if is_bare and features["names: strong"] < 0 and scored.score < _SURE_OF_NAMES:
+        return True
+    return _is_wordy(scored) and features["unlike each other"] > _UNLIKE and features["pictures"] < 1
+
+
+def _is_wordy(scored: ScoredReading) -> bool:
+    is_short = scored.reading.count < _FEWEST_IN_A_PRICE_LIST
+    return is_short and scored.features["prices: amid unknown words"] >= 0.5
+
+
 class Vetoes:
     def __init__(self, page: Page, placements: Placements) -> None:
         self._page = page
@@ -47,26 +61,19 @@ class Vetoes:
         if reading.count == 1 and (is_an_empty_cart or not self._placements.may_stand_alone(name, price)):
             return True
         rows, placement = reading.region.rows, scored.placement
-        if self._is_a_remark(scored):
-            return True
-        if self.is_out_of_place(rows, placement) or all(map(_leads_to_a_category, reading.sample)):
-            return True
-        return self._is_beside_the_point(scored) or self._is_instead_of_results(
-            rows, reading.count, placement, name
+        return (
+            _is_a_notice(scored)
+            or all(map(_leads_to_a_category, reading.sample))
+            or self.is_out_of_place(rows, placement)
+            or self._is_beside_the_point(scored)
+            or self._is_instead_of_results(rows, reading.count, placement, name)
         )
 
-    def _is_a_remark(self, scored: ScoredReading) -> bool:
-        """Whether these are only amounts that a page mentions, in prose, a banner or a price filter."""
-        features, count = scored.features, scored.reading.count
-        like_cards = features["own links"] + features["pictures"]  # from 0 to 2
-        is_wordy = features["prices: amid unknown words"] >= 0.5 and count < _FEWEST_IN_A_PRICE_LIST
-        if not like_cards and features["names: strong"] < 0 and scored.score < _SURE_OF_NAMES:
-            return True  # beside words that are likelier to be no name than one
-        if is_wordy and features["unlike each other"] > _UNLIKE and features["pictures"] < 1:
-            return True  # a few notices, each in its own markup
-        if scored.score < (_SURE_OF_PRICES if is_wordy and like_cards <= 1.5 else _LEAST):
-            return self._placements.page_size > _NOTICE
-        return not like_cards and count < FEWEST_IN_A_CATEGORY and self._placements.page_size > _ARTICLE
+    def is_too_weak(self, scored: ScoredReading) -> bool:
+        """A page that says much else needs a higher score, since it may only mention some amounts."""
+        like_cards = scored.features["own links"] + scored.features["pictures"] > 1.5
+        least = _SURE_OF_PRICES if _is_wordy(scored) and not like_cards else _LEAST
+        return scored.score < least and self._placements.page_size > _NOTICE
 
     def _is_beside_the_point(self, scored: ScoredReading) -> bool:
         """Under postage or payment, amounts are fees. A page that is only about such things lists nothing."""
@@ -80,7 +87,8 @@ class Vetoes:
             return not (is_headed or next_page(self._page))
         if 0 < len(subject) <= _LONGEST_SUBJECT or scored.placement is Placement.FEES:
             return reading.count < _FEWEST_IN_A_PRICE_LIST
-        return bool(subject) and reading.count < FEWEST_IN_A_CATEGORY
+        is_a_remark = not scored.features["pictures"] and self._placements.page_size > _ARTICLE
+        return reading.count < FEWEST_IN_A_CATEGORY and (bool(subject) or is_a_remark)
 
     def doubts_the_page(self, rows: list[Element], placement: Placement) -> bool:
         """Whether the page says anything of itself that might rule out these records, unread."""
