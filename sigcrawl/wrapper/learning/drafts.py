@@ -1,4 +1,4 @@
-"""From choices around one record's values to a pattern that reads that record."""
+"""From delimiters around one record's values to a pattern that reads that record."""
 
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
@@ -21,7 +21,7 @@ _WHOLE_ELEMENT_BONUS = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Slot:
-    """One item of a draft, and the choices chosen for it."""
+    """One item of a draft, and the delimiters chosen for it."""
 
     item: str
     value: Span
@@ -52,7 +52,7 @@ class Draft:
         return Draft(tuple(sorted((*self.slots, slot), key=lambda slot: slot.value)), self.settled)
 
     def written(self, source: Source, tight: bool = False) -> tuple[Pattern, float] | None:
-        """The pattern and its cost. With `tight`, choices that touch have no skip between them."""
+        """The pattern and its cost. With `tight`, delimiters that touch have no skip between them."""
         marks = self.marks
         passed = _with_repeats(marks, source)
         if passed is None:

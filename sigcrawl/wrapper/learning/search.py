@@ -1,4 +1,4 @@
-"""The search among choices for the draft whose pattern is worth the most."""
+"""The search among delimiters for the draft whose pattern is worth the most."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
@@ -61,7 +61,7 @@ class PatternSearch:
 
 
 def choices_for(scorer: Scorer, example: Row, item: str, value: Span, room: Span) -> Choices:
-    """The choices within `room` between which an item reads as the example has it, the best first."""
+    """The delimiters within `room` between which an item reads as the example has it, the best first."""
     markup = scorer.markup
     skips = [NO_CHOICE, *skips_to(markup, value, room.start)][: 2 * _MOST_CHOICES]
     if item != SKIP and markup.is_in_tag(value):
@@ -87,7 +87,7 @@ def choices_for(scorer: Scorer, example: Row, item: str, value: Span, room: Span
 
 
 def starts_for(draft: Draft, item: str, value: Span, choices: Choices) -> Iterator[Draft]:
-    """The draft with one more item, between its likeliest choices."""
+    """The draft with one more item, between its likeliest delimiters."""
     combinations = product(
         choices[item, "skip_to"][:12], choices[item, "opener"][:3], choices[item, "closer"][:2]
     )
