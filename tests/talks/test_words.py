@@ -68,6 +68,10 @@ def test_kinds_of_talk():
     assert failing(lambda kind: find_affixes(f"{kind}: {TITLE}").kind == kind, listed) == []
 
 
+def test_four_digits_in_a_bracket_are_a_number_unless_a_year():
+    assert [find_affixes(f"({digits}) {TITLE}").serial for digits in (1234, 2010)] == [True, False]
+
+
 def test_remarks_and_link_words():
     listed = """仮 仮題 予定 招待 一般 学生 ショート ロング デモ オンライン 現地 英語 LT spotlight oral short
         invited contributed poster demo remote tentative non-archival work_in_progress in_English 120KB
