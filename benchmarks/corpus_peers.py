@@ -1,5 +1,6 @@
 """The miner beside one of the peers that the corpus comes with."""
 
+import gc
 import json
 import sys
 from functools import partial
@@ -12,6 +13,9 @@ def beside_peer(peer, folder, read, at_least):
     sys.dont_write_bytecode = True
     sys.path.insert(0, str(SHARED))
     from peers import PEERS
+
+    gc.collect()
+    gc.freeze()  # or one collection of all that was imported would be charged to either side by chance
 
     ours = theirs = size = 0
     for path in sorted(SHARED.glob(f"corpus/tune/{folder}/*/*.html")):

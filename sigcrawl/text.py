@@ -27,4 +27,5 @@ def fold(text: str) -> str:
 
     Stored identities are hashes of this: changing it takes a migration.
     """
-    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKC", text).casefold())
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return folded if folded.isalnum() else _NOT_ALPHANUMERIC.sub("", folded)

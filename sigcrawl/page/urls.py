@@ -46,9 +46,11 @@ def is_passing_name(parameter: str) -> bool:
 
 def web_url(href: str | None, page: "Page") -> str | None:
     """The link resolved, unless it is a script, inline data or a place on this page."""
-    if href and _ABSOLUTE.fullmatch(href):
-        return href
-    return page.resolve(href) if href and leads_to_a_page(href) else None
+    if not href:
+        return None
+    if href[0] == "/":
+        return page.resolve(href)
+    return href if _ABSOLUTE.fullmatch(href) else page.resolve(href) if leads_to_a_page(href) else None
 
 
 def canonical_url(url: str) -> str:
