@@ -3,10 +3,11 @@
 import re
 from functools import cached_property
 
+from sigcrawl.miner.records import Layout
 from sigcrawl.miner.regions import in_page_order
 from sigcrawl.offers.actions import is_category_address
 from sigcrawl.offers.listing.emptiness import counts_results, empty_notices, is_a_stand_in
-from sigcrawl.offers.listing.features import ScoredReading
+from sigcrawl.offers.listing.features import ScoredReading, are_sound
 from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.placement import MOST_SUGGESTIONS, Placements
 from sigcrawl.offers.listing.reading import SampledRecord
@@ -61,6 +62,8 @@ class Vetoes:
         if reading.count == 1 and (is_an_empty_cart or not self._placements.may_stand_alone(name, price)):
             return True
         rows, placement = reading.region.rows, scored.placement
+        if reading.layout is Layout.NESTED and not are_sound(scored.features):
+            return True  # tables within tables, which only look like records left open
         return (
             _is_a_notice(scored)
             or all(map(_leads_to_a_category, reading.sample))
