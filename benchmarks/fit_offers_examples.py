@@ -244,6 +244,8 @@ def region_examples(labelled: Labelled) -> Iterator[Example]:
     search = labelled.search
     findings = [search.read(*option) for option in _every_option(search)]
     findings = [found for found in findings if found and not search.vetoes.rules_out(found)]
+    if labelled.kind == "invented":  # the fit must get these right, so it is asked no more than the search is
+        findings = [found for found in findings if not search.vetoes.is_too_weak(found)]
     options = [found.features for found in findings]
     merits = [
         labelled.f1(found.reading.rows) if labelled.f1(each.row for each in found.reading.sample) else 0
