@@ -104,6 +104,8 @@ UNKNOWN_SIGNS = [
     "<p>Bs {price}.00</p><p>Save Bs 300.00</p>",
     "<p>Q {price}</p>" + BUY,
     "<p>{price}</p>" + BUY,
+    '<p class="price">zł {price}</p>',
+    '<p class="price">{price} Rs</p>',
 ]
 
 
@@ -112,9 +114,33 @@ def test_a_page_shows_which_word_is_its_sign(tag):
     assert shops.pairs(cards(tag=tag)) == PAIRS
 
 
-@pytest.mark.parametrize("tag", ["{price}", "1,{price} views", "4.{at}5 ★", "<p>{price} g</p>" + BUY])
+@pytest.mark.parametrize(
+    "tag",
+    [
+        "{price}",
+        "1,{price} views",
+        "{at},500 mAh",
+        "4.{at}5 ★",
+        "<p>{price} g</p>" + BUY,
+        "<p>SKU {price}</p><p>Price on request</p>" + BUY,
+    ],
+)
 def test_a_count_or_a_measure_is_no_price(tag):
     assert shops.pairs(cards(tag=tag)) == []
+
+
+def table(heading, cells):
+    rows = "".join(f"<tr><td>{name}<td>{cell}" for name, cell in zip(NAMES, cells, strict=False))
+    return f"<table><tr><th>Item<th>{heading}{rows}</table>"
+
+
+def test_a_link_to_the_cart_makes_no_chart_a_price_list():
+    lengths = [f"{20 + 1.25 * at:.2f}" for at in range(6)]
+    assert shops.pairs('<a href="/cart">Cart</a>' + table("Length", lengths)) == []
+
+
+def test_a_short_price_table_may_follow_a_long_introduction():
+    assert shops.pairs(PROSE + table("Price", [f"${price}" for _, price in PAIRS[:3]])) == PAIRS[:3]
 
 
 BUILDS = {

@@ -36,6 +36,12 @@ def _leads_to_a_category(record: SampledRecord) -> bool:
     return is_category_address(record.row.get("url", "")) and bool(_FROM.search(record.price.run.block.text))
 
 
+def _has_a_cell(record: SampledRecord) -> bool:
+    """Whether its price stands in a table's cell, apart from its name."""
+    cell = record.price.run.block
+    return cell.tag == "td" and cell is not record.name.phrase.run.block
+
+
 def _is_a_notice(scored: ScoredReading) -> bool:
     """Whether the amounts stand beside words that are no names, or in a few notices of unlike markup."""
     features = scored.features
@@ -90,7 +96,10 @@ class Vetoes:
             return not (is_headed or next_page(self._page))
         if 0 < len(subject) <= _LONGEST_SUBJECT or scored.placement is Placement.FEES:
             return reading.count < _FEWEST_IN_A_PRICE_LIST
-        is_a_remark = not scored.features["pictures"] and self._placements.page_size > _ARTICLE
+        is_set_out = scored.features["pictures"] or (
+            reading.count > 1 and all(map(_has_a_cell, reading.sample))
+        )
+        is_a_remark = not is_set_out and self._placements.page_size > _ARTICLE
         return reading.count < FEWEST_IN_A_CATEGORY and (bool(subject) or is_a_remark)
 
     def doubts_the_page(self, rows: list[Element], placement: Placement) -> bool:

@@ -6,13 +6,13 @@ are money. The miner then reads a copy of the page in which those have the gener
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
 from itertools import compress, count
 from unicodedata import category
 
 from sigcrawl.offers.prices import cues
-from sigcrawl.offers.prices.signs import ANY_CURRENCY, CURRENCIES
+from sigcrawl.offers.prices.signs import ANY_CURRENCY
 from sigcrawl.offers.product.buying import controls_of, is_a_buy_button
 from sigcrawl.page import Element, Page
 
@@ -26,7 +26,8 @@ _TAG = re.compile(
     re.VERBOSE,
 )
 _WRITTEN_AS_MONEY = re.compile(r"\d[.,]\d\d$|\d[.,\s]\d\d[09]$")  # with cents, or round as no count is
-_NAMED_MONEY = re.compile(rf"{cues.PRICE_WORD}|cost|amount|money|kakaku", re.IGNORECASE)
+_WITH_CENTS = re.compile(r"\d[.,]\d\d$")
+_NAMED_MONEY = re.compile(rf"{cues.PRICE_WORD}|cost|money|kakaku", re.IGNORECASE)
 _UNIT = re.compile(
     r"""(?: [kmc]?[glmwvb] | [gt]b | [mg]?hz | oz | lbs? | in | ft | ct | p | pts? | pcs | x
         | [кмс]?[глм] | шт | [件点個本枚冊巻年歳人] | ページ )\.?""",
@@ -40,9 +41,10 @@ _PLAIN_PRICE = re.compile(
     (?: [-－/][-\d,/]{0,16} | [,:][-–]+ | \s?[?\x80\ufffd] )? \s*$""",
     re.MULTILINE | re.VERBOSE,
 )
-_SPEAKS_OF_PRICES = re.compile(
-    rf"{cues.PRICE_WORD}|税込|税別|税抜|単位\W?円|カート|買い?物|\b(?:cart|basket|bag|warenkorb|panier|"
-    r"winkelwagen|carrito|carrinho|carrello|koszyk\w*|košík\w*|varukorg\w*|buy|order)\b|\d[,:/]-$",
+_SPEAKS_OF_PRICES = re.compile(rf"{cues.PRICE_WORD}|税込|税別|税抜|単位\W?円|\d[,:/]-$", re.IGNORECASE)
+_SPEAKS_OF_BUYING = re.compile(
+    r"カート|買い?物|\b(?:cart|basket|bag|warenkorb|panier|winkelwagen|carrito|carrinho|carrello|koszyk\w*|"
+    r"košík\w*|varukorg\w*|buy|order)\b",
     re.IGNORECASE,
 )
 _LONGEST_TAG = 30
@@ -62,7 +64,7 @@ def signed_copies(page: Page) -> Iterator[Page]:
 
 def _tags_signed(page: Page) -> dict[int, str]:
     groups = {key: tags for key, tags in _tags_by_sign(page).items() if len(tags) >= FEWEST}
-    buttons = sum(map(is_a_buy_button, controls_of(page))) if groups else 0
+    buttons = sum(map(is_a_buy_button, controls_of(page))) if groups and not _withholds_prices(page) else 0
     keys = [key for key, tags in groups.items() if _are_prices(key[0], tags, buttons)]
     if not keys:
         return {}
@@ -73,6 +75,13 @@ def _tags_signed(page: Page) -> dict[int, str]:
     beside_a_number = re.compile(rf"(?<![^\W\d]){word}(?=\s*\d)|((?:\d|^)\s*){word}(?![^\W\d])")
     texts = enumerate(page.texts.texts)
     return {at: beside_a_number.sub(rf"\1{ANY_CURRENCY}", text) for at, text in texts if sign in text}
+
+
+def _withholds_prices(page: Page) -> bool:
+    """Its cards have a place for a price, or speak of one, and show none there."""
+    places = [each.text for each in page.root.select("[class*=price i]")]
+    remarks = [text for text in page.texts.texts if " " in text.strip() and _NAMED_MONEY.search(text)]
+    return sum(not any(map(str.isdigit, text)) for text in places + remarks) >= FEWEST
 
 
 def _tags_by_sign(page: Page) -> dict[tuple[str, object], list[_Tag]]:
@@ -104,11 +113,12 @@ def _are_prices(sign: str, tags: list[_Tag], buttons: int) -> bool:
     is_a_word = (
         cues.says_more(sign) and cues.kind_of(sign, sign) == cues.Kind.PLAIN and not _UNIT.fullmatch(sign)
     )
-    if len(numbers) < 2 or sign in CURRENCIES or (sign and not (is_a_symbol or is_a_word)):
+    if len(numbers) < 2 or (sign and not (is_a_symbol or is_a_word)):
         return False
     # What can be bought shows a price, and this page has shown no other.
     can_be_bought = FEWEST <= buttons <= len(tags) <= 2 * buttons and min(map(len, numbers)) > 1
-    telling = [tag for tag in tags if _WRITTEN_AS_MONEY.search(tag[1]) or _is_named_money(tag[2])]
+    as_money = _WITH_CENTS if sign else _WRITTEN_AS_MONEY  # a measure is as often round as a price
+    telling = [tag for tag in tags if as_money.search(tag[1]) or _is_named_money(tag[2])]
     return is_a_symbol or can_be_bought or 2 * len(telling) > len(tags)
 
 
@@ -129,4 +139,13 @@ def _plain_prices_signed(page: Page) -> dict[int, str]:
                 weights[price[0]] += 1 if "," in price[0] or "." in price[0] else 0.4
         signed[at] = "\n".join(lines)
     is_a_list = len(weights) > 1 and sum(weights.values()) >= FEWEST
-    return signed if is_a_list and any(page.texts.find(_SPEAKS_OF_PRICES)) else {}
+    return signed if is_a_list and _may_list_prices(page, signed) else {}
+
+
+def _may_list_prices(page: Page, places: Iterable[int]) -> bool:
+    """A link to the cart is on a shop's every page, its size charts included."""
+    if any(page.texts.find(_SPEAKS_OF_PRICES)):
+        return True
+    tables = (holder.closest("table") for _, _, holder in page.texts.at(places))
+    is_a_chart = all(table and table.select_one("th") for table in tables)
+    return any(not (is_a_chart and holder.closest("a")) for _, holder in page.texts.find(_SPEAKS_OF_BUYING))
