@@ -9,17 +9,21 @@ from sigcrawl.records import Kind
 from sigcrawl.store.pages import is_whole
 
 _OPENING = re.compile(rb"<(?:html|body)", re.IGNORECASE)
+_NEEDS_END_TAG = re.compile(rb"<(/?)(?:div|main|section|table|[oud]l)\b", re.IGNORECASE)
 
 
 def lacks_ending(page: Page, kind: Kind) -> bool:
-    """A program is typed by hand, and its writer may well stop after any tag."""
     if page.is_pdf or is_whole(page.body) or not _OPENING.search(page.body):
         return False
-    return kind == "offers" or not page.body.rstrip().endswith(b">")
+    if not page.body.rstrip(b" \t").endswith((b">", b"\n")):
+        return True
+    # A program is typed by hand, and its writer may well leave a list open.
+    slashes = _NEEDS_END_TAG.findall(page.body) if kind == "offers" else []
+    return slashes.count(b"") > slashes.count(b"/")
 
 
 class Endings:
-    """End tags are optional, so a page is held to what the site's other pages do."""
+    """Some sites are untidy throughout, so a page is held to what the site's other pages do."""
 
     def __init__(self) -> None:
         self._lacking: dict[Target, bool] = {}  # pages with records: whether it has a next link all the same

@@ -136,6 +136,8 @@ class ListingProgress:
         if not (parts := _NAMED_NUMBER.fullmatch(url) or _LAST_NUMBER.fullmatch(url)):
             return None
         before, number, after = parts.groups()
+        if re.search(rf"(?<!\d){number}{re.escape(after)}$", self._last_url):
+            return None  # the page before had it too, so it is an id
         is_offset = self._rows <= int(number) <= self._rows + 1
         return f"{before}{int(number) + (size if is_offset else 1)}{after}"
 

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import islice
 from unicodedata import normalize
 
-from sigcrawl.crawling.addresses import lasting_url
+from sigcrawl.crawling.addresses import lasting_url, origin_of
 from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.facts import PageFacts, short_hash
 from sigcrawl.frontier.families import family, path_of
@@ -157,6 +157,9 @@ def _is_bare(page: Page, headings: list[str]) -> bool:
 
 
 def _is_interstitial(page: Page) -> bool:
+    urls = filter(None, (web_url(link.href, page) for link in page.links))
+    if any(url.startswith(origin_of(page.url or "")) for url in urls):
+        return False  # it leads back into the shop
     return not page.title or bool(page.root.select_one(GATE) and not page.root.select_one(_FIELDS_TO_FILL_IN))
 
 

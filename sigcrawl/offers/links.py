@@ -7,6 +7,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from sigcrawl.offers.actions import LISTING_ADDRESS, is_action, is_off_limits
+from sigcrawl.offers.paging.addresses import is_paged
 from sigcrawl.page import Element, Link, Page
 from sigcrawl.page.scripted_links import scripted_links
 from sigcrawl.page.urls import web_url, without_origin
@@ -102,7 +103,9 @@ def is_product_address(url: str) -> bool:
 
 def _chooses_a_listing(link: Link) -> bool:
     """Most of a shop's buttons and drop-downs buy something, or choose an order, a variant or a setting."""
-    return rank_of_address(link.href) == Rank.LIKELY or link.text.isdigit()
+    if link.text.isdigit():  # a page's number, or a quantity to order
+        return "?" not in link.href or is_paged(link.href)
+    return link.element.tag == "option" and rank_of_address(link.href) == Rank.LIKELY
 
 
 def _rank(link: Link, url: str) -> Rank | None:

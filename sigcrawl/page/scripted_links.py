@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from sigcrawl.page import Link, Page
 
 _ADDRESS = re.compile(r"https?://|\.{0,2}/|\?\w+=|[\w./-]+\.(?:s?html?|php|cgi|aspx?)\b")
-_JUMP = re.compile(r"""location(?:\.href)?\s*=\s*['"]([^'"]+)['"]\s*(?:;|$)""")
+# A button that asks first, or that sends a query, may change something.
+_JUMP = re.compile(r"""\s*(?:javascript:)?(?:\w+\.)?location(?:\.href)?\s*=\s*['"]([^'"?]+)['"]\s*(?:;|$)""")
 _SWITCH = re.compile("lang|locale|currenc|country", re.IGNORECASE)
 
 
@@ -18,5 +19,5 @@ def scripted_links(page: Page) -> Iterator[Link]:
                 if _ADDRESS.match(href := option.attr("value") or ""):
                     yield Link(href, " ".join(option.text.split()), option)
     for button in page.document.select("[onclick]"):
-        if jump := _JUMP.search(button.attr("onclick") or ""):
+        if jump := _JUMP.match(button.attr("onclick") or ""):
             yield Link(jump[1], " ".join(button.text.split()), button)

@@ -31,6 +31,7 @@ def pottery(serve):
         ("/teller", page("<h1>You are in line</h1><p>The wait is two minutes.</p>"), ["error page"]),
         ("/teller", page("<h1>Hetkinen</h1><script>check()</script>"), ["error page"]),
         ("/teller", page("<h1>Oletko 18?</h1><form><button>Kyllä</button></form>"), ["error page"]),
+        ("/teller", page(f"<h1>Anfahrt</h1>{links('mailto:a@b.example', '/')}<script>count()</script>"), []),
         ("/teller", "Too busy", ["error page"]),
         ("/teller", page("<h1>Schreiben Sie uns</h1><form><textarea></textarea></form>"), []),
         ("/teller", page("<h1>Unsere Werkstatt</h1><p>Seit 1950.</p>"), []),
@@ -174,9 +175,11 @@ def drop_down(name, options):
     return f'<select name="{name}" onchange="location=this.value">{listed}</select>'
 
 
-def test_drop_downs_lead_to_categories_and_pages_but_to_no_other_language(project, serve, site):
+def test_drop_downs_lead_to_categories_and_pages_but_to_no_other_language_and_no_order(project, serve, site):
     menus = drop_down("go", {"": "Wählen", "/category/krug": "Krüge", "/?cur=usd": "Dollar"})
     menus += drop_down("language", {"/en/category/jugs": "English"})
+    menus += drop_down("n", {"/bestellen?nr=5&n=1": "1", "/bestellen?nr=5&n=2": "2"})
+    menus += """<button onclick="location.href='/catalog/send'">Katalog bestellen</button>"""
     second = shelf(range(6, 12), bottom=drop_down("p", {"?seite=2": "2"}))
     pages = {"/": shelf(range(6), bottom=menus), "/category/krug": second}
     server = serve(pages | {"/category/krug?seite=2": shelf(range(12, 18))})

@@ -181,3 +181,14 @@ def test_a_middle_page_that_redirects_to_the_first_is_reported(project, serve, s
     server = serve(shelves("/waren", range(30)) | {"/waren?seite=3": redirect("/waren")})
     assert causes(project.crawl(site(server.url("/waren"), "offers"))) == ["redirect"]
     assert stored(project) == [*range(12), *range(18, 30)]
+
+
+def test_a_lone_listing_may_leave_out_the_optional_end_tags(project, serve, site):
+    pages = {"/": front("/waren"), "/waren": shelf(range(6)).removesuffix("</body></html>")}
+    assert causes(project.crawl(site(serve(pages), "offers"))) == []
+
+
+def test_a_listings_id_is_not_counted_on_past_a_redirect(project, serve, site):
+    pages = {"/liste/17": shelf(range(6), "/liste/2/17"), "/liste/2/17": redirect("/liste/17")}
+    server = serve(pages | {"*": shelf(range(6, 12))})
+    assert (causes(project.crawl(site(server.url("/liste/17"), "offers"))), server.paths) == ([], list(pages))

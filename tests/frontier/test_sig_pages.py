@@ -164,3 +164,13 @@ def test_a_program_may_lack_its_end_tags_but_not_stop_within_its_text(
     server = serve(sig_site(3))
     server.pages["/2.html"] = "".join(program(2).rpartition(last_words)[:2])
     assert causes(project.crawl(site(server))) == expected
+
+
+@pytest.mark.parametrize(
+    "script",
+    ["location.href='/bbs.cgi?mode=del&no=3'", "if (confirm('削除しますか')) location.href='/del/3'"],
+)
+def test_a_button_that_may_change_something_is_not_pressed(project, serve, site, script):
+    server = serve({"/": program(1, extra=f'<button onclick="{script}">削除</button>')})
+    project.crawl(site(server))
+    assert server.paths == ["/"]

@@ -158,6 +158,7 @@ def test_what_only_looks_like_a_way_on(markup):
         ('<p>1 <a href="javascript:go(2)">2</a></p>', True),
         ('<p><a href="/first">1</a> <a href="#" data-page="2">2</a></p>', False),
         ('<p class="slider"><a href="#" data-page="2">2</a></p>', False),
+        ('<p>Columns: <a href="javascript:show(2)">2</a> <a href="javascript:show(3)">3</a></p>', False),
         ('<form method="post"><button disabled>次へ</button></form>', False),
     ],
 )

@@ -53,7 +53,9 @@ def _menus(page: Page) -> Iterator[Pager]:
         options = menu.select("option[selected], option[selected] + option") or menu.select("option")[:2]
         numbers = [int(found[1]) for each in options if (found := _NUMERAL.fullmatch(each.text.strip()))]
         if len(numbers) == 2 and numbers[1] == numbers[0] + 1:
-            yield Pager(options[1].attr("value"))
+            value = options[1].attr("value") or ""
+            if "?" not in value[1:] or is_paged(value):  # otherwise it may order that many
+                yield Pager(value)
 
 
 def _pager(row: Element, links: dict[int, Element], page: Page) -> Pager | None:

@@ -68,7 +68,9 @@ def _is_second_page(control: Element, page: Page) -> bool:
     """On page 2 itself, its own number may be a dead link beside a live one to page 1."""
     links = (link for each in around(control)[:3] for link in each.select("a[href]"))
     is_linked = any(link.text.strip() in ("1", "2") and leads_to_a_page(href_of(link)) for link in links)
-    return not (is_linked or is_paged(page.url or ""))
+    labels = {text for each in around(control)[:3] for text in each.stripped_strings}
+    starts_at_two = "3" in labels and "1" not in labels  # as a choice of columns does
+    return not (is_linked or starts_at_two or is_paged(page.url or ""))
 
 
 def _is_of_other_things(element: Element, script: str = "") -> bool:
