@@ -16,7 +16,7 @@ from sigcrawl.offers.names import wording
 from sigcrawl.offers.names.features import is_in_a_control
 from sigcrawl.offers.prices import money
 from sigcrawl.offers.prices.choice import PriceChooser, with_list_price
-from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.scoring import Features
 from sigcrawl.page import Page
 from sigcrawl.text import fold
@@ -174,7 +174,7 @@ def _in_unknown_words(mention):
     features = {name: value for name, value in mention.features.items() if not name.startswith("words:")}
     if not any(value for name, value in mention.features.items() if name.startswith("words:")):
         return mention
-    kind = Kind.FORMER if features["struck through"] else Kind.PLAIN
+    kind = AmountKind.FORMER if features["struck through"] else AmountKind.PLAIN
     return replace(
         mention, amount=replace(mention.amount, kind=kind), features=features | {"unknown words": True}
     )

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from sigcrawl.offers.prices import cues, money
-from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.prices.spots import Spot, narrowed, spots_in
 from sigcrawl.offers.stock import availability_in
 
@@ -88,7 +88,7 @@ def may_have_likelier_price(row: Row, texts: list[str]) -> bool:
     text = "\t".join(text for text in texts if text not in row.get("name", ""))
     if not (spots := _prices(html.unescape(text))):
         return False
-    return any(spot.kind == Kind.SALE for spot in spots) or not _prices(row["price"])
+    return any(spot.kind == AmountKind.SALE for spot in spots) or not _prices(row["price"])
 
 
 def likelier_price(row: Row, text_around: str) -> str | None:
@@ -102,9 +102,9 @@ def likelier_price(row: Row, text_around: str) -> str | None:
     if not read:
         return None
     paid = read.price.value()
-    if any(amount.kind == Kind.SALE and amount.value() * _MOST_TAX < paid for amount in others):
+    if any(amount.kind == AmountKind.SALE and amount.value() * _MOST_TAX < paid for amount in others):
         return "has a lower sale price beside it"
-    selling = [amount.value() for amount in others if amount.kind >= Kind.PLAIN]
+    selling = [amount.value() for amount in others if amount.kind >= AmountKind.PLAIN]
     if not _prices(row["price"]) and selling and min(selling) > _TIMES_DEARER * paid:
         return "is a bare number, and the record has a price elsewhere"
     return None
@@ -119,7 +119,7 @@ def anchors(text: str, rows: Sequence[Row]) -> list[str]:
 def selling_prices(text: str) -> list[str]:
     """The lines that state one."""
     lines = _short_lines(text) if _DIGIT.search(text) else ()
-    return [line for line in lines if any(spot.kind >= Kind.PLAIN for spot in _prices(line))]
+    return [line for line in lines if any(spot.kind >= AmountKind.PLAIN for spot in _prices(line))]
 
 
 def _short_lines(text: str) -> list[str]:
@@ -142,7 +142,7 @@ def is_a_price(text: str) -> bool:
 
 def _is_a_named_price(line: str) -> bool:
     """Whether a line is a product of its own, rather than a captioned price in one product's box."""
-    spots = [spot for spot in _prices(line) if spot.kind == Kind.PLAIN and spot.tax is None]
+    spots = [spot for spot in _prices(line) if spot.kind == AmountKind.PLAIN and spot.tax is None]
     before = line[: spots[0].start] if spots else ""
     return not _CAPTION_END.search(before) and len(_LETTER.findall(before)) > 3 and _has_words(line)
 

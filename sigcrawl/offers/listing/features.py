@@ -15,7 +15,7 @@ from sigcrawl.offers.listing.reading import RegionReading, SampledRecord, spread
 from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.prices import mentions
 from sigcrawl.offers.prices.anchors import Prices
-from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.scoring import Features
 from sigcrawl.page import Element
 
@@ -164,7 +164,7 @@ def _lone_doubt(record: SampledRecord) -> float:
     elsewhere = link and record.row.get("url") != (href := link.attr("href") or "") and not is_action(href)
     weighed = {each.amount.number for each in record.product.mentions if abs(each.line - price.line) < 2}
     others = {
-        each.amount.number for each in record.product.mentions if each.amount.kind >= Kind.PLAIN
+        each.amount.number for each in record.product.mentions if each.amount.kind >= AmountKind.PLAIN
     } - weighed
     return (
         bool(elsewhere)
@@ -215,5 +215,7 @@ def _other_products(record: SampledRecord) -> float:
         min(strays, len(like_the_name) - 1),
         min(mentions.strays(product.mentions, apart=True), max(map(len, texts.values())) - 1) * 0.7,
     )
-    prices = len({mention.amount.number for mention in product.mentions if mention.amount.kind >= Kind.UNIT})
+    prices = len(
+        {mention.amount.number for mention in product.mentions if mention.amount.kind >= AmountKind.UNIT}
+    )
     return named + _BY_A_PRICE * max(0, strays - named, prices - named - 3)

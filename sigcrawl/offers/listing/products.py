@@ -6,7 +6,7 @@ from sigcrawl.miner.phrases import Phrase, phrases_of
 from sigcrawl.miner.records import Record
 from sigcrawl.miner.styles import Styles
 from sigcrawl.offers.prices.anchors import Prices
-from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.prices.mentions import PriceMention, mentions_in
 
 
@@ -22,7 +22,7 @@ class PricedRecord:
         if name not in self.priced:
             return self.mentions
         others = [mention for mention in self.mentions if mention.run not in name.runs]
-        return others if any(mention.amount.kind > Kind.SIDE for mention in others) else []
+        return others if any(mention.amount.kind > AmountKind.SIDE for mention in others) else []
 
 
 def product_of(record: Record, prices: Prices, styles: Styles) -> PricedRecord | None:

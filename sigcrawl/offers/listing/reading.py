@@ -13,7 +13,7 @@ from sigcrawl.offers.listing.roles import NamedRecord, PageEvidence, RoleReader,
 from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.names.choice import ProductName
 from sigcrawl.offers.names.variants import differences, with_options
-from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.prices.mentions import PriceMention
 from sigcrawl.offers.stock import availability_in
 from sigcrawl.page import Element
@@ -135,7 +135,7 @@ def _with_variants_apart(
         variants = {
             at: named
             for at, named in group.items()
-            if any(each.amount.kind > Kind.LIST for each in named.mentions)
+            if any(each.amount.kind > AmountKind.LIST for each in named.mentions)
         } or group
         for at in group.keys() - variants.keys():
             del kept[at]

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable
 from functools import cached_property
 
 from sigcrawl.offers.prices import money
-from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.prices.mentions import PriceMention
 from sigcrawl.offers.prices.money import Choice
 from sigcrawl.offers.scoring import Features, score
@@ -31,10 +31,14 @@ class PriceChooser:
         if len(mentions) == 1:
             return mentions[0], Choice(mentions[0].amount, None)
         rivals = _rivals(mentions)
-        current = [mention for mention in rivals if mention.amount.kind != Kind.FORMER]
+        current = [mention for mention in rivals if mention.amount.kind != AmountKind.FORMER]
         if len(rivals) < 2:
             price = rivals[0] if rivals else max(mentions, key=lambda mention: mention.amount.kind)
-        elif len(current) == 1 and current[0].amount.kind >= Kind.PLAIN and not current[0].amount.qualified:
+        elif (
+            len(current) == 1
+            and current[0].amount.kind >= AmountKind.PLAIN
+            and not current[0].amount.qualified
+        ):
             price = current[0]  # the commonest case by far, and no close one
         else:
             options = self.options(mentions)
@@ -116,7 +120,7 @@ def with_list_price(price: PriceMention, rivals: Iterable[PriceMention]) -> Choi
 
 
 def _goes_with(mention: PriceMention, price: PriceMention) -> bool:
-    if mention.line == price.line or mention.amount.kind in (Kind.FORMER, Kind.LIST):
+    if mention.line == price.line or mention.amount.kind in (AmountKind.FORMER, AmountKind.LIST):
         return True
     reach = _NOTED if mention.amount.tax and not price.amount.tax else _NEAR
     return abs(mention.line - price.line) <= reach and (price.wordy or not mention.wordy)

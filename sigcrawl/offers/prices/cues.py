@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 
 
-class Kind(IntEnum):
+class AmountKind(IntEnum):
     """In rising order of claim to be what a buyer pays now."""
 
     NO_PRICE = 0  # points, savings, postage, a threshold, an instalment, the top of a range
@@ -30,7 +30,7 @@ def _after(words: str) -> re.Pattern[str]:
 
 
 _BEFORE = {
-    Kind.NO_PRICE: _before(
+    AmountKind.NO_PRICE: _before(
         r"送料(?:別途|[はも]?全国一律|一律)?|配送料|運賃|手数料|(?<![1%])(?<![1%] )(?:ポイント(?:還元)?|"
         r"割引|値引き?)|(?:割引|値引き?|還元)額|最大|消費税額?|(?:うち|内消費)税|小計|合計|あと|月々|"
         r"残高|資本金|売上高?|年商|予算|賞金|[加会]費|满|立减|运费|每期|배송비|적립금?|"
@@ -42,29 +42,29 @@ _BEFORE = {
         r"verzendkosten|oszczędzasz|dostawa)|\b(?-i:under|over|above|below)|^(?:under|over|above|below)|"
         r"\b\d\d? ?x(?: (?:de|of|sem juros de))?|(?:^|\()\s?[-−+](?=$)|^\s?[~〜](?=$)"
     ),
-    Kind.FORMER: _before(
+    AmountKind.FORMER: _before(
         r"(?:旧|元の?|過去|値下げ?前|セール前)(?:販売)?価格|原价|старая цена|"
         r"\b(?:original|orig|old|previous|was|"
         r"statt|vorher|avant|antes|i\.p\.v|ursprünglich)(?:\.? price)?(?: was)?|ancien prix|alter preis|"
         r"pre[cç]i?o anterior|^de(?=:)"
     ),
-    Kind.SIDE: _before(
+    AmountKind.SIDE: _before(
         r"あたり|当た?り|1[個本点枚]?以上|(?<!非)(?:会員|卸|まとめ買い|定期|買取|実質)(?:様?特別|限定|"
         r"購入|便)?(?:価格|特価)?|\b(?:used|new|offers?|offres?|angebote?|sellers?)\W{0,3}(?:from|dès|ab|"
         r"à partir de)|\b(?:members?|club|trade|wholesale)(?:'s)?(?: price|(?=:))|"
         r"grundpreis|~ ?(?=US)|approx\w*|"
         r"\b(?:vanaf|ab|from|buy) \d+ \w+"
     ),
-    Kind.LIST: _before(
+    AmountKind.LIST: _before(
         r"定 ?価|(?:通常|参考|希望|小売|標準|メーカー|平常|一般|市場)(?:販売)?価格|通常|参考|市场价|"
         r"定[价價]|建議售價|정가|소비자가|\b(?:list|regular|reg|retail|normal|typical|market|suggested|"
         r"compare at|compared? to|rrp|msrp|srp|elsewhere|value(?=:)|"
         r"m\.?r\.?p|uvp|adviesprijs)(?:\.? price)?|"
         r"prix (?:conseillé|habituel|normal)|(?:normaler|regulärer) preis|pre[cç]i?o (?:normal|habitual)"
     ),
-    Kind.USED: _before(r"中古品?(?:価格)?|\b(?:used|pre-?owned|gebraucht|occasion|usado)(?: price)?"),
-    Kind.UNIT: _before(r"単価|\bunit price|\bas low as"),
-    Kind.SALE: _before(
+    AmountKind.USED: _before(r"中古品?(?:価格)?|\b(?:used|pre-?owned|gebraucht|occasion|usado)(?: price)?"),
+    AmountKind.UNIT: _before(r"単価|\bunit price|\bas low as"),
+    AmountKind.SALE: _before(
         r"特 ?[価價]|(?:セール|特別|割引|sale|値下げ?後?)価格|促销价|现价|할인가|"
         r"\b(?:sale|special|our|your|offer|deal|current|now|promo\w*|jetzt|nur|por|"
         r"ahora|voor|final)(?: price)?(?: is)?|"
@@ -72,17 +72,17 @@ _BEFORE = {
     ),
 }
 _AFTER = {
-    Kind.NO_PRICE: _after(
+    AmountKind.NO_PRICE: _after(
         r"以上|未満|以下|以内|まで|分(?![割か類け])|相当|引き?(?![き出])|値引|割引(?![価後])|"
         r"の?お得(?!な)|おトク|安い|オフ(?!ィ)|還元|ごと|毎に|均一(?=\w)|台(?!\w)|"
         r"(?:off|rabatt|korting|de (?:remise|réduction|desconto|descuento)|cashback|or more|"
         r"(?:and|&) (?:above|under))(?![a-z])|(?:shipping|delivery|postage|versand|savings?|coupon)\W?$|"
         r"(?:/|per |a )\s?(?:mo|month|mois|monat|mes)\b"
     ),
-    Kind.SIDE: _after(
+    AmountKind.SIDE: _after(
         r"(?:/|per |pro |le |par )\s?\d+\s?[^\W\d]|(?:with|after) (?:coupon|rebate)|(?:no|via) (?:pix|boleto)"
     ),
-    Kind.UNIT: _after(r"(?:/|per |pro |le |par )\s?[^\W\d]{1,6}(?![\w:])"),
+    AmountKind.UNIT: _after(r"(?:/|per |pro |le |par )\s?[^\W\d]{1,6}(?![\w:])"),
 }
 _WITH_TAX = re.compile(
     r"税込|税金込|内税|込み?\)|総額|含税|부가세 ?포함|\b(?:inc|incl|includ(?:es?|ing)|inclusive of|inkl|"
@@ -125,12 +125,12 @@ _SENTENCE_AFTER = re.compile(
 REACH = 32  # characters on either side of an amount that can bear on it
 
 
-def kind_of(before: str, after: str) -> Kind:
+def kind_of(before: str, after: str) -> AmountKind:
     led, followed = bool(_LETTER.search(before)) or before[-1:] in "-−+~〜", bool(_LETTER.search(after))
     for kind, pattern in _BEFORE.items():
         if (led and pattern.search(before)) or (followed and kind in _AFTER and _AFTER[kind].match(after)):
             return kind
-    return Kind.PLAIN
+    return AmountKind.PLAIN
 
 
 def is_in_a_sentence(before: str, after: str) -> bool:

@@ -10,7 +10,7 @@ from sigcrawl.miner.records import Record, RunLine
 from sigcrawl.miner.styles import HIDDEN, Style, Styles
 from sigcrawl.offers.prices import cues, money
 from sigcrawl.offers.prices.anchors import Prices
-from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.prices.money import Amount
 from sigcrawl.offers.prices.spots import RANGE, narrowed, spots_in
 from sigcrawl.offers.scoring import Features
@@ -18,19 +18,19 @@ from sigcrawl.page import Element, Path, Run
 
 # Classes are hints only, so none of them rules an amount out.
 _CLASS_KINDS = {
-    Kind.FORMER: re.compile(
+    AmountKind.FORMER: re.compile(
         r"(?<![a-z])(?:old|was|before|previous)(?![a-z])|(?<![a-z])oldprice|price(?:old|was)|compare|"
         r"strike|through|crossed"
     ),
-    Kind.SIDE: re.compile(
+    AmountKind.SIDE: re.compile(
         r"(?<![a-z])points?(?![a-z])|shipping|postage|sav(?:e|ings?)(?![a-z])|instal|coupon|fee(?![a-z])|"
         r"member|per[-_]?unit|price[-_]+per\b|tier|monthly|(?<![a-z])(?:ship|diff)(?![a-z])"
     ),
-    Kind.LIST: re.compile(
+    AmountKind.LIST: re.compile(
         r"origin|retail|market|rrp|msrp|(?<![a-z_-])list[-_]?price|price[-_]+list(?:ed|\b(?!-))"
     ),
-    Kind.UNIT: re.compile(r"unit[-_]?price"),
-    Kind.SALE: re.compile(
+    AmountKind.UNIT: re.compile(r"unit[-_]?price"),
+    AmountKind.SALE: re.compile(
         r"(?:special|sale|final|current|now|new)[-_]*price|price[-_]+(?:special|sale|now|new)"
     ),
 }
@@ -97,7 +97,7 @@ def mentions_in(record: Record, prices: Prices, styles: Styles) -> list[PriceMen
 def _sold_out_note(record: Record, prices: Prices) -> list[PriceMention]:
     """A note in place of the price counts as a price of zero, which some shops write instead."""
     return [
-        PriceMention(Amount("0", "", Kind.PLAIN, None), run, at, None, {})
+        PriceMention(Amount("0", "", AmountKind.PLAIN, None), run, at, None, {})
         for at, line in enumerate(record.lines if prices.sold_out else ())
         for run in line
         if run.element in prices.sold_out and prices.anchors.shows(run)
@@ -126,8 +126,8 @@ def _on_line(
         amount = money.amount_at(spot, text)
         mention = PriceMention(amount, run, at, None, {})
         if nth and RANGE.fullmatch(text, spots[nth - 1].end, spot.start) and mention.value < found[-1].value:
-            amount.kind = Kind.PLAIN  # "reduced from $20 to $15" is no range
-        if spot.qualified and spot.kind == Kind.PLAIN:
+            amount.kind = AmountKind.PLAIN  # "reduced from $20 to $15" is no range
+        if spot.qualified and spot.kind == AmountKind.PLAIN:
             mention.in_a_sentence = cues.is_in_a_sentence(text[: spot.start], text[spot.end :])
             mention.wordy = wordy or mention.in_a_sentence
         found.append(mention)
@@ -138,9 +138,9 @@ def _on_line(
     return found
 
 
-def _explain(amount: Amount, kind: Kind, tax: bool | None) -> None:
+def _explain(amount: Amount, kind: AmountKind, tax: bool | None) -> None:
     """What is said nearer to the amount has been applied already, and stays."""
-    if amount.kind == Kind.PLAIN:
+    if amount.kind == AmountKind.PLAIN:
         amount.kind = kind
     if amount.tax is None:
         amount.tax = tax
@@ -150,15 +150,15 @@ def _add_markup(mention: PriceMention, style: Style, has_rivals: bool) -> None:
     amount, path, element = mention.amount, mention.run.path, mention.run.element
     said, (named, tax) = amount.kind, _classes_say(path)
     _explain(amount, named, tax)
-    if amount.kind and (path.struck or named == Kind.FORMER):
-        amount.kind = Kind.FORMER
+    if amount.kind and (path.struck or named == AmountKind.FORMER):
+        amount.kind = AmountKind.FORMER
     if has_rivals:
         mention.features = {
-            f"words: {said.name.lower()}": said != Kind.PLAIN,
-            f"class: {named.name.lower()}": named != Kind.PLAIN,
+            f"words: {said.name.lower()}": said != AmountKind.PLAIN,
+            f"class: {named.name.lower()}": named != AmountKind.PLAIN,
             "class: price": "rice" in path.classes or bool(path.parent and "rice" in path.parent.classes),
             "words: with tax": amount.tax is True,
-            "unknown words": amount.qualified and said == Kind.PLAIN,
+            "unknown words": amount.qualified and said == AmountKind.PLAIN,
             "amid many words": mention.wordy,
             "struck through": path.struck,
             "hidden": bool(element.closest(HIDDEN)),
@@ -213,7 +213,7 @@ def _letters(text: str) -> int:
 
 def _weigh_note(mention: PriceMention, line: RunLine) -> None:
     if _SAVING.fullmatch(line[0].text):
-        mention.amount.kind, mention.noted = Kind.NO_PRICE, True
+        mention.amount.kind, mention.noted = AmountKind.NO_PRICE, True
     elif mention.amount.tax is None and len(line) == 1 and len(line[0].text) <= _CAPTION_LENGTH:
         mention.amount.tax = _note_says(line[0].text)
         mention.noted = mention.amount.tax is not None
@@ -225,25 +225,27 @@ def _note_says(text: str) -> bool | None:
 
 
 @lru_cache(maxsize=1024)
-def _caption_says(caption: str) -> tuple[Kind, bool | None]:
+def _caption_says(caption: str) -> tuple[AmountKind, bool | None]:
     caption = narrowed(caption).replace("\t", "")
     bare = re.sub(r"\([^()]*\)\W*$", "", caption)
     is_note = caption.startswith("(") and not bare
     kind = cues.kind_of(bare, "")
-    if kind == Kind.NO_PRICE and re.search(cues.PRICE_WORD, bare, re.IGNORECASE):  # "Price with postage"
-        kind = Kind.PLAIN
+    if kind == AmountKind.NO_PRICE and re.search(
+        cues.PRICE_WORD, bare, re.IGNORECASE
+    ):  # "Price with postage"
+        kind = AmountKind.PLAIN
     return kind, None if is_note else cues.tax_in(caption)
 
 
 @lru_cache(maxsize=4096)
-def _class_says(classes: str) -> tuple[Kind | None, bool | None]:
+def _class_says(classes: str) -> tuple[AmountKind | None, bool | None]:
     names = classes.lower()
     taxed = _TAX_CLASS.search(names)
     kind = next((kind for kind, pattern in _CLASS_KINDS.items() if pattern.search(names)), None)
     return kind, taxed and "in" in taxed.groups()
 
 
-def _classes_say(path: Path) -> tuple[Kind, bool | None]:
+def _classes_say(path: Path) -> tuple[AmountKind, bool | None]:
     """What the nearest classes around an amount call it."""
     kind, tax = None, None
     step: Path | None = path
@@ -251,11 +253,11 @@ def _classes_say(path: Path) -> tuple[Kind, bool | None]:
         if step is None:
             break
         said, taxed = _class_says(step.classes)
-        if kind is None and (distance < 2 or said in (Kind.FORMER, Kind.SALE)):
+        if kind is None and (distance < 2 or said in (AmountKind.FORMER, AmountKind.SALE)):
             kind = said
         tax = taxed if tax is None else tax
         step = step.parent
-    return Kind.PLAIN if kind is None else kind, tax
+    return AmountKind.PLAIN if kind is None else kind, tax
 
 
 def strays(mentions: list[PriceMention], apart: bool = False) -> int:
@@ -268,7 +270,7 @@ def strays(mentions: list[PriceMention], apart: bool = False) -> int:
     for mention in mentions:
         amount, look = mention.amount, (mention.run.path.tag, mention.run.path.classes)
         is_further = mention.line - last > (apart and not amount.qualified)
-        if amount.kind >= Kind.UNIT and amount.tax is not False and (is_further or not counts[look]):
+        if amount.kind >= AmountKind.UNIT and amount.tax is not False and (is_further or not counts[look]):
             counts[look] += 1
         last = mention.line
     return max(counts.values(), default=1) - 1

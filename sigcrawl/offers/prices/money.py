@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from sigcrawl.offers.prices import signs
-from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.prices.spots import Spot, number_at, spots_in
 from sigcrawl.text import clean
 
@@ -28,7 +28,7 @@ _MOST_AMOUNTS = 20
 class Amount:
     number: str  # as written, less spaces; cents that were set apart follow a point
     sign: str
-    kind: Kind
+    kind: AmountKind
     tax: bool | None
     qualified: bool = False
 
@@ -122,7 +122,7 @@ def choose(found: Sequence[Amount]) -> Choice | None:
         amount
         for amount in found
         if amount is first
-        or (amount.kind == first.kind and (not amount.qualified or amount.kind == Kind.SALE))
+        or (amount.kind == first.kind and (not amount.qualified or amount.kind == AmountKind.SALE))
         if amount.value() * 10 >= first.value() and _same_money(amount, first)
     ]
     return settle(min(rivals, key=Amount.value), found)
@@ -137,9 +137,9 @@ def settle(chosen: Amount, found: Sequence[Amount]) -> Choice:
 
 
 def _was_replaced(amount: Amount, best: Amount) -> bool:
-    if amount.kind == Kind.PLAIN:
-        return best.kind == Kind.SALE or not amount.qualified
-    return amount.kind in (Kind.FORMER, Kind.LIST)
+    if amount.kind == AmountKind.PLAIN:
+        return best.kind == AmountKind.SALE or not amount.qualified
+    return amount.kind in (AmountKind.FORMER, AmountKind.LIST)
 
 
 def _same_money(one: Amount, other: Amount) -> bool:
@@ -153,7 +153,7 @@ def _with_tax(amount: Amount, others: Sequence[Amount]) -> Amount:
     if amount.tax or not (others := [other for other in others if other is not amount]):
         return amount
     for other in sorted(others, key=Amount.value):
-        if (other.kind != Kind.FORMER or amount.kind == Kind.FORMER) and _adds_tax(amount, other):
+        if (other.kind != AmountKind.FORMER or amount.kind == AmountKind.FORMER) and _adds_tax(amount, other):
             return Amount(other.number, other.sign or amount.sign, amount.kind, True)
     if any(other.tax is False and _adds_tax(other, amount) for other in others):
         return Amount(amount.number, amount.sign, amount.kind, True)
@@ -169,6 +169,6 @@ def _adds_tax(net: Amount, gross: Amount) -> bool:
     in_yen = net.sign in ("¥", "円") and net.kind == gross.kind
     if in_yen and low >= _LEAST_TELLING_YEN and any(abs(low * rate - high) < 1 for rate in (1.08, 1.1)):
         return True  # no discount comes out at just these ratios
-    hinted = net.tax is False or gross.tax or Kind.SIDE in (net.kind, gross.kind)
+    hinted = net.tax is False or gross.tax or AmountKind.SIDE in (net.kind, gross.kind)
     slack = 1.0 if high.is_integer() else 0.02
     return bool(hinted) and any(abs(low * (100 + rate) / 100 - high) <= slack for rate in _TAX_RATES)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from sigcrawl.offers.prices import cues, signs
-from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.cues import AmountKind
 
 _GROUPED = r"\d{1,12}(?:(?:\t?[.,]\t?|['’])\d{1,3}(?!\d)){0,4}"  # 1,299.00
 _SPACED = r"\d{1,3}(?:[ ]\d{3}){1,3}(?!\d)(?:\t?[.,]\t?\d\d?(?!\d))?"  # 1 299,00
@@ -68,7 +68,7 @@ class Spot(NamedTuple):
     number: slice
     cents: slice | None
     sign: str
-    kind: Kind
+    kind: AmountKind
     tax: bool | None
     qualified: bool  # by words that no cue knows
 
@@ -124,7 +124,10 @@ def _spots(text: str, unsigned: bool) -> tuple[Spot, ...]:
         if at and spot.kind and RANGE.fullmatch(gaps[at]):
             low = found.pop()
             tax = low.tax if spot.tax is None else spot.tax
-            found += [low._replace(kind=min(low.kind, spot.kind), tax=tax), spot._replace(kind=Kind.NO_PRICE)]
+            found += [
+                low._replace(kind=min(low.kind, spot.kind), tax=tax),
+                spot._replace(kind=AmountKind.NO_PRICE),
+            ]
         else:
             found.append(spot)
     return tuple(found)
@@ -146,11 +149,11 @@ def _is_a_version(match: re.Match[str]) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _words_say(before: str, after: str, first: bool) -> tuple[Kind, bool | None, bool]:
+def _words_say(before: str, after: str, first: bool) -> tuple[AmountKind, bool | None, bool]:
     kind, tax = cues.kind_of(before, after), cues.tax_in(f"{before[-16:]} 1 {after}")
     bracketed = bool(_OPENING.search(before))
-    if bracketed and (kind == Kind.UNIT or (kind == Kind.PLAIN and not first and tax is None)):
-        kind = Kind.SIDE
+    if bracketed and (kind == AmountKind.UNIT or (kind == AmountKind.PLAIN and not first and tax is None)):
+        kind = AmountKind.SIDE
     return kind, tax, cues.says_more(before) or cues.says_more(after.partition("(")[0])
 
 
@@ -176,7 +179,7 @@ def _share_out(gap: str, words_lead: bool) -> tuple[str, str]:
         return note[0], gap[note.end() :]
     if opening := _OPENING.search(gap, max(0, len(gap) - cues.REACH)):
         return gap[: opening.start()], opening[0]
-    if cues.kind_of(gap[-cues.REACH :], "") == Kind.PLAIN and cues.kind_of("", gap) != Kind.PLAIN:
+    if cues.kind_of(gap[-cues.REACH :], "") == AmountKind.PLAIN and cues.kind_of("", gap) != AmountKind.PLAIN:
         return gap, gap
     if not words_lead and cues.tax_in(gap) is not None:
         return gap, ""

@@ -111,7 +111,9 @@ def _are_prices(sign: str, tags: list[_Tag], buttons: int) -> bool:
     """A measure or a count is a number with a short word too, so something more must speak for money."""
     numbers, is_a_symbol = {number for _, number, _ in tags}, "Sc" in map(category, sign)
     is_a_word = (
-        cues.says_more(sign) and cues.kind_of(sign, sign) == cues.Kind.PLAIN and not _UNIT.fullmatch(sign)
+        cues.says_more(sign)
+        and cues.kind_of(sign, sign) == cues.AmountKind.PLAIN
+        and not _UNIT.fullmatch(sign)
     )
     if len(numbers) < 2 or (sign and not (is_a_symbol or is_a_word)):
         return False

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sigcrawl.miner.styles import LIKELY_HIDDEN
 from sigcrawl.offers import stock
-from sigcrawl.offers.product.lines import TextLine
+from sigcrawl.offers.product.lines import ShownLine
 from sigcrawl.page import Element, Page
 from sigcrawl.records import Availability
 
@@ -37,7 +37,7 @@ STOCK_LINE, _BARE_NOTE, _MARKUP, _BUTTON, _BADGE = 6, 4, 3, 2, 1
 class Note(NamedTuple):
     availability: Availability
     weight: int
-    line: TextLine
+    line: ShownLine
 
 
 def controls_of(page: Page) -> list[Element]:
@@ -58,7 +58,7 @@ def buy_buttons(page: Page) -> list[Element]:
     return list(filter(is_a_buy_button, lone))
 
 
-def stock_note(lines: Iterable[TextLine]) -> Note | None:
+def stock_note(lines: Iterable[ShownLine]) -> Note | None:
     """The first line that tells the stock, one that is labelled so before any other."""
     notes = []
     for line in lines:
@@ -72,7 +72,7 @@ def stock_note(lines: Iterable[TextLine]) -> Note | None:
     return max(notes, key=lambda note: note.weight, default=None)
 
 
-def _weight(note: TextLine, headed: bool) -> int:
+def _weight(note: ShownLine, headed: bool) -> int:
     if "badge" in note.classes:
         return _BADGE
     is_labelled = headed or _ABOUT_STOCK.search(note.classes)

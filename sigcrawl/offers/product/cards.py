@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from sigcrawl.offers.product.lines import TextLine
+from sigcrawl.offers.product.lines import ShownLine
 from sigcrawl.offers.stock import availability_in
 from sigcrawl.page import Element
 from sigcrawl.page.urls import leads_to_a_page
@@ -20,7 +20,7 @@ _FEWEST_LISTED = 3
 class OtherProducts:
     """A card holds one of several prices that are set alike, with a link, a picture or a heading."""
 
-    def __init__(self, lines: list[TextLine]) -> None:
+    def __init__(self, lines: list[ShownLine]) -> None:
         alike = defaultdict(list)
         for line in lines:
             if line.amounts or availability_in(line.text[:_OPENING]) == "out_of_stock":

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from sigcrawl.miner.styles import LIKELY_HIDDEN
 from sigcrawl.offers.prices import cues, money
-from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.prices.money import Amount
 from sigcrawl.offers.prices.spots import spots_in
 from sigcrawl.page import Element, Page, Run, text_runs
@@ -25,7 +25,7 @@ _LONGEST_PRICE_LINE = 120
 
 
 @dataclass(eq=False)
-class TextLine:
+class ShownLine:
     at: int
     runs: list[Run]
     label: str  # of a table's cell or a definition: the text just before it
@@ -53,7 +53,7 @@ class TextLine:
 
     @property
     def has_a_bare_price(self) -> bool:
-        return any(not amount.qualified and amount.kind >= Kind.LIST for amount in self.amounts)
+        return any(not amount.qualified and amount.kind >= AmountKind.LIST for amount in self.amounts)
 
     @cached_property
     def look(self) -> tuple[int, str, str]:
@@ -86,20 +86,20 @@ class TextLine:
             at = bisect_right(ends, spot.number.start) - 1
             before, after = text[: spot.start].replace("\t", ""), text[spot.end :].replace("\t", "")
             is_a_remark = (
-                spot.kind == Kind.PLAIN
+                spot.kind == AmountKind.PLAIN
                 and spot.qualified
                 and (_IN_BRACKETS.search(before) or cues.is_in_a_sentence(before, after))
             )
             if spot.kind and at >= 0 and not is_a_remark and not self.runs[at].element.closest(LIKELY_HIDDEN):
                 amount = money.amount_at(spot, text)
-                found.append(replace(amount, kind=Kind.FORMER) if self.runs[at].path.struck else amount)
+                found.append(replace(amount, kind=AmountKind.FORMER) if self.runs[at].path.struck else amount)
         return found
 
 
-def lines_of(page: Page, skip: set[Element]) -> list[TextLine]:
-    lines: list[TextLine] = []
+def lines_of(page: Page, skip: set[Element]) -> list[ShownLine]:
+    lines: list[ShownLine] = []
     for at, (_, runs) in enumerate(groupby(text_runs(page.root, skip=skip), attrgetter("line"))):
-        line = TextLine(at, list(runs), "")
+        line = ShownLine(at, list(runs), "")
         if lines and len(lines[-1].text) <= _LONGEST_LABEL and (cell := line.element.closest("td, dd")):
             before = lines[-1].element.closest("th, td, dt")
             if before and before != cell and before.parent == cell.parent:

@@ -16,7 +16,7 @@ from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.product import buying
 from sigcrawl.offers.product.cards import OtherProducts
 from sigcrawl.offers.product.claims import Claims
-from sigcrawl.offers.product.lines import TextLine, lines_of
+from sigcrawl.offers.product.lines import ShownLine, lines_of
 from sigcrawl.offers.product.rival_listing import heads_the_listing, listing_explains
 from sigcrawl.offers.product.screening import has_a_price_by_its_name
 from sigcrawl.offers.product.subject import PageParts, Subject
@@ -90,7 +90,7 @@ def _subject(parts: PageParts) -> Subject | None:
     return max(subjects, key=lambda subject: scores[subject.name] + subject.score / 2, default=None)
 
 
-def _name_score(line: TextLine, claims: Claims) -> float:
+def _name_score(line: ShownLine, claims: Claims) -> float:
     if not 1 < len(line.text) <= _LONGEST_NAME:
         return 0
     heading, share = line.element.closest("h1, h2, h3"), claims.names(line.text)

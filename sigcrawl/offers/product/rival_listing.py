@@ -6,7 +6,7 @@ from sigcrawl.offers.listing.rows import Row, href_around, kind_of_address
 from sigcrawl.offers.listing.vetoes import FEWEST_IN_A_CATEGORY
 from sigcrawl.offers.names.wording import may_be_a_name
 from sigcrawl.offers.prices import money
-from sigcrawl.offers.product.lines import PRICE_WORD, TextLine
+from sigcrawl.offers.product.lines import PRICE_WORD, ShownLine
 from sigcrawl.offers.product.subject import PageParts, Subject
 from sigcrawl.text import fold
 
@@ -67,7 +67,7 @@ def heads_the_listing(subject: Subject, parts: PageParts, listed: list[Row]) -> 
     return _listing_follows(line, name, parts, listed)
 
 
-def _listing_follows(price: TextLine, name: TextLine, parts: PageParts, listed: list[Row]) -> bool:
+def _listing_follows(price: ShownLine, name: ShownLine, parts: PageParts, listed: list[Row]) -> bool:
     """What a product's page recommends comes after its description, or has a heading of its own."""
     first = fold(listed[0]["name"])
     for each in parts.lines[price.at + 1 : price.at + _TO_THE_LISTING]:
@@ -78,12 +78,12 @@ def _listing_follows(price: TextLine, name: TextLine, parts: PageParts, listed: 
     return False
 
 
-def _is_a_name(line: TextLine) -> bool:
+def _is_a_name(line: ShownLine) -> bool:
     is_set_apart = all(run.element.closest(_EMPHASIS) for run in line.runs)
     return is_set_apart and len(line.text) > _SHORTEST_NAME and may_be_a_name(line.text) and not line.amounts
 
 
-def _is_another_heading(line: TextLine, name: TextLine) -> bool:
+def _is_another_heading(line: ShownLine, name: ShownLine) -> bool:
     heading = line.element.closest(_HEADING)
     is_another = heading and heading is not name.element.closest(_HEADING)
     return bool(
@@ -103,7 +103,7 @@ def _names_at_these_prices(subject: Subject, rows: list[Row]) -> list[str]:
     return [folded for row in rows if _price_of(row) in prices and len(folded := fold(row["name"])) > 1]
 
 
-def _stands_out(line: TextLine, names: list[str]) -> bool:
+def _stands_out(line: ShownLine, names: list[str]) -> bool:
     return line.is_called_a_name or any(
         fold(run.text) in names and run.element.closest(_EMPHASIS) for run in line.runs
     )
@@ -114,5 +114,5 @@ def _price_of(row: Row) -> Decimal | None:
     return choice.price.value() if choice else None
 
 
-def _is_called(row: Row, name: TextLine) -> bool:
+def _is_called(row: Row, name: ShownLine) -> bool:
     return fold(row["name"]) == fold(name.text)

@@ -7,12 +7,12 @@ from itertools import accumulate, islice
 
 from sigcrawl.offers.gtin import gtin_in
 from sigcrawl.offers.prices import money
-from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.prices.money import Choice
 from sigcrawl.offers.product import buying
 from sigcrawl.offers.product.cards import OtherProducts
 from sigcrawl.offers.product.claims import Claims
-from sigcrawl.offers.product.lines import TextLine
+from sigcrawl.offers.product.lines import ShownLine
 from sigcrawl.offers.structured import StatedProduct
 from sigcrawl.page import Element
 from sigcrawl.text import clean
@@ -35,14 +35,14 @@ _TO_THE_PICTURE = 5  # elements upwards from the name
 class PageParts:
     """What is known of the page before any name is tried."""
 
-    lines: list[TextLine]
+    lines: list[ShownLine]
     cards: OtherProducts
     claims: Claims
     buttons: list[Element]
 
 
 class Subject:
-    def __init__(self, name: TextLine, parts: PageParts) -> None:
+    def __init__(self, name: ShownLine, parts: PageParts) -> None:
         self.name = name
         self._parts = parts
         self._stated = parts.claims.product or StatedProduct("")
@@ -57,16 +57,16 @@ class Subject:
         """How well a price goes with this name."""
         return self._price_score(self.price_line) if self.price_line else -1
 
-    def _owns(self, line: TextLine) -> bool:
+    def _owns(self, line: ShownLine) -> bool:
         return not self._parts.cards.is_elsewhere(line.runs[-1].element, self.name.element)
 
-    def is_near(self, line: TextLine) -> bool:
+    def is_near(self, line: ShownLine) -> bool:
         return abs(line.at - self.name.at) <= (_NEAR if line.has_a_bare_price else _NEXT_TO)
 
-    def has_stated_price(self, line: TextLine) -> bool:
+    def has_stated_price(self, line: ShownLine) -> bool:
         return any(amount.value() == self._stated.amount for amount in line.amounts)
 
-    def _price_score(self, line: TextLine) -> float:
+    def _price_score(self, line: ShownLine) -> float:
         distance = line.at - self.name.at
         return (
             1.5 * self.has_stated_price(line)
@@ -75,7 +75,7 @@ class Subject:
             + 0.7 * line.is_called_a_price
             + 0.7 * any(not amount.qualified for amount in line.amounts)
             + 2 / (1 + (distance if distance > 0 else -3 * distance) / 8)
-            - (max(amount.kind for amount in line.amounts) < Kind.UNIT)
+            - (max(amount.kind for amount in line.amounts) < AmountKind.UNIT)
         )
 
     @cached_property

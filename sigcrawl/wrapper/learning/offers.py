@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from sigcrawl.offers import checks
 from sigcrawl.offers.names.wording import may_be_a_name
 from sigcrawl.offers.prices import money
-from sigcrawl.offers.prices.cues import Kind
+from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.prices.money import Amount
 from sigcrawl.offers.prices.spots import spots_in
 from sigcrawl.offers.stock import availability_of
@@ -70,13 +70,13 @@ def plausibility(row: Row) -> float:
     choice = money.read_price(row["price"])
     if not choice or checks.fault(row) or checks.oddity(row):
         return -1.0
-    return (1.0 if choice.price.kind >= Kind.UNIT else 0.4) - 0.3 * (not may_be_a_name(row["name"]))
+    return (1.0 if choice.price.kind >= AmountKind.UNIT else 0.4) - 0.3 * (not may_be_a_name(row["name"]))
 
 
 def guesses(lines: list[str], rows: list[Row]) -> Iterator[list[Row]]:
     """The price that the lines show. Which of them names it, only the markup can tell."""
     amounts = [amount for line in lines for amount in money.amounts(line)]
-    if (choice := money.choose(amounts)) and choice.price.kind >= Kind.LIST:
+    if (choice := money.choose(amounts)) and choice.price.kind >= AmountKind.LIST:
         yield [{"price": str(choice.price.value())}]
 
 
