@@ -126,7 +126,7 @@ def test_no_mix_of_filters_makes_sqlite_read_every_talk(library_file):
             statement = ids.compile(connection)
             values = tuple(statement.params[name] for name in statement.positiontup)
             plan = connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", values)
-            steps = [row[-1] for row in plan]
+            steps = [row[-1].replace(" TABLE ", " ") for row in plan]  # as SQLite 3.35 words them
             assert "SCAN search_talks" not in steps, (chosen, steps)
             assert any(step.startswith("SEARCH search_talks USING INTEGER PRIMARY KEY") for step in steps)
 
