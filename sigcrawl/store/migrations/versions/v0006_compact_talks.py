@@ -1,9 +1,14 @@
 """An account's talks are compressed, and the index and the people no longer lag behind a crawl."""
 
+import sys
+
 from alembic import op
 from sqlalchemy import Column, LargeBinary, text
 
-from sigcrawl.store.compression import compress
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 revision = "0006"
 down_revision = "0005"
@@ -19,6 +24,6 @@ def upgrade() -> None:
     connection = op.get_bind()
     for key in connection.scalars(text("SELECT account_id FROM account WHERE plain <> '[]'")).all():
         plain = connection.scalar(text("SELECT plain FROM account WHERE account_id = :key"), {"key": key})
-        values = {"key": key, "talks": compress(plain.encode())}
+        values = {"key": key, "talks": zstd.compress(plain.encode(), level=1)}
         connection.execute(text("UPDATE account SET talks = :talks WHERE account_id = :key"), values)
     op.drop_column("account", "plain")
