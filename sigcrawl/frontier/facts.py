@@ -24,8 +24,8 @@ class PageFacts:
     # A SIG's page
     awaits_program: bool = False  # it held talks once, and now announces a meeting that has none yet
     # A shop's page
-    products: list[str] = field(default_factory=list)  # a hash of each one's name and price
-    product_urls: list[str] = field(default_factory=list)  # a hash of each one's address
+    products: list[int] = field(default_factory=list)  # a hash of each one's name and price
+    product_urls: list[int] = field(default_factory=list)  # a hash of each one's address
     product_family: str = ""  # what their addresses have in common
     rows: int = 0  # products that it links to, those with no price included
     total: int | None = None  # of the whole listing, as the page states it
@@ -40,7 +40,7 @@ class PageFacts:
     says_empty: bool = False
     needs_browser: bool = False  # to show its products, or the rest of them
     replaces_listing: bool = False  # `headings` are still those of the listing that was here
-    displaced: list[str] = field(default_factory=list)  # `product_urls` that it had under another heading
+    displaced: list[int] = field(default_factory=list)  # `product_urls` that it had under another heading
     displaced_at: str = ""
 
     @property
@@ -48,7 +48,7 @@ class PageFacts:
         return next((url for url, rank in self.links.items() if rank == Rank.NEXT), None)
 
     @property
-    def lately_displaced(self) -> list[str]:
+    def lately_displaced(self) -> list[int]:
         """A page that was only renamed must not be held to its old products for ever."""
         return self.displaced if self.displaced_at > stamp(utc_now() - _DISPLACED_FOR) else []
 
@@ -67,3 +67,8 @@ class PageFacts:
 
 def short_hash(text: str) -> str:
     return blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
+
+
+def product_hash(text: str) -> int:
+    """A crawl keeps two for each product, and a number takes half the memory of its digits."""
+    return int(short_hash(text), 16)

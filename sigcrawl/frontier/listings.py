@@ -52,13 +52,13 @@ class ListingProgress:
     state: Literal["whole", "not_found", "cut"] = "cut"  # until it has ended
     problems: list[Problem] = field(default_factory=list)
     is_needed: bool = False  # it is a main listing, or it has shown products that no other did
-    products: set[str] = field(default_factory=set)
+    products: set[int] = field(default_factory=set)
     _first: PageFacts | None = None
     _last: PageFacts = field(default_factory=PageFacts)
     _last_url: str = ""
     _headings: list[str] = field(default_factory=list)
-    _last_products: list[str] = field(default_factory=list)
-    _showings: Counter[str] = field(default_factory=Counter)  # on how many pages each product was
+    _last_products: list[int] = field(default_factory=list)
+    _repeats: Counter[int] = field(default_factory=Counter)  # on how many more pages a product was
     _digests: set[str] = field(default_factory=set)
     _rows: int = 0
     _odd: list[_OddPage] = field(default_factory=list)  # those since the last ordinary page
@@ -77,6 +77,7 @@ class ListingProgress:
         that no other page of the shop did.
         """
         self.is_needed |= is_useful
+        self._repeats.update(self.products.intersection(facts.products))
         if self._passed_over:
             self.report(
                 Problem(Cause.REDIRECT, self._passed_over, "redirects to an earlier page of its listing")
@@ -100,7 +101,6 @@ class ListingProgress:
             self.report(*(each.problem for each in self._odd if each.is_substitute and self.products))
             self._add_ordinary(facts)
         self._digests.add(facts.digest)
-        self._showings.update(set(facts.products))
         self._last, self._last_url = facts, url
         if not facts.next_url:
             self._judge_last_page(url, facts)
@@ -178,7 +178,7 @@ class ListingProgress:
             self.problems, self.state = [], "whole"
 
     @property
-    def displaced(self) -> list[str]:
+    def displaced(self) -> list[int]:
         return self._first.lately_displaced if self._first else []
 
     def as_read(self) -> ListingRead:
@@ -231,8 +231,8 @@ class ListingProgress:
     @property
     def _is_shuffled(self) -> bool:
         """An order that changes with each request repeats some products, and so leaves others out."""
-        repeated = sum(1 < count < len(self._digests) for count in self._showings.values())
-        is_many = repeated >= max(_FEWEST_SHUFFLED, len(self._showings) / 5)
+        repeated = sum(count + 1 < len(self._digests) for count in self._repeats.values())
+        is_many = repeated >= max(_FEWEST_SHUFFLED, len(self.products) / 5)
         return is_many and not self._last.next_url and not self._has_its_total
 
     @property

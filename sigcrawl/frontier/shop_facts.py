@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from sigcrawl.crawling.addresses import lasting_url, origin_of
 from sigcrawl.crawling.sites import Site
-from sigcrawl.frontier.facts import PageFacts, short_hash
+from sigcrawl.frontier.facts import PageFacts, product_hash, short_hash
 from sigcrawl.frontier.families import family, path_of
 from sigcrawl.frontier.links import digest_without_records, page_links
 from sigcrawl.frontier.parameters import page_key
@@ -55,9 +55,7 @@ def shop_facts(
         headings=_headings(page, set(names)),
         is_product=listing.is_product or (before.is_product and not products),
     )
-    facts.digest = (
-        short_hash("".join(facts.products)) if products else digest_without_records(page, facts.links)
-    )
+    facts.digest = short_hash(str(facts.products)) if products else digest_without_records(page, facts.links)
     is_last = not facts.next_url
     if is_later:
         facts.is_in_pager = _is_in_pager(page)
@@ -85,8 +83,8 @@ def shop_facts(
     return facts
 
 
-def url_hash(url: str) -> str:
-    return short_hash(page_key(lasting_url(url)) if "?" in url or ";" in url else url)
+def url_hash(url: str) -> int:
+    return product_hash(page_key(lasting_url(url)) if "?" in url or ";" in url else url)
 
 
 def are_other_headings(headings: list[str], usual: list[str]) -> bool:
@@ -123,12 +121,12 @@ def _compare_with_stored(facts: PageFacts, before: PageFacts) -> None:
         )
 
 
-def _hashes(products: list[Offer | SoldOut]) -> list[str]:
+def _hashes(products: list[Offer | SoldOut]) -> list[int]:
     """A filter may link to a product in its own way, so the address counts only where names are alike."""
     said = [f"{product.name} {getattr(product, 'price', '')}" for product in products]
     counts = Counter(said)
     return [
-        short_hash(f"{words} {product.url}" if counts[words] > 1 else words)
+        product_hash(f"{words} {product.url}" if counts[words] > 1 else words)
         for words, product in zip(said, products, strict=True)
     ]
 

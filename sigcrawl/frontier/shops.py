@@ -146,7 +146,9 @@ class ShopFrontier(Frontier):
 
     def _excuse_shortfalls(self) -> None:
         """A page may count what the listings behind it show, as a front page counts the whole shop."""
-        behind: dict[str, set[str]] = defaultdict(set)
+        if not any(listing.problems for listing in self._listings.values()):
+            return
+        behind: dict[str, set[int]] = defaultdict(set)
         for url, listing in reversed(self._listings.items()):  # each comes after the one that linked to it
             shown = listing.products | behind.pop(url, set())
             behind[listing.found_on] |= shown

@@ -18,9 +18,9 @@ _ALLOWANCE = {Stage.EXTRA: (10, 1.7), Stage.SPARE: (6, 1.0)}
 
 class Yields:
     def __init__(self) -> None:
-        self.products: set[str] = set()
+        self.products: set[int] = set()
         self.listing_paths: set[str] = set()  # of first pages with products
-        self._product_urls: set[str] = set()
+        self._product_urls: set[int] = set()
         self._product_families: set[str] = set()
         self._useful_pages = self._vain_pages = 0
         self._vain_in_a_row: Counter[str] = Counter()  # first pages in a row that added nothing, by family
@@ -84,7 +84,7 @@ class Yields:
     def is_product_link(self, url: str) -> bool:
         return url_hash(url) in self._product_urls
 
-    def shows_most_of(self, product_urls: list[str]) -> bool:
+    def shows_most_of(self, product_urls: list[int]) -> bool:
         return 2 * len(self._product_urls.intersection(product_urls)) >= len(product_urls)
 
     def may_be_product_link(self, url: str) -> bool:
