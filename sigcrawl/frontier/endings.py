@@ -27,16 +27,17 @@ class Endings:
 
     def __init__(self) -> None:
         self._lacking: dict[Target, bool] = {}  # pages with records: whether it has a next link all the same
-        self._ended = {True: 0, False: 0}  # by whether they have records
+        self._ended_with_records = 0
+        self._has_any_ended = False
 
     def note_page(self, target: Target, facts: PageFacts) -> None:
         if not facts.lacks_ending:
-            self._ended[facts.has_records] += 1
+            self._ended_with_records += facts.has_records
+            self._has_any_ended = True
         elif facts.has_records:
             self._lacking[target] = bool(facts.next_url)
 
     @property
     def cut_short(self) -> list[Target]:
-        ended = self._ended[True] or min(self._ended[False], 1)
-        is_unusual = len(self._lacking) <= ended
+        is_unusual = self._has_any_ended and len(self._lacking) <= max(self._ended_with_records, 1)
         return [target for target, goes_on in self._lacking.items() if is_unusual and not goes_on]

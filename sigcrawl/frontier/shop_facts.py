@@ -107,18 +107,10 @@ def _compare_with_stored(facts: PageFacts, before: PageFacts) -> None:
         or (before.next_url and is_renamed)
     ):
         facts.replaces_listing, facts.headings = True, before.headings
-    elif is_renamed and not before.displaced:
-        facts.displaced, facts.displaced_at, facts.headings = (
-            before.product_urls,
-            stamp(utc_now()),
-            before.headings,
-        )
-    elif is_renamed and before.lately_displaced:
-        facts.displaced, facts.displaced_at, facts.headings = (
-            before.displaced,
-            before.displaced_at,
-            before.headings,
-        )
+    elif is_renamed and (not before.displaced or before.lately_displaced):
+        facts.headings = before.headings
+        facts.displaced = before.displaced or before.product_urls
+        facts.displaced_at = before.displaced_at if before.displaced else stamp(utc_now())
 
 
 def _hashes(products: list[Offer | SoldOut]) -> list[int]:

@@ -25,8 +25,8 @@ _TAG = re.compile(
     (?:\s*[/*(（]\D*)?  # a unit or a note""",
     re.VERBOSE,
 )
-_WRITTEN_AS_MONEY = re.compile(r"\d[.,]\d\d$|\d[.,\s]\d\d[09]$")  # with cents, or round as no count is
 _WITH_CENTS = re.compile(r"\d[.,]\d\d$")
+_WRITTEN_AS_MONEY = re.compile(rf"{_WITH_CENTS.pattern}|\d[.,\s]\d\d[09]$")  # or round as no count is
 _NAMED_MONEY = re.compile(rf"{cues.PRICE_WORD}|cost|money|kakaku", re.IGNORECASE)
 _UNIT = re.compile(
     r"""(?: [kmc]?[glmwvb] | [gt]b | [mg]?hz | oz | lbs? | in | ft | ct | p | pts? | pcs | x
@@ -80,7 +80,7 @@ def _tags_signed(page: Page) -> dict[int, str]:
 def _withholds_prices(page: Page) -> bool:
     """Its cards have a place for a price, or speak of one, and show none there."""
     places = [each.text for each in page.root.select("[class*=price i]")]
-    remarks = [text for text in page.texts.texts if " " in text.strip() and _NAMED_MONEY.search(text)]
+    remarks = [text for text in page.texts.texts if " " in text and _NAMED_MONEY.search(text)]
     return sum(not any(map(str.isdigit, text)) for text in places + remarks) >= FEWEST
 
 

@@ -10,7 +10,7 @@ from sigcrawl.talks.authors.names import NOT_A_NAME, is_romanised, name_score
 from sigcrawl.talks.authors.phrases import CLEAR, phrases_of
 from sigcrawl.talks.characters import BRACKET, DASH, JAPANESE, KANJI, KATAKANA, SPEAKER_MARKS, has_japanese
 
-_COMPANY_FORM = r"[(（][株有独財社][)）]"
+COMPANY_FORM = r"[(（][株有独財社][)）]"
 # Words in which no token starts are passed over whole.
 _WORDS = r"(?: \ ?(?:[A-Z][a-z]++|[一-鿿]++) | [ぁ-でど-んァ-ヺー]++ )*+"
 _STRETCH_AND_TOKEN = re.compile(
@@ -25,7 +25,7 @@ _STRETCH_AND_TOKEN = re.compile(
           | and\s (?<![A-Za-z]....) | \s(?:&|[{DASH}]+|および)\s )
       | (?P<note> {footnotes.REFERENCE} )
       | (?P<bracket>
-          (?!{_COMPANY_FORM}|.[{SPEAKER_MARKS}].) {BRACKET}
+          (?!{COMPANY_FORM}|.[{SPEAKER_MARKS}].) {BRACKET}
           | [(（] (?!.[)）]) [^()（）\n]*$                                    # never closed
           | [\[［〔【<＜〈] [^\]］〕】>＞〉]{{0,200}} [\]］〕】>＞〉] )
       | (?P<mark>

@@ -7,7 +7,7 @@ from itertools import pairwise
 from sigcrawl.talks.authors import footnotes
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.names import name_score
-from sigcrawl.talks.authors.parts import ODD_NAME
+from sigcrawl.talks.authors.parts import COMPANY_FORM, ODD_NAME
 from sigcrawl.talks.authors.people import NO_PEOPLE, NOBODY, People, people_score, read_people
 from sigcrawl.talks.authors.phrases import CLEAR
 from sigcrawl.talks.authors.screening import holds_a_phrase, may_name_someone
@@ -34,7 +34,7 @@ _PLAINLY_PEOPLE = 2.6
 _PARTED = 2.9
 _ONE_NAME = 16
 _FEW_WORDS = 24
-_BEFORE_BRACKET = re.compile(r"[(（](?![株有独財社][)）])").search
+_BEFORE_BRACKET = re.compile(rf"(?!{COMPANY_FORM})[(（]").search
 
 
 @lru_cache(maxsize=2048)  # a site's menus are on every page
