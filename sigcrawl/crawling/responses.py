@@ -4,6 +4,7 @@ import re
 import string
 from email.message import Message
 from functools import lru_cache
+from html import escape
 from http import HTTPStatus
 from urllib.parse import quote, urljoin
 
@@ -28,6 +29,10 @@ _PAGE_START = re.compile(
           <(?:!--|!doctype\ html|html|head|body|meta|title|style|script|h\d|div|table|p) )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_MARKUP_START = re.compile(
+    _BYTE_ORDER_MARK.pattern + rb"\s*(?:<\?xml[^>]*>\s*)?(?:<!doctype[^>]*>|(?=<[!a-z]|$))", re.IGNORECASE
+)
+_NEXT_LINK = re.compile(rb'<([^<>]*)>[^<]*;\s*rel\s*=\s*(?:"(?:[^"]* )?)?next(?![\w-])', re.IGNORECASE)
 
 
 def check_status(response: Response) -> None:
@@ -44,6 +49,21 @@ def page_body(response: Response) -> bytes:
     if media_type == "text/plain":
         return _BYTE_ORDER_MARK.sub(b"\\g<0><plaintext>", body)  # as a browser shows it
     raise FetchError(Cause.NOT_A_PAGE, f"not a web page: it is {media_type!a}")
+
+
+def with_header_links(body: bytes, headers: Headers) -> bytes:
+    """A next page or a refresh in the headers is written into the markup, and so is stored with the page."""
+    tags = b""
+    if following := _NEXT_LINK.search(b",".join(headers.getlist(b"Link"))):
+        tags += b'<link rel="next" href="%s">' % _as_attribute(following[1])
+    if refresh := headers.get(b"Refresh"):
+        tags += b'<meta http-equiv="refresh" content="%s">' % _as_attribute(refresh)
+    start = _MARKUP_START.match(body) if tags else None
+    return start[0] + tags + body[start.end() :] if start else body
+
+
+def _as_attribute(header: bytes) -> bytes:
+    return escape(quote(header, f" {string.punctuation}")).encode()
 
 
 def skip_large_files(headers: Headers, body_length: object, request: Request) -> None:

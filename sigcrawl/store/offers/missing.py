@@ -33,8 +33,19 @@ _PAGES = Sql(
 _SET_LISTING = Sql(
     update(page_seen).where(page_seen.c.page_id == bindparam("id")).values(bound("listing_hash"))
 )
+_first = page.alias()
+_UNMET_PAGES = Sql(
+    select(page.c.url, func.coalesce(_first.c.url, page.c.url))
+    .select_from(page.join(page_seen))
+    .outerjoin(_first, (_first.c.site_id == page.c.site_id) & (_first.c.url_hash == page_seen.c.listing_hash))
+    .where(page.c.site_id == bindparam("site_id"), page.c.records > 0)
+    .where(page_seen.c.visit_id < bindparam("visit_id"))
+)
+_MISSED_LINKS = Sql(
+    select(_o.url).where(_of_site, _o.status == "listed", _o.misses > 0, _o.link_hash.is_not(None))
+)
 _MISSING = Sql(
-    select(*_o["offer_id", "misses", "missing_since"], func.coalesce(_last.c.page_id, _o.page_id))
+    select(*_o["offer_id", "misses", "missing_since", "url"], func.coalesce(_last.c.page_id, _o.page_id))
     .outerjoin(_last, _last.c.offer_id == _o.offer_id)
     .where(_of_site, _o.status == "listed", ~seen_in_visit())
 )
@@ -76,7 +87,18 @@ _VERDICTS = {
 class _Missing:
     misses: int
     since: str | None
+    link: str
     pages: list[int]
+
+
+def unmet_pages(connection: Connection, site_id: int, visit_id: int) -> dict[str, str]:
+    """The pages with offers that the visit has not yet marked as seen, each with its listing's first page."""
+    return dict(_UNMET_PAGES.rows(connection, site_id=site_id, visit_id=visit_id))
+
+
+def missed_links(connection: Connection, site_id: int) -> set[str]:
+    """The links of the offers that one more miss may make gone."""
+    return {url.partition("#")[0] for (url,) in _MISSED_LINKS.rows(connection, site_id=site_id)}
 
 
 class Listings:
@@ -168,10 +190,11 @@ class Listings:
 
     def _missing(self, connection: Connection) -> dict[int, _Missing]:
         missing: dict[int, _Missing] = {}
-        for key, misses, since, page_id in _MISSING.rows(
+        for key, misses, since, url, page_id in _MISSING.rows(
             connection, site_id=self._journal.site_id, visit_id=self._visit_id
         ):
-            missing.setdefault(key, _Missing(misses, since, [])).pages.append(page_id)
+            link = (url or "").partition("#")[0]
+            missing.setdefault(key, _Missing(misses, since, link, [])).pages.append(page_id)
         return missing
 
     def _out_of_reach(self) -> set[int]:
