@@ -17,6 +17,11 @@ _CATEGORY = re.compile(
     r"[/?&](?:[\w-]*[ck]at[eé]gor\w*|collections?|departments?|genre|cat(?:_?id)?)[/=][^/?&]+/?$",
     re.IGNORECASE,
 )
+FROM_PRICE = re.compile(
+    r"""\b(?:from|starting\ at|ab|dès|partir\ d[ei]|desde|vanaf|od|от)\W{1,5}\d
+    | \d\W?円?\s?(?:[〜～~]\s*(?![¥￥\d\s])|から|より)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 # A shop may also sell these.
 _CONTAINERS = r"""cart | basket | bag | favou?rites? | bookmarks? | compare | register | customer | members?
     | warenkorb | panier | carrito | carrinho | kago"""

@@ -49,6 +49,14 @@ def test_the_listing_is_read(body):
     assert shops.pairs(body) == PAIRS
 
 
+@pytest.mark.parametrize("mark", ["left-col", "swiper"])
+def test_a_strip_does_not_stand_in_for_a_listing_whose_prices_a_script_draws(mark):
+    strip = f'<div class="{mark}">{cards().replace("/p/", "/q/")}</div>'
+    page = f'<div><h1>Pans</h1>{SORTING}{{}}<a rel="next" href="?page=2">Next</a>{PROSE}</div>{strip}'
+    assert shops.pairs(page.format("")) == PAIRS
+    assert shops.pairs(page.format(cards(tag=""))) == []
+
+
 def test_more_products_than_a_shop_would_suggest():
     rows = cards() + cards().replace("</a></h3>", " XL</a></h3>").replace("/p/", "/xl/")
     assert len(shops.pairs(f'{PROSE * 3}<div class="slider">{rows}</div>')) == 24

@@ -129,6 +129,33 @@ def test_a_count_or_a_measure_is_no_price(tag):
     assert shops.pairs(cards(tag=tag)) == []
 
 
+FIGURES = {
+    "ratings": ["4.50", "5.00", "4.75", "3.00", "4.00", "4.25"],
+    "distances": ["1.37 miles", "2.81 miles", "3.04 miles", "6.62 miles", "7.13 miles", "9.46 miles"],
+    "closing times": ["17.00 Uhr", "17.30 Uhr", "18.00 Uhr", "19.30 Uhr", "20.00 Uhr", "22.00 Uhr"],
+    "sales ranks": [
+        "Rank: 21,418",
+        "Rank: 20,763",
+        "Rank: 1,204",
+        "Rank: 7,731",
+        "Rank: 9,006",
+        "Rank: 3,552",
+    ],
+    "years": ["2010", "2020", "2000", "1990"] * 3,
+}
+
+
+@pytest.mark.parametrize("figures", FIGURES.values(), ids=FIGURES)
+def test_figures_that_end_as_no_prices_do(figures):
+    rows = (cards(tag=figure, part=slice(at, at + 1)) for at, figure in enumerate(figures))
+    assert shops.pairs("<p>Sort by price</p>" + "".join(rows)) == []
+
+
+@pytest.mark.parametrize("rank", ["1{at}位 ", "<span>第1{at}位</span>"])
+def test_a_rank_is_no_part_of_the_name(rank):
+    assert shops.pairs(cards(f'<li><a href="/{{at}}">{rank}{{name}}</a><p>{{tag}}')) == PAIRS
+
+
 def table(heading, cells):
     rows = "".join(f"<tr><td>{name}<td>{cell}" for name, cell in zip(NAMES, cells, strict=False))
     return f"<table><tr><th>Item<th>{heading}{rows}</table>"

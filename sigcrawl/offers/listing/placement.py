@@ -1,8 +1,9 @@
 """Whether a part of a page is its main content, or a side bar, a ranking or a recommendation."""
 
 import re
+from collections import Counter
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from sigcrawl.miner.records import Layout, children
 from sigcrawl.miner.regions import Anchors, Region
@@ -36,6 +37,7 @@ class Placements:
     def __init__(self, page: Page, anchors: Anchors) -> None:
         self.headings = Headings(page, anchors)
         self._page = page
+        self._anchors = anchors
         self._by_name: dict[Element, Placement] = {page.root: Placement.UNMARKED}
         self._widest: dict[Element, Element | None] = {}
 
@@ -93,6 +95,17 @@ class Placements:
         if placement is Placement.ASIDE and (is_long or self.headings.leads_to(rows[0])):
             return True
         return self.can_be_sorted or self.are_the_content(rows)
+
+    @cached_property
+    def unpriced_cards(self) -> int:
+        """How many like cards the content shows with no price, as when a script is to fill those in."""
+        alike: Counter[tuple[str, str | None, int]] = Counter()
+        for link in self._page.root.select("a[href]:has(img)"):
+            card = next((node for node in (link, *islice(link.ancestors, 3)) if node.text.strip()), None)
+            if type(card) is Element and card not in self._anchors.branches:
+                is_content = self.of(card, alone=False) <= Placement.UNMARKED
+                alike[card.tag, card.attr("class"), len(list(card.ancestors))] += is_content
+        return max(alike.values(), default=0)
 
     @cached_property
     def can_be_sorted(self) -> bool:

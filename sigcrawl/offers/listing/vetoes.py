@@ -1,11 +1,10 @@
 """What rules out some records as the page's listing, however well they score."""
 
-import re
 from functools import cached_property
 
 from sigcrawl.miner.records import Layout
 from sigcrawl.miner.regions import in_page_order
-from sigcrawl.offers.actions import is_category_address
+from sigcrawl.offers.actions import FROM_PRICE, is_category_address
 from sigcrawl.offers.listing.emptiness import counts_results, empty_notices, is_a_stand_in
 from sigcrawl.offers.listing.features import ScoredReading, are_sound
 from sigcrawl.offers.listing.landmarks import Placement
@@ -16,13 +15,9 @@ from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.page import Element, Page
 
 FEWEST_IN_A_CATEGORY = 4  # fewer may be a cart's contents, or one product's sizes
-_FROM = re.compile(
-    r"""\b(?:from|starting\ at|ab|dès|partir\ d[ei]|desde|vanaf|od|от)\W{1,5}\d
-    | \d\W?円?\s?(?:[〜～~]\s*(?![¥￥\d\s])|から|より)""",
-    re.IGNORECASE | re.VERBOSE,
-)
 _MOST_UNDER_A_NOTICE = 30
 _LONGEST_SUBJECT = 20
+_FEWEST_IN_A_GRID = 6
 _UNLIKE = 0.3
 _SURE_OF_NAMES, _SURE_OF_PRICES = 3, 3.6  # the scores that outweigh doubtful ones
 _LEAST = 1  # a lower score is enough only on a page that says little else
@@ -33,7 +28,9 @@ _FEWEST_IN_A_PRICE_LIST = 12
 
 def _leads_to_a_category(record: SampledRecord) -> bool:
     """As a tile does that says "Green teas, from $5". A product in several sizes may say that too."""
-    return is_category_address(record.row.get("url", "")) and bool(_FROM.search(record.price.run.block.text))
+    return is_category_address(record.row.get("url", "")) and bool(
+        FROM_PRICE.search(record.price.run.block.text)
+    )
 
 
 def _has_a_cell(record: SampledRecord) -> bool:
@@ -112,7 +109,11 @@ class Vetoes:
         )
 
     def is_out_of_place(self, rows: list[Element], placement: Placement) -> bool:
-        if placement <= Placement.SHOWCASE or self._placements.may_be_mismarked(rows, placement):
+        if placement <= Placement.SHOWCASE:
+            return False
+        if self._placements.unpriced_cards >= max(len(rows), _FEWEST_IN_A_GRID):
+            return True  # those are the listing, and the pager and the choice of order are theirs
+        if self._placements.may_be_mismarked(rows, placement):
             return False
         return self._placements.is_in_the_frame(rows[0]) or not counts_results(self._page.texts, len(rows))
 

@@ -34,7 +34,8 @@ NAME_CAPTION = (
     r"商品名|品名|製品名|書名|書籍名|名称|タイトル|品目|銘柄|メニュー|(?:product|item)(?: name)?|name|title"
 )
 _LEAD = re.compile(
-    rf"(?:(?:[・●○■□◆◇▼▶★☆•*]|\d{{1,4}}[.)．] |[\[【]?(?:{NAME_CAPTION}) ?[:：\]】]|"
+    rf"(?:(?:[・●○■□◆◇▼▶★☆•*]|\d{{1,4}}[.)．] |第?\d{{1,3}}位(?![置相牌])|"
+    rf"[\[【]?(?:{NAME_CAPTION}) ?[:：\]】]|"
     r"[\[【(（](?:new|sale|sold ?out|pr|ad)!*[\]】)）]|(?-i:SOLD ?OUT|NEW!+)) ?)+",
     re.IGNORECASE,
 )

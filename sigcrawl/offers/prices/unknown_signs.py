@@ -6,7 +6,7 @@ are money. The miner then reads a copy of the page in which those have the gener
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from copy import copy
 from itertools import compress, count
 from unicodedata import category
@@ -35,20 +35,22 @@ _UNIT = re.compile(
 )
 # At the end of its line, but for codes that follow it: a round number, or one grouped or with cents.
 _PLAIN_PRICE = re.compile(
-    r"""[1-9](?<![^\s…・:：@].)
+    r"""(?P<number> [1-9](?<![^\s…・:：@].)
     (?: \d{0,2}(?:,\d{3})+(?:\.\d\d)? | \d{1,3}0 | \d{0,3}[.,]\d\d | \d{0,2}[ .]\d{3},\d\d
-        | [\d .]{0,6}(?=[,:/][-–]) )
-    (?: [-－/][-\d,/]{0,16} | [,:][-–]+ | \s?[?\x80\ufffd] )? \s*$""",
+        | [\d .]{0,6}[,:/](?=[-–]) ))
+    (?: [-–－/][-–\d,/]{0,16} | [,:][-–]+ | \s?[?\x80\ufffd] )? \s*$""",
     re.MULTILINE | re.VERBOSE,
 )
-_SPEAKS_OF_PRICES = re.compile(rf"{cues.PRICE_WORD}|税込|税別|税抜|単位\W?円|\d[,:/]-$", re.IGNORECASE)
-_SPEAKS_OF_BUYING = re.compile(
-    r"カート|買い?物|\b(?:cart|basket|bag|warenkorb|panier|winkelwagen|carrito|carrinho|carrello|koszyk\w*|"
-    r"košík\w*|varukorg\w*|buy|order)\b",
-    re.IGNORECASE,
+_SPEAKS_OF_PRICES = re.compile(
+    rf"{cues.PRICE_WORD}|税込|税別|税抜|単位\W?円|\d(?:[,:/]-|[.,]9[59])$", re.IGNORECASE
 )
+_RATING_TIME_OR_YEAR = re.compile(
+    r"[0-5][.,]\d\d | (?:[01]?\d|2[0-4])\.[0-5][05] | (?:19|20)\d\d", re.VERBOSE
+)
+_PRICE_ENDING = re.compile(r"[0589,:/]$")
 _LONGEST_TAG = 30
 _LONGEST_LINE = 100
+_USUAL = 0.7
 FEWEST = 4
 
 
@@ -64,7 +66,7 @@ def signed_copies(page: Page) -> Iterator[Page]:
 
 def _tags_signed(page: Page) -> dict[int, str]:
     groups = {key: tags for key, tags in _tags_by_sign(page).items() if len(tags) >= FEWEST}
-    buttons = sum(map(is_a_buy_button, controls_of(page))) if groups and not _withholds_prices(page) else 0
+    buttons = _count_buy_buttons(page) if groups and not _withholds_prices(page) else 0
     keys = [key for key, tags in groups.items() if _are_prices(key[0], tags, buttons)]
     if not keys:
         return {}
@@ -75,6 +77,10 @@ def _tags_signed(page: Page) -> dict[int, str]:
     beside_a_number = re.compile(rf"(?<![^\W\d]){word}(?=\s*\d)|((?:\d|^)\s*){word}(?![^\W\d])")
     texts = enumerate(page.texts.texts)
     return {at: beside_a_number.sub(rf"\1{ANY_CURRENCY}", text) for at, text in texts if sign in text}
+
+
+def _count_buy_buttons(page: Page) -> int:
+    return sum(map(is_a_buy_button, controls_of(page)))
 
 
 def _withholds_prices(page: Page) -> bool:
@@ -120,8 +126,18 @@ def _are_prices(sign: str, tags: list[_Tag], buttons: int) -> bool:
     # What can be bought shows a price, and this page has shown no other.
     can_be_bought = FEWEST <= buttons <= len(tags) <= 2 * buttons and min(map(len, numbers)) > 1
     as_money = _WITH_CENTS if sign else _WRITTEN_AS_MONEY  # a measure is as often round as a price
-    telling = [tag for tag in tags if as_money.search(tag[1]) or _is_named_money(tag[2])]
-    return is_a_symbol or can_be_bought or 2 * len(telling) > len(tags)
+    written = {number for number in numbers if as_money.search(number)}
+    is_written_so = 2 * len(written) > len(numbers) and _look_like_prices(written)
+    is_named_so = 2 * sum(len(number) > 1 and _is_named_money(holder) for _, number, holder in tags) > len(
+        tags
+    )
+    return is_a_symbol or can_be_bought or is_written_so or is_named_so
+
+
+def _look_like_prices(numbers: Collection[str]) -> bool:
+    """Shops choose how a price ends, while a count or a measure ends in any digit."""
+    chosen = sum(bool(_PRICE_ENDING.search(number)) for number in numbers)
+    return chosen >= _USUAL * len(numbers) and not all(map(_RATING_TIME_OR_YEAR.fullmatch, numbers))
 
 
 def _is_named_money(holder: Element) -> bool:
@@ -138,16 +154,8 @@ def _plain_prices_signed(page: Page) -> dict[int, str]:
         for nth, line in enumerate(lines):
             if len(line) < _LONGEST_LINE and (price := _PLAIN_PRICE.search(line)):
                 lines[nth] = line[: price.start()] + ANY_CURRENCY + price[0]
-                weights[price[0]] += 1 if "," in price[0] or "." in price[0] else 0.4
+                weights[price["number"]] += 1 if "," in price[0] or "." in price[0] else 0.4
         signed[at] = "\n".join(lines)
-    is_a_list = len(weights) > 1 and sum(weights.values()) >= FEWEST
-    return signed if is_a_list and _may_list_prices(page, signed) else {}
-
-
-def _may_list_prices(page: Page, places: Iterable[int]) -> bool:
-    """A link to the cart is on a shop's every page, its size charts included."""
-    if any(page.texts.find(_SPEAKS_OF_PRICES)):
-        return True
-    tables = (holder.closest("table") for _, _, holder in page.texts.at(places))
-    is_a_chart = all(table and table.select_one("th") for table in tables)
-    return any(not (is_a_chart and holder.closest("a")) for _, holder in page.texts.find(_SPEAKS_OF_BUYING))
+    if len(weights) < 2 or sum(weights.values()) < FEWEST or not _look_like_prices(weights):
+        return {}
+    return signed if any(page.texts.find(_SPEAKS_OF_PRICES)) or _count_buy_buttons(page) else {}
