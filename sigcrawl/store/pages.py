@@ -1,7 +1,7 @@
 """Pages and their compressed sources in the database."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass
 
 from sqlalchemy import Connection, bindparam, delete, exists, insert, null, select, update
@@ -14,7 +14,7 @@ from sigcrawl.store.hashes import hash_bytes, hash_text
 from sigcrawl.store.reports import Fetched, KnownPage
 from sigcrawl.store.schema.meetings import account, page_note
 from sigcrawl.store.schema.pages import page, page_seen, source
-from sigcrawl.store.sql import Row, Sql, among, bound, integers, to_json
+from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers, to_json
 from sigcrawl.store.times import PATIENCE, before
 
 _ENDING = re.compile(rb"</(?:html|body)", re.IGNORECASE)
@@ -29,7 +29,7 @@ _this_copy = (_this_page, page.c.source_id == bindparam("source"))
 _FIND = Sql(
     select(*page.c[("page_id", "url", *_CONTENT[:-2], "drift")], source.c.currency)
     .join(source)
-    .where(page.c.site_id == bindparam("site_id"), page.c.url_hash == bindparam("url_hash"))
+    .where(page.c.site_id == bindparam("site_id"), among(page.c.url_hash, "hashes"))
 )
 _URL_HASHES = Sql(select(page.c.url_hash).where(page.c.site_id == bindparam("site_id")))
 _INSERT = Sql(insert(page).values(bound("site_id", "url_hash", "url", *_CONTENT)).returning(page.c.page_id))
@@ -40,7 +40,6 @@ _CONFIRM = Sql(
 )
 _NOTE_READER = Sql(update(page).where(_this_page).values(bound("reader")))
 _DISTRUST = Sql(update(page).where(_this_page).values(bound("distrusted_since")))
-_FIRST_SEEN = Sql(insert(page_seen).values(bound("page_id", "visit_id", "seen_at")))
 # Of two crawls that overlap, the later one's mark counts for both.
 _SEEN = Sql(
     update(page_seen)
@@ -95,8 +94,12 @@ def is_whole(body: bytes) -> bool:
 
 
 def find(connection: Connection, site_id: int, url: str) -> KnownPage | None:
-    rows = _FIND.rows(connection, site_id=site_id, url_hash=hash_text(url))
-    return KnownPage(*rows[0]) if rows else None
+    return find_each(connection, site_id, [url]).get(url)
+
+
+def find_each(connection: Connection, site_id: int, urls: Iterable[str]) -> dict[str, KnownPage]:
+    rows = _FIND.rows(connection, site_id=site_id, hashes=integers(map(hash_text, urls)))
+    return {row.url: KnownPage(*row) for row in rows}
 
 
 def url_hashes(connection: Connection, site_id: int) -> set[int]:
@@ -123,9 +126,19 @@ def _drift_json(reading: Reading) -> str | None:
     return to_json(asdict(reading.drift)) if reading.drift else None
 
 
-def add(connection: Connection, site_id: int, url: str, columns: Row) -> int:
-    page_id: int = _INSERT.value(connection, site_id=site_id, url_hash=hash_text(url), url=url, **columns)
-    return page_id
+def add(
+    connection: Connection, site_id: int, visit_id: int, batch: Sequence[Fetched], now: str
+) -> list[tuple[int, int]]:
+    """New pages, seen in this visit. Returns each one's id and its source's."""
+    ids = []
+    for fetched in batch:
+        source_id = add_source(connection, fetched.page, now)
+        place = {"site_id": site_id, "url_hash": hash_text(fetched.url), "url": fetched.url}
+        columns = place | content(fetched, source_id, fetched.reading.record_count)
+        ids.append((_INSERT.value(connection, **columns), source_id))
+    seen = {"visit_id": visit_id, "seen_at": now}
+    insert_rows(connection, page_seen, [{"page_id": page_id} for page_id, _ in ids], seen)
+    return ids
 
 
 def rewrite(connection: Connection, page_id: int, columns: Row) -> None:
@@ -149,10 +162,6 @@ def confirm(connection: Connection, rows: Sequence[Row]) -> None:
 
 def distrust(connection: Connection, page_id: int, since: str | None) -> None:
     _DISTRUST.run(connection, id=page_id, distrusted_since=since)
-
-
-def mark_first_seen(connection: Connection, page_id: int, visit_id: int, now: str) -> None:
-    _FIRST_SEEN.run(connection, page_id=page_id, visit_id=visit_id, seen_at=now)
 
 
 def mark_seen(connection: Connection, visit_id: int, times: dict[int, str]) -> None:

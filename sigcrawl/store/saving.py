@@ -14,7 +14,7 @@ from sigcrawl.store.corrections.pages import corrected_reading
 from sigcrawl.store.doubts import Doubt, doubt_about
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.meetings.revising import PageAccounts, PageVersion
-from sigcrawl.store.offers.sightings import PageOffers
+from sigcrawl.store.offers.sightings import PageOffers, add_new_pages
 from sigcrawl.store.reports import Fetched, KnownPage, Saved
 from sigcrawl.store.runs import Tally, VisitRow
 from sigcrawl.store.times import PATIENCE, before
@@ -51,9 +51,9 @@ class PageSaver:
 
     def save(self, journal: Journal, batch: list[Fetched]) -> list[Saved]:
         if not corrections.any_in(journal.connection, self._row.turn):
-            return [self._save(journal, each) for each in batch]
+            return self._save(journal, batch)
         with self._uncorrected_offers(journal):
-            return [self._save(journal, self._corrected(journal, each)) for each in batch]
+            return self._save(journal, [self._corrected(journal, each) for each in batch])
 
     def reread(self, journal: Journal, rereads: list[Reread]) -> set[str]:
         refused = set()
@@ -94,28 +94,34 @@ class PageSaver:
         """A SIG's pages touch no row that a correction does, until its meetings are derived."""
         return uncorrected(journal, self._row.turn) if self._row.kind == "offers" else nullcontext()
 
-    def _save(self, journal: Journal, fetched: Fetched) -> Saved:
-        if not (known := pages.find(journal.connection, journal.site_id, fetched.url)):
-            return self._save_new(journal, fetched)
+    def _save(self, journal: Journal, batch: list[Fetched]) -> list[Saved]:
+        known = pages.find_each(journal.connection, journal.site_id, [each.url for each in batch])
+        self._save_new(journal, [each for each in batch if each.url not in known])
+        return [
+            self._save_known(journal, each, known[each.url])
+            if each.url in known
+            else Saved(each.reading.record_count)
+            for each in batch
+        ]
+
+    def _save_new(self, journal: Journal, batch: list[Fetched]) -> None:
+        visit_id, listings = self._row.visit_id, []
+        ids = pages.add(journal.connection, journal.site_id, visit_id, batch, journal.now)
+        for fetched, (page_id, source_id) in zip(batch, ids, strict=True):
+            if isinstance(content := fetched.reading.content, Listing):
+                listings.append(PageOffers(journal, visit_id, page_id, fetched.url, content, is_new=True))
+            else:
+                version = _version(fetched, content, journal.now)
+                PageAccounts(journal, None).revise(page_id, source_id, version)
+        if listings:
+            add_new_pages(journal, listings)
+
+    def _save_known(self, journal: Journal, fetched: Fetched, known: KnownPage) -> Saved:
         self.is_currency_corrected |= known.currency != fetched.page.currency
         self.has_new_reader |= known.reader != fetched.reader
         if known.has_body(fetched.page.body):
             return self._save_read_anew(journal, fetched, known)
         return self._save_changed(journal, fetched, known)
-
-    def _save_new(self, journal: Journal, fetched: Fetched) -> Saved:
-        connection, content = journal.connection, fetched.reading.content
-        records = fetched.reading.record_count
-        source_id = pages.add_source(connection, fetched.page, journal.now)
-        columns = pages.content(fetched, source_id, records)
-        page_id = pages.add(connection, journal.site_id, fetched.url, columns)
-        if isinstance(content, Listing):
-            offers = PageOffers(journal, self._row.visit_id, page_id, fetched.url, is_new_page=True)
-            offers.revise(content, is_read_otherwise=False)
-        else:
-            PageAccounts(journal, None).revise(page_id, source_id, _version(fetched, content, journal.now))
-        pages.mark_first_seen(connection, page_id, self._row.visit_id, journal.now)
-        return Saved(records)
 
     def _save_changed(self, journal: Journal, fetched: Fetched, known: KnownPage) -> Saved:
         connection, content = journal.connection, fetched.reading.content
@@ -132,8 +138,8 @@ class PageSaver:
         pages.rewrite(connection, known.page_id, pages.content(fetched, source_id, records))
         unused = {known.source_id}
         if isinstance(content, Listing):
-            offers = PageOffers(journal, self._row.visit_id, known.page_id, known.url, is_new_page=False)
-            offers.revise(content, is_read_otherwise=known.reader != fetched.reader)
+            offers = PageOffers(journal, self._row.visit_id, known.page_id, known.url, content)
+            offers.revise(is_read_otherwise=known.reader != fetched.reader)
         else:
             unused |= accounts.source_ids
             accounts.revise(known.page_id, source_id, version)
@@ -179,8 +185,8 @@ class PageSaver:
             return PageAccounts(journal, reread.page_id).reread(reread.page_id, reread.source_id, version)
         if reread.reading.record_count:
             quiet = replace(journal, is_news=False, _rows=[])  # the shop has changed nothing
-            offers = PageOffers(quiet, self._row.visit_id, reread.page_id, reread.url, is_new_page=False)
-            offers.reread(content, reread.fetched_at)
+            offers = PageOffers(quiet, self._row.visit_id, reread.page_id, reread.url, content)
+            offers.reread(reread.fetched_at)
             quiet.flush()
         return reread.reading.record_count > 0
 

@@ -6,6 +6,7 @@ from enum import IntEnum
 from functools import cache
 from typing import Any
 
+import orjson
 from sqlalchemy import (
     ColumnElement,
     Connection,
@@ -62,7 +63,7 @@ def among(value: ColumnElement[int], name: str) -> ColumnElement[bool]:
 
 
 def integers(values: Iterable[int]) -> str:
-    return to_json(list(values))
+    return orjson.dumps(list(values)).decode()
 
 
 class Sql:

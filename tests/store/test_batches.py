@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from sigcrawl.store import batches
-from tests.store.building import COMPLETE, SHOP, fetched, listing, offer
+from tests.store.building import COMPLETE, SHOP, Archive, fetched, listing, offer
 
 
 @pytest.fixture(autouse=True)
@@ -58,3 +60,30 @@ def test_a_batch_that_fails_is_reported_page_by_page(archive):
     report = visit.close(COMPLETE)
     assert report.status == "failed"
     assert [each.url for each in report.doubts] == [shop_page(pages - back).url for back in (2, 1, 0)]
+
+
+_offers = st.builds(
+    offer,
+    st.sampled_from(["筆", "【新】筆", "墨", "硯"]),
+    st.integers(1, 2),
+    st.sampled_from([None, "", "x", "y"]),
+)
+
+
+@settings(max_examples=40)
+@given(st.lists(st.lists(_offers, max_size=2), min_size=2, max_size=5))
+def test_a_batch_stores_what_its_pages_would_one_by_one(empty_file, listings):
+    pages = [fetched(f"https://shop.example/{at}/", listing(*each)) for at, each in enumerate(listings)]
+
+    def stored(batches):
+        archive = Archive(empty_file())
+        with archive.store:
+            visit = archive.open_site(SHOP)
+            for batch in batches:
+                visit._write(batch)
+            visit.close(COMPLETE)
+            return [
+                archive.rows(f"SELECT * FROM {name}") for name in ("offer", "sighting", "price", "change")
+            ]
+
+    assert stored([pages]) == stored([[page] for page in pages])

@@ -53,8 +53,9 @@ def reread(journal: Journal, at: SitePage, found: Reading) -> None:
         PageAccounts(journal, known.page_id).reread(known.page_id, known.source_id, version)
     else:
         visit_id = connection.scalar(select(page_seen.c.visit_id).where(page_seen.c.page_id == known.page_id))
-        offers = PageOffers(journal, visit_id or 0, known.page_id, known.url, is_new_page=False)
-        offers.reread(reading.content, source.fetched_at)
+        PageOffers(journal, visit_id or 0, known.page_id, known.url, reading.content).reread(
+            source.fetched_at
+        )
     columns = {"records": reading.record_count, "extracted_by": reading.extracted_by, "drift": None}
     connection.execute(update(page).where(page.c.page_id == known.page_id).values(columns))
 

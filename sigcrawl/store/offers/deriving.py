@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import ColumnElement, Exists, and_, bindparam, delete, exists, func, or_, select, update
 
-from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.money import from_millionths
 from sigcrawl.store.offers import history, prices
@@ -99,14 +98,14 @@ class VisitFacts:
     is_currency_corrected: bool  # in the site list
 
 
-def add(journal: Journal, page_id: int, rows: list[Row], now: str) -> Sequence[int]:
-    """New offers, each as its first page states it."""
+def add(journal: Journal, rows: list[Row], now: str) -> Sequence[int]:
+    """New offers, each with its first page's id and as that page states it."""
     connection = journal.connection
     offer_ids = new_ids(connection, offer, len(rows))
     for offer_id, row in zip(offer_ids, rows, strict=True):
-        row["offer_id"], row["name_hash"] = offer_id, _name_hash(row)
-    common = {"site_id": journal.site_id, "page_id": page_id, "first_seen": now, "last_seen": now}
-    insert_rows(connection, offer, rows, common | {"status": "listed"})
+        row["offer_id"], row["name_hash"] = offer_id, parts_of(row["name"]).core_hash
+    common = {"site_id": journal.site_id, "first_seen": now, "last_seen": now, "status": "listed"}
+    insert_rows(connection, offer, rows, common)
     history.add_first_prices(connection, offer_ids)
     history.start_absences(connection, "out_of_stock", {row["offer_id"]: now for row in rows if _is_out(row)})
     journal.to_index.update(offer_ids)
@@ -134,7 +133,7 @@ def derive_seen(journal: Journal, visit: VisitFacts) -> None:
             offer_id = old["offer_id"]
             for variant in _variants(old, seen[offer_id]):
                 seen[offer_id].remove(variant)
-                [own_id] = add(journal, variant["page_id"], [only(variant, *STATED)], journal.now)
+                [own_id] = add(journal, [only(variant, "page_id", *STATED)], journal.now)
                 _REASSIGN.run(connection, page=variant["page_id"], id=offer_id, offer_id=own_id)
             new = derived(old, seen[offer_id], unread[offer_id])
             if old["first_seen"] >= visit.started_at and new["other_price"]:
@@ -272,7 +271,7 @@ class _Writer:
     def _add(self, old: Row, new: Row) -> None:
         new["id"] = old["offer_id"]
         if new["name"] != old["name"]:
-            new["name_hash"] = _name_hash(new)
+            new["name_hash"] = parts_of(new["name"]).core_hash
             self.journal.to_index.add(new["id"])
         self._rows.append((old, new))
 
@@ -290,10 +289,6 @@ class _Writer:
         self.journal.note("offer", back, "back")
         self.journal.flush()
         self._rows, self._moved, self._repriced = [], [], []
-
-
-def _name_hash(row: Row) -> int:
-    return hash_text(parts_of(row["name"]).core)
 
 
 def _is_out(row: Row) -> bool:

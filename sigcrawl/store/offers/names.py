@@ -7,6 +7,7 @@ from unicodedata import normalize
 
 from rapidfuzz.distance.OSA import normalized_similarity
 
+from sigcrawl.store.hashes import hash_text
 from sigcrawl.text import fold
 
 _MISSPELT = 0.9  # the least similarity
@@ -15,12 +16,15 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _BRACKETED = re.compile(r"[【\[《〈<(★☆◆■][^】\]》〉>)★☆◆■]*[】\]》〉>)★☆◆■]")
 _PROMOTION = re.compile(
     r"""
-    \d+\s?[%円]\s?(?:off|オフ|引き?) | (?:ポイント|\bp)\d+倍
-    | \b\d+位 | 残り\d+[点個] | \b(?:only\ )?\d+\ left\b
-    | \b(?:(?:on|spring|summer|autumn|winter|final|flash)\ )?sale\b
-    | \b(?:new|clearance|best\ ?seller|special\ (?:offer|price)|free\ shipping|sold\ out)\b
-    | \b(?:black\ friday(?:\ deal)?|deal|discount(?:ed)?|reduced)\b
-    | セール | 特価 | 値下げ | 送料無料 | 新発売 | 再入荷 | (?:期間|数量)限定 | (?<=[\d日])(?:限定|まで|迄)
+    \d++\s?[%円]\s?(?:off|オフ|引き?)
+    | \b(?=[a-z\d])(?:
+        p\d+倍 | \d+位
+        | (?: (?:only\ )?\d+\ left | (?:(?:on|spring|summer|autumn|winter|final|flash)\ )?sale
+            | new | clearance | best\ ?seller | special\ (?:offer|price) | free\ shipping | sold\ out
+            | black\ friday(?:\ deal)? | deal | discount(?:ed)? | reduced )\b
+    )
+    | ポイント\d+倍 | 残り\d+[点個] | セール | 特価 | 値下げ | 送料無料 | 新発売 | 再入荷
+    | 期間限定 | 数量限定 | (?<=[\d日])(?:限定|まで|迄)
     """,
     re.VERBOSE,
 )
@@ -45,19 +49,21 @@ class NameParts(NamedTuple):
     whole: str
     core: str  # less its labels; a change to what is one costs stored offers only the match by this
     labels: frozenset[str]
+    core_hash: int
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)  # the names of a batch of pages
 def parts_of(name: str) -> NameParts:
     plain = _plain(name)
-    text = _PROMOTION.sub("", _BRACKETED.sub(_unless_campaign, plain))
-    labels = [label for label in _BRACKETED.findall(text) if not _ANOTHER_ARTICLE.search(label)]
-    for label in labels:
-        text = text.replace(label, "")
+    text, has_brackets = _BRACKETED.subn(_unless_campaign, plain)
+    text, labels = _PROMOTION.sub("", text), set()
+    for label in _BRACKETED.findall(text) if has_brackets else ():
+        if not _ANOTHER_ARTICLE.search(label):
+            text = text.replace(label, "")
+            labels.add(fold(label))
     whole = fold(name)
-    return NameParts(
-        whole, whole if text == plain else fold(text), frozenset(filter(None, map(fold, labels)))
-    )
+    core = whole if text == plain else fold(text)
+    return NameParts(whole, core, frozenset(labels - {""}), hash_text(core))
 
 
 def _unless_campaign(label: re.Match[str]) -> str:
