@@ -20,6 +20,7 @@ from sigcrawl.crawling.problems import Cause, FetchError
 _REDIRECTS = (301, 302, 303, 307, 308)
 # With no type at all, the body decides whether it is text.
 _PAGE_TYPES = ("text/html", "application/xhtml+xml", "application/pdf", "")
+_SHORT_ANSWER = 500  # bytes of JSON, which may be a refusal
 _MEDIA = ("image/", "audio/", "video/")
 _BYTE_ORDER_MARK = re.compile(rb"^(?:\xef\xbb\xbf)?")
 _PAGE_START = re.compile(
@@ -46,7 +47,7 @@ def page_body(response: Response) -> bytes:
     media_type, body = content_type(response.headers)[0], response.body
     if media_type in _PAGE_TYPES or _PAGE_START.match(body):
         return body
-    if media_type == "text/plain":
+    if media_type == "text/plain" or (media_type.endswith("json") and len(body) < _SHORT_ANSWER):
         return _BYTE_ORDER_MARK.sub(b"\\g<0><plaintext>", body)  # as a browser shows it
     raise FetchError(Cause.NOT_A_PAGE, f"not a web page: it is {media_type!a}")
 

@@ -36,7 +36,8 @@ class PageFacts:
     full_size: int = 0  # how many products it showed while it had that link
     loads_more: bool = False  # its next page is what a button loads
     is_in_pager: bool = False  # it links to other pages by their numbers, or back
-    is_interstitial: bool = False  # bare, with no title, or with a script or a form to get past it
+    is_dead_end: bool = False  # bare, with no link into the shop
+    is_interstitial: bool = False  # a dead end with no title, or with a script or a form to get past it
     says_empty: bool = False
     needs_browser: bool = False  # to show its products, or the rest of them
     replaces_listing: bool = False  # `headings` are still those of the listing that was here

@@ -1,8 +1,11 @@
 """How a shop's addresses are related."""
 
+import re
 from collections.abc import Container
 
 from sigcrawl.frontier.parameters import page_key
+
+_EXTENSION = re.compile(r"\.\w+$")
 
 
 def path_of(url: str) -> str:
@@ -20,6 +23,13 @@ def family(url: str) -> str:
 def is_top_level(url: str) -> bool:
     """Pages of every kind lie there, so one says little of the next."""
     return "?" not in url and path_of(url).count("/") <= 1
+
+
+def narrows(url: str, listing: str) -> bool:
+    """Whether it adds folders or parameters to the listing's address, as a filter does."""
+    path, own = (_EXTENSION.sub("", path_of(each)) for each in (url, listing))
+    pairs, own_pairs = ({*each.partition("?")[2].split("&")} - {""} for each in (url, listing))
+    return pairs >= own_pairs if path == own else "/" in own and path.startswith(f"{own}/")
 
 
 def is_beneath(url: str, others: Container[str]) -> bool:

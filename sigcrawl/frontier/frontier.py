@@ -19,14 +19,15 @@ from sigcrawl.frontier.targets import Stage, Target
 from sigcrawl.page import Page
 from sigcrawl.records import Reading
 from sigcrawl.records.ranks import Rank
-from sigcrawl.store.reports import KnownPage, ListingRead, Problem
+from sigcrawl.store.reports import ListingRead, Problem
+from sigcrawl.store.visiting import Visit
 
 _MOST_SITEMAPS = 50
 _SAME_FOLDER_OVER_AND_OVER = re.compile(r"((?:/[^/?]{1,80}){1,3})\1\1\1(?:/|$)")
 
 
 class Frontier(ABC):
-    def __init__(self, site: Site, known: Callable[[str], KnownPage | None]) -> None:
+    def __init__(self, site: Site, visit: Visit) -> None:
         self.site = site
         self.queue = TargetQueue(site.max_pages)
         self.parameters = Parameters()
@@ -35,12 +36,18 @@ class Frontier(ABC):
         self.skipped: list[Target] = []  # since others like them led to nothing new
         self.elsewhere: str | None = None  # a promising link that leaves the site
         self.script_troubles: dict[str, str] = {}  # stored address: what the browser could not fetch for it
-        self._known = known
+        self.tiles: dict[str, list[str]] = {}  # a page whose offers may be categories: their links
+        self.has_distrusted_page = False
+        self.live_links: set[str] = set()  # of missing offers whose own pages were asked for, and not dead
+        self._visit = visit
+        self._known = visit.known
         self._scope = Scope(site)
         self._queued: dict[str, tuple[int, int]] = {}  # page key: the soonest that it was queued for
         self._taken: set[str] = set()
         self._owners: dict[str, str] = {}  # stored address: the key of the page that has it
+        self._unlinked: set[str] = set()  # stored pages that are fetched with no link to them
         self._sitemaps = 0
+        self._last_rounds: list[Callable[[], None]] = [self._add_skipped]  # for when nothing else is left
         for url in site.start:
             self._add(Target(url, lasting_url(url), Rank.START))
 
@@ -95,20 +102,18 @@ class Frontier(ABC):
     def take(self) -> Iterator[Target]:
         """The targets to fetch now. Hand each back to `queue.done`."""
         yield from self._take()
-        if self.queue.is_idle:
-            # Pages that came later may have spoken for those that were skipped.
-            skipped, self.skipped = self.skipped, []
-            for target in skipped:
-                (self.queue.add if self._is_worth_fetching(target) else self.skipped.append)(target)
-            yield from self._take()
+        for add_more in self._last_rounds:
+            if self.queue.is_idle:
+                add_more()
+                yield from self._take()
 
     def finish(self) -> list[Target]:
         """Empties the queue, and returns the targets that a limit kept from being fetched."""
         return [target for target in self.queue.drain() if target.redirected_from or self._accepts(target)]
 
     def hides_records(self, facts: PageFacts) -> bool:
-        """Whether a page that failed used to lead to records that the crawl has not otherwise reached."""
-        unreached = set(map(lasting_url, facts.links)) - self._owners.keys()
+        """Whether a page that failed used to lead to records that the crawl has found no other link to."""
+        unreached = set(map(lasting_url, facts.links)) - (self._owners.keys() - self._unlinked)
         return any(known and known.records for known in map(self._known, unreached))
 
     def redirect(self, target: Target, url: str) -> bool:
@@ -171,6 +176,12 @@ class Frontier(ABC):
             # A session id is the same in all of a page's links, so one that varies there may choose the page.
             stored_url = url if spellings[lasting_url(url)] > 1 and "utm_" not in url else lasting_url(url)
             yield Target(url, stored_url, rank, found_on=page.linked_url, steps_from_home=steps)
+
+    def _add_skipped(self) -> None:
+        """Pages that came later may have spoken for them."""
+        skipped, self.skipped = self.skipped, []
+        for target in skipped:
+            (self.queue.add if self._is_worth_fetching(target) else self.skipped.append)(target)
 
     def _take(self) -> Iterator[Target]:
         for target in self.queue.take(self._accepts):

@@ -35,6 +35,10 @@ class Scope:
     def is_at_home(self, url: str) -> bool:
         return _place(url).startswith(self.homes)
 
+    def has(self, url: str) -> bool:
+        """Whether a link to it would be followed from any of a shop's pages."""
+        return not self.denies(url) and (self.is_at_home(url) or self._allow.match(url))
+
     def start_at(self, url: str, has_records: bool) -> None:
         """Called with each start page as it is read, after any redirects."""
         path = _place(url).partition("?")[0]

@@ -13,14 +13,15 @@ from sigcrawl.frontier.links import digest_without_records, page_links
 from sigcrawl.frontier.parameters import page_key
 from sigcrawl.frontier.refusals import GATE, mentions_an_error
 from sigcrawl.frontier.targets import Target
-from sigcrawl.offers.links import ranked_links
+from sigcrawl.offers.actions import FROM_PRICE, is_off_limits
+from sigcrawl.offers.links import is_product_address, ranked_links
 from sigcrawl.offers.listing.emptiness import empty_notices
 from sigcrawl.offers.paging.next_link import is_loaded_by_button, needs_script_for_more, next_page
 from sigcrawl.offers.paging.totals import stated_total
 from sigcrawl.offers.paging.unlinked import has_more_in_data, has_unlinked_pages
 from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page import Element, Page
-from sigcrawl.page.notices import EMPTY, hints_at_fault, lone_notice
+from sigcrawl.page.notices import EMPTY, FRAME, hints_at_fault, lone_notice
 from sigcrawl.page.urls import web_url
 from sigcrawl.records import Listing, Offer, SoldOut
 from sigcrawl.records.ranks import Rank
@@ -63,9 +64,10 @@ def shop_facts(
         facts.needs_browser = is_drawn_by_scripts(page)
         facts.says_empty = bool(empty_notices(page.texts))
         if (notice := lone_notice(page)) is not None and not EMPTY.search(notice):
-            facts.mentions_error = hints_at_fault(notice)
+            facts.mentions_error = hints_at_fault(notice) or _asks_for_password(page)
             facts.is_bare = _is_bare(page, facts.headings)
-            facts.is_interstitial = facts.is_bare and _is_interstitial(page)
+            facts.is_dead_end = facts.is_bare and not _links_into_the_shop(page)
+            facts.is_interstitial = facts.is_dead_end and (not page.title or _has_gate(page))
     elif not listing.is_product:
         facts.total = stated_total(page) if is_last or not is_later else None
         is_counted = facts.total or has_total
@@ -81,6 +83,15 @@ def shop_facts(
             if not is_later:
                 _compare_with_stored(facts, before)
     return facts
+
+
+def tile_links(page: Page, listing: Listing, facts: PageFacts, before: PageFacts) -> list[str]:
+    """The links of offers that are all new and priced "from", as the tiles of categories may be."""
+    if facts.next_url or listing.is_product or not set(before.product_urls).isdisjoint(facts.product_urls):
+        return []
+    urls = [each.url for each in listing.offers if each.url and not is_product_address(each.url)]
+    are_from = urls and len(FROM_PRICE.findall(" ".join(page.texts.texts))) >= len(listing.offers)
+    return [url for url in urls if not is_off_limits(url)] if are_from else []
 
 
 def url_hash(url: str) -> int:
@@ -146,11 +157,16 @@ def _is_bare(page: Page, headings: list[str]) -> bool:
     return all(each.text.strip() for each in page.root.select("ul, ol, table"))
 
 
-def _is_interstitial(page: Page) -> bool:
-    urls = filter(None, (web_url(link.href, page) for link in page.links))
-    if any(url.startswith(origin_of(page.url or "")) for url in urls):
-        return False  # it leads back into the shop
-    return not page.title or bool(page.root.select_one(GATE) and not page.root.select_one(_FIELDS_TO_FILL_IN))
+def _links_into_the_shop(page: Page) -> bool:
+    return any((web_url(link.href, page) or "").startswith(origin_of(page.url or "")) for link in page.links)
+
+
+def _has_gate(page: Page) -> bool:
+    return bool(page.root.select_one(GATE) and not page.root.select_one(_FIELDS_TO_FILL_IN))
+
+
+def _asks_for_password(page: Page) -> bool:
+    return any(not field.closest(FRAME) for field in page.root.select("input[type=password]"))
 
 
 def _is_in_pager(page: Page) -> bool:

@@ -1,7 +1,6 @@
 """A shop's pages: its main listings are read whole, and the others for as long as they add products."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from dataclasses import replace
 
 from sigcrawl import limits
@@ -9,11 +8,11 @@ from sigcrawl.crawling.addresses import lasting_url
 from sigcrawl.crawling.problems import Cause
 from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.facts import PageFacts
-from sigcrawl.frontier.families import is_beneath, is_top_level, path_of
+from sigcrawl.frontier.families import is_beneath, is_top_level, narrows, path_of
 from sigcrawl.frontier.frontier import Frontier
 from sigcrawl.frontier.listings import NEEDS_BROWSER, ListingProgress
 from sigcrawl.frontier.scope import is_shop_front
-from sigcrawl.frontier.shop_facts import shop_facts
+from sigcrawl.frontier.shop_facts import are_other_headings, shop_facts, tile_links
 from sigcrawl.frontier.targets import Stage, Target
 from sigcrawl.frontier.yields import Yields
 from sigcrawl.offers.actions import is_action, is_off_limits
@@ -21,16 +20,19 @@ from sigcrawl.offers.links import is_product_address, rank_of_address
 from sigcrawl.page import Page
 from sigcrawl.records import Listing, Reading
 from sigcrawl.records.ranks import Rank
-from sigcrawl.store.reports import KnownPage, ListingRead, Problem
+from sigcrawl.store.reports import ListingRead, Problem
+from sigcrawl.store.visiting import Visit
 
 
 class ShopFrontier(Frontier):
-    def __init__(self, site: Site, known: Callable[[str], KnownPage | None]) -> None:
-        super().__init__(site, known)
+    def __init__(self, site: Site, visit: Visit) -> None:
+        super().__init__(site, visit)
+        self._last_rounds += [self._add_unlinked_listings, self._add_missing_products]
         self._yields = Yields()
         self._listings: dict[str, ListingProgress] = {}
         self._links: set[str] = set()
-        self._blank: list[tuple[Target, Problem]] = []  # faults, if the pages beside them are listings
+        self._title: list[str] = []  # of the start page, which names the shop
+        self._blank: list[tuple[Target, Problem, int]] = []  # with no listing, and how many signs of a fault
 
     def facts_of(self, target: Target, page: Page, reading: Reading, before: PageFacts) -> PageFacts:
         assert isinstance(reading.content, Listing)
@@ -38,21 +40,26 @@ class ShopFrontier(Frontier):
         whole = Page(page.body, page.url, page.charset) if self.site.within else page
         has_total = bool(self._listing_of(target).total)
         facts = shop_facts(target, whole, reading.content, self.site, before, has_total)
+        if not target.listing and (tiles := tile_links(whole, reading.content, facts, before)):
+            self.tiles[target.linked_url] = tiles
         # Past its end, a listing may suggest other products.
         is_suggestion = facts.has_records and before.has_records and facts.headings != before.headings
-        return PageFacts() if target.is_guess and is_suggestion else facts
+        return PageFacts() if target.is_guess and target.listing and is_suggestion else facts
 
     def follow(self, target: Target, facts: PageFacts) -> None:
+        if target.is_guess and self.adds_nothing(target, facts):
+            self._yields.note_page(target, PageFacts())
+            if facts.says_empty or target.linked_url not in self.live_links:
+                self.leads_to_known_page(target, target.url)
+            return
         listing = self._listing_of(target)
         is_useful = self._yields.adds_products(target, facts)
         self._yields.note_page(target, facts)
-        if target.is_guess and listing.products.issuperset(facts.products):
-            listing.end(is_at_last_page=True)
-            return
         if facts.is_product and not is_shop_front(target.stored_url) and not target.listing:
             listing.is_needed |= is_useful
             listing.end()
             return
+        self._title = self._title or facts.headings[:1]
         self._start_at(target, facts.has_records or is_product_address(target.url))
         if guess := listing.guess_next(target.url, facts) or self._unlinked_next(facts):
             facts = replace(facts, links=facts.links | {guess: Rank.NEXT})
@@ -64,6 +71,7 @@ class ShopFrontier(Frontier):
         if not target.listing:
             self._note_blank(target, facts)
             self._add_links(target, facts, [link for link in links if link.rank < Rank.BEST])
+            self._add_tiles(target)
         if goes_on:
             following = [replace(link, is_guess=bool(guess)) for link in links if link.rank == Rank.NEXT]
             self._add_next(target, facts, following)
@@ -80,7 +88,10 @@ class ShopFrontier(Frontier):
 
     def leads_to_known_page(self, target: Target, url: str) -> None:
         listing = self._listing_of(target)
-        if not target.listing:
+        if target.is_probe:  # it is judged like any page that is no longer linked
+            del self._listings[listing.first_url]
+            self.live_links.discard(target.linked_url)
+        elif not target.listing:
             listing.end()
         elif target.is_guess or lasting_url(url) in listing.page_urls:  # past its end, it seems
             guess = None if target.is_guess else listing.guess_beyond(target.linked_url)
@@ -94,6 +105,12 @@ class ShopFrontier(Frontier):
     def doubt(self, target: Target) -> None:
         self._listing_of(target).fail()
 
+    def redirect(self, target: Target, url: str) -> bool:
+        if target.rank == Rank.LIKELY and not self.may_fetch(url):
+            problem = Problem(Cause.REDIRECT, target.linked_url, "holds no listing, but redirects to a login")
+            self._blank.append((target, problem, 1))
+        return super().redirect(target, url)
+
     def may_fetch(self, url: str) -> bool:
         return not is_off_limits(url)
 
@@ -105,6 +122,9 @@ class ShopFrontier(Frontier):
 
     def adds_nothing(self, target: Target, facts: PageFacts) -> bool:
         is_needed = target.stage == Stage.MAIN and not (facts.is_product and target.rank < Rank.BEST)
+        if target.is_probe:
+            has_more = facts.has_records and (facts.next_url or self._yields.adds_products(target, facts))
+            return target.linked_url in self.live_links or facts.is_product or not has_more
         if target.is_guess:
             return self._listing_of(target).products.issuperset(facts.products)
         return facts.has_records and not is_needed and not self._yields.adds_products(target, facts)
@@ -113,9 +133,9 @@ class ShopFrontier(Frontier):
         cut = super().finish()
         for target in cut:
             self._listing_of(target).fail()
-        for target, problem in self._blank:
-            is_likely = problem.cause == Cause.ERROR_PAGE or not is_top_level(target.linked_url)
-            if is_likely and self._yields.is_among_listings(target.linked_url):
+        for target, problem, signs in self._blank:
+            # Pages of every kind lie at the top level, so there one sign is not enough.
+            if signs > is_top_level(target.linked_url) and self._yields.is_among_listings(target.linked_url):
                 self._listing_of(target).is_needed = True
                 self._listing_of(target).report(problem)
             elif problem.cause == Cause.SCRIPTED:
@@ -138,6 +158,26 @@ class ShopFrontier(Frontier):
         listing.is_needed = listing.is_needed or target.stage == Stage.MAIN or self._is_missed(target)
         listing.page_urls.update(step.stored_url for step in target.trail)
         return listing
+
+    def _add_unlinked_listings(self) -> None:
+        """A category may be dropped from the menu and still sell."""
+        for url, first in self._visit.unmet_pages().items() if not self.site.follow else ():
+            if first in self._owners or not self._scope.has(first) or not (known := self._known(url)):
+                continue
+            facts = PageFacts.from_text(known.links)
+            if not facts.is_product and (missing := self._yields.share_not_shown(facts)):
+                stage = Stage.MAIN if missing > 1 / 2 else Stage.EXTRA
+                self._add(Target(first, first, Rank.BEST, stage, is_guess=True))
+                self._unlinked.add(first)
+
+    def _add_missing_products(self) -> None:
+        """Only a product's own page can say that it has moved to a listing which could not be read."""
+        unread = (listing.is_needed and listing.state != "whole" for listing in self._listings.values())
+        for url in self._visit.missed_links() if self.has_distrusted_page or any(unread) else ():
+            is_ours = self._scope.admits(url) and not self._scope.denies(url) and self.may_fetch(url)
+            target = Target(url, url, Rank.UNLIKELY, Stage.SPARE, is_guess=True)
+            if is_ours and not self._yields.is_product_link(url) and self._add(target):
+                self.live_links.add(url)
 
     def _unlinked_next(self, facts: PageFacts) -> str | None:
         """A script may have taken over from the pager, so the page is tried for as long as it is stored."""
@@ -184,15 +224,16 @@ class ShopFrontier(Frontier):
     def _note_blank(self, target: Target, facts: PageFacts) -> None:
         if facts.has_records or facts.says_empty or target.rank < Rank.LIKELY:
             return
-        if trouble := self.script_troubles.get(target.stored_url):
-            self._blank.append((target, Problem(Cause.SCRIPTED, target.stored_url, trouble)))
-        elif facts.needs_browser:
+        cause, message = Cause.SCRIPTED, self.script_troubles.get(target.stored_url)
+        if facts.needs_browser and not message:
             by_hand = "save it from a browser and use `sigcrawl import offers`"
             message = f"its listing is drawn by scripts; {by_hand if self.site.browser else NEEDS_BROWSER}"
-            self._blank.append((target, Problem(Cause.SCRIPTED, target.stored_url, message)))
-        elif _is_suspect(target, facts):
+        is_foreign = facts.is_dead_end and are_other_headings(facts.headings[:1], self._title)
+        signs = facts.is_bare + (facts.is_interstitial or is_foreign) + facts.mentions_error or bool(message)
+        if not message:
+            cause = Cause.ERROR_PAGE
             message = "holds no listing, unlike the pages beside it; it may be an error or a CAPTCHA"
-            self._blank.append((target, Problem(Cause.ERROR_PAGE, target.stored_url, message)))
+        self._blank.append((target, Problem(cause, target.stored_url, message), signs))
 
     def _add_links(self, page: Target, facts: PageFacts, links: list[Target]) -> None:
         is_front = is_shop_front(page.stored_url) and not facts.next_url
@@ -206,6 +247,13 @@ class ShopFrontier(Frontier):
                 self._add(link)
             elif facts.has_records or page.rank > Rank.UNLIKELY or link.rank == Rank.LIKELY:
                 self._add(replace(link, stage=Stage.EXTRA))
+
+    def _add_tiles(self, page: Target) -> None:
+        """The first tile is tried. If it leads to a listing, they are all categories."""
+        for url in filter(self._scope.has, self.tiles.get(page.linked_url, [])[:1]):
+            self._add(Target(url, url, Rank.BEST, Stage.EXTRA, page.linked_url, is_guess=True))
+        for url in filter(self._scope.has, self.tiles.pop(page.found_on, []) if page.is_guess else ()):
+            self._add(Target(url, lasting_url(url), Rank.LIKELY, found_on=page.found_on))
 
     def _add_next(self, page: Target, facts: PageFacts, links: list[Target]) -> None:
         listing, url = self._listing_of(page), facts.next_url
@@ -226,7 +274,7 @@ class ShopFrontier(Frontier):
             listing.end(is_at_last_page=leads_back and not self.site.next)  # `next` may pick several
 
     def _accepts(self, target: Target) -> bool:
-        is_doubtful = target.stage > Stage.MAIN and not target.listing
+        is_doubtful = target.stage > Stage.MAIN and not (target.listing or target.is_guess)
         if (is_doubtful and self._yields.is_product_link(target.url)) or not super()._accepts(target):
             return False
         if not target.is_sitemap:
@@ -235,7 +283,10 @@ class ShopFrontier(Frontier):
         return True
 
     def _is_worth_fetching(self, target: Target) -> bool:
-        return self._yields.is_worth_fetching(target)
+        # A menu is finite, and any of its categories may be the one that adds products.
+        menu = self._listings.get(target.found_on) if target.rank == Rank.LIKELY else None
+        is_in_menu = menu and not menu.is_extra and not narrows(target.url, target.found_on)
+        return target.is_probe or bool(is_in_menu) or self._yields.is_worth_fetching(target)
 
     def _is_missed(self, target: Target) -> bool:
         if not (known := self._known(target.stored_url)) or not known.records:
@@ -245,9 +296,3 @@ class ShopFrontier(Frontier):
 
     def _rank_of_address(self, url: str) -> int | None:
         return rank_of_address(url)
-
-
-def _is_suspect(target: Target, facts: PageFacts) -> bool:
-    """Pages of every kind lie at the top level, so there one sign is not enough."""
-    signs = facts.is_bare + facts.is_interstitial + facts.mentions_error
-    return signs > is_top_level(target.linked_url)

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 
 from sigcrawl.crawling.problems import Cause
 from sigcrawl.crawling.sites import Site
@@ -15,7 +14,8 @@ from sigcrawl.page import Page
 from sigcrawl.page.notices import EMPTY, hints_at_fault, lone_notice
 from sigcrawl.records import Program, Reading
 from sigcrawl.records.ranks import Rank
-from sigcrawl.store.reports import KnownPage, Problem
+from sigcrawl.store.reports import Problem
+from sigcrawl.store.visiting import Visit
 from sigcrawl.talks.links import rank_of_address, ranked_links, speaks_of_meetings
 
 # A calendar never ends, but its addresses all have one shape. This many of a shape in a row may bring
@@ -28,8 +28,8 @@ _VARYING = re.compile(r"(?<==)[^&;]*|[^/?&;=._-]*\d[^/?&;=._-]*")
 
 
 class SigFrontier(Frontier):
-    def __init__(self, site: Site, known: Callable[[str], KnownPage | None]) -> None:
-        super().__init__(site, known)
+    def __init__(self, site: Site, visit: Visit) -> None:
+        super().__init__(site, visit)
         self._digests: set[str] = set()
         self._vain_in_a_row: Counter[str] = Counter()  # pages in a row with no new talk, by shape
         self._all_vain = 0

@@ -15,7 +15,7 @@ from sigcrawl.frontier.facts import PageFacts, short_hash
 from sigcrawl.frontier.frontier import Frontier
 from sigcrawl.frontier.json_pages import page_from_json
 from sigcrawl.frontier.refusals import refusal
-from sigcrawl.frontier.targets import Target
+from sigcrawl.frontier.targets import Stage, Target
 from sigcrawl.output import drift_message
 from sigcrawl.page import Page
 from sigcrawl.records import Drift, Reading
@@ -27,6 +27,8 @@ from sigcrawl.wrapper import Formats
 _FACTS_VERSION = 2  # raise it when stored facts would mislead today's code
 # Every site has some of these. They matter only on a page that is known to count.
 _EVERYDAY = (Cause.DEAD_LINK, Cause.NOT_A_PAGE, Cause.OFF_SITE, Cause.ROBOTS)
+# From an address that nothing links to, these say that it has no page.
+_ABSENT = (Cause.DEAD_LINK, Cause.NOT_A_PAGE, Cause.OFF_SITE, Cause.REDIRECT)
 # These notes become problems when they may be why a site gave nothing.
 _EXCUSES = (Cause.ROBOTS, Cause.SCRIPTED)
 
@@ -46,13 +48,14 @@ class SiteCrawl:
         self.pages = self.records = 0
         self._formats = formats
         self._seconds = seconds
-        self._frontier = _frontier_for(site)(site, visit.known)
+        self._frontier = _frontier_for(site)(site, visit)
         self._problems, self._notes = self._frontier.problems, self._frontier.notes
         # What the site list says that changes how a page is read or where it leads.
         options = (site.encoding, site.currency, site.follow, site.next, site.within, site.browser)
         self._options = short_hash(f"{_FACTS_VERSION}{options}")
         self._known: dict[str, KnownPage | None] = {}  # for the targets under way
         self._lost_menus: dict[Problem, PageFacts] = {}  # known pages that failed, and held only links
+        self._held: dict[str, Fetched] = {}  # stored at the end, unless their offers are categories
         self._endings = Endings()
         self._is_late = self._has_content = False
 
@@ -130,9 +133,14 @@ class SiteCrawl:
             reader = self._reader(target)
             facts.read_by = reader + self._options
             fetched = Fetched(page, reading, reader, facts.as_text(), *validators)
+            if target.linked_url in frontier.tiles:
+                self._held[target.linked_url] = fetched
+                self._read(target, facts, 0, reading.drift)
+                return
             saved = self.visit.save(fetched, may_wait=True)
             if saved.distrusted:
                 facts.links |= before.links
+                frontier.has_distrusted_page = True
             self._read(target, facts, saved.records, reading.drift)
 
     def add_sitemaps(self, urls: Iterable[str]) -> None:
@@ -160,7 +168,7 @@ class SiteCrawl:
             self._read_elsewhere(target, url, is_permanent)
 
     def failed(self, target: Target, cause: Cause, message: str) -> None:
-        if target.is_guess and cause in (Cause.DEAD_LINK, Cause.NOT_A_PAGE):
+        if target.is_guess and _shows_absence(target, cause):
             self._end(target)
             self._frontier.leads_to_known_page(target, target.url)
             return
@@ -185,6 +193,8 @@ class SiteCrawl:
             self._lost_menus[problem] = _facts_of(known)
 
     def close(self) -> SiteOutcome:
+        for url in self._held.keys() & self._frontier.tiles.keys():
+            self.records += self.visit.save(self._held[url]).records
         for target in self._endings.cut_short:
             self._frontier.doubt(target)
             message = "stops before its end, unlike the site's other pages"
@@ -200,9 +210,9 @@ class SiteCrawl:
         # The order of arrival differs from night to night; a site's first problem should not.
         problems, notes = (sorted(set(found), key=self._in_order) for found in (self._problems, self._notes))
         is_complete = not hiding and all(problem.cause == Cause.DEAD_LINK for problem in problems)
-        listings = self._frontier.listings_read()
+        listings, live_links = self._frontier.listings_read(), self._frontier.live_links
         report = self.visit.close(
-            Ending(is_complete, not self.pages, bool(problems), problems, notes, listings)
+            Ending(is_complete, not self.pages, bool(problems), problems, notes, listings, live_links)
         )
         return SiteOutcome(self.site, report, (*problems, *report.doubts), tuple(notes))
 
@@ -276,6 +286,11 @@ class SiteCrawl:
 
     def _ever_held_records(self, target: Target) -> bool:
         return any(known and known.records for known in map(self.known, target.trail))
+
+
+def _shows_absence(guess: Target, cause: Cause) -> bool:
+    """An old address of a listing that was read under a new one may be refused too, as expired."""
+    return cause in _ABSENT or (guess.is_probe and guess.stage == Stage.EXTRA)
 
 
 def _facts_of(known: KnownPage | None) -> PageFacts:

@@ -22,12 +22,17 @@ class Target:
     steps_from_home: int = 0
     listing: str = ""  # for a next page, the stored address of its listing's first
     redirected_from: tuple["Target", ...] = ()
-    is_guess: bool = False  # a next page that nothing links to, and that need not exist
+    is_guess: bool = False  # nothing links to it, so it need not exist
     is_sitemap: bool = False
 
     @property
     def trail(self) -> tuple["Target", ...]:
         return (*self.redirected_from, self)
+
+    @property
+    def is_probe(self) -> bool:
+        """A guess that is no next page: a listing that has lost its link, or the page behind an offer."""
+        return self.is_guess and not self.listing
 
     @property
     def linked_url(self) -> str:

@@ -87,6 +87,11 @@ class Yields:
     def shows_most_of(self, product_urls: list[int]) -> bool:
         return 2 * len(self._product_urls.intersection(product_urls)) >= len(product_urls)
 
+    def share_not_shown(self, stored: PageFacts) -> float:
+        """Of a stored page's products. A new price does not hide one, nor does a new link."""
+        kinds = ((stored.products, self.products), (stored.product_urls, self._product_urls))
+        return min((len(set(own) - shown) / len(own) for own, shown in kinds if own), default=1)
+
     def may_be_product_link(self, url: str) -> bool:
         known = self._product_families - {""}
         return not known or family(url) in known

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from urllib.parse import unquote
 
-from sigcrawl.offers.actions import LISTING_ADDRESS, is_action, is_off_limits
+from sigcrawl.offers.actions import FROM_PRICE, LISTING_ADDRESS, is_action, is_category_address, is_off_limits
 from sigcrawl.offers.paging.addresses import is_paged
 from sigcrawl.page import Element, Link, Page
 from sigcrawl.page.scripted_links import scripted_links
@@ -24,7 +24,7 @@ _INFORMATION_WORDS = re.compile(
     r"""問い?合わ?せ | 会社(?:概要|案内) | 特定商 | プライバシー | 個人情報
     | 利用(?:規約|案内|ガイド) | よくある | 支払 | 送料 | 返品 | お知らせ | ブログ
     | メルマガ | について$ | ログイン | マイページ | 会員登録
-    | ^(?:about|contact|privacy|terms|help|faq|blog|shipping)\b""",
+    | ^(?:about|contact|privacy|terms|help|faq|blog|shipping|log\ ?in|sign\ ?in)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _ACTION_WORDS = re.compile(
@@ -105,7 +105,8 @@ def _chooses_a_listing(link: Link) -> bool:
     """Most of a shop's buttons and drop-downs buy something, or choose an order, a variant or a setting."""
     if link.text.isdigit():  # a page's number, or a quantity to order
         return "?" not in link.href or is_paged(link.href)
-    return link.element.tag == "option" and rank_of_address(link.href) == Rank.LIKELY
+    is_in_a_list = link.element.tag == "option" or link.element.closest(_MENU)
+    return rank_of_address(link.href) == Rank.LIKELY if is_in_a_list else is_category_address(link.href)
 
 
 def _rank(link: Link, url: str) -> Rank | None:
@@ -114,10 +115,9 @@ def _rank(link: Link, url: str) -> Rank | None:
     words = link.text or (picture and picture.attr("alt")) or ""
     if rank is None or _ACTION_WORDS.search(words):
         return None
-    if _is_on_a_price_card(element) or (rank != Rank.LIKELY and _is_in_a_price_table(element)):
-        return (
-            Rank.UNLIKELY if rank == Rank.LIKELY and "?" not in url else None
-        )  # a category's tile says "from $5"
+    if (card := _price_card(element)) or (rank != Rank.LIKELY and _is_in_a_price_table(element)):
+        is_tile = rank == Rank.LIKELY or (rank == Rank.UNKNOWN and FROM_PRICE.search(card))
+        return Rank.UNLIKELY if is_tile and "?" not in url else None
     if rank == Rank.UNLIKELY or _VIEW_WORDS.search(words) or element.closest(_FILTERS):
         return Rank.UNLIKELY
     if rank == Rank.LIKELY:
@@ -135,18 +135,18 @@ def _changes_a_setting(url: str, page: Page) -> bool:
     return there == here
 
 
-def _is_on_a_price_card(link: Element) -> bool:
-    """Whether a price is nearer to the link than any link to elsewhere, as on a product's card."""
+def _price_card(link: Element) -> str:
+    """The text around it, if a price is nearer to it than any link to elsewhere, as on a product's card."""
     node: object = link
     for _ in range(4):
         if not isinstance(node, Element) or len(links := node.find_all("a", limit=5)) > 4:
-            return False
+            return ""
         if len({other.attr("href") for other in links}) > 2 or node.tag == "body":
-            return False
+            return ""
         if _PRICED.search(text := node.text):
-            return len(" ".join(text.split())) < _CARD_TEXT
+            return text if len(" ".join(text.split())) < _CARD_TEXT else ""
         node = node.parent
-    return False
+    return ""
 
 
 def _is_in_a_price_table(link: Element) -> bool:

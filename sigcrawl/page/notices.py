@@ -51,7 +51,7 @@ _FAULT_WORDS = re.compile(
 )
 _LONGEST_NOTICE = 500  # characters
 _MOST_LINKS = 3
-_FRAME = "header, nav, aside, footer"
+FRAME = "header, nav, aside, footer"
 
 
 def hints_at_fault(text: str) -> bool:
@@ -60,8 +60,8 @@ def hints_at_fault(text: str) -> bool:
 
 def lone_notice(page: Page) -> str | None:
     """The page's text between its menus, if that is only a few sentences and next to no links."""
-    links = (link for link in page.links if not link.element.closest(_FRAME))
+    links = (link for link in page.links if not link.element.closest(FRAME))
     if any(count == _MOST_LINKS for count, _ in enumerate(links)):
         return None
-    text = " ".join(run.text for run in text_runs(page.root) if not run.element.closest(f"a, {_FRAME}"))
+    text = " ".join(run.text for run in text_runs(page.root) if not run.element.closest(f"a, {FRAME}"))
     return text.strip() if len(text) < _LONGEST_NOTICE else None

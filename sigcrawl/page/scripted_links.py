@@ -18,6 +18,7 @@ def scripted_links(page: Page) -> Iterator[Link]:
             for option in menu.iter_elements("option"):
                 if _ADDRESS.match(href := option.attr("value") or ""):
                     yield Link(href, " ".join(option.text.split()), option)
-    for button in page.document.select("[onclick]"):
-        if jump := _JUMP.match(button.attr("onclick") or ""):
-            yield Link(jump[1], " ".join(button.text.split()), button)
+    for button in page.document.select("[onclick], [data-href]"):
+        jump = _JUMP.match(button.attr("onclick") or "")
+        if href := jump[1] if jump else button.attr("data-href"):
+            yield Link(href, " ".join(button.text.split()), button)

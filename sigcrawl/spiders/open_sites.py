@@ -132,6 +132,7 @@ class OpenSites:
         else:
             responses.check_status(response)
             body = crawl.page_in_json(target, response.body) or responses.page_body(response)
+            body = responses.with_header_links(body, response.headers)
             charset = responses.content_type(response.headers)[1]
             if not (current and current.has_body(body)):
                 page = await in_thread_if_large(body, lambda: crawl.page(target, body, charset))

@@ -1,7 +1,7 @@
 """What a crawl hands the store, and what it gets back."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, get_args
 
@@ -115,6 +115,7 @@ class Ending:
     problems: Sequence[Problem] = ()
     notes: Sequence[Problem] = ()  # what needs no attention
     listings: Sequence[ListingRead] = ()
+    live_links: Collection[str] = ()  # of missing offers that may have moved to a listing that was not read
 
 
 @dataclass(frozen=True, slots=True)

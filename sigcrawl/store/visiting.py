@@ -17,7 +17,7 @@ from sigcrawl.store.journal import Journal
 from sigcrawl.store.late_finds import silence_late_finds
 from sigcrawl.store.meetings.pacing import Pace, derive_if_stale
 from sigcrawl.store.offers.deriving import VisitFacts, derive_seen
-from sigcrawl.store.offers.missing import Listings, Verdict
+from sigcrawl.store.offers.missing import Listings, Verdict, missed_links, unmet_pages
 from sigcrawl.store.offers.sightings import pages_left_behind
 from sigcrawl.store.reports import Ending, Fetched, KnownPage, Problem, Saved, SiteKey, SiteReport
 from sigcrawl.store.runs import Tally, VisitRow
@@ -60,6 +60,14 @@ class Visit:
             return None
         with self._database.looking_up() as connection:
             return pages.find(connection, self._row.origin.site_id, url)
+
+    def unmet_pages(self) -> dict[str, str]:
+        with self._database.looking_up() as connection:
+            return unmet_pages(connection, self._row.origin.site_id, self._row.visit_id)
+
+    def missed_links(self) -> set[str]:
+        with self._database.looking_up() as connection:
+            return missed_links(connection, self._row.origin.site_id)
 
     def stored_page(self, known: KnownPage) -> Page | None:
         """The stored copy, to be read anew after a 304. None if it must be downloaded again."""

@@ -10,6 +10,7 @@ from tests.frontier.shop import card, causes, front, name, shelf, shelves, store
 from tests.server import Reply, redirect
 
 MENU = f"<nav>{links('/', '/category/vasen', '/category/krug', '/impressum')}</nav>"
+SIGN_IN = '<h1>Kirjaudu</h1><form><input name="u"><input type="password"></form>'
 
 
 @pytest.fixture
@@ -33,8 +34,19 @@ def pottery(serve):
         ("/teller", page("<h1>Oletko 18?</h1><form><button>Kyllä</button></form>"), ["error page"]),
         ("/teller", page(f"<h1>Anfahrt</h1>{links('mailto:a@b.example', '/')}<script>count()</script>"), []),
         ("/teller", "Too busy", ["error page"]),
-        ("/teller", page("<h1>Schreiben Sie uns</h1><form><textarea></textarea></form>"), []),
-        ("/teller", page("<h1>Unsere Werkstatt</h1><p>Seit 1950.</p>"), []),
+        ("/teller", page("<h1>Schreiben Sie uns</h1><form><textarea></textarea></form>", "Töpferei"), []),
+        ("/teller", page("<h1>Unsere Werkstatt</h1><p>Seit 1950.</p>", "Werkstatt – Töpferei"), []),
+        ("/teller", page("<h2>Paina ja pidä</h2><p>Viite 8831</p>", "Pääsy"), ["error page"]),
+        ("/teller", page('<script src="/x.js"></script>', ""), ["drawn by scripts"]),
+        ("/teller", page(f"{links('/')}{SIGN_IN}", "Töpferei"), ["error page"]),
+        ("/teller", page(f"{MENU}{SIGN_IN}", "Töpferei"), []),
+        ("/category/krug", page(f"{MENU}{SIGN_IN}", "Töpferei"), ["error page"]),
+        ("/category/krug", redirect("/login"), ["redirect"]),
+        (
+            "/category/krug",
+            Reply('{"wait": 60}', headers={"Content-Type": "application/json"}),
+            ["error page"],
+        ),
     ],
 )
 def test_a_lone_notice_on_the_first_night(project, pottery, site, path, stand_in, expected):
@@ -121,6 +133,8 @@ def test_a_listing_in_a_new_order_on_every_page_makes_nothing_gone(project, serv
         ("<p>1 / 4ページ</p>", ["cut short"]),
         ("<p>Seite 1 von 1</p>", []),
         ('<p class="pager"><a href="javascript:void(0)">Next</a></p>', []),
+        ('<p><b onclick="show(1)">1</b> <b onclick="show(2)">2</b></p>', []),
+        ('<p><b>1</b> <b onclick="show(2)">2</b></p>', ["cut short"]),
         ('<p class="slides"><a onclick="showPage(2)">Next</a></p>', []),
     ],
 )
@@ -168,6 +182,35 @@ def test_an_offer_may_have_moved_to_a_new_category_that_is_refused(project, pott
     for _ in range(3):
         assert causes(project.crawl(site(pottery, "offers"))) == ["refused"]
     assert stored(project, "gone") == []
+
+
+@pytest.mark.parametrize(
+    ("first", "header"),
+    [
+        (shelf(range(6)), {"Link": '</waren/>; rel="first", </waren/?s=2&n=6>; rel="next last"'}),
+        (page(""), {"Refresh": "0; url=/waren/?s=2&n=6"}),
+    ],
+)
+def test_a_header_may_lead_on(project, serve, site, first, header):
+    server = serve({"/waren/": Reply(first, headers=header), "/waren/?s=2&n=6": shelf(range(6, 12))})
+    for _ in range(3):
+        assert causes(project.crawl(site(server.url("/waren/"), "offers"))) == []
+    assert stored(project)[-6:] == list(range(6, 12))
+
+
+@pytest.mark.parametrize("way", ["onclick=\"location='/category/krug'\"", 'data-href="/category/krug"'])
+def test_a_button_may_lead_to_a_category(project, pottery, site, way):
+    pottery.pages["/"] = page(f"{links('/category/vasen')}<button {way}>Krüge</button>")
+    project.crawl(site(pottery, "offers"))
+    assert stored(project) == list(range(16))
+
+
+def test_every_category_in_a_listings_side_bar_is_looked_at(project, serve, site):
+    side = {f"/liste?art={n}": shelf(range(n % 6, n % 6 + 6)) for n in range(40)}
+    server = serve(side | shelves("/", range(12), top=f"<aside>{links(*side)}</aside>"))
+    server.pages["/liste?art=39"] = shelf(range(12, 18))
+    project.crawl(site(server, "offers"))
+    assert stored(project) == list(range(18))
 
 
 def drop_down(name, options):

@@ -47,6 +47,23 @@ def test_identity_outlasts_position_tracking_sessions_and_new_links(archive, lin
     assert histories(archive) == [[100 + id, 101 + id] for id in range(4)]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("item/71-pen", offer("Pen", 250, "item/71-steel-pen"), [[300, 250]]),
+        ("item/71-pen", offer("Steel Pen", 300, "item/71-steel-pen"), [[300]]),
+        ("item/pen", offer("Pen", 300, "item/steel-pen"), [[300]]),
+        ("item/pen", offer("Pen", 250, "item/steel-pen"), [[300], [250]]),
+        ("item/71-pen", offer("Pen", 300, "item/72-pen"), [[300], [300]]),
+        ("item/71-pen", offer("Pen Case", 250, "item/71-pen-case"), [[300], [250]]),
+    ],
+)
+def test_the_words_in_a_link_may_be_rewritten(archive, old, new, expected):
+    archive.night({"p1": listing(INK, offer("Pen", 300, old))})
+    archive.night({"p1": listing(INK, new)})
+    assert histories(archive)[1:] == expected
+
+
 def test_a_shop_that_moves_to_https_keeps_its_offers(archive):
     archive.night({"old": listing(replace(PEN, url="http://www.shop.example:8080/item/万年筆"))})
     archive.night({"new": listing(PEN)})

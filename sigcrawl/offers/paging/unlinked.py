@@ -60,7 +60,8 @@ def _turns_the_page(control: Element, page: Page) -> bool:
     script = names_of([control], "href", "onclick", "data-page")
     if control.closest("[disabled], [hidden], [aria-current]") or _is_of_other_things(control, script):
         return False
-    is_pager = _SAYS_PAGE.search(f"{label} {script}") or is_in_pager(control) or follows_a_listing(control)
+    is_pager = _SAYS_PAGE.search(f"{label} {script}") or is_in_pager(control)
+    is_pager = is_pager or (follows_a_listing(control) and not _is_among_equal_dots(control))
     return bool(is_pager and (_LATER_NUMBER.search(script) or not script.strip()))
 
 
@@ -71,6 +72,12 @@ def _is_second_page(control: Element, page: Page) -> bool:
     labels = {text for each in around(control)[:3] for text in each.stripped_strings}
     starts_at_two = "3" in labels and "1" not in labels  # as a choice of columns does
     return not (is_linked or starts_at_two or is_paged(page.url or ""))
+
+
+def _is_among_equal_dots(control: Element) -> bool:
+    """A pager leaves out the link to the page on show. A slide show's dots can all be pressed."""
+    labels = [label_of(each) for each in (control.parent or control).select(_CONTROLS)]
+    return labels[:2] == ["1", "2"] and all(map(str.isdigit, labels))
 
 
 def _is_of_other_things(element: Element, script: str = "") -> bool:

@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from sigcrawl.records import Listing, Offer, SoldOut
 from sigcrawl.store.money import MOST_MILLIONTHS, to_millionths
-from sigcrawl.store.offers.links import PageLinks, are_pages_of_one_listing, is_surely_an_id
+from sigcrawl.store.offers.links import PageLinks, are_pages_of_one_listing, is_surely_an_id, without_words
 from sigcrawl.store.offers.names import differ_in_detail, differ_in_labels, names_another_article, parts_of
 from sigcrawl.store.schema.offers import STATED
 from sigcrawl.store.sql import Row
@@ -115,11 +115,13 @@ class Matcher:
             self._match_only(_link_name_and(*detail), _is_linked_or_here)
         self._match_only(_name, self._is_at_another_link)
         self._match_only(_name, self._has_changed_places)
+        self._match_only(_name, self._has_new_slug)
         self._match_first(_name, _is_without_link_at_same_price)
         self._match_only(_name, self._is_without_link)
         self._match_first(_link, _is_renamed_at_same_price)
         self._match_only(_link, _is_renamed)
         self._match_only(lambda each: parts_of(each.row["name"]).core, self._is_relabelled)
+        self._match_only(_link_numbers, self._is_renamed_with_its_slug)
         if is_read_otherwise:
             self._match_only(_link, lambda new, old: differ_in_detail(new["name"], old.row["name"]))
         if self._candidates and not self._taken and len(self.shown) > 1:  # the shop has changed all its links
@@ -189,6 +191,17 @@ class Matcher:
         is_alike = _is_alike(new, old.row) or _has_same(new, old.row, "image")
         return is_alike and old.is_here and old.row["link_hash"] in self._link_hashes
 
+    def _has_new_slug(self, new: Row, old: StoredOffer) -> bool:
+        """The name is the same, and its old link has given way to one that differs only in words."""
+        if not (new["link_hash"] and old.row["link_hash"]) or old.row["link_hash"] in self._link_hashes:
+            return False
+        ours, theirs = without_words(new["url"]), without_words(old.row["url"])
+        is_sure = ours.numbers or _is_same_price(new, old.row) or _has_same(new, old.row, "image")
+        return ours == theirs and bool(is_sure) and self._is_near(old) and not _images_differ(new, old.row)
+
+    def _is_renamed_with_its_slug(self, new: Row, old: StoredOffer) -> bool:
+        return self._has_new_slug(new, old) and (_is_renamed_at_same_price(new, old) or _is_renamed(new, old))
+
     @cached_property
     def _link_hashes(self) -> set[int]:
         return {each.row["link_hash"] for each in self.shown} - {None}
@@ -231,6 +244,10 @@ def _values(*columns: str) -> Key:
 
 
 _link = _values("link_hash")
+
+
+def _link_numbers(each: Shown | StoredOffer) -> Hashable:
+    return without_words(each.row["url"]).numbers or None if each.row["link_hash"] else None
 
 
 def _link_name_and(*columns: str) -> Key:

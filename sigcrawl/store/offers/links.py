@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from sigcrawl.page.urls import canonical_url
+from sigcrawl.page.urls import canonical_url, without_origin
 from sigcrawl.store.hashes import hash_text
 
 _ENOUGH_TO_COMPARE = 4  # links on a page, for one of them to stand out
@@ -17,6 +18,7 @@ _PARAMETER = re.compile(r"[?&]([^=&\s]*=)")
 _SEPARATOR = re.compile(r"[/?&;]+")
 _RANDOM = re.compile(r"(?<![A-Za-z0-9%])(?=[A-Za-z0-9]{12})[A-Za-z]*[0-9][A-Za-z0-9]*")
 _REDIRECTING = re.compile(r"\?|\b(?:ads?|a?cli?c?k|go|out|redirect|sponsored|track)\b", re.IGNORECASE)
+_NUMBER = re.compile(r"(?<![^\W_])[A-Za-z]*\d[A-Za-z\d]*")
 _VARIANT = re.compile(r"(?:.*(?:sku|size|colou?r|variant|variation|option|weight)\w*|v|id)=", re.IGNORECASE)
 _ID = re.compile(r".*(?:id|no|code)=", re.IGNORECASE)
 _NO_DEPARTMENT = re.compile(
@@ -143,6 +145,17 @@ def is_surely_an_id(shared_id: str, *urls: str) -> bool:
     """Words alone may repeat in two departments, as in /men/tee and /women/tee. A sale is no department."""
     folders = [_plain(url).partition(f"/{shared_id}")[0].rpartition("/")[2] for url in urls]
     return any(map(str.isdigit, unquote(shared_id))) or any(map(_NO_DEPARTMENT.fullmatch, folders))
+
+
+class Wordless(NamedTuple):
+    numbers: tuple[str, ...]  # in its path
+    query: str
+
+
+def without_words(url: str) -> Wordless:
+    """What stays of a link when the shop rewrites the words in its path."""
+    path, _, query = without_origin(_plain(url)).partition("?")
+    return Wordless(tuple(_NUMBER.findall(unquote(path))), query)
 
 
 def are_pages_of_one_listing(url: str, other_url: str) -> bool:

@@ -113,6 +113,7 @@ class Listings:
         self._lately = before(journal.now, PATIENCE)
         self._verdicts = {hash_text(each.start): _VERDICTS[each.end] for each in ending.listings}
         self._paged = {hash_text(each.start) for each in ending.listings if len(each.pages) > 1}
+        self._live_links = ending.live_links
         self._listing_of: dict[int, int] = {}
         self._stale: set[int] = set()
         self._assign_pages(ending)
@@ -156,6 +157,7 @@ class Listings:
         connection, now = self._journal.connection, self._journal.now
         missing = self._missing(connection)
         verdicts = {key: max(map(self._verdict, each.pages)) for key, each in missing.items()}
+        verdicts |= {key: Verdict.NOTHING for key, each in missing.items() if each.link in self._live_links}
         dropped = {key: missing[key] for key, verdict in verdicts.items() if verdict is Verdict.DROPPED}
         since = {key: missing[key].since or now for key in missing if verdicts[key] is not Verdict.NOTHING}
         gone = {key for key in since if since[key] < self._lately}
