@@ -5,7 +5,6 @@ shape is read in full, and the rest from the same places, which the parser finds
 """
 
 import re
-from operator import attrgetter
 from typing import NamedTuple
 
 from sigcrawl.miner.phrases import Phrase
@@ -22,7 +21,6 @@ from sigcrawl.page import Element
 
 _PLAIN_TAG = re.compile("[a-z][a-z0-9-]*")
 _STRUCTURE = f":not({', '.join(sorted(TYPE_TAGS))}, br, img)"
-_TAG = attrgetter("tag")
 _LONGEST_PRICE_BOX = 80
 _MOST_NAME_PATTERNS = 12
 _MOST_PRICE_SHAPES = 500
@@ -123,26 +121,31 @@ def _name_at(record: Element, places: list[_Place], main: int) -> tuple[str, Ele
 def _price_box(record: Element, name: Element, prices: Prices) -> tuple[bytes, list[str]]:
     """The markup and words around a record's amounts, less all figures; and the amounts' numbers."""
     branches, held, unsigned = prices.anchors.branches, prices.anchors.held, prices.unsigned
-    around_name = set(name.ancestors)
+    around_name = [record]
+    while (parent := name.parent) is not record and type(parent) is Element:
+        around_name.append(name := parent)
     shape: list[str] = []
     numbers: list[str] = []
     waiting = [record]
     while waiting:
         element = waiting.pop()
         if element.tag == "td":  # its column is a part of its label
-            shape.append("|" * len(list(element.previous_siblings)) + f"{prices.heading_over(element)}")
+            shape.append("|" * len(list(element.previous_siblings)))
         is_a_box = element not in around_name and (element in held or not element.select_one("a, img"))
+        inner = [element]
         if is_a_box and len(text := "\t".join(element.stripped_strings)) <= _LONGEST_PRICE_BOX:
-            shape += element.xpath(".//@class | .//@style")
-            shape += map(_TAG, element.select("*"))
+            for each in inner:
+                inner += branches[each]
+                shape.append(f"{each.tag} {each.attr('class')} {each.attr('style')}")
+            if prices.headings:
+                shape.append(prices.heading_over(element) or "")
         else:
             waiting += reversed(branches[element])
             if element not in held:
                 continue
-            text = "\t".join(prices.texts.get(element, ()))
-        is_unsigned = bool(unsigned) and not unsigned.isdisjoint(prices.anchors.branches_under(element))
-        words, found = words_and_numbers(text, is_unsigned)
-        shape += element.tag, words
+            text = "\t".join([element.tag, *prices.texts.get(element, ())])
+        words, found = words_and_numbers(text, not unsigned.isdisjoint(inner))
+        shape.append(words)
         numbers += found
     return "\n".join(shape).encode("utf-8", "replace").translate(None, b"0123456789"), numbers
 
