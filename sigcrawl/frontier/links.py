@@ -9,6 +9,7 @@ from sigcrawl.crawling.addresses import lasting_url, origin_of, web_url
 from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.facts import short_hash
 from sigcrawl.page import Page
+from sigcrawl.page.scripted_links import jump_in
 from sigcrawl.records import Kind
 from sigcrawl.records.ranks import Rank
 
@@ -21,6 +22,8 @@ _NO_PAGE = re.compile(
     )(?:\?|$)""",
     re.IGNORECASE | re.VERBOSE,
 )
+
+_LONGEST_FORWARDING_PAGE = 2_000  # bytes
 
 RankedLinks = Iterable[tuple[str, int]]
 
@@ -35,11 +38,12 @@ def page_links(
         links = [*ranked(page), *((href, Rank.BEST) for href in _shown_in_its_place(page))]
     following = _selected(page, site.next) if site.next else filter(None, [next_url])
     base = web_url(page.base_url) or page.url or ""
-    origin = origin_of(base)
+    origin, folder = origin_of(base), base.partition("?")[0].rpartition("/")[0] + "/"
     best: dict[str, int] = {}
     for href, rank in (*links, *((href, Rank.NEXT) for href in following)):
-        # Menus repeat on every page, and what starts with a slash or a scheme means the same on each.
-        url = _resolved(origin if href.startswith(("/", "http://", "https://")) else base, href)
+        # Menus repeat on every page, so a link is resolved against no more of the address than it needs.
+        is_rooted = href.startswith(("/", "http://", "https://"))
+        url = _resolved(origin if is_rooted else folder if href[:1].isalnum() else base, href)
         is_better = url and url != page.url and best.get(url, -1) < rank
         if url and is_better and (rank == Rank.NEXT or may_be_a_page(url, site.kind)):
             best[url] = int(rank)
@@ -63,15 +67,19 @@ def _selected(page: Page, selectors: tuple[str, ...]) -> list[str]:
 
 
 def _shown_in_its_place(page: Page) -> list[str]:
-    """Its frames, and where it refreshes to."""
-    frames = [src for frame in page.document.iter_elements(("frame",)) if (src := frame.attr("src"))]
+    """Its frames, and where it refreshes or its script jumps to."""
+    places = [frame.attr("src") for frame in page.document.iter_elements(("frame",))]
+    if len(page.body) < _LONGEST_FORWARDING_PAGE:
+        places += [jump_in(script.text) for script in page.document.iter_elements("script")]
     refresh = page.document.meta_refresh(page.base_url)
-    return [*frames, refresh[1]] if refresh else frames
+    return list(filter(None, [*places, refresh and refresh[1]]))
 
 
 @lru_cache(maxsize=4096)
 def _resolved(base: str, href: str) -> str | None:
+    path, mark, query = href.strip().partition("?")
+    href = path.replace("\\", "/") + mark + query  # as browsers do
     try:
-        return web_url(urljoin(base, href.strip()), any_length=True)
+        return web_url(href if href.startswith(f"{base}/") else urljoin(base, href), any_length=True)
     except ValueError:
         return None

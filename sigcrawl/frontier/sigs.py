@@ -47,7 +47,7 @@ class SigFrontier(Frontier):
             facts.awaits_program = before.awaits_program or self._held_records(target)
         elif not titles and target.rank >= Rank.LIKELY and (notice := _unexplained_notice(page)) is not None:
             facts.mentions_error = hints_at_fault(notice)
-            facts.is_bare = not (page.links or facts.links) and bool(page.root.select_one(GATE))
+            facts.is_bare = not (page.links or facts.links) and _is_gate_or_blank(page, notice)
         return facts
 
     def follow(self, target: Target, facts: PageFacts) -> None:
@@ -99,6 +99,10 @@ def _unexplained_notice(page: Page) -> str | None:
     """Its few words, unless they are about a meeting or say that there is nothing yet."""
     notice = lone_notice(page)
     return None if notice is None or EMPTY.search(notice) or speaks_of_meetings(notice) else notice
+
+
+def _is_gate_or_blank(page: Page, notice: str) -> bool:
+    return bool(page.root.select_one(GATE)) or not (notice or page.root.select_one("img"))
 
 
 def _shape(url: str) -> str:

@@ -1,4 +1,4 @@
-"""Addresses that a line of script goes to, from a drop-down menu or a button."""
+"""Addresses that are no plain links: those of drop-down menus, buttons and embedded pages."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,13 @@ from sigcrawl.page import Link, Page
 
 _ADDRESS = re.compile(r"https?://|\.{0,2}/|\?\w+=|[\w./-]+\.(?:s?html?|php|cgi|aspx?)\b")
 # A button that asks first, or that sends a query, may change something.
-_JUMP = re.compile(r"""\s*(?:javascript:)?(?:\w+\.)?location(?:\.href)?\s*=\s*['"]([^'"?]+)['"]\s*(?:;|$)""")
+_JUMP = re.compile(
+    r"""\s*(?:javascript:\s*)?(?:void\(\s*)?(?:\w+\.)?
+    (?: location(?:\.href)?\s*= | (?:open|location\.(?:replace|assign))\( )
+    \s*['"]([^'"?]+)['"]\s*(?:[;,)]|$)""",
+    re.VERBOSE,
+)
+_HOLDS_ADDRESS = {"object": "data", "embed": "src"}
 _SWITCH = re.compile("lang|locale|currenc|country", re.IGNORECASE)
 
 
@@ -18,7 +24,12 @@ def scripted_links(page: Page) -> Iterator[Link]:
             for option in menu.iter_elements("option"):
                 if _ADDRESS.match(href := option.attr("value") or ""):
                     yield Link(href, " ".join(option.text.split()), option)
-    for button in page.document.select("[onclick], [data-href]"):
-        jump = _JUMP.match(button.attr("onclick") or "")
-        if href := jump[1] if jump else button.attr("data-href"):
+    for button in page.document.select("[onclick], [data-href], a[href^=javascript], object, embed"):
+        script = button.attr("onclick") or button.attr("href") or ""
+        if href := jump_in(script) or button.attr(_HOLDS_ADDRESS.get(button.tag, "data-href")):
             yield Link(href, " ".join(button.text.split()), button)
+
+
+def jump_in(script: str) -> str | None:
+    """Where it goes, if that is the first thing that it does."""
+    return jump[1] if (jump := _JUMP.match(script)) else None

@@ -136,6 +136,7 @@ def test_a_broken_sitemap_names_no_pages(body):
         ('<p>Slide the piece into its place.</p><script src="/p.js"></script>', ["error page"]),
         ("<p>工事中です。しばらくお待ちください。</p>", []),
         ("<p>To be announced.</p>", []),
+        ("", ["error page"]),
         ("<h1>第3回架空研究会 Are you a robot?</h1><p>日時: 2027年9月5日</p><p>会場: 架空大学</p>", []),
     ],
 )
@@ -174,3 +175,20 @@ def test_a_button_that_may_change_something_is_not_pressed(project, serve, site,
     server = serve({"/": program(1, extra=f'<button onclick="{script}">削除</button>')})
     project.crawl(site(server))
     assert server.paths == ["/"]
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        '<script>location.replace("/kai/1.html")</script>',
+        """<a href="javascript:window.open('/kai/1.html')">第1回</a>""",
+        """<a href="#" onclick="window.open('/kai/1.html', 'w'); return false">第1回</a>""",
+        '<object data="/kai/1.html"></object>',
+        r'<a href="kai\1.html">第1回</a>',
+        '<a href="/kai.php?action=history&n=1">第1回研究会</a>',
+    ],
+)
+def test_ways_to_a_program_that_are_no_plain_links(project, serve, site, way):
+    server = serve({"/": page(way), "/kai/1.html": program(1), "/kai.php?action=history&n=1": program(1)})
+    project.crawl(site(server))
+    assert project.meetings() == [1]

@@ -25,6 +25,7 @@ def listing(foot="", head="", card="", address="/teas"):
         ('<button hx-get="/teas/part/2">Näytä lisää</button>', "/teas/part/2"),
         ("""<button onclick="append('/teas?offset=6')">Daha fazla</button>""", "/teas?offset=6"),
         ('<a href="#" data-target="/teas/rest.html">Mehr anzeigen</a>', "/teas/rest.html"),
+        ('<turbo-frame src="/teas?page=2" loading="lazy"></turbo-frame>', "/teas?page=2"),
         ('<div data-next-url="/teas?after=f3a"></div>', "/teas?after=f3a"),
         (
             '<form><input type="hidden" name="page" value="2"><button>Show more</button></form>',
@@ -37,7 +38,7 @@ def test_a_load_more_control_gives_the_next_page(control, address):
     assert (next_page(page), needs_script_for_more(page)) == (SHOP + address, False)
 
 
-@pytest.mark.parametrize("label", ["Load more", "さらに表示", "Voir plus de produits"])
+@pytest.mark.parametrize("label", ["Load more", "View all", "さらに表示", "Voir plus de produits"])
 def test_a_control_with_no_address_needs_a_script(label):
     page = listing(f'<button onclick="go()">{label}</button>')
     assert (next_page(page), needs_script_for_more(page)) == (None, True)
@@ -69,6 +70,15 @@ def test_other_controls_do_not_continue_the_listing(parts):
         ("Showing 1–6 of 12 results", 12),
         ("Artikel 1 - 6 von 74", 74),
         ("Showing all 6 results", 6),
+        ("12 Artikel", 12),
+        ("There are 12 products.", 12),
+        ("12件の商品", 12),
+        ("商品数：12", 12),
+        ("1–6 / 12", 12),
+        ("3 items</p><p>Showing 1–6 of 12", 12),
+        ('<span class="bag">3 items</span>', None),
+        ("Over 500 products", None),
+        ("全3点セット", None),
         ("Showing 1 of 30 pages", None),
         ("Page 1 of 12", None),
         ("1-6 of over 2,000 results", None),
@@ -156,6 +166,10 @@ def test_what_only_looks_like_a_way_on(markup):
         ('<form method="post"><button name="p" value="2">次へ</button></form>', True),
         ('<a href="#" data-page="2">2</a>', True),
         ('<p>1 <a href="javascript:go(2)">2</a></p>', True),
+        ('<nav aria-label="Pagination"><button disabled>Previous</button><button>Next</button></nav>', True),
+        ('<nav aria-label="Pagination"><button>Previous</button><button disabled>Next</button></nav>', False),
+        ('<select name="page"><option selected>1<option>2</select>', True),
+        ("<p><button>Previous</button><button>Next</button></p>", False),
         ('<p><a href="/first">1</a> <a href="#" data-page="2">2</a></p>', False),
         ('<p class="slider"><a href="#" data-page="2">2</a></p>', False),
         ('<p>Columns: <a href="javascript:show(2)">2</a> <a href="javascript:show(3)">3</a></p>', False),

@@ -14,16 +14,19 @@ from sigcrawl.page import Element, Page
 
 _CONTROLS = (
     "button, input:is([type=button], [type=submit]), a:is([href^='#'], [href^=javascript]), [role=button], "
-    "[onclick], [hx-get], [data-url], [data-href], [class*=more i], [id*=more i], [class*=infinite i]"
+    "[onclick], [hx-get], [data-url], [data-href], [class*=more i], [id*=more i], [class*=infinite i], "
+    "turbo-frame"
 )
-_ATTRIBUTE = re.compile(r"(data-[a-z-]{0,20}(?:next|more)[a-z-]{0,20})=")
+_ATTRIBUTE = re.compile(r"(data-[a-z-]{0,20}(?:next|more|infinite)[a-z-]{0,20})=")
 _SAYS_MORE = re.compile(
-    r"もっと|さらに|続き|更多|더 ?보기|"
-    r"\b(?:more|mehr|weitere|plus|m[áa]s|mais|altri|meer|fler|więcej|další|ещ[её])\b",
-    re.IGNORECASE,
+    r"""もっと | さらに | 続き | 残り | (?:すべて|全て|全件)を?(?:表示|見る) | 更多 | 더\ ?보기
+    | \b(?:view|show|see)\ all\b
+    | \b(?:more|mehr|weitere|plus|m[áa]s|mais|altri|meer|fler|więcej|další|ещ[её])\b""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _NAMED_MORE = re.compile(
-    r"(?:load|show|view)[_-]?(?:more|next)|data-[a-z-]*(?:more|next)|(?<![\w-])more(?![\w-])", re.IGNORECASE
+    r"(?:load|show|view)[_-]?(?:more|next)|data-[a-z-]*(?:more|next|infinite)|(?<![\w-])more(?![\w-])",
+    re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"\d(?:\.\w+|/)?$")
 _OTHER_THINGS = re.compile(
@@ -40,6 +43,7 @@ _QUOTED = re.compile(r"""["']([^"']+)["'](?!\s*\+)""")
 _OUT_OF_USE = (
     "[hidden], [disabled], .disabled, .hidden, .d-none, [style*='display:none'], [style*='display: none']"
 )
+_LOADS_WHEN_SEEN = "[hx-trigger*=revealed], [hx-trigger*=intersect], [loading=lazy]"
 _LONGEST_LABEL = 50
 _MOST_ALIKE = 2  # one may stand above the listing and one below; more belong to the products
 _FEWEST_PRICES = 3
@@ -100,7 +104,7 @@ def _is_usable(control: Element) -> bool:
 
 def _offers_more(control: Element) -> bool:
     said = " ".join(filter(None, [control.text, control.attr("value"), control.attr("aria-label")]))
-    return control.matches("[hx-trigger*=revealed], [hx-trigger*=intersect]") or bool(
+    return control.matches(_LOADS_WHEN_SEEN) or bool(
         _SAYS_MORE.search(said) or _NAMED_MORE.search(" ".join([names_of([control]), *control.attrs]))
     )
 

@@ -69,7 +69,7 @@ def is_in_pager(element: Element) -> bool:
     """Whether the names around it, or the few words beside it, speak of pages."""
     line = " ".join(islice((element.parent or element).stripped_strings, 30))
     is_said = len(line) <= _LONGEST_PAGER and _PAGER_TEXT.search(line)
-    return bool(is_said or _PAGER_NAME.search(names_of(around(element))))
+    return bool(is_said or _PAGER_NAME.search(names_of(around(element), "class", "id", "name", "aria-label")))
 
 
 def is_in_other_widget(element: Element) -> bool:

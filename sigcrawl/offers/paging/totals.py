@@ -5,7 +5,7 @@ from bisect import bisect
 from itertools import accumulate
 from unicodedata import normalize
 
-from sigcrawl.offers.paging.next_marks import names_of
+from sigcrawl.offers.paging.next_marks import around, names_of
 from sigcrawl.page import Element, Page
 
 _COUNT = r"(?<![\d,.])(\d{1,3}(?:[,.]\d{3})+|\d{1,7})(?![,.]?\d|\+|\s?(?:pages?|seiten))"
@@ -23,17 +23,22 @@ _TOTAL = re.compile(
     | \d\s(?:out\s)?{_OF}\s{_COUNT}\s{_THINGS}
     | (?:showing|viewed|viewing|seen)\s(?:all|\d+\s(?:out\s)?of)\s{_COUNT}
     | ^{_COUNT}\s{_THINGS}\W+showing\b
-    | {_COUNT}\s{_THINGS}\s(?:found|gefunden|trouvés|encontrados)
-    | ^{_COUNT}\s(?:results|products)\W*$""",
+    | {_COUNT}\s{_THINGS}\s(?:found|gefunden|trouvés|encontrados)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# A line that is only a count may also be a basket's or a set's, so it gives way to the others.
+_BARE_COUNT = re.compile(
+    rf"""\W*(?:(?:total|there\sare|found)\W+)?{_COUNT}\s?(?:{_THINGS}|(?:[件点]の)?(?:商品|アイテム))\W*
+    | \W*(?:全|商品数\W*|\d+\s?[-–~〜]\s?\d+\s/)\s?{_COUNT}\s?{_COUNTER}?\W*""",
     re.IGNORECASE | re.VERBOSE,
 )
 # A number and the word after it. One search of all the page's texts for this spares most a closer look.
 _HINT = re.compile(
-    rf"\d(?: (?<=all\s\d) | \W{{0,4}}+(?:{_COUNTER}|(?:out\s)?{_OF}\b|{_THINGS}) )",
+    rf"\d(?: (?<=all\s\d|商品数[:：]\d) | \s/\s\d | \W{{0,4}}+(?:{_COUNTER}|(?:out\s)?{_OF}\b|{_THINGS}) )",
     re.IGNORECASE | re.VERBOSE,
 )
 _OTHER_COUNTS = re.compile(
-    r"review|rating|comment|question|cart|basket|レビュー|口コミ|クチコミ|評価|コメント|お知らせ|カート|記事|約|以上",
+    r"review|rating|comment|question|cart|basket|bag|レビュー|口コミ|クチコミ|評価|コメント|お知らせ|カート|記事|約|以上",
     re.IGNORECASE,
 )
 _LONGEST_LINE = 120
@@ -41,7 +46,7 @@ _LONGEST_LINE = 120
 
 def stated_total(page: Page) -> int | None:
     """None where the page gives no total, or two that differ."""
-    totals = set()
+    totals, bare_counts = set(), set()
     texts = page.texts.texts
     ends = list(accumulate(len(text) + 1 for text in texts))
     hinted = {
@@ -50,13 +55,23 @@ def stated_total(page: Page) -> int | None:
     for _, text, element in page.texts.at(hinted):
         if len(text) > _LONGEST_LINE or element.closest("a, label, button, aside, footer"):
             continue
-        around = [each for each in (element, element.parent) if isinstance(each, Element)]
-        for line in filter(None, map(_line, around)):
+        holders = around(element)
+        for line in filter(None, map(_line, holders[:2])):
             if found := _TOTAL.search(line):
-                if not _OTHER_COUNTS.search(f"{line} {names_of(around)}"):
-                    totals.add(int(re.sub(r"\D", "", found[found.lastindex or 0])))
+                if not _OTHER_COUNTS.search(f"{line} {names_of(holders[:2])}"):
+                    totals.add(_number(found))
                 break
+            if (found := _BARE_COUNT.fullmatch(line)) and not element.closest(
+                "body > header, nav, li, article"
+            ):
+                bare_counts |= set() if _OTHER_COUNTS.search(names_of(holders)) else {_number(found)}
+                break
+    totals = totals or bare_counts - {0}
     return totals.pop() if len(totals) == 1 else None
+
+
+def _number(found: re.Match[str]) -> int:
+    return int(re.sub(r"\D", "", found[found.lastindex or 0]))
 
 
 def _line(element: Element) -> str:

@@ -16,7 +16,8 @@ _POSITION = re.compile(
 )
 _POSITION_HINT = re.compile(r"ページ|(?:[Pp]age|Seite|[Pp][áa]gina) \d")
 _LONGEST_LINE = 60
-_CONTROLS = "a[href^=javascript], [onclick], [data-page], form[method=post i] :is(button, input[type=submit])"
+_CONTROLS = "a[href^=javascript], [onclick], [data-page], button, input[type=submit], [name=page] > option"
+_IDLE = "[disabled], [hidden], [aria-current], [aria-disabled=true], [selected]"
 # A slide show's "next" steps by 1, and the last page's "next" does nothing.
 _LATER_NUMBER = re.compile(r"(?<![\d.-])(?:[2-9]|[1-9]\d+)(?![\d.])")
 _SAYS_PAGE = re.compile(r"pag|ページ|件|postback", re.IGNORECASE)
@@ -58,10 +59,11 @@ def _turns_the_page(control: Element, page: Page) -> bool:
     if not (_is_second_page(control, page) if label == "2" else NEXT_WORDS.match(label)):
         return False
     script = names_of([control], "href", "onclick", "data-page")
-    if control.closest("[disabled], [hidden], [aria-current]") or _is_of_other_things(control, script):
+    if control.closest(_IDLE) or _is_of_other_things(control, script):
         return False
-    is_pager = _SAYS_PAGE.search(f"{label} {script}") or is_in_pager(control)
-    is_pager = is_pager or (follows_a_listing(control) and not _is_among_equal_dots(control))
+    is_pager = _SAYS_PAGE.search(f"{label} {script}") or control.tag == "option" or is_in_pager(control)
+    if not is_pager and (script.strip() or control.closest("form[method=post i]")):
+        is_pager = follows_a_listing(control) and not _is_among_equal_dots(control)
     return bool(is_pager and (_LATER_NUMBER.search(script) or not script.strip()))
 
 
