@@ -55,6 +55,7 @@ PRIOR = {
     "after_other_matters": -2.0,
     "crosses_an_edge": -1.5,
     "lists_people": -3.0,
+    "lists_books": -12.0,
     "weak_title": -1.5,
     "short_title": -1.0,
     "title_is_a_sentence": -2.5,

@@ -1,7 +1,6 @@
 """Character classes for the patterns of this package, each in both widths."""
 
 import re
-from collections.abc import Callable
 
 from sigcrawl.text import clean
 
@@ -33,20 +32,6 @@ _WRAPPED = re.compile(rf"(?<={JAPANESE}|[、，・「（])\s*\n\s*|\s*\n\s*(?={J
 def any_of(words: str) -> str:
     """A pattern for any of these words. It is searched quickly, since each choice opens with a letter."""
     return f"(?:{'|'.join(map(re.escape, sorted(words.split(), key=len, reverse=True)))})"
-
-
-def opens_nothing_in(pattern: re.Pattern[str]) -> Callable[[str], bool]:
-    """A quick test of a text's first four characters: they are letters that the pattern's words lack."""
-    letters = frozenset(pattern.pattern)
-    openings = frozenset(re.findall("(?=([a-z]{3}))", pattern.pattern.lower()))
-
-    def opens_nothing(head: str) -> bool:
-        if "ぁ" <= head < "\ua000":
-            is_other_word = head[:2].isalpha() and head[1:] > "ぁ" and head[1] not in letters
-            return is_other_word or head[0] not in letters
-        return head.isalpha() and head[1:].islower() and head[:3].lower() not in openings
-
-    return opens_nothing
 
 
 def unwrap(text: str) -> str:

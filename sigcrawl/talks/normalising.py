@@ -28,7 +28,7 @@ _ORNAMENTS = " \u3000\n-=*#■□●○◆◇★☆━─＝"
 _SHARED_ITEMS = ("society", "sig")
 _BASES = ("meeting_basis", "dates_basis", "venue_basis")
 _MEETING_FIELDS = frozenset((*MEETING_ITEMS, *_BASES, "status"))
-_DITTOS = frozenset(("〃", "同", "同上", "ditto"))
+_DITTOS = frozenset(("〃", "同", "同上", "同左", "ditto"))
 
 
 def normalise(fields: Fields, page: Page) -> Program:

@@ -6,10 +6,11 @@ from functools import cache, partial
 from itertools import pairwise
 
 from sigcrawl.talks.authors.affiliations import affiliation_score
-from sigcrawl.talks.authors.footnotes import has_references, split_legend
+from sigcrawl.talks.authors.footnotes import opening_legend, references
 from sigcrawl.talks.authors.people import (
     NO_AFFILIATION,
     has_affiliation,
+    is_remark,
     people_score,
     read_people,
     with_affiliations,
@@ -82,9 +83,8 @@ def _row(record: TalkRecord, title: str, authors: str, timetable: Timetable) -> 
 def _shared_footnotes(candidates: list[Candidate]) -> str:
     """Affiliations that the page gives once for all its talks, as lines to put after their authors."""
     lines = [c.piece.whole for c in candidates if c.scores and not c.piece.whole[0].isalpha() and not c.timed]
-    legends = {line: split_legend(f"*\n{line}") for line in lines if affiliation_score(line) > 0}
-    entries = [line for line, (head, _) in legends.items() if head == "*\n"]
-    keys = [key for line in entries for key in legends[line][1]]
+    entries = [line for line in dict.fromkeys(lines) if opening_legend(line) and affiliation_score(line) > 0]
+    keys = [key for line in entries for key in opening_legend(line)]
     return "".join(f"\n{line}" for line in entries) if len(set(keys)) == len(keys) < _MOST_FOOTNOTES else ""
 
 
@@ -108,7 +108,7 @@ def _authors(record: TalkRecord, after: Candidate | None, legend: Callable[[], s
         authors = "\n".join([with_affiliations(people, places) for people, places in _author_groups(lines)])
     if after and after.field == "people" and after.cohesion >= 0 and (name := after.piece.text) in authors:
         authors = authors.replace(name, UNDERLINED + name, 1)  # Presenter: one of them
-    if has_references(authors) and not split_legend(authors)[1]:
+    if references(authors) and not read_people(authors).has_legend:
         authors += legend()
     return authors
 
@@ -130,7 +130,7 @@ def _author_groups(members: list[tuple[str, Candidate]]) -> list[tuple[list[str]
                 groups.append(([], []))
             groups[-1][0].append(_people_line(role, member))
             last = member
-        elif role == "affiliation" and not piece.text.startswith("@"):  # a handle
+        elif role == "affiliation" and not is_remark(piece.text):
             affiliation_first |= not groups
             if not groups or (affiliation_first and groups[-1][0]):
                 groups.append(([], []))

@@ -46,6 +46,9 @@ LINES = {
     "霧丘大理^{A}, 見本大工^{B}: 鷹村奏一^{B}, 鷺山栞子^{A}": "鷹村奏一@見本大工|鷺山栞子@霧丘大理",
     "鷹村奏一(*), 鷺山栞子(**)\n(*) 霧丘大学 (**) 見本大学": "鷹村奏一@霧丘大学|鷺山栞子@見本大学",
     "鷹村奏一，鷺山栞子（以上，霧丘大）": "鷹村奏一@霧丘大|鷺山栞子@霧丘大",
+    "CONF: 鷹村奏一 (霧丘大学), SYMPOSIA: 鷺山栞子 (見本大学)": "鷹村奏一@霧丘大学|鷺山栞子@見本大学",
+    "Wei Li, Elmwood Science and Technology Agency": "Wei Li@Elmwood Science and Technology Agency",
+    "Dr. OKONKWO, Mara (Example Labs)": "OKONKWO, Mara@Example Labs",
     "Okonkwo, Mara; Teixeira, J.": "Okonkwo, Mara@None|Teixeira, J.@None",
 }
 

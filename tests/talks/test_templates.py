@@ -8,13 +8,7 @@ def found(program):
     return [(t.title.rstrip("."), [(a.name, a.affiliation) for a in t.authors]) for t in program.talks]
 
 
-def marked(template, language):
-    """Where nothing but their look tells an unknown company or a short title from a name."""
-    is_missed = template in invented.TEMPLATES["known_misses"].get(language, ())
-    return pytest.param(template, language, marks=[pytest.mark.xfail(strict=True)] if is_missed else [])
-
-
-@pytest.mark.parametrize(("template", "language"), [marked(*case) for case in invented.cases("talks")])
+@pytest.mark.parametrize(("template", "language"), invented.cases("talks"))
 def test_the_same_talks_come_out_of_every_template(template, language):
     assert found(read(invented.program(template, language))) == invented.wanted(template, language)
 

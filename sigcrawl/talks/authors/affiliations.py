@@ -6,6 +6,7 @@ from functools import lru_cache
 from sigcrawl.talks.characters import HIRAGANA, KANJI_OR_KATAKANA, KATAKANA
 
 ORGANISATION = 2.5
+COMPANY_FORM = r"[(（][株有独財社][)）]"  # short for 株式会社 and its like
 
 WORDS = """
     大学 大學 高専 専門学校 高等学校 高校 中学校 小学校 学部 学科 学府 学院 学環 専攻
@@ -16,11 +17,11 @@ WORDS = """
 """
 ENDINGS = """
     省 庁 電機 電気 電工 電力 工業 重工 製鉄 製鋼 製薬 化成 商事 物産 自動車 銀行 放送 協会 財団
-    本部 事業部 部門 ジャパン ソリューションズ ホールディングス
+    書店 書房 書院 出版 本部 事業部 部門 ジャパン ソリューションズ ホールディングス
     教授 講師 助教 助手 教諭 主事 研究員 フェロー 所長 部長 社長 学長 代表 取締役
 """
 # Each choice opens with a letter, which makes the search quick.
-_WORD = re.compile("|".join(WORDS.split()) + r"|\([株有独財社]|（[株有独財社]").search
+_WORD = re.compile("|".join(WORDS.split()) + f"|{COMPANY_FORM}").search
 _ENDING = re.compile(
     rf"""
     (?: {"|".join(f"{ending}(?![A-Z])" for ending in ENDINGS.split())}
@@ -36,7 +37,7 @@ _LATIN = re.compile(
     (?: Univ\w* | U\. | Institut\w* | Istituto | Inst\. | College | Academy | School\ of | Polytech\w*
       | Politecnico | Ecole | École | Department | Dept | Faculty | Laborator\w+ | Labs? | Cent(?:er|re)
       | Inc | Ltd | LLC | GmbH | Corp(?:oration)? | Company | Co\. | Tech | Technologies$ | Research$
-      | Agency | Hospital | Foundation | Ministry | Council | Museum | Observatory
+      | Agency | Hospital | Foundation | Ministry | Council | Press$ | Books$ | Museum | Observatory
       | Professor | Scientist | Researcher | Engineer | Director | Manager
       | President | Dean(?=,|\ of) | CEO | CTO
       | TU | KU | UC | ETH | EPFL | CNRS | INRIA | Inria | MIT | CMU | KAIST

@@ -2,13 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
-from sigcrawl.talks.authors.affiliations import affiliation_score
+from sigcrawl.talks.authors.affiliations import COMPANY_FORM, affiliation_score
 from sigcrawl.talks.characters import CLOSE, KANJI, OPEN
 
+Legend = dict[str, str]  # the affiliation that each key stands for; "" is the key of the names that have none
+
 _SIGN = "[*＊†‡§¶#♯※+＋]"
-_RAISED = "[¹²³⁴⁵⁶⁷⁸⁹]"
+_RAISED = "[¹²³⁴⁵⁶⁷⁸⁹①-⑨]"
 # One or several keys after a name.
 REFERENCE = rf"""(?x:
     \^\{{[^}}]{{0,20}}\}} | {_RAISED}+(?:[,˒]{_RAISED}+)*
@@ -17,73 +20,77 @@ REFERENCE = rf"""(?x:
     | (?: {_SIGN}+\d? | (?<=[^\W\dA-Z]) \s?\d\d?{CLOSE}? (?=$|[\s,，、・･;；(（*†]|(?<=[)）])\d) )
       (?: [,，]?\s?\d\d?{CLOSE}? (?=$|[\s,，、・･;；(（*†]) )*
 )"""
+_REFERENCE = re.compile(REFERENCE)
 # One key before its affiliation.
 _ENTRY = re.compile(
     rf"""
-    (?: ^ | (?<=[\s,，、・;；/／(（]) )
+    (?: (?<![^\s,，、・;；/／(（]) | (?=\^) )
     ( \^\{{[^}}]{{1,4}}\}} | {_RAISED}+ | {OPEN}(?:{_SIGN}?\d\d?|{_SIGN}+){CLOSE} | \[\d\d?\] | {_SIGN}+\d?
       | \d\d?(?!\d){CLOSE}? | [a-f](?:{CLOSE}|(?={KANJI})) )
-    [ \u3000]* [.．:：]? [ \u3000]* (?=[^\W\d]|[(（][株独財]|㈱)
+    [ \u3000]* [.．:：]? [ \u3000]* (?=[^\W\d]|{COMPANY_FORM}|㈱)
     """,
     re.VERBOSE,
 )
-_ANY_REFERENCE = re.compile(REFERENCE).search
-_LEADING_LEGEND = re.compile(rf"({OPEN}(?:\^|\d|{_SIGN})[^()（）]+{CLOSE})(.+)", re.DOTALL)
-_PLACES_FIRST = re.compile(r"([^:：\n]+\})\s*[:：\n](.+\})", re.DOTALL).fullmatch
+_LEGEND_FIRST = re.compile(r"([^:：\n]+\})\s*[:：\n](?=.+\}$)", re.DOTALL).match
 _KEY = re.compile(r"\d+|([†‡§¶#♯※*+])\1*+(?!\d)|[a-zA-Z]")
+_RANGE = re.compile(r"(\d)[-–](\d)\b")
+_CIRCLED = re.compile("[①-⑨]")
 _HAS_KEY = re.compile(rf"[0-9０-９{_SIGN[1:-1]}^{_RAISED[1:-1]}aA](?:(?<![aA])|(?<={KANJI}.)\W)").search
-_GOES_ON = re.compile(r"[^()（）]*[)）]\W*\w").match  # text follows the bracket that holds the footnotes
+_BEFORE_BRACKET = re.compile(rf"(?:{COMPANY_FORM}|[^(（])*")
+_LAST_ITEM = re.compile(r"(.+)[,，、;；]\s*(.+)|(.+)[・/](.+)").fullmatch
 _BETWEEN = " \n\u3000,，、・;；/／．"
 _STOP = re.compile(r"(?<!Inc|Ltd|niv|Lab|orp|\sCo)\.$")
 
 
 @lru_cache(maxsize=1024)
 def keys(mark: str) -> tuple[str, ...]:
-    return tuple(key[0] for key in _KEY.finditer(unicodedata.normalize("NFKC", mark)))
+    mark = unicodedata.normalize("NFKC", _CIRCLED.sub(r"\g<0>,", mark))
+    mark = _RANGE.sub(lambda ends: ",".join(map(str, range(int(ends[1]), int(ends[2]) + 1))), mark)
+    return tuple(key[0] for key in _KEY.finditer(mark))
 
 
-def may_open_legend(text: str) -> bool:
-    return not text[0].isalpha() and _HAS_KEY(text, 0, 4) is not None
+def references(text: str) -> set[str]:
+    """The keys that stand after names in the text."""
+    return {key for mark in _REFERENCE.findall(text) for key in keys(mark)} if _HAS_KEY(text) else set()
 
 
-def has_references(text: str) -> bool:
-    return _HAS_KEY(text) is not None and _ANY_REFERENCE(text) is not None
+def opening_legend(text: str) -> Legend:
+    """The footnotes in a text that opens with a key."""
+    return legend_in(text) if _ENTRY.match(text) else {}
 
 
-def trailing_legend(text: str) -> dict[str, str]:
-    """Keys that follow their affiliations: `東大¹・京大²`."""
-    legend: dict[str, str] = {}
-    at = 0
-    for mark in re.finditer(REFERENCE, text):
-        legend |= dict.fromkeys(keys(mark[0]), text[at : mark.start()].strip(_BETWEEN + "."))
-        at = mark.end()
-    return legend
+def legend_in(text: str, has_keyless: bool = False) -> Legend:
+    """Keys stand before their affiliations, or after them as in `東大¹・京大²`.
+
+    If some names have no key, the first affiliation has none either.
+    """
+    marks = list(_REFERENCE.finditer(text))
+    if marks and marks[-1].end() == len(text) and not _ENTRY.match(text):
+        starts = (0, *(mark.end() for mark in marks))
+        notes = [(keys(mark[0]), text[at : mark.start()]) for mark, at in zip(marks, starts, strict=False)]
+        if both := has_keyless and _LAST_ITEM(notes[0][1]):
+            notes[:1] = zip((("",), notes[0][0]), filter(None, both.groups()), strict=True)
+    else:
+        keyless, *rest = _ENTRY.split(text)
+        notes = [(("",), keyless), *zip(map(keys, rest[::2]), rest[1::2], strict=True)]
+    return {key: place for each, body in notes if (place := _trimmed(body)) for key in each}
 
 
-def split_legend(text: str) -> tuple[str, dict[str, str]]:
-    """The text before the footnotes, and the affiliation that each key stands for."""
-    if not _HAS_KEY(text):
-        return text, {}
-    if (leading := _LEADING_LEGEND.fullmatch(text)) and has_references(leading[2]):
-        text = f"{leading[2]}\n{leading[1]}"
-    if (first := _PLACES_FIRST(text)) and affiliation_score(first[1].partition("^")[0]) > 0:
-        return first[2], trailing_legend(first[1])
-    entries = list(_ENTRY.finditer(text))
-    ends = [*(entry.start() for entry in entries[1:]), len(text)]
-    bodies = [text[entry.end() : end].strip(_BETWEEN) for entry, end in zip(entries, ends, strict=False)]
-    for at, entry in enumerate(entries):
-        head = text[: entry.start()].rstrip(" \u3000")
-        set_apart = head.endswith(("\n", "(", "（")) and _HAS_KEY(head)
-        if set_apart or affiliation_score(re.split(r"[(（](?![株独財])", bodies[at])[0]) > 0:
-            legend = {
-                key: _balanced(body)
-                for later, body in zip(entries[at:], bodies[at:], strict=True)
-                for key in keys(later[1])
-            }
-            return (text, {}) if _GOES_ON(bodies[-1]) else (head.rstrip("(（"), legend)
-    return text, {}
+def _trimmed(body: str) -> str:
+    body = body.strip(_BETWEEN)
+    return _STOP.sub("", body if "(" in body or "（" in body else body.rstrip(")）"))
 
 
-def _balanced(body: str) -> str:
-    surplus = len(re.findall(CLOSE, body)) > len(re.findall(OPEN, body))
-    return _STOP.sub("", (body.rstrip(")）") if surplus else body.rstrip("(（")).strip(_BETWEEN))
+def bare_legend(text: str, start: int, end: int, brackets: Iterable[range]) -> tuple[int, int, Legend]:
+    """Where the people stand in this part of a line, and the footnotes that stand by them in no bracket."""
+    if (first := _LEGEND_FIRST(text, start, end)) and affiliation_score(first[1].partition("^")[0]) > 0:
+        return first.end(), end, legend_in(first[1])
+    enclosed = {at for bracket in brackets for at in bracket}
+    entries = [entry for entry in _ENTRY.finditer(text, start, end) if entry.start() not in enclosed]
+    for entry, stop in zip(entries, [*(entry.start() for entry in entries[1:]), end], strict=False):
+        before = text[start : entry.start()]
+        body = _BEFORE_BRACKET.findall(text, entry.end(), stop)[0].strip(_BETWEEN)
+        is_set_apart = before.rstrip(" \u3000").endswith("\n")
+        if before and before[-1] in _BETWEEN and (is_set_apart or affiliation_score(body) > 0):
+            return start, entry.start(), legend_in(text[entry.start() : end])
+    return start, end, {}

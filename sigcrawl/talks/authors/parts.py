@@ -8,45 +8,9 @@ from sigcrawl.talks.authors import footnotes
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score, is_place
 from sigcrawl.talks.authors.names import NOT_A_NAME, is_romanised, name_score
 from sigcrawl.talks.authors.phrases import CLEAR, phrases_of
-from sigcrawl.talks.characters import BRACKET, DASH, JAPANESE, KANJI, KATAKANA, SPEAKER_MARKS, has_japanese
+from sigcrawl.talks.authors.tokens import SEPARATORS, Token
+from sigcrawl.talks.characters import JAPANESE, KANJI, KATAKANA, has_japanese, unwrap
 
-COMPANY_FORM = r"[(（][株有独財社][)）]"
-# Words in which no token starts are passed over whole.
-_WORDS = r"(?: \ ?(?:[A-Z][a-z]++|[一-鿿]++) | [ぁ-でど-んァ-ヺー]++ )*+"
-_STRETCH_AND_TOKEN = re.compile(
-    rf"""
-    (?!\Z) (?P<stretch> {_WORDS} (?: (?:[A-Za-z]++|.) {_WORDS} )*? )
-    (?: \Z
-      | (?P<gap>
-          [,，、､;；\n/／|｜:：＆＠…]\ ? | @(?![a-z_\d]+$)(?!(?<=\s@)[a-z_\d]) | \.{{3,}}
-          | [・･] (?: (?<![{KATAKANA}A-Z.].) | (?![{KATAKANA}]|[A-Z][.・]) )      # not within a foreign name
-          | [.．] (?<={KANJI}.|[)）].) (?=\s?(?:{KANJI}|[(（]))
-          | と(?<=[氏生)）].) | \s (?<=[a-z].) (?:\s+|(?<=\u3000)) (?=[A-Z])
-          | and\s (?<![A-Za-z]....) | \s(?:&|[{DASH}]+|および)\s )
-      | (?P<note> {footnotes.REFERENCE} )
-      | (?P<bracket>
-          (?!{COMPANY_FORM}|.[{SPEAKER_MARKS}].) {BRACKET}
-          | [(（] (?!.[)）]) [^()（）\n]*$                                    # never closed
-          | [\[［〔【<＜〈] [^\]］〕】>＞〉]{{0,200}} [\]］〕】>＞〉] )
-      | (?P<mark>
-          [{SPEAKER_MARKS}△▲☆★] (?!印\W|印$) | [(（][{SPEAKER_MARKS}][)）]
-          | [oOＯ] (?<![^\W\d].) (?=\s?{KANJI}|(?<=o)\s?[A-Z][a-z]) )       # a letter for a circle
-      | (?P<handle> @(?<=\s@) [a-z_\d]+ )
-    )
-    """,
-    re.VERBOSE,
-)
-_IN_NAME = rf"(?:{JAPANESE}|[ \u3000]){{0,6}}"
-_BROKEN_NAME = re.compile(rf"({KANJI}{_IN_NAME})\n\s*({JAPANESE}{_IN_NAME})")
-_WITH_FORMER_NAME = re.compile(
-    rf"(?<!{KANJI})({KANJI}{{1,3}})[(（]({KANJI}{{1,3}})[)）](\s?{JAPANESE}{{1,3}})(?!{JAPANESE})"
-)
-_MAY_HOLD_FORMER_NAME = re.compile(rf"[)）]\s?{JAPANESE}").search
-_JOINT_WORK = re.compile(r"[,;.]? (?:[Jj]oint (?:work )?|[Ww]ork )with [^()]*(?:\([^()]*\)[^()]*)*+$")
-_NICKNAME = re.compile(r"(?:^|(?<=, ))([A-Z][a-z]+) \([A-Z][a-z]+\)(?= [A-Z][a-z]+(?:$|,| \())")
-_BROKEN_LATIN_NAME = re.compile(
-    r"(?<![A-Za-z.])([A-Z][\w.'-]*(?: [\w.'-]+){0,3}) *\n\s*([A-Za-z][\w.'-]*(?: [\w.'-]+){0,3})"
-)
 _LATIN_WORD = r"[^\W\d_a-z][^\W\d_]+(?:[-'’][^\W\d_]+)?"
 _INVERTED_NAME = re.compile(
     rf"""
@@ -97,16 +61,8 @@ class Part:
     affiliation: str | None = None
 
 
-def parts_of(text: str) -> list[Part]:
-    if "\n" in text:
-        text = _BROKEN_LATIN_NAME.sub(_mend_latin_name, _BROKEN_NAME.sub(_mend_name, text))
-    if "with " in text:
-        text = _JOINT_WORK.sub("", text)
-    if ") " in text:
-        text = _NICKNAME.sub(r"\1", text)
-    if _MAY_HOLD_FORMER_NAME(text):
-        text = _WITH_FORMER_NAME.sub(_drop_former_name, text)
-    parts, is_clear = _cut(text)
+def parts_of(text: str, tokens: list[Token]) -> list[Part]:
+    parts, is_clear = _cut(tokens)
     if is_clear:
         return parts
     if len(parts) > 1:
@@ -114,60 +70,57 @@ def parts_of(text: str) -> list[Part]:
     return _join_bare(parts, text) if _tell_names(parts) else parts
 
 
-def _drop_former_name(found: re.Match[str]) -> str:
-    """The bracket in `鷹村(鷺山)栞子` is no affiliation."""
-    family, former, given = found.groups()
-    is_name = name_score(family + given) > 0 and name_score(former + given) > CLEAR
-    return family + given if is_name and affiliation_score(former) < 0 else found[0]
-
-
-def _mend_name(broken: re.Match[str]) -> str:
-    left, right = broken[1], broken[2]
-    apart = min(name_score(left.strip()), max(name_score(right.strip()), affiliation_score(right.strip())))
-    return left + right if apart < 1 and name_score((left + right).strip()) > apart else broken[0]
-
-
-def _mend_latin_name(broken: re.Match[str]) -> str:
-    left, right = broken[1].rpartition(" and ")[2], broken[2].partition(" and")[0]
-    whole = " " in left.strip() and " " in right.strip() and not left.endswith(".") and right[0].isupper()
-    return broken[0] if whole or name_score(f"{left} {right}") < 0 else f"{broken[1]} {broken[2]}"
-
-
-def _cut(text: str) -> tuple[list[Part], bool]:
+def _cut(tokens: list[Token]) -> tuple[list[Part], bool]:
     """And whether all but its brackets are clear names."""
     parts: list[Part] = []
-    at, gap, marked, is_clear = 0, "", False, True
-    for stretch, separator, note, bracket, mark, handle in _STRETCH_AND_TOKEN.findall(text):
-        if stretch:
-            phrases, spelling = phrases_of(stretch)
+    gap, marked, is_clear = "", False, True
+    notes_lead, notes = False, tuple[str, ...]()  # as in `¹山田, ²佐藤`
+    for at, words, kind, sign in tokens:
+        if words:
+            phrases, spelling = phrases_of(words)
             for start, end, name, as_name, as_place in phrases:
                 part = Part(
-                    "name", name, at + start, at + end, gap, as_name, as_place, as_name, marked, spelling
+                    "name",
+                    name,
+                    at + start,
+                    at + end,
+                    gap,
+                    as_name,
+                    as_place,
+                    as_name,
+                    marked,
+                    spelling,
+                    notes,
                 )
                 if as_name < CLEAR or as_place >= 0 or "@" in gap or "＠" in gap:
                     part.kind, is_clear = "bare", False
                 parts.append(part)
-                gap, marked = "", marked and as_place > max(as_name, 0.0)
-            at += len(stretch)
-        if separator:
+                gap, marked, notes = "", marked and as_place > max(as_name, 0.0), ()
+            at += len(words)
+        if kind in ("bracket", "quote"):
+            parts.append(_enclosed(kind, sign, at, gap))
+            gap, is_clear = "", is_clear and kind == "bracket"
+        elif kind in SEPARATORS:
             if marked and not gap:
                 _mark_last(parts)
-            gap, marked = gap + separator.rstrip(" "), marked and bool(gap)
-        elif bracket:
-            if not is_clear and _ends_in_rank(parts):
-                parts.pop()
-            inner = bracket[1:-1] if bracket[-1] in ")）]］〕】>＞〉" else bracket[1:]
-            parts.append(Part("bracket", inner.strip(), at, at + len(bracket), gap))
-            gap = ""
-        elif mark or (note in _STARS and (gap or not parts)):
-            marked = mark not in _OTHER_MARKS
-        elif note and parts:
-            follows_bracket = note in _STARS and parts[-1].kind == "bracket" and len(parts) > 1
-            parts[-1 - follows_bracket].notes += footnotes.keys(note)
-        at += len(separator or bracket or mark or note or handle)
+            gap, marked = gap + (sign.strip(" \u3000\xa0\t") or " "), marked and bool(gap)
+        elif kind == "mark" or (sign in _STARS and (gap or not parts)):
+            marked = sign not in _OTHER_MARKS
+        elif kind == "note" and (notes_lead or not parts):
+            notes_lead, notes = True, notes + footnotes.keys(sign)
+        elif kind == "note":
+            follows_bracket = sign in _STARS and parts[-1].kind == "bracket" and len(parts) > 1
+            parts[-1 - follows_bracket].notes += footnotes.keys(sign)
     if marked and not gap:
         _mark_last(parts)
     return parts, is_clear
+
+
+def _enclosed(kind: str, sign: str, at: int, gap: str) -> Part:
+    if kind == "quote":
+        return Part("bare", sign, at, at + len(sign), gap, NOT_A_NAME, affiliation_score(sign))
+    inner = sign[1:-1] if sign[-1] in ")）]］〕】>＞〉" else sign[1:]
+    return Part("bracket", inner.strip(), at, at + len(sign), gap)
 
 
 def _ends_in_rank(parts: list[Part]) -> bool:
@@ -184,25 +137,64 @@ def _mark_last(parts: list[Part]) -> None:
 
 
 def _join_halves(parts: list[Part], text: str) -> list[Part]:
-    """`Family, Given` is one name, unless it goes on from an affiliation or from another name."""
+    """A line break, a comma or a bracket may stand within one name."""
     joined = parts[:1]
     for part in parts[1:]:
         last = joined[-1]
-        if part.kind != "bracket" != last.kind and (last.as_name < 1 or part.as_name < 1):
-            both = text[last.start : part.end]
-            goes_on = len(joined) > 1 and last.gap in (",", "，") and "," not in joined[-2].text
-            if _NAME_WITH_COMMA.fullmatch(both) and (last.as_name < 1 or both[-1].isascii()):
-                score = name_score(both.replace(",", " ").replace("，", " "))
-            elif (goes_on and joined[-2].kind != "bracket") or not _INVERTED_NAME.fullmatch(both):
-                score = NOT_A_NAME
-            else:
-                score = NOT_A_NAME if has_japanese(both) or is_place(part.text) else name_score(both) - 0.5
-            if score > -1.2 and (as_affiliation := affiliation_score(both)) < ORGANISATION:
-                last.kind, last.text, last.end, last.notes = "bare", both, part.end, part.notes
-                last.as_name, last.as_affiliation = score, as_affiliation
-                continue
-        joined.append(part)
+        if part.kind == "bracket":
+            joined[len(joined) - _ends_in_rank(joined) :] = [part]
+            continue
+        if last.kind == "bracket":
+            name = len(joined) > 1 and not (part.gap or last.gap) and _around_bracket(joined[-2], last, part)
+        elif part.gap == "\n":
+            name = _wrapped(last, part)
+        else:
+            name = (last.as_name < 1 or part.as_name < 1) and _inverted(joined, part, text)
+        if not name:
+            joined.append(part)
+            continue
+        if last.kind == "bracket":
+            joined.pop()
+        last = joined[-1]
+        last.kind, last.end, last.notes = "bare", part.end, part.notes
+        last.text, last.as_name = name
+        last.as_affiliation = affiliation_score(last.text)
     return joined
+
+
+def _around_bracket(left: Part, bracket: Part, right: Part) -> tuple[str, float] | None:
+    """A former name or a nickname: `鷹村(鷺山)栞子`, `Mara (Mo) Okonkwo`."""
+    if (
+        not all(part.text.isalpha() for part in (left, bracket, right))
+        or affiliation_score(bracket.text) >= 0
+    ):
+        return None
+    name = unwrap(f"{left.text}\n{right.text}")
+    is_other_name = name.isascii() or name_score(bracket.text + right.text) > CLEAR
+    return (name, name_score(name)) if is_other_name and name_score(name) > 0 else None
+
+
+def _wrapped(left: Part, right: Part) -> tuple[str, float] | None:
+    if left.as_affiliation > 0 or right.marked or left.notes:
+        return None
+    name = unwrap(f"{left.text}\n{right.text}")
+    apart = min(left.as_name, max(right.as_name, right.as_affiliation))
+    is_whole = " " in right.text and right.as_name > 1 and "." not in right.text
+    return (name, name_score(name)) if not is_whole and max(apart, -1.0) < min(name_score(name), 1) else None
+
+
+def _inverted(joined: list[Part], part: Part, text: str) -> tuple[str, float] | None:
+    """`Family, Given` is one name, unless it goes on from an affiliation or from another name."""
+    last = joined[-1]
+    both = last.text + text[last.end : part.end]
+    goes_on = len(joined) > 1 and last.gap in (",", "，", "/") and "," not in joined[-2].text
+    if _NAME_WITH_COMMA.fullmatch(both) and (last.as_name < 1 or both[-1].isascii()):
+        score = name_score(both.replace(",", " ").replace("，", " "))
+    elif (goes_on and joined[-2].kind != "bracket") or has_japanese(both) or is_place(part.text):
+        return None
+    else:
+        score = name_score(both) - 0.5 if _INVERTED_NAME.fullmatch(both) else NOT_A_NAME
+    return (both, score) if score > -1.2 and affiliation_score(both) < ORGANISATION else None
 
 
 def _tell_names(parts: list[Part]) -> bool:
@@ -235,8 +227,12 @@ def _support(parts: list[Part], at: int) -> float:
     after = parts[at + 1] if at + 1 < len(parts) else None
     if before and before.kind != "bracket" and not part.gap and not part.marked and part.as_name < -1:
         return 0.0  # a word that `phrases_of` left over
-    support = _MARKED * bool(part.marked or part.notes)
+    support = _MARKED * bool(part.marked or (part.notes and part.as_affiliation < ORGANISATION))
     if before and before.kind == "bare" and before.score > 0 and _is_within_affiliation(parts, at):
+        return _AFTER_ORGANISATION
+    if before and after and after.gap in (":", "：") and parts[0].kind == "bare" and part.as_name < 1:
+        return _AFTER_ORGANISATION  # as the first affiliation does, it heads its people
+    if after and after.gap == "and" and after.as_affiliation >= ORGANISATION and part.as_name < 1:
         return _AFTER_ORGANISATION
     if after and after.kind == "bracket":
         return support + (_BEFORE_ORGANISATION if affiliation_score(after.text) > 0 else _BEFORE_BRACKET)

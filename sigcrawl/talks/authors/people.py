@@ -3,13 +3,15 @@
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from sigcrawl.records import Author
-from sigcrawl.talks.authors import footnotes
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
+from sigcrawl.talks.authors.footnotes import Legend, bare_legend, legend_in, opening_legend, references
 from sigcrawl.talks.authors.names import is_romanised, may_be_spelled, name_score
 from sigcrawl.talks.authors.parts import Part, parts_of
 from sigcrawl.talks.authors.phrases import CLEAR
+from sigcrawl.talks.authors.tokens import Token, between, enclosures, tokens_of
 from sigcrawl.talks.characters import HIRAGANA, KATAKANA, has_japanese, is_bracketed, unwrap
 from sigcrawl.talks.meeting.dates import find_time
 from sigcrawl.talks.titles.events import ends_in_office
@@ -31,8 +33,9 @@ _REMARK = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _TWO_LANGUAGES = re.compile(r"(.*[^\x00-\x7f\s/／(（]|[A-Z]+)\s*(?:[/／][ -~]*[a-z][ -~]*|[(（][ -~]+[)）])")
-_LEAD_IN = re.compile(r"\A(?:以上[,，、\s]*|(?:from|at) )")
-_COMMA = re.compile(r"([,，、]\s*)")
+_LEAD_IN = re.compile(r"\A(?:(?:以上|ともに|いずれも)[,，、\s]*|(?:(?:both|all|from|at) )+)")
+_JOINT_WORK = re.compile(r"[,;.]? (?:[Jj]oint (?:work )?|[Ww]ork )with [^()]*(?:\([^()]*\)[^()]*)*+$")
+_COMMA = re.compile(r"([,，、／]\s*)")
 _IS_KATAKANA = re.compile(f"[{KATAKANA}]{{2}}").match
 _SLASHES = ("/", "／")
 _IN_BRACKETS = -0.5
@@ -48,6 +51,7 @@ class People:
     weight: float = 0.0  # the scores of its names, summed
     is_plain: bool = False  # it holds nothing but clear names and their brackets
     stray: float = 0.0  # how much of it is neither a name nor an affiliation
+    has_legend: bool = False
 
     @property
     def authors(self) -> tuple[Author, ...]:
@@ -63,11 +67,27 @@ def with_affiliations(people: list[str], places: list[str]) -> str:
         return "\n".join(people)
     people = [line[1:-1] if is_bracketed(line) else line for line in people]
     names = "\n".join(people)
-    if places[0][0] in "^*†‡(（¹" or places[0][0].isdigit():
+    if places[0][0] in "(（" or opening_legend(places[0]):
         return "\n".join((names, *places))
+    if len(places) == len(people) == 1 and (in_turn := _in_turn(names, places[0])):
+        return in_turn
     if len(places) == len(people):
         return "\n".join(f"{line} ({place})" for line, place in zip(people, places, strict=True))
     return f"{names} ({' '.join(places)})"
+
+
+def _in_turn(names: str, line: str) -> str:
+    """A line or a cell of affiliations that lists one for each name."""
+    places = re.split("[;；]" if line.isascii() else "[;；,，、]", line)
+    parts = read_people(names).parts if len(places) > 1 and not references(names) else []
+    if len(parts) != len(places) or min(map(affiliation_score, places)) <= 0:
+        return ""
+    starts = [0, *(part.end for part in parts)]
+    return "".join(f"{names[a:b]} ({place})" for (a, b), place in zip(pairwise(starts), places, strict=True))
+
+
+def is_remark(text: str) -> bool:
+    return _REMARK.fullmatch(text) is not None
 
 
 def has_affiliation(text: str) -> bool:
@@ -82,23 +102,34 @@ def people_score(text: str) -> float:
 def read_people(text: str) -> People:
     if not text:
         return NO_PEOPLE
-    if text[0] in "(（" and is_bracketed(text):
-        inner = read_people(text[1:-1].strip())
+    text = composed(text)
+    return people_in(text, tokens_of(text), 0, len(text))
+
+
+def people_in(text: str, tokens: list[Token], start: int, end: int) -> People:
+    """The people between two places in a line, from the tokens of the whole."""
+    if joint_work := "with " in text and _JOINT_WORK.search(text, start, end):
+        end = joint_work.start()
+    if start or end < len(text):
+        tokens = between(tokens, start, end)
+    if tokens and tokens[0][2] == "bracket" and len(tokens[0][3]) == end - start:
+        inner = read_people(text[start + 1 : end - 1].strip())
         return replace(inner, score=max(inner.score + _IN_BRACKETS, NOBODY), is_plain=False)
-    head, legend = footnotes.split_legend(text if text.isascii() else composed(text))
-    parts = parts_of(head)
+    reader = _Reader()
+    if has_notes := "note" in [token[2] for token in tokens]:
+        start, end, reader.legend = bare_legend(text, start, end, enclosures(tokens))
+        tokens = between(tokens, start, end)
+    parts = parts_of(text, tokens)
     scores = [part.score for part in parts if part.kind == "name"]
     if not scores:
-        return NO_PEOPLE
-    reader = _Reader()
-    reader.read(parts)
-    score, names = reader.score(bool(legend)), reader.names
-    for name in names:
-        if name.notes:
-            _resolve_notes(name, legend)
+        return People(parts, [], NOBODY)
+    reader.read(reader.without_legends(parts) if has_notes else parts)
+    score, names = reader.score(), reader.names
+    for name in names if has_notes else ():
+        _resolve_notes(name, reader.legend)
     is_plain = not reader.has_bare and not reader.stray and min(scores) > 0.5
     names = _in_one_language(names) if "\n" in text else names
-    return People(parts, names, score, sum(scores), is_plain, reader.stray)
+    return People(parts, names, score, sum(scores), is_plain, reader.stray, bool(reader.legend))
 
 
 def _author(name: Part) -> Author:
@@ -116,7 +147,7 @@ def _cleaned(place: str) -> str:
 class _Reader:
     """Gives each affiliation to the names before it or, where the line opens with one, to those after it."""
 
-    __slots__ = ("has_bare", "leading", "names", "stray", "support", "waiting")
+    __slots__ = ("has_bare", "leading", "legend", "names", "stray", "support", "waiting")
 
     def __init__(self) -> None:
         self.names: list[Part] = []
@@ -124,12 +155,25 @@ class _Reader:
         self.leading: str | None = None
         self.support = self.stray = 0.0
         self.has_bare = False
+        self.legend: Legend = {}
+
+    def without_legends(self, parts: list[Part]) -> list[Part]:
+        """Takes the brackets that explain the names' keys."""
+        notes = [part.notes for part in parts if part.kind == "name"]
+        keys, kept = {key for each in notes for key in each}, []
+        for part in parts:
+            legend = legend_in(part.text, not all(notes)) if part.kind == "bracket" else {}
+            if keys.isdisjoint(legend):
+                kept.append(part)
+            else:
+                self.legend |= legend
+        return kept
 
     def read(self, parts: list[Part]) -> None:
         names = self.names
         for at, part in enumerate(parts, 1):
             if part.kind == "bracket":
-                self.take_bracket(part.text, at < len(parts) and parts[at].kind != "name")
+                self.take_bracket(part, parts[at] if at < len(parts) else None)
             elif part.kind == "bare":
                 self.take_bare(part)
             elif names and part.gap in _SLASHES and _respells(part, names[-1]):
@@ -139,8 +183,8 @@ class _Reader:
                 names.append(part)
                 self.waiting.append(part)
 
-    def take_bracket(self, written: str, affiliation_follows: bool) -> None:
-        note, text, score = _bracket_note(written)
+    def take_bracket(self, part: Part, after: Part | None) -> None:
+        note, text, score = _bracket_note(part.text)
         if note == "time":
             self.stray += 2.0
         elif note == "speaker" and self.names:
@@ -150,11 +194,18 @@ class _Reader:
         elif not note:
             if self.waiting and (score < ORGANISATION or "," in text):
                 last = self.names[-1]
-                spelling, text = _second_spelling(last.text, text, affiliation_follows)
+                spelling, text = _second_spelling(last.text, text, bool(after and after.kind != "name"))
                 last.other_name, score = spelling or last.other_name, affiliation_score(text)
+            if (
+                self.leading
+                and not part.gap
+                and (not after or after.gap)
+                and score > affiliation_score(self.leading)
+            ):
+                self.leading = None  # in `ABC: 山田 (東大)`, the bracket says more
             if text and score > -3:
                 self.support = max(self.support, 2.0 if score >= ORGANISATION else 0.8)
-                self.give(text)
+                self.give(text, is_second=score > 0 and part.gap in ("", "\n"))
             elif text:
                 self.stray += score < -3
                 if self.waiting:
@@ -166,22 +217,22 @@ class _Reader:
             self.support = max(self.support, 0.6 * part.score)
         else:
             self.stray += -1.3 * part.score + (0.0 if self.waiting else 2.2) + 3.0 * ends_in_office(part.text)
-        if part.score > -3 and (self.waiting or self.leading or not self.names):
-            self.give(part.text)
-        elif part.score > 0 and part.gap in _SLASHES and self.names[-1].affiliation:
-            self.names[-1].affiliation += f"/{part.text}"  # a second one, after the bracket
+        if part.score > -3:
+            self.give(part.text, is_second=part.score > 0 and part.gap in _SLASHES)
 
-    def give(self, affiliation: str) -> None:
-        if affiliation[0] in "以fa":
+    def give(self, affiliation: str, is_second: bool = False) -> None:
+        if affiliation[0] in "以といfab":
             affiliation = _LEAD_IN.sub("", affiliation)
         if self.leading or not self.names:
             self.leading = affiliation
-        else:
+        elif self.waiting:
             for name in self.waiting:
                 name.affiliation = affiliation
+        elif is_second and self.names[-1].affiliation:
+            self.names[-1].affiliation += f"/{affiliation}"
         self.waiting = []
 
-    def score(self, has_legend: bool) -> float:
+    def score(self) -> float:
         total, least, marked = 0.0, _SURE, 0.0
         for name in self.names:
             total += name.score if name.score < _SURE else _SURE
@@ -189,8 +240,8 @@ class _Reader:
                 least = name.score
             if name.marked or name.notes:
                 marked = 1.0
-        support = 2.0 if has_legend else self.support
-        if self.waiting and support and not (has_legend or self.leading) and self.waiting[-1].score < CLEAR:
+        support = 2.0 if self.legend else self.support
+        if self.waiting and support and not (self.legend or self.leading) and self.waiting[-1].score < CLEAR:
             support -= 2.0  # what follows the last affiliation is more likely a title
         count = len(self.names)
         return 0.75 * total / count + 0.25 * least + support + marked + 0.4 * min(count - 1, 3) - self.stray
@@ -228,13 +279,12 @@ def _second_spelling(name: str, text: str, affiliation_follows: bool) -> tuple[s
     return None, text
 
 
-def _resolve_notes(person: Part, legend: dict[str, str]) -> None:
+def _resolve_notes(person: Part, legend: Legend) -> None:
     notes = person.notes
-    if not legend and person.affiliation:
-        legend = footnotes.trailing_legend(person.affiliation)
-    places = [legend[key] for key in notes if key in legend]
-    if places:
+    if places := [legend[key] for key in notes if key in legend]:
         person.affiliation = "/".join(places)
+    elif not person.affiliation:
+        person.affiliation = legend.get("")
     if "*" in notes and "*" not in legend:
         person.marked = True
 

@@ -27,6 +27,7 @@ _HONORIFIC_AFTER = re.compile(
 )
 _HONORIFIC_STARTS = "APDMpGgBb"
 _HONORIFIC_ENDS = "氏生様ん君殿士授師教員D.123456か他名l"
+_ENDS_NO_NAME = _HONORIFIC_ENDS + "大研"
 _NOBODY = re.compile(
     r"et al\.?|(?:他|ほか)(?:\d+名)?|Ph\.?D\.?|M\.?D\.?|敬称略|氏|先生|様|さん|学生|オンライン"
 )
@@ -43,6 +44,7 @@ _CORE = re.compile(
 )
 RUN_ON = re.compile(f"(.{{2,40}}(?:大学院?|研究所|研究科|学部|専攻|教授|株式会社|センター))({KANJI}{{3,5}})")
 _WORD = re.compile(r"\S+")
+_SHORT_NAME = 7
 _MOST_WORDS = 40
 _WORDS_IN_NAME = 4
 
@@ -54,15 +56,17 @@ Phrase = tuple[int, int, str, float, float]
 @lru_cache(maxsize=4096)
 def phrases_of(stretch: str) -> tuple[tuple[Phrase, ...], str | None]:
     """And, where the stretch is one name in two scripts, the second spelling."""
-    if stretch[0].isalpha() and stretch[-1].isalpha():
-        start, end = 0, len(stretch)
+    word = stretch.strip()
+    if word[:1].isalpha() and word[-1].isalpha():
+        start = stretch.index(word[0])
+        end = start + len(word)
     elif core := _CORE.search(stretch):
         start, end = core.span()
     else:
         return (), None
     whole = _phrase(stretch, start, end)
     as_name = whole[3]
-    if as_name >= CLEAR:
+    if as_name >= CLEAR or (as_name > 1 and whole[4] < 0 and len(word) < _SHORT_NAME):
         return (whole,), None
     if _NOBODY.fullmatch(stretch, start, end):
         return (), None
@@ -88,8 +92,10 @@ def without_honorifics(text: str) -> str:
 
 def _phrase(stretch: str, start: int, end: int) -> Phrase:
     text = stretch[start:end]
-    name = without_honorifics(text) if text[0] in _HONORIFIC_STARTS or text[-1] in _HONORIFIC_ENDS else text
     score = name_score(text)
+    if score >= CLEAR and text[-1] > "一" and text[-1] not in _ENDS_NO_NAME:
+        return start, end, text, score, -1.0
+    name = without_honorifics(text)
     if name != text and name and name_score(name) + _HONORIFIC > score:
         return start, end, name, name_score(name) + _HONORIFIC, affiliation_score(name)
     return start, end, text, score, affiliation_score(text) if score < 3.5 else -1.0

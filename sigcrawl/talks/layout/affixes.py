@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from sigcrawl.talks.authors.affiliations import affiliation_score
-from sigcrawl.talks.characters import CLOSE, COLON, DASH, OPEN, opens_nothing_in
+from sigcrawl.talks.characters import CLOSE, COLON, DASH, OPEN
 from sigcrawl.talks.layout.field_names import field_at
 from sigcrawl.talks.meeting.dates import TIME
 
@@ -68,7 +68,7 @@ _PREFIX = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_OPENS_NO_PREFIX = opens_nothing_in(_PREFIX)
+_ENCLOSED = re.compile(r"[\[［【][^\]］】]+[^\d\s][\]］】]").fullmatch  # as [10:00 休憩] is
 _NAMES_A_KIND = re.compile(_KIND, re.VERBOSE).search
 _TAG = re.compile(r"(?:[\[［][^\]］]{1,24}[\]］]|【[^】]{1,24}】)\s*").match
 _SUFFIX = re.compile(
@@ -148,12 +148,14 @@ def without_affixes(text: str) -> str:
 
 def _take_prefix(text: str, found: Affixed) -> bool:
     at = found.start
-    if not _OPENS_NO_PREFIX(text[at : at + 4]) and (prefix := _PREFIX.match(text, at)):
+    if prefix := _PREFIX.match(text, at):
         found.time = found.time or prefix["time"] or ""
         found.serial |= bool(prefix["serial"])
         found.kind = found.kind or (prefix["kind"] or "").strip(" \u3000:：")
         found.bullet = found.bullet or (prefix["bullet"] or "")[:1]
         found.start = prefix.end()
+        if prefix["time"] and found.start < found.end and _ENCLOSED(text, at):
+            found.end -= 1
     elif not found.field and (named := field_at(text, at)):
         found.field, found.start = named
     elif text[at] in "[［【" and (tag := _TAG(text, at)) and (tag.end() < len(text) or _NAMES_A_KIND(tag[0])):

@@ -2,7 +2,7 @@
 
 import re
 
-from sigcrawl.talks.characters import CLOSE, COLON, OPEN, SPEAKER_MARKS, opens_nothing_in
+from sigcrawl.talks.characters import CLOSE, COLON, OPEN
 
 # Other words may stand before these: チャット座長.
 _OFFICES = """
@@ -65,15 +65,8 @@ _FIELD = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_OPENS_NO_NAME = opens_nothing_in(_FIELD)
-# An office may have any words before it, so it is sought further in. English ones are, less their capital.
-_IN_ENGLISH_OFFICE = (
-    "hair | HAIR | oderator | rgani | anel | iscussant | onven | roposer | ommittee | ontact | ward"
-)
-_HOLDS_OFFICE = re.compile(f"{_OFFICES} | {_IN_ENGLISH_OFFICE}", re.VERBOSE).search
-_LONGEST_OFFICE = 32
 _WITHIN_A_LINE = "|".join(_SPACED[name] for name in ("title", "people", "affiliation", "abstract", "venue"))
-_MAY_NAME_A_FIELD = re.compile(":|：|】|座|司|Chair").search
+_MAY_NAME_A_FIELD = re.compile(r"[:：】座司C](?:(?<!\d:)(?<!C)|hair)").search
 _INNER_FIELD = re.compile(
     rf"""
     (?<=[\s,，、/／)）」』\]】(（])
@@ -87,9 +80,6 @@ _INNER_FIELD = re.compile(
 
 def field_at(text: str, at: int) -> tuple[str, int] | None:
     """The field whose name stands at this place, and where its value starts."""
-    start = at + (text[at] in SPEAKER_MARKS)
-    if _OPENS_NO_NAME(text[start : start + 4]) and not _HOLDS_OFFICE(text, at, at + _LONGEST_OFFICE):
-        return None
     found = _FIELD.match(text, at)
     return (found.lastgroup or "", found.end()) if found else None
 

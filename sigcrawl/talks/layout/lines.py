@@ -14,6 +14,7 @@ from sigcrawl.page.runs import BLOCKS
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _PREFORMATTED = ("pre", "xmp", "plaintext", "listing")
 _ELEMENTS_A_LINE = 4
+_CARD_LINES = 3
 
 # Cohesion is in log-odds that two neighbouring lines belong to one record.
 _NEXT_LINE = 1.0
@@ -43,7 +44,7 @@ class TextLine:
     runs: list[Run]
     path: Path  # that of its first run
     text: str
-    label: Label  # that of its longest run
+    label: Label  # that of its first run too
     tag: str  # of its block
     indent: int
     cohesion: float = 0.0
@@ -110,11 +111,8 @@ def labelled_lines(runs: list[Run], labeller: Labeller) -> list[TextLine]:
     cells = _Cells()
     for _, group in groupby(runs, attrgetter("line")):
         members = list(group)
-        longest = first = members[0]
-        written = first.text
-        if len(members) > 1:
-            texts = [run.text for run in members]
-            written, longest = "".join(texts), members[texts.index(max(texts, key=len))]
+        first = members[0]
+        written = "".join([run.text for run in members]) if len(members) > 1 else first.text
         text = written.lstrip()
         if not text:
             continue
@@ -123,13 +121,13 @@ def labelled_lines(runs: list[Run], labeller: Labeller) -> list[TextLine]:
             margin = margin if first.path.preformatted else margin.lstrip(" ")
             indent = len(margin.expandtabs()) + margin.count("\u3000")
         line = TextLine(
-            members, first.path, text.rstrip(), labeller.label(longest.path), first.block.tag, indent
+            members, first.path, text.rstrip(), labeller.label(first.path), first.block.tag, indent
         )
         if lines and lines[-1].runs[-1].block == first.block:
             _follow_in_block(lines[-1], line)
         else:
             line.table, line.cell = cells.around(first)
-            line.cohesion = _across_blocks(lines[-1], line) if lines else 0.0
+            line.cohesion = _across_blocks(lines, line) if lines else 0.0
         lines.append(line)
     return lines
 
@@ -144,19 +142,22 @@ def _follow_in_block(before: TextLine, line: TextLine) -> None:
     line.cohesion = _NEXT_LINE + (_INDENTED if step > 1 else _OUTDENTED if step < -1 else 0.0)
 
 
-def _across_blocks(before: TextLine, line: TextLine) -> float:
-    depth = line.runs[0].shared_depth + 1
+def _across_blocks(lines: list[TextLine], line: TextLine) -> float:
+    before, depth = lines[-1], line.runs[0].shared_depth + 1
     left, right = _ancestor(before.runs[-1].path, depth), _ancestor(line.path, depth)
     if line.tag in HEADINGS:
         if before.tag not in HEADINGS or line.tag < before.tag:
-            return _BEFORE_HEADING
+            # A card may give its time or its speaker above its title.
+            is_in_card = any(each.runs[0].shared_depth < depth - 1 for each in lines[-_CARD_LINES:])
+            return _BETWEEN_BLOCKS if is_in_card and before.tag not in HEADINGS else _BEFORE_HEADING
         return _AFTER_HEADING if line.tag > before.tag else _BETWEEN_BLOCKS
     if right.tag == left.tag == "tr" and line.cell and line.cell.column > 0 and line.table == before.table:
         return _ROW_CONTINUED
     known = _BETWEEN_SIBLINGS.get((left.tag, right.tag))
     if known is not None:
         return known
-    if before.tag in HEADINGS or left.depth < depth:
+    ends_card = left is right and before.cohesion == _BETWEEN_BLOCKS and before.block_depth > depth
+    if (before.tag in HEADINGS and not ends_card) or left.depth < depth:
         return _AFTER_HEADING
     holds_several = left.tag == right.tag and (before.place > 0 or before.block_depth > left.depth)
     return _BETWEEN_CONTAINERS if holds_several else _BETWEEN_BLOCKS

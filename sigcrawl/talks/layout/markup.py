@@ -21,6 +21,7 @@ _ICON_IS = re.compile(r"[:：=＝はが]\s*(?:発表者|登壇者|講演者|pres
 _SIGN_IS = re.compile(rf"([†‡※◇◆☆★△▲])印?\s*{_ICON_IS.pattern}", re.IGNORECASE)
 _LIST_MARK = re.compile("[,，、・;]| and ").search
 _IN_NOTE = re.compile(r"[\s()（）]")
+_BETWEEN_KEYS = re.compile(rf"(?<=\d){_IN_NOTE.pattern}+(?=\d)")
 _NO_WORDS = re.compile(r"[\s,，、/|\[\]［］(（)）]*")
 _LONGEST_BADGE = 14
 _LONGEST_LINK_WORDS = 60
@@ -110,7 +111,7 @@ def _written(run: Run, legend: Legend) -> str:
     if legend.sign:
         text = text.replace(legend.sign, UNDERLINED)
     if path.tag == "sup":
-        note = _IN_NOTE.sub("", text)
+        note = _IN_NOTE.sub("", _BETWEEN_KEYS.sub(",", text))
         keys = note.strip(SPEAKER_MARKS + ",")
         return (f"^{{{keys}}}" if keys else "") + "".join(mark for mark in note if mark in SPEAKER_MARKS)
     return UNDERLINED + text if run.icon == legend.icon or _is_singled_out(run, legend) else text

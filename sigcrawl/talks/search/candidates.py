@@ -6,7 +6,7 @@ from itertools import groupby
 
 from sigcrawl.page import Element
 from sigcrawl.talks.authors.affiliations import affiliation_score
-from sigcrawl.talks.authors.footnotes import has_references
+from sigcrawl.talks.authors.footnotes import opening_legend, references
 from sigcrawl.talks.authors.people import people_score
 from sigcrawl.talks.layout.lines import Piece
 from sigcrawl.talks.search.sections import with_sections
@@ -44,7 +44,7 @@ def candidates_of(pieces: list[Piece]) -> list[Candidate]:
     """A piece with no body, such as a time or a field name in a cell of its own, introduces the next."""
     headings, untitled = _column_headings(pieces)
     candidates: list[Candidate] = []
-    pending = None
+    pending, footnotes = None, list[Piece]()
     for piece, off_program, in_program in with_sections(pieces):
         line = piece.line
         heading = headings.get((line.table, line.cell.column)) if headings and line.cell else None
@@ -62,8 +62,11 @@ def candidates_of(pieces: list[Piece]) -> list[Candidate]:
             candidate.column = heading.field
         if candidate.field or candidate.column:
             _settle_field(candidate)
-        if candidates and piece.serial and _is_footnote(candidates[-1].piece, piece):
-            piece.text, candidate.serial = piece.whole, False
+        if candidates and _is_footnote(piece, candidates[-1 - len(footnotes)].piece, footnotes):
+            piece.text, candidate.serial, candidate.field = piece.whole, False, "affiliation"
+            footnotes.append(piece)
+        elif footnotes:
+            footnotes = []
         candidate.introduced = candidate.serial or candidate.timed or candidate.announced
         if candidates and candidates[-1].field == "officials" and _lists_more(candidates[-1], candidate):
             candidate.field = "officials"
@@ -91,15 +94,20 @@ def _settle_field(candidate: Candidate) -> None:
     piece = candidate.piece
     if candidate.field == "abstract" != piece.field and len(piece.text) < 60 and people_score(piece.text) > 2:
         candidate.field = ""  # the word headed a section of abstracts
+    if candidate.field == "people" and people_score(piece.text) < 0 < affiliation_score(piece.text):
+        candidate.field = ""  # the name is on the next line
     if "coauthors" in (candidate.field, candidate.column):
         candidate.coauthors = True
         candidate.field = candidate.field.replace("coauthors", "people")
         candidate.column = candidate.column.replace("coauthors", "people")
 
 
-def _is_footnote(before: Piece, piece: Piece) -> bool:
-    """`(1) 東大` under `山田(1)` is no new talk."""
-    return piece.cohesion >= 0 and affiliation_score(piece.text) > 0 and has_references(before.text)
+def _is_footnote(piece: Piece, people: Piece, earlier: list[Piece]) -> bool:
+    """`(1) 東大` under `山田(1)` is no new talk. `earlier` are the footnotes between the two."""
+    if piece.cohesion < 0 or piece.time or not (legend := opening_legend(piece.whole)):
+        return False
+    keys = references(people.text).difference(*(opening_legend(each.whole) for each in earlier))
+    return any(affiliation_score(legend[key]) > (-1.5 if earlier else 0.0) for key in keys & legend.keys())
 
 
 def _lists_more(before: Candidate, candidate: Candidate) -> bool:

@@ -39,7 +39,7 @@ def title_goes_on(before: Candidate, line: Candidate, after: Candidate) -> float
         score += _OTHER_CELL
     elif second.line.place and not same_label:
         score += _OTHER_LABEL
-    elif second.line.place and _is_full(before) and (_ends_title(after) or is_unfinished(second.text)):
+    elif second.line.place and is_full(before) and (_ends_title(after) or is_unfinished(second.text)):
         score += _WRAPPED
     return score
 
@@ -58,7 +58,7 @@ def people_go_on(before: Candidate, line: Candidate) -> float:
         return 0.5
     if second.text[0] in SPEAKER_MARKS and len(first.text) < _ONE_WORD:
         return _NO  # that word ended the title
-    if second.line.place and _is_full(before) and first.text[-1] not in ")）":
+    if second.line.place and is_full(before) and first.text[-1] not in ")）":
         return 0.0
     is_item = second.line.tag in ("li", "dd") and second.line.label == first.line.label
     return (
@@ -74,7 +74,7 @@ def in_one_row(first: Candidate, second: Candidate) -> bool:
     return left.cell.row == right.cell.row and left.table == right.table
 
 
-def _is_full(candidate: Candidate) -> bool:
+def is_full(candidate: Candidate) -> bool:
     return len(candidate.piece.whole.encode()) > _FULL_LINE
 
 

@@ -65,6 +65,7 @@ def weigh(candidates: list[Candidate]) -> None:
             if best > 0 and (role := best_role(candidate)):
                 clear[candidate] = role
                 in_use.add(candidate.label)
+                starts_anew |= "_" in role and best > 1  # it is a whole talk
     consult_labels(candidates, clear, *_BY_LABEL)
 
 
@@ -152,9 +153,11 @@ def follow_labels(candidates: list[Candidate], roles: Mapping[Candidate, str]) -
             continue
         joint = "_" in role and _usual_joint([line for line in lines if roles.get(line) == role], role)
         for line in lines:
-            if joint and (split := split_at(line.piece.text, joint, title_first=role == "title_people")):
+            is_odd = "_" in role and (joint or not line.split(role))
+            if is_odd and (split := split_at(line.piece.text, joint or "", role == "title_people")):
                 line.splits = (split, line.splits[1]) if role == "title_people" else (line.splits[0], split)
-            if line.scores and line not in roles and _may_be(line, role):
+            is_free = line not in roles or ("_" in role and roles[line] != role)
+            if line.scores and is_free and _may_be(line, role):
                 least = _LIKE_ITS_LABEL
                 scores = zip(ROLES, line.scores, strict=True)
                 line.scores = tuple(
@@ -163,10 +166,10 @@ def follow_labels(candidates: list[Candidate], roles: Mapping[Candidate, str]) -
 
 
 def leaves_doubt(candidates: list[Candidate], roles: Mapping[Candidate, str]) -> bool:
-    """Whether a label of which many lines have roles has lines with none."""
-    settled = Counter([line.label for line in roles])
-    lines = Counter([line.label for line in candidates if line.scores and line.label in settled])
-    return any(_MANY * lines[label] <= count < lines[label] for label, count in settled.items())
+    """Whether many of a label's lines are halves of talks, or many are whole talks, but not all are."""
+    settled = Counter([(line.label, "_" in role) for line, role in roles.items()])
+    lines = Counter([line.label for line in candidates if line.scores])
+    return any(_MANY * lines[label] <= count < lines[label] for (label, _), count in settled.items())
 
 
 def _by_label(candidates: list[Candidate], roles: Mapping[Candidate, str]) -> list[list[Candidate]]:

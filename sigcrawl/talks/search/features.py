@@ -40,6 +40,9 @@ _LIST_OF_PEOPLE = 3
 _SHORT_TITLE = 16  # bytes of UTF-8
 _MOST_SHAPES = 200
 _SIGNS = ("under_a_program_heading", "timed", "announced", "has_organisation_or_speaker")
+_PUBLISHER = re.compile(
+    r"(?:書[店房院]|出版[会局社]?|新書|文庫|社(?<!会社)|Press|Publish(?:ers?|ing)|Books|Verlag)[\W\d年]*$"
+).search
 _MARGIN = lru_cache(re.compile(r"(?<![a-z])(?:nav|navbar|footer|aside|sidebar)(?![a-z])").search)
 
 
@@ -63,9 +66,11 @@ def features_of(
         members = [features[record] for record in series]
         size = log(min(len(series), _LONG_SERIES), _LONG_SERIES)
         introduced = size * sum([found["timed"] or found["numbered"] for found in members]) / len(series)
+        books = [record for record in series if not features[record]["timed"] and _is_published(record)]
         for found in members:
             if size >= found.get("in_a_series", 0.0):
                 found["in_a_series"], found["series_introduced"] = size, introduced
+                found["lists_books"] = 2 * len(books) > len(series)
     _add_place_in_program(list(features.values()))
     taken = {member for record in records for _, member in record.members}
     before = {later: line for line, later in pairwise(candidates) if later in taken and line not in taken}
@@ -121,6 +126,10 @@ def _own(record: TalkRecord) -> Features:
         "in_a_table_of_other_things": title.untitled_table,
         "in_the_margin": _is_in_margin(title.piece.line.path),
     }
+
+
+def _is_published(record: TalkRecord) -> bool:
+    return any(_PUBLISHER(member.piece.text[-30:]) for role, member in record.members if role != "title")
 
 
 def _has_organisation_or_speaker(role: str, member: Candidate) -> bool:

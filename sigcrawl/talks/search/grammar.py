@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sigcrawl.talks.authors.people import people_score
 from sigcrawl.talks.search.candidates import Candidate
-from sigcrawl.talks.search.continuations import FAR_APART, in_one_row, people_go_on, title_goes_on
+from sigcrawl.talks.search.continuations import FAR_APART, in_one_row, is_full, people_go_on, title_goes_on
 from sigcrawl.talks.search.evidence import WEAKEST
 from sigcrawl.talks.search.line_scores import SURE
 
@@ -224,6 +224,6 @@ def _more_title(before: Candidate, line: Candidate, after: Candidate, bond: floa
     options = {"further title": fragment, "more title": fragment + 0.7 * lead}
     if split := line.splits[0]:
         reads_whole = people_score(line.piece.text) > split.people_score - 0.5
-        ending = min(split.people_score, SURE) + split.joint + 0.5
+        ending = min(split.people_score, SURE) + split.joint + (0.5 if is_full(before) else -0.5)
         options["more title_people"] = goes_on + ending - max(people + 1, 0.0) * reads_whole
     return options

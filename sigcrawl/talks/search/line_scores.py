@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from sigcrawl.talks.authors import footnotes
-from sigcrawl.talks.authors.affiliations import affiliation_score
+from sigcrawl.talks.authors.affiliations import COMPANY_FORM, affiliation_score
+from sigcrawl.talks.authors.footnotes import opening_legend
 from sigcrawl.talks.authors.names import name_score
-from sigcrawl.talks.authors.parts import COMPANY_FORM, ODD_NAME
+from sigcrawl.talks.authors.parts import ODD_NAME
 from sigcrawl.talks.authors.people import NO_PEOPLE, NOBODY, People, people_score, read_people
 from sigcrawl.talks.authors.phrases import CLEAR
 from sigcrawl.talks.authors.screening import holds_a_phrase, may_name_someone
@@ -103,9 +103,7 @@ def _affiliation_score(text: str) -> float:
     if text[0] in "(（" and text[-1] in ")）":
         is_event = len(text) > 3 and title_score(text[1:-1]) == NOT_A_TITLE
         return NEVER if is_event else affiliation_score(text[1:-1]) + 2.0
-    if footnotes.may_open_legend(text):
-        head, legend = footnotes.split_legend("*\n" + text)
-        if legend and len(head) < 3:
-            return SURE if text[0] == "^" else max(map(affiliation_score, legend.values())) + 0.5
+    if not text[0].isalpha() and (legend := opening_legend(text)):
+        return SURE if text[0] == "^" else max(map(affiliation_score, legend.values())) + 0.5
     bracket = _BEFORE_BRACKET(text, 1)
     return affiliation_score(text[: bracket.start()] if bracket and text[0] not in "(（" else text)

@@ -1,28 +1,26 @@
 """Where one line passes from a title to its people, or from people to their title."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
 from sigcrawl.talks.authors.parts import Part
-from sigcrawl.talks.authors.people import People, read_people
+from sigcrawl.talks.authors.people import People, people_in, read_people
 from sigcrawl.talks.authors.phrases import CLEAR
 from sigcrawl.talks.authors.screening import holds_a_phrase, may_name_someone
+from sigcrawl.talks.authors.tokens import Token, enclosures, tokens_of
 from sigcrawl.talks.characters import BRACKET, DASH, JAPANESE, SPEAKER_MARKS, has_japanese, is_bracketed
 from sigcrawl.talks.titles.events import ends_in_office
 from sigcrawl.talks.titles.scoring import title_score
 
-_JOINTS = re.compile(
+# The places between words, besides the signs that part a line's tokens.
+_BETWEEN_WORDS = re.compile(
     rf"""
-    (?=[\W〇])
-    (?: (?P<quote> 「(?:[^「」]|「[^「」]*」)*+[」｣] | 『[^『』]*』 | ｢[^｢]*[」｣] | [“”"][^“”"]{{4,}}[”"] )
-      | (?P<bracket> {BRACKET} | \[[^\[\]]{{2,100}}\] | ［[^［］]{{2,100}}］ )
-      | (?P<by> ,?\s+ (?:presented\s|given\s)? (?=by\s+(?:[A-Z@]|\S+$|[^\x00-\x7f])) )
-      | (?P<mark> (?<![,，、・]) (?<![,，、]\ ) (?=[{SPEAKER_MARKS}]) )
-      | (?P<rule> \s* (?: [:：/／|｜…‥]+|\.{{3,}}|・{{2,}} | (?<=\s)[{DASH}]+(?=\s) | [{DASH}]{{2,}} ) \s* )
-      | (?P<comma> \s* (?: [,，、;；．。?？] | (?<=\w\w|.{JAPANESE}) (?<!Inc|Ltd|niv) \.(?=\s) ) \s* )
-      | (?P<gap> \s{{2,}} | [\u3000\t\n] )
+    (?=[\s.．。?？])
+    (?: (?P<by> \s+ (?:presented\s|given\s)? (?=by\s+(?:[A-Z@]|\S+$|[^\x00-\x7f])) )
+      | (?P<stop> (?: [．。] | (?<=\w\w|.{JAPANESE}) (?<!Inc|Ltd|niv) \.(?=\s) | [?？] ) \s* )
+      | (?P<gap> \s{{2,}} | [\u3000\t] )
       | (?P<space>
           (?<={JAPANESE})\  | \ (?={JAPANESE})
           | \ (?= [A-Z][\w.]*\ (?:[A-Z]\.\ |[a-z]{{2,3}}\ )? [A-Z]\w+ (?:[,，、]|\ and\ |\ ?[(（]) ) )
@@ -36,6 +34,7 @@ _WEIGHTS = {
     "by": 1.2,
     "mark": 1.2,
     "rule": 0.3,
+    "stop": 0.3,
     "comma": -0.5,
     "gap": 0.3,
     "space": -0.6,
@@ -76,17 +75,13 @@ _Joint = tuple[int, int, float, str]  # its start, its end, its weight and its m
 def best_splits(text: str, cuts: Sequence[int], whole: People) -> Splits:
     """`cuts` are where its markup changes, and `whole` is its reading as people alone."""
     is_all_people = whole.names and not whole.stray and all(map(_is_no_title, whole.names))
-    if len(text) < _SHORTEST or (is_all_people and "「" not in text):
+    if len(text) < _SHORTEST or (is_all_people and (whole.is_plain or not _SPACED_RULE(text))):
         return NO_SPLITS
     joints = _joints(text, cuts)
-    # The line was cut into parts once. No joint inside the list of people at either end need be tried.
+    # No joint inside the list of people at either end need be tried.
     parts = whole.parts or (read_people(text).parts if len(joints) > _FEW_JOINTS else [])
     first, last = _last_of_list(text, parts), _last_of_list(text, reversed(parts))
     title_first = _best(text, [each for each in joints[::-1] if not last or each[0] <= last.start], True)
-    if bracket := _last_bracket(text):
-        bracketed = _best(text[:-1], [(bracket, bracket + 1, 0.0, "")], title_first=True)
-        if bracketed and (title_first is None or bracketed.merit > title_first.merit):
-            title_first = bracketed
     return title_first, _best(text, [each for each in joints if not first or each[1] >= first.end], False)
 
 
@@ -111,30 +106,51 @@ def _last_of_list(text: str, parts: Iterable[Part]) -> Part | None:
 
 
 def split_at(text: str, mark: str, title_first: bool) -> Split | None:
-    """The line cut at this mark, if it has the mark just once and names someone on that side."""
-    joints = [joint for joint in _joints(text, ()) if joint[3] == mark]
-    return _best(text, joints, title_first) if len(joints) == 1 else None
+    """A line that is known to hold both, cut at this mark if it has it just once, or else anywhere."""
+    joints = _joints(text, ())
+    marked = [joint for joint in joints if joint[3] == mark]
+    if mark and len(marked) != 1:
+        return None
+    return _best(text, marked if mark else joints[::-1] if title_first else joints, title_first)
+
+
+def _in_last_bracket(text: str) -> Split | None:
+    bracket = _last_bracket(text)
+    title, names = text[:bracket].strip(_EDGES), text[bracket + 1 : -1].strip(_EDGES)
+    is_likely = len(title) >= _SHORTEST_TITLE and not holds_a_phrase(names) and may_name_someone(names)
+    return _split(title, names, read_people(names), 0.0, "") if is_likely else None
 
 
 def _best(text: str, joints: list[_Joint], title_first: bool) -> Split | None:
     """The people grow from one joint to the next, so the search ends once they stop being people."""
-    best, misses, seen_people = None, 0, False
+    best, misses, seen_people = _in_last_bracket(text) if title_first else None, 0, False
+    tokens, first, last = tokens_of(text), len(text) - len(text.lstrip(_EDGES)), len(text.rstrip(_EDGES))
     for start, end, weight, mark in joints[:_MOST_JOINTS]:
-        before, after = text[:start].strip(_EDGES), text[end:].strip(_EDGES)
+        before, after = text[first:start], text[end:last].lstrip(_EDGES)
         title, names = (before, after) if title_first else (after, before)
         if len(title) < _SHORTEST_TITLE or holds_a_phrase(names):
             break
-        if may_name_someone(names) and (people := read_people(names)).score > _LEAST_PEOPLE:
+        span = (last - len(after), last) if title_first else (first, start)
+        people = people_in(text, tokens, *span)
+        if people.score > _LEAST_PEOPLE:
             may_end_in_place = not title_first and weight > 0 and not people.names[-1].affiliation
-            score = _as_title(title_and_affiliation(title)[0] if may_end_in_place else title)
-            merit = score + 0.7 * people.score + 0.4 * people.weight + weight
-            is_likely = score > _HOPELESS and people.score + weight > _LEAST_PEOPLE
-            if is_likely and (best is None or merit > best.merit):
-                best = Split(title, names, score, people.score, weight, mark, merit)
+            split = _split(title, names, people, weight, mark, may_end_in_place)
+            if split and (best is None or split.merit > best.merit):
+                best = split
             misses, seen_people = 0, people.score > 1
         elif (misses := misses + 1) > (1 if seen_people else _MOST_MISSES):
             break
     return best
+
+
+def _split(
+    title: str, names: str, people: People, weight: float, mark: str, may_end_in_place: bool = False
+) -> Split | None:
+    if people.score + min(weight, 0.0) <= _LEAST_PEOPLE:
+        return None
+    score = _as_title(title_and_affiliation(title)[0] if may_end_in_place else title)
+    merit = score + 0.7 * people.score + 0.4 * people.weight + weight
+    return Split(title, names, score, people.score, weight, mark, merit) if score > _HOPELESS else None
 
 
 def title_and_affiliation(text: str) -> tuple[str, str]:
@@ -160,35 +176,41 @@ def _as_title(text: str) -> float:
 
 
 def _joints(text: str, cuts: Sequence[int]) -> list[_Joint]:
+    """In order. Where two fall together, the line is the more plainly cut."""
+    tokens = tokens_of(text)
+    enclosed = {at for span in enclosures(tokens) for at in span[1:]} if cuts else ()
+    by_markup = [(cut, cut, _MARKUP, "") for cut in cuts[:_MOST_JOINTS] if cut not in enclosed]
     joints: dict[int, _Joint] = {}
-    enclosed = []
-
-    def add(start: int, end: int, weight: float, mark: str = "") -> None:
+    for start, end, weight, mark in (*_joints_among(text, tokens), *by_markup):
         while start and text[start - 1] in _EDGES:
             start -= 1
+        if start in joints:
+            _, other_end, other_weight, other_mark = joints[start]
+            end, weight, mark = max(end, other_end), max(weight, other_weight) + 0.2, mark or other_mark
         if start and end < len(text):
-            if start in joints:
-                _, other_end, other_weight, other_mark = joints[start]
-                end, weight, mark = max(end, other_end), max(weight, other_weight) + 0.2, mark or other_mark
             joints[start] = start, end, weight, mark
-
-    for found in _JOINTS.finditer(text):
-        kind = found.lastgroup or ""
-        start, end = found.span()
-        if kind in ("quote", "bracket"):
-            enclosed.append(range(start + 1, end))
-            leads = kind == "quote" or text[end : end + 8].lstrip().startswith(tuple(SPEAKER_MARKS))
-            add(start, start, _WEIGHTS["quote"] if leads else -1.0)
-            add(end, end, _WEIGHTS[kind])
-        else:
-            stop = kind == "comma" and text[start] in ".?？．。"
-            mark = found[0].strip() if kind == "rule" else ""
-            weight = _WEIGHTS["by" if len(mark) > 2 else "rule" if stop else kind]  # dot leaders are plain
-            add(start + (stop and text[start] in "?？"), end, weight, mark)
-    for cut in cuts[:_MOST_JOINTS]:
-        if not any(cut in span for span in enclosed):
-            add(cut, cut, _MARKUP)
     ordered = sorted(joints.values())
     if _SPACED_RULE(text):  # where a dash or a bar parts the line, its commas do not
         return [(start, end, weight - (weight < 0), mark) for start, end, weight, mark in ordered]
     return ordered
+
+
+def _joints_among(text: str, tokens: list[Token]) -> Iterator[_Joint]:
+    before = ""  # the kind of the sign before these words
+    for at, words, kind, sign in tokens:
+        start, end = at + len(words), at + len(words) + len(sign)
+        for found in _BETWEEN_WORDS.finditer(text, at, end + 1) if words and not words.isalnum() else ():
+            if found.start() < start:
+                yield found.start() + (found[0][0] in "?？"), found.end(), _WEIGHTS[found.lastgroup or ""], ""
+        if kind in ("quote", "bracket") or (kind == "note" and sign[0] in "(（["):
+            leads = kind == "quote" or text[end : end + 8].lstrip().startswith(tuple(SPEAKER_MARKS))
+            yield start, start, _WEIGHTS["quote"] if leads else -1.0, ""
+            yield end, end, _WEIGHTS["quote" if kind == "quote" else "bracket"], ""
+        elif kind == "mark":
+            if sign in SPEAKER_MARKS and (words or before not in ("comma", "link")):
+                yield start, start, _WEIGHTS[kind], ""
+        elif kind in _WEIGHTS:
+            mark = sign.strip() if kind == "rule" else ""
+            is_plain = len(mark) > 2 or text.startswith("by ", end)  # as dot leaders are
+            yield start, end, _WEIGHTS["by" if is_plain else kind], mark
+        before = kind

@@ -1,0 +1,90 @@
+"""The ways in which programs say who is where. A, B and C are people, and X, Y and Z their affiliations."""
+
+import re
+
+import pytest
+
+from tests.talks import invented
+from tests.talks.programs import read
+
+_TALKS = {
+    "ja": (
+        "折れた枝から風速を求める手法|鷹村 奏一|鷺山 栞子|森 健|霧丘大学|見本電機|朝凪高専",
+        "湧水温の長期観測について|佐々木 誠|林 雄介|高橋 直樹|東雲大|南浜研|ABC",
+        "古地図の自動整列の試み|山田太郎|鈴木花子|田中一郎|北嶺工大|南浜研|(株)見本",
+    ),
+    "en": (
+        "On sand piles|Priya Raman|Tom K. Bell|Kenji Sato|Kirioka Univ.|Sample Labs|ABC",
+        "A calculus of tides|Wei Li|Piet van Dael|Ola Nordmann|TU Nordheim|Example Inc.|UT",
+    ),
+}
+TALKS = {language: [talk.split("|") for talk in talks] for language, talks in _TALKS.items()}
+
+# `{1}` is raised text. After each form stand the affiliations of its people, in order.
+FORMS = {
+    "A (X) (Y), B (Y), C (Z)": "X/Y Y Z",
+    "A<br>(X)<br>(Y)": "X/Y",
+    "A, X<br>B, Y<br>C, Z": "X Y Z",
+    "A/X, B/Y, C/Z": "X Y Z",
+    "A - X<br>B - Y<br>C - Z": "X Y Z",
+    "X: A, B; Z: C": "X X Z",
+    "[A (X)]": "X",
+    "A, B<br>X; Y": "X Y",
+    "A{1}, B{1,2}, C{3}<br>1. X<br>2. Y<br>3. Z": "X X/Y Z",
+    "A{1}, B{1,2}, C{3}<br>{1}X{2}Y{3}Z": "X X/Y Z",
+    "A{1}, B{1,2}, C{3}<br>X{1}, Y{2}, Z{3}": "X X/Y Z",
+    "A{1}, B{1,2}, C{3} [{1}X, {2}Y, {3}Z]": "X X/Y Z",
+    "A{1)}, B{1)2)}, C{3)}<br>1) X, 2) Y, 3) Z": "X X/Y Z",
+    "A{1}, B{1-3}, C{3}<br>{1}X, {2}Y, {3}Z": "X X/Y/Z Z",
+    "{1}A, {1,2}B, {3}C<br>{1}X, {2}Y, {3}Z": "X X/Y Z",
+    "A{a)}, B{b)}<br>a) X<br>b) Y": "X Y",
+    "A, B{a}, C{b} (X, Y{a}, Z{b})": "X Y Z",
+    "A, B*, C** (X, *Y, **Z)": "X Y Z",
+    "A†, B††, C†††<br>†X ††Y †††Z": "X Y Z",
+    "A(1), B(1)(2), C(3)<br>(1) X<br>(2) Y<br>(3) Z": "X X/Y Z",
+}
+ONE_LANGUAGE = {
+    ("A（X），B（同），C（同左）", "ja"): "X X X",
+    ("A，B（ともにX），C（Z）", "ja"): "X X Z",
+    ("A（えびな たろう／X）", "ja"): "X",
+    ("A\u3000X<br>B\u3000Y<br>C\u3000Z", "ja"): "X Y Z",
+    ("A（X，B（Y），C（Z）", "ja"): "X Y Z",
+    ("A①，B①②，C③（①X，②Y，③Z）", "ja"): "X X/Y Z",
+    ("（X・Y*）○A・B・C*", "ja"): "X X Y",
+    ("講師：X<br>A 氏", "ja"): "X",
+    ("A<br>M1<br>X", "ja"): "X",
+    ("A and B (both X), C (Z)", "en"): "X X Z",
+}
+CASES = {(form, language): places for form, places in FORMS.items() for language in TALKS} | ONE_LANGUAGE
+
+
+def filled(form, talk):
+    values = dict(zip("TABCXYZ", talk, strict=True))
+    return re.sub("[TABCXYZ]", lambda letter: values[letter[0]], form)
+
+
+def found(html, language):
+    talks = read(invented.HEADS[language] + html).talks
+    return [(t.title, [(a.name, (a.affiliation or "").rstrip(".")) for a in t.authors]) for t in talks]
+
+
+def wanted(places, language):
+    return [
+        (talk[0], [(talk[at], filled(place, talk).rstrip(".")) for at, place in enumerate(places.split(), 1)])
+        for talk in TALKS[language]
+    ]
+
+
+@pytest.mark.parametrize(("form", "language"), CASES)
+def test_each_person_gets_their_affiliations(form, language):
+    marked_up = form.replace("{", "<sup>").replace("}", "</sup>")
+    rows = (f"<div><p>1{n}:00 {filled('T<br>' + marked_up, t)}</div>" for n, t in enumerate(TALKS[language]))
+
+    assert found("".join(rows), language) == wanted(CASES[form, language], language)
+
+
+@pytest.mark.parametrize("language", TALKS)
+def test_a_card_may_give_its_speaker_above_its_heading(language):
+    cards = (filled("<div class=talk><p>A</p><p>X</p><h3>T</h3></div>", talk) for talk in TALKS[language])
+
+    assert found("".join(cards), language) == wanted("X", language)
