@@ -9,7 +9,8 @@ from sigcrawl.talks.meeting.dates import has_day
 from sigcrawl.talks.meeting.hosts import MEETING_WORD, ORDINAL, edition_in, find_ordinal, name_in_sentence
 from sigcrawl.talks.meeting.surroundings import HEAD_PIECES, Found, Surroundings, is_in_margin, is_link
 
-_LONGEST_NAME = 160
+LONGEST_NAME = 160
+
 _OTHER_MEETING = re.compile(
     r"""次回|前回|過去|併設|併催|連続(?:して)?開催|Next|Previous|Past|Main\ Conference
     |(?P<after>(?i:in\ conjunction|co-?located|part\ of|held\ with))""",
@@ -44,7 +45,7 @@ def _names(page: Surroundings) -> Iterator[Found]:
     timetable = next((at for at, piece in enumerate(head) if _is_slot(piece)), len(head))
     for at, piece in enumerate(head):
         text, is_heading = piece.whole, piece.line.tag in HEADINGS
-        if len(text) > _LONGEST_NAME or at in page.listed or (piece.day and not piece.text):
+        if len(text) > LONGEST_NAME or at in page.listed or at in page.news or (piece.day and not piece.text):
             continue
         if page.title and is_link(piece):  # a menu's, which only a page with no title may have to go by
             continue
@@ -69,7 +70,7 @@ def _is_slot(piece: Piece) -> bool:
 
 def _goes_on(text: str, piece: Piece, following: Piece) -> bool:
     """A name that is broken over two lines."""
-    if following.field or following.day or len(following.whole) > _LONGEST_NAME:
+    if following.field or following.day or len(following.whole) > LONGEST_NAME:
         return False
     if ORDINAL.fullmatch(text) or _UNFINISHED.search(text):
         return True

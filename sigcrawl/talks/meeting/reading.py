@@ -12,6 +12,7 @@ from sigcrawl.talks.meeting.hosts import edition_in, find_ordinal, names_another
 from sigcrawl.talks.meeting.mentions import find_mentions
 from sigcrawl.talks.meeting.moves import current_days, may_give_status, status_in
 from sigcrawl.talks.meeting.sections import meeting_sections
+from sigcrawl.talks.meeting.side_boxes import side_boxes
 from sigcrawl.talks.meeting.stated_dates import SENTENCE_END, find_dates
 from sigcrawl.talks.meeting.stated_venue import find_venue
 from sigcrawl.talks.meeting.surroundings import Found, Surroundings, is_in_margin, is_link
@@ -35,14 +36,7 @@ def read_meetings(
     """On a page of several meetings, the rows of all but the first carry their own meeting's fields."""
     sections = meeting_sections(pieces, records)
     if sections[0][0] is pieces:
-        rows = rows_of(records, lines, pieces)
-        page = _surroundings(pieces, records, rows, title)
-        mentions = find_mentions(page)
-        page = replace(page, listed=mentions.listed)
-        common = _common_fields(page)
-        if not rows and _looks_like_program(page):
-            common["unread"] = "program"
-        return Fields(common, rows, mentions.fields)
+        return _read_one_meeting(pieces, lines, records, title)
     line_of = {line.piece: line for line in lines}
     first, *later = (
         Fields(_common_fields(_surroundings(own, held, rows, "")), rows)
@@ -51,6 +45,27 @@ def read_meetings(
         if rows or own is sections[0][0]
     )
     return Fields(first.common, first.rows + [row | fields.common for fields in later for row in fields.rows])
+
+
+def _read_one_meeting(
+    pieces: list[Piece], lines: list[Candidate], records: list[TalkRecord], title: str
+) -> Fields:
+    rows = rows_of(records, lines, pieces)
+    page = _surroundings(pieces, records, rows, title)
+    mentions = find_mentions(page)
+    boxed = side_boxes(replace(page, listed=mentions.listed))
+    aside = [pieces[at] for at in boxed | page.news]
+    has_taken_days = any(piece.day in page.days for piece in aside)
+    for piece in aside:
+        piece.day = ""  # it heads none of the talks
+    if has_taken_days:
+        rows = rows_of(records, lines, pieces)
+        page = _surroundings(pieces, records, rows, title)
+    page = replace(page, listed=mentions.listed | boxed)
+    common = _common_fields(page)
+    if not rows and _looks_like_program(page):
+        common["unread"] = "program"
+    return Fields(common, rows, mentions.fields)
 
 
 def _surroundings(

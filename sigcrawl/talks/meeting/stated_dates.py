@@ -154,7 +154,7 @@ def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
         yield Found(score + 3.0, sentence, at, Basis.LABELLED)
         return
     is_news = days[0].start < 3 and len(days) == 1 and (rest.lstrip(" )）]")[:1] in ":：" and len(rest) > 4)
-    if is_news or any(other_occasion(text) or _PROCEDURE.search(text) for text in beside):
+    if is_news or at in page.news or any(other_occasion(text) or _PROCEDURE.search(text) for text in beside):
         return
     if not says_held and (_PROCEDURE.search(sentence) or _is_under_other_dates(page, at)):
         return

@@ -1,6 +1,7 @@
 """The text around a page's talks, in which it tells of its meeting."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from sigcrawl.page import Element, Path
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.lines import HEADINGS, Piece
+from sigcrawl.talks.meeting.dates import has_day, written_days
 
 HEAD_PIECES = 400
 
@@ -21,6 +23,7 @@ _STAMP_CLASS = re.compile(
 _SIDE_EVENT = re.compile(r"懇親会|交流会|次回|宿泊|Banquet|Dinner|Reception|Next|Accommodation")
 _NEXT = ("次回", "Next")
 _LOOK_BACK = 5
+_LONGEST_DATE = 24
 
 
 class Found(NamedTuple):
@@ -46,6 +49,26 @@ class Surroundings:
             for at, piece in enumerate(self.pieces)
             if at not in self.listed and (piece.field or piece.day or at not in self.program)
         ]
+
+    @cached_property
+    def news(self) -> set[int]:
+        """The items of lists that open each with a date, the latest first. A program's days run forward."""
+        lists = defaultdict(list)
+        for at, piece in enumerate(self.pieces):
+            days = written_days(piece.whole[:_LONGEST_DATE]) if has_day(piece.whole, 0, 12) else ()
+            if len(days) == 1 and days[0].year and days[0].start < 3 and not piece.field:
+                lists[piece.line.path].append((days[0][:3], at))
+        news: set[int] = set()
+        for items in lists.values():
+            dates, places = zip(*items, strict=True)
+            is_backward = dates[0] > dates[-1] and list(dates) == sorted(dates, reverse=True)
+            if is_backward and not any(at in self.program for at in places):
+                news.update(places)
+        return news | {
+            at + 1
+            for at in news
+            if at + 1 < len(self.pieces) and self.pieces[at + 1].line.tag in ("dd", "td")
+        }
 
     def value(self, at: int) -> list[Piece]:
         """The pieces that the field name at `at` introduces: those after it, or the cell under it."""
@@ -122,6 +145,8 @@ class Surroundings:
         for back in range(min(at, _LOOK_BACK)):
             later, piece = self.pieces[at - back], self.pieces[at - back - 1]
             if later.line.tag in HEADINGS or later.whole.startswith(("■", "●", "◆")):
+                break
+            if at - back - 1 in self.listed:
                 break
             is_label = len(piece.whole) < 20 and (back < 2 or piece.line.tag in HEADINGS)
             if is_label and not is_link(piece) and (event := _SIDE_EVENT.search(piece.whole)):
