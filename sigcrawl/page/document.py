@@ -16,6 +16,9 @@ _PLAIN_LINK = re.compile(
     r"""(//[\w.-]++/ | / | (?:\.\.?/)*+) ((?:[\w%~+,=@-][\w%~+,=@.-]*+/?)++ (?:\?[!$-~]++)?)""",
     re.ASCII | re.VERBOSE,
 )
+# An address whose origin and path `urljoin` would leave as they are.
+_PLAIN_BASE = re.compile(r"((https?://[\w.:-]++/)(?:[\w%~+,=@-][\w%~+,=@.-]*+/?)*+)(?:\?|$)", re.ASCII)
+_PLAIN_QUERY = re.compile(r"\?[!$-~]+")
 
 
 class Link(NamedTuple):
@@ -34,7 +37,6 @@ class Page:
         self.url = url
         self.charset = charset
         self.currency = currency
-        self._folders: dict[str, str] = {}
 
     @property
     def is_pdf(self) -> bool:
@@ -83,6 +85,12 @@ class Page:
         return self.document.base_url(self.url or "")
 
     @cached_property
+    def _starts(self) -> dict[str, str]:
+        """What the start of a link stands for. `urljoin` is slow, and a page's links have few starts."""
+        plain = _PLAIN_BASE.match(self.base_url)
+        return {"?": plain[1], "/": plain[2]} if plain else {}
+
+    @cached_property
     def links(self) -> list[Link]:
         """Anchors, image-map areas and frames, in page order."""
         return [
@@ -93,13 +101,14 @@ class Page:
 
     def resolve(self, href: str) -> str | None:
         """An absolute URL where the page's address is known, else `href` as written. None if malformed."""
-        href = href.strip()
+        href, starts = href.strip(), self._starts
         try:
-            if not (plain := _PLAIN_LINK.fullmatch(href)) or not self.base_url.startswith("http"):
-                return urljoin(self.base_url, href)
-            start, rest = plain.groups()  # `urljoin` is slow, and a page's links have few starts
-            if start not in self._folders:
-                self._folders[start] = urljoin(self.base_url, start or "./")
-            return self._folders[start] + rest
+            if (plain := _PLAIN_LINK.fullmatch(href)) and (starts or self.base_url.startswith("http")):
+                if plain[1] not in starts:
+                    starts[plain[1]] = urljoin(self.base_url, plain[1] or "./")
+                return starts[plain[1]] + plain[2]
+            if "?" in starts and _PLAIN_QUERY.fullmatch(href):
+                return starts["?"] + href
+            return urljoin(self.base_url, href)
         except ValueError:
             return None

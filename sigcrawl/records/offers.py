@@ -7,7 +7,7 @@ from typing import Literal
 Availability = Literal["in_stock", "out_of_stock", "preorder"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed; a frozen one takes five times as long to make
 class Offer:
     name: str
     price: Decimal
