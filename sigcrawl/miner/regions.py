@@ -29,14 +29,21 @@ class Anchors:
         self.shows = shows
         self.held: dict[Element, int] = {}
         self.branches: dict[Element, list[Element]] = {root: []}
-        held, branches = self.held, self.branches
         for holder in holders:
-            held[holder] = held.get(holder, 0) + 1
-            below: list[Element] = []
-            while holder not in branches:
-                branches[holder], below = below, [holder]
-                holder = holder.parent  # type: ignore[assignment]  # the root is met first
-            branches[holder] += below
+            self.held[holder] = self.held.get(holder, 0) + 1
+            self._join(holder)
+
+    def _join(self, element: Element) -> None:
+        branches = self.branches
+        below: list[Element] = []
+        while element not in branches:
+            branches[element] = below
+            below = [element]
+            parent = element.parent
+            if type(parent) is not Element:  # the content of a <template>, which is not shown
+                return
+            element = parent
+        branches[element] += below
 
     def under(self, element: Element) -> list[Element]:
         """The holders in an element, in the same order for elements of the same build."""
