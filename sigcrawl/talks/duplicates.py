@@ -147,7 +147,7 @@ def _add_times(rows: list[Row], pieces: list[Piece], timetable: Timetable) -> No
             mentions[fold(names[0].text if len(names) == 1 else piece.text)].append(piece)
     for row in rows if mentions else ():
         name = read_people(row.fields["authors"]).names[0].text
-        keys = dict.fromkeys(map(fold, (name, *name.split())))
+        keys = dict.fromkeys((row.names[0], *name.casefold().split()))
         settings = (timetable.setting(piece) for key in keys for piece in mentions.get(key, ()))
         slots = [(setting.day, setting.slot.time) for setting in settings if setting.slot]
         if len(slots) == 1:

@@ -6,7 +6,8 @@ from functools import lru_cache
 from sigcrawl.talks.characters import HIRAGANA, KANJI_OR_KATAKANA, KATAKANA
 
 ORGANISATION = 2.5
-COMPANY_FORM = r"[(（][株有独財社][)）]"  # short for 株式会社 and its like
+COMPANY_FORMS = "[株有独財社]"  # in a bracket, short for 株式会社 and its like
+COMPANY_FORM = f"[(（]{COMPANY_FORMS}[)）]"
 
 WORDS = """
     大学 大學 高専 専門学校 高等学校 高校 中学校 小学校 学部 学科 学府 学院 学環 専攻
@@ -21,7 +22,7 @@ ENDINGS = """
     教授 講師 助教 助手 教諭 主事 研究員 フェロー 所長 部長 社長 学長 代表 取締役
 """
 # Each choice opens with a letter, which makes the search quick.
-_WORD = re.compile("|".join(WORDS.split()) + f"|{COMPANY_FORM}").search
+_WORD = re.compile("|".join(WORDS.split()) + rf"|\({COMPANY_FORMS}|（{COMPANY_FORMS}").search
 _ENDING = re.compile(
     rf"""
     (?: {"|".join(f"{ending}(?![A-Z])" for ending in ENDINGS.split())}

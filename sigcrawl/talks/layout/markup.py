@@ -4,7 +4,9 @@ import re
 from typing import NamedTuple
 
 from sigcrawl.page import Run
+from sigcrawl.talks.authors.names import name_score
 from sigcrawl.talks.authors.people import read_people
+from sigcrawl.talks.authors.tokens import tokens_of
 from sigcrawl.talks.characters import SPEAKER_MARKS, UNDERLINED
 from sigcrawl.talks.layout.affixes import LINK_WORD
 from sigcrawl.talks.layout.lines import Piece, TextLine
@@ -20,6 +22,7 @@ _LONGEST_LEGEND = 160
 _ICON_IS = re.compile(r"[:：=＝はが]\s*(?:発表者|登壇者|講演者|presenter|speaker)", re.IGNORECASE)
 _SIGN_IS = re.compile(rf"([†‡※◇◆☆★△▲])印?\s*{_ICON_IS.pattern}", re.IGNORECASE)
 _LIST_MARK = re.compile("[,，、・;]| and ").search
+_SPEAKER_MARK = re.compile(f"[{SPEAKER_MARKS}]").search
 _IN_NOTE = re.compile(r"[\s()（）]")
 _BETWEEN_KEYS = re.compile(rf"(?<=\d){_IN_NOTE.pattern}+(?=\d)")
 _NO_WORDS = re.compile(r"[\s,，、/|\[\]［］(（)）]*")
@@ -96,10 +99,10 @@ def _sets_one_name_in_bold(line: TextLine) -> bool:
     bold = [run.text for run in line.runs if run.path.tag in _BOLD]
     if len(bold) != 1 or len(bold[0]) > _LONGEST_BRACKET or not _LIST_MARK(line.text):
         return False
-    if len(read_people(bold[0].strip()).names) != 1:
+    if name_score(bold[0].strip()) < 0 or _SPEAKER_MARK(line.text):
         return False
-    people = read_people(line.text)
-    return people.is_plain and len(people.names) > 1 and not any(name.marked for name in people.names)
+    stretches = [words.strip() for _, words, _, _ in tokens_of(line.text) if words.strip()]
+    return len(stretches) > 1 and min(map(name_score, stretches)) > 0
 
 
 def _written(run: Run, legend: Legend) -> str:

@@ -62,7 +62,8 @@ def candidates_of(pieces: list[Piece]) -> list[Candidate]:
             candidate.column = heading.field
         if candidate.field or candidate.column:
             _settle_field(candidate)
-        if candidates and _is_footnote(piece, candidates[-1 - len(footnotes)].piece, footnotes):
+        may_have_key = candidates and not piece.whole[:2].isalpha()
+        if may_have_key and _is_footnote(piece, candidates[-1 - len(footnotes)].piece, footnotes):
             piece.text, candidate.serial, candidate.field = piece.whole, False, "affiliation"
             footnotes.append(piece)
         elif footnotes:

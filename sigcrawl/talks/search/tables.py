@@ -1,11 +1,12 @@
 """What a table says by its shape alone: parallel tracks, and cells that serve several talks."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import groupby
 
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.evidence import best_role
 from sigcrawl.talks.search.grammar import TalkRecord
+from sigcrawl.talks.search.line_scores import ROLES
 from sigcrawl.talks.titles.cleaning import is_translation
 
 _IN_COLUMN = 0.8
@@ -29,20 +30,22 @@ def _place(candidate: Candidate) -> tuple[int, int]:
 
 def _has_rows_of_one_role(members: list[Candidate]) -> bool:
     """Titles side by side in one row, and people side by side in the row above or below."""
-    columns: dict[tuple[int, str | None], set[int]] = defaultdict(set)
+    people = _columns(members, "people")
+    if all(len(columns) < 2 for columns in people.values()):
+        return False
+    titles = _columns(members, "title")
+    apart = {row: columns for row, columns in people.items() if row not in titles}
+    side_by_side = any(len(apart[row] & titles.get(row + step, set())) > 1 for row in apart for step in (-1, 1))
+    return side_by_side and 2 * len(apart) > len(people)
+
+
+def _columns(members: list[Candidate], role: str) -> dict[int, set[int]]:
+    """For each row, those in which a line plainly has this role."""
+    at, columns = ROLES.index(role), defaultdict[int, set[int]](set)
     for member in members:
-        if member.scores and max(member.scores[:2]) > 1 and (cell := member.piece.line.cell):
-            columns[cell.row, best_role(member)].add(cell.column)
-    rows = Counter(
-        "apart" if (row, "title") not in columns else "together" for row, role in columns if role == "people"
-    )
-    side_by_side = any(
-        len(found & columns.get((row + step, "title"), set())) > 1
-        for (row, role), found in columns.items()
-        if role == "people" and (row, "title") not in columns
-        for step in (-1, 1)
-    )
-    return side_by_side and rows["apart"] > rows["together"]
+        if member.scores and 1 < member.scores[at] == max(member.scores) and (cell := member.piece.line.cell):
+            columns[cell.row].add(cell.column)
+    return columns
 
 
 def _by_column(members: list[Candidate]) -> list[Candidate]:

@@ -50,6 +50,7 @@ _MAY_HAVE_AFTERTHOUGHT = re.compile(r"[※★☆\[]|\.p|with |共同研究").sea
 _TWO_LANGUAGES = (
     re.compile(
         rf"""
+        (?=.*[a-z?][)）\]]?$)                                  # for speed
         (.{{4,200}}? (?:[^\x00-\x7f]|[\w)](?=\s))) \s*
         (?: \s[{DASH}]+\s | [/／(（\[] | ―\s ) \s*
         ([A-Z][ -~‐–’]{{10,}} [a-z?]) [)）\]]?
@@ -59,6 +60,7 @@ _TWO_LANGUAGES = (
     re.compile(r"([ -~]{12,200}?)(?:\s[/／]\s|\s?[(（])(.{4,}?)[)）]?"),
 )
 _JAPANESE_LETTER = re.compile(f"{JAPANESE}")
+_BLANKS = ("○○", "〇〇")  # as in a form's example
 _EDGES = " \u3000,，、:：;；/／|"
 _UNFINISHED = re.compile(
     rf"""
@@ -133,7 +135,7 @@ def read_title(written: str) -> Title:
 
 def _joined(lines: list[str]) -> str:
     title = unwrap("\n".join(lines))
-    return "" if is_placeholder(title) else title.lstrip(SPEAKER_MARKS + _EDGES).rstrip(_EDGES)
+    return "" if title.startswith(_BLANKS) else title.lstrip(SPEAKER_MARKS + _EDGES).rstrip(_EDGES)
 
 
 def _finished(title: str) -> str:
