@@ -53,7 +53,6 @@ PRIOR = {
     "outside_the_program": -2.0,
     "in_the_rarer_order": -2.0,
     "after_other_matters": -2.0,
-    "crosses_an_edge": -1.5,
     "lists_people": -3.0,
     "lists_books": -12.0,
     "weak_title": -1.5,

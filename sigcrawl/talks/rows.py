@@ -11,7 +11,6 @@ from sigcrawl.talks.authors.people import (
     NO_AFFILIATION,
     has_affiliation,
     is_remark,
-    people_score,
     read_people,
     with_affiliations,
 )
@@ -95,8 +94,7 @@ def _title(record: TalkRecord) -> str:
         if role == "title":
             lines.append(piece.whole if lines and _SUBTITLE.match(piece.whole) else piece.title)
         elif split := member.split(role):
-            has_tail = piece.tail and role == "people_title"
-            lines.append(split.title[: -piece.tail].rstrip() or split.title if has_tail else split.title)
+            lines.append(split.title.removesuffix(piece.text[len(piece.title) :]))
     return "\n".join(lines)
 
 
@@ -144,11 +142,8 @@ def _follows_speakers(last: Candidate, member: Candidate) -> bool:
 
 
 def _people_line(role: str, member: Candidate) -> str:
-    if split := member.split(role):
-        return split.people
-    lead = member.splits[1] if member.field == "people" else None  # a remark may follow the named people
-    text = member.piece.text
-    return lead.people if lead and lead.people_score > people_score(text) + 2 else text
+    split = member.split(role)
+    return split.people if split else member.piece.text
 
 
 def _is_called_off(record: TalkRecord, after: Candidate | None) -> bool:

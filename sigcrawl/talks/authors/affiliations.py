@@ -70,7 +70,6 @@ _LESSER_SIGN = re.compile(
     re.VERBOSE | re.DOTALL,
 ).fullmatch
 _LESSER_SCORES = {"acronym_and_town": 2.0, "acronym": 0.7, "place": 0.7, "proper_noun": -0.5}
-_TOPICS = ("検証", "評価", "提案", "検討", "考察", "解析", "手法", "実装", "構築")
 _SUBTITLE = re.compile(r"[:：] ?\w").search
 _JAPANESE_PHRASE = re.compile(
     rf"""
@@ -92,11 +91,9 @@ def affiliation_score(text: str) -> float:
         return -6.0
     is_ascii = text.isascii()
     if (not is_ascii and (_WORD(text) or _ENDING(text))) or _has_latin_word(text):
-        score = ORGANISATION - 2.0 if text.endswith(_TOPICS) or _SUBTITLE(text) else ORGANISATION
+        score = ORGANISATION - 2.0 if _SUBTITLE(text) else ORGANISATION
     elif not "一" <= text < "Ａ" and (sign := _LESSER_SIGN(text)):
         score = _LESSER_SCORES[sign.lastgroup or ""]
-    elif ", " in text and is_place(text.rpartition(", ")[2]):
-        score = _LESSER_SCORES["place"]
     else:
         score = -1.0 if len(text) < 14 else -2.0
     if (not is_ascii and _JAPANESE_PHRASE.search(text)) or (" " in text and _ENGLISH_PHRASE.search(text)):

@@ -111,7 +111,7 @@ def _japanese_score(text: str) -> float:
     if len(words) == 2:
         score = 1.0 + _pair_score(words[0], words[1], len(kanji))
     elif len(words) > 2 and len(joined) - len(words[0]) > len(words):
-        return -1.0 if rest and _FOREIGN_NAME.fullmatch(text) else NOT_A_NAME
+        return NOT_A_NAME
     elif joined in _FAMILIES:
         score = 0.3
     elif joined[:2] in _FAMILIES and len(joined) > 3 and joined[2:] in _GIVEN:
@@ -166,7 +166,7 @@ def _latin_score(text: str) -> float:
             initials += 1
         elif is_plain or (_LATIN_WORD.fullmatch(word) and word[0].isalpha()):
             whole_words += 1
-            if whole_words > 2 and word.isupper() and len(word) < 6 and not text.isupper():
+            if whole_words > 2 and word.isupper() and not text.isupper():
                 score -= 2.0  # an acronym after a whole name
             elif not (initials and "." in text and -3.8 < word_score(word) < 0):
                 score += word_score(word)  # after an initial, an English ending is no doubt

@@ -212,7 +212,7 @@ def _tell_names(parts: list[Part]) -> bool:
         if as_affiliation >= ORGANISATION and part.text[-1] not in "大研理工文":
             rival = _PLAINLY_ORGANISATION
         sure = as_affiliation < 0 and (as_name >= CLEAR or (len(parts) == 1 and as_name >= ODD_NAME))
-        if at and part.gap.strip() in ("@", "＠"):
+        if at and part.gap in ("@", "＠"):
             part.score, has_bare = max(as_affiliation, 1.0), True
         elif sure or as_name + _support(parts, at) > rival:
             part.kind, part.score = "name", max(as_name, _NEUTRAL) if len(parts) > 1 else as_name
@@ -228,15 +228,16 @@ def _support(parts: list[Part], at: int) -> float:
     if before and before.kind != "bracket" and not part.gap and not part.marked and part.as_name < -1:
         return 0.0  # a word that `phrases_of` left over
     support = _MARKED * bool(part.marked or (part.notes and part.as_affiliation < ORGANISATION))
-    if before and before.kind == "bare" and before.score > 0 and _is_within_affiliation(parts, at):
-        return _AFTER_ORGANISATION
+    follows_organisation = before and before.kind == "bare" and before.score > 0
+    if follows_organisation and part.gap in ("and", "&", "/", "／") and part.as_name < 1 and not support:
+        return _AFTER_ORGANISATION  # the last word of `Science and Technology (AIST)`
     if before and after and after.gap in (":", "：") and parts[0].kind == "bare" and part.as_name < 1:
         return _AFTER_ORGANISATION  # as the first affiliation does, it heads its people
     if after and after.gap == "and" and after.as_affiliation >= ORGANISATION and part.as_name < 1:
         return _AFTER_ORGANISATION
     if after and after.kind == "bracket":
         return support + (_BEFORE_ORGANISATION if affiliation_score(after.text) > 0 else _BEFORE_BRACKET)
-    if before and before.kind == "bare" and before.score > 0:
+    if follows_organisation:
         return support + _AFTER_ORGANISATION * _continues_affiliation(parts, at)
     if before and before.kind == "name" and "and" in part.gap:
         return support + _BEFORE_BRACKET
@@ -246,26 +247,17 @@ def _support(parts: list[Part], at: int) -> float:
     return support + _AFTER_LONE_NAME * (after is None and before is not None and before.score > CLEAR - 1)
 
 
-def _is_within_affiliation(parts: list[Part], at: int) -> bool:
-    """The last word of `Science and Technology (AIST)`, or the second place in `… @ 霧丘大／見本研 (MRI)`."""
-    part = parts[at]
-    joins = "and" in part.gap or part.gap.strip() in ("/", "／", "&")
-    return joins and part.as_name < 1 and not (part.marked or part.notes)
-
-
 def _continues_affiliation(parts: list[Part], at: int) -> bool:
     part = parts[at]
     after = parts[at + 1] if at + 1 < len(parts) else None
     if is_place(part.text):
         return True
     if parts[0].kind == "bare":
-        return after is not None and after.gap.strip() in "・" and after.as_name > part.as_name + 1
-    if part.gap.strip(" ") in (";", "；", "\n") or is_romanised(part.text):
+        return after is not None and after.gap in "・" and after.as_name > part.as_name + 1
+    if part.gap in (";", "；", "\n") or is_romanised(part.text):
         return False
     if after and after.as_affiliation >= ORGANISATION and part.as_name > 1:
         return False
-    if "and" in part.gap:
-        return " " not in part.text
     return bool(has_japanese(part.text)) or after is None or ";" in after.gap or is_place(after.text)
 
 

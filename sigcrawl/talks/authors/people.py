@@ -205,11 +205,9 @@ class _Reader:
                 self.leading = None  # in `ABC: 山田 (東大)`, the bracket says more
             if text and score > -3:
                 self.support = max(self.support, 2.0 if score >= ORGANISATION else 0.8)
+            if text and (score > -3 or self.waiting):
                 self.give(text, is_second=score > 0 and part.gap in ("", "\n"))
-            elif text:
-                self.stray += score < -3
-                if self.waiting:
-                    self.give(text)
+            self.stray += score < -3
 
     def take_bare(self, part: Part) -> None:
         self.has_bare = True

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score
-from sigcrawl.talks.authors.names import NOT_A_NAME, is_romanised, name_score
+from sigcrawl.talks.authors.names import NOT_A_NAME, name_score
 from sigcrawl.talks.characters import KANJI, has_japanese
 
 CLEAR = 2.2  # a name that needs no help from its neighbours
@@ -77,9 +77,8 @@ def phrases_of(stretch: str) -> tuple[tuple[Phrase, ...], str | None]:
         spans = [run_on.span(1), run_on.span(2)]
     phrases = _grouped(stretch, spans, as_name) if 1 < len(spans) < _MOST_WORDS else ()
     if len(phrases) == 2:
-        (_, _, first, first_score, _), (_, _, second, second_score, _) = phrases
-        is_other_script = not has_japanese(second) or (first.isascii() and is_romanised(first))
-        if min(first_score, second_score) > 0 and is_other_script:
+        (*_, first_score, _), (_, _, second, second_score, _) = phrases
+        if min(first_score, second_score) > 0 and not has_japanese(second):
             return phrases[:1], second
     return phrases or (whole,), None
 

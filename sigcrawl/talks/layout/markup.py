@@ -29,7 +29,6 @@ _NO_WORDS = re.compile(r"[\s,，、/|\[\]［］(（)）]*")
 _LONGEST_BADGE = 14
 _LONGEST_LINK_WORDS = 60
 _LONGEST_BRACKET = 40
-_TITLE_TAGS = frozenset(("a", "b", "strong", "em", "i", "cite"))
 _BADGE_TAGS = frozenset(("span", "small", "font", "mark", "code"))
 _MOSTLY = 0.6
 
@@ -158,6 +157,4 @@ def _before_tail(runs: list[Run], cuts: list[int], text: str) -> int:
     if not text.rstrip(". ").endswith((")", "）", "]")) or len(text) - start > _LONGEST_BRACKET or start < 1:
         return 0
     holds_link = len(runs) > 2 and runs[-2].path.tag == "a" and cuts[-2:-1] > [start]
-    longest = max(runs, key=lambda run: len(run.text))
-    follows_title = longest.path.tag in _TITLE_TAGS and last.path.tag not in _TITLE_TAGS
-    return start if holds_link or (follows_title and any(0 <= start - cut < 2 for cut in cuts)) else 0
+    return start if holds_link else 0

@@ -86,7 +86,6 @@ def _take_repeats(pieces: list[Piece]) -> None:
     for at, end in repeats.labels(["" if piece.field else piece.text for piece in pieces]):
         piece = pieces[at]
         piece.bullet = piece.text[:end].rstrip()
-        piece.labelled = piece.bullet[0].isalpha()
         _take_up_to(piece, end)
     for at, end in repeats.codes([piece.whole if piece.serial else piece.text for piece in pieces]):
         if not pieces[at].serial:

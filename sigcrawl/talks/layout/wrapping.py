@@ -24,7 +24,7 @@ def join_wrapped(pieces: list[Piece]) -> list[Piece]:
         if taken:
             more = "".join([f"\n{each.text}" for each in pieces[at : at + taken]])
             last.whole = last.text = last.text + more
-            last.tail += len(more) if last.tail else 0
+            last.tail = 0
         else:
             joined.append(piece)
         at += taken or 1

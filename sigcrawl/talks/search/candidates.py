@@ -93,8 +93,6 @@ def _introduce(candidate: Candidate, piece: Piece) -> None:
 
 def _settle_field(candidate: Candidate) -> None:
     piece = candidate.piece
-    if candidate.field == "abstract" != piece.field and len(piece.text) < 60 and people_score(piece.text) > 2:
-        candidate.field = ""  # the word headed a section of abstracts
     if candidate.field == "people" and people_score(piece.text) < 0 < affiliation_score(piece.text):
         candidate.field = ""  # the name is on the next line
     if "coauthors" in (candidate.field, candidate.column):

@@ -10,8 +10,6 @@ _AFTER_SERIAL = 0.5
 _UNFINISHED = 2.0
 _TRANSLATED = 1.2
 _WRAPPED = 1.3
-_OTHER_CELL = -1.5
-_OTHER_LABEL = -0.5
 _MORE_PEOPLE = -2.4  # a second line of people
 _NEXT_ITEM = 0.9  # each person is an item of one list
 
@@ -27,7 +25,7 @@ def title_goes_on(before: Candidate, line: Candidate, after: Candidate) -> float
     first, second = before.piece, line.piece
     translated = is_translation(first.text, second.text)
     closed = first.text[-1] in "」』" and first.text[0] in "「『" and not goes_on(second.whole)
-    if first.struck != second.struck or ((closed or line.field or second.labelled) and not translated):
+    if first.struck != second.struck or ((closed or line.field) and not translated):
         return _NO
     if line.field:
         return 2.0
@@ -35,11 +33,8 @@ def title_goes_on(before: Candidate, line: Candidate, after: Candidate) -> float
     score = _MORE_TITLE + _AFTER_SERIAL * before.serial + _TRANSLATED * translated
     if is_unfinished(first.text) or goes_on(second.whole):
         score += _UNFINISHED - (0.0 if second.line.place or same_label else 1.0)
-    if second.line.cell is not first.line.cell:
-        score += _OTHER_CELL
-    elif second.line.place and not same_label:
-        score += _OTHER_LABEL
-    elif second.line.place and is_full(before) and (_ends_title(after) or is_unfinished(second.text)):
+    is_wrapped = second.line.place and same_label and is_full(before)
+    if is_wrapped and (_ends_title(after) or is_unfinished(second.text)):
         score += _WRAPPED
     return score
 
@@ -49,10 +44,6 @@ def people_go_on(before: Candidate, line: Candidate) -> float:
     if line.coauthors:
         return 2.0
     if line.cohesion < FAR_APART or (is_bracketed(second.text) and not is_bracketed(first.text)):
-        return _NO
-    if line.field == before.field == "people" and first.text.isascii() != second.text.isascii():
-        return 1.0  # the same field in a second language
-    if second.labelled and second.bullet != first.bullet:
         return _NO
     if first.whole.endswith(_OPEN_ENDS) or second.whole.startswith(_OPEN_STARTS):
         return 0.5

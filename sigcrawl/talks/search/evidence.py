@@ -54,7 +54,7 @@ def weigh(candidates: list[Candidate]) -> None:
         if text != piece.text:
             piece.text, piece.cuts = text, ()
         if named:
-            scores = _as_named(candidate, named, scores)
+            scores = _as_named(scores, named, _FIELD_NAME if candidate.field else _COLUMN_HEADING)
         best, most = max(scores), SURE + (candidate.field != "")
         if is_aside or prose or best > most:
             shift = _OFF_PROGRAM * is_aside + _IN_PROSE * bool(prose)
@@ -69,15 +69,9 @@ def weigh(candidates: list[Candidate]) -> None:
     consult_labels(candidates, clear, *_BY_LABEL)
 
 
-def _as_named(candidate: Candidate, named: str, own: Scores) -> Scores:
-    weight = _FIELD_NAME if candidate.field else _COLUMN_HEADING
-    scores = [
-        score + (weight if role == named else -1.0 if "_" in role else -weight)
-        for role, score in zip(ROLES, own, strict=True)
-    ]
-    if named == "people" and (split := candidate.splits[1]):
-        scores[1] = max(scores[1], split.people_score)
-    return tuple(scores)
+def _as_named(own: Scores, named: str, weight: float) -> Scores:
+    shifts = (weight if role == named else -1.0 if "_" in role else -weight for role in ROLES)
+    return tuple(map(add, own, shifts))
 
 
 def _prose(candidates: list[Candidate]) -> list[str]:

@@ -88,11 +88,10 @@ def features_of(
 
 
 def _own(record: TalkRecord) -> Features:
-    timed = numbered = announced = is_named = is_vouched_for = crosses = False
+    timed = numbered = announced = is_named = is_vouched_for = False
     roles: list[str] = []
     apart = 0
     for role, member in record.members:
-        crosses = crosses or (member.cohesion < -1 and not member.field and bool(roles))
         roles.append(role)
         if role != "skip":
             timed |= member.timed
@@ -122,7 +121,6 @@ def _own(record: TalkRecord) -> Features:
         "under_a_program_heading": title.in_program,
         "short_title": len(text.encode()) < _SHORT_TITLE,
         "title_is_a_sentence": text.endswith(("!", "！", "。", ":", "：", "ます", "です")),
-        "crosses_an_edge": crosses,
         "in_a_table_of_other_things": title.untitled_table,
         "in_the_margin": _is_in_margin(title.piece.line.path),
     }

@@ -65,8 +65,6 @@ def score_line(text: str, cuts: tuple[int, ...], tail: int, named: str) -> tuple
 
 
 def _is_parted_by_markup(text: str, cut: int, parted: str, as_written: People) -> bool:
-    if as_written.is_plain and (len(as_written.names) > 1 or as_written.score > SURE):
-        return False
     first, rest = text[:cut].strip(), text[cut:].strip()
     if title_score(first) >= 0.5:
         return False

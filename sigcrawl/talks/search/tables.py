@@ -35,7 +35,9 @@ def _has_rows_of_one_role(members: list[Candidate]) -> bool:
         return False
     titles = _columns(members, "title")
     apart = {row: columns for row, columns in people.items() if row not in titles}
-    side_by_side = any(len(apart[row] & titles.get(row + step, set())) > 1 for row in apart for step in (-1, 1))
+    side_by_side = any(
+        len(apart[row] & titles.get(row + step, set())) > 1 for row in apart for step in (-1, 1)
+    )
     return side_by_side and 2 * len(apart) > len(people)
 
 

@@ -122,7 +122,6 @@ def _english_score(text: str) -> float:
         return NOT_A_TITLE
     score = -1.5 if words == 1 else 0.0 if words == 2 else 0.7 if words == 3 else 1.4 if words < 25 else -1.0
     score += 0.0 if _SMALL_WORDS.isdisjoint(text.lower().split()[:-1]) else 0.8
-    score -= 1.0 if text.endswith(".") and words > 8 else 0.0
     return score - (1.5 + 1.5 * (words > 10) if _ENGLISH_PROSE.search(" " + text) else 0.0)
 
 

@@ -102,7 +102,7 @@ def _last_of_list(text: str, parts: Iterable[Part]) -> Part | None:
             sure = part if _is_no_title(part) else name if name and name.score > 1 else sure
             name = part
         before = part
-    return sure if sure and sure.text in text[sure.start : sure.end] else None
+    return sure
 
 
 def split_at(text: str, mark: str, title_first: bool) -> Split | None:
