@@ -10,6 +10,7 @@ from sigcrawl.miner.grid import Cell, table_cells
 from sigcrawl.miner.labels import Label, Labeller
 from sigcrawl.page import Element, Page, Path, Run
 from sigcrawl.page.runs import BLOCKS
+from sigcrawl.talks.layout.editors import as_typed
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _PREFORMATTED = ("pre", "xmp", "plaintext", "listing")
@@ -109,7 +110,7 @@ def labelled_lines(runs: list[Run], labeller: Labeller) -> list[TextLine]:
     """The lines that hold any text."""
     lines: list[TextLine] = []
     cells = _Cells()
-    for _, group in groupby(runs, attrgetter("line")):
+    for _, group in groupby(as_typed(runs), attrgetter("line")):
         members = list(group)
         first = members[0]
         written = "".join([run.text for run in members]) if len(members) > 1 else first.text

@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.lines import HEADINGS, Piece
 from sigcrawl.talks.meeting.dates import has_day
-from sigcrawl.talks.meeting.hosts import MEETING_WORD, ORDINAL, edition_in, find_ordinal, name_in_sentence
+from sigcrawl.talks.meeting.hosts import (
+    MEETING_WORD,
+    ORDINAL,
+    SENTENCE,
+    edition_in,
+    find_ordinal,
+    name_in_sentence,
+)
 from sigcrawl.talks.meeting.surroundings import HEAD_PIECES, Found, Surroundings, is_in_margin, is_link
 
 LONGEST_NAME = 160
@@ -43,11 +50,15 @@ def _names(page: Surroundings) -> Iterator[Found]:
     yield Found(_name_score(page.title) + 1.2 if page.title else 0.0, page.title, 0, Basis.HEADING)
     head = page.pieces[: min(page.program.start, HEAD_PIECES)]
     timetable = next((at for at, piece in enumerate(head) if _is_slot(piece)), len(head))
-    for at, piece in enumerate(head):
+    own = (
+        (at, piece)
+        for at, piece in enumerate(head)
+        if at not in page.listed and at not in page.news
+        if not (page.title and is_link(piece))  # a menu's, which only a page with no title may have to go by
+    )
+    for before, (at, piece) in enumerate(own):
         text, is_heading = piece.whole, piece.line.tag in HEADINGS
-        if len(text) > LONGEST_NAME or at in page.listed or at in page.news or (piece.day and not piece.text):
-            continue
-        if page.title and is_link(piece):  # a menu's, which only a page with no title may have to go by
+        if len(text) > LONGEST_NAME or (piece.day and not piece.text):
             continue
         is_name = MEETING_WORD.search(text) or find_ordinal(text) or (is_heading and edition_in(text))
         if not (is_name or (piece.line.tag == "h1" and not piece.field)):
@@ -55,9 +66,9 @@ def _names(page: Surroundings) -> Iterator[Found]:
         if at + 1 < len(head) and _goes_on(text, piece, head[at + 1]):
             text += " " + head[at + 1].whole
         name = name_in_sentence(text)
-        score = _name_score(name) + (1.5 if is_heading else 1.3 if at < 8 else 0.0)
+        score = _name_score(name) + (1.5 if is_heading else 1.3 if before < 8 and not piece.field else 0.0)
         score -= 4.5 * (is_link(piece) or piece.struck) + 2.0 * (is_in_margin(piece) or at >= timetable)
-        if name == text and not text.endswith("。"):
+        if name == text and not SENTENCE.search(text):
             yield Found(score, text, at, Basis.HEADING)
         else:
             leads = text.find(name) < 3 and not _OTHER_MEETING.search(text)

@@ -52,7 +52,7 @@ _EDITION = re.compile(
     re.VERBOSE,
 )
 _MONTH = re.compile(rf"(?:.* )?{MONTH}", re.IGNORECASE)
-_SENTENCE = re.compile(
+SENTENCE = re.compile(
     r"[をはが]\s?[,，、]|ま[すし]|です|[。]|．$|(?<=会)[をは]|プログラムが|の$| (?:is|are|was|will|aims) "
 )
 _NAME_END = re.compile(
@@ -112,7 +112,7 @@ def names_another(text: str, name: str) -> bool:
 
 def name_in_sentence(text: str) -> str:
     """The meeting's name within a sentence about it. A text that is no sentence is returned as it is."""
-    anchor = _SENTENCE.search(text) and (find_ordinal(text) or MEETING_WORD.search(text))
+    anchor = SENTENCE.search(text) and (find_ordinal(text) or MEETING_WORD.search(text))
     if not anchor:
         return text
     start, end = _NAME_START.match(text, 0, anchor.start() + 1), _NAME_END.search(text, anchor.end())

@@ -38,9 +38,8 @@ class _Identity(NamedTuple):
         )
 
     def agrees(self, other: Self) -> bool:
-        return bool(
-            self.numbers & other.numbers or (self.days & other.days and not _clash(self.years, other.years))
-        )
+        is_other_year = _clash(self.years, other.years)
+        return bool(self.numbers & other.numbers or (self.days & other.days and not is_other_year))
 
     def differs(self, other: Self) -> bool:
         return (
@@ -68,7 +67,7 @@ def side_boxes(page: Surroundings) -> frozenset[int]:
     boxed_days = {page.pieces[at].day for box in boxes for at in box.places}
     days = [day for day in page.days if day not in boxed_days]
     headed = _Identity.of([page.title, *page.main_headings, *days])
-    if not (boxes := [box for box in boxes if not box.identity.agrees(headed)]):
+    if not (boxes := [box for box in boxes if box.caption or not box.identity.agrees(headed)]):
         return frozenset()
     rest = replace(page, listed=page.listed.union(*(box.places for box in boxes)), days=days, title="")
     name = find_name(rest)

@@ -57,7 +57,10 @@ class Surroundings:
         for at, piece in enumerate(self.pieces):
             days = written_days(piece.whole[:_LONGEST_DATE]) if has_day(piece.whole, 0, 12) else ()
             if len(days) == 1 and days[0].year and days[0].start < 3 and not piece.field:
-                lists[piece.line.path].append((days[0][:3], at))
+                block = piece.line.runs[0].block
+                lists[piece.line.path, block.closest("ul, ol, dl, table") or block.parent].append(
+                    (days[0][:3], at)
+                )
         news: set[int] = set()
         for items in lists.values():
             dates, places = zip(*items, strict=True)
