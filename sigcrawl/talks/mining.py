@@ -10,7 +10,13 @@ from sigcrawl.talks.layout.pieces import pieces_of
 from sigcrawl.talks.meeting.heading import is_meeting_page
 from sigcrawl.talks.meeting.reading import read_meetings
 from sigcrawl.talks.search.candidates import Candidate, candidates_of
-from sigcrawl.talks.search.evidence import consult_labels, follow_labels, leaves_doubt, weigh
+from sigcrawl.talks.search.evidence import (
+    consult_labels,
+    follow_labels,
+    leaves_doubt,
+    place_affiliations,
+    weigh,
+)
 from sigcrawl.talks.search.features import talks_among
 from sigcrawl.talks.search.grammar import TalkRecord, find_records
 from sigcrawl.talks.search.tables import in_reading_order, with_spanning_cells
@@ -37,7 +43,7 @@ def survey(page: Page) -> Survey:
     records = find_records(candidates)
     talks = talks_among(records, candidates, on_meeting_page)
     settled = {member: role for record in talks for role, member in record.members if role != "skip"}
-    if leaves_doubt(candidates, settled):
+    if place_affiliations(candidates, settled) or leaves_doubt(candidates, settled):
         consult_labels(candidates, settled, *_BY_SETTLED_LABEL)
         follow_labels(candidates, settled)
         records = find_records(candidates)

@@ -6,11 +6,10 @@ from functools import cache, partial
 from itertools import pairwise
 
 from sigcrawl.talks.authors.affiliations import affiliation_score
+from sigcrawl.talks.authors.assigning import NO_AFFILIATION, is_remark
 from sigcrawl.talks.authors.footnotes import opening_legend, references
 from sigcrawl.talks.authors.people import (
-    NO_AFFILIATION,
     has_affiliation,
-    is_remark,
     read_people,
     with_affiliations,
 )

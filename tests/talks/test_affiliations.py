@@ -30,6 +30,7 @@ FORMS = {
     "X: A, B; Z: C": "X X Z",
     "[A (X)]": "X",
     "A, B<br>X; Y": "X Y",
+    "A<br>B<br>X<br>Y": "X Y",
     "A{1}, B{1,2}, C{3}<br>1. X<br>2. Y<br>3. Z": "X X/Y Z",
     "A{1}, B{1,2}, C{3}<br>{1}X{2}Y{3}Z": "X X/Y Z",
     "A{1}, B{1,2}, C{3}<br>X{1}, Y{2}, Z{3}": "X X/Y Z",
@@ -88,3 +89,32 @@ def test_a_card_may_give_its_speaker_above_its_heading(language):
     cards = (filled("<div class=talk><p>A</p><p>X</p><h3>T</h3></div>", talk) for talk in TALKS[language])
 
     assert found("".join(cards), language) == wanted("X", language)
+
+
+@pytest.mark.parametrize(
+    "row", ["<tr><td>T<td>B, C<td>X", "<p>T<br>B, C<br>X", "<div><h3>T</h3><p>B, C<p>X</div>"]
+)
+@pytest.mark.parametrize(
+    ("words", "are_places"),
+    [
+        (["Fogworks", "Tidewater Systems", "見本情報", "フリーランス"], True),
+        (["Blue Room", "Red Room", "Blue Room", "Red Room"], False),
+        (["雪と氷の話", "風について", "森を歩く", "川の流れ"], False),
+    ],
+)
+def test_unknown_companies_are_told_by_their_place(row, words, are_places):
+    talks = [
+        (title, "", "Mara Okonkwo", "Wei Li", word, "", "")
+        for (title, *_), word in zip(invented.ENGLISH[2:], words, strict=True)
+    ]
+
+    read_talks = found("<table>" * row.startswith("<tr") + "".join(filled(row, t) for t in talks), "en")
+
+    assert [people[1] for _, people in read_talks] == [("Wei Li", word * are_places) for word in words]
+
+
+def test_a_footnote_may_name_an_unknown_company():
+    people = "Wei Li<sup>1</sup>, Sam Young<sup>2</sup><br>1. Fogworks<br>2. Elmsoft"
+    talk = f"<p>10:00 A calculus of tides<br>{people}"
+
+    assert found(talk, "en") == [("A calculus of tides", [("Wei Li", "Fogworks"), ("Sam Young", "Elmsoft")])]

@@ -53,6 +53,8 @@ def _is_cut_in_name(text: str, following: str) -> bool:
     if not is_full_list and (len(stretches) == 1 or name_score(stretches[0]) < 1):
         return False
     left, right = stretches[-1].strip(), _BETWEEN_NAMES.split(following, 1)[0].strip()
+    if right == following and " " in left and name_score(left) > 1:
+        return False  # a word alone under a whole name is likelier a company
     return bool(left and right) and name_score(unwrap(f"{left}\n{right}")) > max(name_score(right), 0.0)
 
 

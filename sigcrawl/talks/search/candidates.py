@@ -10,6 +10,7 @@ from sigcrawl.talks.authors.footnotes import opening_legend, references
 from sigcrawl.talks.authors.people import people_score
 from sigcrawl.talks.layout.lines import Piece
 from sigcrawl.talks.search.sections import with_sections
+from sigcrawl.talks.titles.scoring import title_score
 from sigcrawl.talks.titles.splitting import NO_SPLITS, Split, Splits
 
 _NAMES_TITLES = re.compile(
@@ -106,7 +107,9 @@ def _is_footnote(piece: Piece, people: Piece, earlier: list[Piece]) -> bool:
     if piece.cohesion < 0 or piece.time or not (legend := opening_legend(piece.whole)):
         return False
     keys = references(people.text).difference(*(opening_legend(each.whole) for each in earlier))
-    return any(affiliation_score(legend[key]) > (-1.5 if earlier else 0.0) for key in keys & legend.keys())
+    if keys and min(keys) in legend:
+        return title_score(legend[min(keys)]) < 1  # the next key in turn may be any company's
+    return any(affiliation_score(legend[key]) > 0 for key in keys & legend.keys())
 
 
 def _lists_more(before: Candidate, candidate: Candidate) -> bool:

@@ -3,13 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from itertools import pairwise
 from operator import add
 
-from sigcrawl.talks.authors.people import people_score, read_people
+from sigcrawl.talks.authors.affiliations import affiliation_score
+from sigcrawl.talks.authors.people import has_affiliation, people_score, read_people
 from sigcrawl.talks.authors.screening import may_name_someone
 from sigcrawl.talks.layout.lines import HEADINGS
+from sigcrawl.talks.meeting.surroundings import is_link
 from sigcrawl.talks.search.candidates import Candidate
-from sigcrawl.talks.search.line_scores import ROLES, SURE, Scores, score_line
+from sigcrawl.talks.search.line_scores import NEVER, ROLES, SURE, Scores, score_line
 from sigcrawl.talks.titles.scoring import is_citation, is_prose
 from sigcrawl.talks.titles.splitting import split_at
 
@@ -26,6 +29,7 @@ _FEW_WORDS = 24
 _FULL_LINE = 90  # bytes of UTF-8
 _HAS_ROLE = ("", "title", "people", "affiliation")
 _ENDS_SENTENCE = re.compile(r"[。．.!?！？][)）」\s]*$|http").search
+_FEW_LETTERS = re.compile(r"\D{2,40}").fullmatch
 _LEAST_LINES = 3
 _MANY = 0.3
 _NEARLY_ALL = 0.6
@@ -157,6 +161,36 @@ def follow_labels(candidates: list[Candidate], roles: Mapping[Candidate, str]) -
                 line.scores = tuple(
                     max(score, least + 1) if each == role else min(score, least) for each, score in scores
                 )
+
+
+def place_affiliations(candidates: list[Candidate], roles: Mapping[Candidate, str]) -> bool:
+    """Unknown companies show by their place: a few words under most speakers, different for each.
+
+    True if the page has them.
+    """
+    speakers = {line for line, role in roles.items() if role == "people"}
+    lines = {
+        before: line
+        for before, line in pairwise(candidates)
+        if line not in roles and before.scores and before.scores[1] > 1 and _may_be_affiliation(line, before)
+    }
+    found = {lines[line].piece.text for line in speakers & lines.keys()}
+    if len(found) < _LEAST_LINES:
+        return False
+    if len(found) < _NEARLY_ALL * sum(not has_affiliation(line.piece.text) for line in speakers):
+        return False
+    for line in lines.values():
+        line.scores = tuple(SURE if role == "affiliation" else NEVER for role in ROLES)
+    return True
+
+
+def _may_be_affiliation(line: Candidate, people: Candidate) -> bool:
+    piece = line.piece
+    if not line.scores or line.cohesion < -0.5 or line.introduced or line.field or line.column:
+        return False
+    is_other = best_role(line) not in (None, "affiliation") or line.scores[0] < WEAKEST or is_link(piece)
+    is_name = affiliation_score(piece.text) >= -2 and _FEW_LETTERS(piece.text)
+    return bool(is_name) and not is_other and not has_affiliation(people.piece.text)
 
 
 def leaves_doubt(candidates: list[Candidate], roles: Mapping[Candidate, str]) -> bool:
