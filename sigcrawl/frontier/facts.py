@@ -34,6 +34,7 @@ class PageFacts:
     has_unlinked_pages: bool = False  # its pager goes on, but with no address
     lost_next_url: str = ""  # its next link has vanished, and that page may still be there
     full_size: int = 0  # how many products it showed while it had that link
+    pushed_out: int = 0  # the product that was its last, until others took its place
     loads_more: bool = False  # its next page is what a button loads
     is_in_pager: bool = False  # it links to other pages by their numbers, or back
     is_dead_end: bool = False  # bare, with no link into the shop

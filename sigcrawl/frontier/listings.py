@@ -11,6 +11,7 @@ from sigcrawl.frontier.shop_facts import are_other_headings
 from sigcrawl.store.reports import ListingRead, Problem
 
 NEEDS_BROWSER = "set `browser = true` for this site in its list"
+_PUSHED_OUT = "has pushed products off its last page, whose next link does not lead to them"
 
 # Past its end, a shop may go on offering a next page: empty, a fresh pick, or its last page again.
 _ODD_PAGES_THAT_END = 6
@@ -49,7 +50,7 @@ class ListingProgress:
     found_on: str  # the first page that linked to it
     is_extra: bool
     page_urls: set[str] = field(default_factory=set)
-    state: Literal["whole", "not_found", "cut"] = "cut"  # until it has ended
+    state: Literal["whole", "unsure", "not_found", "cut"] = "cut"  # until it has ended
     problems: list[Problem] = field(default_factory=list)
     is_needed: bool = False  # it is a main listing, or it has shown products that no other did
     products: set[int] = field(default_factory=set)
@@ -57,13 +58,14 @@ class ListingProgress:
     _last: PageFacts = field(default_factory=PageFacts)
     _last_url: str = ""
     _headings: list[str] = field(default_factory=list)
-    _last_products: list[int] = field(default_factory=list)
+    _last_ordinary: PageFacts = field(default_factory=PageFacts)
     _repeats: Counter[int] = field(default_factory=Counter)  # on how many more pages a product was
     _digests: set[str] = field(default_factory=set)
     _rows: int = 0
     _odd: list[_OddPage] = field(default_factory=list)  # those since the last ordinary page
     _unpriced_pages: int = 0  # in a row
     _has_failed: bool = False
+    _is_at_last_page: bool = False
     _passed_over: str = ""  # a next page that redirected to an earlier one
 
     @property
@@ -143,6 +145,7 @@ class ListingProgress:
 
     def end(self, is_at_last_page: bool = False) -> None:
         """At its last page, the listing is held to what it says of its length."""
+        self._is_at_last_page = is_at_last_page
         if is_at_last_page and not self._has_failed and (message := self._shortfall()):
             self.report(Problem(Cause.CUT_SHORT, self.first_url, message))
         self.state = "cut" if self._has_failed else "whole"
@@ -177,17 +180,26 @@ class ListingProgress:
         ):
             self.problems, self.state = [], "whole"
 
+    def judge_pushed_out(self, shown: set[int]) -> None:
+        """New products pushed others off its last page, and no page shows those. It may go on unseen."""
+        last = self._last_ordinary
+        is_whole = self.state == "whole" and self._is_at_last_page
+        if is_whole and last.pushed_out and last.pushed_out not in shown and not self._has_its_total:
+            self.state = "unsure"
+            if last.next_url:
+                self.report(Problem(Cause.CUT_SHORT, self.first_url, _PUSHED_OUT))
+
     @property
     def displaced(self) -> list[int]:
         return self._first.lately_displaced if self._first else []
 
     def as_read(self) -> ListingRead:
         is_unsure = self.state == "whole" and self._is_shuffled
-        return ListingRead(self.first_url, sorted(self.page_urls), "shuffled" if is_unsure else self.state)
+        return ListingRead(self.first_url, sorted(self.page_urls), "unsure" if is_unsure else self.state)
 
     def _add_ordinary(self, facts: PageFacts) -> None:
         self.products.update(facts.products)
-        self._last_products = facts.products
+        self._last_ordinary = facts
         self._rows += facts.rows
         self._unpriced_pages = 0 if facts.has_records else self._unpriced_pages + 1
         self._odd = []
@@ -218,7 +230,8 @@ class ListingProgress:
         if not (self._odd and self._odd[-1].is_substitute and self.products) or self._has_its_total:
             return
         # Products that were added during the crawl push the end of one page onto the next.
-        is_overlap = facts.has_records and self._last_products[-len(facts.products) :] == facts.products
+        ending = self._last_ordinary.products[-len(facts.products) :]
+        is_overlap = facts.has_records and ending == facts.products
         if not (facts.says_empty or (is_overlap and not self._odd[-1].is_other_page)):
             self.report(self._odd[-1].problem)
 

@@ -6,6 +6,7 @@ from itertools import islice
 from unicodedata import normalize
 
 from sigcrawl.crawling.addresses import lasting_url, origin_of
+from sigcrawl.crawling.addresses import web_url as fetchable_url
 from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.facts import PageFacts, product_hash, short_hash
 from sigcrawl.frontier.families import family, path_of
@@ -77,6 +78,7 @@ def shop_facts(
         facts.has_unlinked_pages = is_last and not facts.needs_browser and has_unlinked_pages(page)
         facts.mentions_error = (is_last or not is_later) and mentions_an_error(page)
         facts.loads_more = not (is_later or is_last) and is_loaded_by_button(page)
+        facts.pushed_out = _pushed_out(facts, before)
         if is_last and before.has_records and facts.total != facts.rows:
             facts.lost_next_url = before.next_url or before.lost_next_url
             facts.full_size = len(before.products) if before.next_url else before.full_size
@@ -91,7 +93,7 @@ def tile_links(page: Page, listing: Listing, facts: PageFacts, before: PageFacts
         return []
     urls = [each.url for each in listing.offers if each.url and not is_product_address(each.url)]
     are_from = urls and len(FROM_PRICE.findall(" ".join(page.texts.texts))) >= len(listing.offers)
-    return [url for url in urls if not is_off_limits(url)] if are_from else []
+    return [url for url in map(fetchable_url, urls) if url and not is_off_limits(url)] if are_from else []
 
 
 def url_hash(url: str) -> int:
@@ -122,6 +124,16 @@ def _compare_with_stored(facts: PageFacts, before: PageFacts) -> None:
         facts.headings = before.headings
         facts.displaced = before.displaced or before.product_urls
         facts.displaced_at = before.displaced_at if before.displaced else stamp(utc_now())
+
+
+def _pushed_out(facts: PageFacts, before: PageFacts) -> int:
+    """The page is as full as it was and now ends earlier in its list, or shows nothing that it did."""
+    now, earlier = facts.products, before.products
+    if not earlier or now == earlier:
+        return before.pushed_out
+    is_shifted = len(now) >= len(earlier) and now[-1] in earlier[:-1]
+    is_replaced = len(earlier) > 2 and {*earlier, *before.product_urls}.isdisjoint(now + facts.product_urls)
+    return earlier[-1] if is_shifted or is_replaced else 0
 
 
 def _hashes(products: list[Offer | SoldOut]) -> list[int]:

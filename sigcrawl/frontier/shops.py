@@ -1,6 +1,5 @@
 """A shop's pages: its main listings are read whole, and the others for as long as they add products."""
 
-from collections import Counter, defaultdict
 from dataclasses import replace
 
 from sigcrawl import limits
@@ -10,6 +9,7 @@ from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.facts import PageFacts
 from sigcrawl.frontier.families import is_beneath, is_top_level, narrows, path_of
 from sigcrawl.frontier.frontier import Frontier
+from sigcrawl.frontier.listing_checks import judge_together
 from sigcrawl.frontier.listings import NEEDS_BROWSER, ListingProgress
 from sigcrawl.frontier.scope import is_shop_front
 from sigcrawl.frontier.shop_facts import are_other_headings, shop_facts, tile_links
@@ -22,6 +22,8 @@ from sigcrawl.records import Listing, Reading
 from sigcrawl.records.ranks import Rank
 from sigcrawl.store.reports import ListingRead, Problem
 from sigcrawl.store.visiting import Visit
+
+_MOST_PAGES_OF_TILES = 50  # in doubt at once, since each is kept in memory
 
 
 class ShopFrontier(Frontier):
@@ -40,7 +42,8 @@ class ShopFrontier(Frontier):
         whole = Page(page.body, page.url, page.charset) if self.site.within else page
         has_total = bool(self._listing_of(target).total)
         facts = shop_facts(target, whole, reading.content, self.site, before, has_total)
-        if not target.listing and (tiles := tile_links(whole, reading.content, facts, before)):
+        has_room = not (target.listing or self.site.follow) and len(self.tiles) < _MOST_PAGES_OF_TILES
+        if has_room and (tiles := tile_links(whole, reading.content, facts, before)):
             self.tiles[target.linked_url] = tiles
         # Past its end, a listing may suggest other products.
         is_suggestion = facts.has_records and before.has_records and facts.headings != before.headings
@@ -71,7 +74,7 @@ class ShopFrontier(Frontier):
         if not target.listing:
             self._note_blank(target, facts)
             self._add_links(target, facts, [link for link in links if link.rank < Rank.BEST])
-            self._add_tiles(target)
+            self._add_tiles(target, facts)
         if goes_on:
             following = [replace(link, is_guess=bool(guess)) for link in links if link.rank == Rank.NEXT]
             self._add_next(target, facts, following)
@@ -133,17 +136,16 @@ class ShopFrontier(Frontier):
         cut = super().finish()
         for target in cut:
             self._listing_of(target).fail()
-        for target, problem, signs in self._blank:
+        menus = {listing.found_on for listing in self._listings.values() if listing.products}
+        for target, problem, signs in (each for each in self._blank if each[0].linked_url not in menus):
             # Pages of every kind lie at the top level, so there one sign is not enough.
             if signs > is_top_level(target.linked_url) and self._yields.is_among_listings(target.linked_url):
                 self._listing_of(target).is_needed = True
                 self._listing_of(target).report(problem)
             elif problem.cause == Cause.SCRIPTED:
                 self.notes.append(problem)
-        self._excuse_shortfalls()
-        self._report_displaced()
+        judge_together(self._listings, self._yields)
         for listing in self._listings.values():
-            self._share_failure(listing)
             self.problems += listing.problems if listing.is_needed else []
         return cut
 
@@ -165,7 +167,7 @@ class ShopFrontier(Frontier):
             if first in self._owners or not self._scope.has(first) or not (known := self._known(url)):
                 continue
             facts = PageFacts.from_text(known.links)
-            if not facts.is_product and (missing := self._yields.share_not_shown(facts)):
+            if facts.read_by and not facts.is_product and (missing := self._yields.share_not_shown(facts)):
                 stage = Stage.MAIN if missing > 1 / 2 else Stage.EXTRA
                 self._add(Target(first, first, Rank.BEST, stage, is_guess=True))
                 self._unlinked.add(first)
@@ -183,37 +185,6 @@ class ShopFrontier(Frontier):
         """A script may have taken over from the pager, so the page is tried for as long as it is stored."""
         url = facts.lost_next_url
         return url if url and not facts.replaces_listing and self._known(lasting_url(url)) else None
-
-    def _excuse_shortfalls(self) -> None:
-        """A page may count what the listings behind it show, as a front page counts the whole shop."""
-        if not any(listing.problems for listing in self._listings.values()):
-            return
-        behind: dict[str, set[int]] = defaultdict(set)
-        for url, listing in reversed(self._listings.items()):  # each comes after the one that linked to it
-            shown = listing.products | behind.pop(url, set())
-            behind[listing.found_on] |= shown
-            if shown > listing.products:
-                listing.excuse_shortfall(len(shown), is_front=is_shop_front(url))
-
-    def _report_displaced(self) -> None:
-        """A page under a new heading that mostly repeats others, while its own products are nowhere."""
-        for url, listing in self._listings.items():
-            if not self._yields.shows_most_of(listing.displaced):
-                counts = Counter(each for other in self._listings.values() for each in other.products)
-                if 2 * sum(counts[each] > 1 for each in listing.products) > len(listing.products):
-                    message = "shows other products in place of its listing; it may be an error"
-                    listing.is_needed = True
-                    listing.report(Problem(Cause.ERROR_PAGE, url, message))
-
-    def _share_failure(self, listing: ListingProgress) -> None:
-        """Products move between a listing's numbered pages and filters, so these are only whole together."""
-        parent = self._listings.get(listing.found_on)
-        if not (parent and parent.products and listing.is_extra and listing.is_needed):
-            return
-        if parent.state == "cut":
-            listing.fail()
-        elif listing.state == "cut" and path_of(listing.first_url) == path_of(parent.first_url):
-            parent.fail()
 
     def _count_unpriced(self, facts: PageFacts) -> int:
         """The links on a page with no offers that may be to products, and that no page had before."""
@@ -248,12 +219,13 @@ class ShopFrontier(Frontier):
             elif facts.has_records or page.rank > Rank.UNLIKELY or link.rank == Rank.LIKELY:
                 self._add(replace(link, stage=Stage.EXTRA))
 
-    def _add_tiles(self, page: Target) -> None:
+    def _add_tiles(self, page: Target, facts: PageFacts) -> None:
         """The first tile is tried. If it leads to a listing, they are all categories."""
         for url in filter(self._scope.has, self.tiles.get(page.linked_url, [])[:1]):
-            self._add(Target(url, url, Rank.BEST, Stage.EXTRA, page.linked_url, is_guess=True))
-        for url in filter(self._scope.has, self.tiles.pop(page.found_on, []) if page.is_guess else ()):
-            self._add(Target(url, lasting_url(url), Rank.LIKELY, found_on=page.found_on))
+            self._add(Target(url, lasting_url(url), Rank.BEST, Stage.EXTRA, page.linked_url, is_guess=True))
+        if facts.has_records and page.trail[0].url in self.tiles.get(page.found_on, ()):
+            for url in filter(self._scope.has, self.tiles.pop(page.found_on)):
+                self._add(Target(url, lasting_url(url), Rank.LIKELY, found_on=page.found_on))
 
     def _add_next(self, page: Target, facts: PageFacts, links: list[Target]) -> None:
         listing, url = self._listing_of(page), facts.next_url
@@ -284,9 +256,11 @@ class ShopFrontier(Frontier):
 
     def _is_worth_fetching(self, target: Target) -> bool:
         # A menu is finite, and any of its categories may be the one that adds products.
-        menu = self._listings.get(target.found_on) if target.rank == Rank.LIKELY else None
-        is_in_menu = menu and not menu.is_extra and not narrows(target.url, target.found_on)
-        return target.is_probe or bool(is_in_menu) or self._yields.is_worth_fetching(target)
+        menu = self._listings.get(target.found_on)
+        least = Rank.LIKELY if menu and menu.products else Rank.UNKNOWN
+        if menu and not menu.is_extra and target.rank >= least and not narrows(target.url, target.found_on):
+            return True
+        return target.is_probe or self._yields.is_worth_fetching(target)
 
     def _is_missed(self, target: Target) -> bool:
         if not (known := self._known(target.stored_url)) or not known.records:

@@ -22,8 +22,10 @@ from sigcrawl.talks.links import rank_of_address, ranked_links, speaks_of_meetin
 # nothing new before the rest are left.
 _PATIENCE = {Rank.UNLIKELY: 25, Rank.UNKNOWN: 40, Rank.LIKELY: 60, Rank.BEST: 150}
 _PATIENCE_WITH_ALL_SHAPES = 1_000
-# An archive's list is finite, so the first few pages of any shape have all their links taken.
+# An archive's list is finite, so all links are taken from the first few pages of any shape. So are likely
+# links from pages a few steps behind the start or a program, since a site may give all its pages one shape.
 _TRUSTED_PAGES_OF_A_SHAPE = 3
+_TRUSTED_STEPS = 2
 _VARYING = re.compile(r"(?<==)[^&;]*|[^/?&;=._-]*\d[^/?&;=._-]*")
 
 
@@ -34,6 +36,7 @@ class SigFrontier(Frontier):
         self._vain_in_a_row: Counter[str] = Counter()  # pages in a row with no new talk, by shape
         self._all_vain = 0
         self._trusted: set[str] = set()
+        self._steps: dict[str, int] = {}  # to a page, from the start or from a program
         self._program_shapes: set[str] = set()
         self._blank: list[Target] = []  # faults, if the pages beside them are programs
 
@@ -56,10 +59,12 @@ class SigFrontier(Frontier):
         if facts.has_records and facts.digest not in self._digests:
             self._digests.add(facts.digest)
             self._program_shapes.add(shape)
+            self._steps[target.linked_url] = 0
             self._vain_in_a_row[shape] = self._vain_in_a_row[_shape(target.found_on)] = self._all_vain = 0
         else:
             self._vain_in_a_row[shape] += 1
             self._all_vain += 1
+            self._steps[target.linked_url] = self._steps.get(target.found_on, -1) + 1
         if target.rank == Rank.START or self._vain_in_a_row[shape] <= _TRUSTED_PAGES_OF_A_SHAPE:
             self._trusted.add(target.linked_url)
         if facts.is_bare or facts.mentions_error:
@@ -88,6 +93,8 @@ class SigFrontier(Frontier):
     def _is_worth_fetching(self, target: Target) -> bool:
         if target.rank < Rank.BEST and self._all_vain >= _PATIENCE_WITH_ALL_SHAPES:
             return False
+        if target.rank >= Rank.LIKELY and target.found_on and self._steps[target.found_on] <= _TRUSTED_STEPS:
+            return True
         patience = _PATIENCE[Rank(min(target.rank, Rank.BEST))]
         return target.found_on in self._trusted or self._vain_in_a_row[_shape(target.linked_url)] < patience
 

@@ -21,7 +21,8 @@ ERROR = re.compile(
     r"""^(?:(?:system|server|database|システム)\ ?)?(?:error|(?:wh)?oops|エラー|fehler|erreur)
       (?:\ 5\d\d)?\W*(?:$|\|)
     | something\ went\ wrong | error\ (?:has\ )?occurred | internal\ server\ error | bad\ gateway
-    | (?:service|site|temporarily)\ unavailable | (?:under|down\ for)\ maintenance | try\ again\ later
+    | (?:service|site)\ unavailable | temporarily\ (?:unavailable|down)
+    | (?:under|down\ for)\ maintenance | try\ again\ later
     | (?:could\ ?n[o'’]t|unable\ to|failed\ to)\ load\ (?:(?:this|the)\ page|(?:some\ )?products)
     | (?:ページ|商品)を(?:表示|取得)できません
     | エラーが発生 | メンテナンス中 | アクセスが集中 | 混み合って | 時間を[お置]いて

@@ -1,14 +1,16 @@
 """Telling a page that has really lost its records from a refusal or an error that came with status 200."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
+
+from sqlalchemy import Connection
 
 from sigcrawl.page import Page
 from sigcrawl.page.notices import EMPTY, hints_at_fault
 from sigcrawl.page.runs import text_runs
 from sigcrawl.records import Kind
 from sigcrawl.store import pages
+from sigcrawl.store.offers.sightings import has_own_offers
 from sigcrawl.store.reports import KnownPage
 
 _APOLOGY = re.compile(r"\b(?:sorry|apolog)|申し訳|お詫び", re.IGNORECASE)
@@ -23,9 +25,13 @@ class Doubt:
 
 
 def doubt_about(
-    page: Page, kind: Kind, records: int, known: KnownPage, load_stored: Callable[[], Page]
+    connection: Connection, page: Page, kind: Kind, records: int, known: KnownPage
 ) -> Doubt | None:
     """`page` differs from its stored copy, and shows `records`."""
+
+    def load_stored() -> Page:
+        return pages.stored_copy(connection, known) or Page(b"<html></html>")
+
     kept = f"its {known.records} {kind}"
     if not known.records:
         if kind == "offers" and not records and 2 * len(page.links) < len((stored := load_stored()).links):
@@ -33,8 +39,11 @@ def doubt_about(
                 "has suddenly lost most of its links", bool(page.links) and _is_same_page(stored, page)
             )
     elif not records:
-        is_emptied = _is_emptied_listing if kind == "offers" else _is_same_page
-        return Doubt(f"suddenly shows none of {kept}; they are kept", is_emptied(load_stored(), page))
+        if kind == "offers":
+            may_be_true = _is_emptied_listing(load_stored(), page, has_own_offers(connection, known.page_id))
+        else:
+            may_be_true = _is_same_page(load_stored(), page)
+        return Doubt(f"suddenly shows none of {kept}; they are kept", may_be_true)
     elif known.is_whole and not pages.is_whole(page.body):
         ends_in_a_tag = page.body.rstrip().endswith(b">")
         if records < known.records or (records == known.records and not ends_in_a_tag):
@@ -49,9 +58,14 @@ def _is_same_page(stored: Page, page: Page) -> bool:
     return "" != _heading(page) == _heading(stored) and not hints_at_fault(_new_text(stored, page))
 
 
-def _is_emptied_listing(stored: Page, page: Page) -> bool:
-    """It says that it is empty, or is the same page with only its products taken out."""
+def _is_emptied_listing(stored: Page, page: Page, had_own_offers: bool) -> bool:
+    """It says that it is empty, or is the same page with only its products taken out.
+
+    If other pages show all that it did, it may also have become a menu or a notice.
+    """
     text = _new_text(stored, page)
+    if not had_own_offers and (page.links or _is_same_page(stored, page)):
+        return not hints_at_fault(text)
     if not any(map(str.isalpha, text)):
         return _is_same_page(stored, page) and bool(_lines(page))
     return bool(EMPTY.search(text)) and not hints_at_fault(text)

@@ -97,8 +97,9 @@ class ListingRead:
 
     start: str  # the first page's address as it is stored, whether or not it could be read
     pages: Sequence[str]  # the addresses that were saved or kept
+    # unsure: it was read to its end, but may have left products out.
     # not_found: its first or next page answered 404 or 410. cut: anything else kept a part of it unread.
-    end: Literal["whole", "shuffled", "not_found", "cut"]
+    end: Literal["whole", "unsure", "not_found", "cut"]
 
 
 @dataclass(frozen=True, slots=True)

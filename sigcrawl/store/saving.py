@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from sigcrawl.errors import UnreadablePageError
-from sigcrawl.page import Page
 from sigcrawl.records import Listing, Program, Reading
 from sigcrawl.store import pages
 from sigcrawl.store.corrections import rows as corrections
@@ -152,13 +151,8 @@ class PageSaver:
 
     def _doubt(self, journal: Journal, fetched: Fetched, known: KnownPage) -> Doubt | None:
         """What a page said stands against a sudden loss, unless the loss may be true and has lasted."""
-        doubt = doubt_about(
-            fetched.page,
-            self._row.kind,
-            fetched.reading.record_count,
-            known,
-            lambda: pages.stored_copy(journal.connection, known) or Page(b"<html></html>"),
-        )
+        records = fetched.reading.record_count
+        doubt = doubt_about(journal.connection, fetched.page, self._row.kind, records, known)
         if not doubt:
             return None
         since = (known.distrusted_since or journal.now) if doubt.may_be_true else None

@@ -228,3 +228,35 @@ def test_drop_downs_lead_to_categories_and_pages_but_to_no_other_language_and_no
     server = serve(pages | {"/category/krug?seite=2": shelf(range(12, 18))})
     assert causes(project.crawl(site(server, "offers"))) == []
     assert (stored(project), sorted(server.paths)) == (list(range(18)), sorted(server.pages))
+
+
+@pytest.mark.parametrize(("following", "expected"), [(None, []), ("?seite=3", ["cut short"])])
+def test_products_that_new_ones_push_off_the_end_are_not_gone(project, serve, site, following, expected):
+    server = serve(shelves("/waren", range(12)) | {"/waren?seite=3": redirect("/waren")})
+    shop = site(server.url("/waren"), "offers")
+    project.crawl(shop)
+    server.pages |= shelves("/waren", [20, 21, *range(10)])
+    server.pages["/waren?seite=2"] = shelf(range(4, 10), following)
+    assert [causes(project.crawl(shop)) for _ in range(3)] == [expected] * 3
+    assert stored(project, "gone") == []
+
+
+def test_a_category_may_become_a_menu_of_its_parts(project, pottery, site):
+    project.crawl(site(pottery, "offers"))
+    parts = {"/category/krug/klein": shelf(range(8, 12)), "/category/krug/gross": shelf(range(12, 16))}
+    pottery.pages |= parts | {"/category/krug": page(f"{MENU}<h1>Krüge nach Größe</h1>{links(*parts)}")}
+    project.crawl(site(pottery, "offers"))
+    assert (causes(project.crawl(site(pottery, "offers"))), stored(project, "gone")) == ([], [])
+
+
+@pytest.mark.parametrize("way", [links("/c/7"), "<script>location.href='/c/7'</script>"])
+def test_a_bare_page_that_leads_to_a_listing_is_no_fault(project, pottery, site, way):
+    pottery.pages |= {"/category/krug": page(way), "/c/7": shelf(range(8, 16))}
+    assert (causes(project.crawl(site(pottery, "offers"))), stored(project)) == ([], list(range(24)))
+
+
+def test_every_link_of_a_front_page_with_no_products_is_looked_at(project, serve, site):
+    stories = {f"/{n}.html": page(f"{MENU}<h1>Geschichte</h1>") for n in range(30)}
+    server = serve(stories | {"/": page(links(*stories)), "/29.html": shelf(range(6))})
+    project.crawl(site(server, "offers"))
+    assert stored(project) == list(range(6))

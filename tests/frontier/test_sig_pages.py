@@ -192,3 +192,11 @@ def test_ways_to_a_program_that_are_no_plain_links(project, serve, site, way):
     server = serve({"/": page(way), "/kai/1.html": program(1), "/kai.php?action=history&n=1": program(1)})
     project.crawl(site(server))
     assert project.meetings() == [1]
+
+
+def test_a_late_archive_is_read_where_all_pages_have_one_shape(project, serve, site):
+    others = {f"/?page_id={n}": page(f"<p>{n}</p>{links('/')}") for n in range(70)}
+    server = serve(others | {"/": page(links(*others)), "/?page_id=99": program(1)})
+    server.pages["/?page_id=69"] = page(links("/?page_id=99", text="第1回"))
+    project.crawl(site(server))
+    assert project.meetings() == [1]

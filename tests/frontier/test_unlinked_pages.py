@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.crawl.pages import page
+from tests.crawl.pages import links, page
 from tests.frontier.shop import card, causes, front, product_page, shelf, shelves, stored
 from tests.server import Reply, redirect
 
@@ -75,8 +75,10 @@ def test_a_products_own_page_is_not_asked_for_while_all_is_well(project, pottery
 TILES = shelf(card(n, f"ab {n},00 €") for n in range(100, 104))
 
 
-def test_priced_tiles_that_lead_to_listings_are_no_offers(project, serve, site):
-    server = serve({"/": TILES} | {f"/ware/{100 + n}": shelf(range(6 * n, 6 * n + 6)) for n in range(4)})
+@pytest.mark.parametrize("menu", ["", f"<nav>{links('/ware/100', '/ware/102')}</nav>"])
+def test_priced_tiles_that_lead_to_listings_are_no_offers(project, serve, site, menu):
+    server = serve({f"/ware/{100 + n}": shelf(range(6 * n, 6 * n + 6)) for n in range(4)})
+    server.pages["/"] = TILES.replace("<h1>", f"{menu}<h1>")
     for _ in range(2):
         assert causes(project.crawl(site(server, "offers"))) == []
         assert stored(project) == list(range(24))

@@ -71,14 +71,14 @@ class Verdict(IntEnum):
     """What an offer's absence from a listing shows. The highest of its listings' verdicts holds."""
 
     DROPPED = 0  # the listing was read whole, or is no longer linked
-    DROPPED_IF_LASTING = 1  # it is not found, shows as empty, or changes its order from page to page
+    DROPPED_IF_LASTING = 1  # it is not found, shows as empty, or may have left products out
     NOTHING = 2  # a part of it could not be read
 
 
 _VERDICTS = {
     "whole": Verdict.DROPPED,
     "not_found": Verdict.DROPPED_IF_LASTING,
-    "shuffled": Verdict.DROPPED_IF_LASTING,
+    "unsure": Verdict.DROPPED_IF_LASTING,
     "cut": Verdict.NOTHING,
 }
 

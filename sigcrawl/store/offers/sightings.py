@@ -62,6 +62,17 @@ _LEFT_BEHIND = Sql(
         .where(deriving.seen_in_visit())
     )
 )
+_shown_elsewhere = exists().where(
+    _earlier.c.offer_id == sighting.c.offer_id,
+    _earlier.c.page_id != sighting.c.page_id,
+    _earlier.c.left_at.is_(None),
+)
+_OWN = Sql(select(sighting.c.offer_id).where(_of_page, sighting.c.left_at.is_(None), ~_shown_elsewhere))
+
+
+def has_own_offers(connection: Connection, page_id: int) -> bool:
+    """Whether it showed an offer that no other page does."""
+    return bool(_OWN.rows(connection, page_id=page_id))
 
 
 def pages_left_behind(connection: Connection, site_id: int, visit_id: int) -> list[str]:
