@@ -16,7 +16,7 @@ BLOCKS = frozenset(
     "tbody td tfoot th thead tr ul".split()
 )
 _STRUCK = frozenset(("s", "strike", "del"))
-_PREFORMATTED = frozenset(("pre", "xmp", "plaintext", "listing"))
+PREFORMATTED = frozenset(("pre", "xmp", "plaintext", "listing"))
 _SPACES = re.compile(r"[\t\r\n\f][ \t\r\n\f]*| [ \t\r\n\f]+")
 
 
@@ -43,7 +43,7 @@ class Path:
                 self,
                 self.depth + 1,
                 self.struck or struck or tag in _STRUCK,
-                self.preformatted or tag in _PREFORMATTED,
+                self.preformatted or tag in PREFORMATTED,
             )
         return path
 
@@ -69,7 +69,7 @@ def text_runs(
     With `pictures`, each `<img>` is a run too, with no text of its own.
     """
     walk = _Walk(pictures, skip)
-    walk.enter(root, path or Path(root.tag, preformatted=root.tag in _PREFORMATTED), root)
+    walk.enter(root, path or Path(root.tag, preformatted=root.tag in PREFORMATTED), root)
     return walk.runs
 
 

@@ -23,6 +23,7 @@ EDITORS = {
     "Word": lambda line: re.sub("[!-~]+", r"<span lang=EN-US style='font-family:Century'>\g<0></span>", line),
     "no-break spaces": lambda line: line.replace(" ", "&nbsp;"),
     "zero-width spaces": lambda line: f"\u200b{line}\u200b",
+    "radicals": lambda line: line.replace("大", "⼤").replace("見", "⾒"),
     "decomposed kana": lambda line: unicodedata.normalize("NFD", line),
 }
 

@@ -4,7 +4,6 @@ import ctypes
 import math
 import re
 import threading
-import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from pypdfium2 import raw
 
 from sigcrawl import limits
 from sigcrawl.errors import UnreadablePageError
+from sigcrawl.text import without_pdf_glyphs
 
 # In ems.
 _WIDE_GAP = 1.6
@@ -41,9 +41,6 @@ _TEX_CHARACTERS = {
     "\x0e": "ffi",
     "\x0f": "ffl",
 }
-_RADICALS_AND_LIGATURES = re.compile(r"[\u2e80-\u2fdf\ufb00-\ufb06]")
-# Some files give a radical for the kanji that looks like it. NFKC mends all but these.
-_JAPANESE_RADICALS = str.maketrans("⺠⻄⻑⻘⻝⻣⻤⻨⻩⻫⻭⻯⻲", "民西長青食骨鬼麦黄斉歯竜亀")
 
 
 class Font(NamedTuple):
@@ -207,9 +204,7 @@ def _font(handle: object, index: int, size_before: float) -> tuple[float, Font, 
 def _plain(letter: str, is_tex: bool) -> str:
     if is_tex and letter in _TEX_CHARACTERS:
         return _TEX_CHARACTERS[letter]
-    if _RADICALS_AND_LIGATURES.match(letter):
-        return unicodedata.normalize("NFKC", letter).translate(_JAPANESE_RADICALS)
-    return " " if letter in "\t\xa0" else "" if letter < " " else letter
+    return " " if letter in "\t\xa0" else "" if letter < " " else without_pdf_glyphs(letter)
 
 
 def _add(sheet: Sheet, character: _Character) -> None:

@@ -7,6 +7,7 @@ from itertools import filterfalse
 
 from sigcrawl.store.people.institution_names import listed_names
 from sigcrawl.store.search.folding import fold_words
+from sigcrawl.text import COMPANY_FORMS
 
 _WRAPPING_SPACE = re.compile(r"(?<![!-~]) | (?![!-~])")
 _NEXT_AFFILIATION = re.compile(
@@ -17,7 +18,7 @@ _NEXT_AFFILIATION = re.compile(
 )
 _ONLY_A_DEPARTMENT = re.compile(r"\s*(?:大学院)?[^大\s]*(?:学部|学科|研究科|専攻)\s*")
 _LEGAL_FORM = re.compile(
-    r"""(?:株式|有限|合同)会社 | \(?[株有独財社]\)
+    rf"""(?:株式|有限|合同)会社 | \(?{COMPANY_FORMS}\)
       | (?:国立大学|公立大学|学校|独立行政|国立研究開発
           |大学共同利用機関|特定非営利活動|NPO|(?:一般|公益)?[財社]団)法人
       | (?:,\ ?|\ )(?:Inc|Corp(?:oration)?|Co\.?,?\ ?Ltd|Ltd)\b\.?""",

@@ -1,11 +1,11 @@
-"""What word processors and site builders put into a line, though no reader sees it."""
+"""What word processors, site builders and pasting from a PDF put into a line, though no reader sees it."""
 
 import re
 
 from sigcrawl.page import Run
-from sigcrawl.text import composed
+from sigcrawl.text import PDF_GLYPHS, composed, without_pdf_glyphs
 
-_UNSEEN = re.compile("[\xa0\xad\u200b\ufeff\u0300-\u036f\u3099\u309a]").search
+_UNSEEN = re.compile(f"[\xa0\xad\u200b\ufeff\u0300-\u036f\u3099\u309a{PDF_GLYPHS}]").search
 _ZERO_WIDTH = re.compile("[\xad\u200b\ufeff]")
 _LONE_NO_BREAK_SPACE = re.compile(r"(?<=\S)\xa0(?!\s)")  # several are an indent, or a gap between columns
 _FONT_ONLY = re.compile(r"(?:\s*(?:mso-[\w-]+|font-family|font-size)\s*:[^;]*+;?)*\s*")
@@ -14,7 +14,9 @@ _FONT_ONLY = re.compile(r"(?:\s*(?:mso-[\w-]+|font-family|font-size)\s*:[^;]*+;?
 def as_typed(runs: list[Run]) -> list[Run]:
     if _UNSEEN("".join([run.text for run in runs])):
         for run in runs:
-            run.text = _LONE_NO_BREAK_SPACE.sub(" ", composed(_ZERO_WIDTH.sub("", run.text)))
+            if _UNSEEN(run.text):
+                text = composed(without_pdf_glyphs(_ZERO_WIDTH.sub("", run.text)))
+                run.text = _LONE_NO_BREAK_SPACE.sub(" ", text)
     typed: list[Run] = []
     follows_span = False
     for run in runs:

@@ -9,11 +9,10 @@ from sigcrawl.errors import UnreadablePageError
 from sigcrawl.miner.grid import Cell, table_cells
 from sigcrawl.miner.labels import Label, Labeller
 from sigcrawl.page import Element, Page, Path, Run
-from sigcrawl.page.runs import BLOCKS
+from sigcrawl.page.runs import BLOCKS, PREFORMATTED
 from sigcrawl.talks.layout.editors import as_typed
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
-_PREFORMATTED = ("pre", "xmp", "plaintext", "listing")
 _ELEMENTS_A_LINE = 4
 _CARD_LINES = 3
 
@@ -79,7 +78,6 @@ class Piece:
     bullet: str = ""
     kind: str = ""
     field: str = ""
-    labelled: bool = False  # its bullet is a word that the page uses as a field's name
 
     def narrow(self, start: int, end: int) -> None:
         if self.cuts:
@@ -101,7 +99,7 @@ def refuse_if_too_long(page: Page) -> None:
         return
     breaks = len(list(islice(root.iter_elements((*BLOCKS, "br")), most + 1)))
     if breaks <= most:
-        breaks += sum(block.text.count("\n") for block in root.iter_elements(_PREFORMATTED))
+        breaks += sum(block.text.count("\n") for block in root.iter_elements(PREFORMATTED))
     if breaks > most or next(islice(root.iter_elements(), _ELEMENTS_A_LINE * most, None), None):
         raise UnreadablePageError(f"it has more than the limit of {most:,} lines for a program")
 
