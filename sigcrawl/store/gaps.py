@@ -7,7 +7,7 @@ from sqlalchemy import Connection, column, func, select, table
 
 class Gap(NamedTuple):
     site: str
-    kind: str  # missing_number, no_talks or no_date
+    kind: str  # missing_number, no_talks, no_meeting or no_date
     sig: str | None
     number: int | None
     meeting_id: int | None

@@ -44,7 +44,7 @@ _MUTE_STATUS = Sql(
         or_(change.c.field == "status", *(change.c.event == each for each in ("withdrawn", "gone", "back"))),
     )
 )
-_PASS_ON = Sql(update(change).where(*_of_record).values(record_id=bindparam("heir")))
+_PASS_ON = Sql(update(change).where(*_of_record).values(record_id=bindparam("kept_id")))
 
 
 def effect_of(fix: Correction) -> Effect | None:
@@ -103,5 +103,5 @@ def _mute(journal: Journal, overlay: Overlay) -> None:
     for record, record_id, field in overlay.muted:
         statement = _MUTE if field is None else _MUTE_STATUS if field == "status" else _MUTE_FIELD
         statement.run(journal.connection, **visit, record_=record, record_id_=record_id, field=field)
-    for offer_id, heir in overlay.heirs.items():
-        _PASS_ON.run(journal.connection, **visit, record_="offer", record_id_=offer_id, heir=heir)
+    for offer_id, kept_id in overlay.kept_ids.items():
+        _PASS_ON.run(journal.connection, **visit, record_="offer", record_id_=offer_id, kept_id=kept_id)

@@ -133,7 +133,7 @@ def merge_offers(overlay: Overlay, fix: Correction) -> Row:
     sightings = [each | {"offer_id": fix.record_id} for each in overlay.rows(sighting, **now)]
     overlay.replace(sighting, sightings, offer_id=fix.record_id)
     overlay.muted.append(("offer", past["offer_id"], None))
-    overlay.heirs[other["offer_id"]] = fix.record_id
+    overlay.kept_ids[other["offer_id"]] = fix.record_id
     for row in overlay.rows(watch, kind="offers"):
         if (query := json.loads(row["query"])).get("offer") == str(other["offer_id"]):
             overlay.update(

@@ -31,7 +31,7 @@ class Overlay:
     log: list[Step] = field(default_factory=list)
     # Records and their fields (None for all) whose changes the user does not see, and so is not told of.
     muted: list[tuple[str, int, str | None]] = field(default_factory=list)
-    heirs: dict[int, int] = field(default_factory=dict)  # offers whose changes count as another's
+    kept_ids: dict[int, int] = field(default_factory=dict)  # offers whose changes count as another's
     touched: set[int] = field(default_factory=set)  # meetings or offers
 
     def rows(self, of: Table, **where: object) -> list[Row]:

@@ -1,7 +1,7 @@
 """From what each page says to the meetings and talks that the views show. docs/meetings.md gives the rules.
 
 1. `revising` keeps a page's accounts of meetings up to date. That is all that storing a page does.
-2. `site_meetings` reads all of a site's accounts together: `grouping` and `folders` find the statements that
+2. `summaries` reads all of a site's accounts together: `grouping` and `folders` find the statements that
    tell of one meeting, `facts` and `series` choose its facts, `spelling` names its SIGs, and
    `side_pages` sets aside what is no program.
 3. `deriving` takes the site's meetings that changed, lets `joint` join them with other sites', has `merging`

@@ -6,18 +6,20 @@ from itertools import product
 
 from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.meetings import comparing
-from sigcrawl.store.meetings.site_meetings import SiteMeeting
+from sigcrawl.store.meetings.summaries import MeetingSummary
 
-Tie = tuple[int, SiteMeeting, SiteMeeting]
-
-
-def keys_of(view: SiteMeeting) -> set[int]:
-    """Two sites' views of one meeting share one of these."""
-    counts = comparing.counts(view.description)
-    return {*view.description.days, *(hash_text(f"{name}#{n}") for names, n in counts for name in names)}
+SummaryMatch = tuple[int, MeetingSummary, MeetingSummary]
 
 
-def ties_between(ours: Iterable[SiteMeeting], theirs: Iterable[SiteMeeting]) -> Iterator[Tie]:
+def keys_of(summary: MeetingSummary) -> set[int]:
+    """Two sites' summaries of one meeting share one of these."""
+    counts = comparing.counts(summary.description)
+    return {*summary.description.days, *(hash_text(f"{name}#{n}") for names, n in counts for name in names)}
+
+
+def matches_between(
+    ours: Iterable[MeetingSummary], theirs: Iterable[MeetingSummary]
+) -> Iterator[SummaryMatch]:
     by_key = defaultdict(list)
     for other in theirs:
         for key in keys_of(other):
@@ -28,8 +30,8 @@ def ties_between(ours: Iterable[SiteMeeting], theirs: Iterable[SiteMeeting]) -> 
                 yield strength, one, other
 
 
-def _strength(our_view: SiteMeeting, their_view: SiteMeeting) -> int:
-    one, other = our_view.description, their_view.description
+def _strength(our_summary: MeetingSummary, their_summary: MeetingSummary) -> int:
+    one, other = our_summary.description, their_summary.description
     if comparing.contradict(one, other):
         return 0
     if comparing.share_name_and_number(one, other):
@@ -39,17 +41,19 @@ def _strength(our_view: SiteMeeting, their_view: SiteMeeting) -> int:
     return 2 if comparing.share_titles(one, other) else int(comparing.dates_suffice(one, other, False))
 
 
-def _order(view: SiteMeeting) -> tuple[str, str, str]:
-    return view.site_key, view.url, view.description.meeting.start_date or ""
+def _order(summary: MeetingSummary) -> tuple[str, str, str]:
+    return summary.site_key, summary.url, summary.description.meeting.start_date or ""
 
 
-def joined(views: Iterable[SiteMeeting], ties: Iterable[Tie]) -> list[list[SiteMeeting]]:
-    """Along the strongest ties first. What one site holds to be two meetings stays two."""
-    ordered = sorted(views, key=_order)
-    place = {view: at for at, view in enumerate(ordered)}
-    groups = [[view] for view in ordered]
+def joined(
+    summaries: Iterable[MeetingSummary], matches: Iterable[SummaryMatch]
+) -> list[list[MeetingSummary]]:
+    """Along the strongest matches first. What one site holds to be two meetings stays two."""
+    ordered = sorted(summaries, key=_order)
+    place = {summary: at for at, summary in enumerate(ordered)}
+    groups = [[summary] for summary in ordered]
     for _, one, other in sorted(
-        {(-strength, *sorted(map(place.__getitem__, pair))) for strength, *pair in ties}
+        {(-strength, *sorted(map(place.__getitem__, pair))) for strength, *pair in matches}
     ):
         ours, theirs = groups[one], groups[other]
         if not any(
@@ -57,6 +61,6 @@ def joined(views: Iterable[SiteMeeting], ties: Iterable[Tie]) -> list[list[SiteM
             for a, b in product(ours, theirs)
         ):
             ours += theirs
-            for view in theirs:
-                groups[place[view]] = ours
+            for summary in theirs:
+                groups[place[summary]] = ours
     return [sorted(each, key=_order) for each in {id(each): each for each in groups}.values()]

@@ -82,9 +82,9 @@ class MeetingRows:
         """With no talks yet. It has an id only if it takes over an old row."""
         row = {name: getattr(merged.meeting, name) for name in ("society", "year", *_MEETING_FACTS)}
         new = StoredMeeting(row | {"site_id": merged.site_id, "url": merged.url}, merged.hosts, [])
-        if heirs := merged.former_ids & self._unclaimed.keys():
-            new.row["meeting_id"] = min(heirs)
-            self._update_meeting(self._unclaimed.pop(min(heirs)), new)
+        if free_ids := merged.former_ids & self._unclaimed.keys():
+            new.row["meeting_id"] = min(free_ids)
+            self._update_meeting(self._unclaimed.pop(min(free_ids)), new)
         return new
 
     def _insert_meetings(self, meetings: list[StoredMeeting]) -> None:

@@ -1,4 +1,4 @@
-"""One meeting out of its sites' views of it, with the union of its pages' talks."""
+"""One meeting out of its sites' summaries of it, with the union of its pages' talks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from sigcrawl.store.meetings.accounts import Account, Description, ProgramEntry
 from sigcrawl.store.meetings.comparing import NEIGHBOURING_DAYS, adds_talks, days_apart
 from sigcrawl.store.meetings.facts import completed, first_stated, match_hosts
 from sigcrawl.store.meetings.pairing import TalkIndex, announced, respelled
-from sigcrawl.store.meetings.site_meetings import SiteMeeting
+from sigcrawl.store.meetings.summaries import MeetingSummary
 from sigcrawl.store.meetings.translations import without_translations
 from sigcrawl.text import fold
 
@@ -31,16 +31,16 @@ class Merged:
     former_ids: set[int]  # of the meetings that its accounts belonged to
 
 
-def merge(views: Sequence[SiteMeeting], accounts: Sequence[Account]) -> Merged:
+def merge(summaries: Sequence[MeetingSummary], accounts: Sequence[Account]) -> Merged:
     """The site with the most talks settles conflicts, and the others fill its gaps."""
-    fullest = sorted(views, key=lambda view: -len(view.description.titles))
-    meeting = _merge_facts([view.description for view in fullest])
+    fullest = sorted(summaries, key=lambda summary: -len(summary.description.titles))
+    meeting = _merge_facts([summary.description for summary in fullest])
     by_id = {account.account_id: account for account in accounts if account.entries}
-    outdated = {key for view in views for key in view.outdated}
-    programs = [by_id[key] for view in fullest for key in view.revisions if key in by_id]
+    outdated = {key for summary in summaries for key in summary.outdated}
+    programs = [by_id[key] for summary in fullest for key in summary.revisions if key in by_id]
     talks = _merge_talks(programs, outdated, Description(meeting).days)
     former_ids = {account.meeting_id for account in accounts if account.meeting_id}
-    return Merged(fullest[0].site_id, fullest[0].url, meeting, _merge_hosts(views), talks, former_ids)
+    return Merged(fullest[0].site_id, fullest[0].url, meeting, _merge_hosts(summaries), talks, former_ids)
 
 
 def _merge_facts(descriptions: Sequence[Description]) -> Meeting:
@@ -68,16 +68,16 @@ def _merge_facts(descriptions: Sequence[Description]) -> Meeting:
     )
 
 
-def _merge_hosts(views: Sequence[SiteMeeting]) -> list[tuple[Host, int]]:
+def _merge_hosts(summaries: Sequence[MeetingSummary]) -> list[tuple[Host, int]]:
     """Sites go in a fixed order, or a joint meeting's first SIG would change with its talks."""
     hosts: list[Host] = []
     site_ids = []
-    for view in sorted(views, key=lambda view: (not view.description.titles, view.site_key)):
-        said = view.description.meeting.hosts
+    for summary in sorted(summaries, key=lambda summary: (not summary.description.titles, summary.site_key)):
+        said = summary.description.meeting.hosts
         for host, at in zip(said, match_hosts(hosts, said, on_one_site=False), strict=True):
             if at is None:
                 hosts.append(host)
-                site_ids.append(view.site_id)
+                site_ids.append(summary.site_id)
             else:
                 hosts[at] = completed(hosts[at], host)
     return list(zip(hosts, site_ids, strict=True))

@@ -14,7 +14,7 @@ _MOST_TIMELESS_SHARE = 1 / 4  # of a site's talks
 _MOST_HOLDERS = 12  # a title that more pages have says nothing of any
 
 
-def digests_among(accounts: Sequence[Account]) -> set[Account]:
+def compilations_among(accounts: Sequence[Account]) -> set[Account]:
     """Pages that repeat talks from several meetings' programs: a list of awards, a blog's page of posts."""
     programs = [each for each in accounts if len(each.description.titles) >= FULL_PROGRAM]
     shared = repeated(account.description.titles for account in programs)
@@ -27,11 +27,13 @@ def digests_among(accounts: Sequence[Account]) -> set[Account]:
         account
         for account in programs
         if account.extracted_by == MINER
-        and _is_digest(account, [holders[title] for title in shared.intersection(account.description.titles)])
+        and _is_compilation(
+            account, [holders[title] for title in shared.intersection(account.description.titles)]
+        )
     }
 
 
-def _is_digest(account: Account, holders: list[list[Account]]) -> bool:
+def _is_compilation(account: Account, holders: list[list[Account]]) -> bool:
     """`holders` are the pages that have each of its repeated titles."""
     size = len(account.description.titles)
     if len(holders) < _LEAST_REPEATED_SHARE * size:

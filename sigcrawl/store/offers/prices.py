@@ -15,9 +15,7 @@ class Difference(Enum):
     LABEL = auto()  # the same price, whose currency or tax mark is now known better
     TAX_SWITCH = auto()  # the same price, shown with tax instead of without, or the reverse
     CHANGE = auto()
-    INCOMPARABLE = (
-        auto()
-    )  # in another currency, or changed and switched at once where the tax rate is unknown
+    INCOMPARABLE = auto()  # in another currency, or changed and switched at once at an unknown rate of tax
 
 
 def difference(old: Row, new: Row, is_currency_corrected: bool = False) -> Difference:

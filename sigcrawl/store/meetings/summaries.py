@@ -14,7 +14,7 @@ from sigcrawl.store.meetings.facts import choose_facts, outdated_accounts
 from sigcrawl.store.meetings.folders import join_by_folder
 from sigcrawl.store.meetings.grouping import group
 from sigcrawl.store.meetings.series import with_numbers, with_years
-from sigcrawl.store.meetings.side_pages import digests_among, timeless
+from sigcrawl.store.meetings.side_pages import compilations_among, timeless
 from sigcrawl.store.meetings.spelling import SigNames
 from sigcrawl.store.meetings.statements import Statement, address, statements_of
 from sigcrawl.store.reports import IMPORTED
@@ -22,8 +22,8 @@ from sigcrawl.store.sql import to_json
 
 
 @dataclass(frozen=True, eq=False)
-class SiteMeeting:
-    """One site's view of a meeting. A joint meeting may have one from each of its SIGs' sites."""
+class MeetingSummary:
+    """One site's summary of a meeting. A joint meeting may have one from each of its SIGs' sites."""
 
     site_id: int
     site_key: str
@@ -56,9 +56,9 @@ class _Draft:
     named_numbers: tuple[int | None, ...]  # those that some statement gives beside a SIG's name
 
 
-def site_meetings(
+def summarise_site(
     origin: Origin, accounts: Sequence[Account], mentions: Sequence[Mention]
-) -> list[SiteMeeting]:
+) -> list[MeetingSummary]:
     """Those that have talks, or were announced. The others only help to place them."""
     is_one_site = origin.key != IMPORTED
     drafts, front_name = _drafts(accounts, mentions, is_one_site)
@@ -66,27 +66,26 @@ def site_meetings(
     spellings = SigNames([draft.meeting.hosts for draft in held], origin, front_name)
     meetings = with_numbers([_with_usual_names(draft, spellings, origin) for draft in drafts])
     addresses = [address(draft.accounts[0].url) if draft.accounts else "" for draft in drafts]
-    views = [
-        _site_meeting(origin, draft, meeting)
+    summaries = [
+        _summary(origin, draft, meeting)
         for draft, meeting in zip(drafts, with_years(meetings, addresses), strict=True)
         if any(_makes_a_meeting(account, meeting, spellings.own) for account in draft.accounts)
     ]
-    strays = timeless([view.description for view in views]) if is_one_site else set()
-    return [view for at, view in enumerate(views) if at not in strays]
+    strays = timeless([summary.description for summary in summaries]) if is_one_site else set()
+    return [summary for at, summary in enumerate(summaries) if at not in strays]
 
 
 def _drafts(
     accounts: Sequence[Account], mentions: Sequence[Mention], is_one_site: bool
 ) -> tuple[list[_Draft], str | None]:
     """One for each meeting that anything tells of, and the SIG that the site's front page names."""
-    digests = digests_among(accounts) if is_one_site else set()
-    statements = statements_of([each for each in accounts if each not in digests], mentions)
+    compilations = compilations_among(accounts) if is_one_site else set()
+    statements = statements_of([each for each in accounts if each not in compilations], mentions)
     groups = join_by_folder(group(statements)) if is_one_site else group(statements)
     fronts = (each for each in statements if each.is_front_page and each.addresses)
     top = min(fronts, key=lambda each: len(each.addresses[0]), default=None)
-    return [_draft(each.statements) for each in groups], top.meeting.hosts[
-        0
-    ].sig if top and top.meeting.hosts else None
+    front_name = top.meeting.hosts[0].sig if top and top.meeting.hosts else None
+    return [_draft(each.statements) for each in groups], front_name
 
 
 def _draft(statements: list[Statement]) -> _Draft:
@@ -127,13 +126,13 @@ def _makes_a_meeting(account: Account, meeting: Meeting, own_sig: str | None) ->
     return account.description.announced and meeting.hosts[0].sig in (None, own_sig)
 
 
-def _site_meeting(origin: Origin, draft: _Draft, meeting: Meeting) -> SiteMeeting:
+def _summary(origin: Origin, draft: _Draft, meeting: Meeting) -> MeetingSummary:
     titles = union(account.description.titles for account in draft.accounts)
     year = int(meeting.start_date[:4]) if meeting.start_date else meeting.year
     is_timed = bool(meeting.yearless) or any(
         each.description.is_timed or each.extracted_by != MINER for each in draft.accounts
     )
-    return SiteMeeting(
+    return MeetingSummary(
         origin.site_id,
         origin.key,
         Description(replace(meeting, year=year, yearless=()), titles, is_timed=is_timed),
