@@ -29,7 +29,6 @@ FORMS = {
     "A - X<br>B - Y<br>C - Z": "X Y Z",
     "X: A, B; Z: C": "X X Z",
     "[A (X)]": "X",
-    "A, B<br>X; Y": "X Y",
     "A<br>B<br>X<br>Y": "X Y",
     "A{1}, B{1,2}, C{3}<br>1. X<br>2. Y<br>3. Z": "X X/Y Z",
     "A{1}, B{1,2}, C{3}<br>{1}X{2}Y{3}Z": "X X/Y Z",

@@ -150,7 +150,7 @@ def test_everyday_words_are_no_names():
 
 def test_headings_over_other_matters():
     listed = """運営委員 役員 メンバー 参加者 受賞者 論文賞 参考文献 業績 謝辞 連絡先 スポンサー 新着情報
-        リンク 過去の催し Committee Organizers People Awards Sponsors References Publications Contact News"""
+        リンク Committee Organizers People Awards Sponsors References Publications Contact News"""
 
     assert failing(names_no_talks, listed) == []
     assert failing(lambda text: not names_no_talks(text), "受賞記念講演 委員会企画セッション") == []

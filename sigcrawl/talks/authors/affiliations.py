@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 
 from sigcrawl.talks.characters import HIRAGANA, KANJI_OR_KATAKANA, KATAKANA
+from sigcrawl.text import COMPANY_FORMS
 
 ORGANISATION = 2.5
-COMPANY_FORMS = "[株有独財社]"  # in a bracket, short for 株式会社 and its like
 COMPANY_FORM = f"[(（]{COMPANY_FORMS}[)）]"
 
 WORDS = """

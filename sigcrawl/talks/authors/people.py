@@ -3,12 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
 
 from sigcrawl.records import Author
-from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.assigning import Assigner
-from sigcrawl.talks.authors.footnotes import Legend, bare_legend, opening_legend, references
+from sigcrawl.talks.authors.footnotes import Legend, bare_legend, opening_legend
 from sigcrawl.talks.authors.names import is_romanised, may_be_spelled
 from sigcrawl.talks.authors.parts import Part, parts_of
 from sigcrawl.talks.authors.tokens import Token, between, enclosures, tokens_of
@@ -48,21 +46,9 @@ def with_affiliations(people: list[str], places: list[str]) -> str:
     names = "\n".join(people)
     if places[0][0] in "(（" or opening_legend(places[0]):
         return "\n".join((names, *places))
-    if len(places) == len(people) == 1 and (in_turn := _in_turn(names, places[0])):
-        return in_turn
     if len(places) == len(people):
         return "\n".join(f"{line} ({place})" for line, place in zip(people, places, strict=True))
     return f"{names} ({' '.join(places)})"
-
-
-def _in_turn(names: str, line: str) -> str:
-    """A line or a cell of affiliations that lists one for each name."""
-    places = re.split("[;；]" if line.isascii() else "[;；,，、]", line)
-    parts = read_people(names).parts if len(places) > 1 and not references(names) else []
-    if len(parts) != len(places) or min(map(affiliation_score, places)) <= 0:
-        return ""
-    starts = [0, *(part.end for part in parts)]
-    return "".join(f"{names[a:b]} ({place})" for (a, b), place in zip(pairwise(starts), places, strict=True))
 
 
 def has_affiliation(text: str) -> bool:

@@ -1,6 +1,8 @@
 """A page as a column of labelled lines, each knowing how closely the markup binds it to the one before."""
 
+import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, islice
 from operator import attrgetter
 
@@ -13,6 +15,8 @@ from sigcrawl.page.runs import BLOCKS, PREFORMATTED
 from sigcrawl.talks.layout.editors import as_typed
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+_MARGIN_TAGS = frozenset(("nav", "aside", "footer"))
+_MARGIN_CLASS = re.compile(r"(?:^|\s)(?:side-?bar|widget(?:-area)?|breadcrumbs?|footer)(?:\s|$)")
 _ELEMENTS_A_LINE = 4
 _CARD_LINES = 3
 
@@ -90,6 +94,14 @@ class Piece:
     @property
     def title(self) -> str:
         return self.text[: -self.tail].rstrip() if self.tail else self.text
+
+
+@lru_cache(maxsize=64)  # most of a page's lines share a few paths
+def is_margin(path: Path) -> bool:
+    """In a menu, a side bar or a footer, which every page of the site may repeat."""
+    if path.parent is None:
+        return False
+    return path.tag in _MARGIN_TAGS or bool(_MARGIN_CLASS.search(path.classes)) or is_margin(path.parent)
 
 
 def refuse_if_too_long(page: Page) -> None:

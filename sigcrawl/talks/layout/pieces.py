@@ -25,12 +25,13 @@ _MOST_FIELDS = 8
 def pieces_of(lines: list[TextLine], style_sheets: str) -> list[Piece]:
     pieces: list[Piece] = []
     for piece in join_wrapped(marked_up(lines, style_sheets)):
-        found = find_affixes(piece.text)
-        if found.field != "abstract" and next_field(piece.text, found.start):
-            pieces += _fields_in(piece)
-        else:
-            _take(piece, found)
-            pieces.append(piece)
+        for _ in range(_MOST_FIELDS):
+            found = find_affixes(piece.text)
+            if not (end := found.field != "abstract" and next_field(piece.text, found.start)):
+                break
+            pieces.append(_cut_off(piece, end))
+        _take(piece, find_affixes(piece.text) if end else found)
+        pieces.append(piece)
     _take_repeats(pieces)
     for piece, following in pairwise(pieces):
         is_dated = following.day and following.cohesion >= 1 and len(piece.whole) < 16 and not piece.time
@@ -42,23 +43,14 @@ def pieces_of(lines: list[TextLine], style_sheets: str) -> list[Piece]:
     return pieces
 
 
-def _fields_in(rest: Piece) -> list[Piece]:
-    """One piece for each field that the line names."""
-    pieces: list[Piece] = []
-    while len(pieces) < _MOST_FIELDS:
-        found = find_affixes(rest.text)
-        end = found.field != "abstract" and next_field(rest.text, found.start)
-        if not end:
-            break
-        pieces.append(replace(rest))
-        pieces[-1].narrow(0, len(rest.text[:end].rstrip()))
-        rest.narrow(end, len(rest.text))
-        rest.cohesion = _SAME_LINE
-    pieces.append(rest)
-    for piece in pieces:
-        piece.whole = piece.text
-        _take(piece, find_affixes(piece.text))
-    return pieces
+def _cut_off(rest: Piece, end: int) -> Piece:
+    """The field that opens the piece, which keeps those that follow."""
+    first = replace(rest)
+    first.narrow(0, len(rest.text[:end].rstrip()))
+    rest.narrow(end, len(rest.text))
+    first.whole, rest.whole, rest.cohesion = first.text, rest.text, _SAME_LINE
+    _take(first, find_affixes(first.text))
+    return first
 
 
 def _take(piece: Piece, found: Affixed) -> None:

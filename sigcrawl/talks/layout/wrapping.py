@@ -8,7 +8,6 @@ from sigcrawl.talks.layout.lines import Piece
 
 _BRACKETS = re.compile("[()（）「」『』]").findall
 _OPENERS = "(（「『"
-_LISTS_PEOPLE = re.compile(rf"[)）]\s?[,，、・]|[{SPEAKER_MARKS}]").search
 _BETWEEN_NAMES = re.compile(rf"[,，、・()（）\n^{SPEAKER_MARKS}]")
 _MOST_WRAPS = 3
 _LONGEST = 400
@@ -48,11 +47,7 @@ def _wraps(text: str, pieces: list[Piece], at: int) -> int:
 def _is_cut_in_name(text: str, following: str) -> bool:
     if not (following[:1].isalpha() and _BETWEEN_NAMES.search(text)) or text[-1] in ",，、・)）。":
         return False
-    stretches = _BETWEEN_NAMES.split(text.lstrip(SPEAKER_MARKS))
-    is_full_list = len(text.encode()) >= _FULL_LINE and _LISTS_PEOPLE(text)
-    if not is_full_list and (len(stretches) == 1 or name_score(stretches[0]) < 1):
-        return False
-    left, right = stretches[-1].strip(), _BETWEEN_NAMES.split(following, 1)[0].strip()
+    left, right = _BETWEEN_NAMES.split(text)[-1].strip(), _BETWEEN_NAMES.split(following, 1)[0].strip()
     if right == following and " " in left and name_score(left) > 1:
         return False  # a word alone under a whole name is likelier a company
     return bool(left and right) and name_score(unwrap(f"{left}\n{right}")) > max(name_score(right), 0.0)

@@ -115,11 +115,11 @@ def _is_footnote(piece: Piece, people: Piece, earlier: list[Piece]) -> bool:
 def _lists_more(before: Candidate, candidate: Candidate) -> bool:
     if candidate.field or candidate.introduced or candidate.cohesion < 1:
         return False
-    line = candidate.piece.line
-    indented = line.indent > before.piece.line.indent + 3 or (
-        line.place > 1 and not before.piece.field and line.indent == before.piece.line.indent > 0
+    line, above = candidate.piece.line, before.piece.line
+    is_indented = line.indent > above.indent + 3 or (
+        not before.piece.field and line.indent == above.indent > 0
     )
-    return before.piece.text[-1] in ",，、" or (indented and people_score(candidate.piece.text) > 0)
+    return before.piece.text[-1] in ",，、" or (is_indented and people_score(candidate.piece.text) > 0)
 
 
 def _column_headings(pieces: list[Piece]) -> tuple[dict[object, Piece], set[Element | None]]:

@@ -14,7 +14,7 @@ from sigcrawl.talks.meeting.surroundings import is_link
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.line_scores import NEVER, ROLES, SURE, Scores, score_line
 from sigcrawl.talks.titles.scoring import is_citation, is_prose
-from sigcrawl.talks.titles.splitting import split_at
+from sigcrawl.talks.titles.splitting import best_split
 
 WEAKEST = -3.5  # a role that scores less is not considered
 
@@ -144,15 +144,14 @@ def consult_labels(
 
 
 def follow_labels(candidates: list[Candidate], roles: Mapping[Candidate, str]) -> None:
-    """An odd line may take the role that nearly all of its label have, and is cut where they are cut."""
+    """An odd line may take the role that nearly all of its label have, and is split if they are."""
     for lines in _by_label([candidate for candidate in candidates if candidate.scores], roles):
         [(role, count)] = Counter([roles[line] for line in lines if line in roles]).most_common(1)
         if count < max(_LEAST_LINES, _NEARLY_ALL * len(lines)):
             continue
-        joint = "_" in role and _usual_joint([line for line in lines if roles.get(line) == role], role)
         for line in lines:
-            is_odd = "_" in role and (joint or not line.split(role))
-            if is_odd and (split := split_at(line.piece.text, joint or "", role == "title_people")):
+            if "_" in role and not line.split(role):
+                split = best_split(line.piece.text, title_first=role == "title_people")
                 line.splits = (split, line.splits[1]) if role == "title_people" else (line.splits[0], split)
             is_free = line not in roles or ("_" in role and roles[line] != role)
             if line.scores and is_free and _may_be(line, role):
@@ -207,12 +206,6 @@ def _by_label(candidates: list[Candidate], roles: Mapping[Candidate, str]) -> li
         if candidate.label in groups:
             groups[candidate.label].append(candidate)
     return [lines for lines in groups.values() if len(lines) > 1]
-
-
-def _usual_joint(lines: list[Candidate], role: str) -> str:
-    """The mark, such as a dash, that stands between the title and the people of nearly all these lines."""
-    joints = Counter(split.mark for line in lines if (split := line.split(role)))
-    return next((joint for joint, count in joints.items() if count >= _NEARLY_ALL * len(lines)), "")
 
 
 def _may_be(line: Candidate, role: str) -> bool:

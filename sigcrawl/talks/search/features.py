@@ -7,15 +7,14 @@ import json
 import pathlib
 import re
 from collections import Counter, defaultdict
-from functools import lru_cache
 from itertools import pairwise
 from math import log
 from operator import mul
 
 from sigcrawl.miner.regions import Shape, are_alike
-from sigcrawl.page import Path
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.people import read_people
+from sigcrawl.talks.layout.lines import is_margin
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.grammar import TalkRecord
 from sigcrawl.talks.search.sections import names_no_talks
@@ -36,14 +35,12 @@ _SOME_SERIES = 0.7
 _LEAST_PROGRAM = 3
 _LEAD_IN = 80
 _LEAST_LINES = 4
-_LIST_OF_PEOPLE = 3
 _SHORT_TITLE = 16  # bytes of UTF-8
 _MOST_SHAPES = 200
 _SIGNS = ("under_a_program_heading", "timed", "announced", "has_organisation_or_speaker")
 _PUBLISHER = re.compile(
     r"(?:書[店房院]|出版[会局社]?|新書|文庫|社(?<!会社)|Press|Publish(?:ers?|ing)|Books|Verlag)[\W\d年]*$"
 ).search
-_MARGIN = lru_cache(re.compile(r"(?<![a-z])(?:nav|navbar|footer|aside|sidebar)(?![a-z])").search)
 
 
 def talks_among(
@@ -66,11 +63,11 @@ def features_of(
         members = [features[record] for record in series]
         size = log(min(len(series), _LONG_SERIES), _LONG_SERIES)
         introduced = size * sum([found["timed"] or found["numbered"] for found in members]) / len(series)
-        books = [record for record in series if not features[record]["timed"] and _is_published(record)]
+        books = [record for record in series[:_LONG_SERIES] if _is_published(record, features[record])]
         for found in members:
             if size >= found.get("in_a_series", 0.0):
                 found["in_a_series"], found["series_introduced"] = size, introduced
-                found["lists_books"] = 2 * len(books) > len(series)
+                found["lists_books"] = 2 * len(books) > min(len(series), _LONG_SERIES)
     _add_place_in_program(list(features.values()))
     taken = {member for record in records for _, member in record.members}
     before = {later: line for line, later in pairwise(candidates) if later in taken and line not in taken}
@@ -89,17 +86,14 @@ def features_of(
 
 def _own(record: TalkRecord) -> Features:
     timed = numbered = announced = is_named = is_vouched_for = False
-    roles: list[str] = []
-    apart = 0
     for role, member in record.members:
-        roles.append(role)
         if role != "skip":
             timed |= member.timed
             numbered |= member.serial
             announced |= member.announced
             is_named |= bool(member.field or member.column)
             is_vouched_for = is_vouched_for or _has_organisation_or_speaker(role, member)
-            apart += role == "people" and member.cohesion < 0
+    roles = [role for role, _ in record.members]
     at = ["title" in role for role in roles].index(True)
     title = record.members[at][1]
     split = title.split(roles[at])
@@ -116,18 +110,17 @@ def _own(record: TalkRecord) -> Features:
         "has_organisation_or_speaker": is_vouched_for,
         "people_first": "people" in roles[:at] or roles[at] == "people_title",
         "clear_title": own_score > _CLEAR_TITLE,
-        "weak_title": 0.0 if title.field or own_score > -1 else min(-1 - own_score, 2.0),
-        "lists_people": apart > _LIST_OF_PEOPLE,
         "under_a_program_heading": title.in_program,
         "short_title": len(text.encode()) < _SHORT_TITLE,
         "title_is_a_sentence": text.endswith(("!", "！", "。", ":", "：", "ます", "です")),
         "in_a_table_of_other_things": title.untitled_table,
-        "in_the_margin": _is_in_margin(title.piece.line.path),
+        "in_the_margin": is_margin(title.piece.line.path),
     }
 
 
-def _is_published(record: TalkRecord) -> bool:
-    return any(_PUBLISHER(member.piece.text[-30:]) for role, member in record.members if role != "title")
+def _is_published(record: TalkRecord, found: Features) -> bool:
+    texts = (member.piece.text[-30:] for role, member in record.members if role != "title")
+    return not found["timed"] and any(map(_PUBLISHER, texts))
 
 
 def _has_organisation_or_speaker(role: str, member: Candidate) -> bool:
@@ -138,16 +131,6 @@ def _has_organisation_or_speaker(role: str, member: Candidate) -> bool:
         if name.marked or (name.affiliation and affiliation_score(name.affiliation) > 0):
             return True
     return bool(split and title_and_affiliation(split.title)[1])
-
-
-@lru_cache(maxsize=16)  # most of a page's titles share a path
-def _is_in_margin(path: Path) -> bool:
-    """In a menu, a side bar or a footer. The outermost classes tell of the page's layout as a whole."""
-    while path.parent:
-        if _MARGIN(path.tag) or (path.depth > 2 and _MARGIN(path.classes)):
-            return True
-        path = path.parent
-    return False
 
 
 def _series(features: dict[TalkRecord, Features]) -> list[list[TalkRecord]]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from sigcrawl.talks.layout.lines import HEADINGS, Piece
-from sigcrawl.talks.meeting.hosts import find_ordinal
 from sigcrawl.talks.titles.scoring import title_score
 
 _NOT_TALKS = re.compile(
@@ -21,7 +20,6 @@ _NOT_TALKS = re.compile(
     re.VERBOSE,
 )
 _PLAINLY_NOT_TALKS = re.compile("受賞(?:論文|者|研究)(?!.*講演)|Award Winner|Committee Members$")
-_PAST = re.compile("過去の|これまでの|最近の|previous|past meetings")
 _PROGRAM = re.compile(
     r"""
     プログラム(?!委員) | 講演(?!賞) | 発表(?!賞) | セッション | 研究会(?!.{0,4}(?:委員|幹事|賞))
@@ -43,30 +41,26 @@ _TYPED_HEADING = "h7"  # ranks below every heading tag
 
 def names_no_talks(text: str) -> bool:
     text = text.lower()
-    return bool(_NOT_TALKS.search(text) or _PAST.search(text)) and not _PROGRAM.search(text)
+    return bool(_NOT_TALKS.search(text)) and not _PROGRAM.search(text)
 
 
 def with_sections(pieces: list[Piece]) -> Iterator[tuple[Piece, bool, bool]]:
     """Each piece, with whether it stands under such a heading, and whether under a program's."""
     rank = program_rank = None
-    of_past_meetings = False
     for piece in pieces:
         tag = piece.line.tag
-        if rank and _ends_section(piece, rank, of_past_meetings):
+        if rank and _ends_section(piece, rank):
             rank = None
         if tag in HEADINGS and not (program_rank and tag > program_rank):
             program_rank = tag if _HEADS_PROGRAM.search(piece.whole) else None
         yield piece, rank is not None, program_rank is not None
         if not rank and _is_heading(piece) and _heads_no_talks(piece):
             rank = tag if tag in HEADINGS else _TYPED_HEADING
-            of_past_meetings = _PAST.search(piece.whole.lower()) is not None
 
 
-def _ends_section(piece: Piece, rank: str, of_past_meetings: bool) -> bool:
+def _ends_section(piece: Piece, rank: str) -> bool:
     tag = piece.line.tag
     if piece.time or piece.field == "dates" or (tag in HEADINGS and tag <= rank):
-        return True
-    if of_past_meetings and (piece.day or (tag in HEADINGS and find_ordinal(piece.whole))):
         return True
     is_short = len(piece.whole) < _LONGEST_HEADING
     return rank == _TYPED_HEADING and is_short and bool(piece.day or _PROGRAM.search(piece.whole))

@@ -62,14 +62,13 @@ class Split(NamedTuple):
     title_score: float
     people_score: float
     joint: float  # how plainly the line is cut there
-    mark: str  # the rule or colon at which it is cut
     merit: float
 
 
 Splits = tuple[Split | None, Split | None]  # as a title and then people, and as people and then a title
 NO_SPLITS: Splits = None, None
 
-_Joint = tuple[int, int, float, str]  # its start, its end, its weight and its mark
+_Joint = tuple[int, int, float]  # its start, its end and its weight
 
 
 def best_splits(text: str, cuts: Sequence[int], whole: People) -> Splits:
@@ -81,7 +80,7 @@ def best_splits(text: str, cuts: Sequence[int], whole: People) -> Splits:
     # No joint inside the list of people at either end need be tried.
     parts = whole.parts or (read_people(text).parts if len(joints) > _FEW_JOINTS else [])
     first, last = _last_of_list(text, parts), _last_of_list(text, reversed(parts))
-    title_first = _best(text, [each for each in joints[::-1] if not last or each[0] <= last.start], True)
+    title_first = _best(text, [each for each in joints if not last or each[0] <= last.start], True)
     return title_first, _best(text, [each for each in joints if not first or each[1] >= first.end], False)
 
 
@@ -105,27 +104,23 @@ def _last_of_list(text: str, parts: Iterable[Part]) -> Part | None:
     return sure
 
 
-def split_at(text: str, mark: str, title_first: bool) -> Split | None:
-    """A line that is known to hold both, cut at this mark if it has it just once, or else anywhere."""
-    joints = _joints(text, ())
-    marked = [joint for joint in joints if joint[3] == mark]
-    if mark and len(marked) != 1:
-        return None
-    return _best(text, marked if mark else joints[::-1] if title_first else joints, title_first)
+def best_split(text: str, title_first: bool) -> Split | None:
+    """Of a line that is known to hold both, however much it looks like a title or people alone."""
+    return _best(text, _joints(text, ()), title_first)
 
 
 def _in_last_bracket(text: str) -> Split | None:
     bracket = _last_bracket(text)
     title, names = text[:bracket].strip(_EDGES), text[bracket + 1 : -1].strip(_EDGES)
     is_likely = len(title) >= _SHORTEST_TITLE and not holds_a_phrase(names) and may_name_someone(names)
-    return _split(title, names, read_people(names), 0.0, "") if is_likely else None
+    return _split(title, names, read_people(names), 0.0) if is_likely else None
 
 
 def _best(text: str, joints: list[_Joint], title_first: bool) -> Split | None:
     """The people grow from one joint to the next, so the search ends once they stop being people."""
     best, misses, seen_people = _in_last_bracket(text) if title_first else None, 0, False
     tokens, first, last = tokens_of(text), len(text) - len(text.lstrip(_EDGES)), len(text.rstrip(_EDGES))
-    for start, end, weight, mark in joints[:_MOST_JOINTS]:
+    for start, end, weight in (joints[::-1] if title_first else joints)[:_MOST_JOINTS]:
         before, after = text[first:start], text[end:last].lstrip(_EDGES)
         title, names = (before, after) if title_first else (after, before)
         if len(title) < _SHORTEST_TITLE or holds_a_phrase(names):
@@ -134,7 +129,7 @@ def _best(text: str, joints: list[_Joint], title_first: bool) -> Split | None:
         people = people_in(text, tokens, *span)
         if people.score > _LEAST_PEOPLE:
             may_end_in_place = not title_first and weight > 0 and not people.names[-1].affiliation
-            split = _split(title, names, people, weight, mark, may_end_in_place)
+            split = _split(title, names, people, weight, may_end_in_place)
             if split and (best is None or split.merit > best.merit):
                 best = split
             misses, seen_people = 0, people.score > 1
@@ -144,13 +139,13 @@ def _best(text: str, joints: list[_Joint], title_first: bool) -> Split | None:
 
 
 def _split(
-    title: str, names: str, people: People, weight: float, mark: str, may_end_in_place: bool = False
+    title: str, names: str, people: People, weight: float, may_end_in_place: bool = False
 ) -> Split | None:
     if people.score + min(weight, 0.0) <= _LEAST_PEOPLE:
         return None
     score = _as_title(title_and_affiliation(title)[0] if may_end_in_place else title)
     merit = score + 0.7 * people.score + 0.4 * people.weight + weight
-    return Split(title, names, score, people.score, weight, mark, merit) if score > _HOPELESS else None
+    return Split(title, names, score, people.score, weight, merit) if score > _HOPELESS else None
 
 
 def title_and_affiliation(text: str) -> tuple[str, str]:
@@ -179,20 +174,20 @@ def _joints(text: str, cuts: Sequence[int]) -> list[_Joint]:
     """In order. Where two fall together, the line is the more plainly cut."""
     tokens = tokens_of(text)
     enclosed = {at for span in enclosures(tokens) for at in span[1:]} if cuts else ()
-    by_markup = [(cut, cut, _MARKUP, "") for cut in cuts[:_MOST_JOINTS] if cut not in enclosed]
+    by_markup = [(cut, cut, _MARKUP) for cut in cuts[:_MOST_JOINTS] if cut not in enclosed]
     joints: dict[int, _Joint] = {}
-    for start, end, weight, mark in (*_joints_among(text, tokens), *by_markup):
+    for start, end, weight in (*_joints_among(text, tokens), *by_markup):
         while start and text[start - 1] in _EDGES:
             start -= 1
         if start in joints:
-            _, other_end, other_weight, other_mark = joints[start]
-            end, weight, mark = max(end, other_end), max(weight, other_weight) + 0.2, mark or other_mark
+            _, other_end, other_weight = joints[start]
+            end, weight = max(end, other_end), max(weight, other_weight) + 0.2
         if start and end < len(text):
-            joints[start] = start, end, weight, mark
-    ordered = sorted(joints.values())
-    if _SPACED_RULE(text):  # where a dash or a bar parts the line, its commas do not
-        return [(start, end, weight - (weight < 0), mark) for start, end, weight, mark in ordered]
-    return ordered
+            joints[start] = start, end, weight
+    is_ruled = _SPACED_RULE(text) is not None  # where a dash or a bar parts the line, its commas do not
+    return [
+        (start, end, weight - (is_ruled and weight < 0)) for start, end, weight in sorted(joints.values())
+    ]
 
 
 def _joints_among(text: str, tokens: list[Token]) -> Iterator[_Joint]:
@@ -201,16 +196,14 @@ def _joints_among(text: str, tokens: list[Token]) -> Iterator[_Joint]:
         start, end = at + len(words), at + len(words) + len(sign)
         for found in _BETWEEN_WORDS.finditer(text, at, end + 1) if words and not words.isalnum() else ():
             if found.start() < start:
-                yield found.start() + (found[0][0] in "?？"), found.end(), _WEIGHTS[found.lastgroup or ""], ""
+                yield found.start() + (found[0][0] in "?？"), found.end(), _WEIGHTS[found.lastgroup or ""]
         if kind in ("quote", "bracket") or (kind == "note" and sign[0] in "(（["):
             leads = kind == "quote" or text[end : end + 8].lstrip().startswith(tuple(SPEAKER_MARKS))
-            yield start, start, _WEIGHTS["quote"] if leads else -1.0, ""
-            yield end, end, _WEIGHTS["quote" if kind == "quote" else "bracket"], ""
+            yield start, start, _WEIGHTS["quote"] if leads else -1.0
+            yield end, end, _WEIGHTS["quote" if kind == "quote" else "bracket"]
         elif kind == "mark":
             if sign in SPEAKER_MARKS and (words or before not in ("comma", "link")):
-                yield start, start, _WEIGHTS[kind], ""
+                yield start, start, _WEIGHTS[kind]
         elif kind in _WEIGHTS:
-            mark = sign.strip() if kind == "rule" else ""
-            is_plain = len(mark) > 2 or text.startswith("by ", end)  # as dot leaders are
-            yield start, end, _WEIGHTS["by" if is_plain else kind], mark
+            yield start, end, _WEIGHTS["by" if len(sign.strip()) > 2 else kind]  # dot leaders are as plain
         before = kind
