@@ -104,9 +104,10 @@ def _settle_field(candidate: Candidate) -> None:
 
 def _is_footnote(piece: Piece, people: Piece, earlier: list[Piece]) -> bool:
     """`(1) 東大` under `山田(1)` is no new talk. `earlier` are the footnotes between the two."""
-    if piece.cohesion < 0 or piece.time or not (legend := opening_legend(piece.whole)):
+    if piece.cohesion < 0 or piece.time or not (keys := references(people.text)):
         return False
-    keys = references(people.text).difference(*(opening_legend(each.whole) for each in earlier))
+    legend = opening_legend(piece.whole)
+    keys = keys.difference(*(opening_legend(each.whole) for each in earlier))
     if keys and min(keys) in legend:
         return title_score(legend[min(keys)]) < 1  # the next key in turn may be any company's
     return any(affiliation_score(legend[key]) > 0 for key in keys & legend.keys())
