@@ -17,6 +17,8 @@ from sigcrawl.crawling.problems import Cause, FetchError
 
 _BYTES_READ = 512 << 10  # the RFC asks for 500 KiB at least
 _IS_ABSENT = (Cause.REDIRECT, Cause.OFF_SITE, Cause.PRIVATE_ADDRESS)  # it redirects to where we do not go
+# Owners copy a robot's name from their logs, with its version.
+_VERSIONED_AGENT = re.compile(r"(user-agent[ \t]*:[ \t]*[\w-]+)/[^\r\n]*", re.IGNORECASE)
 _PRODUCT = re.compile(
     r"""^[\w-]+                     # the first word
       | [\w-]+(?=/\d)               # a name with a version
@@ -82,7 +84,7 @@ class RobotsMiddleware:
                 return error
             return FetchError(error.cause, f"its robots.txt cannot be read, so nothing may be: {error}")
         body = response.body[:_BYTES_READ] if 200 <= response.status < 300 else b""
-        return Protego.parse(body.decode("utf-8-sig", "replace"))
+        return Protego.parse(_VERSIONED_AGENT.sub(r"\1", body.decode("utf-8-sig", "replace")))
 
 
 @lru_cache(maxsize=16)

@@ -204,6 +204,7 @@ def test_a_single_page_is_fetched_with_the_same_manners(serve, names):
     [
         ("Mozilla/5.0 (compatible; sigcrawl/0.1; +mailto:me@example.org)", "sigcrawl", True),
         ("Mozilla/5.0 (compatible; Teabot; +https://example.org)", "teabot", True),
+        ("sigcrawl/0.2", "SigCrawl/0.1 (from the log)", True),
         ("sigcrawl/0.1 (a crawler; obeys robots.txt)", "crawler", False),
     ],
 )

@@ -52,3 +52,15 @@ def test_a_title_left_standing_does_not_overrule_the_heading():
 def test_days_that_run_backward_still_head_their_talks():
     page = f"<h1>森林セミナー</h1><h2>2024年9月3日</h2>{talks()}<h2>2024年9月2日</h2>{talks(4)}"
     assert facts(page)[3] == {"2024-09-03", "2024-09-02"}
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<table><tr><td><a href=/>Home</a><br><b>2030-12-20</b><td>{}</table>",
+        "<h1>森林研究会</h1><div class='widget Blog'>{}</div>",
+    ],
+)
+def test_the_frame_around_a_program_is_no_box(layout):
+    page = f"<h2>第22回 (2024)</h2><h3>9月2日</h3>{talks()}<h3>9月3日</h3>{talks(4)}"
+    assert facts(layout.format(page)) == facts(page)

@@ -19,6 +19,7 @@ _MARGIN_TAGS = frozenset(("nav", "aside", "footer"))
 _MARGIN_CLASS = re.compile(r"(?:^|\s)(?:side-?bar|widget(?:-area)?|breadcrumbs?|footer)(?:\s|$)")
 _ELEMENTS_A_LINE = 4
 _CARD_LINES = 3
+_LAYOUT_CELL_SHARE = 0.7
 
 # Cohesion is in log-odds that two neighbouring lines belong to one record.
 _NEXT_LINE = 1.0
@@ -140,7 +141,19 @@ def labelled_lines(runs: list[Run], labeller: Labeller) -> list[TextLine]:
             line.table, line.cell = cells.around(first)
             line.cohesion = _across_blocks(lines, line) if lines else 0.0
         lines.append(line)
+    _leave_layout_cell(lines)
     return lines
+
+
+def _leave_layout_cell(lines: list[TextLine]) -> None:
+    """A cell with headings and most of the page's text only sets that beside a menu."""
+    cells = {line.cell for line in lines if line.cell and line.tag in HEADINGS}
+    least = _LAYOUT_CELL_SHARE * sum(len(line.text) for line in lines) if cells else 0
+    for cell in cells:
+        if sum(map(len, cell.element.stripped_strings)) > least:
+            for line in lines:
+                if line.cell is cell:
+                    line.table = line.cell = None
 
 
 def _follow_in_block(before: TextLine, line: TextLine) -> None:
