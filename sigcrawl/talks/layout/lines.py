@@ -16,7 +16,7 @@ from sigcrawl.talks.layout.editors import as_typed
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _MARGIN_TAGS = frozenset(("nav", "aside", "footer"))
-_MARGIN_CLASS = re.compile(r"(?:^|\s)(?:side-?bar|widget(?:-area)?|breadcrumbs?|footer)(?:\s|$)")
+_MARGIN_CLASS = re.compile(r"(?:^|\s)(?:side-?bar|widget-area|breadcrumbs?|footer)(?:\s|$)")
 _ELEMENTS_A_LINE = 4
 _CARD_LINES = 3
 _LAYOUT_CELL_SHARE = 0.7

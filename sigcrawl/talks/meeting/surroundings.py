@@ -10,13 +10,11 @@ from typing import NamedTuple
 
 from sigcrawl.page import Element, Path
 from sigcrawl.records.programs import Basis
-from sigcrawl.talks.layout.lines import HEADINGS, Piece
+from sigcrawl.talks.layout.lines import HEADINGS, Piece, is_margin
 from sigcrawl.talks.meeting.dates import has_day, written_days
 
 HEAD_PIECES = 400
 
-_MARGIN_TAGS = frozenset(("nav", "aside", "footer"))
-_MARGIN_CLASS = re.compile(r"(?:^|\s)(?:side-?bar|widget(?:-area)?|breadcrumbs?|footer)(?:\s|$)")
 _STAMP_CLASS = re.compile(
     r"(?:post|entry|article)[-_](?:meta|date|info)|(?<![\w-])(?:published|posted|byline|updated)"
 )
@@ -180,7 +178,7 @@ def paths(piece: Piece) -> Iterator[Path]:
 
 def is_in_margin(piece: Piece) -> bool:
     """In a menu, a sidebar or a footer, which every page of the site may repeat."""
-    return any(path.tag in _MARGIN_TAGS or _MARGIN_CLASS.search(path.classes) for path in paths(piece))
+    return is_margin(piece.line.path)
 
 
 def is_stamp(piece: Piece) -> bool:
