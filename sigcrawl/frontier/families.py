@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container
 
+from sigcrawl.crawling.addresses import is_token
 from sigcrawl.frontier.parameters import page_key
 
 _EXTENSION = re.compile(r"\.\w+$")
@@ -18,6 +19,11 @@ def family(url: str) -> str:
     if query := page_key(url).partition("?")[2]:
         return "?" + "&".join(sorted({pair.partition("=")[0] for pair in query.split("&")}))
     return path_of(url).rpartition("/")[0]
+
+
+def without_tokens(url: str) -> str:
+    """What the addresses that a page has on different visits share."""
+    return "/".join(part for part in re.split("[/?&;=]", url) if not is_token(part))
 
 
 def is_top_level(url: str) -> bool:

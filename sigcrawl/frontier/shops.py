@@ -7,7 +7,7 @@ from sigcrawl.crawling.addresses import lasting_url
 from sigcrawl.crawling.problems import Cause
 from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.facts import PageFacts
-from sigcrawl.frontier.families import is_beneath, is_top_level, narrows, path_of
+from sigcrawl.frontier.families import is_beneath, is_top_level, narrows, path_of, without_tokens
 from sigcrawl.frontier.frontier import Frontier
 from sigcrawl.frontier.listing_checks import judge_together
 from sigcrawl.frontier.listings import NEEDS_BROWSER, ListingProgress
@@ -163,12 +163,15 @@ class ShopFrontier(Frontier):
 
     def _add_unlinked_listings(self) -> None:
         """A category may be dropped from the menu and still sell."""
-        for url, first in self._visit.unmet_pages().items() if not self.site.follow else ():
-            if first in self._owners or not self._scope.has(first) or not (known := self._known(url)):
+        unmet = [each for each in self._visit.unmet_pages().items() if each[1] not in self._owners]
+        met = set(map(without_tokens, self._listings if unmet else ()))
+        for url, first in unmet:
+            if self.site.follow or not self._scope.has(first) or not (known := self._known(url)):
                 continue
             facts = PageFacts.from_text(known.links)
-            if facts.read_by and not facts.is_product and (missing := self._yields.share_not_shown(facts)):
-                stage = Stage.MAIN if missing > 1 / 2 else Stage.EXTRA
+            missing = self._yields.share_not_shown(facts) if facts.read_by and not facts.is_product else 0
+            if (is_own := missing > 1 / 2) or (missing and without_tokens(first) not in met):
+                stage = Stage.MAIN if is_own else Stage.EXTRA
                 self._add(Target(first, first, Rank.BEST, stage, is_guess=True))
                 self._unlinked.add(first)
 

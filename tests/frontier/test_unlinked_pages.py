@@ -50,6 +50,15 @@ def test_a_categorys_old_address_may_have_expired(project, pottery):
     assert stored(project, "gone") == [17]
 
 
+def test_the_address_that_a_category_had_on_another_visit_is_not_asked_for(project, serve, site):
+    server = serve()
+    for night, count in enumerate((8, 7, 7)):
+        path = f"/s/7f3a9c1e5b2d8f4{night}{VASES}"
+        server.pages |= {"/": front(path), path: shelf(range(count))}
+        project.crawl(site(server, "offers"))
+    assert stored(project, "gone") == [7]
+
+
 def test_no_page_is_asked_for_that_is_denied_or_has_nothing_of_its_own(pottery):
     pottery.pages["/"] = front(JUGS, JUGS)
     pottery.hits.clear()

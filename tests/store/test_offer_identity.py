@@ -183,6 +183,21 @@ def test_variants_that_nothing_tells_apart_record_no_change(archive):
     assert histories(archive) == [[1800], [3400], [1000], [3000]]
 
 
+def test_variants_are_told_apart_by_their_fragments(archive):
+    for prices in ({"s": 800, "m": 900, "l": 990}, {"m": 950, "l": 700}):
+        archive.night({"p1": listing(*(offer("墨汁", yen, f"sumi#{size}") for size, yen in prices.items()))})
+    assert histories(archive) == [[800], [900, 950], [990, 700]]
+
+
+@pytest.mark.parametrize(
+    ("page", "name", "link"), [("brushes", "筆 {}", "products/x9{}"), ("p1", "Brush {}", "item/{}")]
+)
+def test_a_shop_may_change_all_its_addresses_or_its_language(archive, page, name, link):
+    archive.night({"p1": listing(*(offer(f"筆 {id}", 100 + id, f"item/{id}") for id in range(3)))})
+    archive.night({page: listing(*(offer(name.format(id), 100 + id, link.format(id)) for id in range(3)))})
+    assert histories(archive) == [[100], [101], [102]]
+
+
 def test_variants_are_told_apart_by_their_pictures(archive):
     for red, blue in ((800, 900), (950, 700)):
         archive.night(

@@ -111,7 +111,7 @@ class Matcher:
         self._candidates += sorted(stored, key=lambda old: (old.is_gone, old.row["offer_id"]))
         for columns in (("name", "price", "image"), ("price",)):
             self._match_first(_link_name_and(*columns))
-        for detail in (("gtin",), ("image",), ("name",), ()):
+        for detail in (("gtin",), ("image",), ("url",), ("name",), ()):
             self._match_only(_link_name_and(*detail), _is_linked_or_here)
         self._match_only(_name, self._is_at_another_link)
         self._match_only(_name, self._has_changed_places)
@@ -124,8 +124,17 @@ class Matcher:
         self._match_only(_link_numbers, self._is_renamed_with_its_slug)
         if is_read_otherwise:
             self._match_only(_link, lambda new, old: differ_in_detail(new["name"], old.row["name"]))
-        if self._candidates and not self._taken and len(self.shown) > 1:  # the shop has changed all its links
-            self._match_only(_name, lambda new, old: self._is_near(old) and not _images_differ(new, old.row))
+        if self._candidates and not self._taken and len(self.shown) > 1:
+            self._match_rewritten()
+
+    def _match_rewritten(self) -> None:
+        """The shop has changed all its links, and perhaps its listings' too; or else all its names."""
+        self._match_only(_name, lambda new, old: self._is_near(old) and not _images_differ(new, old.row))
+        for key in (_name, _link):
+            pairs = self._with_candidates(key)
+            alike = sum(any(_is_unchanged_and_unseen(new.row, old) for old in olds) for new, olds in pairs)
+            if alike > max(len(self.shown) / 2, 2):
+                self._match_only(key, _is_unchanged_and_unseen)
 
     def match_misread(self) -> None:
         """The same source was read anew, so what is left over on both sides was only read differently."""
@@ -266,6 +275,10 @@ def _is_linked_or_here(new: Row, old: StoredOffer) -> bool:
 
 def _is_without_link_at_same_price(new: Row, old: StoredOffer) -> bool:
     return not (new["link_hash"] and old.row["link_hash"]) and _is_same_price(new, old.row)
+
+
+def _is_unchanged_and_unseen(new: Row, old: StoredOffer) -> bool:
+    return _is_alike(new, old.row) and (old.is_here or not old.is_elsewhere)
 
 
 def _is_renamed_at_same_price(new: Row, old: StoredOffer) -> bool:
