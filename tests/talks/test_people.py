@@ -49,6 +49,8 @@ LINES = {
     "CONF: 鷹村奏一 (霧丘大学), SYMPOSIA: 鷺山栞子 (見本大学)": "鷹村奏一@霧丘大学|鷺山栞子@見本大学",
     "Wei Li, Elmwood Science and Technology Agency": "Wei Li@Elmwood Science and Technology Agency",
     "Dr. OKONKWO, Mara (Example Labs)": "OKONKWO, Mara@Example Labs",
+    "（鷹村奏一，鷺山栞子": "鷹村奏一@None|鷺山栞子@None",
+    "鷹村奏一（みほん）": "鷹村奏一@みほん",
     "Okonkwo, Mara; Teixeira, J.": "Okonkwo, Mara@None|Teixeira, J.@None",
 }
 

@@ -15,7 +15,7 @@ from sigcrawl.talks.titles.events import ends_in_office
 _SPEAKER_NOTE = re.compile(r"発表者?|登壇者?|講演者|speaker|presenter", re.IGNORECASE)
 _REMARK = re.compile(
     rf"""
-    [@＠]\w+ | \S+@\S+ | https?:.* | [{HIRAGANA}ー\s・]+                # a handle, an address or a reading
+    [@＠]\w+ | \S+@\S+ | https?:.* | [{HIRAGANA}ー\s・]{{4,}}           # a handle, an address or a reading
     | [BMD]\d | 学生 | 非?会員 | 代理 | 予定 | 敬称略 | 順不同 | 招待 | (?:オンライン|現地|遠隔).{{0,2}}
     | (?:online|remote|virtual|in.person|on.?site|invited|keynote) (?:\ (?:talk|speaker|presentation))?
     | zoom | room\ \w{{1,4}}
@@ -38,25 +38,29 @@ class Assigner:
 
     __slots__ = ("has_bare", "leading", "legend", "names", "stray", "support", "waiting")
 
-    def __init__(self) -> None:
+    def __init__(self, parts: list[Part], legend: Legend) -> None:
+        """`legend` gains the footnotes that stand in brackets."""
         self.names: list[Part] = []
         self.waiting: list[Part] = []
         self.leading: str | None = None
         self.support = self.stray = 0.0
         self.has_bare = False
-        self.legend: Legend = {}
+        self.legend = legend
+        keys = {key for part in parts for key in part.notes}
+        if keys:
+            has_keyless = any(part.kind == "name" and not part.notes for part in parts)
+            parts = [part for part in parts if not self.takes_legend(part, keys, has_keyless)]
+        self.read(parts)
+        for name in self.names if keys else ():
+            places = [legend[key] for key in name.notes if key in legend]
+            name.affiliation = "/".join(places) or name.affiliation or legend.get("")
+            name.marked |= "*" in name.notes and "*" not in legend
 
-    def without_legends(self, parts: list[Part]) -> list[Part]:
-        """Takes the brackets that explain the names' keys."""
-        notes = [part.notes for part in parts if part.kind == "name"]
-        keys, kept = {key for each in notes for key in each}, []
-        for part in parts:
-            legend = legend_in(part.text, not all(notes)) if part.kind == "bracket" else {}
-            if keys.isdisjoint(legend):
-                kept.append(part)
-            else:
-                self.legend |= legend
-        return kept
+    def takes_legend(self, part: Part, keys: set[str], has_keyless: bool) -> bool:
+        legend = legend_in(part.text, has_keyless) if part.kind == "bracket" else {}
+        if explains_keys := not keys.isdisjoint(legend):
+            self.legend |= legend
+        return explains_keys
 
     def read(self, parts: list[Part]) -> None:
         names = self.names
@@ -85,12 +89,8 @@ class Assigner:
                 last = self.names[-1]
                 spelling, text = _second_spelling(last.text, text, bool(after and after.kind != "name"))
                 last.other_name, score = spelling or last.other_name, affiliation_score(text)
-            if (
-                self.leading
-                and not part.gap
-                and (not after or after.gap)
-                and score > affiliation_score(self.leading)
-            ):
+            ends_person = not part.gap and (not after or after.gap)
+            if self.leading and ends_person and score > affiliation_score(self.leading):
                 self.leading = None  # in `ABC: 山田 (東大)`, the bracket says more
             if text and score > -3:
                 self.support = max(self.support, 2.0 if score >= ORGANISATION else 0.8)

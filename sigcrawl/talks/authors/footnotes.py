@@ -27,7 +27,7 @@ _ENTRY = re.compile(
     (?: (?<![^\s,，、・;；/／(（]) | (?=\^) )
     ( \^\{{[^}}]{{1,4}}\}} | {_RAISED}+ | {OPEN}(?:{_SIGN}?\d\d?|{_SIGN}+){CLOSE} | \[\d\d?\] | {_SIGN}+\d?
       | \d\d?(?!\d){CLOSE}? | [a-f](?:{CLOSE}|(?={KANJI})) )
-    [ \u3000]* [.．:：]? [ \u3000]* (?=[^\W\d]|{COMPANY_FORM}|㈱)
+    [ \u3000]*+ [.．:：]? [ \u3000]*+ (?=[^\W\d]|{COMPANY_FORM}|㈱)
     """,
     re.VERBOSE,
 )

@@ -79,19 +79,8 @@ def _cut(tokens: list[Token]) -> tuple[list[Part], bool]:
         if words:
             phrases, spelling = phrases_of(words)
             for start, end, name, as_name, as_place in phrases:
-                part = Part(
-                    "name",
-                    name,
-                    at + start,
-                    at + end,
-                    gap,
-                    as_name,
-                    as_place,
-                    as_name,
-                    marked,
-                    spelling,
-                    notes,
-                )
+                part = Part("name", name, at + start, at + end, gap, as_name, as_place, as_name, marked)
+                part.other_name, part.notes = spelling, notes
                 if as_name < CLEAR or as_place >= 0 or "@" in gap or "＠" in gap:
                     part.kind, is_clear = "bare", False
                 parts.append(part)
@@ -140,61 +129,46 @@ def _join_halves(parts: list[Part], text: str) -> list[Part]:
     """A line break, a comma or a bracket may stand within one name."""
     joined = parts[:1]
     for part in parts[1:]:
-        last = joined[-1]
         if part.kind == "bracket":
             joined[len(joined) - _ends_in_rank(joined) :] = [part]
-            continue
-        if last.kind == "bracket":
-            name = len(joined) > 1 and not (part.gap or last.gap) and _around_bracket(joined[-2], last, part)
-        elif part.gap == "\n":
-            name = _wrapped(last, part)
+        elif name := _whole_name(joined, part, text):
+            del joined[len(joined) - (joined[-1].kind == "bracket") :]
+            last = joined[-1]
+            last.kind, last.text, last.end, last.notes = "bare", name, part.end, part.notes
+            last.as_name, last.as_affiliation = _as_one_name(name), affiliation_score(name)
         else:
-            name = (last.as_name < 1 or part.as_name < 1) and _inverted(joined, part, text)
-        if not name:
             joined.append(part)
-            continue
-        if last.kind == "bracket":
-            joined.pop()
-        last = joined[-1]
-        last.kind, last.end, last.notes = "bare", part.end, part.notes
-        last.text, last.as_name = name
-        last.as_affiliation = affiliation_score(last.text)
     return joined
 
 
-def _around_bracket(left: Part, bracket: Part, right: Part) -> tuple[str, float] | None:
-    """A former name or a nickname: `鷹村(鷺山)栞子`, `Mara (Mo) Okonkwo`."""
-    if (
-        not all(part.text.isalpha() for part in (left, bracket, right))
-        or affiliation_score(bracket.text) >= 0
-    ):
-        return None
-    name = unwrap(f"{left.text}\n{right.text}")
-    is_other_name = name.isascii() or name_score(bracket.text + right.text) > CLEAR
-    return (name, name_score(name)) if is_other_name and name_score(name) > 0 else None
+def _whole_name(before: list[Part], part: Part, text: str) -> str:
+    """The name that began in the parts before this one, if it is the end of one."""
+    last = before[-1]
+    if last.kind == "bracket":  # a former name or a nickname: `鷹村(鷺山)栞子`, `Mara (Mo) Okonkwo`
+        if len(before) < 2 or part.gap or last.gap or not (before[-2].text + last.text + part.text).isalpha():
+            return ""
+        name = unwrap(f"{before[-2].text}\n{part.text}")
+        is_other_name = name.isascii() or name_score(last.text + part.text) > CLEAR
+        return name if is_other_name and name_score(name) > 0 > affiliation_score(last.text) else ""
+    if last.as_name >= 1 and max(part.as_name, part.as_affiliation) >= 1:
+        return ""
+    if part.gap == "\n":
+        name = unwrap(f"{last.text}\n{part.text}")
+        is_whole = last.as_affiliation > 0 or (part.as_name > 1 and " " in part.text and "." not in part.text)
+        apart = max(min(last.as_name, part.as_name), -1.0)
+        return name if not is_whole and name_score(name) > apart else ""
+    name = last.text + text[last.end : part.end]
+    # `Family, Given` is one name, unless it goes on from an affiliation or from another name.
+    goes_on = len(before) > 1 and last.gap in (",", "，", "/") and before[-2].kind != "bracket"
+    is_inverted = not (goes_on or has_japanese(name) or is_place(part.text)) and _INVERTED_NAME.fullmatch(
+        name
+    )
+    has_comma = is_inverted or (_NAME_WITH_COMMA.fullmatch(name) and (last.as_name < 1 or name[-1].isascii()))
+    return name if has_comma and _as_one_name(name) > -1.2 and affiliation_score(name) < ORGANISATION else ""
 
 
-def _wrapped(left: Part, right: Part) -> tuple[str, float] | None:
-    if left.as_affiliation > 0 or right.marked or left.notes:
-        return None
-    name = unwrap(f"{left.text}\n{right.text}")
-    apart = min(left.as_name, max(right.as_name, right.as_affiliation))
-    is_whole = " " in right.text and right.as_name > 1 and "." not in right.text
-    return (name, name_score(name)) if not is_whole and max(apart, -1.0) < min(name_score(name), 1) else None
-
-
-def _inverted(joined: list[Part], part: Part, text: str) -> tuple[str, float] | None:
-    """`Family, Given` is one name, unless it goes on from an affiliation or from another name."""
-    last = joined[-1]
-    both = last.text + text[last.end : part.end]
-    goes_on = len(joined) > 1 and last.gap in (",", "，", "/") and "," not in joined[-2].text
-    if _NAME_WITH_COMMA.fullmatch(both) and (last.as_name < 1 or both[-1].isascii()):
-        score = name_score(both.replace(",", " ").replace("，", " "))
-    elif (goes_on and joined[-2].kind != "bracket") or has_japanese(both) or is_place(part.text):
-        return None
-    else:
-        score = name_score(both) - 0.5 if _INVERTED_NAME.fullmatch(both) else NOT_A_NAME
-    return (both, score) if score > -1.2 and affiliation_score(both) < ORGANISATION else None
+def _as_one_name(text: str) -> float:
+    return name_score(text.replace(",", " ").replace("，", " ")) - 0.5 * ("," in text and text.isascii())
 
 
 def _tell_names(parts: list[Part]) -> bool:

@@ -61,8 +61,6 @@ def people_score(text: str) -> float:
 
 @lru_cache(maxsize=4096)
 def read_people(text: str) -> People:
-    if not text:
-        return NO_PEOPLE
     text = composed(text)
     return people_in(text, tokens_of(text), 0, len(text))
 
@@ -73,24 +71,22 @@ def people_in(text: str, tokens: list[Token], start: int, end: int) -> People:
         end = joint_work.start()
     if start or end < len(text):
         tokens = between(tokens, start, end)
-    if tokens and tokens[0][2] == "bracket" and len(tokens[0][3]) == end - start:
-        inner = read_people(text[start + 1 : end - 1].strip())
-        return replace(inner, score=max(inner.score + _IN_BRACKETS, NOBODY), is_plain=False)
-    assigner = Assigner()
-    if has_notes := "note" in [token[2] for token in tokens]:
-        start, end, assigner.legend = bare_legend(text, start, end, enclosures(tokens))
+    legend: Legend = {}
+    if "note" in [kind for _, _, kind, _ in tokens]:
+        start, end, legend = bare_legend(text, start, end, enclosures(tokens))
         tokens = between(tokens, start, end)
     parts = parts_of(text, tokens)
+    if len(parts) == 1 and parts[0].kind == "bracket" and (parts[0].start, parts[0].end) == (start, end):
+        inner = read_people(parts[0].text)
+        return replace(inner, score=max(inner.score + _IN_BRACKETS, NOBODY), is_plain=False)
     scores = [part.score for part in parts if part.kind == "name"]
     if not scores:
         return People(parts, [], NOBODY)
-    assigner.read(assigner.without_legends(parts) if has_notes else parts)
+    assigner = Assigner(parts, legend)
     score, names = assigner.score(), assigner.names
-    for name in names if has_notes else ():
-        _resolve_notes(name, assigner.legend)
     is_plain = not assigner.has_bare and not assigner.stray and min(scores) > 0.5
     names = _in_one_language(names) if "\n" in text else names
-    return People(parts, names, score, sum(scores), is_plain, assigner.stray, bool(assigner.legend))
+    return People(parts, names, score, sum(scores), is_plain, assigner.stray, bool(legend))
 
 
 def _author(name: Part) -> Author:
@@ -103,16 +99,6 @@ def _author(name: Part) -> Author:
 @lru_cache(maxsize=1024)
 def _cleaned(place: str) -> str:
     return clean(unwrap(place))
-
-
-def _resolve_notes(person: Part, legend: Legend) -> None:
-    notes = person.notes
-    if places := [legend[key] for key in notes if key in legend]:
-        person.affiliation = "/".join(places)
-    elif not person.affiliation:
-        person.affiliation = legend.get("")
-    if "*" in notes and "*" not in legend:
-        person.marked = True
 
 
 def _in_one_language(people: list[Part]) -> list[Part]:

@@ -163,10 +163,7 @@ def follow_labels(candidates: list[Candidate], roles: Mapping[Candidate, str]) -
 
 
 def place_affiliations(candidates: list[Candidate], roles: Mapping[Candidate, str]) -> bool:
-    """Unknown companies show by their place: a few words under most speakers, different for each.
-
-    True if the page has them.
-    """
+    """Unknown companies stand under most speakers, and differ for each. True if the page has them."""
     speakers = {line for line, role in roles.items() if role == "people"}
     lines = {
         before: line
@@ -174,9 +171,8 @@ def place_affiliations(candidates: list[Candidate], roles: Mapping[Candidate, st
         if line not in roles and before.scores and before.scores[1] > 1 and _may_be_affiliation(line, before)
     }
     found = {lines[line].piece.text for line in speakers & lines.keys()}
-    if len(found) < _LEAST_LINES:
-        return False
-    if len(found) < _NEARLY_ALL * sum(not has_affiliation(line.piece.text) for line in speakers):
+    unplaced = (line for line in speakers if not has_affiliation(line.piece.text))
+    if len(found) < _LEAST_LINES or len(found) < _NEARLY_ALL * len(list(unplaced)):
         return False
     for line in lines.values():
         line.scores = tuple(SURE if role == "affiliation" else NEVER for role in ROLES)
