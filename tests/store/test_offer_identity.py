@@ -64,6 +64,13 @@ def test_the_words_in_a_link_may_be_rewritten(archive, old, new, expected):
     assert histories(archive)[1:] == expected
 
 
+@pytest.mark.parametrize("link", ["item/{}?", "i.php?shelf=4&book={}&"])
+def test_namesakes_keep_their_histories_when_links_gain_a_code(archive, link):
+    for code, off in (("", 0), ("vk=8f3a9c21be774d02", 1)):
+        archive.night({"p1": listing(*(offer("筆", id - off, link.format(id) + code) for id in (100, 200)))})
+    assert histories(archive) == [[100, 99], [200, 199]]
+
+
 def test_a_shop_that_moves_to_https_keeps_its_offers(archive):
     archive.night({"old": listing(replace(PEN, url="http://www.shop.example:8080/item/万年筆"))})
     archive.night({"new": listing(PEN)})

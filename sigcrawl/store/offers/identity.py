@@ -14,7 +14,13 @@ from typing import TypeVar
 
 from sigcrawl.records import Listing, Offer, SoldOut
 from sigcrawl.store.money import MOST_MILLIONTHS, to_millionths
-from sigcrawl.store.offers.links import PageLinks, are_pages_of_one_listing, is_surely_an_id, without_words
+from sigcrawl.store.offers.links import (
+    PageLinks,
+    are_pages_of_one_listing,
+    differ_by_additions,
+    is_surely_an_id,
+    without_words,
+)
 from sigcrawl.store.offers.names import differ_in_detail, differ_in_labels, names_another_article, parts_of
 from sigcrawl.store.schema.offers import STATED
 from sigcrawl.store.sql import Row
@@ -113,6 +119,7 @@ class Matcher:
             self._match_first(_link_name_and(*columns))
         for detail in (("gtin",), ("image",), ("url",), ("name",), ()):
             self._match_only(_link_name_and(*detail), _is_linked_or_here)
+        self._match_only(_name_and_path, lambda new, old: differ_by_additions(new["url"], old.row["url"]))
         self._match_only(_name, self._is_at_another_link)
         self._match_only(_name, self._has_changed_places)
         self._match_only(_name, self._has_new_slug)
@@ -253,6 +260,10 @@ def _values(*columns: str) -> Key:
 
 
 _link = _values("link_hash")
+
+
+def _name_and_path(each: Shown | StoredOffer) -> Hashable:
+    return (_name(each), each.row["url"].partition("?")[0]) if each.row["link_hash"] else None
 
 
 def _link_numbers(each: Shown | StoredOffer) -> Hashable:

@@ -158,6 +158,13 @@ def without_words(url: str) -> Wordless:
     return Wordless(tuple(_NUMBER.findall(unquote(path))), query)
 
 
+def differ_by_additions(url: str, other_url: str) -> bool:
+    """Whether one only has random codes that the other lacks, none named as if it chose the product."""
+    ours, theirs = (set(_parts(_plain(each))) for each in (url, other_url))
+    is_nested = ours < theirs or theirs < ours
+    return is_nested and all(_RANDOM.search(part) and not _may_choose(part) for part in ours ^ theirs)
+
+
 def are_pages_of_one_listing(url: str, other_url: str) -> bool:
     listings = {_PAGE.sub("", each).replace("?", "&").rstrip("/") for each in (url, other_url)}
     return url != other_url and len(listings) == 1
