@@ -186,3 +186,13 @@ def test_a_number_on_each_product_is_no_pager():
 
 def test_an_arrow_on_every_product_is_no_pager():
     assert next_page(listing(card='<a href="/tea/{n}"><img src="/next.gif"></a>')) is None
+
+
+@pytest.mark.parametrize("link", ['<a href="?month=2">次月</a>', '<a href="/c/8">次のカテゴリ &gt;</a>'])
+def test_the_next_of_something_else_is_no_page(link):
+    assert next_page(listing(f"<p>{link}")) is None
+
+
+def test_of_two_pagers_the_listings_own_counts():
+    reviews = '<p><span>1</span> <a href="/reviews?page=2">2</a> <a href="/reviews?page=2">Next</a>'
+    assert next_page(listing(f'<p><a href="?start=6">Next</a>{reviews}')) == f"{SHOP}/teas?start=6"

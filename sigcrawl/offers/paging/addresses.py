@@ -52,11 +52,16 @@ def links_further_on(page: Page) -> list[Element]:
         for link in links:
             number = int(found[1]) if (found := pattern.search(href := href_of(link))) else 0
             is_later = number == here + 1 if first else number > max(here, 1)
-            if is_later and (not page.url or _listing(web_url(href, page)) == _listing(page.url)):
+            if is_later and stays_in_listing(href, page):
                 later[number].append(link)
         if later:
             return later[min(later)]
     return []
+
+
+def stays_in_listing(href: str, page: Page) -> bool:
+    """As far as the page's address is known."""
+    return not page.url or _listing(web_url(href, page)) == _listing(page.url)
 
 
 def _listing(url: str | None) -> str:

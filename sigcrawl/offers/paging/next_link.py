@@ -12,6 +12,7 @@ from sigcrawl.offers.paging.addresses import (
     is_paged,
     links_further_on,
     links_one_page_on,
+    stays_in_listing,
 )
 from sigcrawl.offers.paging.load_more import more_addresses, more_controls
 from sigcrawl.offers.paging.next_marks import MAY_SAY_NEXT, is_disabled, names_of, next_evidence
@@ -74,7 +75,7 @@ def _next_page(page: Page) -> str | None:
     wrong = {href for row in rows for href in row.others} - following
     hrefs = sorted(
         (href for href in votes.keys() - wrong if votes[href] >= _ENOUGH),
-        key=lambda href: (-votes[href], href),
+        key=lambda href: (not (is_paged(href) and stays_in_listing(href, page)), -votes[href], href),
     )
     if not hrefs and not rows:
         further = (link for link in links_further_on(page) if page.url or not _is_back(link))

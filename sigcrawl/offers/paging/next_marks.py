@@ -50,7 +50,7 @@ def next_evidence(link: Element) -> float:
         4 * worded
         + 4 * ("next" in (link.attr("rel") or "").lower().split())
         + (3 if worded or is_wordless else 0.5) * bool(_NEXT_NAME.search(f"{own} {text * is_wordless}"))
-        + 2.2 * bool(not worded and _NEXT_SOMETHING.match(text))
+        + 1.9 * bool(not worded and _NEXT_SOMETHING.match(text))
         + _ARROWS.get(text, 2 * bool(is_wordless and _ARROW_NAME.search(link.inner_html)))
     )
     if said < 1:  # its place and its address only bear a mark out
