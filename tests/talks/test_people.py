@@ -1,7 +1,12 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from sigcrawl.talks.authors.people import people_score, read_people
+from sigcrawl.talks.authors.people import people_in, people_score, read_people
 from sigcrawl.talks.authors.screening import may_name_someone
+from sigcrawl.talks.authors.tokens import tokens_of
+from sigcrawl.talks.titles.splitting import best_splits
+from tests.talks.mutations import SPLINTERS
 from tests.talks.programs import read
 
 # Each person is written `name@affiliation`, the speaker with a leading ○.
@@ -61,6 +66,31 @@ def test_a_line_is_split_into_people(line, expected):
 
     assert "|".join(f"{'○' * a.speaker}{a.name}@{a.affiliation}" for a in people.authors) == expected
     assert people.score > 0
+
+
+@given(st.lists(st.sampled_from([*SPLINTERS, " ", "\n", "鷹村", "Wei Li"]), max_size=12).map("".join))
+def test_the_tokens_of_a_line_are_the_whole_of_it(line):
+    tokens = tokens_of(line)
+
+    assert "".join(words + sign for _, words, _, sign in tokens) == line
+    assert all(line.startswith(words + sign, at) for at, words, _, sign in tokens)
+
+
+@pytest.mark.parametrize("names", LINES)
+def test_people_are_read_within_a_line_as_they_are_alone(names):
+    title = "「年輪の数え方」"
+    line = title + names
+
+    assert people_in(line, tokens_of(line), len(title), len(line)).authors == read_people(names).authors
+
+
+def test_a_line_is_tokenised_once_for_all_its_splits():
+    line = "Rings, Tides and Fog: A Survey / Mara Okonkwo, Wei Li and Sam Young, Example Labs"
+    tokens_of.cache_clear()
+
+    split, _ = best_splits(line, (), read_people(line))
+
+    assert (split.title, tokens_of.cache_info().misses) == ("Rings, Tides and Fog: A Survey", 1)
 
 
 @pytest.mark.parametrize(

@@ -180,8 +180,7 @@ def _across_blocks(lines: list[TextLine], line: TextLine) -> float:
     known = _BETWEEN_SIBLINGS.get((left.tag, right.tag))
     if known is not None:
         return known
-    ends_card = left is right and before.cohesion == _BETWEEN_BLOCKS and before.block_depth > depth
-    if (before.tag in HEADINGS and not ends_card) or left.depth < depth:
+    if before.tag in HEADINGS or left.depth < depth:
         return _AFTER_HEADING
     holds_several = left.tag == right.tag and (before.place > 0 or before.block_depth > left.depth)
     return _BETWEEN_CONTAINERS if holds_several else _BETWEEN_BLOCKS

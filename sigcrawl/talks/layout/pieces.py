@@ -34,9 +34,6 @@ def pieces_of(lines: list[TextLine], style_sheets: str) -> list[Piece]:
         pieces.append(piece)
     _take_repeats(pieces)
     for piece, following in pairwise(pieces):
-        is_dated = following.day and following.cohesion >= 1 and len(piece.whole) < 16 and not piece.time
-        if is_dated and other_occasion(piece.whole):
-            following.day, following.field = "", "aside"
         opens_talk = piece.field == "time" and piece.time and following.field in ("title", "people")
         if opens_talk and piece.cohesion < min(following.cohesion, 0.5):
             piece.field = ""  # as a time with no name does

@@ -48,10 +48,10 @@ _BRACKETS = re.compile(BRACKET)
 _MEETING = re.compile(
     r"第\s*\d+\s*回|研究会|シンポジウム|ワークショップ|研究集会|Workshop|Symposium|Conference"
 )
-_WHEN_OR_WHERE = re.compile(
+_WHEN_WHERE_OR_COUNT = re.compile(
     r"""
     月\s*\d+\s*日 | /\d\d?\s*[(（] | 円(?<=\d.) | 日目 | 階(?<=\d.) | F(?<=\d.) | 室(?<=[\dA-Z号教義議].)
-    | 会場 | ホール$ | Room\b | Hall\b
+    | 件$(?<=\d.) | 会場 | ホール$ | Room\b | Hall\b
     """,
     re.VERBOSE,
 )
@@ -89,7 +89,7 @@ def title_score(text: str) -> float:
         score -= 2.5 if _only_quotes_or_stops(text) else 6.0
     if _MEETING.search(text):
         score -= 2.0
-    if _WHEN_OR_WHERE.search(text) or find_time(text):
+    if _WHEN_WHERE_OR_COUNT.search(text) or find_time(text):
         score -= 3.0
     brackets = ("(" in text or "（" in text) and _BRACKETS.findall(text)
     if brackets and any(affiliation_score(bracket[1:-1]) >= ORGANISATION for bracket in brackets):

@@ -118,7 +118,7 @@ def _in_last_bracket(text: str) -> Split | None:
 
 def _best(text: str, joints: list[_Joint], title_first: bool) -> Split | None:
     """The people grow from one joint to the next, so the search ends once they stop being people."""
-    best, misses, seen_people = _in_last_bracket(text) if title_first else None, 0, False
+    best, misses = _in_last_bracket(text) if title_first else None, 0
     tokens, first, last = tokens_of(text), len(text) - len(text.lstrip(_EDGES)), len(text.rstrip(_EDGES))
     for start, end, weight in (joints[::-1] if title_first else joints)[:_MOST_JOINTS]:
         before, after = text[first:start], text[end:last].lstrip(_EDGES)
@@ -132,8 +132,8 @@ def _best(text: str, joints: list[_Joint], title_first: bool) -> Split | None:
             split = _split(title, names, people, weight, may_end_in_place)
             if split and (best is None or split.merit > best.merit):
                 best = split
-            misses, seen_people = 0, people.score > 1
-        elif (misses := misses + 1) > (1 if seen_people else _MOST_MISSES):
+            misses = _MOST_MISSES - 1 if people.score > 1 else 0
+        elif (misses := misses + 1) > _MOST_MISSES:
             break
     return best
 
