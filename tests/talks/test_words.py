@@ -87,6 +87,10 @@ def test_japanese_events():
     assert not events.is_event("休憩時間の過ごし方の分析")
 
 
+def test_a_count_of_talks_is_no_title():
+    assert title_score("一般の発表が5件") < -1.6 < title_score("5件の事故に見る雪の重み")
+
+
 def test_english_events_and_sessions():
     listed = """Coffee_Break Opening_Remarks Lunch Panel_Discussion Best_Paper_Award Group_Photo Wrap-up
         Business_Meeting Q&A Welcome_Reception"""

@@ -31,6 +31,7 @@ _ENTRY = re.compile(
     """,
     re.VERBOSE,
 )
+opens_with_key = _ENTRY.match
 _LEGEND_FIRST = re.compile(r"([^:：\n]+\})\s*[:：\n](?=.+\}$)", re.DOTALL).match
 _KEY = re.compile(r"\d+|([†‡§¶#♯※*+])\1*+(?!\d)|[a-zA-Z]")
 _RANGE = re.compile(r"(\d)[-–](\d)\b")
@@ -56,7 +57,7 @@ def references(text: str) -> set[str]:
 
 def opening_legend(text: str) -> Legend:
     """The footnotes in a text that opens with a key."""
-    return legend_in(text) if _ENTRY.match(text) else {}
+    return legend_in(text) if opens_with_key(text) else {}
 
 
 def legend_in(text: str, has_keyless: bool = False) -> Legend:
@@ -65,7 +66,7 @@ def legend_in(text: str, has_keyless: bool = False) -> Legend:
     If some names have no key, the first affiliation has none either.
     """
     marks = list(_REFERENCE.finditer(text))
-    if marks and marks[-1].end() == len(text) and not _ENTRY.match(text):
+    if marks and marks[-1].end() == len(text) and not opens_with_key(text):
         starts = (0, *(mark.end() for mark in marks))
         notes = [(keys(mark[0]), text[at : mark.start()]) for mark, at in zip(marks, starts, strict=False)]
         if both := has_keyless and _LAST_ITEM(notes[0][1]):

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from sigcrawl.page import Element
 from sigcrawl.talks.authors.affiliations import affiliation_score
-from sigcrawl.talks.authors.footnotes import opening_legend, references
+from sigcrawl.talks.authors.footnotes import opening_legend, opens_with_key, references
 from sigcrawl.talks.authors.people import people_score
 from sigcrawl.talks.layout.lines import Piece
 from sigcrawl.talks.search.sections import with_sections
@@ -63,8 +63,8 @@ def candidates_of(pieces: list[Piece]) -> list[Candidate]:
             candidate.column = heading.field
         if candidate.field or candidate.column:
             _settle_field(candidate)
-        may_have_key = candidates and not piece.whole[:2].isalpha()
-        if may_have_key and _is_footnote(piece, candidates[-1 - len(footnotes)].piece, footnotes):
+        has_key = candidates and opens_with_key(piece.whole)
+        if has_key and _is_footnote(piece, candidates[-1 - len(footnotes)].piece, footnotes):
             piece.text, candidate.serial, candidate.field = piece.whole, False, "affiliation"
             footnotes.append(piece)
         elif footnotes:

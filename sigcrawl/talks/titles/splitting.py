@@ -80,8 +80,11 @@ def best_splits(text: str, cuts: Sequence[int], whole: People) -> Splits:
     # No joint inside the list of people at either end need be tried.
     parts = whole.parts or (read_people(text).parts if len(joints) > _FEW_JOINTS else [])
     first, last = _last_of_list(text, parts), _last_of_list(text, reversed(parts))
-    title_first = _best(text, [each for each in joints if not last or each[0] <= last.start], True)
-    return title_first, _best(text, [each for each in joints if not first or each[1] >= first.end], False)
+    # Nor need a line be read the other way round if it has people at one end only.
+    before = [each for each in joints if not last or each[0] <= last.start]
+    after = [each for each in joints if not first or each[1] >= first.end]
+    title_first = _best(text, before, title_first=True) if last or not first else None
+    return title_first, _best(text, after, title_first=False) if first or not last else None
 
 
 def _is_no_title(name: Part) -> bool:
