@@ -117,3 +117,10 @@ def test_a_footnote_may_name_an_unknown_company():
     talk = f"<p>10:00 A calculus of tides<br>{people}"
 
     assert found(talk, "en") == [("A calculus of tides", [("Wei Li", "Fogworks"), ("Sam Young", "Elmsoft")])]
+
+
+def test_a_talk_takes_no_affiliation_from_under_the_next_heading():
+    talk = "<div><p>10:00 湧水温の長期観測について<br>森 健</p></div>"
+    office = "<div><h3>事務局</h3><p>見本大学 情報学部 山田研究室</p></div>"
+
+    assert found(talk + office, "ja") == [("湧水温の長期観測について", [("森 健", "")])]

@@ -202,7 +202,7 @@ def _options(before: Candidate, line: Candidate, after: Candidate, live: _Live) 
             options["more people"] = min(people, SURE) + adds + people_go_on(before, line)
         if _PEOPLE_FIRST in live and (line.coauthors or (after.cohesion < 0.5 and in_one_row(before, line))):
             options["coauthor people"] = min(people, SURE) + adds
-    if affiliation > (_LEAST_MEMBER if cohesion > FAR_APART else 0.0):
+    if affiliation > _LEAST_MEMBER and cohesion > FAR_APART:
         options["affiliation"] = min(affiliation, 2.0) + min(adds, 0.6) + _AFFILIATION_LINE
     if people_title > WEAKEST:
         options["people_title"] = people_title + completes + SURE
