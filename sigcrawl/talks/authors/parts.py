@@ -28,6 +28,7 @@ _NAME_WITH_COMMA = re.compile(
     re.VERBOSE,
 )
 _NO_NAME_SHAPE = re.compile(rf"\d|{KANJI}{{7}}|{JAPANESE}.{{15}}|.{{36}}|(?: .*){{4}}").search
+_WITHIN_NAME = (",", "，", " ", "\n", ",\n")
 _STARS = ("*", "＊")
 _OTHER_MARKS = ("△", "▲", "☆", "★")
 _LONGEST_BARE = 400  # far past any affiliation
@@ -150,7 +151,7 @@ def _whole_name(before: list[Part], part: Part, text: str) -> str:
         name = unwrap(f"{before[-2].text}\n{part.text}")
         is_other_name = name.isascii() or name_score(last.text + part.text) > CLEAR
         return name if is_other_name and name_score(name) > 0 > affiliation_score(last.text) else ""
-    if last.as_name >= 1 and max(part.as_name, part.as_affiliation) >= 1:
+    if part.gap not in _WITHIN_NAME or (last.as_name >= 1 and max(part.as_name, part.as_affiliation) >= 1):
         return ""
     if part.gap == "\n":
         name = unwrap(f"{last.text}\n{part.text}")

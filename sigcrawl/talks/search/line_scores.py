@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from sigcrawl.talks.authors.affiliations import COMPANY_FORM, affiliation_score
+from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.footnotes import opening_legend
 from sigcrawl.talks.authors.names import name_score
 from sigcrawl.talks.authors.parts import ODD_NAME
@@ -13,6 +13,7 @@ from sigcrawl.talks.authors.phrases import CLEAR
 from sigcrawl.talks.authors.screening import holds_a_phrase, may_name_someone
 from sigcrawl.talks.titles.scoring import NOT_A_TITLE, title_score
 from sigcrawl.talks.titles.splitting import NO_SPLITS, Split, Splits, best_splits
+from sigcrawl.text import COMPANY_FORMS
 
 ROLES = ("title", "people", "affiliation", "title_people", "people_title")
 NEVER = -9.0
@@ -34,7 +35,7 @@ _PLAINLY_PEOPLE = 2.6
 _PARTED = 2.9
 _ONE_NAME = 16
 _FEW_WORDS = 24
-_BEFORE_BRACKET = re.compile(rf"(?!{COMPANY_FORM})[(（]").search
+_BEFORE_BRACKET = re.compile(rf"[(（](?!{COMPANY_FORMS}[)）])").search
 
 
 @lru_cache(maxsize=2048)  # a site's menus are on every page
@@ -101,7 +102,7 @@ def _affiliation_score(text: str) -> float:
     if text[0] in "(（" and text[-1] in ")）":
         is_event = len(text) > 3 and title_score(text[1:-1]) == NOT_A_TITLE
         return NEVER if is_event else affiliation_score(text[1:-1]) + 2.0
-    if not text[0].isalpha() and (legend := opening_legend(text)):
+    if legend := opening_legend(text):
         return SURE if text[0] == "^" else max(map(affiliation_score, legend.values())) + 0.5
     bracket = _BEFORE_BRACKET(text, 1)
     return affiliation_score(text[: bracket.start()] if bracket and text[0] not in "(（" else text)
