@@ -64,3 +64,12 @@ def test_days_that_run_backward_still_head_their_talks():
 def test_the_frame_around_a_program_is_no_box(layout):
     page = f"<h2>第22回 (2024)</h2><h3>9月2日</h3>{talks()}<h3>9月3日</h3>{talks(4)}"
     assert facts(layout.format(page)) == facts(page)
+
+
+def test_a_side_event_takes_only_the_facts_in_its_own_box():
+    party = "<div><h3>情報交換会</h3><p>場所：北浜亭</div>"
+    assert facts(f"<h1>第22回 研究会</h1>{party}<p>日時：2024年9月2日{talks()}")[1:3] == ("2024-09-02", None)
+
+
+def test_the_last_meetings_venue_is_not_this_ones():
+    assert facts(f"<h1>森林観測研究会</h1><p>前回は11月2日に見本大学で開催されました。{talks()}")[2] is None

@@ -18,7 +18,7 @@ from sigcrawl.talks.meeting.surroundings import HEAD_PIECES, Found, Surroundings
 
 LONGEST_NAME = 160
 
-_OTHER_MEETING = re.compile(
+OTHER_MEETING = re.compile(
     r"""次回|前回|過去|併設|併催|連続(?:して)?開催|Next|Previous|Past|Main\ Conference
     |(?P<after>(?i:in\ conjunction|co-?located|part\ of|held\ with))""",
     re.VERBOSE,
@@ -71,7 +71,7 @@ def _names(page: Surroundings) -> Iterator[Found]:
         if name == text and not SENTENCE.search(text):
             yield Found(score, text, at, Basis.HEADING)
         else:
-            leads = text.find(name) < 3 and not _OTHER_MEETING.search(text)
+            leads = text.find(name) < 3 and not OTHER_MEETING.search(text)
             yield Found(score - (1.4 if leads else 3.5), name, at, Basis.PROSE)
 
 
@@ -99,7 +99,7 @@ def _name_score(text: str) -> float:
         return -1.0
     score = 3.0 * bool(find_ordinal(text)) + bool(MEETING_WORD.search(text))
     score += 0.0 if score > 1 else bool(edition_in(text))
-    other = _OTHER_MEETING.search(text)
+    other = OTHER_MEETING.search(text)
     own = text[: other.start()] if other and other["after"] else ""
     is_of_other = other and not (MEETING_WORD.search(own) or edition_in(own))
     return score - 4.0 * bool(is_of_other)

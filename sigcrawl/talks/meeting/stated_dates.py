@@ -7,7 +7,7 @@ from itertools import pairwise
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.lines import Piece
 from sigcrawl.talks.meeting.dates import Day, has_day, other_occasion, written_days
-from sigcrawl.talks.meeting.hosts import MEETING_WORD, names_another
+from sigcrawl.talks.meeting.hosts import MEETING_WORD, edition_in, find_ordinal, names_another
 from sigcrawl.talks.meeting.moves import current_days
 from sigcrawl.talks.meeting.surroundings import Found, Surroundings, is_in_margin, is_link, is_stamp
 
@@ -35,6 +35,8 @@ _OTHER_DATES_HEADING = re.compile(
 )
 is_held = re.compile(r"開催(?!案内|報告|概要|の)|開き|held|takes? place|took place").search
 _SURE_LABEL = re.compile("日時|開催|会期")
+_CAPTION = re.compile(r"\D{2,24}[:：]\s*")
+_OF_MEETING = re.compile(rf"{MEETING_WORD.pattern}|開催|[日期]\W*$|(?i:date|day|when)", re.VERBOSE)
 _NUMERIC = re.compile(r"[\d\s./\-:]+")
 _EITHER = re.compile(r"\d\w*,? or \d|日\W*(?:または|もしくは)|during|TB[AD]")
 
@@ -43,8 +45,8 @@ def find_dates(page: Surroundings, name: Found) -> list[Found]:
     """The best statement first, and then the others that give the same days."""
     held = {day[1:3] for text in page.days for day in written_days(text)}
     dated = [piece for _, piece in page.own if piece.day and not piece.field and len(piece.text) < 12]
-    tags = {piece.line.tag for piece in dated if piece.day in page.days}
-    headings = [piece.day for piece in dated if piece.line.tag in tags]
+    labels = {piece.line.label for piece in dated if piece.day in page.days}
+    headings = [piece.day for piece in dated if piece.line.label in labels]
     written = "\n".join(dict.fromkeys([*page.days, *headings])) if held else _overview_days(page)
     by_headings = Found(_LEAST_SCORE + 0.5 * bool(held), written, name.at, Basis.DAY_HEADINGS)
     scored: list[tuple[Found, object]] = [(by_headings, None)]
@@ -89,18 +91,20 @@ def _statements(page: Surroundings, name: Found) -> Iterator[Found]:
 def _labelled(page: Surroundings, at: int) -> Iterator[Found]:
     if page.heads_column(at) and not any(piece.field == "venue" for piece in page.row(at)):
         return  # a table of deadlines or of fees
-    value = [piece for piece in page.value(at) if has_day(piece.whole)]
+    value = [piece for piece in page.value(at) if has_day(piece.whole) and written_days(piece.whole)]
     lines = [before_other_dates(unstruck(piece)) for piece in value]
     more = [line for line in lines[1:] if len(line) < 48 and (line[:1] not in "(（" or current_days(line)[1])]
     if not lines or not lines[0] or _EITHER.search(lines[0]):
         return
-    label = page.pieces[at]
+    label, first = page.pieces[at], page.pieces.index(value[0], at)
+    if first > at + 1 and _is_captioned_otherwise(page, first, ""):
+        return  # the label heads a list of deadlines
     is_of_procedure = label.field and _is_under_other_dates(page, at) and not _SURE_LABEL.search(label.whole)
     if page.follows_side_event(at) or (is_of_procedure and "期間" in label.whole):
         return
     score = (1.0 if is_of_procedure else 3.5) + page.prominence(at) - 2.0 * is_in_margin(value[0])
     basis = Basis.PROSE if score < 2.5 else Basis.LABELLED
-    yield Found(score, "\n".join(lines[:1] + more), page.pieces.index(value[0], at), basis)
+    yield Found(score, "\n".join(lines[:1] + more), first, basis)
 
 
 def _is_under_other_dates(page: Surroundings, at: int) -> bool:
@@ -158,7 +162,7 @@ def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
         return
     if not says_held and (_PROCEDURE.search(sentence) or _is_under_other_dates(page, at)):
         return
-    if is_stamp(piece):
+    if is_stamp(piece) or _is_captioned_otherwise(page, at, sentence[: days[0].start]):
         return
     is_plain = len(days) == 1 and _NUMERIC.fullmatch(sentence) is not None  # as update stamps are
     is_near_name = 0 <= at - name.at < _NEAR_NAME
@@ -167,6 +171,13 @@ def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
     basis = Basis.HEADING if is_sure else Basis.PROSE
     score += 0.6 * says_held + 0.3 * is_whole_line - 0.8 * is_plain - 0.3 * (len(sentences) > 1)
     yield Found(score, sentence, at, basis)
+
+
+def _is_captioned_otherwise(page: Surroundings, at: int, lead: str) -> bool:
+    """A word before a colon, or a list's term, says what the date is, and names no meeting."""
+    terms = _beside(page, at) if not lead and page.pieces[at].line.tag == "dd" else []
+    caption = terms[0].whole if terms else lead if _CAPTION.fullmatch(lead) else ""
+    return bool(caption) and not (_OF_MEETING.search(caption) or find_ordinal(caption) or edition_in(caption))
 
 
 def _beside(page: Surroundings, at: int) -> list[Piece]:
@@ -179,6 +190,6 @@ def _beside(page: Surroundings, at: int) -> list[Piece]:
     return [
         each
         for each in before
-        if len(each.whole) < 40 and not has_day(each.whole) and not is_link(each)
+        if len(each.whole) < 40 and not written_days(each.whole) and not is_link(each)
         if piece.line.tag == "dd" or each.whole.endswith((":", "："))
     ]

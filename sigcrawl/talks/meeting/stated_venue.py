@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.authors.people import people_score
 from sigcrawl.talks.layout.lines import Piece
 from sigcrawl.talks.meeting import venues
+from sigcrawl.talks.meeting.heading import OTHER_MEETING
 from sigcrawl.talks.meeting.surroundings import HEAD_PIECES, Found, Surroundings, is_in_margin, is_link
 
 _SURELY_PEOPLE = 2.0
@@ -27,7 +29,7 @@ def find_venue(page: Surroundings, name: Found, dates: list[Found]) -> Found:
 def _candidates(page: Surroundings, name: Found, dates: list[Found]) -> Iterator[Found]:
     pieces, best = page.pieces, 0.0
     labels = [at for at, piece in page.own if piece.field == "venue" and not is_link(piece)]
-    for at in labels[:HEAD_PIECES]:
+    for at in filterfalse(page.follows_side_event, labels[:HEAD_PIECES]):
         score = 2.8 + page.prominence(at) + 1.0 * (abs(at - dates[0].at) < 8) - 0.5 * (len(labels) > 2)
         score -= 2.0 * is_in_margin(pieces[at])
         basis = Basis.LABELLED if score > 2 else Basis.PROSE
@@ -41,7 +43,8 @@ def _candidates(page: Surroundings, name: Found, dates: list[Found]) -> Iterator
     for stated in dates[:_MOST_STATEMENTS]:
         end = min(stated.at + 4, max(page.program.start, stated.at + 1), len(pieces))
         for at in range(max(stated.at - 3, 0), end):
-            if at in page.listed or not (stated.text or page.program):
+            is_of_other = at in page.listed or OTHER_MEETING.match(pieces[at].whole)
+            if is_of_other or not (stated.text or page.program) or page.follows_side_event(at):
                 continue
             if manner := _MANNER.match(pieces[at].whole):
                 yield Found(

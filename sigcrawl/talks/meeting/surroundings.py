@@ -18,9 +18,12 @@ HEAD_PIECES = 400
 _STAMP_CLASS = re.compile(
     r"(?:post|entry|article)[-_](?:meta|date|info)|(?<![\w-])(?:published|posted|byline|updated)"
 )
-_SIDE_EVENT = re.compile(r"懇親会|交流会|次回|宿泊|Banquet|Dinner|Reception|Next|Accommodation")
+_SIDE_EVENT = re.compile(
+    r"(?:懇親|懇談|交流|交換|見学)会(?!場)|次回|宿泊|Banquet|Dinner|Reception|Excursion|Next|Accommodation"
+)
 _NEXT = ("次回", "Next")
 _LOOK_BACK = 5
+_LEVELS_TO_BOX = {"td": 2, "th": 2}
 _LONGEST_DATE = 24
 
 
@@ -142,16 +145,18 @@ class Surroundings:
         return score - 4.0 * self.follows_side_event(at)
 
     def follows_side_event(self, at: int) -> bool:
-        """A heading or a label just before the piece is a banquet's or a hotel's."""
+        """A heading or a label just before the piece, and in its box, is a banquet's or a hotel's."""
+        shared_depth = self.pieces[at].line.path.depth
         for back in range(min(at, _LOOK_BACK)):
             later, piece = self.pieces[at - back], self.pieces[at - back - 1]
             if later.line.tag in HEADINGS or later.whole.startswith(("■", "●", "◆")):
                 break
-            if at - back - 1 in self.listed:
-                break
+            shared_depth = min(shared_depth, later.line.runs[0].shared_depth)
             is_label = len(piece.whole) < 20 and (back < 2 or piece.line.tag in HEADINGS)
             if is_label and not is_link(piece) and (event := _SIDE_EVENT.search(piece.whole)):
-                return bool(self.program) or event[0] not in _NEXT  # a front page is about the next meeting
+                box_depth = piece.line.block_depth - _LEVELS_TO_BOX.get(piece.line.tag, 1)
+                is_aside = self.program or event[0] not in _NEXT  # a front page is about the next meeting
+                return bool(is_aside) and shared_depth >= box_depth and at - back - 1 not in self.listed
         return False
 
     @cached_property
