@@ -127,7 +127,7 @@ class SiteCrawl:
         is_copy = frontier.parameters.note_page(target.url, facts.digest, facts.has_records)
         if not known and is_copy and target.rank < Rank.NEXT:
             self._read_elsewhere(target, target.url, is_permanent=False)
-        elif (not known or (target.is_guess and not facts.is_bare)) and frontier.adds_nothing(target, facts):
+        elif (not known or _has_left(target, facts, before)) and frontier.adds_nothing(target, facts):
             self._read(target, facts, 0, None)
         else:
             reader = self._reader(target)
@@ -286,6 +286,12 @@ class SiteCrawl:
 
     def _ever_held_records(self, target: Target) -> bool:
         return any(known and known.records for known in map(self.known, target.trail))
+
+
+def _has_left(target: Target, facts: PageFacts, before: PageFacts) -> bool:
+    """Whether a stored page that has lost its link may be passed over. The store judges what looks faulty."""
+    is_blank = not (facts.has_records or facts.says_empty) and facts.headings == before.headings
+    return target.is_guess and not (facts.is_bare or (is_blank and target.is_probe))
 
 
 def _shows_absence(guess: Target, cause: Cause) -> bool:

@@ -29,7 +29,15 @@ def test_a_category_that_leaves_the_menu_is_read_while_it_sells(project, pottery
 
 
 @pytest.mark.parametrize(
-    "answer", [None, redirect("/"), redirect("/ende"), shelf([]), shelf(range(5), top="<h1>Beliebt</h1>")]
+    "answer",
+    [
+        None,
+        redirect("/"),
+        redirect("/ende"),
+        front(VASES, NEW, "/ende"),
+        shelf([], bottom="<p>Keine Produkte gefunden</p>"),
+        shelf(range(5), top="<h1>Beliebt</h1>"),
+    ],
 )
 def test_a_category_that_leaves_the_menu_and_the_shop_is_gone(project, pottery, answer):
     pottery.pages |= {"/": front(VASES, NEW), JUGS: answer}
@@ -37,9 +45,10 @@ def test_a_category_that_leaves_the_menu_and_the_shop_is_gone(project, pottery, 
     assert stored(project, "gone") == [24, 25, 26, 27]
 
 
-def test_a_refusal_is_not_believed_though_the_category_has_left_the_menu(project, pottery):
-    pottery.pages |= {"/": front(VASES, NEW), JUGS: Reply(status=403)}
-    assert [pottery.crawl() for _ in range(3)] == [["refused"]] * 3
+@pytest.mark.parametrize(("fault", "cause"), [(Reply(status=403), "refused"), (shelf([]), "distrusted")])
+def test_a_fault_is_not_believed_though_the_category_has_left_the_menu(project, pottery, fault, cause):
+    pottery.pages |= {"/": front(VASES, NEW), JUGS: fault}
+    assert [pottery.crawl() for _ in range(3)] == [[cause]] * 3
     assert stored(project, "gone") == []
 
 

@@ -212,8 +212,9 @@ class Matcher:
         if not (new["link_hash"] and old.row["link_hash"]) or old.row["link_hash"] in self._link_hashes:
             return False
         ours, theirs = without_words(new["url"]), without_words(old.row["url"])
-        is_sure = ours.numbers or _is_same_price(new, old.row) or _has_same(new, old.row, "image")
-        return ours == theirs and bool(is_sure) and self._is_near(old) and not _images_differ(new, old.row)
+        is_alike = _is_same_price(new, old.row) or _has_same(new, old.row, "image")
+        signs = bool(ours.numbers) + is_alike + self._is_near(old)
+        return ours == theirs and signs > 1 and not _images_differ(new, old.row)
 
     def _is_renamed_with_its_slug(self, new: Row, old: StoredOffer) -> bool:
         return self._has_new_slug(new, old) and (_is_renamed_at_same_price(new, old) or _is_renamed(new, old))
