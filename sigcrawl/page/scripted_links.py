@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sigcrawl.page import Link, Page
 
 _ADDRESS = re.compile(r"https?://|\.{0,2}/|\?\w+=|[\w./-]+\.(?:s?html?|php|cgi|aspx?)\b")
-# A button that asks first, or that sends a query, may change something.
+# A script that asks first, or that sends a query, may change something.
 _JUMP = re.compile(
     r"""\s*(?:javascript:\s*)?(?:void\(\s*)?(?:\w+\.)?
     (?: location(?:\.href)?\s*= | (?:open|location\.(?:replace|assign))\( )
@@ -26,8 +26,9 @@ def scripted_links(page: Page) -> Iterator[Link]:
                     yield Link(href, " ".join(option.text.split()), option)
     for button in page.document.select("[onclick], [data-href], a[href^=javascript], object, embed"):
         script = button.attr("onclick") or button.attr("href") or ""
-        if href := jump_in(script) or button.attr(_HOLDS_ADDRESS.get(button.tag, "data-href")):
-            yield Link(href, " ".join(button.text.split()), button)
+        address = jump_in(script) or button.attr(_HOLDS_ADDRESS.get(button.tag, "data-href"))
+        if address and "?" not in address:  # a query may change something
+            yield Link(address, " ".join(button.text.split()), button)
 
 
 def jump_in(script: str) -> str | None:

@@ -49,6 +49,7 @@ def test_a_control_with_no_address_needs_a_script(label):
     [
         {"foot": "<button disabled>Load more</button>"},
         {"foot": '<div hidden><button data-url="/teas?page=2">Load more</button></div>'},
+        {"foot": """<button onclick="location.href='/shop.php?func=order&no=5'">Order now</button>"""},
         {"foot": "<p>Our teas grow on hills.</p><button>Read more</button>"},
         {"foot": '<a class="more" href="/cups">もっと見る</a>'},
         {"head": "<ul><li>Under $5</li><li>Under $9</li><li>Over $9</li></ul><button>Show more</button>"},

@@ -54,7 +54,9 @@ def more_addresses(page: Page) -> Iterator[str]:
     """As written. Any two of three signs will do: its words, a numbered address, and its place."""
     for control in _controls(page):
         for address in sorted(_addresses(control), key=is_paged, reverse=True):
-            numbered = is_paged(address) or (control.tag == "button" and bool(_NUMBERED.search(address)))
+            # A button that leaves the page for a number may order the product of that number.
+            loads_in_place = control.tag == "button" and "location" not in (control.attr("onclick") or "")
+            numbered = is_paged(address) or (loads_in_place and bool(_NUMBERED.search(address)))
             says_next = not _is_a_link(control) and NEXT_WORDS.match(label_of(control).lower())
             offers_more = bool(says_next) or _offers_more(control)
             if (
