@@ -31,7 +31,7 @@ def dates(html):
         "<p>日時：2024年9月1日または9月8日",
         "<h2>懇親会</h2><p>日時：2024年9月1日(日)",
         "<h2>見学会</h2><p>日時：2024年9月1日(日)",
-        "<p>冬季休業：2024年12月29日～2025年1月3日",
+        "<p>ようこそ<p>どなたでも参加できます<p>冬季休業：2024年12月29日～2025年1月3日",
         "<h2>Dates</h2><dl><dt>Decisions<dd>September 1, 2024</dl>",
         "<h2>参加申込</h2><p>期間：2024年8月1日～8月10日",
     ],
@@ -50,6 +50,10 @@ def test_what_never_dates_a_meeting(statement):
         "<p>日時：2024年9月2日(月)・3日(火)<br>（9月4日(水)の海底測量研究会と連続開催）",
         "<p>2024年10月1日</p><p>2024年9月2日から3日まで、見本会館で開催しました。",
         "<p>日時：2024年9月2日(月) → 3日(火)",
+        "<p>日時：2024年9月2日13:00より3日15:00まで",
+        "<p>日にち：2024年9月2日～3日",
+        "<p>2024.9.2 Mon – 9.3 Tue",
+        "<p>Monday 2nd and Tuesday 3rd September 2024",
     ],
 )
 def test_what_does(statement):
@@ -276,3 +280,15 @@ def test_an_archive_may_know_its_meetings_by_date_alone_and_their_venues_by_a_co
         ("2023-09-14", "霧ヶ原"),
         ("2023-03-03", "朝凪"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "number"),
+    [
+        ("Twenty-Second Moss Workshop", 22),
+        ("Thirteenth Moss Forum", 13),
+        ("The 7th Annual Moss Gathering", 7),
+    ],
+)
+def test_an_english_number(name, number):
+    assert read(f"<h1>{name}</h1>{talks()}").meeting.hosts[0].number == number

@@ -1,7 +1,10 @@
 """What a site repeats on every page is not the page's own meeting."""
 
+import re
+
 import pytest
 
+from sigcrawl.page import Page
 from sigcrawl.records import Host
 from tests.store.sites import read, talks
 
@@ -73,3 +76,11 @@ def test_a_side_event_takes_only_the_facts_in_its_own_box():
 
 def test_the_last_meetings_venue_is_not_this_ones():
     assert facts(f"<h1>森林観測研究会</h1><p>前回は11月2日に見本大学で開催されました。{talks()}")[2] is None
+
+
+@pytest.mark.parametrize("box", BOXES[:2])
+def test_a_box_seldom_changes_a_real_page(shared, box):
+    pages = [Page(path.read_bytes()).source for path in shared.glob("corpus/tune/programs/*/*.html")]
+    boxed = {page: re.sub("(?i)<body[^>]*>", rf"\g<0>{box}", page, count=1) for page in pages}
+    kept = [facts(page) == facts(other) for page, other in boxed.items() if page != other]
+    assert sum(kept) >= 0.9 * len(kept) > 0

@@ -21,9 +21,11 @@ _ASIDE = r"(?:[(（][^()（）]{2,8}[)）])?"  # the same year in the other cale
 _NTH = r"(?:st|nd|rd|th)?"
 _WEEKDAY = rf"""(?x:\s*[(（]\s*(?:[月火水木金土日][^()（）\d]{{0,4}}|{_DAY_NAME})\s*[)）]
     |\s*[月火水木金土日]曜日?
-    |,?\s+{_DAY_NAME}(?!,?\ (?:{MONTH}|\d\d?\ )))?"""
+    |,?\s*{_DAY_NAME}(?!,?\ (?:{MONTH}|\d\d?\ )))?"""
 ARROW = r"(?:[→⇒⇨➡]|[-=]+>)"
-_TO = rf"\s*(?:{ARROW}|[{DASH}ー]+|[?？]|から|to\b|[,，、・･&/]|and\b|と|および)?\s*"  # ? is a garbled ～
+_TO = (
+    rf"\s*(?:{ARROW}|[{DASH}ー]+|[?？]|から|より|to\b|[,，、・･&/]|and\b|と|および)?\s*"  # ? is a garbled ～
+)
 _DATE = re.compile(
     rf"""(?=[\d令平昭]|(?<![A-Z])[ADFHJMNORSTW])(?:
         # 2019年7月19日
@@ -35,13 +37,14 @@ _DATE = re.compile(
         # 7/19/2019 and 19.07.2019
         |(?<![\d/.])(?P<first6>\d\d?)(?P<mark6>[/.])(?P<second6>\d\d?)(?P=mark6)(?P<year6>{_YEAR})(?!\d)
         # 7/19 and 7.19(金)
-        |(?<![\w/.])(?P<month3>\d\d?)(?:[/／]|\.(?=\d\d?\s?[(（](?:[月火水木金土日]|{_DAY_NAME})))
+        |(?<![\w/.])(?P<month3>\d\d?)(?:[/／]|\.(?=\d\d?\s?(?:[(（][月火水木金土日]|[(（]?{_DAY_NAME})))
         (?P<day3>\d\d?)(?![\d/.])日?
         |(?:{_DAY_NAME},?\s*\(?)?(?:
             # July 19
             \b(?P<month4>{MONTH})\s*(?P<day4>\d\d?){_NTH}(?!\d|:\d)
             # 19 July and 19-21 July
-            |(?<![\d:])(?:(?P<first5>\d\d?){_NTH}{_WEEKDAY}\s*(?:[{DASH}&]+|to|and)\s*)?
+            |(?<![\d:])(?:(?P<first5>\d\d?){_NTH}{_WEEKDAY}\s*(?:[{DASH}&]+|to|and)\s*
+            (?:{_DAY_NAME},?\s*)?)?
             (?P<day5>\d\d?){_NTH}{_WEEKDAY}\s+(?:of\s+)?(?P<month5>{MONTH}))
     ){_WEEKDAY}(?:,?\s*(?P<year_after>{_YEAR})(?![\d年/.\-]\d|年))?""",
     re.IGNORECASE | re.VERBOSE,

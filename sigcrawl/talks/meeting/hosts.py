@@ -9,14 +9,17 @@ from sigcrawl.talks.meeting.dates import MONTH
 from sigcrawl.text import clean, fold
 
 _DIGITS = "〇一二三四五六七八九"
-_WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
+_WORDS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
+    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()
+_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
 ORDINAL = re.compile(
     rf"""(?=(?i:[第\d\#efnstv]))  # for speed: the first letters of all that follows
     (?:第\s*(?P<count>\d{{1,5}}|[{_DIGITS}十百]{{1,5}})\s*回目?
     # 3rd or Third, before a word for a meeting
-    |\b(?:(?P<nth>\d{{1,3}})(?:\^\{{)?(?:st|nd|rd|th)\b\}}?\.?|(?P<word>(?i:{"|".join(_WORDS)})))
+    |\b(?:(?P<nth>\d{{1,3}})(?:\^\{{)?(?:st|nd|rd|th)\b\}}?\.?
+         |(?i:(?:(?P<tens>{"|".join(_TENS)})[-\ ])?(?P<word>{"|".join(_WORDS)})))
      (?=\s[^\d,]{{0,80}}
-      (?i:Workshop|Symposium|Conference|Congress|Meeting|Seminar|Forum|Colloquium|School|Days|SIG))
+      (?i:Workshop|Symposium|Conference|Congress|Meeting|Seminar|Forum|Colloquium|School|Days|SIG|Annual))
     # Vol. 3 or the like, after Japanese or a word for a meeting
     |(?:(?<=[^\x00-\x7f])|(?<=[^\x00-\x7f]\ )|(?<=Meeting\ )|(?<=Seminar\ )|(?<=Meetup\ )|(?<=Workshop\ ))
      (?:\#|[Vv]ol\.\s?|No\.\s?)(?P<issue>\d{{1,3}})\b)""",
@@ -178,7 +181,7 @@ def _short_name(stretch: str) -> str | None:
 
 def _number(ordinal: re.Match[str]) -> int:
     if ordinal["word"]:
-        return _WORDS.index(ordinal["word"].casefold()) + 1
+        return _TENS.get((ordinal["tens"] or "").casefold(), 0) + _WORDS.index(ordinal["word"].casefold()) + 1
     written = ordinal["count"] or ordinal["nth"] or ordinal["issue"]
     if written.isdigit():
         return int(written)

@@ -13,6 +13,7 @@ from sigcrawl.talks.meeting.surroundings import Found, Surroundings, is_in_margi
 
 _LEAST_SCORE = 1.1  # what a statement must score to outweigh the program's own day headings
 _NEAR_NAME = 6
+_FIRST_FACTS = 3  # lines after the name, where any caption may be the meeting's
 SENTENCE_END = re.compile(r"。|．(?!\d)|[!！]|(?<=[a-z\d]{4})\. (?=[A-Z])")
 # Labels that are no field names: they head both the dates and the venue, or one row among deadlines.
 _LABEL = re.compile(
@@ -36,7 +37,7 @@ _OTHER_DATES_HEADING = re.compile(
 is_held = re.compile(r"開催(?!案内|報告|概要|の)|開き|held|takes? place|took place").search
 _SURE_LABEL = re.compile("日時|開催|会期")
 _CAPTION = re.compile(r"\D{2,24}[:：]\s*")
-_OF_MEETING = re.compile(rf"{MEETING_WORD.pattern}|開催|[日期]\W*$|(?i:date|day|when)", re.VERBOSE)
+_OF_MEETING = re.compile(rf"{MEETING_WORD.pattern}|開催|実施|[日期]\W*$|(?i:date|day|when)", re.VERBOSE)
 _NUMERIC = re.compile(r"[\d\s./\-:]+")
 _EITHER = re.compile(r"\d\w*,? or \d|日\W*(?:または|もしくは)|during|TB[AD]")
 
@@ -162,10 +163,13 @@ def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
         return
     if not says_held and (_PROCEDURE.search(sentence) or _is_under_other_dates(page, at)):
         return
-    if is_stamp(piece) or _is_captioned_otherwise(page, at, sentence[: days[0].start]):
+    is_near_name = 0 <= at - name.at < _NEAR_NAME
+    is_first_fact = is_near_name and at - name.at < _FIRST_FACTS and piece.line.tag != "dd"
+    if is_stamp(piece) or (
+        not is_first_fact and _is_captioned_otherwise(page, at, sentence[: days[0].start])
+    ):
         return
     is_plain = len(days) == 1 and _NUMERIC.fullmatch(sentence) is not None  # as update stamps are
-    is_near_name = 0 <= at - name.at < _NEAR_NAME
     is_whole_line = days[0].weekday is not None and len(rest) + days[0].start < 24
     is_sure = (says_held or is_near_name or is_whole_line) and not (is_plain or is_in_margin(piece))
     basis = Basis.HEADING if is_sure else Basis.PROSE
