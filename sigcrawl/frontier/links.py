@@ -23,6 +23,7 @@ _NO_PAGE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 
+_SCHEMES = ("http://", "https://")
 _LONGEST_FORWARDING_PAGE = 2_000  # bytes
 
 RankedLinks = Iterable[tuple[str, int]]
@@ -40,9 +41,10 @@ def page_links(
     base = web_url(page.base_url) or page.url or ""
     origin, folder = origin_of(base), base.partition("?")[0].rpartition("/")[0] + "/"
     best: dict[str, int] = {}
-    for href, rank in (*links, *((href, Rank.NEXT) for href in following)):
+    for written, rank in (*links, *((href, Rank.NEXT) for href in following)):
+        href = written.strip()
         # Menus repeat on every page, so a link is resolved against no more of the address than it needs.
-        is_rooted = href.startswith(("/", "http://", "https://"))
+        is_rooted = href.startswith(("/", *_SCHEMES))
         url = _resolved(origin if is_rooted else folder if href[:1].isalnum() else base, href)
         is_better = url and url != page.url and best.get(url, -1) < rank
         if url and is_better and (rank == Rank.NEXT or may_be_a_page(url, site.kind)):
@@ -77,9 +79,11 @@ def _shown_in_its_place(page: Page) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _resolved(base: str, href: str) -> str | None:
-    path, mark, query = href.strip().partition("?")
+    path, mark, query = href.partition("?")
     href = path.replace("\\", "/") + mark + query  # as browsers do
+    if href[:1].isalnum() and ":" not in path:  # `urljoin` is slow, and `base` is the page's folder
+        href = base + href
     try:
-        return web_url(href if href.startswith(f"{base}/") else urljoin(base, href), any_length=True)
+        return web_url(href if href.startswith(_SCHEMES) else urljoin(base, href), any_length=True)
     except ValueError:
         return None

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from urllib.parse import urlencode
 
@@ -84,6 +85,7 @@ def label_of(control: Element) -> str:
     return control.text.strip() or control.attr("value") or ""
 
 
+@lru_cache(maxsize=1)  # asked for twice on a last page
 def _controls(page: Page) -> list[Element]:
     selector = ", ".join([_CONTROLS, *(f"[{name}]" for name in set(_ATTRIBUTE.findall(page.source)))])
     controls = page.document.select(selector)
