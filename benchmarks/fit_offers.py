@@ -28,7 +28,7 @@ from sigcrawl.text import fold
 from tests.offers import invented, shops
 
 PENALTY = {"price": 0.5, "name": 0.6, "name part": 0.6, "region": 1.5}
-SHARE = {"real": 1, "scrambled": 0.5, "short": 0.3, "emptied": 0.1, "invented": 0.15}
+SHARE = {"real": 1, "scrambled": 0.5, "short": 0.3, "emptied": 0.1, "rivalled": 0.2, "invented": 0.15}
 INVENTED = "invented"
 ROUNDS = 5
 LEAST_LEAD = 0.2
@@ -121,7 +121,9 @@ def fit_all(pages: list[Labelled], folds: int) -> list[dict[str, Features]]:
     fitted: list[dict[str, Features]] = [{} for _ in range(1 + folds)]
     for decision, examples_of in EXAMPLES.items():
         # A copy of each page is read, so that no more than one page's tree is held at a time.
-        used = [page for page in pages if decision == "region" or page.kind not in ("short", "emptied")]
+        used = [
+            page for page in pages if decision == "region" or page.kind in ("real", "scrambled", INVENTED)
+        ]
         examples = [(page, example) for page in used for example in examples_of(replace(page))]
         for left_out, weights in enumerate(fitted):
             kept = [

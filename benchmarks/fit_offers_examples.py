@@ -1,5 +1,6 @@
 """Labelled pages, and from them the examples of each of the miner's decisions."""
 
+import random
 import re
 import zlib
 from collections.abc import Iterator
@@ -20,8 +21,11 @@ from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.scoring import Features
 from sigcrawl.page import Page
 from sigcrawl.text import fold
+from tests.offers import shops
 
 _CLASSES = re.compile(r'(?<= class=")[^"]*|(?<= id=")[^"]*')
+_CARD = '<li><a href="/s/{0}"><img src="/s/{0}.jpg" alt="{1}"></a><p><a href="/s/{0}">{1}</a><p>{2}'
+_OUTSIDE, _INSIDE = ("beforebegin", "afterend"), ("afterbegin", "beforeend")
 _MOST_RECORDS = 40
 _RIGHT_OPTION: dict[bytes, int] = {}  # by the page; it is slow to find, and every decision needs it
 _LAYOUTS = [Layout.ELEMENTS, Layout.LINES, Layout.ROWS, Layout.NESTED, Layout.COLUMNS]  # the plainest first
@@ -124,10 +128,12 @@ def _every_option(search: Search) -> list[tuple]:
 
 
 def altered(labelled: Labelled) -> Iterator[Labelled]:
-    """The page as other shops would have it: with meaningless classes, with few products, and with none."""
+    """The page as other shops would have it: with meaningless classes, a rival strip, few products or none."""
     markup = labelled.page.document.html
     scrambled = _CLASSES.sub(lambda names: " ".join(map(_scrambled, names[0].split())), markup)
     yield replace(labelled, kind="scrambled", body=scrambled.encode())
+    if labelled.reading and labelled.search.page is labelled.page and len(labelled.offers) > 3:
+        yield _rivalled(replace(labelled))
     if not (labelled.reading and labelled.reading.layout is Layout.ELEMENTS):
         return
     for kind, count in (("short", 1 + zlib.crc32(labelled.site.encode()) % 4), ("emptied", 0)):
@@ -146,6 +152,21 @@ def altered(labelled: Labelled) -> Iterator[Labelled]:
             and len(rows) >= len(labelled.offers)
         ):
             yield Labelled(labelled.site, kind, copy.page.document.html.encode(), labelled.url, offers)
+
+
+def _rivalled(labelled: Labelled) -> Labelled:
+    """With a tidy strip of fewer products, which no word or class marks, somewhere outside the listing."""
+    chance, rows, root = random.Random(labelled.body), labelled.reading.region.rows, labelled.page.root
+    amount = labelled.reading.sample[0].price.amount
+    goods = shops.products(chance.randint(3, min(12, len(labelled.offers) - 1)), "other", chance.random())
+    tags = (replace(amount, number=f"{each.net:.0f}", tax=None).written() for each in goods)
+    cards = (_CARD.format(each.number, each.name, tag) for each, tag in zip(goods, tags, strict=True))
+    heading = chance.choice(("", "<h2>Ostalo</h2>", "<h3>Ostalo</h3>"))
+    around = [each for each in rows[0].ancestors if each in rows[-1].ancestors and root in each.ancestors]
+    beside = [each for each in around[1:] if each.tag not in ("tr", "tbody", "td")]
+    holder, sides = (chance.choice(beside), _OUTSIDE) if beside else (root, _INSIDE)
+    holder.insert_adjacent_html(chance.choice(sides), f"<div>{heading}<ul>{''.join(cards)}</ul></div>")
+    return replace(labelled, kind="rivalled", body=labelled.page.document.html.encode())
 
 
 def _scrambled(name: str) -> str:

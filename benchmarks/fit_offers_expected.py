@@ -35,7 +35,7 @@ EXPECTED = {
     "name part": _weights(
         strongly_for="picture: has the whole; tells equal names apart;"
         "the name is short; a heading of another rank",
-        for_="in the name's link; picture: has the part; varies; address: has its words",
+        for_="in the name's link; varies; address: has its words",
         against="class: another field; before the name",
         strongly_against="a part; leads elsewhere; picture: has only the name; repeats the name; prose",
     ),
@@ -45,7 +45,7 @@ EXPECTED = {
         against="names: hold the price; prices: amid unknown words; prices: round;"
         "cut from rows; cut within elements; names: missing; unlike each other;"
         "alone, with no plain price tag; sprawl; placed: fees; placed: showcase;"
-        "outside the main content; one record",
+        "outside the main content; one record; apart from the controls",
         strongly_against="variants; names: of fees; names: weak; names: repeat; hold other products;"
         "prices in prose; placed: aside; placed: suggested",
     ),

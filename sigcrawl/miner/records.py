@@ -226,8 +226,6 @@ def _columns(cells: list[Cell], anchored: set[Element]) -> list[list[Cell]]:
         covered = [start for start in range(cell.column, cell.column + cell.columns) if start in columns]
         if len(covered) == 1:
             columns[covered[0]].append(cell)
-        elif not covered and cell.rows > 1 and cell.column + cell.columns in columns:
-            columns[cell.column + cell.columns].append(cell)  # a picture beside its record's rows
     return list(columns.values())
 
 

@@ -18,6 +18,9 @@ _DIGITS = re.compile(r"\d+")
 _SHAPE_LENGTH = 40
 _ALIKE = 0.7
 _KINDS_COMPARED = 12
+_FEWEST_NESTED = 3
+_STEPS = 4  # from one nested record down to the next, as through a table's body, row and cell
+_ALIKE_START = 3
 
 
 class Anchors:
@@ -96,11 +99,9 @@ class Region:
 
     def describe(self) -> str:
         """The way from the root to the first row, as a selector."""
-        elements = [self.rows[0], *islice(self.rows[0].ancestors, self.depth)]
         return " > ".join(
             ".".join([element.tag, *(element.attr("class") or "").split()[:2]])
-            for element in reversed(elements)
-            if isinstance(element, Element)
+            for element in upwards(self.rows[0])[self.depth :: -1]
         )
 
 
@@ -116,9 +117,49 @@ def find_regions(anchors: Anchors, deepest: int | None = None) -> Iterator[Regio
             waiting += (Region(blocks, region, region.depth + 1) for blocks in _next_level(region, anchors))
 
 
+def nested_records(regions: list[Region], anchors: Anchors) -> Iterator[Region]:
+    """Records whose closing tag is missing, so that each lies inside the one before it."""
+    taken: set[Element] = set()
+    for region in regions:
+        if len(region.rows) > 1 or region.rows[0] in taken:
+            continue
+        chain = region.rows[:]
+        while following := _next_inside(chain[-1], anchors):
+            chain.append(following)
+        if len(chain) >= _FEWEST_NESTED:
+            taken.update(anchors.branches_under(chain[0]))
+            yield Region({next(iter(region.blocks)): chain}, region, region.depth)
+
+
+def _next_inside(record: Element, anchors: Anchors) -> Element | None:
+    """The element of the same build that comes after an anchor of the record's own."""
+    inner, has_own = record, False
+    for _ in range(_STEPS):
+        branches = anchors.branches[inner]
+        if not 0 < len(branches) <= _STEPS:
+            return None
+        has_own = has_own or len(branches) > 1 or inner in anchors.held
+        inner = branches[-1]
+        if has_own and (inner.tag, inner.attr("class")) == (record.tag, record.attr("class")):
+            start = shape_of(inner)[:_ALIKE_START]
+            if len(start) > 1 and start == shape_of(record)[: len(start)]:
+                return inner
+    return None
+
+
 def in_page_order(root: Element, elements: list[Element]) -> list[Element]:
     places = {element: at for at, element in enumerate(root.iter_elements(include_self=True))}
     return sorted(elements, key=lambda element: places.get(element, 0))
+
+
+def upwards(element: Element) -> list[Element]:
+    """The element, and then those around it."""
+    return [node for node in (element, *element.ancestors) if type(node) is Element]
+
+
+def common_ancestor(one: Element, other: Element) -> Element:
+    around = set(other.ancestors)
+    return next((each for each in upwards(one) if each is other or each in around), one)
 
 
 def shape_of(element: Element) -> Shape:

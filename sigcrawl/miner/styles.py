@@ -59,6 +59,11 @@ class Styles(dict[Path, Style]):
         return style
 
 
+def nearest_classes(path: Path | None, steps: int = 4) -> list[str]:
+    """Those of the text's own element first."""
+    return [path.classes, *nearest_classes(path.parent, steps - 1)] if path and steps else []
+
+
 @lru_cache(maxsize=4096)
 def steady_classes(classes: str) -> tuple[str, ...]:
     """The first two classes that are no record's id or state, and need no escape in a selector."""

@@ -9,7 +9,7 @@ from itertools import pairwise
 from sigcrawl.offers.prices import cues, money
 from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.prices.spots import Spot, narrowed, spots_in
-from sigcrawl.offers.stock import availability_in
+from sigcrawl.offers.stock import LONGEST_NOTE, availability_in
 
 Row = dict[str, str]
 
@@ -30,7 +30,6 @@ _LONGEST_PRICE = 400
 _LONGEST_NAME = 600
 _LONGEST_CAPTIONED_PRICE = 40
 _LONGEST_PAIR = 12
-_LONGEST_NOTE = 60  # it may share a line with the name
 
 
 def is_record(row: Row) -> bool:
@@ -41,13 +40,13 @@ def is_record(row: Row) -> bool:
 
 
 def sold_out_note(text: str) -> str | None:
-    lines = (line for line in text.split("\n") if len(line) <= _LONGEST_NOTE)
+    lines = (line for line in text.split("\n") if len(line) <= LONGEST_NOTE)
     return next((line for line in lines if availability_in(line) == "out_of_stock"), None)
 
 
 def possible_notes(texts: list[str]) -> set[str]:
     """A quick test: those of some text nodes that say "sold out", alone or as the caption of the next."""
-    said = {text: text for text in texts if len(text) <= 2 * _LONGEST_NOTE}
+    said = {text: text for text in texts if len(text) <= 2 * LONGEST_NOTE}
     said |= {text + after: text for text, after in pairwise(texts) if len(text) + len(after) <= _LONGEST_PAIR}
     return {text for words, text in said.items() if availability_in(_plain(words)) == "out_of_stock"}
 

@@ -1,4 +1,4 @@
-"""The miner's account of the listing that it chose, for `--explain`."""
+"""Which listing the miner chose, and which it passed over, for `--explain`."""
 
 from sigcrawl.offers.listing.features import ScoredReading
 from sigcrawl.offers.listing.search import Search
@@ -14,7 +14,7 @@ def explain_search(search: Search) -> list[str]:
         typical = best.reading.sample[len(best.reading.sample) // 2]
         name = " + ".join(part.style.label for part in typical.name.parts)
         price = search.evidence.recogniser.styles[typical.price.run.path].label
-        lines += [f"region: {count} offers, {_account(best)}", f"  at {best.region.describe()}"]
+        lines += [f"region: {count} offers, {_summary(best)}", f"  at {best.region.describe()}"]
         lines += [f"  name: {name}", f"  price: {price}"]
     elif is_drawn_by_scripts(search.page):
         lines.append("no offers: the listing seems to be drawn by scripts, which sigcrawl does not run")
@@ -25,13 +25,13 @@ def explain_search(search: Search) -> list[str]:
     others = [found for found in search.tried if found is not best]
     for found in sorted(others, key=lambda found: -found.score)[:_RUNNERS_UP]:
         lines += [
-            f"passed over: about {found.reading.count}, {_account(found)}",
+            f"passed over: about {found.reading.count}, {_summary(found)}",
             f"  at {found.region.describe()}",
         ]
     return lines
 
 
-def _account(scored: ScoredReading) -> str:
+def _summary(scored: ScoredReading) -> str:
     reading = scored.reading
     return (
         f"{reading.layout.value}; placement: {scored.placement.name.lower()}; score {scored.score:.1f}; "

@@ -25,7 +25,7 @@ from sigcrawl.records import Fields
 
 class _Result(NamedTuple):
     fields: Fields
-    account: list[str]  # empty for the listing on show, which the miner explains when it is asked
+    explanation: list[str]  # empty for the listing on show, which the miner explains when it is asked
 
 
 def mine(page: Page, templates: Templates | None = None) -> Fields:
@@ -34,7 +34,7 @@ def mine(page: Page, templates: Templates | None = None) -> Fields:
 
 
 def explain(page: Page) -> list[str]:
-    return _read(page).account or explain_search(search_page(page))
+    return _read(page).explanation or explain_search(search_page(page))
 
 
 def _read(page: Page, templates: Templates | None = None) -> _Result:
@@ -55,8 +55,8 @@ def _read(page: Page, templates: Templates | None = None) -> _Result:
     rows = [product.row() for product in embedded.products]
     if len(rows) == 1:
         return _one_product(page, rows[0], f"the title names the product in its JSON at {embedded.place}")
-    account = [f"embedded JSON: {len(rows)} offers, and the page shows none", f"  at {embedded.place}"]
-    return _Result(Fields(rows=rows), account)
+    explanation = [f"embedded JSON: {len(rows)} offers, and the page shows none", f"  at {embedded.place}"]
+    return _Result(Fields(rows=rows), explanation)
 
 
 def search_page(page: Page) -> Search:
@@ -91,5 +91,5 @@ def _search_prices(page: Page) -> Search:
 
 
 def _one_product(page: Page, row: dict[str, str], why: str) -> _Result:
-    account = [f"one product's page: {why}", *(f"  {field}: {text}" for field, text in row.items())]
-    return _Result(Fields({PRODUCT_PAGE: "yes"}, [row | own_link(page)]), account)
+    explanation = [f"one product's page: {why}", *(f"  {field}: {text}" for field, text in row.items())]
+    return _Result(Fields({PRODUCT_PAGE: "yes"}, [row | own_link(page)]), explanation)

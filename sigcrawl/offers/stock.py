@@ -34,7 +34,7 @@ _HINT = re.compile(
 )
 UNPRICED = "no price is shown"  # the availability field of a listed product whose stock is not told
 LONGEST_NOTE = 60  # it may share a line with the name
-HEADINGS = frozenset("在庫 在庫数 在庫状況 Stock Availability".split())
+COLUMN_HEADINGS = frozenset("在庫 在庫数 在庫状況 Stock Availability".split())
 _BARE_MARKS: dict[str, Availability] = {
     **dict.fromkeys(("×", "✕", "なし", "無", "0"), "out_of_stock"),
     **dict.fromkeys(("○", "◯", "〇", "◎", "△", "あり", "有"), "in_stock"),

@@ -57,6 +57,14 @@ def test_a_strip_does_not_stand_in_for_a_listing_whose_prices_a_script_draws(mar
     assert shops.pairs(page.format(cards(tag=""))) == []
 
 
+def test_a_tidy_strip_loses_to_the_plainer_list_that_has_the_pager():
+    strip = f"<div>{cards(part=slice(5)).replace('/p/', '/q/')}</div>"
+    rows = cards("<tr><td>{name}<td>{tag}")
+    assert (
+        shops.pairs(f'{strip}<div><table>{rows}</table><a rel="next" href="?page=2">Next</a></div>') == PAIRS
+    )
+
+
 def test_more_products_than_a_shop_would_suggest():
     rows = cards() + cards().replace("</a></h3>", " XL</a></h3>").replace("/p/", "/xl/")
     assert len(shops.pairs(f'{PROSE * 3}<div class="slider">{rows}</div>')) == 24

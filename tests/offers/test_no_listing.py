@@ -14,6 +14,8 @@ PAGES = {
     "</tr><tr><td>北海道</td><td>"
     "1,200円</td></tr>"
     "<tr><td>東北・関東</td><td>800円</td></tr><tr><td>沖縄県</td><td>1,500円</td></tr></table>",
+    "postage with no heading": "<table><tr><td>北海道<td>1,200円<tr><td>東北・関東<td>800円"
+    "<tr><td>近畿・中国<td>850円<tr><td>四国・九州<td>950円<tr><td>沖縄県<td>1,500円</table>",
     "fees under a heading": "<h1>見本商店</h1><h3>お支払い方法</h3><table><tr><td>"
     "コンビニ払い</td><td>200円</td></tr>"
     "<tr><td>後払い</td><td>250円</td></tr><tr><td>郵便振替</td><td>150円</td></tr></table>",

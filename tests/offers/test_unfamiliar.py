@@ -156,6 +156,13 @@ def test_a_rank_is_no_part_of_the_name(rank):
     assert shops.pairs(cards(f'<li><a href="/{{at}}">{rank}{{name}}</a><p>{{tag}}')) == PAIRS
 
 
+def test_a_size_of_one_letter_tells_variants_apart():
+    card = '<li><a href="/p/1">Morning Sencha</a> <p>{}</p><p>${}.00'
+    sizes = [("S", 10), ("M", 18), ("L", 34)]
+    body = "".join(card.format(*size) for size in sizes) + cards("<li>{link} <p>M</p><p>{tag}")
+    assert shops.pairs(body)[:3] == [(f"Morning Sencha {size}", price) for size, price in sizes]
+
+
 def table(heading, cells):
     rows = "".join(f"<tr><td>{name}<td>{cell}" for name, cell in zip(NAMES, cells, strict=False))
     return f"<table><tr><th>Item<th>{heading}{rows}</table>"

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, islice, pairwise
 
-from sigcrawl.miner.nesting import nested_records
 from sigcrawl.miner.records import Layout, children, rows_beside
-from sigcrawl.miner.regions import Anchors, Region
+from sigcrawl.miner.regions import Anchors, Region, nested_records
 from sigcrawl.miner.styles import TYPE_TAGS
 from sigcrawl.page import Element
 from sigcrawl.page.runs import UNSEEN
@@ -45,11 +44,8 @@ def may_repeat(region: Region) -> CandidateRegion | None:
     card_parts = sum(
         bool(row.select_one("img")) + bool(row.select_one("a") or row.tag == "a") for row in sample
     )
-    return (
-        CandidateRegion(region, Layout.ELEMENTS, count, count * (0.1 + card_parts / len(sample)) ** 2)
-        if count
-        else None
-    )
+    priority = count * (0.1 + card_parts / len(sample)) ** 2
+    return CandidateRegion(region, Layout.ELEMENTS, count, priority) if count else None
 
 
 def nested(regions: list[Region], anchors: Anchors) -> Iterator[CandidateRegion]:

@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from sigcrawl.miner.regions import upwards
 from sigcrawl.miner.styles import LIKELY_HIDDEN
 from sigcrawl.offers.prices import money
 from sigcrawl.page import Element, Page
@@ -95,14 +96,8 @@ def is_a_stand_in(notice: Element, rows: list[Element]) -> bool:
         next((node for node in side if type(node) is Element and node.text.strip()), None)
         for side in (notice.previous_siblings, notice.next_siblings)
     )
-    return before is rows[-1] or any(
-        box and box.tag != "td" and _opens(box, rows[0]) for box in (before, after)
-    )
-
-
-def _opens(box: Element, row: Element) -> bool:
-    """Whether the row is in the box, with no words before it."""
-    return box in (row, *row.ancestors) and box.text.lstrip().startswith(row.text.strip())
+    boxes = (box for box in upwards(rows[0]) if box in (before, after))
+    return before is rows[-1] or any(box.text.lstrip().startswith(rows[0].text.strip()) for box in boxes)
 
 
 def _says_it_is_empty(text: str) -> bool:

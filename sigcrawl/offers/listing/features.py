@@ -72,10 +72,6 @@ def best_features(rows: list[Element], layout: Layout, prices: Prices) -> Featur
 
 def record_features(region: Region, reading: RegionReading) -> Features:
     sample, count = reading.sample, reading.count
-    others = [_other_products(each) for each in sample]
-    if len(sample) > 3 and count > 2 * len(sample) and max(others) > 2:
-        oddest = others.index(max(others))  # one must not speak for a quarter of a long list
-        sample, others = sample[:oddest] + sample[oddest + 1 :], others[:oddest] + others[oddest + 1 :]
     rows, size = [each.row for each in sample], len(sample)
     links = {row["url"] for row in rows if "url" in row}
     names, prices = ({row.get(field) for row in rows} for field in ("name", "price"))
@@ -101,10 +97,10 @@ def record_features(region: Region, reading: RegionReading) -> Features:
         "pictures": sum("image" in row for row in rows) / size,
         "phrases": math.log(min(12, sum(len(each.product.phrases) for each in sample) / size)),
         "unlike each other": max(0, 1 - sum(alike) / len(alike) / 0.7) if alike else 0,
-        "hold other products": sum(map(math.log1p, others)) / size,
+        "hold other products": sum(math.log1p(_other_products(each)) for each in sample) / size,
         "alone, with no plain price tag": min(2, _lone_doubt(sample[0])) if size == 1 else 0,
-        "prices in prose": few * _prose(sample) / 2,
-        "sprawl": min(2, few * _sprawl(sample)),
+        "prices in prose": few * sum(map(_prose, sample)) / size / 2,
+        "sprawl": min(2, few * sum(map(_sprawl, sample)) / size),
     }
 
 
@@ -115,9 +111,7 @@ def are_sound(features: Features) -> bool:
 
 def are_well_named(features: Features) -> bool:
     is_linked = features["own links"] + features["pictures"] >= 1
-    return (
-        is_linked and not features["variants"] and features["names: weak"] + features["names: repeat"] < 0.2
-    )
+    return is_linked and features["names: weak"] + features["names: repeat"] < 0.2
 
 
 def _is_round(record: SampledRecord) -> bool:
@@ -173,30 +167,19 @@ def _lone_doubt(record: SampledRecord) -> float:
     )
 
 
-def _sprawl(sample: list[SampledRecord]) -> float:
-    """How far records have too many links, or too much between name and price, to be products."""
-    total = 0.0
-    for each in sample:
-        links = len({phrase.text for phrase in each.product.phrases if phrase.style.link})
-        total += 0.03 * (max(0, links - 10) + max(0, abs(each.price.line - each.name.phrase.line) - 10))
-    return total / len(sample)
+def _sprawl(record: SampledRecord) -> float:
+    """How far it has too many links, or too much between name and price, to be a product."""
+    links = len({phrase.text for phrase in record.product.phrases if phrase.style.link})
+    return 0.03 * (max(0, links - 10) + max(0, abs(record.price.line - record.name.phrase.line) - 10))
 
 
-def _prose(sample: list[SampledRecord]) -> float:
-    """How far the amounts are parts of sentences."""
-    total = 0.0
-    for each in sample:
-        price = each.price
-        if price.in_a_sentence:
-            total += 0.5 if _is_a_title(each) else 3
-        elif price.wordy and price.line != each.name.phrase.line:
-            total += 0.7
-    return total / len(sample)
-
-
-def _is_a_title(record: SampledRecord) -> bool:
-    name = record.name.phrase
-    return name.line != record.price.line and (name.style.heading or name.style.bold or "image" in record.row)
+def _prose(record: SampledRecord) -> float:
+    """How far the amount is a part of a sentence."""
+    name, price = record.name.phrase, record.price
+    if not price.in_a_sentence:
+        return 0.7 * (price.wordy and price.line != name.line)
+    has_a_title = name.line != price.line and (name.style.heading or name.style.bold or "image" in record.row)
+    return 0.5 if has_a_title else 3
 
 
 def _other_products(record: SampledRecord) -> float:

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from itertools import islice
 
-from sigcrawl.miner.regions import Anchors
+from sigcrawl.miner.regions import Anchors, upwards
 from sigcrawl.miner.styles import HEADINGS, HIDDEN
 from sigcrawl.offers.listing.landmarks import WORDS, Placement, is_named_for_suggestions, size
 from sigcrawl.page import Element, Page
@@ -47,7 +47,8 @@ class Headings:
         if element is self._page.root or not isinstance(parent, Element):
             return Placement.UNMARKED
         # What leads up to the first of several prices in a list is the list's own, and parts it from nothing.
-        is_listed = self._is_first_of_several(element, parent)
+        priced = self._anchors.branches.get(parent, ())
+        is_listed = len(priced) > 1 and priced[1].tag == element.tag
         passed = 0 if is_listed else passed
         for sibling in _before(element):
             if sibling in self._anchors.branches and sibling.tag not in HEADINGS:
@@ -63,22 +64,14 @@ class Headings:
 
     def leads_to(self, row: Element) -> bool:
         """Whether the row follows the page's own heading, with few words and no heading or price between."""
-        subject, words = self.first_rank, 0
-        if not subject or subject.closest("a") or subject.select_one("a, img"):
-            return False
-        around = (node for node in (row, *row.ancestors) if type(node) is Element)
-        for sibling in (sibling for node in around for sibling in _before(node)):
+        subject, words = self.plain_first_rank, 0
+        for sibling in (sibling for node in upwards(row) if subject for sibling in _before(node)):
             words += size(sibling) - sum(map(size, sibling.select(_UNREAD)))
-            is_priced = sibling in self._anchors.branches or sibling in self._anchors.held
-            if is_priced or words > _LONGEST_INTRODUCTION:
+            if sibling in self._anchors.branches or words > _LONGEST_INTRODUCTION:
                 return False
             if headings := [sibling] if sibling.tag in HEADINGS else sibling.select(ANY_HEADING):
                 return headings[-1] is subject
         return False
-
-    def _is_first_of_several(self, element: Element, parent: Element) -> bool:
-        priced = self._anchors.branches.get(parent, ())
-        return len(priced) > 1 and priced[1].tag == element.tag
 
     def says(self, element: Element) -> Placement | None:
         """What an element says of those after it, if it is a heading or holds little but one."""
@@ -109,14 +102,19 @@ class Headings:
         found = [heading for heading in self._page.root.select("h1") if not heading.closest(_OVERLAY)]
         return found[-1] if 0 < len(found) < 3 else None
 
-    @cached_property
-    def subject(self) -> str:
-        return _short_text(self.first_rank) if self.first_rank else ""
+    @property
+    def plain_first_rank(self) -> Element | None:
+        """The same, unless it is a link or a picture, as the shop's name is."""
+        heading = self.first_rank
+        return None if not heading or heading.closest("a") or heading.select_one("a, img") else heading
 
     @cached_property
     def guide_subject(self) -> str:
         """The page's subject, if that is postage, payment, the cart or the like."""
-        subjects = _TITLE_BREAK.split(self._page.title)[0], self.subject
+        subjects = (
+            _TITLE_BREAK.split(self._page.title)[0],
+            _short_text(self.first_rank) if self.first_rank else "",
+        )
         return next(
             (each for each in subjects if WORDS[Placement.FEES].search(each) and not _OF_GOODS.search(each)),
             "",

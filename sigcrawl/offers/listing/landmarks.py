@@ -90,9 +90,8 @@ def is_named_a_side_bar(element: Element) -> bool:
 
 
 def named_placement(element: Element) -> Placement:
-    return (
-        Placement.MAIN if element.tag == "main" else _names_say(element.attr("class"), element.attr("id"))[1]
-    )
+    _, placement = _names_say(element.attr("class"), element.attr("id"))
+    return Placement.MAIN if element.tag == "main" else placement
 
 
 @lru_cache(maxsize=2048)

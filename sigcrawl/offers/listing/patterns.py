@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sigcrawl.miner.phrases import Phrase
 from sigcrawl.miner.records import children
-from sigcrawl.miner.regions import Region
+from sigcrawl.miner.regions import Region, upwards
 from sigcrawl.miner.styles import TYPE_TAGS, steady_classes
 from sigcrawl.offers.listing.roles import NamedRecord, PageEvidence, RowDraft
 from sigcrawl.offers.listing.rows import Row, element_contents, fields_of, without_price
@@ -38,9 +38,7 @@ class _Place(NamedTuple):
 class Patterns:
     def __init__(self) -> None:
         self._names: list[tuple[list[_Place], int]] = []  # the places of the parts, and which is the main one
-        self._amounts: dict[
-            bytes, list[tuple[int, PriceMention]]
-        ] = {}  # by shape: which number is which amount
+        self._amounts: dict[bytes, list[tuple[int, PriceMention]]] = {}  # by shape: which number is which
 
     def learn(self, named: NamedRecord, prices: Prices) -> None:
         """Keeps only what gives this very record's reading again."""
@@ -121,9 +119,7 @@ def _name_at(record: Element, places: list[_Place], main: int) -> tuple[str, Ele
 def _price_box(record: Element, name: Element, prices: Prices) -> tuple[bytes, list[str]]:
     """The markup and words around a record's amounts, less all figures; and the amounts' numbers."""
     branches, held, unsigned = prices.anchors.branches, prices.anchors.held, prices.unsigned
-    around_name = [record]
-    while (parent := name.parent) is not record and type(parent) is Element:
-        around_name.append(name := parent)
+    around_name = set(name.ancestors)
     shape: list[str] = []
     numbers: list[str] = []
     waiting = [record]
@@ -153,17 +149,19 @@ def _price_box(record: Element, name: Element, prices: Prices) -> tuple[bytes, l
 def _place_of(phrase: Phrase, record: Element) -> _Place | None:
     """The element inside the record whose text is the phrase and no more, outside any type styles."""
     found, text = None, wording.name_in(phrase)
-    for element in (phrase.run.element, *phrase.run.element.ancestors):
-        if element is record:
-            break
-        if type(element) is Element and (not found or found.tag in TYPE_TAGS) and _text_of(element) == text:
+    for element in _inside_out(phrase.run.element, record):
+        if (not found or found.tag in TYPE_TAGS) and _text_of(element) == text:
             found = element
-    else:
-        return None
     if found is None:
         return None
     matches = record.select(selector := _selector(found, record))
     return _Place(selector, matches.index(found), len(matches), _inside(found))
+
+
+def _inside_out(element: Element, record: Element) -> list[Element]:
+    """The element and those around it within the record. A cell from a row above has none."""
+    around = upwards(element)
+    return around[: around.index(record)] if record in around else []
 
 
 def _text_of(element: Element) -> str:
@@ -179,9 +177,7 @@ def _inside(element: Element) -> list[tuple[str, str | None]]:
 
 def _selector(element: Element, record: Element) -> str:
     steps = []
-    for step in (element, *element.ancestors):
-        if step is record or type(step) is not Element:
-            break
+    for step in _inside_out(element, record):
         steady = steady_classes(step.attr("class") or "")
         tag = step.tag if _PLAIN_TAG.fullmatch(step.tag) else "*"
         steps.append(f"{tag}.{steady[0]}" if steady else tag)

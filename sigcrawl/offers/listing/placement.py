@@ -3,14 +3,15 @@
 import re
 from collections import Counter
 from functools import cached_property
-from itertools import islice, pairwise, takewhile
+from itertools import pairwise, takewhile
 
 from sigcrawl.miner.records import Layout, children
-from sigcrawl.miner.regions import Anchors, Region
+from sigcrawl.miner.regions import Anchors, Region, common_ancestor, upwards
 from sigcrawl.miner.styles import HIDDEN
 from sigcrawl.offers.listing import landmarks
 from sigcrawl.offers.listing.headings import ANY_HEADING, Headings
 from sigcrawl.offers.listing.landmarks import Placement, size
+from sigcrawl.offers.paging.addresses import href_of
 from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.paging.next_marks import names_of
 from sigcrawl.page import Element, Page
@@ -30,6 +31,7 @@ _NOT_CONTENT = "a, label, button, select, script, style, noscript, template, svg
 _MOST_OF_THE_PAGE = 0.7
 _MOST_OF_THE_WORDS = 0.5
 _MOST_IN_A_SIDE_BAR = 10
+_FEWEST_IN_A_LIST = 3
 MOST_SUGGESTIONS = 20
 
 
@@ -54,11 +56,7 @@ class Placements:
             alone = len(region.rows) == 1 or rows[0] is parent
             placed += [(self.of(rows[at], alone), rows[at:end]) for at, end in pairwise([*starts, len(rows)])]
         # Later sections of the main content have headings of their own, which mark nothing.
-        unmarked = (
-            Placement.MAIN
-            if any(placement is Placement.MAIN for placement, _ in placed)
-            else Placement.UNMARKED
-        )
+        unmarked = min(Placement.UNMARKED, *(placement for placement, _ in placed))
         parts: dict[Placement, list[Element]] = {}
         for placement, rows in placed:
             parts.setdefault(unmarked if placement is Placement.UNMARKED else placement, []).extend(rows)
@@ -94,23 +92,44 @@ class Placements:
         is_long = bool(frames) and len(rows) > _MOST_IN_A_SIDE_BAR
         if placement is Placement.ASIDE and (is_long or self.headings.leads_to(rows[0])):
             return True
-        return self.can_be_sorted or self.are_the_content(rows)
+        return bool(self.sort_options) or self.are_the_content(rows)
 
     @cached_property
     def unpriced_cards(self) -> int:
         """How many like cards the content shows with no price, as when a script is to fill those in."""
         alike: Counter[tuple[str, str | None, int]] = Counter()
         for link in self._page.root.select("a[href]:has(img)"):
-            card = next((node for node in (link, *islice(link.ancestors, 3)) if node.text.strip()), None)
-            if type(card) is Element and card not in self._anchors.branches:
+            card = next((node for node in upwards(link)[:4] if node.text.strip()), None)
+            if card and card not in self._anchors.branches:
                 is_content = self.of(card, alone=False) <= Placement.UNMARKED
                 alike[card.tag, card.attr("class"), len(list(card.ancestors))] += is_content
         return max(alike.values(), default=0)
 
+    def lies_apart_from_the_controls(self, rows: list[Element]) -> bool:
+        """Whether the next link and the choice of order are in another part, and most prices are too."""
+        part, anchors = self._own_part(rows), self._anchors
+        if part is self._page.root or 2 * len(anchors.under(part)) >= len(anchors.held):
+            return False
+        following = next_page(self._page) or ""
+        links = (link for link in self._page.root.select("a[href]") if len(href_of(link)) > 3)
+        controls = self.sort_options + [link for link in links if following.endswith(href_of(link))]
+        return bool(controls) and not any(part in control.ancestors for control in controls)
+
+    def _own_part(self, rows: list[Element]) -> Element:
+        """The largest element around the rows that holds no other list of prices."""
+        part, others = common_ancestor(rows[0], rows[-1]), 0
+        while part is not self._page.root:
+            beside = (each for each in self._anchors.branches[self._parent(part)] if each is not part)
+            others += sum(len(self._anchors.under(each)) for each in beside)
+            if others >= _FEWEST_IN_A_LIST:
+                break
+            part = self._parent(part)
+        return part
+
     @cached_property
-    def can_be_sorted(self) -> bool:
+    def sort_options(self) -> list[Element]:
         """A choice of order by price is offered for a listing, and never for suggestions."""
-        return any(_BY_PRICE.search(option.text) for option in self._page.root.select(_FEW_OPTIONS))
+        return [option for option in self._page.root.select(_FEW_OPTIONS) if _BY_PRICE.search(option.text)]
 
     def are_the_content(self, rows: list[Element]) -> bool:
         """Whether, menus apart, the page says little else. Long menus make any listing's share small."""
@@ -123,16 +142,14 @@ class Placements:
 
     def is_outside_main(self, element: Element) -> bool:
         main = None if element.closest(_MAIN) else self._main
-        return bool(
-            main and main is not element and main not in element.ancestors and element not in main.ancestors
-        )
+        return bool(main and main not in upwards(element) and element not in main.ancestors)
 
     def is_in_the_frame(self, element: Element) -> bool:
         return any(not self._holds_the_content(frame) for frame in self._frames_around(element))
 
     def _frames_around(self, element: Element) -> list[Element]:
-        around = takewhile(lambda node: node is not self._page.root, element.ancestors)
-        return [node for node in around if type(node) is Element and landmarks.is_named_for_the_frame(node)]
+        around = takewhile(lambda node: node is not self._page.root, upwards(element)[1:])
+        return list(filter(landmarks.is_named_for_the_frame, around))
 
     def share_of(self, elements: list[Element]) -> float:
         return sum(map(size, elements)) / self.page_size
@@ -163,10 +180,6 @@ class Placements:
         if landmarks.is_a_narrow_column(element):
             return Placement.ASIDE
         placement = landmarks.named_placement(element)
-        if placement is Placement.ASIDE and landmarks.WORDS[Placement.SUGGESTED].search(
-            self.headings.subject
-        ):
-            return Placement.UNMARKED
         if element.matches(HIDDEN):
             placement = placement.joined(Placement.SHOWCASE)
         is_marked = placement in (Placement.ASIDE, Placement.SHOWCASE)
@@ -180,8 +193,7 @@ class Placements:
             return True
         if element.tag in landmarks.FRAME_TAGS:
             return False
-        heading = self.headings.first_rank
-        if heading and not heading.select_one("a, img") and element in heading.ancestors:
+        if (heading := self.headings.plain_first_rank) and element in heading.ancestors:
             return True
         is_by_place = not landmarks.is_named_a_side_bar(element)
         return is_by_place and element is self._widest_child(self._parent(element))
@@ -189,14 +201,16 @@ class Placements:
     def _has_a_rival(self, element: Element) -> bool:
         """A side bar is still one when the content beside it is nearly empty."""
         widest = self._widest_child(self._parent(element))
-        return bool(
-            widest and widest is not element and _CONTENT.search(f"{widest.tag} {names_of([widest])}")
-        )
+        return bool(widest and widest is not element and _is_named_the_content(widest))
 
     def _widest_child(self, parent: Element) -> Element | None:
         """The one that is named as the content, or else holds the most text. None for an only child."""
         if parent not in self._widest:
             found = [child for child in children(parent) if child.tag not in ("script", "style")]
-            named = [child for child in found if _CONTENT.search(f"{child.tag} {names_of([child])}")]
+            named = list(filter(_is_named_the_content, found))
             self._widest[parent] = max(named or found, key=size) if len(found) > 1 else None
         return self._widest[parent]
+
+
+def _is_named_the_content(element: Element) -> bool:
+    return bool(_CONTENT.search(f"{element.tag} {names_of([element])}"))

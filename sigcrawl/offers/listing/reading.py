@@ -1,7 +1,6 @@
 """One way to read a page: a region in one layout. It is judged on a sample, and read whole if it wins."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -9,10 +8,11 @@ from sigcrawl.miner.records import Layout, Record
 from sigcrawl.miner.regions import Region
 from sigcrawl.offers.listing.patterns import Patterns
 from sigcrawl.offers.listing.products import PricedRecord
-from sigcrawl.offers.listing.roles import NamedRecord, PageEvidence, RoleReader, RowDraft, priced
-from sigcrawl.offers.listing.rows import Row
+from sigcrawl.offers.listing.roles import NamedRecord, PageEvidence, RoleReader, RowDraft, priced_rows
+from sigcrawl.offers.listing.rows import Row, with_price
 from sigcrawl.offers.names.choice import ProductName
 from sigcrawl.offers.names.variants import differences, with_options
+from sigcrawl.offers.prices.choice import PriceChooser
 from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.prices.mentions import PriceMention
 from sigcrawl.offers.stock import availability_in
@@ -57,11 +57,12 @@ class RegionReading:
         self._records = records if part is region else None
         sample = spread(records, size)
         self.roles = RoleReader(sample, self._evidence)
-        named = self.roles.sample
+        choose = PriceChooser([named.mentions for named in self.roles.sample]).choose
         self.sample = [
-            SampledRecord(each.product, each.name, price, row)
-            for each, (price, row) in zip(named, priced(named), strict=True)
-            if row
+            SampledRecord(named.product, named.name, price, row)
+            for named in self.roles.sample
+            for price, choice in [choose(named.mentions)]
+            if (row := with_price(named.fields, choice))
         ]
         found = len(self.sample)
         self.count = found and round(found / len(sample) * len(records) * len(region.rows) / len(part.rows))
@@ -73,32 +74,45 @@ class RegionReading:
     @cached_property
     def rows(self) -> list[Row]:
         self.settle_roles()
-        entries = self._entries() if self.sample else []
-        rows = [row for _, row in priced(_with_variants_apart(entries, self._in_full)) if row]
-        return (
-            rows + self.patterns.unpriced_rows(self.region, self._evidence.prices) if len(rows) > 1 else rows
-        )
+        rows = priced_rows(self._with_variants_apart(self._drafts())) if self.sample else []
+        return rows + self.patterns.unpriced_rows(self.region, self._evidence.prices) if rows[1:] else rows
 
-    def _entries(self) -> list[tuple[Element | None, RowDraft]]:
-        if self.layout is Layout.ELEMENTS:
-            return self._entries_of_elements()
-        known = {id(named.product.record): named for named in self.roles.sample}
-        records = self._records or self._recogniser.records(self.region, self.layout)
-        found = (known.get(id(record)) or self.roles.read(record) for record in records)
-        return [(None, named) for named in found if named]
-
-    def _entries_of_elements(self) -> list[tuple[Element | None, RowDraft]]:
+    def _drafts(self) -> list[tuple[Element | None, RowDraft]]:
+        """Each with its element, if one holds it."""
+        if self.layout is not Layout.ELEMENTS:
+            sampled = {id(named.product.record): named for named in self.roles.sample}
+            records = self._records or self._recogniser.records(self.region, self.layout)
+            found = (sampled.get(id(record)) or self.roles.read(record) for record in records)
+            return [(None, named) for named in found if named]
         known = {named.product.record.element: named for named in self.roles.sample}
         for named in sorted(known.values(), key=lambda named: -named.name.score):
             self._learn(named)
-        entries: list[tuple[Element | None, RowDraft]] = []
+        drafts: list[tuple[Element | None, RowDraft]] = []
         for element in self.region.rows:
-            entry = known.get(element) or self.patterns.read(element, self._evidence)
-            if entry is None and (entry := self._in_full(element)):
-                self._learn(entry)
-            if entry:
-                entries.append((element, entry))
-        return entries
+            draft = known.get(element) or self.patterns.read(element, self._evidence)
+            if draft is None and (draft := self._in_full(element)):
+                self._learn(draft)
+            if draft:
+                drafts.append((element, draft))
+        return drafts
+
+    def _with_variants_apart(self, drafts: list[tuple[Element | None, RowDraft]]) -> list[RowDraft]:
+        """Names apart those that share a name and a link, less any that only states their list price."""
+        counts = Counter(draft.identity for _, draft in drafts)
+        kept = {at: draft for at, (_, draft) in enumerate(drafts)}
+        groups: dict[object, dict[int, NamedRecord]] = defaultdict(dict)
+        for at, (element, draft) in enumerate(drafts):
+            if counts[draft.identity] > 1 and (
+                named := draft if isinstance(draft, NamedRecord) else element and self._in_full(element)
+            ):
+                name, url = draft.identity
+                groups[name, url or named.name.phrase.run.element][at] = named
+        for group in groups.values():
+            variants = {at: named for at, named in group.items() if _has_a_selling_price(named)} or group
+            for at in group.keys() - variants.keys():
+                del kept[at]
+            kept.update(zip(variants, _named_apart(list(variants.values())), strict=True))
+        return list(kept.values())
 
     def _learn(self, named: NamedRecord) -> None:
         if len(named.name.parts) == len(self.roles.namer.part_slots):
@@ -117,30 +131,8 @@ def spread(things: list[T], count: int) -> list[T]:
     return [things[at] for at in sorted({*starts, *(start + 1 for start in starts)})]
 
 
-def _with_variants_apart(
-    entries: list[tuple[Element | None, RowDraft]], in_full: Callable[[Element], NamedRecord | None]
-) -> list[RowDraft]:
-    """Names apart the entries that share a name and a link, less any that only states their list price."""
-    counts = Counter((entry.fields["name"], entry.fields.get("url")) for _, entry in entries)
-    kept: dict[int, RowDraft] = {}
-    groups: dict[object, dict[int, NamedRecord]] = defaultdict(dict)
-    for at, (element, entry) in enumerate(entries):
-        kept[at] = entry
-        name, url = entry.fields["name"], entry.fields.get("url")
-        if counts[name, url] > 1 and (
-            named := entry if isinstance(entry, NamedRecord) else element and in_full(element)
-        ):
-            groups[name, url or named.name.phrase.run.element][at] = named
-    for group in groups.values():
-        variants = {
-            at: named
-            for at, named in group.items()
-            if any(each.amount.kind > AmountKind.LIST for each in named.mentions)
-        } or group
-        for at in group.keys() - variants.keys():
-            del kept[at]
-        kept.update(zip(variants, _named_apart(list(variants.values())), strict=True))
-    return list(kept.values())
+def _has_a_selling_price(draft: RowDraft) -> bool:
+    return any(each.amount.kind > AmountKind.LIST for each in draft.mentions)
 
 
 def _named_apart(variants: list[NamedRecord]) -> list[RowDraft]:

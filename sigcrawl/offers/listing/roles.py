@@ -1,6 +1,7 @@
 """Records as raw fields. Roles are given to labels on the evidence of a sample, and hold for the rest."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sigcrawl.miner.phrases import likeness
@@ -31,23 +32,23 @@ class RowDraft:
     fields: Row
     mentions: list[PriceMention]
 
+    @property
+    def identity(self) -> tuple[str, str | None]:
+        return self.fields["name"], self.fields.get("url")
+
 
 @dataclass(slots=True)
 class NamedRecord(RowDraft):
-    """An entry with the record that it was read from."""
+    """A draft with the record that it was read from."""
 
     product: PricedRecord
     name: ProductName
 
 
-def priced(entries: list[RowDraft] | list[NamedRecord]) -> list[tuple[PriceMention, Row | None]]:
-    """Each entry's price, chosen in the light of all the others, and its row."""
-    choose = PriceChooser([entry.mentions for entry in entries]).choose
-    found = []
-    for entry in entries:
-        price, choice = choose(entry.mentions)
-        found.append((price, with_price(entry.fields, choice)))
-    return found
+def priced_rows(drafts: Sequence[RowDraft]) -> list[Row]:
+    """Each price is chosen in the light of all the others."""
+    choose = PriceChooser([draft.mentions for draft in drafts]).choose
+    return [row for draft in drafts if (row := with_price(draft.fields, choose(draft.mentions)[1]))]
 
 
 class RoleReader:
@@ -65,7 +66,7 @@ class RoleReader:
         self._habits: Counter[str] = Counter()
         for product, name in names:
             self._habits[name.phrase.slot[0]] += -1 if product.outside(name.phrase) else 1
-        named = [each for product, name in names if (each := self._entry(product, name))]
+        named = [each for product, name in names if (each := self._draft(product, name))]
         self._typical = [each for each in named if each.name.phrase.slot == self.namer.best_slot]
         self._typical.sort(key=lambda each: len(each.product.phrases))
         self.sample = [each for each in named if self._fits(each)]
@@ -73,10 +74,10 @@ class RoleReader:
     def read(self, record: Record) -> NamedRecord | None:
         product = product_of(record, self._prices, self._styles)
         name = product and self.namer.name_of(product)
-        named = self._entry(product, name) if product and name else None
+        named = self._draft(product, name) if product and name else None
         return named if named and self._fits(named) else None
 
-    def _entry(self, product: PricedRecord, name: ProductName) -> NamedRecord | None:
+    def _draft(self, product: PricedRecord, name: ProductName) -> NamedRecord | None:
         mentions = product.outside(name.phrase)
         if not mentions and self._habits.get(name.phrase.slot[0], 1) > 0:
             mentions = product.mentions

@@ -43,7 +43,7 @@ _ON_REQUEST = re.compile(
 )
 _PICTURE_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp")
 _LONG_NUMBER = re.compile(r"[0-9０-９][\d-]{7}")
-_STOCK_CAPTIONS = frozenset(word + colon for word in stock.HEADINGS for colon in ("", ":", "："))
+_STOCK_CAPTIONS = frozenset(word + colon for word in stock.COLUMN_HEADINGS for colon in ("", ":", "："))
 _SMALLEST_PICTURE = 30
 _LONGEST_DECORATION = 24  # a longer file name is a product's, though "star" or "line" be in it
 
@@ -191,7 +191,7 @@ def _source(picture: Element) -> str | None:
 
 def _stock_note(name: str, contents: RecordContents) -> str | None:
     for heading, text in contents.cells.items():
-        if text and heading in stock.HEADINGS:
+        if text and heading in stock.COLUMN_HEADINGS:
             return text
     texts, record = contents.texts, contents.element
     if not _STOCK_CAPTIONS.isdisjoint(texts):  # "Stock:" may stand in one element, and the count in the next

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from sigcrawl.miner.records import Layout, Recogniser
-from sigcrawl.miner.regions import Region, are_alike, find_regions, in_page_order, shape_of
+from sigcrawl.miner.regions import Region, are_alike, find_regions, in_page_order, shape_of, upwards
 from sigcrawl.offers.listing import candidates, features
 from sigcrawl.offers.listing.candidates import CandidateRegion
 from sigcrawl.offers.listing.features import BEST_RECORDS, ScoredReading, are_sound, are_well_named
@@ -64,6 +64,7 @@ class Search:
             **features.outline_features(reading.count, placement),
             **features.record_features(candidate.region, reading),
             "outside the main content": self.placements.is_outside_main(reading.region.rows[0]),
+            "apart from the controls": self.placements.lies_apart_from_the_controls(reading.region.rows),
         }
         return ScoredReading(candidate.region, reading, placement, found, score("region", found))
 
@@ -187,10 +188,8 @@ def _is_like(reading: RegionReading, best: ScoredReading) -> bool:
 
 def _branch_of(first: Element, last: Element) -> Element:
     """The outermost element around `first` that does not hold `last`."""
-    shared = {last, *last.ancestors}
-    while isinstance(parent := first.parent, Element) and parent not in shared and first not in shared:
-        first = parent
-    return first
+    shared = set(upwards(last))
+    return [first, *(each for each in upwards(first) if each not in shared)][-1]
 
 
 def _start_of(element: Element) -> tuple[str, list[str]]:

@@ -3,6 +3,7 @@
 from itertools import chain
 
 from sigcrawl.miner.records import Layout, children
+from sigcrawl.miner.regions import upwards
 from sigcrawl.offers.listing.reading import RegionReading
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.stock import LONGEST_NOTE, availability_in
@@ -20,7 +21,7 @@ def unread_notes(page: Page, prices: Prices, reading: RegionReading | None) -> l
     return [
         (line.strip(), holder)
         for text, holder in page.texts.where(_has_a_note)
-        if holder not in records and records.isdisjoint(holder.ancestors)
+        if records.isdisjoint(upwards(holder))
         for line in filter(_is_a_note, text.splitlines())
     ]
 

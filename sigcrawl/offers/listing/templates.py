@@ -17,7 +17,7 @@ from sigcrawl.offers.actions import is_category_address
 from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.patterns import Patterns
 from sigcrawl.offers.listing.reading import RegionReading
-from sigcrawl.offers.listing.roles import priced
+from sigcrawl.offers.listing.roles import priced_rows
 from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.listing.sold_out import FEW, has_sold_out_neighbours
@@ -138,9 +138,9 @@ def _read(search: Search, region: Region, template: _Template) -> list[Row] | No
     patterns = None if template.patterns.unpriced_rows(region, search.prices) else template.patterns
     if patterns and template.is_sure and template.is_confirmed:
         read = (patterns.read(row, search.evidence) for row in region.rows)
-        entries = [entry for entry in takewhile(bool, read) if entry]
-        if len({(entry.fields["name"], entry.fields.get("url")) for entry in entries}) == len(region.rows):
-            return [row for _, row in priced(entries) if row]
+        drafts = list(filter(None, takewhile(bool, read)))
+        if len({draft.identity for draft in drafts}) == len(region.rows):
+            return priced_rows(drafts)
     # Some name is in a new place, or is a variant of another, so this page's own roles are needed.
     reading = RegionReading(region, Layout.ELEMENTS, search.evidence)
     reading.settle_roles()

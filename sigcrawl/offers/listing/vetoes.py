@@ -19,7 +19,7 @@ _MOST_UNDER_A_NOTICE = 30
 _LONGEST_SUBJECT = 20
 _FEWEST_IN_A_GRID = 6
 _UNLIKE = 0.3
-_SURE_OF_NAMES, _SURE_OF_PRICES = 3, 3.6  # the scores that outweigh doubtful ones
+_SURE_OF_NAMES, _SURE_OF_PRICES = 3, 4  # the scores that outweigh doubtful ones
 _LEAST = 1  # a lower score is enough only on a page that says little else
 _NOTICE = 750  # characters, in such a page
 _ARTICLE = 1_500  # characters; amid so many, two or three bare amounts are a remark and no listing
@@ -31,12 +31,6 @@ def _leads_to_a_category(record: SampledRecord) -> bool:
     return is_category_address(record.row.get("url", "")) and bool(
         FROM_PRICE.search(record.price.run.block.text)
     )
-
-
-def _has_a_cell(record: SampledRecord) -> bool:
-    """Whether its price stands in a table's cell, apart from its name."""
-    cell = record.price.run.block
-    return cell.tag == "td" and cell is not record.name.phrase.run.block
 
 
 def _is_a_notice(scored: ScoredReading) -> bool:
@@ -93,9 +87,8 @@ class Vetoes:
             return not (is_headed or next_page(self._page))
         if 0 < len(subject) <= _LONGEST_SUBJECT or scored.placement is Placement.FEES:
             return reading.count < _FEWEST_IN_A_PRICE_LIST
-        is_set_out = scored.features["pictures"] or (
-            reading.count > 1 and all(map(_has_a_cell, reading.sample))
-        )
+        is_a_table = reading.count > 1 and all(each.price.run.block.tag == "td" for each in reading.sample)
+        is_set_out = is_a_table or scored.features["pictures"]
         is_a_remark = not is_set_out and self._placements.page_size > _ARTICLE
         return reading.count < FEWEST_IN_A_CATEGORY and (bool(subject) or is_a_remark)
 
@@ -111,11 +104,12 @@ class Vetoes:
     def is_out_of_place(self, rows: list[Element], placement: Placement) -> bool:
         if placement <= Placement.SHOWCASE:
             return False
-        if self._placements.unpriced_cards >= max(len(rows), _FEWEST_IN_A_GRID):
-            return True  # those are the listing, and the pager and the choice of order are theirs
-        if self._placements.may_be_mismarked(rows, placement):
-            return False
-        return self._placements.is_in_the_frame(rows[0]) or not counts_results(self._page.texts, len(rows))
+        placements = self._placements
+        may_be_the_listing = placements.may_be_mismarked(rows, placement) or (
+            not placements.is_in_the_frame(rows[0]) and counts_results(self._page.texts, len(rows))
+        )
+        # The pager, the count and the choice of order may be those of a listing that shows no prices.
+        return not may_be_the_listing or placements.unpriced_cards >= max(len(rows), _FEWEST_IN_A_GRID)
 
     def _is_instead_of_results(
         self, rows: list[Element], count: int, placement: Placement, first: Element

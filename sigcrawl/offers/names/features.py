@@ -7,7 +7,7 @@ from functools import lru_cache
 from rapidfuzz.distance import LCSseq
 
 from sigcrawl.miner.phrases import Phrase
-from sigcrawl.miner.styles import HIDDEN
+from sigcrawl.miner.styles import HIDDEN, nearest_classes
 from sigcrawl.offers.actions import is_action
 from sigcrawl.offers.listing.products import PricedRecord
 from sigcrawl.offers.listing.rows import href_around, kind_of_address, leads_to_a_product
@@ -137,7 +137,6 @@ def part_features(name: str, edge: Phrase, part: Phrase, is_after: bool, context
         "leads elsewhere": part.style.link and href_around(elements[0]) != href_around(elements[1]),
         "class: another field": _classes_say(part.run.path)[1],
         "picture: has the whole": any(whole[:_LONGEST_COMPARED] in alt for alt in context.picture_texts),
-        "picture: has the part": any(fold(text) in alt for alt in context.picture_texts),
         "picture: has only the name": own in context.picture_texts,
         "address: has its words": _share_in_address(text, context),
         "the name is short": 1 - wording.wording_features(name)["length"],
@@ -149,9 +148,8 @@ def part_features(name: str, edge: Phrase, part: Phrase, is_after: bool, context
 def is_in_a_control(phrase: Phrase) -> bool:
     """A picture that leads to the cart is a button, though its text may quote the name."""
     element = phrase.run.element
-    return bool(element.closest("button, label, time")) or (
-        phrase.style.picture and is_action(href_around(element) or "")
-    )
+    is_a_button = phrase.style.picture and is_action(href_around(element) or "")
+    return is_a_button or bool(element.closest("button, label, time"))
 
 
 def _quotes_a_phrase(text: str, product: PricedRecord) -> bool:
@@ -177,14 +175,9 @@ def _share_in_address(text: str, context: NameContext) -> float:
 
 def _classes_say(path: Path) -> tuple[float, float]:
     """How far the nearest telling class calls the text a name, and how far some other field."""
-    step: Path | None = path
-    for weight in _CLASS_REACH:
-        if step is None:
-            break
-        named, other = _class_says(step.classes)
+    for weight, (named, other) in zip(_CLASS_REACH, map(_class_says, nearest_classes(path)), strict=False):
         if named or other:
             return weight * (named and not other), weight * (other - named / 2) * other
-        step = step.parent
     return 0, 0
 
 

@@ -18,6 +18,7 @@ _OPTION = re.compile(
 _QUANTITY = re.compile(r"\n(\d[\d.,]* ?(?:k?g|m?[lL]|cl|oz|lbs?|ｇ|ｋｇ|ｍｌ))$", re.MULTILINE)
 _OPTION_FIELD = "[class$=size], [class$=variant], [class$=color], [class$=colour]"
 _OPTION_CLASS = re.compile("(?:item-|product-)?(?:variant|size|colou?r)")
+_WORDS = re.compile("[A-Za-z]+|[0-9]+")
 _MOST_STATED = 2
 
 
@@ -40,7 +41,10 @@ def stated_options(texts: str, element: Element | None, cells: dict[str, str]) -
 
 
 def with_options(name: str, options: list[str]) -> str:
-    return " ".join([name, *(text for option in options if (text := option.strip()) not in name)])
+    """Less those that the name has already. The S of "Sencha" is no size."""
+    own = _WORDS.findall(name)
+    new = (each for each in options if each not in name or not set(_WORDS.findall(each)).issubset(own))
+    return " ".join([name, *new])
 
 
 def differences(group: list[list[Phrase]], is_free: Callable[[Phrase], bool]) -> list[list[str]]:

@@ -104,9 +104,7 @@ def _beside_other_labels(pairs: list[list[tuple[float, float]]]) -> Features:
         shares = [mine / theirs for mine, theirs in both]
         low, high = min(shares), max(shares)
         if high < 1 and high < low * _ROUNDING and len(set(both)) > 1:
-            features["label: a fixed small share" if high < _DEEPEST_CUT else "label: a fixed discount"] = (
-                True
-            )
+            features[f"label: a fixed {'small share' if high < _DEEPEST_CUT else 'discount'}"] = True
         elif low >= 1 and 1 < high < 1 / _DEEPEST_CUT and high > low * _ROUNDING:
             features["label: always higher"] = True
         elif low < 1 < high:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from sigcrawl.miner.records import Record, RunLine
-from sigcrawl.miner.styles import HIDDEN, Style, Styles
+from sigcrawl.miner.styles import HIDDEN, Style, Styles, nearest_classes
 from sigcrawl.offers.prices import cues, money
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.prices.cues import AmountKind
@@ -119,7 +119,7 @@ def _on_line(
         spots = spots_in(text)
     if not spots:
         return []
-    wordy = len(text) > _WORDY + 4 and _letters(text) > _WORDY * len(spots)
+    wordy = len(text) > _WORDY + 4 and sum(map(str.isalpha, text)) > _WORDY * len(spots)
     found: list[PriceMention] = []
     for nth, spot in enumerate(spots):
         run = runs[text.count("\t", 0, spot.number.start)]
@@ -172,11 +172,8 @@ def _caption_of(
 ) -> str | None:
     """An amount that starts its line may be explained by its column, or by a short line before it."""
     caption = prices.heading_over(mention.run.element)
-    if (
-        caption is None
-        and mention.line
-        and not (earlier and earlier.noted and earlier.line == mention.line - 2)
-    ):
+    is_a_note_above = earlier and earlier.noted and earlier.line == mention.line - 2
+    if caption is None and mention.line and not is_a_note_above:
         above = lines[mention.line - 1]
         if len(above) < 3 and not any(run.element in prices.anchors.held for run in above):
             text = _joined(above).strip()
@@ -207,10 +204,6 @@ def _with_number(lines: list[RunLine], at: int) -> RunLine:
     return [*(numbers[0] if has_cents else last), *lines[at]]
 
 
-def _letters(text: str) -> int:
-    return sum(map(str.isalpha, text))
-
-
 def _weigh_note(mention: PriceMention, line: RunLine) -> None:
     if _SAVING.fullmatch(line[0].text):
         mention.amount.kind, mention.noted = AmountKind.NO_PRICE, True
@@ -228,13 +221,10 @@ def _note_says(text: str) -> bool | None:
 def _caption_says(caption: str) -> tuple[AmountKind, bool | None]:
     caption = narrowed(caption).replace("\t", "")
     bare = re.sub(r"\([^()]*\)\W*$", "", caption)
-    is_note = caption.startswith("(") and not bare
     kind = cues.kind_of(bare, "")
-    if kind == AmountKind.NO_PRICE and re.search(
-        cues.PRICE_WORD, bare, re.IGNORECASE
-    ):  # "Price with postage"
+    if not kind and re.search(cues.PRICE_WORD, bare, re.IGNORECASE):  # "Price with postage"
         kind = AmountKind.PLAIN
-    return kind, None if is_note else cues.tax_in(caption)
+    return kind, cues.tax_in(caption) if bare else None  # a note in brackets is of the amount before it
 
 
 @lru_cache(maxsize=4096)
@@ -248,15 +238,11 @@ def _class_says(classes: str) -> tuple[AmountKind | None, bool | None]:
 def _classes_say(path: Path) -> tuple[AmountKind, bool | None]:
     """What the nearest classes around an amount call it."""
     kind, tax = None, None
-    step: Path | None = path
-    for distance in range(4):
-        if step is None:
-            break
-        said, taxed = _class_says(step.classes)
+    for distance, classes in enumerate(nearest_classes(path)):
+        said, taxed = _class_says(classes)
         if kind is None and (distance < 2 or said in (AmountKind.FORMER, AmountKind.SALE)):
             kind = said
         tax = taxed if tax is None else tax
-        step = step.parent
     return AmountKind.PLAIN if kind is None else kind, tax
 
 

@@ -17,8 +17,6 @@ _KIND = attrgetter("kind")
 _TAX_NOTES = {True: " (税込)", False: " (税抜)", None: ""}
 _PLAIN = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})*(\.[0-9]{2})?")  # as most prices are written
 _UNITS = {"億": 10**8, "万": 10**4, "千": 10**3}
-
-
 _TAX_RATES = (5, 7, 8, 10, 15, 16, 17.5, 18, 19, 19.6, 20, 21, 22, 23, 24, 25, 27)
 _LEAST_TELLING_YEN = 100
 _MOST_AMOUNTS = 20

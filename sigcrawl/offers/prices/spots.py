@@ -43,6 +43,7 @@ _AFTER_UNSIGNED = re.compile(r"[\s-]{0,3}[(+]?\s?税")
 _OWN_NOTE = re.compile(r"\s*(?:[~〜-]\s*)?(?:[(\[【][^()\[\]【】]*[)\]】](?!\s*:)|\+\s?(?:消費)?税)")
 _OWN_WORD = re.compile(r"\s?(?:税込み?|税抜き?|税別|以上|未満|/\s?\w+)(?=\W*[^\W\d])")
 _OPENING = re.compile(r"[(\[【][^)\]】]*(?:\([^()]*\)[^)\]】]*)?$")
+_SMALL = re.compile(r"\d\.?\d?")
 RANGE = re.compile(r"\s*(?:[~〜–—-]|to|から)\s*")
 _LONGEST_LINE = 2_000
 
@@ -135,17 +136,9 @@ def _spots(text: str, unsigned: bool) -> tuple[Spot, ...]:
 
 def _is_a_version(match: re.Match[str]) -> bool:
     """A sign in capitals before a small number amid other words, as in the title "Learn PHP 5 Today"."""
-    if (
-        not (match["sign"] or "").isupper()
-        or not match["sign"].isalpha()
-        or len(match["number"]) > 3
-        or "," in match["number"]
-    ):
-        return False
-    is_small = len(match["number"]) < 3 or "." in match["number"]
-    return is_small and (
-        cues.says_more(match.string[: match.start()]) or cues.says_more(match.string[match.end() :])
-    )
+    sign, text = match["sign"] or "", match.string
+    is_small = sign.isupper() and sign.isalpha() and _SMALL.fullmatch(match["number"])
+    return bool(is_small) and cues.says_more(f"{text[: match.start()]} {text[match.end() :]}")
 
 
 @lru_cache(maxsize=4096)

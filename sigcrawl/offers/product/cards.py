@@ -1,17 +1,16 @@
 """The parts of a page that speak of other products than its own."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
+from sigcrawl.miner.regions import upwards
+from sigcrawl.offers.listing.rows import leads_to_a_product
 from sigcrawl.offers.product.lines import ShownLine
 from sigcrawl.offers.stock import availability_in
 from sigcrawl.page import Element
-from sigcrawl.page.urls import leads_to_a_page
 
 FRAME = "nav, footer, dialog, [class*=filter i], [id*=filter i], [class*=facet i], [class*=refine i]"
-_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp)\b", re.IGNORECASE)
 _LONGEST_CARD = 400  # characters, for a card that stands alone
 _OPENING = 80  # characters
 _FEWEST_LISTED = 3
@@ -24,7 +23,7 @@ class OtherProducts:
         alike = defaultdict(list)
         for line in lines:
             if line.amounts or availability_in(line.text[:_OPENING]) == "out_of_stock":
-                alike[line.look].append(_upwards(line.element))
+                alike[line.look].append(upwards(line.element))
         self._priced = {node for chains in alike.values() for chain in chains for node in chain}
         self._rows: dict[object, set[Element]] = defaultdict(set)  # the cards in each parent
         for chains in alike.values():
@@ -35,26 +34,22 @@ class OtherProducts:
 
     def lists(self, name: Element) -> bool:
         """Whether this names one product of a listing."""
-        rows = [row for node in _upwards(name) if node in (row := self._rows.get(node.parent, set()))]
+        rows = [row for node in upwards(name) if node in (row := self._rows.get(node.parent, set()))]
         if name.closest("h1") and not name.closest("a"):  # the page's heading, unless each card has one
             rows = [{card for card in row if card.select_one("h1")} for row in rows]
         return any(len(row) >= _FEWEST_LISTED for row in rows)
 
     def is_elsewhere(self, element: Element, name: Element) -> bool:
         """Whether the element is in the page's frame or in a card, and the name is not."""
-        around_the_name = set(_upwards(name))
+        around_the_name = set(upwards(name))
         return any(
             _is_frame(node)
             or node in self._rows.get(node.parent, ())
             or (node.tag in ("li", "tr") and node.parent in self._rows and _shows_a_product(node))
-            or (node in self._priced and _leads_to_a_product(node))
-            for node in _upwards(element)
+            or (node in self._priced and _is_a_linked_card(node))
+            for node in upwards(element)
             if node not in around_the_name
         )
-
-
-def _upwards(element: Element) -> list[Element]:
-    return [node for node in (element, *element.ancestors) if isinstance(node, Element)]
 
 
 def _where_they_part(one: list[Element], other: list[Element]) -> tuple[Element, Element] | None:
@@ -76,7 +71,7 @@ def _is_frame(node: Element) -> bool:
     return node.matches(FRAME) or (node.tag in ("aside", "header") and not node.select_one("form, button"))
 
 
-def _leads_to_a_product(node: Element) -> bool:
+def _is_a_linked_card(node: Element) -> bool:
     """Whether it is a link, or a short block that opens with a linked heading or picture and name."""
     if len("".join(islice(node.stripped_strings, _LONGEST_CARD))) > _LONGEST_CARD:
         return False
@@ -93,5 +88,4 @@ def _leads_to_a_product(node: Element) -> bool:
 
 def _links(node: Element) -> Iterator[Element]:
     links = [node] if node.tag == "a" else node.select("a[href]")
-    hrefs = ((link, link.attr("href") or "") for link in links)
-    return (link for link, href in hrefs if leads_to_a_page(href) and not _PICTURE.search(href))
+    return (link for link in links if leads_to_a_product(link.attr("href") or ""))

@@ -3,11 +3,10 @@
 Such a page has a name with a price of its own, or a sold-out note in its place, and other signs besides.
 """
 
-import re
 from typing import NamedTuple
 
 from sigcrawl.miner.styles import LIKELY_HIDDEN
-from sigcrawl.offers.listing.landmarks import Placement
+from sigcrawl.offers.listing.landmarks import WORDS, Placement
 from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.listing.sold_out import FEW
@@ -22,10 +21,6 @@ from sigcrawl.offers.product.screening import has_a_price_by_its_name
 from sigcrawl.offers.product.subject import PageParts, Subject
 from sigcrawl.page import Page
 
-_GUIDE = re.compile(
-    r"送料|配送|支払|商取引|ガイド|会員|\b(?:shipping|delivery|postage|payment|returns|terms|versand)",
-    re.IGNORECASE,
-)
 _HEADINGS = {"h1": 1.0, "h2": 0.6, "h3": 0.4}
 _LEAST_NAME_SCORE = 0.9
 _LONGEST_NAME = 250
@@ -41,19 +36,20 @@ class ProductReading(NamedTuple):
 
 def read_product(search: Search, claims: Claims) -> ProductReading | None:
     """`search` has read the page as a listing: its real content, or what a product's page recommends."""
-    page, listed, best = search.page, search.rows, search.best
+    page, best = search.page, search.best
+    is_marked = best and best.placement.is_marked
+    listed = [] if is_marked and claims.is_product else search.rows  # those it only recommends
     is_long = len(listed) > _MOST_SUGGESTIONS
     goes_on = len(listed) > 1 and is_paged(next_page(page) or "")
     if len(listed) > 1 and not claims.is_product:
         is_main = best and best.placement is Placement.MAIN and len(search.cards) >= FEW
-        if (is_long and goes_on) or (is_main and search.placements.can_be_sorted):
+        if (is_long and goes_on) or (is_main and search.placements.sort_options):
             return None
         if not has_a_price_by_its_name(page, claims, search.prices.anchors, search.cards):
             return None
     buttons = buying.buy_buttons(page)
     if (is_long or goes_on) and not (claims.is_product or claims.has_long_heading or buttons):
         return None
-    is_marked = best and best.placement.is_marked
     lines = lines_of(page, skip=set(search.cards[_MOST_SUGGESTIONS:]))
     parts = PageParts(lines, OtherProducts(lines), claims, buttons)
     if (subject := _subject(parts)) and not listing_explains(subject, parts, listed):
@@ -126,7 +122,7 @@ def _reasons(subject: Subject, claims: Claims) -> list[str]:
     )
     # A page on postage has a heading and a price too.
     if not any(sure_signs.values()) and (
-        _GUIDE.search(subject.name.text) or not (is_price_next or subject.has_picture)
+        WORDS[Placement.FEES].search(subject.name.text) or not (is_price_next or subject.has_picture)
     ):
         return []
     signs_of_a_product |= sure_signs | {

@@ -21,7 +21,8 @@ def listing_explains(subject: Subject, parts: PageParts, listed: list[Row]) -> b
     """Whether the subject's price is better explained as a part of a listing, or as its lowest price."""
     name, line = subject.name, subject.price_line or (subject.note and subject.note.line)
     # A table of one product's prices, with and without tax, reads as a listing too.
-    others = [row for row in listed if not PRICE_WORD.search(row["name"]) and not _is_called(row, name)]
+    own = fold(name.text)
+    others = [row for row in listed if not PRICE_WORD.search(row["name"]) and fold(row["name"]) != own]
     if not line or _is_the_lowest_price(subject, others):
         return True
     if subject.has_stated_price(line) or (subject.buttons and not listed):
@@ -35,13 +36,9 @@ def listing_explains(subject: Subject, parts: PageParts, listed: list[Row]) -> b
     named = [each for each in between if any(folded in fold(each.text) for folded in names)]
     if len(listed) < 2 or not others:  # it may be a category with one product
         is_backed = parts.claims.is_product or subject.buttons
-        return not is_backed and any(each.at == name.at + 1 or _stands_out(each, names) for each in named)
-    is_the_page_heading = name.element.closest("h1") or parts.claims.is_long_and_titled(name.text)
-    return (
-        bool(named)
-        or (any(_is_called(row, name) for row in listed) and not is_the_page_heading)
-        or not (subject.is_near(line) or parts.claims.is_product)
-    )
+        is_named = any(each.at == name.at + 1 or each.is_called_a_name or _is_a_name(each) for each in named)
+        return is_named and not is_backed
+    return bool(named) or not (subject.is_near(line) or parts.claims.is_product)
 
 
 def heads_the_listing(subject: Subject, parts: PageParts, listed: list[Row]) -> bool:
@@ -84,11 +81,8 @@ def _is_a_name(line: ShownLine) -> bool:
 
 
 def _is_another_heading(line: ShownLine, name: ShownLine) -> bool:
-    heading = line.element.closest(_HEADING)
-    is_another = heading and heading is not name.element.closest(_HEADING)
-    return bool(
-        is_another and not (line.amounts or line.is_called_a_price) and fold(name.text) not in fold(line.text)
-    )
+    is_of_the_product = line.amounts or line.is_called_a_price or fold(name.text) in fold(line.text)
+    return bool(line.element.closest(_HEADING)) and not is_of_the_product
 
 
 def _is_the_lowest_price(subject: Subject, rows: list[Row]) -> bool:
@@ -103,16 +97,6 @@ def _names_at_these_prices(subject: Subject, rows: list[Row]) -> list[str]:
     return [folded for row in rows if _price_of(row) in prices and len(folded := fold(row["name"])) > 1]
 
 
-def _stands_out(line: ShownLine, names: list[str]) -> bool:
-    return line.is_called_a_name or any(
-        fold(run.text) in names and run.element.closest(_EMPHASIS) for run in line.runs
-    )
-
-
 def _price_of(row: Row) -> Decimal | None:
     choice = money.read_price(row.get("price", ""))
     return choice.price.value() if choice else None
-
-
-def _is_called(row: Row, name: ShownLine) -> bool:
-    return fold(row["name"]) == fold(name.text)

@@ -6,7 +6,7 @@ Beside a listing, only a price or a sold-out note close to the page's own name c
 from collections.abc import Iterator
 from itertools import compress, count
 
-from sigcrawl.miner.regions import Anchors
+from sigcrawl.miner.regions import Anchors, upwards
 from sigcrawl.offers.prices.spots import spots_in
 from sigcrawl.offers.product.cards import FRAME
 from sigcrawl.offers.product.claims import Claims
@@ -24,12 +24,12 @@ def has_a_price_by_its_name(page: Page, claims: Claims, anchors: Anchors, cards:
     listed, texts = set(cards), page.texts.texts
     near: set[int] = set()
     for at, name in _names(page, claims):
-        if name not in listed and listed.isdisjoint(name.ancestors):
+        if listed.isdisjoint(upwards(name)):
             near.update(range(max(0, at - _BEFORE), min(at + _AFTER, len(texts))))
         elif name.closest("h1"):
             return True  # the product's own part was taken for a record
     return any(
-        holder not in listed and listed.isdisjoint(holder.ancestors) and not holder.closest(FRAME)
+        listed.isdisjoint(upwards(holder)) and not holder.closest(FRAME)
         for at, text, holder in page.texts.at(near)
         if len(text) <= _LONGEST and (holder in anchors.held or _may_be_a_price(text, texts[at - 1], holder))
     )

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate
 
+from sigcrawl.miner.regions import upwards
 from sigcrawl.offers.gtin import gtin_in
 from sigcrawl.offers.prices import money
 from sigcrawl.offers.prices.cues import AmountKind
@@ -21,7 +22,6 @@ _CODE_LABEL = re.compile(
     r"商品(?:コード|番号)|品番|型番|\b(?:JAN|EAN|UPC|ISBN|GTIN|SKU)|(?:product|item) (?:code|no|number)",
     re.IGNORECASE,
 )
-
 
 # Distances, in lines.
 _BEFORE, _AFTER = 12, 160  # from the name to its price
@@ -119,10 +119,7 @@ class Subject:
 
     @property
     def has_picture(self) -> bool:
-        around = [
-            node for node in islice(self.name.element.ancestors, _TO_THE_PICTURE) if isinstance(node, Element)
-        ]
-        pictures = around[-1].select("img") if around else []
+        pictures = upwards(self.name.element)[: _TO_THE_PICTURE + 1][-1].select("img")
         return any(not self._parts.cards.is_elsewhere(each, self.name.element) for each in pictures)
 
     def row(self) -> dict[str, str]:
