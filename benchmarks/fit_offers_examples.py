@@ -128,7 +128,7 @@ def _every_option(search: Search) -> list[tuple]:
 
 
 def altered(labelled: Labelled) -> Iterator[Labelled]:
-    """The page as other shops would have it: with meaningless classes, a rival strip, few products or none."""
+    """The page as other shops have it: with meaningless classes, a rival strip, few products or none."""
     markup = labelled.page.document.html
     scrambled = _CLASSES.sub(lambda names: " ".join(map(_scrambled, names[0].split())), markup)
     yield replace(labelled, kind="scrambled", body=scrambled.encode())

@@ -57,12 +57,11 @@ def test_a_strip_does_not_stand_in_for_a_listing_whose_prices_a_script_draws(mar
     assert shops.pairs(page.format(cards(tag=""))) == []
 
 
-def test_a_tidy_strip_loses_to_the_plainer_list_that_has_the_pager():
+@pytest.mark.parametrize("pager", ['<a rel="next" href="?page=2">Next</a>', '<a href="?page=1">1</a> 2'])
+def test_a_tidy_strip_loses_to_the_plainer_list_that_has_the_pager(pager):
     strip = f"<div>{cards(part=slice(5)).replace('/p/', '/q/')}</div>"
     rows = cards("<tr><td>{name}<td>{tag}")
-    assert (
-        shops.pairs(f'{strip}<div><table>{rows}</table><a rel="next" href="?page=2">Next</a></div>') == PAIRS
-    )
+    assert shops.pairs(f"{strip}<div><table>{rows}</table>{pager}</div>") == PAIRS
 
 
 def test_more_products_than_a_shop_would_suggest():

@@ -87,6 +87,15 @@ def test_tiles_of_categories_are_not_read_by_the_products_template():
     assert spared_with_the_same_fields(bodies_of([listing, listing + "<p>More</p>", tiles])) == 3
 
 
+def test_a_page_with_no_pager_is_read_as_the_search_reads_it_where_the_pager_decided():
+    strip = test_unfamiliar.cards(part=slice(5)).replace("/p/", "/q/")
+    rows = test_unfamiliar.cards("<tr><td>{name}<td>{tag}")
+    pagers = ('<a rel="next" href="?page=2">Next</a>', '<a rel="next" href="?page=3">Next</a>', "")
+    pages = [f"<section>{strip}</section><div><table>{rows}</table>{pager}</div>" for pager in pagers]
+    for seed in range(4):
+        spared_with_the_same_fields(bodies_of(pages), seed)
+
+
 def test_records_of_many_shapes_are_read_as_the_search_reads_them():
     pages = ("".join(map(test_listings.varied_card, range(start, start + 12))) for start in range(0, 96, 8))
     assert spared_with_the_same_fields(bodies_of(pages)) > 12

@@ -11,7 +11,7 @@ from sigcrawl.miner.styles import HIDDEN
 from sigcrawl.offers.listing import landmarks
 from sigcrawl.offers.listing.headings import ANY_HEADING, Headings
 from sigcrawl.offers.listing.landmarks import Placement, size
-from sigcrawl.offers.paging.addresses import href_of
+from sigcrawl.offers.paging.addresses import href_of, is_paged
 from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.paging.next_marks import names_of
 from sigcrawl.page import Element, Page
@@ -106,13 +106,17 @@ class Placements:
         return max(alike.values(), default=0)
 
     def lies_apart_from_the_controls(self, rows: list[Element]) -> bool:
-        """Whether the next link and the choice of order are in another part, and most prices are too."""
+        """Whether the pager and the choice of order are in another part, and most prices are too."""
         part, anchors = self._own_part(rows), self._anchors
         if part is self._page.root or 2 * len(anchors.under(part)) >= len(anchors.held):
             return False
         following = next_page(self._page) or ""
-        links = (link for link in self._page.root.select("a[href]") if len(href_of(link)) > 3)
-        controls = self.sort_options + [link for link in links if following.endswith(href_of(link))]
+        controls = self.sort_options + [
+            link
+            for link in self._page.root.select("a[href]")
+            if len(href := href_of(link)) > 3
+            and (following.endswith(href) or (link.text.strip().isdecimal() and is_paged(href)))
+        ]
         return bool(controls) and not any(part in control.ancestors for control in controls)
 
     def _own_part(self, rows: list[Element]) -> Element:
