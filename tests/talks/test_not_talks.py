@@ -56,6 +56,13 @@ def test_a_guest_who_is_announced_above_the_program_speaks_once(above):
     assert names == ["鷹村 奏一", "鷺山 栞子", "山田 太郎"]
 
 
+@pytest.mark.parametrize("caption", ["当番校", "配信元", "運営"])
+def test_a_caption_before_an_organisation_is_no_speaker(caption):
+    facts = f"<h1>第22回 森林観測研究会</h1><p>今回の話題：森林の観測と制御<br>{caption}：北浜大学</p>"
+
+    assert len(read(facts + PROGRAM).talks) == 2
+
+
 def test_an_archive_keeps_the_talks_of_its_meetings():
     talks = (
         "<p>樹木の年輪を音波で数える試み<br>鷹村 奏一（霧丘大学）<p>古文書の乾かし方<br>鷺山 栞子（見本大学）"

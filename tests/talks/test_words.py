@@ -33,8 +33,8 @@ FIELD_NAMES = {
     "affiliation": "所属 ご所属 所属機関 Affiliation Institution",
     "abstract": "概要 講演要旨 梗概 あらまし アブストラクト Abstract Summary",
     "time": "時間 時刻 講演時間 Time",
-    "dates": "日時 開催日程 期日 期間 時期 開催日 会期 日付 月日 とき Period Date_and_Time When",
-    "venue": "場所 開催会場 開催地 開催形式 於 ところ Venue Place Location Where",
+    "dates": "日時 開催日程 期日 期間 時期 開催日 実施日 会期 日付 月日 とき Period Date_and_Time When",
+    "venue": "場所 実施場所 開催会場 開催地 開催形式 於 ところ Venue Place Location Where",
     "officials": """座長 チャット座長 司会 委員長 幹事 世話人 発起人 代表者 主査 担当 責任者 講評 チェア
         コーディネータ コメンテーター コンビーナー ファシリテーター オーガナイザー モデレーター 指導教員
         受賞者 連絡先 照会先 送信先 申込先 問い合わせ先 パネリスト パネラー ディスカッサント 指定討論者 引率

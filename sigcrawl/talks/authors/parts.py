@@ -6,7 +6,7 @@ from typing import Literal
 
 from sigcrawl.talks.authors import footnotes
 from sigcrawl.talks.authors.affiliations import ORGANISATION, affiliation_score, is_place
-from sigcrawl.talks.authors.names import NOT_A_NAME, is_romanised, name_score
+from sigcrawl.talks.authors.names import NOT_A_NAME, is_family_name, is_romanised, name_score
 from sigcrawl.talks.authors.phrases import CLEAR, phrases_of
 from sigcrawl.talks.authors.tokens import SEPARATORS, Token
 from sigcrawl.talks.characters import JAPANESE, KANJI, KATAKANA, has_japanese, unwrap
@@ -206,8 +206,8 @@ def _support(parts: list[Part], at: int) -> float:
     follows_organisation = before and before.kind == "bare" and before.score > 0
     if follows_organisation and part.gap in ("and", "&", "/", "／") and part.as_name < 1 and not support:
         return _AFTER_ORGANISATION  # the last word of `Science and Technology (AIST)`
-    if before and after and after.gap in (":", "：") and parts[0].kind == "bare" and part.as_name < 1:
-        return _AFTER_ORGANISATION  # as the first affiliation does, it heads its people
+    if after and after.gap in (":", "：") and part.text.isalpha() and not is_family_name(part.text[:2]):
+        return support - _PLAINLY_ORGANISATION  # a caption, or a company before its people
     if after and after.gap == "and" and after.as_affiliation >= ORGANISATION and part.as_name < 1:
         return _AFTER_ORGANISATION
     if after and after.kind == "bracket":
