@@ -53,6 +53,7 @@ PRIOR = {
     "outside_the_program": -2.0,
     "in_the_rarer_order": -2.0,
     "after_other_matters": -2.0,
+    "lists_people": -3.0,
     "lists_books": -12.0,
     "short_title": -1.0,
     "title_is_a_sentence": -2.5,

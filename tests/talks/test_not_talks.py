@@ -63,6 +63,13 @@ def test_a_caption_before_an_organisation_is_no_speaker(caption):
     assert len(read(facts + PROGRAM).talks) == 2
 
 
+def test_a_list_of_many_people_under_a_heading_is_no_talk():
+    names = ("鷹村 奏一", "鷺山 栞子", "鳩川 楠雄", "森 健", "林 雄介")
+    items = "".join(f"<li>{name}（霧丘大学）" for name in names)
+
+    assert read(f"<h1>第3回研究会</h1><h2>森林の観測を支えた人々</h2><ul>{items}</ul>").talks == ()
+
+
 def test_an_archive_keeps_the_talks_of_its_meetings():
     talks = (
         "<p>樹木の年輪を音波で数える試み<br>鷹村 奏一（霧丘大学）<p>古文書の乾かし方<br>鷺山 栞子（見本大学）"

@@ -35,6 +35,7 @@ _SOME_SERIES = 0.7
 _LEAST_PROGRAM = 3
 _LEAD_IN = 80
 _LEAST_LINES = 4
+_FEW_PEOPLE = 3
 _SHORT_TITLE = 16  # bytes of UTF-8
 _MOST_SHAPES = 200
 _SIGNS = ("under_a_program_heading", "timed", "announced", "has_organisation_or_speaker")
@@ -94,6 +95,7 @@ def _own(record: TalkRecord) -> Features:
             is_named |= bool(member.field or member.column)
             is_vouched_for = is_vouched_for or _has_organisation_or_speaker(role, member)
     roles = [role for role, _ in record.members]
+    apart = [member for role, member in record.members if role == "people" and member.cohesion < 0]
     at = ["title" in role for role in roles].index(True)
     title = record.members[at][1]
     split = title.split(roles[at])
@@ -110,6 +112,7 @@ def _own(record: TalkRecord) -> Features:
         "has_organisation_or_speaker": is_vouched_for,
         "people_first": "people" in roles[:at] or roles[at] == "people_title",
         "clear_title": own_score > _CLEAR_TITLE,
+        "lists_people": len(apart) > _FEW_PEOPLE,
         "under_a_program_heading": title.in_program,
         "short_title": len(text.encode()) < _SHORT_TITLE,
         "title_is_a_sentence": text.endswith(("!", "！", "。", ":", "：", "ます", "です")),
