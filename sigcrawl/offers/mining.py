@@ -11,6 +11,7 @@ from typing import NamedTuple
 from sigcrawl.offers.embedded import embedded_products
 from sigcrawl.offers.explaining import explain_search
 from sigcrawl.offers.listing.emptiness import empty_notices, is_a_cart
+from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.listing.sold_out import FEW, unread_notes
 from sigcrawl.offers.listing.templates import Templates
@@ -77,7 +78,7 @@ def search_page(page: Page) -> Search:
 def _search_prices(page: Page) -> Search:
     """Signs such as ¥ come first, then those such as kr, then unknown ones, and last plain numbers."""
     search = Search(page, find_prices(page, lettered=False)).run()
-    if search.count >= FEW:
+    if search.best and search.count >= FEW and search.best.placement <= Placement.SHOWCASE:
         return search
     lettered = find_prices(page, lettered=True)
     if lettered.anchors.held != search.prices.anchors.held:

@@ -64,6 +64,12 @@ def test_a_tidy_strip_loses_to_the_plainer_list_that_has_the_pager(pager):
     assert shops.pairs(f"{strip}<div><table>{rows}</table>{pager}</div>") == PAIRS
 
 
+def test_a_strip_with_a_symbol_hides_no_listing_whose_sign_is_in_letters():
+    strip = f'<div class="swiper">{cards(tag="₹{dearer}").replace("/p/", "/q/")}</div>'
+    rows = cards("<tr><td>{link}<td>{tag}", "Rs. {price}")
+    assert shops.pairs(f"{SORTING}<table>{rows}</table>{strip}") == PAIRS
+
+
 def test_more_products_than_a_shop_would_suggest():
     rows = cards() + cards().replace("</a></h3>", " XL</a></h3>").replace("/p/", "/xl/")
     assert len(shops.pairs(f'{PROSE * 3}<div class="slider">{rows}</div>')) == 24

@@ -42,6 +42,7 @@ PAGES = {
     '<p>Today <a href="/fund">our fund</a> gives away $20,000 a year to the makers that we work with.</p>',
     "delivery charges by postcode": "<p>Home delivery</p><p>"
     + "".join(f"£{at}9.95 - N{at}, N1{at}, RM{at}, SE{at}, SE2{at}<br>" for at in range(1, 9)),
+    "a notice of one fee": '<a href="/">Autumn meeting home</a><p>Dinner at seven</p><p>$35.00</p>',
     "a banner": f'<main>{ABOUT * 2}<div><a href="/g">Spring gift boxes</a> now just $33</div></main>',
     "a side bar beside paged news": f'<div id="content">{ABOUT}<a rel="next" href="?page=2">次へ</a></div>'
     f'<div class="sidebar">{CARDS}</div>',

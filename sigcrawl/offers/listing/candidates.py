@@ -75,8 +75,9 @@ def larger_records(region: Region, least_parted: float = 0) -> Iterator[Candidat
 
 
 def may_be_a_lone_record(element: Element, anchors: Anchors) -> bool:
-    """Unless it is long, or the element inside it has all its words, links and pictures."""
-    if any(size > _LONGEST_LONE_RECORD for size in accumulate(map(len, element.stripped_strings))):
+    """Unless it is the page or long, or the element inside it has all its words, links and pictures."""
+    sizes = accumulate(map(len, element.stripped_strings))
+    if element is anchors.root or any(size > _LONGEST_LONE_RECORD for size in sizes):
         return False
     inner = anchors.branches[element]
     return (

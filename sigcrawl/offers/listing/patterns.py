@@ -119,7 +119,9 @@ def _name_at(record: Element, places: list[_Place], main: int) -> tuple[str, Ele
 def _price_box(record: Element, name: Element, prices: Prices) -> tuple[bytes, list[str]]:
     """The markup and words around a record's amounts, less all figures; and the amounts' numbers."""
     branches, held, unsigned = prices.anchors.branches, prices.anchors.held, prices.unsigned
-    around_name = set(name.ancestors)
+    around_name = [record]
+    while (parent := name.parent) is not record and type(parent) is Element:
+        around_name.append(name := parent)
     shape: list[str] = []
     numbers: list[str] = []
     waiting = [record]
