@@ -37,7 +37,7 @@ def normalise(fields: Fields, page: Page) -> Program:
     for row in fields.rows:
         name = row.get("meeting")
         groups.setdefault((name, row.get("number"), name and row.get("dates")), []).append(row)
-    guesses = cache(lambda: years_on_page(page.source))
+    guesses = cache(lambda: years_on_page(page.source, fields.common.get("side boxes", "")))
     programs: list[Program] = []
     for key, rows in groups.items() if groups else [((), [])]:
         own = {name: value for name, value in rows[0].items() if name in _MEETING_FIELDS} if any(key) else {}

@@ -84,3 +84,7 @@ def test_a_box_seldom_changes_a_real_page(shared, box):
     boxed = {page: re.sub("(?i)<body[^>]*>", rf"\g<0>{box}", page, count=1) for page in pages}
     kept = [facts(page) == facts(other) for page, other in boxed.items() if page != other]
     assert sum(kept) >= 0.9 * len(kept) > 0
+
+
+def test_a_box_gives_no_year_to_days_that_lack_one():
+    assert facts(f"{BOXES[0]}<h1>第22回 森林観測研究会</h1><p>日時：9月2日{talks()}")[1] is None

@@ -1,6 +1,7 @@
 """A meeting's days, and the day of each of its talks."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 from functools import cached_property
@@ -21,10 +22,12 @@ _MARKUP = re.compile(
 )
 
 
-def years_on_page(source: str) -> list[Year]:
+def years_on_page(source: str, side_boxes: str) -> list[Year]:
+    """Less those that only its side boxes give."""
     texts = (text for text in _MARKUP.split(source) if len(text) < _LONGEST_LINE_WITH_YEAR or "\n" in text)
     lines = (line for text in texts for line in text.split("\n") if len(line) < _LONGEST_LINE_WITH_YEAR)
-    return dates.written_years("\n".join(lines))[:20]
+    years = Counter(dates.written_years("\n".join(lines))) - Counter(dates.written_years(side_boxes))
+    return list(years)[:20]
 
 
 class Calendar:

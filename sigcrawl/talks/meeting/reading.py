@@ -11,6 +11,7 @@ from sigcrawl.talks.meeting.heading import find_name, is_generic
 from sigcrawl.talks.meeting.hosts import edition_in, find_ordinal, names_another
 from sigcrawl.talks.meeting.mentions import find_mentions
 from sigcrawl.talks.meeting.moves import current_days, may_give_status, status_in
+from sigcrawl.talks.meeting.news import find_news
 from sigcrawl.talks.meeting.sections import meeting_sections
 from sigcrawl.talks.meeting.side_boxes import side_boxes
 from sigcrawl.talks.meeting.stated_dates import SENTENCE_END, find_dates
@@ -63,6 +64,8 @@ def _read_one_meeting(
         page = _surroundings(pieces, records, rows, title)
     page = replace(page, listed=mentions.listed | boxed)
     common = _common_fields(page)
+    if boxed:
+        common["side boxes"] = "\n".join(pieces[at].whole for at in sorted(boxed))
     if not rows and _looks_like_program(page):
         common["unread"] = "program"
     return Fields(common, rows, mentions.fields)
@@ -74,7 +77,8 @@ def _surroundings(
     ends = (records[0].members[0], records[-1].members[-1]) if rows else ()
     first, last = (pieces.index(member.piece) for _, member in ends) if ends else (len(pieces), -1)
     days = list(dict.fromkeys(row["date"] for row in rows if "date" in row))
-    return Surroundings(pieces, range(first, last + 1), days, title)
+    program = range(first, last + 1)
+    return Surroundings(pieces, program, days, title, news=find_news(pieces, program))
 
 
 def _common_fields(page: Surroundings) -> Row:

@@ -1,7 +1,6 @@
 """The text around a page's talks, in which it tells of its meeting."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +10,6 @@ from typing import NamedTuple
 from sigcrawl.page import Element, Path
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.lines import HEADINGS, Piece, is_margin
-from sigcrawl.talks.meeting.dates import has_day, written_days
 
 HEAD_PIECES = 400
 
@@ -24,7 +22,6 @@ _SIDE_EVENT = re.compile(
 _NEXT = ("次回", "Next")
 _LOOK_BACK = 5
 _LEVELS_TO_BOX = {"td": 2, "th": 2}
-_LONGEST_DATE = 24
 
 
 class Found(NamedTuple):
@@ -41,6 +38,7 @@ class Surroundings:
     days: list[str]  # the day headings under which there are talks
     title: str
     listed: frozenset[int] = frozenset()  # the pieces that are about other meetings
+    news: frozenset[int] = frozenset()
 
     @cached_property
     def own(self) -> list[tuple[int, Piece]]:
@@ -50,29 +48,6 @@ class Surroundings:
             for at, piece in enumerate(self.pieces)
             if at not in self.listed and (piece.field or piece.day or at not in self.program)
         ]
-
-    @cached_property
-    def news(self) -> set[int]:
-        """The items of lists that open each with a date, the latest first. A program's days run forward."""
-        lists = defaultdict(list)
-        for at, piece in enumerate(self.pieces):
-            days = written_days(piece.whole[:_LONGEST_DATE]) if has_day(piece.whole, 0, 12) else ()
-            if len(days) == 1 and days[0].year and days[0].start < 3 and not piece.field:
-                block = piece.line.runs[0].block
-                lists[piece.line.path, block.closest("ul, ol, dl, table") or block.parent].append(
-                    (days[0][:3], at)
-                )
-        news: set[int] = set()
-        for items in lists.values():
-            dates, places = zip(*items, strict=True)
-            is_backward = dates[0] > dates[-1] and list(dates) == sorted(dates, reverse=True)
-            if is_backward and not any(at in self.program for at in places):
-                news.update(places)
-        return news | {
-            at + 1
-            for at in news
-            if at + 1 < len(self.pieces) and self.pieces[at + 1].line.tag in ("dd", "td")
-        }
 
     def value(self, at: int) -> list[Piece]:
         """The pieces that the field name at `at` introduces: those after it, or the cell under it."""
