@@ -1,7 +1,7 @@
 """The miner's records as rows of raw fields, each talk once."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from itertools import pairwise
 
@@ -48,14 +48,17 @@ def rows_of(
     following = dict(pairwise(candidates))
     taken = {member for record in records for _, member in record.members}
     others = [candidate for candidate in candidates if candidate not in taken]
-    legend = cache(partial(_shared_footnotes, candidates))
+    shared_footnotes = cache(partial(_footnotes, candidates))
     rows, called_off = [], set()
     for record, title in zip(records, without_tags(list(map(_title, records))), strict=True):
         after = following.get(record.members[-1][1])
         if _is_called_off(record, after):
             called_off.add(fold(clean_title(_CALLED_OFF.sub("", title))))
         elif "\n" not in title or title_score(clean_title(title)) >= _NO_TITLE:
-            rows.append(_row(record, title, _authors(record, after, legend), timetable))
+            authors = _authors(record, after)
+            if references(authors) and not read_people(authors).has_legend:
+                authors += _footnotes(_lines_below(after, following, taken)) or shared_footnotes()
+            rows.append(_row(record, title, authors, timetable))
     rows = without_duplicates([row for row in rows if row.title and row.title not in called_off])
     complete_rows(rows, others, timetable)
     return [{name: value for name, value in row.fields.items() if value} for row in rows]
@@ -78,8 +81,17 @@ def _row(record: TalkRecord, title: str, authors: str, timetable: Timetable) -> 
     )
 
 
-def _shared_footnotes(candidates: list[Candidate]) -> str:
-    """Affiliations that the page gives once for all its talks, as lines to put after their authors."""
+def _lines_below(
+    line: Candidate | None, following: dict[Candidate, Candidate], taken: set[Candidate]
+) -> Iterator[Candidate]:
+    """Up to the next talk. An abstract may stand between a talk's people and their footnotes."""
+    while line and line not in taken:
+        yield line
+        line = following.get(line)
+
+
+def _footnotes(candidates: Iterable[Candidate]) -> str:
+    """The affiliations among these lines, as lines to put after authors. None if a key is used twice."""
     lines = [c.piece.whole for c in candidates if c.scores and not c.piece.whole[0].isalpha() and not c.timed]
     entries = [line for line in dict.fromkeys(lines) if opening_legend(line) and affiliation_score(line) > 0]
     keys = [key for line in entries for key in opening_legend(line)]
@@ -97,7 +109,7 @@ def _title(record: TalkRecord) -> str:
     return "\n".join(lines)
 
 
-def _authors(record: TalkRecord, after: Candidate | None, legend: Callable[[], str]) -> str:
+def _authors(record: TalkRecord, after: Candidate | None) -> str:
     lines = [member for member in record.members + record.shared if member[0] not in ("title", "skip")]
     if len(lines) == 1:
         authors = _people_line(*lines[0])
@@ -105,8 +117,6 @@ def _authors(record: TalkRecord, after: Candidate | None, legend: Callable[[], s
         authors = "\n".join([with_affiliations(people, places) for people, places in _author_groups(lines)])
     if after and after.field == "people" and after.cohesion >= 0 and (name := after.piece.text) in authors:
         authors = authors.replace(name, UNDERLINED + name, 1)  # Presenter: one of them
-    if references(authors) and not read_people(authors).has_legend:
-        authors += legend()
     return authors
 
 

@@ -46,6 +46,8 @@ FORMS = {
 ONE_LANGUAGE = {
     ("A（X），B（同），C（同左）", "ja"): "X X X",
     ("A，B（ともにX），C（Z）", "ja"): "X X Z",
+    ("A（所属：X），B（所属：Y）", "ja"): "X Y",
+    ("A{1}, B{2}<br>本研究では新しい手法を提案する。実験により有効性を確認した。<br>{1}X {2}Y", "ja"): "X Y",
     ("A（えびな たろう／X）", "ja"): "X",
     ("A\u3000X<br>B\u3000Y<br>C\u3000Z", "ja"): "X Y Z",
     ("A（X，B（Y），C（Z）", "ja"): "X Y Z",
@@ -124,3 +126,18 @@ def test_a_talk_takes_no_affiliation_from_under_the_next_heading():
     office = "<div><h3>事務局</h3><p>見本大学 情報学部 山田研究室</p></div>"
 
     assert found(talk + office, "ja") == [("湧水温の長期観測について", [("森 健", "")])]
+
+
+def test_a_short_name_in_hiragana_is_an_affiliation_and_no_reading():
+    (talk,) = read(
+        "<h1>第3回研究会</h1><p>10:00 河床の測り方について<br>鷹村 奏一（霧丘大学／あさなぎ）"
+    ).talks
+
+    assert talk.authors[0].affiliation == "霧丘大学／あさなぎ"
+
+
+def test_markup_parts_a_long_foreign_name_from_its_affiliation():
+    people = "<a>Ana José Varela-López</a> <small>IQEX</small>, <a>Piet van Dael</a> <small>TU Dorp</small>"
+    (talk,) = read(f"<h1>3rd Canal Workshop</h1><p>10:00<h5>Canal Locks Without Gates</h5><p>{people}").talks
+
+    assert [author.affiliation for author in talk.authors] == ["IQEX", "TU Dorp"]

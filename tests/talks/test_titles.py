@@ -11,6 +11,8 @@ from tests.talks.programs import read
         ("題\u3000目：「年輪の数え方（仮題）」", "年輪の数え方"),
         ("A-1 年輪の数え方 (short) [PDF]", "年輪の数え方"),
         ("[13:00-13:25 年輪の数え方]", "年輪の数え方"),
+        ("2019-3-(1): 年輪の数え方 （短い発表）", "年輪の数え方"),
+        ("年輪の数え方（ショートペーパー）", "年輪の数え方"),
         ("年輪の数え方 AB2024-12", "年輪の数え方"),
         ("「年輪」と「気候」", "「年輪」と「気候」"),
         ("3次元ＧＰＵ描画 ①の場合", "3次元ＧＰＵ描画 ①の場合"),
@@ -47,3 +49,24 @@ def test_what_only_looks_like_a_code_a_tag_a_page_or_prose_stays(titles):
     items = "".join(f"<p>1{n}:00 {title}<br>鷹村 奏一（霧丘大学）" for n, title in enumerate(titles))
 
     assert [talk.title for talk in read(f"<h1>第3回研究会</h1>{items}").talks] == titles
+
+
+@pytest.mark.parametrize(
+    "tail",
+    [" (2019-FO-9-{})", "［FO2019-{}］", "（ID: 10{}）", ' <span style="color: red">学生奨励賞</span>'],
+)
+def test_a_code_or_a_badge_after_each_title_is_left_out(tail):
+    titles = ["河床の測り方について", "干潟の測り方について", "湧水の測り方について"]
+    items = "".join(f"<p>{title}{tail.format(n)}<br>鷹村 奏一（霧丘大学）" for n, title in enumerate(titles))
+
+    assert [talk.title for talk in read(f"<h1>第3回研究会</h1>{items}").talks] == titles
+
+
+def test_a_talk_is_no_translation_of_one_whose_speakers_only_rhyme():
+    items = (
+        "<li>河床の測り方について<br>鷹村 奏一（霧丘大学）"
+        "<li>On the Depth of Tidal Flats<br>Ken Hori, Mara Okonkwo (Example University)"
+        "<li>湧水の測り方について<br>森 翼，葛西 美咲（見本工大）"
+    )
+
+    assert len(read(f"<h2>森林研究会</h2><p>於 見本会館<ol>{items}</ol>").talks) == 3

@@ -15,7 +15,8 @@ from sigcrawl.talks.titles.events import ends_in_office
 _SPEAKER_NOTE = re.compile(r"発表者?|登壇者?|講演者|speaker|presenter", re.IGNORECASE)
 _REMARK = re.compile(
     rf"""
-    [@＠]\w+ | \S+@\S+ | https?:.* | [{HIRAGANA}ー\s・]{{4,}}           # a handle, an address or a reading
+    [@＠]\w+ | \S+@\S+ | https?:.*                                    # a handle or an address
+    | (?P<reading> [{HIRAGANA}ー\s・]{{4,}} )                         # of the name, so never after a place
     | [BMD]\d | 学生 | 非?会員 | 代理 | 予定 | 敬称略 | 順不同 | 招待 | (?:オンライン|現地|遠隔).{{0,2}}
     | (?:online|remote|virtual|in.person|on.?site|invited|keynote) (?:\ (?:talk|speaker|presentation))?
     | zoom | room\ \w{{1,4}}
@@ -25,7 +26,7 @@ _REMARK = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_LEAD_IN = re.compile(r"\A(?:(?:以上|ともに|いずれも)[,，、\s]*|(?:(?:both|all|from|at) )+)")
+_LEAD_IN = re.compile(r"\A(?:(?:以上|ともに|いずれも)[,，、\s]*|ご?所属[:：]\s*|(?:(?:both|all|from|at) )+)")
 _COMMA = re.compile(r"([,，、／]\s*)")
 _IS_KATAKANA = re.compile(f"[{KATAKANA}]{{2}}").match
 _SLASHES = ("/", "／")
@@ -108,7 +109,7 @@ class Assigner:
             self.give(part.text, is_second=part.score > 0 and part.gap in _SLASHES)
 
     def give(self, affiliation: str, is_second: bool = False) -> None:
-        if affiliation[0] in "以といfab":
+        if affiliation[0] in "以といご所fab":
             affiliation = _LEAD_IN.sub("", affiliation)
         if self.leading or not self.names:
             self.leading = affiliation
@@ -142,7 +143,7 @@ def _respells(second: Part, first: Part) -> bool:
 def _bracket_note(text: str) -> tuple[str, str, float]:
     """What a bracket holds if it is no affiliation, its text less remarks at either end, and its score."""
     parts = _COMMA.split(text)  # with the commas between them
-    while len(parts) > 1 and _REMARK.fullmatch(parts[-1]):
+    while len(parts) > 1 and (last := _REMARK.fullmatch(parts[-1])) and not last["reading"]:
         del parts[-2:]
     while len(parts) > 1 and _REMARK.fullmatch(parts[0]):
         del parts[:2]

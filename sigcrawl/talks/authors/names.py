@@ -13,6 +13,7 @@ from sigcrawl.talks.characters import EVERY_KANJI, HIRAGANA, JAPANESE, KANJI, KA
 NOT_A_NAME = -6.0
 _LONGEST = 60
 _SAME_READING = 70  # as alike as Fukushima and Hukusima
+_SAME_SOUND = ("fh", "jz", "ct")  # as in Fujii, Jinno and Chiba
 
 _KANJI_NAME = re.compile(f"([{EVERY_KANJI}]++)({JAPANESE}*)").fullmatch
 _FOREIGN_NAME = re.compile(
@@ -92,7 +93,9 @@ def may_be_spelled(japanese: str, latin: str) -> bool | None:
     if reading is None:
         return None
     words = [_LONG_VOWELS.sub("", word) for word in latin.lower().replace(",", " ").split()]
-    return any(ratio(_LONG_VOWELS.sub("", reading), word) > _SAME_READING for word in words)
+    initials = next((each for each in _SAME_SOUND if reading[0] in each), reading[0])
+    short = _LONG_VOWELS.sub("", reading)
+    return any(word.startswith(tuple(initials)) and ratio(short, word) > _SAME_READING for word in words)
 
 
 def _is_romanised_word(word: str) -> bool:

@@ -24,7 +24,7 @@ _KIND = r"""
 """
 _COUNT = rf"(?:\s?(?:{OPEN}?[\d①-⑳ⅠⅡⅢⅣ]{{1,2}}(?![\d:：]\d|\d?\s?(?:min|分)){CLOSE}?|[A-D]\b|I+\b))?"
 _REMARK = rf"""
-    (?:{_KIND}){_COUNT}
+    (?:{_KIND}){_COUNT} | \w{{1,6}} (?:発表|講演|ペーパー)
     | 仮題? | 予定 | 招待 | 一般 | 学生 | ショート | ロング | フル | デモ | オンライン | 現地 | 遠隔 | 英語
     | LT | spotlight | oral | short | long | regular | invited | contributed | poster | demo | online | remote
     | tentative | (?:non-)?archival | work\ in\ progress | in\ (?:English|Japanese)
@@ -55,6 +55,7 @@ _PREFIX = re.compile(
           | \d{{1,3}} (?:-\d{{1,2}})? (?: [)）] | \ ?[.．](?=\D|$|{TIME}) | {COLON}(?!\d) )
           | [①-⑳] | [一二三四五六七八九十]{{1,2}}[、．] | [A-Z][.．](?=\s?[^\x00-\x7f])
           | {_PAPER_CODE} (?=\s|$)
+          | \d{{4}} (?:-[A-Z\d]{{1,6}}){{1,2}} -? {OPEN}\d\d?{CLOSE}            # 2019-3-(1)
           | \d? [A-Z]{{1,4}} \d{{0,2}} (?:-\d{{1,2}})+ (?:[.．:：)]|(?=\s|$))
           | \d{{1,3}} (?: ,?(?=\s+{TIME}) | (?=\s*[「『]|$) ) )
       | (?P<kind>

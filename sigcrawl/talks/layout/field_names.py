@@ -29,7 +29,7 @@ _WORDS = {
         (?:開催|実施)? (?:日時|日程|期日|期間|時期) | (?:開催|実施)日 | 会期 | 日付 | 月日 | と\ ?き
         | Period | Dates? (?:\ (?:and|&)\ Time)? | When""",
     "venue": r"""
-        (?:開催|実施)? (?:場所|会場) 名? | 開催地 | 開催(?:形式|形態|方法) | 於 | ところ
+        (?:開催|実施|研究会)? (?:場所|会場) 名? | 開催地 | 開催(?:形式|形態|方法) | 於 | ところ
         | Venue | Place | Location | Where""",
     "officials": rf"""
         (?![A-Za-z]++(?![^\0-ÿ])) (?:[^\W\d]|・){{0,12}}? (?:{_OFFICES}) (?:補佐)?
@@ -69,7 +69,7 @@ _WITHIN_A_LINE = "|".join(_SPACED[name] for name in ("title", "people", "affilia
 _MAY_NAME_A_FIELD = re.compile(r"[:：】座司C](?:(?<!\d:)(?<!C)|hair)").search
 _INNER_FIELD = re.compile(
     rf"""
-    (?<=[\s,，、/／)）」』\]】(（])
+    (?<=[\s,，、/／)）」』\]】(（]) (?!(?<=[(（])ご?所属)
     (?= [\[【]? (?!Name|Place|Where|Location) (?:{_WITHIN_A_LINE}|Chair|Session\ chair) \s*[:：】\]]
       | (?:座\s*長|司\s*会) [\s:：]
       | Chair\ [A-Z] )

@@ -37,7 +37,7 @@ _BETWEEN_SIBLINGS = {
     ("tr", "tr"): -1.0,
     ("li", "li"): -0.7,
 }
-_ROW_CONTINUED = -0.1  # a row whose first cell is empty, or spanned from above
+ROW_CONTINUED = -0.1  # a row whose first cell is empty, or spanned from above
 _BETWEEN_BLOCKS = 0.0
 _BETWEEN_CONTAINERS = -0.8
 _AFTER_HEADING = 0.3
@@ -176,7 +176,7 @@ def _across_blocks(lines: list[TextLine], line: TextLine) -> float:
             return _BETWEEN_BLOCKS if is_in_card and before.tag not in HEADINGS else _BEFORE_HEADING
         return _AFTER_HEADING if line.tag > before.tag else _BETWEEN_BLOCKS
     if right.tag == left.tag == "tr" and line.cell and line.cell.column > 0 and line.table == before.table:
-        return _ROW_CONTINUED
+        return ROW_CONTINUED
     known = _BETWEEN_SIBLINGS.get((left.tag, right.tag))
     if known is not None:
         return known

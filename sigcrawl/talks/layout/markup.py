@@ -149,7 +149,8 @@ def _before_tail(runs: list[Run], cuts: list[int], text: str) -> int:
     if not cuts:
         return 0
     last = runs[-1]
-    is_badge = last.path.tag in _BADGE_TAGS and (last.path.classes or last.path.tag != "span")
+    is_styled = last.path.tag != "span" or last.path.classes or "color" in (last.element.attr("style") or "")
+    is_badge = last.path.tag in _BADGE_TAGS and is_styled
     is_set_apart = runs[-2].path.tag not in _BADGE_TAGS and text[: cuts[-1]][-1:].isspace()
     if is_badge and is_set_apart and len(last.text) < _LONGEST_BADGE:
         return cuts[-1]

@@ -95,7 +95,8 @@ def _day_end(text: str) -> int:
         return 0
     if days:
         start, end = days[0].start, days[0].end
-        if head[start - 1 : start] in ("(", "=") and _FRACTION(head, 0, end):  # in a formula
+        may_be_formula = head[start - 1 : start] in ("(", "=") and _FRACTION(head, 0, end)
+        if may_be_formula and not names_a_day_of_meeting(head):
             return 0
     elif named := names_a_day_of_meeting(head):
         start, end = named.start(), (names_a_day_of_meeting(head, named.end()) or named).end()

@@ -17,6 +17,7 @@ MONTH = r"""(?x:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?
 _DAY_NAME = r"(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?\b\.?"
 _YEAR = r"(?:19|20|１９|２０)\d\d"
 _ERA_YEAR = r"(?:令和|平成|昭和|\b[RH](?!\d\d?\.\s))\s*(?:\d\d?|元)"
+_SHORT_YEAR = r"(?<=['’])\d\d|(?<!\d)[789]\d"  # a bare 19年 may be of 平成
 _ASIDE = r"(?:[(（][^()（）]{2,8}[)）])?"  # the same year in the other calendar
 _NTH = r"(?:st|nd|rd|th)?"
 _WEEKDAY = rf"""(?x:\s*[(（]\s*(?:[月火水木金土日][^()（）\d]{{0,4}}|{_DAY_NAME})\s*[)）]
@@ -29,7 +30,7 @@ _TO = (
 _DATE = re.compile(
     rf"""(?=[\d令平昭]|(?<![A-Z])[ADFHJMNORSTW])(?:
         # 2019年7月19日
-        (?:(?P<year>{_YEAR}|{_ERA_YEAR})\s*{_ASIDE}\s*年\s*{_ASIDE}\s*)?
+        (?:(?P<year>{_YEAR}|{_ERA_YEAR}|{_SHORT_YEAR})\s*{_ASIDE}\s*年\s*{_ASIDE}\s*)?
         (?<!\d)(?P<month>\d\d?)\s*月\s*(?P<day>\d\d?)(?!\d)\s*日?
         # 2019/7/19
         |(?<![\d/.])(?P<year2>{_YEAR}|{_ERA_YEAR})\s?[/／.\-年]\s?
@@ -63,7 +64,7 @@ TIME = (
     rf"(?:{_PLAIN_RANGE}|{_MOMENT}(?:\s*(?:[{DASH}ー]+|から|to\b)\s*(?:{_MOMENT})?)?"
     rf"|(?:[89]|1\d)\.[0-5][05](?=\s|$)(?:{_MERIDIEM})?|\d\d?(?:\.[0-5][05])?{_MERIDIEM})"
 )
-_TIME = re.compile(rf"(?=[\d午AP])(?<![\d:：]){TIME}")
+_TIME = re.compile(rf"(?=[\d午AP])(?<!\d)(?<!\d{COLON}){TIME}")
 _HOUR_AND_MINUTE = re.compile(r"(\d\d?)(?:\s?[:：.時h]\s?(\d\d?|半)|(\d\d))?")
 _MAY_HOLD_TIME = re.compile(r"[0-9０-９](?:\s?[:：時AaPp]|[.h]|\d\d\d)").search
 _MONTH_STARTS = "Jan|Feb|Mar|May|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
@@ -196,7 +197,8 @@ def _year(written: str | None) -> int | None:
     if not written:
         return None
     if written.isdigit():
-        return int(written)
+        year = int(written)
+        return year if year > 99 else year + (1900 if year >= 70 else 2000)
     era = next(era for era in _ERAS if written.upper().startswith(era))
     count = written[len(era) :].strip()
     return _ERAS[era] + (1 if count == "元" else int(count))

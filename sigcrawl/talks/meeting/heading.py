@@ -36,7 +36,7 @@ _UNFINISHED = re.compile(r"(?:\b(?:on|of|for|and|in|the)|[・&,]|に関する|�
 
 def is_meeting_page(pieces: list[Piece]) -> bool:
     return any(
-        piece.field == "dates"
+        piece.field in ("dates", "venue")
         or (len(piece.whole) < 60 and _PROGRAM_HEADING.search(piece.whole) and not is_link(piece))
         for piece in pieces[:HEAD_PIECES]
     )

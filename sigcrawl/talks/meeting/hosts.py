@@ -15,13 +15,15 @@ _TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
 ORDINAL = re.compile(
     rf"""(?=(?i:[第\d\#efnstv]))  # for speed: the first letters of all that follows
     (?:第\s*(?P<count>\d{{1,5}}|[{_DIGITS}十百]{{1,5}})\s*回目?
+    |(?<![^\s会])(?P<bare>\d{{1,3}})回(?=\s?[^\Wの]{{0,16}}研究(?:発表)?会)
     # 3rd or Third, before a word for a meeting
     |\b(?:(?P<nth>\d{{1,3}})(?:\^\{{)?(?:st|nd|rd|th)\b\}}?\.?
          |(?i:(?:(?P<tens>{"|".join(_TENS)})[-\ ])?(?P<word>{"|".join(_WORDS)})))
      (?=\s[^\d,]{{0,80}}
       (?i:Workshop|Symposium|Conference|Congress|Meeting|Seminar|Forum|Colloquium|School|Days|SIG|Annual))
     # Vol. 3 or the like, after Japanese or a word for a meeting
-    |(?:(?<=[^\x00-\x7f])|(?<=[^\x00-\x7f]\ )|(?<=Meeting\ )|(?<=Seminar\ )|(?<=Meetup\ )|(?<=Workshop\ ))
+    |(?:(?<=[^\x00-\x7f])|(?<=[^\x00-\x7f]\ )|(?<=Meeting\ )|(?<=Seminar\ )|(?<=Meetup\ )|(?<=Workshop\ )
+       |(?<=[A-Z]{{2}}\ )(?=\#))
      (?:\#|[Vv]ol\.\s?|No\.\s?)(?P<issue>\d{{1,3}})\b)""",
     re.VERBOSE,
 )
@@ -44,6 +46,7 @@ _NOT_A_NAME = re.compile(
     r"^[\s・&,、/と:\-]+|(?:合同|共催|開催|プログラム|のご?案内|のお知らせ|[\s・&,、/:\-(])+$"
 )
 _YEAR = re.compile(r"^(?:(?:平成|令和)[\d元]{1,2}|\d{4})年度?\s*")
+_COUNT_IN_YEAR = re.compile(r"(?:(?:平成|令和)[\d元]{1,2}|\d{4})年度\s?第\d\d?回")  # beside a running number
 _GENERIC = re.compile(
     r"""(?:合同)?(?:研究(?:発表|集)?会|シンポジウム|ワークショップ|大会)?
     |(?:Annual\ |International\ )?(?:Workshop|Symposium|Conference|Meeting)""",
@@ -126,7 +129,11 @@ def name_in_sentence(text: str) -> str:
 def hosts_in(name: str) -> tuple[Host, ...]:
     """One for each 第N回 in the name, with the SIG that follows it or, failing that, precedes it."""
     name = _SOCIETY.sub(" ", unicodedata.normalize("NFKC", clean(name)))
+    if ORDINAL.search(running := _COUNT_IN_YEAR.sub(" ", name)):
+        name = running
     ordinals = list(ORDINAL.finditer(name))
+    if len(ordinals) == 2 and _is_translation(*ordinals):
+        return hosts_in(name[: ordinals[1].start()])
     if not ordinals:
         sig = _sig(name)
         return (Host(sig, None),) if sig else ()
@@ -145,6 +152,10 @@ def hosts_in(name: str) -> tuple[Host, ...]:
     ]
     first = {host.sig: host for host in reversed(hosts)}
     return tuple(host for host in dict.fromkeys(hosts) if first[host.sig] == host)
+
+
+def _is_translation(first: re.Match[str], second: re.Match[str]) -> bool:
+    return bool(first["count"]) and not second["count"] and _number(first) == _number(second)
 
 
 def is_sig_name(text: str) -> bool:
@@ -182,7 +193,7 @@ def _short_name(stretch: str) -> str | None:
 def _number(ordinal: re.Match[str]) -> int:
     if ordinal["word"]:
         return _TENS.get((ordinal["tens"] or "").casefold(), 0) + _WORDS.index(ordinal["word"].casefold()) + 1
-    written = ordinal["count"] or ordinal["nth"] or ordinal["issue"]
+    written = ordinal["count"] or ordinal["bare"] or ordinal["nth"] or ordinal["issue"]
     if written.isdigit():
         return int(written)
     total = digits = 0

@@ -9,6 +9,7 @@ from sigcrawl.page import Element
 from sigcrawl.talks.characters import DASH
 from sigcrawl.talks.layout.lines import HEADINGS, Piece
 from sigcrawl.talks.meeting.dates import written_days
+from sigcrawl.talks.meeting.lead_ins import with_lead_ins_read
 from sigcrawl.talks.meeting.stated_dates import is_held
 from sigcrawl.talks.meeting.surroundings import is_in_margin, is_link, is_stamp
 from sigcrawl.talks.search.grammar import TalkRecord
@@ -17,7 +18,7 @@ from sigcrawl.talks.titles.scoring import NOT_A_TITLE, is_prose, title_score
 from sigcrawl.text import fold
 
 _DASH = re.compile(f"[{DASH}|｜]")
-_PARTICLE = re.compile("[のにはと]")
+_PARTICLE = re.compile("[にはと]|の.{7}")  # not 24日のプログラム
 _NUMBERED = re.compile(r"\D{1,24}\d+(?:-?[A-Z\d]\b)?")
 _MOST_SESSION = 80
 _LEAST_ABSTRACT = 60
@@ -60,9 +61,10 @@ class Timetable:
     """The setting of every piece: what the nearest day, time and session before it say."""
 
     def __init__(self, pieces: list[Piece], records: list[TalkRecord]) -> None:
-        self._pieces = pieces
         self._at = {piece: at for at, piece in enumerate(pieces)}
         self._owner = {member.piece: record for record in records for _, member in record.members}
+        starts = [self._at[record.members[0][1].piece] for record in records]
+        self._pieces = pieces = with_lead_ins_read(pieces, self._owner, starts)
         in_cells = [piece for piece in pieces if piece.line.cell]
         sizes = Counter([piece.line.cell for piece in in_cells])
         brief = [p for p in in_cells if (p.day or p.time) and sizes[p.line.cell] <= _HEADING_LINES]

@@ -9,16 +9,18 @@ from typing import NamedTuple
 
 from sigcrawl.page import Element, Path
 from sigcrawl.records.programs import Basis
-from sigcrawl.talks.layout.lines import HEADINGS, Piece, is_margin
+from sigcrawl.talks.layout.lines import HEADINGS, ROW_CONTINUED, Piece, is_margin
 
 HEAD_PIECES = 400
 
 _STAMP_CLASS = re.compile(
     r"(?:post|entry|article)[-_](?:meta|date|info)|(?<![\w-])(?:published|posted|byline|updated)"
 )
+_GATHERING = "(?:懇親|懇談|交流|交換|見学)会"
 _SIDE_EVENT = re.compile(
-    r"(?:懇親|懇談|交流|交換|見学)会(?!場)|次回|宿泊|Banquet|Dinner|Reception|Excursion|Next|Accommodation"
+    rf"{_GATHERING}(?!場)|次回|宿泊|Banquet|Dinner|Reception|Excursion|Next|Accommodation"
 )
+_CAPTION = re.compile(rf"\W*(?:(?P<side>{_GATHERING})|研究会)の?(?:会場|場所|日時)").match
 _NEXT = ("次回", "Next")
 _LOOK_BACK = 5
 _LEVELS_TO_BOX = {"td": 2, "th": 2}
@@ -63,7 +65,9 @@ class Surroundings:
         value = [label]
         for later in self.pieces[at + 1 : at + 5]:
             is_nested = later.line.tag == "li" and later.line.runs[0].shared_depth >= label.line.path.depth
-            apart = (later.cohesion < 0 and not is_nested) or later.line.table != value[-1].line.table
+            apart = (later.cohesion < ROW_CONTINUED and not is_nested) or later.line.table != value[
+                -1
+            ].line.table
             if later.field or (apart and any(piece.text or piece.day for piece in value)):
                 break
             value.append(later)
@@ -121,7 +125,10 @@ class Surroundings:
 
     def follows_side_event(self, at: int) -> bool:
         """A heading or a label just before the piece, and in its box, is a banquet's or a hotel's."""
-        shared_depth = self.pieces[at].line.path.depth
+        own = self.pieces[at]
+        if caption := _CAPTION(own.whole):  # it says whose date or place it gives
+            return caption["side"] is not None
+        shared_depth = own.line.path.depth
         for back in range(min(at, _LOOK_BACK)):
             later, piece = self.pieces[at - back], self.pieces[at - back - 1]
             if later.line.tag in HEADINGS or later.whole.startswith(("■", "●", "◆")):

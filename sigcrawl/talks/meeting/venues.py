@@ -7,6 +7,7 @@ from sigcrawl.talks.authors.people import people_score
 from sigcrawl.talks.layout.affixes import find_affixes
 from sigcrawl.talks.meeting.dates import ARROW, TIME, written_days
 from sigcrawl.talks.meeting.hosts import MEETING_WORD, edition_in
+from sigcrawl.talks.titles.cleaning import unquoted
 from sigcrawl.talks.titles.scoring import is_prose
 
 MAY_BE_VENUE = 0.4
@@ -24,7 +25,7 @@ _ROOM_OF_MEETING = re.compile(r"セミナー[室ルハ]|Conference [HCR]|Seminar
 _VAGUE = re.compile(
     r"""\W*(?:(?:ハイブリッ[ドト]|対面|現地|Hybrid|In.person|On.?site)(?:開催|形式|のみ|と|オンライン|Zoom|併用|\W)*
     |Room\ \w{1,5}(?:\ [(:].*)?
-    |\w{0,3}会場
+    |\w{0,3}会場|\w{1,8}[県市]
     |(?!.*(?:大学|高専|研究所|機構|会社|ホテル|センター|会館|ビル|プラザ|キャンパス|[大研]\b))
      (?:\w{0,6}(?:学部|研究科)\s*)?\w{0,4}(?:号館|棟|階|室).{0,20})\W*""",
     re.VERBOSE | re.IGNORECASE,
@@ -69,20 +70,21 @@ _REMARK = re.compile(
 )
 _ADDRESS_FIRST = re.compile(r"^〒\s?[\d\-−－]{3,8}\s*\S*\s*")
 _ADDRESS_AFTER = re.compile(
-    r"""[\s,，、(（]{0,3}(?:〒|https?://|[＋+]\s?オンライン|TEL|Tel|住所|アクセス
+    r"""[\s,，、(（\[［]{0,3}(?:〒|https?://|(?<=[\[［])(?:地図|[Mm]ap)|[＋+]\s?オンライン|TEL|Tel|住所|アクセス
     |[(（][^()（）]{0,20}(?:[都道府県市区町][^()（）]{0,30}\d|[都道府県]\w{0,6}[市区郡]|地図|アクセス|[Mm]ap)).*""",
     re.DOTALL | re.VERBOSE,
 )
 _MOVED = re.compile(
     rf"[^(（]+?(?:(?:{ARROW}|から)\s*(.{{2,}}?)\s*[にへ(（]\s?変更.*|{ARROW}\s*((?:{_ONLINE}).*))"
 )
+_AFTER_STRUCK = re.compile(rf"^\s*{ARROW}\s*")
 _TRANSLATION = re.compile(r"(?<=[^\x00-\x7f])\)?\s*/ [A-Z][ -~]{12,}$")
 _TIME_FIRST = re.compile(rf"^[\s,]*(?:\[[A-Z]{{3}}\]|{TIME})")
 
 
 def current_venue(written: str) -> str:
     """Without its address, nor the place from which the meeting was moved."""
-    venue = written[:_LONGEST]
+    venue = unquoted(_AFTER_STRUCK.sub("", written[:_LONGEST]))
     if moved := _MOVED.fullmatch(venue):
         venue = moved[1] or moved[2]
     return _ADDRESS_AFTER.sub("", _ADDRESS_FIRST.sub("", venue))

@@ -67,7 +67,7 @@ def score_line(text: str, cuts: tuple[int, ...], tail: int, named: str) -> tuple
 
 def _is_parted_by_markup(text: str, cut: int, parted: str, as_written: People) -> bool:
     first, rest = text[:cut].strip(), text[cut:].strip()
-    if title_score(first) >= 0.5:
+    if title_score(first) >= max(name_score(first), 0.5):
         return False
     if rest[:1].isalpha() and name_score(first) > 1 and affiliation_score(rest) > max(name_score(rest), -1):
         return True

@@ -12,19 +12,22 @@ _TAGS = (
     re.compile(r"^[(（<＜][^()（）<>＜＞\n]{1,20}[)）>＞]\s*(?=\S)"),
 )
 _PART_NUMBER = re.compile(r"[^\w#]*(?:その|第|Part ?)?[\dIVXⅠ-Ⅻ一二三四五]+[報回部]?\W*")
+_DIGITS = re.compile(r"\d+")
 _LEAST_TITLES = 4
 _MOSTLY = 0.6
 
 
 def without_tags(titles: list[str]) -> list[str]:
-    """A tag goes if it is on several titles, or if most titles have a tag in its place."""
+    """A tag goes if it is on several titles, whatever its number, or if most have a tag in its place."""
     titles = titles.copy()
     for pattern in _TAGS:
         tagged = defaultdict[str, dict[int, str]](dict)
         for at, title in enumerate(titles):
             tag = pattern.search(title)
             if tag and not _PART_NUMBER.fullmatch(tag[0]) and affiliation_score(tag[0]) < ORGANISATION:
-                tagged[tag[0].strip()][at] = title[: tag.start()].rstrip() + title[tag.end() :]
+                tagged[_DIGITS.sub("9", tag[0].strip())][at] = (
+                    title[: tag.start()].rstrip() + title[tag.end() :]
+                )
         are_the_rule = sum(map(len, tagged.values())) >= max(_MOSTLY * len(titles), _LEAST_TITLES)
         for tag_text, bodies in tagged.items():
             # Each title may have its own translation in brackets.
