@@ -56,12 +56,35 @@ def test_identity_outlasts_position_tracking_sessions_and_new_links(archive, lin
         ("item/pen", offer("Pen", 250, "item/steel-pen"), [[300], [250]]),
         ("item/71-pen", offer("Pen", 300, "item/72-pen"), [[300], [300]]),
         ("item/71-pen", offer("Pen Case", 250, "item/71-pen-case"), [[300], [250]]),
+        ("item/pen-14k-gold", offer("Pen", 250, "item/pen-14k-plated"), [[300], [250]]),
+        ("new/71/pen", offer("Pen", 250, "used/71/pen"), [[300], [250]]),
+        ("item/71", offer("Pen", 300, "item/71?variant=4"), [[300]]),
+        ("item/71?variant=4", offer("Pen", 300, "item/71?variant=5"), [[300]]),
+        ("item/71?variant=4", offer("Pen", 250, "item/71?variant=5"), [[300], [250]]),
+        ("item/71#position=4&in=list", offer("Pen", 250, "item/71#position=5&in=list"), [[300, 250]]),
     ],
 )
-def test_the_words_in_a_link_may_be_rewritten(archive, old, new, expected):
+def test_a_link_may_be_rewritten(archive, old, new, expected):
     archive.night({"p1": listing(INK, offer("Pen", 300, old))})
     archive.night({"p1": listing(INK, new)})
     assert histories(archive)[1:] == expected
+
+
+@pytest.mark.parametrize("link", ["item/{}-pen", "item/pen-{}-14"])
+def test_a_namesake_in_another_listing_is_not_the_product_under_a_new_slug(archive, link):
+    steel = {"list?c=1": listing(INK, offer("Pen", 300, link.format("steel")))}
+    archive.night(steel)
+    archive.night({"list?c=2": listing(PEN, offer("Pen", 300, link.format("brass")))} | steel)
+    assert archive.values("SELECT count(*) FROM offers WHERE name = 'Pen'") == [2]
+
+
+@pytest.mark.parametrize(
+    ("page", "name", "link"), [("kids", "筆 {}", "item/9{}"), ("p1", "Inkstone {}", "item/{}")]
+)
+def test_where_all_costs_the_same_the_price_shows_no_product_to_be_another(archive, page, name, link):
+    archive.night({"p1": listing(*(offer(f"筆 {id}", 110, f"item/{id}") for id in range(4)))})
+    archive.night({page: listing(*(offer(name.format(id), 110, link.format(id)) for id in range(4)))})
+    assert len(histories(archive)) == 8
 
 
 @pytest.mark.parametrize("link", ["item/{}?", "i.php?shelf=4&book={}&"])
@@ -121,6 +144,8 @@ def test_a_sponsored_row_is_the_product_that_it_advertises(archive, link):
         ("【今週の一押し】Steel Fountain Pen", 2000),
         ("Steel Fountain Pen - SALE 30% OFF", 2100),
         ("Steel Fountain Pen, Fine Nib", 3000),
+        ("Steel Fountain Pen, Fine Nib", 2800),
+        ("Engraved Steel Fountain Pen", 2800),
         ("Steel Fountian Pen", 3000),
         ("Steel Fountain P…", 3000),
     ],
@@ -139,6 +164,9 @@ def test_a_renamed_product_keeps_its_history(archive, name, price):
         ("Steel Fountain Pen", "Steel Ballpoint Pen", 3000),
         ("Steel Fountain Pen", "Steel Fountain Pen Case", 2000),
         ("Steel Fountain Pen", "【中古】Steel Fountain Pen", 2000),
+        ("Steel Fountain Pen", "Steel Fountain Pen Stand", 2000),
+        ("Steel Fountain Pen", "Nib for Steel Fountain Pen", 2000),
+        ("Steel Fountain Pen", "Steel Fountain Pen - Nib", 400),
         ("Ink (50 ml)", "Ink (30 ml)", 2000),
         ("Notebook No.1", "Notebook No.12", 3000),
         ("インク【赤】", "インク【青】", 2000),

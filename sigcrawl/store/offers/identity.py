@@ -1,10 +1,5 @@
-"""Which stored offer each offer on a page is.
+"""Which stored offer each offer on a page is. `evidence.py` has the tests, and this is their order."""
 
-A wrong match would record a change of price that never happened. So an equal price needs little more
-evidence, while another needs a match that no second offer could make. The position never counts.
-"""
-
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
@@ -14,21 +9,15 @@ from typing import TypeVar
 
 from sigcrawl.records import Listing, Offer, SoldOut
 from sigcrawl.store.money import MOST_MILLIONTHS, to_millionths
-from sigcrawl.store.offers.links import (
-    PageLinks,
-    are_pages_of_one_listing,
-    differ_by_additions,
-    is_surely_an_id,
-    without_words,
-)
-from sigcrawl.store.offers.names import differ_in_detail, differ_in_labels, names_another_article, parts_of
+from sigcrawl.store.offers import evidence
+from sigcrawl.store.offers.evidence import PageEvidence, StoredOffer, is_advertised, is_alike
+from sigcrawl.store.offers.links import PageLinks, path_numbers
+from sigcrawl.store.offers.names import differ_in_detail, parts_of
 from sigcrawl.store.schema.offers import STATED
 from sigcrawl.store.sql import Row
 
 MOST_NAMESAKES = 20  # a name that more offers share tells none of them apart
-
-_PAGE_NUMBER = re.compile(r"[?&/_-]*(?:page|p)?[=/]?\d+|\?.*")
-_AS_STATED = itemgetter("url", "name", "price", "image", "gtin")
+_FEWEST_UNCHANGED = 3  # different prices or pictures, which new products would not have by chance
 
 
 @dataclass(eq=False, slots=True)
@@ -37,18 +26,6 @@ class Shown:
 
     row: Row  # the STATED columns
     offer_id: int | None = None
-
-
-@dataclass(eq=False, slots=True)
-class StoredOffer:
-    """A stored offer, as this page or its own row describes it."""
-
-    row: Row
-    is_here: bool  # this page showed it
-    is_gone: bool = False
-    is_elsewhere: bool = False  # another page of this crawl shows it
-    page_url: str | None = None
-    is_confirmed: bool = False  # that page has shown it at this price in this crawl
 
 
 Item = TypeVar("Item", Shown, StoredOffer)
@@ -82,10 +59,8 @@ def _each_once(rows: Iterable[Row], links: PageLinks) -> list[Shown]:
     usual = {row["name"]: row for row in once.values() if row["link_hash"] and not links.is_odd(row["url"])}
 
     def is_repeat(row: Row) -> bool:
-        twin = usual.get(row["name"])
-        return bool(
-            twin and row["url"] and links.is_odd(row["url"]) and (_is_advertised(row) or _is_alike(row, twin))
-        )
+        twin = usual.get(row["name"]) if row["url"] and links.is_odd(row["url"]) else None
+        return bool(twin and (is_advertised(row) or is_alike(row, twin)))
 
     return [Shown(row) for row in once.values() if not is_repeat(row)]
 
@@ -103,7 +78,7 @@ class Matcher:
         hashes = {row["url"]: row["link_hash"] for row in sightings}
         rows = (_stated(each, hashes.get(each.url) or self._links.hash_of(each.url)) for each in offers)
         self.shown = _each_once(rows, self._links)
-        self._match_first(lambda each: _AS_STATED(each.row))
+        self._match_first(_values("name", "url", "price", "image", "gtin"))
 
     @property
     def unmatched(self) -> list[Shown]:
@@ -115,33 +90,49 @@ class Matcher:
         `is_read_otherwise` says that the extractors have changed, and may now put more or less in a name.
         """
         self._candidates += sorted(stored, key=lambda old: (old.is_gone, old.row["offer_id"]))
-        for columns in (("name", "price", "image"), ("price",)):
-            self._match_first(_link_name_and(*columns))
-        for detail in (("gtin",), ("image",), ("url",), ("name",), ()):
-            self._match_only(_link_name_and(*detail), _is_linked_or_here)
-        self._match_only(_name_and_path, lambda new, old: differ_by_additions(new["url"], old.row["url"]))
-        self._match_only(_name, self._is_at_another_link)
-        self._match_only(_name, self._has_changed_places)
-        self._match_only(_name, self._has_new_slug)
-        self._match_first(_name, _is_without_link_at_same_price)
-        self._match_only(_name, self._is_without_link)
-        self._match_first(_link, _is_renamed_at_same_price)
-        self._match_only(_link, _is_renamed)
-        self._match_only(lambda each: parts_of(each.row["name"]).core, self._is_relabelled)
-        self._match_only(_link_numbers, self._is_renamed_with_its_slug)
+        self._match_same_link_and_name()
+        self._match_same_name()
+        self._match_new_name()
         if is_read_otherwise:
             self._match_only(_link, lambda new, old: differ_in_detail(new["name"], old.row["name"]))
         if self._candidates and not self._taken and len(self.shown) > 1:
-            self._match_rewritten()
+            self._match_rewritten_page()
 
-    def _match_rewritten(self) -> None:
-        """The shop has changed all its links, and perhaps its listings' too; or else all its names."""
-        self._match_only(_name, lambda new, old: self._is_near(old) and not _images_differ(new, old.row))
+    def _match_same_link_and_name(self) -> None:
+        """Variants may share both, so each further detail gets a chance to tell them apart."""
+        for details in (("name", "price", "image"), ("price",)):
+            self._match_first(_link_name_and(*details))
+        for detail in (("gtin",), ("image",), ("url",), ("name",), ()):
+            self._match_only(_link_name_and(*detail), evidence.is_linked_or_here)
+
+    def _match_same_name(self) -> None:
+        """From the least change to a link, to none to go by."""
+        self._match_only(_name_and_path, self._page.has_new_query)
+        self._match_only(_name, self._page.is_at_another_link)
+        self._match_only(_name, self._page.has_changed_places)
+        self._match_only(_name, self._page.has_new_slug)
+        self._match_first(_name, evidence.is_without_link_at_same_price)
+        self._match_only(_name, self._page.is_without_link)
+
+    def _match_new_name(self) -> None:
+        """At the same link, and then at one that has changed too."""
+        self._match_first(_link, evidence.is_renamed_at_same_price)
+        self._match_only(_link, evidence.is_renamed)
+        self._match_only(lambda each: parts_of(each.row["name"]).core, self._page.is_relabelled)
+        self._match_only(_link_numbers, self._page.is_renamed_with_its_slug)
+
+    def _match_rewritten_page(self) -> None:
+        """Nothing matched: the shop may have changed all its links, or all its names."""
+        if 2 * len(self._with_candidates(_name)) > len(self.shown):
+            self._match_only(_name, self._page.has_stayed_in_its_listing)
         for key in (_name, _link):
-            pairs = self._with_candidates(key)
-            alike = sum(any(_is_unchanged_and_unseen(new.row, old) for old in olds) for new, olds in pairs)
-            if alike > max(len(self.shown) / 2, 2):
-                self._match_only(key, _is_unchanged_and_unseen)
+            unchanged = [
+                (new.row["price"], new.row["image"])
+                for new, olds in self._with_candidates(key)
+                if any(evidence.is_unchanged_and_unseen(new.row, old) for old in olds)
+            ]
+            if 2 * len(unchanged) > len(self.shown) and len(set(unchanged)) >= _FEWEST_UNCHANGED:
+                self._match_only(key, evidence.is_unchanged_and_unseen)
 
     def match_misread(self) -> None:
         """The same source was read anew, so what is left over on both sides was only read differently."""
@@ -163,7 +154,7 @@ class Matcher:
         for new, olds in pairs:
             if len(rivals := peers[key(new)]) > MOST_NAMESAKES:
                 continue
-            others = [old for old in olds if not self._is_other_variant(new.row, old)]
+            others = [old for old in olds if not self._page.is_other_variant(new.row, old)]
             passing = [old for old in others if _passes(test, new, old)]
             passing = [old for old in passing if not old.is_gone] or passing
             ids = {old.row["offer_id"] for old in passing}
@@ -183,63 +174,9 @@ class Matcher:
         new.offer_id = offer_id
         self._taken.add(offer_id)
 
-    def _is_other_variant(self, new: Row, old: StoredOffer) -> bool:
-        """One link has two prices: under different fragments, or on two pages of one listing tonight."""
-        if new["link_hash"] != old.row["link_hash"] or _is_same_price(new, old.row):
-            return False
-        fragments = {(row["url"] or "").partition("#")[2] for row in (new, old.row)} - {""}
-        return len(fragments) > 1 or (
-            old.is_confirmed and are_pages_of_one_listing(self._page_url, old.page_url or "")
-        )
-
-    def _is_at_another_link(self, new: Row, old: StoredOffer) -> bool:
-        """The name is the same. So is the product, if both links name it."""
-        if not (new["link_hash"] and old.row["link_hash"]):
-            return False
-        is_alike = _is_alike(new, old.row)
-        if not (shared_id := self._links.shared_id(new["url"], old.row["url"])):
-            return is_alike and self._links.is_odd(new["url"])
-        is_sure = is_surely_an_id(shared_id, new["url"], old.row["url"]) or _has_same(new, old.row, "image")
-        return is_sure or is_alike or old.is_here or new["list_price"] == old.row["price"]
-
-    def _has_changed_places(self, new: Row, old: StoredOffer) -> bool:
-        """The name is the same, and its old link leads to another product: links only number the rows."""
-        is_alike = _is_alike(new, old.row) or _has_same(new, old.row, "image")
-        return is_alike and old.is_here and old.row["link_hash"] in self._link_hashes
-
-    def _has_new_slug(self, new: Row, old: StoredOffer) -> bool:
-        """The name is the same, and its old link has given way to one that differs only in words."""
-        if not (new["link_hash"] and old.row["link_hash"]) or old.row["link_hash"] in self._link_hashes:
-            return False
-        ours, theirs = without_words(new["url"]), without_words(old.row["url"])
-        is_alike = _is_same_price(new, old.row) or _has_same(new, old.row, "image")
-        signs = bool(ours.numbers) + is_alike + self._is_near(old)
-        return ours == theirs and signs > 1 and not _images_differ(new, old.row)
-
-    def _is_renamed_with_its_slug(self, new: Row, old: StoredOffer) -> bool:
-        return self._has_new_slug(new, old) and (_is_renamed_at_same_price(new, old) or _is_renamed(new, old))
-
     @cached_property
-    def _link_hashes(self) -> set[int]:
-        return {each.row["link_hash"] for each in self.shown} - {None}
-
-    def _is_without_link(self, new: Row, old: StoredOffer) -> bool:
-        """The name is the same, and one of the two has no link to go by."""
-        if new["link_hash"] and old.row["link_hash"]:
-            return False
-        return _is_advertised(new) or _is_advertised(old.row) or self._is_near(old)
-
-    def _is_relabelled(self, new: Row, old: StoredOffer) -> bool:
-        if new["link_hash"] and old.row["link_hash"]:
-            is_same_place = self._is_at_another_link(new, old)
-        else:
-            is_same_place = _is_advertised(new) or _is_advertised(old.row) or old.is_here
-        return is_same_place and differ_in_labels(new["name"], old.row["name"])
-
-    def _is_near(self, old: StoredOffer) -> bool:
-        """Whether it was on this page, or may have moved here from another page of the same listing."""
-        listings = {_PAGE_NUMBER.sub("", url or "") for url in (self._page_url, old.page_url)}
-        return old.is_here or (len(listings) == 1 and not old.is_elsewhere)
+    def _page(self) -> PageEvidence:
+        return PageEvidence(self._page_url, self._links, [each.row for each in self.shown])
 
 
 def _grouped(items: Iterable[Item], key: Key) -> dict[Hashable, list[Item]]:
@@ -268,7 +205,7 @@ def _name_and_path(each: Shown | StoredOffer) -> Hashable:
 
 
 def _link_numbers(each: Shown | StoredOffer) -> Hashable:
-    return without_words(each.row["url"]).numbers or None if each.row["link_hash"] else None
+    return path_numbers(each.row["url"]) or None if each.row["link_hash"] else None
 
 
 def _link_name_and(*columns: str) -> Key:
@@ -279,54 +216,3 @@ def _link_name_and(*columns: str) -> Key:
 def _passes(test: Test, new: Shown, old: StoredOffer) -> bool:
     ours, theirs = new.row["gtin"], old.row["gtin"]
     return not (ours and theirs and ours.lstrip("0") != theirs.lstrip("0")) and test(new.row, old)
-
-
-def _is_linked_or_here(new: Row, old: StoredOffer) -> bool:
-    return bool(new["link_hash"]) or old.is_here
-
-
-def _is_without_link_at_same_price(new: Row, old: StoredOffer) -> bool:
-    return not (new["link_hash"] and old.row["link_hash"]) and _is_same_price(new, old.row)
-
-
-def _is_unchanged_and_unseen(new: Row, old: StoredOffer) -> bool:
-    return _is_alike(new, old.row) and (old.is_here or not old.is_elsewhere)
-
-
-def _is_renamed_at_same_price(new: Row, old: StoredOffer) -> bool:
-    return _is_same_price(new, old.row) and differ_in_detail(new["name"], old.row["name"])
-
-
-def _is_renamed(new: Row, old: StoredOffer) -> bool:
-    names = new["name"], old.row["name"]
-    # The relative links of saved pages may belong to different shops.
-    return ("://" in new["url"] or old.is_here) and (
-        differ_in_labels(*names)
-        or _has_same(new, old.row, "gtin")
-        or (
-            _has_same(new, old.row, "image")
-            and differ_in_detail(*names)
-            and not names_another_article(*names)
-        )
-    )
-
-
-def _is_advertised(row: Row) -> bool:
-    return bool(row["url"]) and not row["link_hash"]
-
-
-def _is_same_price(new: Row, old: Row) -> bool:
-    return new["price"] is None or bool(new["price"] == old["price"])
-
-
-def _is_alike(new: Row, old: Row) -> bool:
-    return _is_same_price(new, old) and not _images_differ(new, old)
-
-
-def _has_same(new: Row, old: Row, column: str) -> bool:
-    return bool(new[column]) and new[column] == old[column]
-
-
-def _images_differ(new: Row, old: Row) -> bool:
-    files = {row["image"].partition("?")[0].rpartition("/")[2] for row in (new, old) if row["image"]}
-    return len(files) > 1

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
 from urllib.parse import unquote
 
 from sigcrawl.page.urls import canonical_url, without_origin
@@ -19,6 +18,7 @@ _SEPARATOR = re.compile(r"[/?&;]+")
 _RANDOM = re.compile(r"(?<![A-Za-z0-9%])(?=[A-Za-z0-9]{12})[A-Za-z]*[0-9][A-Za-z0-9]*")
 _REDIRECTING = re.compile(r"\?|\b(?:ads?|a?cli?c?k|go|out|redirect|sponsored|track)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"(?<![^\W_])[A-Za-z]*\d[A-Za-z\d]*")
+_SLUG_ID = re.compile(r"(.*/)(?:(\d+)(?:[-_/].*)? | [^/]*[-_][a-z]?(\d+))(?:\.\w+|/)?", re.VERBOSE)
 _VARIANT = re.compile(r"(?:.*(?:sku|size|colou?r|variant|variation|option|weight)\w*|v|id)=", re.IGNORECASE)
 _ID = re.compile(r".*(?:id|no|code)=", re.IGNORECASE)
 _NO_DEPARTMENT = re.compile(
@@ -34,6 +34,10 @@ def _plain(url: str) -> str:
     origin = _ORIGIN.match(link)
     link = f"//{origin[1]}{link[origin.end() :]}" if origin else link
     return _COLLECTION.sub("", link) if "/collections/" in link else link
+
+
+def _path(url: str) -> str:
+    return without_origin(_plain(url)).partition("?")[0]
 
 
 def _parts(link: str) -> list[str]:
@@ -64,6 +68,10 @@ class PageLinks:
     @cached_property
     def _distinct(self) -> list[str]:
         return sorted(set(self._links.values()))
+
+    @cached_property
+    def _paths(self) -> Counter[str]:
+        return Counter(link.partition("?")[0] for link in self._distinct)
 
     @cached_property
     def _common_parts(self) -> set[str]:
@@ -118,6 +126,10 @@ class PageLinks:
     def is_odd(self, url: str) -> bool:
         return self._links[url] in self._odd_links
 
+    def has_own_path(self, url: str) -> bool:
+        """Whether the page's other links differ from it before their queries."""
+        return len(self._paths) > 1 and self._paths[self._links[url].partition("?")[0]] == 1
+
     def shared_id(self, url: str, other_url: str) -> str | None:
         """What names the product in both links, if they differ only in how a visitor came to it.
 
@@ -147,15 +159,24 @@ def is_surely_an_id(shared_id: str, *urls: str) -> bool:
     return any(map(str.isdigit, unquote(shared_id))) or any(map(_NO_DEPARTMENT.fullmatch, folders))
 
 
-class Wordless(NamedTuple):
-    numbers: tuple[str, ...]  # in its path
-    query: str
+def path_numbers(url: str) -> tuple[str, ...]:
+    return tuple(_NUMBER.findall(unquote(_path(url))))
 
 
-def without_words(url: str) -> Wordless:
-    """What stays of a link when the shop rewrites the words in its path."""
-    path, _, query = without_origin(_plain(url)).partition("?")
-    return Wordless(tuple(_NUMBER.findall(unquote(path))), query)
+def differ_in_words(*urls: str) -> bool:
+    """Whether they have the same query, and the same numbers in their paths."""
+    return len({(path_numbers(url), _plain(url).partition("?")[2]) for url in urls}) == 1
+
+
+def share_slug_id(*urls: str) -> bool:
+    """As /item/7-tea and /item/7-green-tea do. A number amid the words may be a weight or a year."""
+    ids = {(found := _SLUG_ID.fullmatch(_path(url))) and found.groups() for url in urls}
+    return len(ids) == 1 and None not in ids
+
+
+def differ_in_fragment(*urls: str) -> bool:
+    """In more than where in a list the link stood."""
+    return len({canonical_url(f"?{url.partition('#')[2]}") for url in urls} - {""}) > 1
 
 
 def differ_by_additions(url: str, other_url: str) -> bool:

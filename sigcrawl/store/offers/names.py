@@ -13,6 +13,8 @@ from sigcrawl.text import fold
 _MISSPELT = 0.9  # the least similarity
 _WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_LATIN_END = re.compile(r"[a-z]$")
+_ASIDE = re.compile(r"(?:\s*[,:|(\[【].*|\s[-–—/]\s.*)?")
 _BRACKETED = re.compile(r"[【\[《〈<(★☆◆■][^】\]》〉>)★☆◆■]*[】\]》〉>)★☆◆■]")
 _PROMOTION = re.compile(
     r"""
@@ -89,6 +91,16 @@ def names_another_article(name: str, other: str) -> bool:
     (True, False)
     """
     return _ANOTHER_ARTICLE.findall(_plain(name)) != _ANOTHER_ARTICLE.findall(_plain(other))
+
+
+def adds_description(name: str, old: str) -> bool:
+    """Whether words were put before the old name, or after it and a mark. The last word says what a thing is.
+
+    >>> [adds_description(name, "Teapot") for name in ("Iron Teapot", "Teapot, glazed", "Teapot Stand")]
+    [True, True, False]
+    """
+    before, found, after = _plain(name).partition(_plain(old))
+    return bool(found and not _LATIN_END.search(before) and _ASIDE.fullmatch(after))
 
 
 def differ_in_detail(name: str, other: str) -> bool:

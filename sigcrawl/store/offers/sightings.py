@@ -8,7 +8,8 @@ from sigcrawl.records import Listing
 from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.offers import deriving
-from sigcrawl.store.offers.identity import MOST_NAMESAKES, Matcher, StoredOffer
+from sigcrawl.store.offers.evidence import StoredOffer
+from sigcrawl.store.offers.identity import MOST_NAMESAKES, Matcher
 from sigcrawl.store.offers.names import parts_of
 from sigcrawl.store.schema.offers import STATED, offer, sighting
 from sigcrawl.store.schema.pages import page, page_seen
@@ -29,7 +30,7 @@ _STORED = Sql(
         deriving.seen_in_visit(
             sighting.c.page_id == offer.c.page_id, sighting.c.price == offer.c.price
         ).label("confirmed"),
-        page.c.url.label("page"),
+        func.coalesce(page.c.url, "").label("page"),
     )
     .outerjoin(page, page.c.page_id == offer.c.page_id)
     .where(offer.c.offer_id.in_(_by_link.union_all(_by_name)))
