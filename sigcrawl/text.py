@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-COMPANY_FORMS = "[株有独財社]"  # in a bracket, short for 株式会社 and its like
+COMPANY_FORMS = "(?:[株有独]|[一公]?[財社])"  # in a bracket, short for 株式会社 and its like
 PDF_GLYPHS = "\u2e80-\u2fdf\ufb00-\ufb06"  # radicals that look like kanji, and ligatures
 
 _INVISIBLE = re.compile(

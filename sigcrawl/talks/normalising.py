@@ -133,16 +133,18 @@ def _talks(rows: Iterable[Row], calendar: Calendar) -> tuple[Talk, ...]:
 
 
 def _without_dittos(talks: Iterable[Talk]) -> Iterator[Talk]:
-    """〃 stands for the affiliation before it."""
-    last = None
+    """〃 stands for the affiliation, or the people, before it."""
+    last, people = None, tuple[Author, ...]()
     for talk in talks:
-        if any(author.affiliation in _DITTOS for author in talk.authors):
+        if people and talk.authors[0].name in _DITTOS:
+            talk = replace(talk, authors=people)
+        elif any(author.affiliation in _DITTOS for author in talk.authors):
             authors = []
             for author in talk.authors:
                 last = last if author.affiliation in _DITTOS else author.affiliation
                 authors.append(replace(author, affiliation=last))
             talk = replace(talk, authors=tuple(authors))
-        last = talk.authors[-1].affiliation
+        last, people = talk.authors[-1].affiliation, talk.authors
         yield talk
 
 

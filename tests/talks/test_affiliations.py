@@ -141,3 +141,10 @@ def test_markup_parts_a_long_foreign_name_from_its_affiliation():
     (talk,) = read(f"<h1>3rd Canal Workshop</h1><p>10:00<h5>Canal Locks Without Gates</h5><p>{people}").talks
 
     assert [author.affiliation for author in talk.authors] == ["IQEX", "TU Dorp"]
+
+
+@pytest.mark.parametrize("place", ["（一社）朝凪", "(公財)朝凪"])
+def test_a_legal_form_in_a_bracket_belongs_to_the_name_after_it(place):
+    (talk,) = read(f"<h1>第3回研究会</h1><p>10:00 河床の測り方について<br>鷹村 奏一／{place}").talks
+
+    assert talk.authors[0].affiliation == place

@@ -124,3 +124,9 @@ def test_an_archive_page_gives_each_talk_its_own_meeting():
         ((Host(None, 5),), None),
     ]
     assert [talk.date for talk in program.talks] == ["2024-03-15", "2023-09-01"]
+
+
+def test_the_words_before_a_programs_day_are_no_venue():
+    head = "<h1>Canal Workshop 2019</h1><div>PROGRAM FOR WEDNESDAY, JULY 24TH</div>"
+
+    assert read(head + TALK + OTHER).meeting.venue is None

@@ -31,6 +31,10 @@ NOT_TALKS = {
     "winners": "<h2>昨年度の研究会における受賞論文の一覧と選考の経緯について</h2>"
     "<p>雪の重みの測り方について<br>鳩川 楠雄（朝凪高専）",
     "example": "<p>題目：○○に関する研究<br>著者：鳩川 楠雄（朝凪高専）</p>",
+    "example within": "<p>題目：森林における〇〇の研究<br>著者：鳩川 楠雄（朝凪高専）</p>",
+    "summing up": "<p>11:00 まとめ<br>鳩川 楠雄（朝凪高専）</p>",
+    "next meeting": "<p>11:00 次回研究会について<br>鳩川 楠雄（朝凪高専）</p>",
+    "special issue": "<h2>特集号 採録論文</h2><p>雪の重みを測る屋根瓦の試作<br>鳩川 楠雄（朝凪高専）</p>",
     "cited": "<p>参考：見本庁「雪の重みを測る手続について」</p>",
     "repeat": "<h2>要旨</h2><h3>濡れた古文書の乾かし方について</h3><p>鷺山 栞子（見本大学 理学部）</p>",
 }
@@ -109,3 +113,12 @@ def test_a_title_that_looks_like_a_citation_is_kept_among_its_like():
     talk = "<p>11:00 雪の観測史 第3巻を読み直す試み<br>鳩川 楠雄（朝凪高専）</p>"
 
     assert len(read(PROGRAM + talk).talks) == 3
+
+
+def test_a_signature_under_a_rule_is_no_author():
+    mail = (
+        "<h1>第3回研究会</h1><pre>13:00 河床の測り方について 鷹村 奏一(霧丘大学)\n"
+        "13:30 干潟の測り方について 鷺山 栞子(見本大学)\n\n-- \n鳩川 楠雄\n朝凪大学 大学院 情報科学研究科"
+    )
+
+    assert [len(talk.authors) for talk in read(mail).talks] == [1, 1]

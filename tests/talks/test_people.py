@@ -185,3 +185,9 @@ def test_an_odd_name_is_read_among_plain_ones(people):
     program = read("".join(f"<p>1{n}:00 {title}<br>{names}" for n, (title, names) in enumerate(lines)))
 
     assert tuple(talk.title for talk in program.talks) == titles
+
+
+def test_a_line_may_be_wrapped_within_a_family_name():
+    authors = read_people("鷹村 奏一 (霧丘大学), 小野\n寺 翼 (見本大学)").authors
+
+    assert [author.name for author in authors] == ["鷹村 奏一", "小野寺 翼"]

@@ -57,3 +57,30 @@ def test_a_column_of_coauthors_leaves_the_speaker_first_and_lends_no_affiliation
         ("鷹村 奏一", None, True),
         ("鷺山 栞子", "見本大学", False),
     ]
+
+
+def test_a_row_that_repeats_a_fields_name_adds_to_the_same_talk():
+    table = (
+        "<table><tr><th>発表番号<td>{}<tr><th>和文タイトル<td>{}<tr><th>英文タイトル<td>{}"
+        "<tr><th>第1著者<td>{}（霧丘大学）<tr><th>第2著者<td>{}（見本大学）</table>"
+    )
+    first = table.format(1, "河床の測り方について", "How to Measure River Beds", "鷹村 奏一", "鷺山 栞子")
+    second = table.format(2, "干潟の測り方について", "How to Measure Tidal Flats", "鳩川 楠雄", "森 翼")
+
+    assert [
+        (talk.title, len(talk.authors)) for talk in read(f"<h1>第3回研究会</h1>{first}{second}").talks
+    ] == [
+        ("河床の測り方について", 2),
+        ("干潟の測り方について", 2),
+    ]
+
+
+def test_a_ditto_in_the_column_of_people_stands_for_those_above():
+    rows = (
+        "<tr><td>10:00<td>河床の測り方について<td>鷹村 奏一<td>霧丘大学"
+        "<tr><td>10:30<td>干潟の測り方について<td>鷺山 栞子<td>見本大学"
+        "<tr><td>11:00<td>湧水の測り方について<td>同上<td>"
+    )
+    _, second, third = read(f"<h1>第3回研究会</h1><table>{rows}</table>").talks
+
+    assert third.authors == second.authors

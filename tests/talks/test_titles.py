@@ -12,6 +12,8 @@ from tests.talks.programs import read
         ("A-1 年輪の数え方 (short) [PDF]", "年輪の数え方"),
         ("[13:00-13:25 年輪の数え方]", "年輪の数え方"),
         ("2019-3-(1): 年輪の数え方 （短い発表）", "年輪の数え方"),
+        ("事例紹介「年輪の数え方」", "年輪の数え方"),
+        ("LT1: 年輪の数え方", "年輪の数え方"),
         ("年輪の数え方（ショートペーパー）", "年輪の数え方"),
         ("年輪の数え方 AB2024-12", "年輪の数え方"),
         ("「年輪」と「気候」", "「年輪」と「気候」"),
@@ -70,3 +72,13 @@ def test_a_talk_is_no_translation_of_one_whose_speakers_only_rhyme():
     )
 
     assert len(read(f"<h2>森林研究会</h2><p>於 見本会館<ol>{items}</ol>").talks) == 3
+
+
+def test_the_codes_of_a_joint_meetings_hosts_are_left_out():
+    titles = ["河床の測り方について", "干潟の測り方について", "湧水の測り方について"]
+    codes = ["FO(1)", "RIV(2)", "FO(3)"]
+    items = "".join(
+        f"<p>{' '.join(line)}<br>鷹村 奏一（霧丘大学）" for line in zip(codes, titles, strict=True)
+    )
+
+    assert [talk.title for talk in read(f"<h1>第3回研究会</h1>{items}").talks] == titles

@@ -155,6 +155,8 @@ def _whole_name(before: list[Part], part: Part, text: str) -> str:
         return ""
     if part.gap == "\n":
         name = unwrap(f"{last.text}\n{part.text}")
+        if " " not in last.text and " " in part.text and is_family_name(name.partition(" ")[0]):
+            return name  # it was wrapped within its family name
         is_whole = last.as_affiliation > 0 or (part.as_name > 1 and " " in part.text and "." not in part.text)
         apart = max(min(last.as_name, part.as_name), -1.0)
         return name if not is_whole and name_score(name) > apart else ""

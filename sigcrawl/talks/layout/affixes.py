@@ -17,10 +17,10 @@ _KIND = r"""
           | 企画|教育|奨励|チュートリアル|ポスター|ショート|ロング|デモ|プロジェクト|オンライン ) \s? ){1,3}
     (?:講演|発表|報告|トーク|演題|セミナー|論文)
     | (?:第\s?[\d一二三四五]\s?)? (?:講演|発表|報告)
-    | チュートリアル | キーノート | ポスター | 話題提供 | ライトニングトーク
+    | チュートリアル | キーノート | ポスター | 話題提供 | 事例紹介 | ライトニングトーク
     | (?:Invited|Keynote|Plenary|Special|Contributed|Tutorial|Short|Long|Full|Regular|Poster|Guest) \s
       (?:Talk|Lecture|Speech|Address|Paper|Presentation) s?
-    | Keynote | Tutorial | Talk | Lecture | (?:Presentation|Demonstration) (?=\ ?\d)
+    | Keynote | Tutorial | Talk | Lecture | (?:Presentation|Demonstration|LT) (?=\ ?\d)
 """
 _COUNT = rf"(?:\s?(?:{OPEN}?[\d①-⑳ⅠⅡⅢⅣ]{{1,2}}(?![\d:：]\d|\d?\s?(?:min|分)){CLOSE}?|[A-D]\b|I+\b))?"
 _REMARK = rf"""

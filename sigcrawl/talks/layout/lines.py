@@ -41,7 +41,7 @@ ROW_CONTINUED = -0.1  # a row whose first cell is empty, or spanned from above
 _BETWEEN_BLOCKS = 0.0
 _BETWEEN_CONTAINERS = -0.8
 _AFTER_HEADING = 0.3
-_BEFORE_HEADING = -1.5
+BEFORE_HEADING = -1.5
 
 
 @dataclass(slots=True, eq=False)
@@ -173,7 +173,7 @@ def _across_blocks(lines: list[TextLine], line: TextLine) -> float:
         if before.tag not in HEADINGS or line.tag < before.tag:
             # A card may give its time or its speaker above its title.
             is_in_card = any(each.runs[0].shared_depth < depth - 1 for each in lines[-_CARD_LINES:])
-            return _BETWEEN_BLOCKS if is_in_card and before.tag not in HEADINGS else _BEFORE_HEADING
+            return _BETWEEN_BLOCKS if is_in_card and before.tag not in HEADINGS else BEFORE_HEADING
         return _AFTER_HEADING if line.tag > before.tag else _BETWEEN_BLOCKS
     if right.tag == left.tag == "tr" and line.cell and line.cell.column > 0 and line.table == before.table:
         return ROW_CONTINUED

@@ -40,7 +40,7 @@ _TOWN = re.compile(
     rf"{_PROPER_NOUNS}(?P<country>(?:\.?, (?:the )?{_PROPER_NOUNS}){{1,3}})?\.?(?:\W+(?:{_ONLINE})\W*)?"
 )
 _NO_TOWN = re.compile(
-    r"Program|Session|Call|Date|day\b|\d(?:st|nd|rd|th)|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b"
+    r"(?i:program)|Session|Call|Date|day\b|\d(?:st|nd|rd|th)|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b"
 )
 _ICON = re.compile(r"^[a-z]+_[a-z_]+\s*")  # the name of a glyph in an icon font
 _AT = re.compile(r"^[\W_]*?(?:[＠@]|於[:：]?|at\s|in\s)\s*|^[^\w「]+")

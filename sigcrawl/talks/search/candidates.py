@@ -8,11 +8,13 @@ from sigcrawl.page import Element
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.footnotes import opening_legend, opens_with_key, references
 from sigcrawl.talks.authors.people import people_score
-from sigcrawl.talks.layout.lines import Piece
+from sigcrawl.talks.layout.lines import BEFORE_HEADING, Piece
 from sigcrawl.talks.search.sections import with_sections
 from sigcrawl.talks.titles.scoring import title_score
 from sigcrawl.talks.titles.splitting import NO_SPLITS, Split, Splits
 
+_SAME_FIELD = 0.5
+_IS_RULE = re.compile(r"(\W)\1+").fullmatch
 _NAMES_TITLES = re.compile(
     r"内容|プログラム|講演|発表|論文|テーマ|(?i:talk|paper|topic|program|session|event|presentation|poster)"
 ).search
@@ -63,6 +65,8 @@ def candidates_of(pieces: list[Piece]) -> list[Candidate]:
             candidate.column = heading.field
         if candidate.field or candidate.column:
             _settle_field(candidate)
+            if candidates and _repeats_field(candidates[-1], candidate):
+                candidate.cohesion = max(candidate.cohesion, _SAME_FIELD)
         has_key = candidates and opens_with_key(piece.whole)
         if has_key and _is_footnote(piece, candidates[-1 - len(footnotes)].piece, footnotes):
             piece.text, candidate.serial, candidate.field = piece.whole, False, "affiliation"
@@ -80,6 +84,8 @@ def _introduce(candidate: Candidate, piece: Piece) -> None:
     """By the affixes of its own piece, or of one before it that has no body."""
     if piece.cohesion < candidate.cohesion:
         candidate.cohesion = piece.cohesion
+    if not piece.text and _IS_RULE(piece.whole):
+        candidate.cohesion = BEFORE_HEADING
     if piece.serial:
         candidate.serial = True
     if piece.kind:
@@ -100,6 +106,13 @@ def _settle_field(candidate: Candidate) -> None:
         candidate.coauthors = True
         candidate.field = candidate.field.replace("coauthors", "people")
         candidate.column = candidate.column.replace("coauthors", "people")
+
+
+def _repeats_field(before: Candidate, candidate: Candidate) -> bool:
+    """In a table with a row for each field, a second title or a second author is the same talk's."""
+    table = candidate.piece.line.table
+    is_same = candidate.field == before.field and table == before.piece.line.table
+    return is_same and bool(candidate.field) and table is not None and not candidate.serial
 
 
 def _is_footnote(piece: Piece, people: Piece, earlier: list[Piece]) -> bool:

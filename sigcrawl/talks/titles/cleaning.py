@@ -60,7 +60,7 @@ _TWO_LANGUAGES = (
     re.compile(r"([ -~]{12,200}?)(?:\s[/／]\s|\s?[(（])(.{4,}?)[)）]?"),
 )
 _JAPANESE_LETTER = re.compile(f"{JAPANESE}")
-_BLANKS = ("○○", "〇〇")  # as in a form's example
+_BLANK = re.compile("^[○〇]{2}|[○〇]{2}[のにをと]").search  # as in a form's example
 _EDGES = " \u3000,，、:：;；/／|"
 _UNFINISHED = re.compile(
     rf"""
@@ -135,7 +135,7 @@ def read_title(written: str) -> Title:
 
 def _joined(lines: list[str]) -> str:
     title = unwrap("\n".join(lines))
-    return "" if title.startswith(_BLANKS) else title.lstrip(SPEAKER_MARKS + _EDGES).rstrip(_EDGES)
+    return "" if _BLANK(title) else title.lstrip(SPEAKER_MARKS + _EDGES).rstrip(_EDGES)
 
 
 def _finished(title: str) -> str:

@@ -41,7 +41,13 @@ _JAPANESE = re.compile(
     re.VERBOSE,
 )
 _JAPANESE_HEADING = re.compile(
-    r"\W{0,8}+(?:プログラム|概要|目次|討論|議論|コメント|以上|(?:アブストラクト|概要)未定|午[前後]|詳細は?こちら)(?:\W*$|[\s:：])"
+    r"""
+    \W{0,8}+
+    (?: プログラム | 概要 | 目次 | 討論 | 議論 | コメント | 以上 | まとめ | 午[前後]
+      | 次回 (?:の?研究会)? (?:について|の?予定)? | (?:アブストラクト|概要)未定 | 詳細は?こちら )
+    (?: \W*$ | [\s:：] )
+    """,
+    re.VERBOSE,
 )
 _LEAD = 16  # a word further into the text is part of a title
 
