@@ -148,3 +148,16 @@ def test_a_legal_form_in_a_bracket_belongs_to_the_name_after_it(place):
     (talk,) = read(f"<h1>第3回研究会</h1><p>10:00 河床の測り方について<br>鷹村 奏一／{place}").talks
 
     assert talk.authors[0].affiliation == place
+
+
+@pytest.mark.parametrize("form", ["{} ({}) {}", "{} ({}): {}", '{}, {}, "{}"'])
+def test_an_unknown_company_between_a_speaker_and_a_short_title_is_the_speakers(form):
+    entries = [
+        ("鷹村 奏一", "霧丘大学", "河床の測り方について"),
+        ("鷺山 栞子", "見本大学", "干潟の測り方について"),
+        ("森 翼", "アサナギ", "苔と私"),
+    ]
+    items = "".join(f"<li>1{n}:00 {form.format(*entry)}" for n, entry in enumerate(entries))
+    last = read(f"<h1>第3回研究会</h1><ul>{items}</ul>").talks[-1]
+
+    assert (last.authors[0].affiliation, last.title) == ("アサナギ", "苔と私")

@@ -68,3 +68,13 @@ def test_time_fields_below_talks_stay_theirs_when_the_last_has_none():
 )
 def test_a_notice_above_a_talk_gives_it_no_day_or_time(line):
     assert when(f"<p>{line}{FIRST}") == [(None, None)]
+
+
+def test_a_time_that_ends_each_talks_card_is_not_the_next_talks():
+    program = f"<div>{FIRST}<p>9:00-9:30</div><div>{SECOND}<p>13:00-13:30</div>"
+
+    assert when(program) == [(None, "09:00"), (None, "13:00")]
+
+
+def test_a_closing_time_leaves_the_times_above_the_talks_theirs():
+    assert when(f"<p>9:00{FIRST}<p>13:00{SECOND}<p>13:30") == [(None, "09:00"), (None, "13:00")]

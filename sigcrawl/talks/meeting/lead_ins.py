@@ -1,10 +1,11 @@
-"""The lines just above a talk, which may state its day and time anywhere in them.
+"""The lines between talks, read for the day and the time that they give the talk below or above them.
 
 Elsewhere only what opens or ends a line is believed, because a title may hold a date too.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from sigcrawl.talks.layout.lines import Piece
 from sigcrawl.talks.meeting.dates import find_time, names_a_day_of_meeting, other_occasion, written_days
@@ -16,32 +17,45 @@ _REACH = 4  # a session's name, its time, its room and its chair
 _LONGEST = 80
 
 
-def with_lead_ins_read(pieces: list[Piece], taken: Collection[Piece], starts: list[int]) -> list[Piece]:
-    """A lead-in that says more gives way to a copy. `taken` are the talks' pieces, which open at `starts`."""
-    places = []
-    for start in starts:
-        for at in range(start - 1, max(start - _REACH, 0) - 1, -1):
-            if pieces[at] in taken:
-                break
-            places.append(at)
+def with_lead_ins_read(pieces: list[Piece], taken: Collection[Piece], talks: list[range]) -> list[Piece]:
+    """A piece that says more gives way to a copy. `taken` are the talks' pieces, and `talks` their places."""
+    lead_ins = [at for talk in talks for at in _above(talk, pieces, taken)]
     read = pieces.copy()
-    fields_lead = _do_fields_lead(pieces, taken, places)
-    for at in places:
+    fields_lead = _do_fields_lead(pieces, talks, lead_ins)
+    for at in lead_ins:
         piece = pieces[at]
         if fields_lead and _is_time_field(piece):
             read[at] = replace(piece, field="", text="", day=piece.day or _day_in(piece.whole))
         elif not piece.field and not (piece.day and piece.time):
             read[at] = _read_anywhere(piece)
+    if _do_times_follow(read, talks):
+        for talk in talks:
+            read[talk.stop] = replace(read[talk.stop], field="time")
     return read
 
 
-def _do_fields_lead(pieces: list[Piece], taken: Collection[Piece], lead_ins: list[int]) -> bool:
+def _above(talk: range, pieces: list[Piece], taken: Collection[Piece]) -> Iterator[int]:
+    places = range(talk.start - 1, max(talk.start - _REACH, 0) - 1, -1)
+    return takewhile(lambda at: pieces[at] not in taken, places)
+
+
+def _do_fields_lead(pieces: list[Piece], talks: list[range], lead_ins: list[int]) -> bool:
     """Whether `時間：10:00` stands above each talk: the first follows no talk, and none follows the last."""
     fields = [at for at in lead_ins if _is_time_field(pieces[at])]
-    if len(fields) < 2 or pieces[min(fields) - 1] in taken:
+    if len(fields) < 2 or any(talk.stop == min(fields) for talk in talks):
         return False
-    end = next(at for at in range(len(pieces), 0, -1) if pieces[at - 1] in taken)
-    return not any(map(_is_time_field, pieces[end : end + _REACH]))
+    return not any(map(_is_time_field, pieces[talks[-1].stop :][:_REACH]))
+
+
+def _do_times_follow(pieces: list[Piece], talks: list[range]) -> bool:
+    """Whether a bare time stands under every talk, and none above the first or in it."""
+    if len(talks) < 2 or talks[-1].stop == len(pieces):
+        return False
+    below = (pieces[talk.stop] for talk in talks)
+    above = pieces[max(talks[0].start - _REACH, 0) : talks[0].stop]
+    return all(piece.time and not piece.text for piece in below) and not any(
+        piece.time and not piece.field for piece in above
+    )
 
 
 def _is_time_field(piece: Piece) -> bool:

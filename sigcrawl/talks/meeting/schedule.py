@@ -63,8 +63,7 @@ class Timetable:
     def __init__(self, pieces: list[Piece], records: list[TalkRecord]) -> None:
         self._at = {piece: at for at, piece in enumerate(pieces)}
         self._owner = {member.piece: record for record in records for _, member in record.members}
-        starts = [self._at[record.members[0][1].piece] for record in records]
-        self._pieces = pieces = with_lead_ins_read(pieces, self._owner, starts)
+        self._pieces = pieces = with_lead_ins_read(pieces, self._owner, list(map(self._span, records)))
         in_cells = [piece for piece in pieces if piece.line.cell]
         sizes = Counter([piece.line.cell for piece in in_cells])
         brief = [p for p in in_cells if (p.day or p.time) and sizes[p.line.cell] <= _HEADING_LINES]
@@ -97,6 +96,9 @@ class Timetable:
 
     def is_scheduled(self, record: TalkRecord) -> bool:
         return self._records[record].slot is not None
+
+    def _span(self, record: TalkRecord) -> range:
+        return range(self._at[record.members[0][1].piece], self._at[record.members[-1][1].piece] + 1)
 
     def _read_on(self) -> list[When]:
         settings = []
@@ -140,9 +142,8 @@ class Timetable:
         return not (is_aside or self._days.heads_column(piece))
 
     def _setting_of(self, record: TalkRecord) -> When:
-        own = [member.piece for _, member in record.members]
-        setting = self.setting(own[0])
-        span = self._pieces[self._at[own[0]] : self._at[own[-1]] + 1]
+        setting = self.setting(record.members[0][1].piece)
+        span = [self._pieces[at] for at in self._span(record)]
         span = [piece for piece in span if self._owner.get(piece, record) is record]
         after = [piece for piece in self._after[record][:6] if piece.field in ("time", "dates")]
         timed = next((piece for piece in span + after if piece.time), setting.slot)
@@ -158,7 +159,7 @@ class Timetable:
 
     def _following(self, record: TalkRecord) -> list[Piece]:
         """What stands between the talk's end and whatever starts next."""
-        at = self._at[record.members[-1][1].piece] + 1
+        at = self._span(record).stop
         following = []
         while at < len(self._pieces) and (piece := self._pieces[at]) not in self._owner:
             starts = piece.serial or piece.kind or piece.time or piece.day or piece.line.tag in HEADINGS

@@ -43,6 +43,8 @@ _SPACED_RULE = re.compile(rf"\s[{DASH}/|]\s").search
 _ENDS_MID_PHRASE = re.compile(r"(?:^| )(?:and|&|by|by [A-Z][\w.]*)$").search
 _ENDS_LIST = re.compile(rf"""[「」『』“”":：/／|｜.．…{DASH}]""").search
 _MARKUP = 0.8
+_OPENS_WITH_PLACE = re.compile(r"""[(（@] | [^|"“「]{2,24} (?: \ \| | ,\ ["“「] )""", re.VERBOSE).match
+_BEFORE_PLACE = -1.5  # what stands apart between a name and a title is likelier the name's affiliation
 _LAST_BRACKET = re.compile(f"{BRACKET}$").search
 _LONGEST_BRACKET = 400
 _EDGES = " \u3000\t\n,，、:：;；/／|｜"
@@ -131,8 +133,10 @@ def _best(text: str, joints: list[_Joint], title_first: bool) -> Split | None:
         span = (last - len(after), last) if title_first else (first, start)
         people = people_in(text, tokens, *span)
         if people.score > _LEAST_PEOPLE:
-            may_end_in_place = not title_first and weight > 0 and not people.names[-1].affiliation
-            split = _split(title, names, people, weight, may_end_in_place)
+            lacks_place = not title_first and not people.names[-1].affiliation
+            if lacks_place and _OPENS_WITH_PLACE(title):
+                weight += _BEFORE_PLACE
+            split = _split(title, names, people, weight, may_end_in_place=lacks_place and weight > 0)
             if split and (best is None or split.merit > best.merit):
                 best = split
             misses = _MOST_MISSES - 1 if people.score > 1 else 0
