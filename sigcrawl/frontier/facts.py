@@ -6,6 +6,7 @@ from datetime import timedelta
 from hashlib import blake2b
 
 from sigcrawl.records.ranks import Rank
+from sigcrawl.store.reports import KnownPage
 from sigcrawl.store.times import stamp, utc_now
 
 _DISPLACED_FOR = timedelta(days=30)
@@ -34,11 +35,11 @@ class PageFacts:
     has_unlinked_pages: bool = False  # its pager goes on, but with no address
     lost_next_url: str = ""  # its next link has vanished, and that page may still be there
     full_size: int = 0  # how many products it showed while it had that link
-    pushed_out: int = 0  # the product that was its last, until others took its place
+    slipped: list[int] = field(default_factory=list)  # `product_urls` that have left over its top or bottom
     loads_more: bool = False  # its next page is what a button loads
     is_in_pager: bool = False  # it links to other pages by their numbers, or back
-    is_dead_end: bool = False  # bare, with no link into the shop
-    is_interstitial: bool = False  # a dead end with no title, or with a script or a form to get past it
+    is_dead_end: bool = False  # bare, with no link into the shop, and no picture or table
+    is_interstitial: bool = False  # bare, with no such link; and no title, or a script or form to get past it
     says_empty: bool = False
     needs_browser: bool = False  # to show its products, or the rest of them
     replaces_listing: bool = False  # `headings` are still those of the listing that was here
@@ -59,12 +60,12 @@ class PageFacts:
         return json.dumps(stated, ensure_ascii=False, separators=(",", ":"))
 
     @classmethod
-    def from_text(cls, text: str) -> "PageFacts":
-        """A page that was imported has no text, and the first release wrote a list."""
-        stated = json.loads(text or "{}")
-        return cls(
-            **(dict(zip(_RELEASED_FIELDS, stated, strict=True)) if isinstance(stated, list) else stated)
-        )
+    def of(cls, known: KnownPage | None) -> "PageFacts":
+        """A page that was imported has none, and the first release wrote a list."""
+        stated = json.loads((known and known.links) or "{}")
+        if isinstance(stated, list):
+            stated = dict(zip(_RELEASED_FIELDS, stated, strict=True))
+        return cls(**{name: value for name, value in stated.items() if name in cls.__dataclass_fields__})
 
 
 def short_hash(text: str) -> str:

@@ -86,8 +86,9 @@ class Frontier(ABC):
     def leads_to_known_page(self, target: Target, url: str) -> None:  # noqa: B027
         """The target's page is read under another address."""
 
-    def doubt(self, target: Target) -> None:  # noqa: B027
+    def doubt(self, target: Target, problem: Problem) -> None:
         """The page may not have given all its records."""
+        self.problems.append(problem)
 
     def may_fetch(self, url: str) -> bool:
         return True
@@ -98,6 +99,11 @@ class Frontier(ABC):
 
     def listings_read(self) -> list[ListingRead]:
         return []
+
+    @property
+    def is_untroubled(self) -> bool:
+        """Whether no page so far may have hidden links."""
+        return not self.has_distrusted_page and all(each.cause == Cause.DEAD_LINK for each in self.problems)
 
     def take(self) -> Iterator[Target]:
         """The targets to fetch now. Hand each back to `queue.done`."""

@@ -25,6 +25,7 @@ _NO_PAGE = re.compile(
 
 _SCHEMES = ("http://", "https://")
 _LONGEST_FORWARDING_PAGE = 2_000  # bytes
+_LONGEST_WAIT = 60  # seconds; a later refresh ends an idle session
 
 RankedLinks = Iterable[tuple[str, int]]
 
@@ -74,7 +75,7 @@ def _shown_in_its_place(page: Page) -> list[str]:
     if len(page.body) < _LONGEST_FORWARDING_PAGE:
         places += [jump_in(script.text) for script in page.document.iter_elements("script")]
     refresh = page.document.meta_refresh(page.base_url)
-    return list(filter(None, [*places, refresh and refresh[1]]))
+    return list(filter(None, [*places, refresh[1] if refresh and refresh[0] <= _LONGEST_WAIT else None]))
 
 
 @lru_cache(maxsize=4096)

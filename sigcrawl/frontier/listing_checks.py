@@ -18,7 +18,6 @@ def judge_together(listings: Listings, yields: Yields) -> None:
     for listing in listings.values():
         if not yields.shows_most_of(listing.displaced):
             _report_displaced(listing, listings)
-        listing.judge_pushed_out(yields.products)
     for listing in listings.values():
         if (parent := listings.get(listing.found_on)) and parent.products:
             _share_failure(listing, parent)

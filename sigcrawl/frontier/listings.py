@@ -11,7 +11,6 @@ from sigcrawl.frontier.shop_facts import are_other_headings
 from sigcrawl.store.reports import ListingRead, Problem
 
 NEEDS_BROWSER = "set `browser = true` for this site in its list"
-_PUSHED_OUT = "has pushed products off its last page, whose next link does not lead to them"
 
 # Past its end, a shop may go on offering a next page: empty, a fresh pick, or its last page again.
 _ODD_PAGES_THAT_END = 6
@@ -59,14 +58,14 @@ class ListingProgress:
     _last_url: str = ""
     _headings: list[str] = field(default_factory=list)
     _last_ordinary: PageFacts = field(default_factory=PageFacts)
+    _last_ordinary_url: str = ""
     _repeats: Counter[int] = field(default_factory=Counter)  # on how many more pages a product was
     _digests: set[str] = field(default_factory=set)
     _rows: int = 0
     _odd: list[_OddPage] = field(default_factory=list)  # those since the last ordinary page
     _unpriced_pages: int = 0  # in a row
     _has_failed: bool = False
-    _is_at_last_page: bool = False
-    _passed_over: str = ""  # a next page that redirected to an earlier one
+    _passed_over: Problem | None = None  # a next page that seemed to end the listing
 
     @property
     def total(self) -> int | None:
@@ -81,9 +80,7 @@ class ListingProgress:
         self.is_needed |= is_useful
         self._repeats.update(self.products.intersection(facts.products))
         if self._passed_over:
-            self.report(
-                Problem(Cause.REDIRECT, self._passed_over, "redirects to an earlier page of its listing")
-            )
+            self.report(self._passed_over)
         if facts.has_records and len(self._last.products) < self._last.full_size:
             # A page that shrank and lost its next link would be the last.
             self.report(_OddPage(self._last_url, self._last, is_other_page=True).problem)
@@ -104,8 +101,9 @@ class ListingProgress:
             self._add_ordinary(facts)
         self._digests.add(facts.digest)
         self._last, self._last_url = facts, url
+        self._last_ordinary_url = self._last_ordinary_url if self._odd else url
         if not facts.next_url:
-            self._judge_last_page(url, facts)
+            self._judge_last_page(facts)
         elif self._unpriced_pages >= _MOST_UNPRICED_PAGES:
             if self.products:
                 message = f"was left after {_MOST_UNPRICED_PAGES} pages in a row with no price"
@@ -127,25 +125,25 @@ class ListingProgress:
         return self._address_after(url, len(facts.products))
 
     def guess_beyond(self, url: str) -> str | None:
-        """A next page led back into the listing. If the one after it has new products, it was refused."""
-        size = len(self._last.products)
-        if self._has_its_total or not self._first or size < len(self._first.products):
+        """A page after a full one was empty, a repeat or a redirect. That is a fault if the next has more."""
+        size, odd = len(self._last_ordinary.products), self._odd
+        if self._has_its_total or self._has_failed or not self._is_full or len(odd) > 1:
             return None
-        self._passed_over = url
+        redirect = Problem(Cause.REDIRECT, url, "redirects to an earlier page of its listing")
+        self._passed_over = odd[0].problem if odd else redirect
         return self._address_after(url, size)
 
     def _address_after(self, url: str, size: int) -> str | None:
         if not (parts := _NAMED_NUMBER.fullmatch(url) or _LAST_NUMBER.fullmatch(url)):
             return None
         before, number, after = parts.groups()
-        if re.search(rf"(?<!\d){number}{re.escape(after)}$", self._last_url):
+        if re.search(rf"(?<!\d){number}{re.escape(after)}$", self._last_ordinary_url):
             return None  # the page before had it too, so it is an id
         is_offset = self._rows <= int(number) <= self._rows + 1
         return f"{before}{int(number) + (size if is_offset else 1)}{after}"
 
     def end(self, is_at_last_page: bool = False) -> None:
         """At its last page, the listing is held to what it says of its length."""
-        self._is_at_last_page = is_at_last_page
         if is_at_last_page and not self._has_failed and (message := self._shortfall()):
             self.report(Problem(Cause.CUT_SHORT, self.first_url, message))
         self.state = "cut" if self._has_failed else "whole"
@@ -180,21 +178,27 @@ class ListingProgress:
         ):
             self.problems, self.state = [], "whole"
 
-    def judge_pushed_out(self, shown: set[int]) -> None:
-        """New products pushed others off its last page, and no page shows those. It may go on unseen."""
-        last = self._last_ordinary
-        is_whole = self.state == "whole" and self._is_at_last_page
-        if is_whole and last.pushed_out and last.pushed_out not in shown and not self._has_its_total:
-            self.state = "unsure"
-            if last.next_url:
-                self.report(Problem(Cause.CUT_SHORT, self.first_url, _PUSHED_OUT))
+    def doubt_replaced_page(self) -> None:
+        """The page after it is still there, so it has not just been renamed and shrunk."""
+        if self._last.replaces_listing:
+            self.report(_OddPage(self._last_url, self._last, is_other_page=True).problem)
+
+    @property
+    def seems_past_its_end(self) -> bool:
+        return bool(self._odd and not self._odd[-1].adds_some)
 
     @property
     def displaced(self) -> list[int]:
         return self._first.lately_displaced if self._first else []
 
     def as_read(self) -> ListingRead:
-        is_unsure = self.state == "whole" and self._is_shuffled
+        last = self._last_ordinary
+        # A shop may show only so many pages, and then new products push others out of reach.
+        may_be_capped = last.slipped and last.next_url and self._is_full and not last.lost_next_url
+        is_in_doubt = (
+            self._is_shuffled or last.replaces_listing or (may_be_capped and not self._has_its_total)
+        )
+        is_unsure = self.state == "whole" and is_in_doubt
         return ListingRead(self.first_url, sorted(self.page_urls), "unsure" if is_unsure else self.state)
 
     def _add_ordinary(self, facts: PageFacts) -> None:
@@ -224,9 +228,9 @@ class ListingProgress:
         is_repeat = facts.has_records and facts.digest in self._digests
         return _OddPage(url, facts, is_other_page, bool(new), is_useful, is_repeat)
 
-    def _judge_last_page(self, url: str, facts: PageFacts) -> None:
-        if facts.replaces_listing:
-            self.report(_OddPage(url, facts, is_other_page=True).problem)
+    def _judge_last_page(self, facts: PageFacts) -> None:
+        if facts.mentions_error or not facts.lost_next_url:
+            self.doubt_replaced_page()
         if not (self._odd and self._odd[-1].is_substitute and self.products) or self._has_its_total:
             return
         # Products that were added during the crawl push the end of one page onto the next.
@@ -253,6 +257,11 @@ class ListingProgress:
         repeats = sum(each.is_repeat for each in self._odd)
         vain = sum(not each.is_useful for each in self._odd)
         return vain >= _ODD_PAGES_THAT_END or repeats >= _REPEATS_THAT_END
+
+    @property
+    def _is_full(self) -> bool:
+        """Whether its last ordinary page has as many products as its first."""
+        return bool(self._first and len(self._last_ordinary.products) >= len(self._first.products) > 0)
 
     @property
     def _has_its_total(self) -> bool:

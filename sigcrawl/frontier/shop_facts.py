@@ -6,7 +6,6 @@ from itertools import islice
 from unicodedata import normalize
 
 from sigcrawl.crawling.addresses import lasting_url, origin_of
-from sigcrawl.crawling.addresses import web_url as fetchable_url
 from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.facts import PageFacts, product_hash, short_hash
 from sigcrawl.frontier.families import family, path_of
@@ -14,8 +13,8 @@ from sigcrawl.frontier.links import digest_without_records, page_links
 from sigcrawl.frontier.parameters import page_key
 from sigcrawl.frontier.refusals import GATE, mentions_an_error
 from sigcrawl.frontier.targets import Target
-from sigcrawl.offers.actions import FROM_PRICE, is_off_limits
-from sigcrawl.offers.links import is_product_address, ranked_links
+from sigcrawl.offers.actions import LISTING_ADDRESS
+from sigcrawl.offers.links import ranked_links
 from sigcrawl.offers.listing.emptiness import empty_notices
 from sigcrawl.offers.paging.next_link import is_loaded_by_button, needs_script_for_more, next_page
 from sigcrawl.offers.paging.totals import stated_total
@@ -65,12 +64,12 @@ def shop_facts(
         facts.needs_browser = is_drawn_by_scripts(page)
         facts.says_empty = bool(empty_notices(page.texts))
         if (notice := lone_notice(page)) is not None and not EMPTY.search(notice):
-            facts.mentions_error = hints_at_fault(notice) or _asks_for_password(page)
-            facts.is_bare = _is_bare(page, facts.headings)
-            facts.is_dead_end = facts.is_bare and not _links_into_the_shop(page)
-            facts.is_interstitial = facts.is_dead_end and (not page.title or _has_gate(page))
+            _judge_notice(page, notice, facts)
     elif not listing.is_product:
-        facts.total = stated_total(page) if is_last or not is_later else None
+        total = stated_total(page) if is_last or not is_later else None
+        facts.total = (
+            total if total and 2 * total >= len(products) else None
+        )  # or else it counts other things
         is_counted = facts.total or has_total
         facts.rows = max(len(products), _linked_rows(page, urls) if is_counted else 0)
         if is_last and not site.browser:
@@ -78,22 +77,13 @@ def shop_facts(
         facts.has_unlinked_pages = is_last and not facts.needs_browser and has_unlinked_pages(page)
         facts.mentions_error = (is_last or not is_later) and mentions_an_error(page)
         facts.loads_more = not (is_later or is_last) and is_loaded_by_button(page)
-        facts.pushed_out = _pushed_out(facts, before)
+        facts.slipped = _slipped(facts, before, is_later)
         if is_last and before.has_records and facts.total != facts.rows:
             facts.lost_next_url = before.next_url or before.lost_next_url
             facts.full_size = len(before.products) if before.next_url else before.full_size
             if not is_later:
                 _compare_with_stored(facts, before)
     return facts
-
-
-def tile_links(page: Page, listing: Listing, facts: PageFacts, before: PageFacts) -> list[str]:
-    """The links of offers that are all new and priced "from", as the tiles of categories may be."""
-    if facts.next_url or listing.is_product or not set(before.product_urls).isdisjoint(facts.product_urls):
-        return []
-    urls = [each.url for each in listing.offers if each.url and not is_product_address(each.url)]
-    are_from = urls and len(FROM_PRICE.findall(" ".join(page.texts.texts))) >= len(listing.offers)
-    return [url for url in map(fetchable_url, urls) if url and not is_off_limits(url)] if are_from else []
 
 
 def url_hash(url: str) -> int:
@@ -126,14 +116,14 @@ def _compare_with_stored(facts: PageFacts, before: PageFacts) -> None:
         facts.displaced_at = before.displaced_at if before.displaced else stamp(utc_now())
 
 
-def _pushed_out(facts: PageFacts, before: PageFacts) -> int:
-    """The page is as full as it was and now ends earlier in its list, or shows nothing that it did."""
+def _slipped(facts: PageFacts, before: PageFacts, is_later: bool) -> list[int]:
+    """What left it as products moved along the listing. That should now be on the page before or after."""
     now, earlier = facts.products, before.products
-    if not earlier or now == earlier:
-        return before.pushed_out
-    is_shifted = len(now) >= len(earlier) and now[-1] in earlier[:-1]
-    is_replaced = len(earlier) > 2 and {*earlier, *before.product_urls}.isdisjoint(now + facts.product_urls)
-    return earlier[-1] if is_shifted or is_replaced else 0
+    if now == earlier:
+        return before.slipped
+    has_moved_down = len(now) >= len(earlier) and (now[-1] in earlier[:-1] or set(now).isdisjoint(earlier))
+    has_moved_up = is_later and now[0] in earlier[1:]
+    return sorted({*before.product_urls} - {*facts.product_urls}) if has_moved_down or has_moved_up else []
 
 
 def _hashes(products: list[Offer | SoldOut]) -> list[int]:
@@ -159,6 +149,22 @@ def _headings(page: Page, names: set[str]) -> list[str]:
     return list(filter(None, headings))
 
 
+def _judge_notice(page: Page, notice: str, facts: PageFacts) -> None:
+    """The page has no products, and only a few words."""
+    url, root = page.url or "", page.root
+    facts.is_bare = _is_bare(page, facts.headings)
+    asks_for_password = any(not field.closest(FRAME) for field in root.select("input[type=password]"))
+    is_walled = asks_for_password and (
+        facts.is_bare or bool(LISTING_ADDRESS.search(url, len(origin_of(url))))
+    )
+    facts.mentions_error = is_walled or hints_at_fault(notice)
+    links = (web_url(link.href, page) or "" for link in page.links)
+    if facts.is_bare and not any(link.startswith(origin_of(url)) for link in links):
+        has_gate = root.select_one(GATE) and not root.select_one(_FIELDS_TO_FILL_IN)
+        facts.is_interstitial = bool(has_gate or not page.title)
+        facts.is_dead_end = not root.select_one("img, iframe, table")
+
+
 def _is_bare(page: Page, headings: list[str]) -> bool:
     """An empty category still has the shop's menu, its own name, or a list with nothing in it."""
     if len(page.links) >= _BARE_LINKS:
@@ -167,18 +173,6 @@ def _is_bare(page: Page, headings: list[str]) -> bool:
     if name and any(name in heading for heading in headings):
         return False
     return all(each.text.strip() for each in page.root.select("ul, ol, table"))
-
-
-def _links_into_the_shop(page: Page) -> bool:
-    return any((web_url(link.href, page) or "").startswith(origin_of(page.url or "")) for link in page.links)
-
-
-def _has_gate(page: Page) -> bool:
-    return bool(page.root.select_one(GATE) and not page.root.select_one(_FIELDS_TO_FILL_IN))
-
-
-def _asks_for_password(page: Page) -> bool:
-    return any(not field.closest(FRAME) for field in page.root.select("input[type=password]"))
 
 
 def _is_in_pager(page: Page) -> bool:

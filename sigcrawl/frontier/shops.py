@@ -12,8 +12,9 @@ from sigcrawl.frontier.frontier import Frontier
 from sigcrawl.frontier.listing_checks import judge_together
 from sigcrawl.frontier.listings import NEEDS_BROWSER, ListingProgress
 from sigcrawl.frontier.scope import is_shop_front
-from sigcrawl.frontier.shop_facts import are_other_headings, shop_facts, tile_links
+from sigcrawl.frontier.shop_facts import are_other_headings, shop_facts, url_hash
 from sigcrawl.frontier.targets import Stage, Target
+from sigcrawl.frontier.tiles import is_category, tile_links
 from sigcrawl.frontier.yields import Yields
 from sigcrawl.offers.actions import is_action, is_off_limits
 from sigcrawl.offers.links import is_product_address, rank_of_address
@@ -23,7 +24,7 @@ from sigcrawl.records.ranks import Rank
 from sigcrawl.store.reports import ListingRead, Problem
 from sigcrawl.store.visiting import Visit
 
-_MOST_PAGES_OF_TILES = 50  # in doubt at once, since each is kept in memory
+_MOST_PAGES_OF_TILES = 50  # in doubt, since each is kept in memory and costs a request
 
 
 class ShopFrontier(Frontier):
@@ -33,6 +34,7 @@ class ShopFrontier(Frontier):
         self._yields = Yields()
         self._listings: dict[str, ListingProgress] = {}
         self._links: set[str] = set()
+        self._slipped: set[int] = set()
         self._title: list[str] = []  # of the start page, which names the shop
         self._blank: list[tuple[Target, Problem, int]] = []  # with no listing, and how many signs of a fault
 
@@ -42,9 +44,16 @@ class ShopFrontier(Frontier):
         whole = Page(page.body, page.url, page.charset) if self.site.within else page
         has_total = bool(self._listing_of(target).total)
         facts = shop_facts(target, whole, reading.content, self.site, before, has_total)
-        has_room = not (target.listing or self.site.follow) and len(self.tiles) < _MOST_PAGES_OF_TILES
-        if has_room and (tiles := tile_links(whole, reading.content, facts, before)):
-            self.tiles[target.linked_url] = tiles
+        for menu in [menu for menu, urls in self.tiles.items() if urls[0] == target.trail[0].url]:
+            if is_category(target.stored_url, reading.content):
+                self._add_categories(menu)
+            elif target.is_probe:
+                return PageFacts()
+        was_tried = before.read_by and not set(before.product_urls).isdisjoint(facts.product_urls)
+        has_room = len(self.tiles) < _MOST_PAGES_OF_TILES and not self.site.follow
+        is_alone = not (target.listing or facts.next_url)
+        if is_alone and has_room and not was_tried and (urls := tile_links(whole, reading.content)):
+            self.tiles[target.linked_url] = urls
         # Past its end, a listing may suggest other products.
         is_suggestion = facts.has_records and before.has_records and facts.headings != before.headings
         return PageFacts() if target.is_guess and target.listing and is_suggestion else facts
@@ -52,6 +61,8 @@ class ShopFrontier(Frontier):
     def follow(self, target: Target, facts: PageFacts) -> None:
         if target.is_guess and self.adds_nothing(target, facts):
             self._yields.note_page(target, PageFacts())
+            if target.listing and not facts.says_empty:
+                self._listing_of(target).doubt_replaced_page()
             if facts.says_empty or target.linked_url not in self.live_links:
                 self.leads_to_known_page(target, target.url)
             return
@@ -62,9 +73,10 @@ class ShopFrontier(Frontier):
             listing.is_needed |= is_useful
             listing.end()
             return
+        self._slipped.update(facts.slipped)
         self._title = self._title or facts.headings[:1]
         self._start_at(target, facts.has_records or is_product_address(target.url))
-        if guess := listing.guess_next(target.url, facts) or self._unlinked_next(facts):
+        if guess := listing.guess_next(target.url, facts) or self._unlinked_next(facts, listing):
             facts = replace(facts, links=facts.links | {guess: Rank.NEXT})
         goes_on = listing.add_page(target.stored_url, facts, self._count_unpriced(facts), is_useful)
         links = list(self._targets_on(target, facts))
@@ -74,10 +86,12 @@ class ShopFrontier(Frontier):
         if not target.listing:
             self._note_blank(target, facts)
             self._add_links(target, facts, [link for link in links if link.rank < Rank.BEST])
-            self._add_tiles(target, facts)
+            self._try_tiles(target.linked_url)
         if goes_on:
             following = [replace(link, is_guess=bool(guess)) for link in links if link.rank == Rank.NEXT]
             self._add_next(target, facts, following)
+        elif listing.seems_past_its_end:
+            self._look_beyond(target)
 
     def missed(self, target: Target, cause: Cause) -> None:
         self._yields.note_page(target, PageFacts())
@@ -97,19 +111,17 @@ class ShopFrontier(Frontier):
         elif not target.listing:
             listing.end()
         elif target.is_guess or lasting_url(url) in listing.page_urls:  # past its end, it seems
-            guess = None if target.is_guess else listing.guess_beyond(target.linked_url)
-            beyond = guess and Target(guess, lasting_url(guess), Rank.NEXT, target.stage, target.found_on)
-            if not (beyond and self._add(replace(beyond, listing=target.listing, is_guess=True))):
-                listing.end(is_at_last_page=True)
+            self._look_beyond(target)
         else:
             message = f"redirects out of its listing, to {lasting_url(url)}"
             listing.report(Problem(Cause.REDIRECT, target.linked_url, message))
 
-    def doubt(self, target: Target) -> None:
+    def doubt(self, target: Target, problem: Problem) -> None:
+        super().doubt(target, problem)
         self._listing_of(target).fail()
 
     def redirect(self, target: Target, url: str) -> bool:
-        if target.rank == Rank.LIKELY and not self.may_fetch(url):
+        if rank_of_address(target.url) == target.rank == Rank.LIKELY and not self.may_fetch(url):
             problem = Problem(Cause.REDIRECT, target.linked_url, "holds no listing, but redirects to a login")
             self._blank.append((target, problem, 1))
         return super().redirect(target, url)
@@ -168,7 +180,7 @@ class ShopFrontier(Frontier):
         for url, first in unmet:
             if self.site.follow or not self._scope.has(first) or not (known := self._known(url)):
                 continue
-            facts = PageFacts.from_text(known.links)
+            facts = PageFacts.of(known)
             missing = self._yields.share_not_shown(facts) if facts.read_by and not facts.is_product else 0
             if (is_own := missing > 1 / 2) or (missing and without_tokens(first) not in met):
                 stage = Stage.MAIN if is_own else Stage.EXTRA
@@ -176,18 +188,23 @@ class ShopFrontier(Frontier):
                 self._unlinked.add(first)
 
     def _add_missing_products(self) -> None:
-        """Only a product's own page can say that it has moved to a listing which could not be read."""
-        unread = (listing.is_needed and listing.state != "whole" for listing in self._listings.values())
-        for url in self._visit.missed_links() if self.has_distrusted_page or any(unread) else ():
+        """Only a product's own page can say that it has moved to where the crawl did not see it."""
+        has_unread = self.problems or self.has_distrusted_page
+        has_unread = has_unread or any(each.is_needed and each.problems for each in self._listings.values())
+        for url in self._visit.missed_links() if has_unread or self._slipped else ():
             is_ours = self._scope.admits(url) and not self._scope.denies(url) and self.may_fetch(url)
+            is_in_doubt = (has_unread or url_hash(url) in self._slipped) and not self._yields.is_product_link(
+                url
+            )
             target = Target(url, url, Rank.UNLIKELY, Stage.SPARE, is_guess=True)
-            if is_ours and not self._yields.is_product_link(url) and self._add(target):
+            if is_ours and is_in_doubt and self._add(target):
                 self.live_links.add(url)
 
-    def _unlinked_next(self, facts: PageFacts) -> str | None:
-        """A script may have taken over from the pager, so the page is tried for as long as it is stored."""
+    def _unlinked_next(self, facts: PageFacts, listing: ListingProgress) -> str | None:
+        """A script may have taken over from the pager, so the page is tried while its products are missed."""
         url = facts.lost_next_url
-        return url if url and not facts.replaces_listing and self._known(lasting_url(url)) else None
+        stored = PageFacts.of(self._known(lasting_url(url))).products if url else []
+        return url if set(stored).difference(listing.products, facts.products) else None
 
     def _count_unpriced(self, facts: PageFacts) -> int:
         """The links on a page with no offers that may be to products, and that no page had before."""
@@ -222,13 +239,25 @@ class ShopFrontier(Frontier):
             elif facts.has_records or page.rank > Rank.UNLIKELY or link.rank == Rank.LIKELY:
                 self._add(replace(link, stage=Stage.EXTRA))
 
-    def _add_tiles(self, page: Target, facts: PageFacts) -> None:
-        """The first tile is tried. If it leads to a listing, they are all categories."""
-        for url in filter(self._scope.has, self.tiles.get(page.linked_url, [])[:1]):
-            self._add(Target(url, lasting_url(url), Rank.BEST, Stage.EXTRA, page.linked_url, is_guess=True))
-        if facts.has_records and page.trail[0].url in self.tiles.get(page.found_on, ()):
-            for url in filter(self._scope.has, self.tiles.pop(page.found_on)):
-                self._add(Target(url, lasting_url(url), Rank.LIKELY, found_on=page.found_on))
+    def _try_tiles(self, menu: str) -> None:
+        for url in filter(self._scope.has, self.tiles.get(menu, [])[:1]):
+            if (facts := PageFacts.of(self._known(lasting_url(url)))).has_records and not facts.is_product:
+                self._add_categories(menu)
+            else:
+                self._add(Target(url, lasting_url(url), Rank.BEST, Stage.EXTRA, menu, is_guess=True))
+
+    def _add_categories(self, menu: str) -> None:
+        """A tile may yet be a product, which is then stored from its own page."""
+        for url in filter(self._scope.has, self.tiles.pop(menu)):
+            self._add(Target(url, lasting_url(url), Rank.BEST, found_on=menu))
+
+    def _look_beyond(self, last: Target) -> None:
+        """End the listing, unless the page after its seeming end is worth a try."""
+        listing = self._listing_of(last)
+        guess = None if last.is_guess else listing.guess_beyond(last.linked_url)
+        beyond = guess and Target(guess, lasting_url(guess), Rank.NEXT, last.stage, last.found_on)
+        if not (beyond and self._add(replace(beyond, listing=last.listing, is_guess=True))):
+            listing.end(is_at_last_page=True)
 
     def _add_next(self, page: Target, facts: PageFacts, links: list[Target]) -> None:
         listing, url = self._listing_of(page), facts.next_url
@@ -244,6 +273,8 @@ class ShopFrontier(Frontier):
             listing.report(Problem(Cause.OFF_SITE, lasting_url(url), message))
         elif len(url) > limits.URL_LENGTH:
             listing.fail()
+        elif listing.seems_past_its_end and lasting_url(url) in listing.page_urls and not self.site.next:
+            self._look_beyond(page)
         else:  # it leads back, or into a listing that is read anyway
             leads_back = lasting_url(url) in listing.page_urls
             listing.end(is_at_last_page=leads_back and not self.site.next)  # `next` may pick several
@@ -268,7 +299,7 @@ class ShopFrontier(Frontier):
     def _is_missed(self, target: Target) -> bool:
         if not (known := self._known(target.stored_url)) or not known.records:
             return False
-        products = PageFacts.from_text(known.links).products
+        products = PageFacts.of(known).products
         return not products or not self._yields.products.issuperset(products)
 
     def _rank_of_address(self, url: str) -> int | None:

@@ -22,10 +22,9 @@ from sigcrawl.talks.links import rank_of_address, ranked_links, speaks_of_meetin
 # nothing new before the rest are left.
 _PATIENCE = {Rank.UNLIKELY: 25, Rank.UNKNOWN: 40, Rank.LIKELY: 60, Rank.BEST: 150}
 _PATIENCE_WITH_ALL_SHAPES = 1_000
-# An archive's list is finite, so all links are taken from the first few pages of any shape. So are likely
-# links from pages a few steps behind the start or a program, since a site may give all its pages one shape.
+# An archive's list is finite, so all links are taken from the first few pages of any shape.
 _TRUSTED_PAGES_OF_A_SHAPE = 3
-_TRUSTED_STEPS = 2
+_MORE_PATIENCE = 30  # for likely links, since a site may give all its pages one shape
 _VARYING = re.compile(r"(?<==)[^&;]*|[^/?&;=._-]*\d[^/?&;=._-]*")
 
 
@@ -36,7 +35,7 @@ class SigFrontier(Frontier):
         self._vain_in_a_row: Counter[str] = Counter()  # pages in a row with no new talk, by shape
         self._all_vain = 0
         self._trusted: set[str] = set()
-        self._steps: dict[str, int] = {}  # to a page, from the start or from a program
+        self._excused: set[str] = set()  # likely links taken past their patience, since the last new talk
         self._program_shapes: set[str] = set()
         self._blank: list[Target] = []  # faults, if the pages beside them are programs
 
@@ -59,12 +58,11 @@ class SigFrontier(Frontier):
         if facts.has_records and facts.digest not in self._digests:
             self._digests.add(facts.digest)
             self._program_shapes.add(shape)
-            self._steps[target.linked_url] = 0
+            self._excused.clear()
             self._vain_in_a_row[shape] = self._vain_in_a_row[_shape(target.found_on)] = self._all_vain = 0
         else:
             self._vain_in_a_row[shape] += 1
             self._all_vain += 1
-            self._steps[target.linked_url] = self._steps.get(target.found_on, -1) + 1
         if target.rank == Rank.START or self._vain_in_a_row[shape] <= _TRUSTED_PAGES_OF_A_SHAPE:
             self._trusted.add(target.linked_url)
         if facts.is_bare or facts.mentions_error:
@@ -93,10 +91,12 @@ class SigFrontier(Frontier):
     def _is_worth_fetching(self, target: Target) -> bool:
         if target.rank < Rank.BEST and self._all_vain >= _PATIENCE_WITH_ALL_SHAPES:
             return False
-        if target.rank >= Rank.LIKELY and target.found_on and self._steps[target.found_on] <= _TRUSTED_STEPS:
-            return True
         patience = _PATIENCE[Rank(min(target.rank, Rank.BEST))]
-        return target.found_on in self._trusted or self._vain_in_a_row[_shape(target.linked_url)] < patience
+        if target.found_on in self._trusted or self._vain_in_a_row[_shape(target.linked_url)] < patience:
+            return True
+        if target.rank >= Rank.LIKELY and len(self._excused) < _MORE_PATIENCE:
+            self._excused.add(target.url)
+        return target.url in self._excused
 
     def _rank_of_address(self, url: str) -> int | None:
         return rank_of_address(url)

@@ -1,6 +1,6 @@
 """What a shop's pages have added so far, and so which of its extra links are worth a request."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from sigcrawl.frontier.facts import PageFacts
 from sigcrawl.frontier.families import family, is_top_level, path_of
@@ -25,6 +25,7 @@ class Yields:
         self._useful_pages = self._vain_pages = 0
         self._vain_in_a_row: Counter[str] = Counter()  # first pages in a row that added nothing, by family
         self._useful_families: set[str] = set()
+        self._shown_beneath: dict[str, set[int]] = defaultdict(set)  # by extra pages that added nothing
         self._empty: set[str] = set()  # extra pages with no products
         self._empty_in_a_row = 0
 
@@ -44,7 +45,7 @@ class Yields:
         url, is_useful = target.linked_url, self.adds_products(target, facts)
         if target.stage > Stage.MAIN:
             is_view = facts.has_records or target.stage == Stage.SPARE or self.narrows_a_listing(url)
-            self._vain_pages -= is_useful or not is_view
+            self._vain_pages -= is_useful or not is_view or self._is_subcategory(target, facts)
             if not facts.has_records:
                 self._empty.add(url)
                 self._empty_in_a_row += 1
@@ -59,6 +60,16 @@ class Yields:
             first = family(target.listing or url)
             self._useful_families.add(first)
             self._vain_in_a_row[first] = self._vain_in_a_row[family(target.found_on)] = 0
+
+    def _is_subcategory(self, target: Target, facts: PageFacts) -> bool:
+        """Subcategories share no products, unlike tags and orders, so there are only so many."""
+        if target.listing or "?" in target.linked_url or not facts.has_records or facts.is_product:
+            return False
+        shown = self._shown_beneath[family(target.linked_url)]
+        is_apart = shown.isdisjoint(facts.products)
+        shown.update(facts.products)
+        self._vain_in_a_row[family(target.linked_url)] -= is_apart
+        return is_apart
 
     def is_worth_fetching(self, target: Target) -> bool:
         if target.stage == Stage.MAIN:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from sigcrawl.offers.actions import FROM_PRICE, LISTING_ADDRESS, is_action, is_category_address, is_off_limits
 from sigcrawl.offers.paging.addresses import is_paged
+from sigcrawl.offers.paging.next_marks import around
 from sigcrawl.page import Element, Link, Page
 from sigcrawl.page.scripted_links import scripted_links
 from sigcrawl.page.urls import web_url, without_origin
@@ -116,7 +117,7 @@ def _rank(link: Link, url: str) -> Rank | None:
     if rank is None or _ACTION_WORDS.search(words):
         return None
     if (card := _price_card(element)) or (rank != Rank.LIKELY and _is_in_a_price_table(element)):
-        is_tile = rank == Rank.LIKELY or (rank == Rank.UNKNOWN and FROM_PRICE.search(card))
+        is_tile = rank == Rank.LIKELY or (rank == Rank.UNKNOWN and card and _is_tile(card))
         return Rank.UNLIKELY if is_tile and "?" not in url else None
     if rank == Rank.UNLIKELY or _VIEW_WORDS.search(words) or element.closest(_FILTERS):
         return Rank.UNLIKELY
@@ -135,18 +136,20 @@ def _changes_a_setting(url: str, page: Page) -> bool:
     return there == here
 
 
-def _price_card(link: Element) -> str:
-    """The text around it, if a price is nearer to it than any link to elsewhere, as on a product's card."""
-    node: object = link
-    for _ in range(4):
-        if not isinstance(node, Element) or len(links := node.find_all("a", limit=5)) > 4:
-            return ""
-        if len({other.attr("href") for other in links}) > 2 or node.tag == "body":
-            return ""
+def _is_tile(card: Element) -> bool:
+    """A second link on a card may order the product."""
+    return bool(FROM_PRICE.search(card.text)) and len({link.attr("href") for link in card.select("a")}) < 2
+
+
+def _price_card(link: Element) -> Element | None:
+    """What holds it, if a price is nearer to it than any link to elsewhere, as on a product's card."""
+    for node in around(link)[:4]:
+        links = node.find_all("a", limit=5)
+        if len(links) > 4 or len({other.attr("href") for other in links}) > 2 or node.tag == "body":
+            return None
         if _PRICED.search(text := node.text):
-            return text if len(" ".join(text.split())) < _CARD_TEXT else ""
-        node = node.parent
-    return ""
+            return node if len(" ".join(text.split())) < _CARD_TEXT else None
+    return None
 
 
 def _is_in_a_price_table(link: Element) -> bool:

@@ -116,7 +116,7 @@ class Ending:
     problems: Sequence[Problem] = ()
     notes: Sequence[Problem] = ()  # what needs no attention
     listings: Sequence[ListingRead] = ()
-    live_links: Collection[str] = ()  # of missing offers that may have moved to a listing that was not read
+    live_links: Collection[str] = ()  # of missing offers whose own pages are not dead
 
 
 @dataclass(frozen=True, slots=True)

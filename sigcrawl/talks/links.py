@@ -50,7 +50,7 @@ _TOOLS = re.compile(
     r"|[?&;](?:replytocom|share|oldid|diff|ical|feed)=|/(?:feed|rss|trackback|wp-json|wp-admin|log(?:in|out))(?:[/?]|$)"
     r"|/(?:wp-login|xmlrpc)\.php"
 )
-_CHANGES = re.compile("edit|freeze|rename|delete|log(?:in|out)")
+_SURE_TOOL = re.compile("cmd=|plugin=|edit|freeze|rename|delete|log(?:in|out)")
 
 
 def ranked_links(page: Page) -> list[tuple[str, Rank]]:
@@ -102,7 +102,7 @@ def _rank_of_pdf(text: str, href: str) -> Rank | None:
 @lru_cache(maxsize=4096)  # a site's menus are on every page
 def _rank_of(text: str, href: str) -> Rank | None:
     if _TOOLS.search(f"/{href}"):  # a parameter of such a name may yet choose a meeting
-        return Rank.UNLIKELY if _PROGRAM_LABEL.search(_folded(text)) and not _CHANGES.search(href) else None
+        return Rank.UNLIKELY if _PROGRAM_LABEL.search(_folded(text)) and not _SURE_TOOL.search(href) else None
     words = _folded(f"{text} {unquote(href[-_LONGEST_LABEL:])}")
     if _PROGRAM.search(words):
         return Rank.BEST

@@ -36,6 +36,7 @@ def pottery(serve):
         ("/teller", "Too busy", ["error page"]),
         ("/teller", page("<h1>Schreiben Sie uns</h1><form><textarea></textarea></form>", "Töpferei"), []),
         ("/teller", page("<h1>Unsere Werkstatt</h1><p>Seit 1950.</p>", "Werkstatt – Töpferei"), []),
+        ("/teller", page('<h1>Lageplan</h1><img src="/plan.png">', "Anfahrt"), []),
         ("/teller", page("<h2>Paina ja pidä</h2><p>Viite 8831</p>", "Pääsy"), ["error page"]),
         ("/teller", page('<script src="/x.js"></script>', ""), ["drawn by scripts"]),
         ("/teller", page(f"{links('/')}{SIGN_IN}", "Töpferei"), ["error page"]),
@@ -230,15 +231,27 @@ def test_drop_downs_lead_to_categories_and_pages_but_to_no_other_language_and_no
     assert (stored(project), sorted(server.paths)) == (list(range(18)), sorted(server.pages))
 
 
-@pytest.mark.parametrize(("following", "expected"), [(None, []), ("?seite=3", ["cut short"])])
-def test_products_that_new_ones_push_off_the_end_are_not_gone(project, serve, site, following, expected):
-    server = serve(shelves("/waren", range(12)) | {"/waren?seite=3": redirect("/waren")})
-    shop = site(server.url("/waren"), "offers")
-    project.crawl(shop)
-    server.pages |= shelves("/waren", [20, 21, *range(10)])
-    server.pages["/waren?seite=2"] = shelf(range(4, 10), following)
-    assert [causes(project.crawl(shop)) for _ in range(3)] == [expected] * 3
-    assert stored(project, "gone") == []
+@pytest.mark.parametrize(
+    "third", [shelf(range(6, 12)), shelf(range(6, 12), "?seite=3"), shelf([], bottom="<p>0 results</p>")]
+)
+@pytest.mark.parametrize(("fourth", "expected"), [(shelf(range(18, 20)), ["error page"]), (None, [])])
+def test_a_page_that_seems_to_end_a_listing_is_told_by_the_next(
+    project, serve, site, third, fourth, expected
+):
+    server = serve(shelves("/waren", range(18)) | {"/waren?seite=3": third, "/waren?seite=4": fourth})
+    assert causes(project.crawl(site(server.url("/waren"), "offers"))) == expected
+
+
+def test_the_last_of_many_subcategories_may_have_a_product_of_its_own(project, serve, site):
+    parts = {f"/waren/{letter}": shelf([2 * n, 2 * n + 1]) for n, letter in enumerate("abcdefghijklmnop")}
+    server = serve(parts | {"/waren": shelf(range(31), top=f"<aside>{links(*parts)}</aside>")})
+    project.crawl(site(server.url("/waren"), "offers"))
+    assert stored(project) == list(range(32))
+
+
+def test_a_refresh_that_ends_an_idle_session_is_not_followed(project, serve, site):
+    server = serve({"/": Reply(shelf(range(6)), headers={"Refresh": "1200; url=/abgelaufen"})})
+    assert (causes(project.crawl(site(server, "offers"))), server.paths) == ([], ["/"])
 
 
 def test_a_category_may_become_a_menu_of_its_parts(project, pottery, site):

@@ -194,6 +194,22 @@ def test_ways_to_a_program_that_are_no_plain_links(project, serve, site, way):
     assert project.meetings() == [1]
 
 
+def test_a_calendar_whose_days_all_look_like_meetings_is_left(project, serve, site):
+    days = {
+        f"/day/{n}": page(links(*(f"/day/{20 * n + day}" for day in range(20)), text="研究会"))
+        for n in range(1, 40)
+    }
+    server = serve(days | {"/": page(links("/day/1", "/1.html", text="研究会")), "/1.html": program(1)})
+    assert causes(project.crawl(site(server, max_pages=150))) == []
+
+
+def test_a_wikis_tools_are_not_fetched_under_a_meetings_name(project, serve, site):
+    tools = links("/?plugin=related&page=1", "/?cmd=backup&page=1", text="第1回研究会")
+    server = serve({"/": program(1, extra=tools)})
+    project.crawl(site(server))
+    assert server.paths == ["/"]
+
+
 def test_a_late_archive_is_read_where_all_pages_have_one_shape(project, serve, site):
     others = {f"/?page_id={n}": page(f"<p>{n}</p>{links('/')}") for n in range(70)}
     server = serve(others | {"/": page(links(*others)), "/?page_id=99": program(1)})

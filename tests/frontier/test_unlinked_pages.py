@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.crawl.pages import links, page
-from tests.frontier.shop import card, causes, front, product_page, shelf, shelves, stored
+from tests.crawl.pages import page
+from tests.frontier.shop import causes, front, product_page, shelf, shelves, stored
 from tests.server import Reply, redirect
 
 VASES, NEW, JUGS = "/category/vasen", "/category/neu", "/category/krug"
@@ -45,11 +45,22 @@ def test_a_category_that_leaves_the_menu_and_the_shop_is_gone(project, pottery, 
     assert stored(project, "gone") == [24, 25, 26, 27]
 
 
-@pytest.mark.parametrize(("fault", "cause"), [(Reply(status=403), "refused"), (shelf([]), "distrusted")])
+@pytest.mark.parametrize(
+    ("fault", "cause"), [(Reply(status=403), "refused"), (page("<h1>Robot check</h1>"), "challenge page")]
+)
 def test_a_fault_is_not_believed_though_the_category_has_left_the_menu(project, pottery, fault, cause):
     pottery.pages |= {"/": front(VASES, NEW), JUGS: fault}
     assert [pottery.crawl() for _ in range(3)] == [[cause]] * 3
     assert stored(project, "gone") == []
+
+
+@pytest.mark.parametrize("answer", [Reply(status=500), shelf([], bottom="<p>Die Aktion ist vorbei.</p>")])
+def test_an_unlinked_category_that_fails_for_a_week_is_gone(project, pottery, week_later, answer):
+    pottery.pages |= {"/": front(VASES, NEW), JUGS: answer}
+    assert ([pottery.crawl() for _ in range(2)], stored(project, "gone")) == ([["dead link"]] * 2, [])
+    week_later()
+    pottery.crawl()
+    assert (pottery.crawl(), stored(project, "gone")) == ([], [24, 25, 26, 27])
 
 
 def test_a_categorys_old_address_may_have_expired(project, pottery):
@@ -85,25 +96,47 @@ def test_a_product_that_moves_to_an_unreadable_category_is_told_by_its_own_page(
 
 
 def test_a_products_own_page_is_not_asked_for_while_all_is_well(project, pottery):
+    pottery.pages["/"] = front(VASES, NEW, JUGS, "/category/tot")
     pottery.pages |= {VASES: shelf(range(17)), "/ware/17": product_page(17)}
     assert [pottery.crawl() for _ in range(2)] == [[]] * 2
     assert (stored(project, "gone"), "/ware/17" in pottery.paths) == ([17], False)
 
 
-TILES = shelf(card(n, f"ab {n},00 €") for n in range(100, 104))
+def test_a_stale_first_page_makes_nothing_gone(project, serve, site):
+    server = serve(shelves("/waren", range(15)) | {"/ware/6": product_page(6)})
+    project.crawl(shop := site(server.url("/waren"), "offers"))
+    fresh = shelves("/waren", range(1, 15))
+    server.pages |= fresh | {"/waren": server.pages["/waren"]}
+    assert [causes(project.crawl(shop)) for _ in range(3)] == [[]] * 3
+    assert stored(project, "gone") == []
 
 
-@pytest.mark.parametrize("menu", ["", f"<nav>{links('/ware/100', '/ware/102')}</nav>"])
-def test_priced_tiles_that_lead_to_listings_are_no_offers(project, serve, site, menu):
-    server = serve({f"/ware/{100 + n}": shelf(range(6 * n, 6 * n + 6)) for n in range(4)})
-    server.pages["/"] = TILES.replace("<h1>", f"{menu}<h1>")
+@pytest.mark.parametrize(
+    ("pages", "gone"),
+    [
+        ({}, [11]),
+        ({"/ware/11": product_page(11)}, []),
+        ({"/waren?seite=2": shelf(range(5, 11), "?seite=3"), "/waren?seite=3": redirect("/waren")}, []),
+    ],
+)
+def test_a_product_that_a_new_one_pushes_off_the_end(project, serve, site, week_later, pages, gone):
+    server = serve(shelves("/waren", range(12)))
+    project.crawl(shop := site(server.url("/waren"), "offers"))
+    server.pages |= shelves("/waren", [20, *range(11)]) | pages
+    assert [causes(project.crawl(shop)) for _ in range(2)] == [[]] * 2
+    assert stored(project, "gone") == gone
+    week_later()
+    assert (causes(project.crawl(shop)), stored(project, "gone")) == ([], [11])
+
+
+@pytest.mark.parametrize("second", [None, Reply(status=500)])
+def test_a_listing_may_be_renamed_and_shrink_to_one_page(project, serve, site, week_later, second):
+    server = serve(shelves("/waren", range(8)))
+    project.crawl(shop := site(server.url("/waren"), "offers"))
+    server.pages = {"/waren": shelf(range(6), top="<h1>Steinzeug</h1>"), "/waren?seite=2": second}
     for _ in range(2):
-        assert causes(project.crawl(site(server, "offers"))) == []
-        assert stored(project) == list(range(24))
-
-
-def test_priced_tiles_that_lead_to_products_cost_one_request_once(project, serve, site):
-    server = serve({"/": TILES} | {f"/ware/{n}": product_page(n) for n in range(100, 104)})
-    for _ in range(2):
-        assert causes(project.crawl(site(server, "offers"))) == []
-    assert (stored(project), server.paths) == (list(range(100, 104)), ["/", "/ware/100", "/"])
+        project.crawl(shop)
+        assert stored(project, "gone") == []
+    week_later()
+    project.crawl(shop)
+    assert (causes(project.crawl(shop)), stored(project, "gone")) == ([], [6, 7])

@@ -16,12 +16,13 @@ from sigcrawl.page import Element, Page
 _CONTROLS = (
     "button, input:is([type=button], [type=submit]), a:is([href^='#'], [href^=javascript]), [role=button], "
     "[onclick], [hx-get], [data-url], [data-href], [class*=more i], [id*=more i], [class*=infinite i], "
-    "turbo-frame"
+    "turbo-frame:not([src$='=1'])"
 )
 _ATTRIBUTE = re.compile(r"(data-[a-z-]{0,20}(?:next|more|infinite)[a-z-]{0,20})=")
 _SAYS_MORE = re.compile(
-    r"""もっと | さらに | 続き | 残り | (?:すべて|全て|全件)を?(?:表示|見る) | 更多 | 더\ ?보기
-    | \b(?:view|show|see)\ all\b
+    r"""もっと | さらに | 続き | 残り\s?\d+\s?[件点]を | 更多 | 더\ ?보기
+    | ^\W*(?:商品を)?(?:すべて|全て|全件)(?:の商品)?を?(?:表示|見る)
+    | \b(?:view|show|see)\ all(?:\W*\d+)?(?:\ (?:products|items|results))?\W*$
     | \b(?:more|mehr|weitere|plus|m[áa]s|mais|altri|meer|fler|więcej|další|ещ[её])\b""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -44,7 +45,7 @@ _QUOTED = re.compile(r"""["']([^"']+)["'](?!\s*\+)""")
 _OUT_OF_USE = (
     "[hidden], [disabled], .disabled, .hidden, .d-none, [style*='display:none'], [style*='display: none']"
 )
-_LOADS_WHEN_SEEN = "[hx-trigger*=revealed], [hx-trigger*=intersect], [loading=lazy]"
+_LOADS_WHEN_SEEN = "[hx-trigger*=revealed], [hx-trigger*=intersect]"
 _LONGEST_LABEL = 50
 _MOST_ALIKE = 2  # one may stand above the listing and one below; more belong to the products
 _FEWEST_PRICES = 3
@@ -136,11 +137,15 @@ def _addresses(control: Element) -> Iterator[str]:
 
 
 def follows_a_listing(control: Element) -> bool:
-    """Whether it comes after several prices. One that stands with a single price belongs to that product."""
+    """Whether it comes after several prices. After a single price or a heading, it belongs to that."""
     for node in islice([control, *control.ancestors], _REACH + 1):
         before = _count_prices(node.previous_siblings)
         if before or _count_prices(node.next_siblings):
             return before == _FEWEST_PRICES and not _count_prices(islice(node.next_siblings, 2))
+        if any(
+            isinstance(each, Element) and each.tag in ("h2", "h3", "h4") for each in node.previous_siblings
+        ):
+            break
     return False
 
 

@@ -5,7 +5,7 @@ from bisect import bisect
 from itertools import accumulate
 from unicodedata import normalize
 
-from sigcrawl.offers.paging.next_marks import around, names_of
+from sigcrawl.offers.paging.next_marks import around, is_in_other_widget, names_of
 from sigcrawl.page import Element, Page
 
 _COUNT = r"(?<![\d,.])(\d{1,3}(?:[,.]\d{3})+|\d{1,7})(?![,.]?\d|\+|\s?(?:pages?|seiten))"
@@ -31,6 +31,9 @@ _BARE_COUNT = re.compile(
     rf"""\W*(?:(?:total|there\sare|found)\W+)?{_COUNT}\s?(?:{_THINGS}|(?:[件点]の)?(?:商品|アイテム))\W*
     | \W*(?:全|商品数\W*|\d+\s?[-–~〜]\s?\d+\s/)\s?{_COUNT}\s?{_COUNTER}?\W*""",
     re.IGNORECASE | re.VERBOSE,
+)
+_HEADING_COUNT = re.compile(
+    rf"\((?!(?:19|20)\d\d\)){_COUNT}\s?(?:{_COUNTER}|{_THINGS})?\)$", re.IGNORECASE | re.VERBOSE
 )
 # A number and the word after it. One search of all the page's texts for this spares most a closer look.
 _HINT = re.compile(
@@ -61,13 +64,21 @@ def stated_total(page: Page) -> int | None:
                 if not _OTHER_COUNTS.search(f"{line} {names_of(holders[:2])}"):
                     totals.add(_number(found))
                 break
-            if (found := _BARE_COUNT.fullmatch(line)) and not element.closest(
-                "body > header, nav, li, article"
-            ):
-                bare_counts |= set() if _OTHER_COUNTS.search(names_of(holders)) else {_number(found)}
+            if (found := _BARE_COUNT.fullmatch(line)) and not _is_of_another_box(holders):
+                bare_counts.add(_number(found))
                 break
-    totals = totals or bare_counts - {0}
+    headings = (_HEADING_COUNT.search(_line(each)) for each in page.document.iter_elements("h1"))
+    totals = totals or bare_counts - {0} or {_number(found) for found in headings if found}
     return totals.pop() if len(totals) == 1 else None
+
+
+def _is_of_another_box(holders: list[Element]) -> bool:
+    """A basket's, a slide show's, or that of a short part with a heading of its own."""
+    element = holders[0]
+    if element.closest("body > header, nav, li, article") or is_in_other_widget(element):
+        return True
+    is_headed = any(_line(box) and box.select_one("h3, h4") for box in holders[1:3])
+    return is_headed or bool(_OTHER_COUNTS.search(names_of(holders)))
 
 
 def _number(found: re.Match[str]) -> int:

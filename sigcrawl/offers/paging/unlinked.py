@@ -64,7 +64,13 @@ def _turns_the_page(control: Element, page: Page) -> bool:
     is_pager = _SAYS_PAGE.search(f"{label} {script}") or control.tag == "option" or is_in_pager(control)
     if not is_pager and (script.strip() or control.closest("form[method=post i]")):
         is_pager = follows_a_listing(control) and not _is_among_equal_dots(control)
-    return bool(is_pager and (_LATER_NUMBER.search(script) or not script.strip()))
+    return bool(is_pager and (_LATER_NUMBER.search(script) if script.strip() else _may_go_on(control, page)))
+
+
+def _may_go_on(button: Element, page: Page) -> bool:
+    """A bare "next" may be left on a last page: one that a link led to, or the only one in its pager."""
+    numbers = [text for text in (button.parent or button).stripped_strings if text.isdigit()]
+    return numbers != ["1"] and not is_paged(page.url or "")
 
 
 def _is_second_page(control: Element, page: Page) -> bool:

@@ -97,6 +97,7 @@ class Matcher:
             self._match_only(_link, lambda new, old: differ_in_detail(new["name"], old.row["name"]))
         if self._candidates and not self._taken and len(self.shown) > 1:
             self._match_rewritten_page()
+        self._match_new_slug()
 
     def _match_same_link_and_name(self) -> None:
         """Variants may share both, so each further detail gets a chance to tell them apart."""
@@ -110,7 +111,6 @@ class Matcher:
         self._match_only(_name_and_path, self._page.has_new_query)
         self._match_only(_name, self._page.is_at_another_link)
         self._match_only(_name, self._page.has_changed_places)
-        self._match_only(_name, self._page.has_new_slug)
         self._match_first(_name, evidence.is_without_link_at_same_price)
         self._match_only(_name, self._page.is_without_link)
 
@@ -119,7 +119,6 @@ class Matcher:
         self._match_first(_link, evidence.is_renamed_at_same_price)
         self._match_only(_link, evidence.is_renamed)
         self._match_only(lambda each: parts_of(each.row["name"]).core, self._page.is_relabelled)
-        self._match_only(_link_numbers, self._page.is_renamed_with_its_slug)
 
     def _match_rewritten_page(self) -> None:
         """Nothing matched: the shop may have changed all its links, or all its names."""
@@ -133,6 +132,10 @@ class Matcher:
             ]
             if 2 * len(unchanged) > len(self.shown) and len(set(unchanged)) >= _FEWEST_UNCHANGED:
                 self._match_only(key, evidence.is_unchanged_and_unseen)
+
+    def _match_new_slug(self) -> None:
+        self._match_only(_name, self._page.has_new_slug)
+        self._match_only(_link_numbers, self._page.is_renamed_with_its_slug)
 
     def match_misread(self) -> None:
         """The same source was read anew, so what is left over on both sides was only read differently."""

@@ -114,6 +114,8 @@ class Listings:
         self._verdicts = {hash_text(each.start): _VERDICTS[each.end] for each in ending.listings}
         self._paged = {hash_text(each.start) for each in ending.listings if len(each.pages) > 1}
         self._live_links = ending.live_links
+        # Many shops keep a delisted product's page, so that only holds an offer while there is trouble.
+        self._if_live = Verdict.NOTHING if ending.attention or doubts else Verdict.DROPPED_IF_LASTING
         self._listing_of: dict[int, int] = {}
         self._stale: set[int] = set()
         self._assign_pages(ending)
@@ -157,7 +159,8 @@ class Listings:
         connection, now = self._journal.connection, self._journal.now
         missing = self._missing(connection)
         verdicts = {key: max(map(self._verdict, each.pages)) for key, each in missing.items()}
-        verdicts |= {key: Verdict.NOTHING for key, each in missing.items() if each.link in self._live_links}
+        for key in (key for key, each in missing.items() if each.link in self._live_links):
+            verdicts[key] = max(verdicts[key], self._if_live)
         dropped = {key: missing[key] for key, verdict in verdicts.items() if verdict is Verdict.DROPPED}
         since = {key: missing[key].since or now for key in missing if verdicts[key] is not Verdict.NOTHING}
         gone = {key for key in since if since[key] < self._lately}
