@@ -63,9 +63,8 @@ class PageFacts:
     def of(cls, known: KnownPage | None) -> "PageFacts":
         """A page that was imported has none, and the first release wrote a list."""
         stated = json.loads((known and known.links) or "{}")
-        if isinstance(stated, list):
-            stated = dict(zip(_RELEASED_FIELDS, stated, strict=True))
-        return cls(**{name: value for name, value in stated.items() if name in cls.__dataclass_fields__})
+        is_list = isinstance(stated, list)
+        return cls(**(dict(zip(_RELEASED_FIELDS, stated, strict=True)) if is_list else stated))
 
 
 def short_hash(text: str) -> str:

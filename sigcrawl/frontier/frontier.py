@@ -27,6 +27,8 @@ _SAME_FOLDER_OVER_AND_OVER = re.compile(r"((?:/[^/?]{1,80}){1,3})\1\1\1(?:/|$)")
 
 
 class Frontier(ABC):
+    _rank_of_address: Callable[[str], int | None]  # None for one that is never fetched
+
     def __init__(self, site: Site, visit: Visit) -> None:
         self.site = site
         self.queue = TargetQueue(site.max_pages)
@@ -66,10 +68,6 @@ class Frontier(ABC):
     @abstractmethod
     def _is_worth_fetching(self, target: Target) -> bool:
         """Going by what others like it have given."""
-
-    @abstractmethod
-    def _rank_of_address(self, url: str) -> int | None:
-        """None for one that is never fetched."""
 
     @abstractmethod
     def may_be_refusal(self, facts: PageFacts, reading: Reading) -> bool:

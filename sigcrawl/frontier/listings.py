@@ -72,7 +72,7 @@ class ListingProgress:
         return self._first.total if self._first else None
 
     def add_page(self, url: str, facts: PageFacts, unpriced: int, is_useful: bool) -> bool:
-        """Whether to go on to its next page.
+        """Whether to go on to its next page. If not, the caller ends it.
 
         `unpriced` counts its new links that may be to products. `is_useful` says that it shows a product
         that no other page of the shop did.
@@ -112,7 +112,6 @@ class ListingProgress:
             self._judge_endless_pager()
         else:
             return True
-        self.end(is_at_last_page=True)
         return False
 
     def guess_next(self, url: str, facts: PageFacts) -> str | None:
@@ -124,14 +123,15 @@ class ListingProgress:
             return None
         return self._address_after(url, len(facts.products))
 
-    def guess_beyond(self, url: str) -> str | None:
+    def guess_beyond(self, url: str, is_redirect: bool) -> str | None:
         """A page after a full one was empty, a repeat or a redirect. That is a fault if the next has more."""
-        size, odd = len(self._last_ordinary.products), self._odd
-        if self._has_its_total or self._has_failed or not self._is_full or len(odd) > 1:
+        odd = self._odd[-1] if self._odd else None
+        is_ordinary = odd.adds_some if odd else not is_redirect
+        if is_ordinary or len(self._odd) > 1 or not self._is_full or self._has_its_total or self._has_failed:
             return None
         redirect = Problem(Cause.REDIRECT, url, "redirects to an earlier page of its listing")
-        self._passed_over = odd[0].problem if odd else redirect
-        return self._address_after(url, size)
+        self._passed_over = odd.problem if odd else redirect
+        return self._address_after(url, len(self._last_ordinary.products))
 
     def _address_after(self, url: str, size: int) -> str | None:
         if not (parts := _NAMED_NUMBER.fullmatch(url) or _LAST_NUMBER.fullmatch(url)):
@@ -182,10 +182,6 @@ class ListingProgress:
         """The page after it is still there, so it has not just been renamed and shrunk."""
         if self._last.replaces_listing:
             self.report(_OddPage(self._last_url, self._last, is_other_page=True).problem)
-
-    @property
-    def seems_past_its_end(self) -> bool:
-        return bool(self._odd and not self._odd[-1].adds_some)
 
     @property
     def displaced(self) -> list[int]:

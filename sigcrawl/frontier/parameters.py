@@ -57,9 +57,6 @@ def _bare(url: str) -> str:
 
 def _differing(one: str, other: str) -> set[str]:
     """The names of the parameters that tell two addresses apart, with "" for the path."""
-    first, second = ({f"={path}", *query.split("&")} - {""} for path, _, query in map(_parts, (one, other)))
+    parts = (page_key(url).partition("?") for url in (one, other))
+    first, second = ({f"={path}", *query.split("&")} - {""} for path, _, query in parts)
     return {pair.partition("=")[0] for pair in first ^ second}
-
-
-def _parts(url: str) -> tuple[str, str, str]:
-    return page_key(url).partition("?")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sigcrawl import limits
-from sigcrawl.crawling.addresses import lasting_url
+from sigcrawl.crawling.addresses import lasting_url, web_url
 from sigcrawl.crawling.problems import Cause
 from sigcrawl.crawling.sites import Site
 from sigcrawl.frontier.facts import PageFacts
@@ -28,6 +28,8 @@ _MOST_PAGES_OF_TILES = 50  # in doubt, since each is kept in memory and costs a 
 
 
 class ShopFrontier(Frontier):
+    _rank_of_address = staticmethod(rank_of_address)
+
     def __init__(self, site: Site, visit: Visit) -> None:
         super().__init__(site, visit)
         self._last_rounds += [self._add_unlinked_listings, self._add_missing_products]
@@ -90,7 +92,7 @@ class ShopFrontier(Frontier):
         if goes_on:
             following = [replace(link, is_guess=bool(guess)) for link in links if link.rank == Rank.NEXT]
             self._add_next(target, facts, following)
-        elif listing.seems_past_its_end:
+        else:
             self._look_beyond(target)
 
     def missed(self, target: Target, cause: Cause) -> None:
@@ -111,7 +113,7 @@ class ShopFrontier(Frontier):
         elif not target.listing:
             listing.end()
         elif target.is_guess or lasting_url(url) in listing.page_urls:  # past its end, it seems
-            self._look_beyond(target)
+            self._look_beyond(target, is_redirect=True)
         else:
             message = f"redirects out of its listing, to {lasting_url(url)}"
             listing.report(Problem(Cause.REDIRECT, target.linked_url, message))
@@ -189,16 +191,14 @@ class ShopFrontier(Frontier):
 
     def _add_missing_products(self) -> None:
         """Only a product's own page can say that it has moved to where the crawl did not see it."""
-        has_unread = self.problems or self.has_distrusted_page
-        has_unread = has_unread or any(each.is_needed and each.problems for each in self._listings.values())
-        for url in self._visit.missed_links() if has_unread or self._slipped else ():
-            is_ours = self._scope.admits(url) and not self._scope.denies(url) and self.may_fetch(url)
-            is_in_doubt = (has_unread or url_hash(url) in self._slipped) and not self._yields.is_product_link(
-                url
-            )
-            target = Target(url, url, Rank.UNLIKELY, Stage.SPARE, is_guess=True)
-            if is_ours and is_in_doubt and self._add(target):
-                self.live_links.add(url)
+        troubled = (each.is_needed and each.problems for each in self._listings.values())
+        has_unread = self.problems or self.has_distrusted_page or any(troubled)
+        for link in self._visit.missed_links() if has_unread or self._slipped else ():
+            is_in_doubt = has_unread or url_hash(link) in self._slipped
+            url = web_url(link) if is_in_doubt and not self._yields.is_product_link(link) else None
+            is_ours = url and self._scope.admits(url) and not self._scope.denies(url) and self.may_fetch(url)
+            if url and is_ours and self._add(Target(url, link, Rank.UNLIKELY, Stage.SPARE, is_guess=True)):
+                self.live_links.add(link)
 
     def _unlinked_next(self, facts: PageFacts, listing: ListingProgress) -> str | None:
         """A script may have taken over from the pager, so the page is tried while its products are missed."""
@@ -251,10 +251,10 @@ class ShopFrontier(Frontier):
         for url in filter(self._scope.has, self.tiles.pop(menu)):
             self._add(Target(url, lasting_url(url), Rank.BEST, found_on=menu))
 
-    def _look_beyond(self, last: Target) -> None:
+    def _look_beyond(self, last: Target, is_redirect: bool = False) -> None:
         """End the listing, unless the page after its seeming end is worth a try."""
         listing = self._listing_of(last)
-        guess = None if last.is_guess else listing.guess_beyond(last.linked_url)
+        guess = None if last.is_guess else listing.guess_beyond(last.linked_url, is_redirect)
         beyond = guess and Target(guess, lasting_url(guess), Rank.NEXT, last.stage, last.found_on)
         if not (beyond and self._add(replace(beyond, listing=last.listing, is_guess=True))):
             listing.end(is_at_last_page=True)
@@ -273,11 +273,10 @@ class ShopFrontier(Frontier):
             listing.report(Problem(Cause.OFF_SITE, lasting_url(url), message))
         elif len(url) > limits.URL_LENGTH:
             listing.fail()
-        elif listing.seems_past_its_end and lasting_url(url) in listing.page_urls and not self.site.next:
+        elif self.site.next or lasting_url(url) not in listing.page_urls:
+            listing.end()  # it leads into a listing that is read anyway, or `next` picks several
+        else:
             self._look_beyond(page)
-        else:  # it leads back, or into a listing that is read anyway
-            leads_back = lasting_url(url) in listing.page_urls
-            listing.end(is_at_last_page=leads_back and not self.site.next)  # `next` may pick several
 
     def _accepts(self, target: Target) -> bool:
         is_doubtful = target.stage > Stage.MAIN and not (target.listing or target.is_guess)
@@ -301,6 +300,3 @@ class ShopFrontier(Frontier):
             return False
         products = PageFacts.of(known).products
         return not products or not self._yields.products.issuperset(products)
-
-    def _rank_of_address(self, url: str) -> int | None:
-        return rank_of_address(url)

@@ -29,6 +29,8 @@ _VARYING = re.compile(r"(?<==)[^&;]*|[^/?&;=._-]*\d[^/?&;=._-]*")
 
 
 class SigFrontier(Frontier):
+    _rank_of_address = staticmethod(rank_of_address)
+
     def __init__(self, site: Site, visit: Visit) -> None:
         super().__init__(site, visit)
         self._digests: set[str] = set()
@@ -49,7 +51,8 @@ class SigFrontier(Frontier):
             facts.awaits_program = before.awaits_program or self._held_records(target)
         elif not titles and target.rank >= Rank.LIKELY and (notice := _unexplained_notice(page)) is not None:
             facts.mentions_error = hints_at_fault(notice)
-            facts.is_bare = not (page.links or facts.links) and _is_gate_or_blank(page, notice)
+            is_gate_or_blank = page.root.select_one(GATE) or not (notice or page.root.select_one("img"))
+            facts.is_bare = bool(is_gate_or_blank) and not (page.links or facts.links)
         return facts
 
     def follow(self, target: Target, facts: PageFacts) -> None:
@@ -98,18 +101,11 @@ class SigFrontier(Frontier):
             self._excused.add(target.url)
         return target.url in self._excused
 
-    def _rank_of_address(self, url: str) -> int | None:
-        return rank_of_address(url)
-
 
 def _unexplained_notice(page: Page) -> str | None:
     """Its few words, unless they are about a meeting or say that there is nothing yet."""
     notice = lone_notice(page)
     return None if notice is None or EMPTY.search(notice) or speaks_of_meetings(notice) else notice
-
-
-def _is_gate_or_blank(page: Page, notice: str) -> bool:
-    return bool(page.root.select_one(GATE)) or not (notice or page.root.select_one("img"))
 
 
 def _shape(url: str) -> str:

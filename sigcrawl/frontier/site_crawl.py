@@ -21,7 +21,7 @@ from sigcrawl.output import drift_message
 from sigcrawl.page import Page
 from sigcrawl.records import Drift, Reading
 from sigcrawl.records.ranks import Rank
-from sigcrawl.store.reports import Fetched, KnownPage, Problem
+from sigcrawl.store.reports import Fetched, KnownPage, Problem, Saved
 from sigcrawl.store.visiting import Visit
 from sigcrawl.wrapper import Formats
 
@@ -52,7 +52,7 @@ class SiteCrawl:
         # What the site list says that changes how a page is read or where it leads.
         options = (site.encoding, site.currency, site.follow, site.next, site.within, site.browser)
         self._options = short_hash(f"{_FACTS_VERSION}{options}")
-        self._known: dict[str, KnownPage | None] = {}  # for the targets under way
+        self._under_way: dict[str, KnownPage | None] = {}
         self._held: dict[str, Fetched] = {}  # stored at the end, unless their offers are categories
         self._endings = Endings()
         self._is_late = False
@@ -64,22 +64,12 @@ class SiteCrawl:
     def take(self) -> Iterator[Target]:
         return iter(()) if self._is_late else self._frontier.take()
 
-    def known(self, target: Target) -> KnownPage | None:
-        if target.stored_url not in self._known:
-            self._known[target.stored_url] = self.visit.known(target.stored_url)
-        return self._known[target.stored_url]
-
-    def reusable_copy(self, target: Target) -> KnownPage | None:
-        """The stored page, if its source can stand for a download that is unchanged."""
-        known = self.known(target)
-        return known if known and PageFacts.of(known).read_by.endswith(self._options) else None
-
-    def current_copy(self, target: Target) -> KnownPage | None:
-        """The stored page, if it would be read in the same way today."""
-        known = self.known(target)
-        return (
-            known if known and PageFacts.of(known).read_by == self._reader(target) + self._options else None
-        )
+    def stored_copy(self, target: Target) -> tuple[KnownPage | None, bool]:
+        """The page, if its source can stand for an unchanged download; and whether its reading can too."""
+        read_by = PageFacts.of(known := self._known(target)).read_by
+        if not read_by.endswith(self._options):
+            return None, False
+        return known, read_by == self._reader(target) + self._options
 
     def page_in_json(self, target: Target, body: bytes) -> bytes | None:
         """A listing's later pages may come as JSON, whatever their label."""
@@ -113,14 +103,14 @@ class SiteCrawl:
 
     def store(self, target: Target, page: Page, reading: Reading, validators: Validators) -> None:
         """Store the page, unless it is a refusal or only shows what other pages do."""
-        known, frontier = self.known(target), self._frontier
+        known, frontier, reader = self._known(target), self._frontier, self._reader(target)
         before = PageFacts.of(known)
-        before.read_by = before.read_by if before.read_by.startswith(self._reader(target)) else ""
+        before.read_by = before.read_by if before.read_by.startswith(reader) else ""
         facts = frontier.facts_of(target, page, reading, before)
         # A page that has had an ending is compared with its stored copy instead.
         was_whole = known and not before.lacks_ending
         facts.lacks_ending = not was_whole and lacks_ending(page, self.site.kind)
-        if error := self._refusal(target, page, facts, reading):
+        if error := self._refusal(target, page, facts, before, reading):
             self.pages += 1
             self.failed(target, error.cause, str(error))
             return
@@ -130,10 +120,15 @@ class SiteCrawl:
         elif (not known or (target.is_guess and not facts.is_bare)) and frontier.adds_nothing(target, facts):
             self._read(target, facts, 0, None)
         else:
-            reader = self._reader(target)
             facts.read_by = reader + self._options
             fetched = Fetched(page, reading, reader, facts.as_text(), *validators)
-            self._read(target, facts, self._save(target, fetched, facts, before), reading.drift)
+            if target.linked_url in frontier.tiles:
+                self._held = {url: each for url, each in self._held.items() if url in frontier.tiles}
+                self._held[target.linked_url], saved = fetched, Saved(0)
+            elif (saved := self.visit.save(fetched, may_wait=True)).distrusted:
+                facts.links |= before.links
+                frontier.has_distrusted_page = True
+            self._read(target, facts, saved.records, reading.drift)
 
     def add_sitemaps(self, urls: Iterable[str]) -> None:
         for url in filter(None, map(web_url, urls)):
@@ -169,7 +164,7 @@ class SiteCrawl:
             return
         if target.is_guess and cause in _FAULTY and self._frontier.is_untroubled:
             cause = Cause.DEAD_LINK
-        known, held_records = self.known(target), self._ever_held_records(target)
+        known, held_records = self._known(target), self._ever_held_records(target)
         self._end(target)
         if not target.is_sitemap:
             self._frontier.missed(target, cause)
@@ -188,33 +183,29 @@ class SiteCrawl:
         report = self.visit.close(ending)
         return SiteOutcome(self.site, report, (*ending.problems, *report.doubts), tuple(ending.notes))
 
-    def _save(self, target: Target, fetched: Fetched, facts: PageFacts, before: PageFacts) -> int:
-        """Returns how many records were stored."""
-        if target.linked_url in self._frontier.tiles:
-            self._held = {url: each for url, each in self._held.items() if url in self._frontier.tiles}
-            self._held[target.linked_url] = fetched
-            return 0
-        saved = self.visit.save(fetched, may_wait=True)
-        if saved.distrusted:
-            facts.links |= before.links
-            self._frontier.has_distrusted_page = True
-        return saved.records
-
     def _end(self, target: Target) -> None:
         self._frontier.queue.done(target)
         for step in target.trail:
-            self._known.pop(step.stored_url, None)
+            self._under_way.pop(step.stored_url, None)
+
+    def _known(self, target: Target) -> KnownPage | None:
+        if target.stored_url not in self._under_way:
+            self._under_way[target.stored_url] = self.visit.known(target.stored_url)
+        return self._under_way[target.stored_url]
 
     def _reader(self, target: Target) -> str:
         return fingerprint(target.stored_url, self.site.kind, self._formats)
 
-    def _refusal(self, target: Target, page: Page, facts: PageFacts, reading: Reading) -> FetchError | None:
-        before = [known for step in target.redirected_from if (known := self.known(step)) and known.records]
-        if (before and not facts.has_records) or (
-            not facts.is_product and any(PageFacts.of(known).is_product for known in before)
+    def _refusal(
+        self, target: Target, page: Page, facts: PageFacts, before: PageFacts, reading: Reading
+    ) -> FetchError | None:
+        earlier = [known for step in target.redirected_from if (known := self._known(step)) and known.records]
+        if (earlier and not facts.has_records) or (
+            not facts.is_product and any(PageFacts.of(known).is_product for known in earlier)
         ):
             return FetchError(Cause.REDIRECT, f"held records, but now redirects to {target.stored_url}")
-        if target.is_probe and _is_emptied(facts, PageFacts.of(self.known(target))):
+        is_blank = target.is_probe and not (facts.has_records or facts.says_empty or facts.is_bare)
+        if is_blank and before.has_records and facts.headings == before.headings:
             return FetchError(Cause.ERROR_PAGE, "is no longer linked, and shows none of its offers")
         return refusal(page, facts.has_records) if self._frontier.may_be_refusal(facts, reading) else None
 
@@ -242,13 +233,7 @@ class SiteCrawl:
             self._frontier.leads_to_known_page(target, url)
 
     def _ever_held_records(self, target: Target) -> bool:
-        return any(known and known.records for known in map(self.known, target.trail))
-
-
-def _is_emptied(facts: PageFacts, before: PageFacts) -> bool:
-    """It is headed as it was, and does not say why it has no records."""
-    is_blank = not (facts.has_records or facts.says_empty or facts.is_bare)
-    return is_blank and before.has_records and facts.headings == before.headings
+        return any(known and known.records for known in map(self._known, target.trail))
 
 
 def _frontier_for(site: Site) -> type[Frontier]:

@@ -94,11 +94,9 @@ class OpenSites:
         depths, first = self._depths[crawl], target.trail[0]
         depth = 0 if first.url in crawl.site.start else depths.get(first.found_on, 0) + 1
         depths[target.stored_url] = depth
+        known, is_current = crawl.stored_copy(target)
         # A feed is to hold every page, so with one each page is read again.
-        current = None if self._has_feed else crawl.current_copy(target)
-        self.fetches.add(
-            fetch := Fetch(crawl, target, depth, current or crawl.reusable_copy(target), bool(current))
-        )
+        self.fetches.add(fetch := Fetch(crawl, target, depth, known, is_current and not self._has_feed))
         return fetch
 
     def seconds_for(self, fetch: Fetch) -> float:

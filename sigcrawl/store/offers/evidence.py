@@ -70,8 +70,8 @@ class PageEvidence:
         if not links.differ_in_words(*urls) or _images_differ(new, old.row):
             return False
         has_moved = not old.is_elsewhere and links.are_pages_of_one_listing(self._page_url, old.page_url)
-        is_known = _is_same_price(new, old.row) or links.share_slug_id(*urls)
-        return (old.is_here or has_moved) and (is_known or _share("image", new, old))
+        is_unchanged = _is_same_price(new, old.row) or _share("image", new, old)
+        return sum((links.share_slug_id(*urls), is_unchanged, old.is_here or has_moved)) > 1
 
     def is_without_link(self, new: Row, old: StoredOffer) -> bool:
         """One of the two has no link to go by."""

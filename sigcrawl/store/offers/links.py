@@ -18,7 +18,7 @@ _SEPARATOR = re.compile(r"[/?&;]+")
 _RANDOM = re.compile(r"(?<![A-Za-z0-9%])(?=[A-Za-z0-9]{12})[A-Za-z]*[0-9][A-Za-z0-9]*")
 _REDIRECTING = re.compile(r"\?|\b(?:ads?|a?cli?c?k|go|out|redirect|sponsored|track)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"(?<![^\W_])[A-Za-z]*\d[A-Za-z\d]*")
-_SLUG_ID = re.compile(r"(.*/)(?:(\d+)(?:[-_/].*)? | [^/]*[-_][a-z]?(\d+))(?:\.\w+|/)?", re.VERBOSE)
+_SLUG_ID = re.compile(r"(.*/)(?:(\d+)(?:[-_/].*)? | [^/]*[-_](\d{5,}|[a-z]\d+))(?:\.\w+|/)?", re.VERBOSE)
 _VARIANT = re.compile(r"(?:.*(?:sku|size|colou?r|variant|variation|option|weight)\w*|v|id)=", re.IGNORECASE)
 _ID = re.compile(r".*(?:id|no|code)=", re.IGNORECASE)
 _NO_DEPARTMENT = re.compile(
@@ -169,7 +169,7 @@ def differ_in_words(*urls: str) -> bool:
 
 
 def share_slug_id(*urls: str) -> bool:
-    """As /item/7-tea and /item/7-green-tea do. A number amid the words may be a weight or a year."""
+    """As /item/7-tea and /item/7-green-tea do. A short number after words may be a weight or a year."""
     ids = {(found := _SLUG_ID.fullmatch(_path(url))) and found.groups() for url in urls}
     return len(ids) == 1 and None not in ids
 
