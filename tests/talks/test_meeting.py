@@ -130,3 +130,63 @@ def test_the_words_before_a_programs_day_are_no_venue():
     head = "<h1>Canal Workshop 2019</h1><div>PROGRAM FOR WEDNESDAY, JULY 24TH</div>"
 
     assert read(head + TALK + OTHER).meeting.venue is None
+
+
+@pytest.mark.parametrize(
+    ("above", "facts"),
+    [
+        ("", ("2019-03-04", "2019-03-05", "見本会館")),
+        ("<p>2018年11月1日(木)", ("2018-11-01", "2018-11-01", None)),
+    ],
+)
+def test_the_program_under_the_next_meetings_facts_is_that_meetings(above, facts):
+    notice = "<h2>次回の研究会</h2><p>日時：2019年3月4日(月)～5日(火)<br>会場：見本会館"
+    meeting = read(f"<h1>森林観測研究会</h1>{above}{notice}{TALK}{OTHER}").meeting
+
+    assert (meeting.start_date, meeting.end_date, meeting.venue) == facts
+
+
+def test_the_next_meetings_heading_is_no_affiliation_of_the_talk_above():
+    head = "<hr><b>第{}回研究会</b><br>2019年{}月4日～5日\u3000於 見本大学 百年記念館"
+    program = read(head.format(45, 3) + TALK + head.format(46, 6) + OTHER)
+
+    assert [talk.authors[0].affiliation for talk in program.talks] == ["霧丘大学", "見本大学"]
+    assert program.talks[1].meeting.hosts[0].number == 46
+
+
+def test_an_organisation_in_the_next_paragraph_is_no_second_affiliation():
+    talks = read(f"<h1>第3回研究会</h1>{TALK}{OTHER}<p>朝凪大学 情報科学研究科").talks
+
+    assert [talk.authors[0].affiliation for talk in talks] == ["霧丘大学", "見本大学"]
+
+
+def test_an_archives_headings_may_give_the_dates_before_the_number():
+    head = "<dt>2017年{}月26日(木)～27日(金) 第{}回（{}）<dd>"
+    archive = head.format(1, 41, "見本会館") + TALK + head.format(10, 42, "霧丘大学 講堂") + OTHER
+    program = read(f"<h1>これまでの研究会</h1><dl>{archive}</dl>")
+    meetings = program.meeting, program.talks[1].meeting
+
+    assert [(each.hosts[0].number, each.end_date, each.venue) for each in meetings] == [
+        (41, "2017-01-27", "見本会館"),
+        (42, "2017-10-27", "霧丘大学 講堂"),
+    ]
+
+
+def test_the_date_of_a_letter_is_not_its_meetings():
+    letter = "<p>2017年9月26日<p>会員各位<h2>第42回研究会開催通知</h2><p>1．2017年10月26日(木)～27日(金)"
+
+    assert read(letter + TALK + OTHER).meeting.start_date == "2017-10-26"
+
+
+@pytest.mark.parametrize(
+    ("second", "numbers"),
+    [
+        ("第41回 森林観測研究会", [101, 41]),
+        ("第100回 海底測量研究会", [101]),
+        ("併催：第3回 森林観測研究会", [101]),
+    ],
+)
+def test_a_joint_meeting_may_name_each_host_on_a_line_of_its_own(second, numbers):
+    meeting = read(f"<p>第101回 海底測量研究会<br>{second}<p>日時：2017年5月18日{TALK}{OTHER}").meeting
+
+    assert [host.number for host in meeting.hosts] == numbers

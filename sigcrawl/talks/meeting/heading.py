@@ -12,11 +12,13 @@ from sigcrawl.talks.meeting.hosts import (
     SENTENCE,
     edition_in,
     find_ordinal,
+    hosts_in,
     name_in_sentence,
 )
 from sigcrawl.talks.meeting.surroundings import HEAD_PIECES, Found, Surroundings, is_in_margin, is_link
 
 LONGEST_NAME = 160
+_MOST_HOSTS = 6
 
 OTHER_MEETING = re.compile(
     r"""次回|前回|過去|併設|併催|連続(?:して)?開催|Next|Previous|Past|Main\ Conference
@@ -65,6 +67,8 @@ def _names(page: Surroundings) -> Iterator[Found]:
             continue
         if at + 1 < len(head) and _goes_on(text, piece, head[at + 1]):
             text += " " + head[at + 1].whole
+        elif find_ordinal(text):
+            text = "・".join(_joint_hosts(head[at : at + _MOST_HOSTS]))
         name = name_in_sentence(text)
         score = _name_score(name) + (1.5 if is_heading else 1.3 if before < 8 and not piece.field else 0.0)
         score -= 4.5 * (is_link(piece) or piece.struck) + 2.0 * (is_in_margin(piece) or at >= timetable)
@@ -88,6 +92,23 @@ def _goes_on(text: str, piece: Piece, following: Piece) -> bool:
     is_open = text.count("（") + text.count("(") > text.count("）") + text.count(")")
     in_one_heading = piece.line.tag in HEADINGS and piece.line.runs[0].block == following.line.runs[0].block
     return is_open or (in_one_heading and bool(find_ordinal(text)) != bool(MEETING_WORD.search(text)))
+
+
+def _joint_hosts(pieces: list[Piece]) -> Iterator[str]:
+    """The first line, and each like line after it that numbers another SIG's meeting."""
+    yield pieces[0].whole
+    sigs = {host.sig for host in hosts_in(pieces[0].whole)}
+    for piece in pieces[1:]:
+        text = piece.text
+        is_alike = piece.line.label == pieces[0].line.label and piece.cohesion >= 0 and not is_link(piece)
+        if not (is_alike and len(text) < LONGEST_NAME and find_ordinal(text)) or has_day(text):
+            return
+        own = {host.sig for host in hosts_in(text)}
+        are_new_sigs = all(sig and sig.endswith("研究会") and sig not in sigs for sig in own)
+        if not are_new_sigs or SENTENCE.search(text) or OTHER_MEETING.search(text):
+            return
+        sigs |= own
+        yield text
 
 
 def is_generic(name: str) -> bool:

@@ -8,7 +8,7 @@ from sigcrawl.miner.grid import Cell
 from sigcrawl.page import Element
 from sigcrawl.talks.characters import DASH
 from sigcrawl.talks.layout.lines import HEADINGS, Piece
-from sigcrawl.talks.meeting.dates import written_days
+from sigcrawl.talks.meeting.dates import has_day, written_days
 from sigcrawl.talks.meeting.lead_ins import with_lead_ins_read
 from sigcrawl.talks.meeting.stated_dates import is_held
 from sigcrawl.talks.meeting.surroundings import is_in_margin, is_link, is_stamp
@@ -116,8 +116,8 @@ class Timetable:
                 day_rank = f"h{int(tag[1]) - 1}" if tag in HEADINGS else min(rank, "h3")
             elif piece.field == "dates" and free and current.slot is None:
                 current = When(piece.day)
-            elif current.day and not overview.is_over and is_held(piece.whole) and written_days(piece.whole):
-                current = When()  # the day above was when the report was written
+            elif current.day and not overview.is_over and _dates_meeting(piece, current.day):
+                current = When()  # the day above was when the page was written
             elif tag in HEADINGS and tag <= day_rank and free and not (piece.time or _session(piece)):
                 current = When()
             rank = tag if tag in HEADINGS else rank
@@ -168,6 +168,14 @@ class Timetable:
             following.append(piece)
             at += 1
         return following
+
+
+def _dates_meeting(piece: Piece, above: str) -> bool:
+    """It says when the meeting is held, or opens with several days of which that above is none."""
+    days = written_days(piece.text) if has_day(piece.text) else ()
+    others = {day[1:3] for day in days}.isdisjoint(day[1:3] for day in written_days(above))
+    is_range = len(days) > 1 and days[0].start < 3 and others
+    return is_range or bool(is_held(piece.whole) and written_days(piece.whole))
 
 
 def _ends_slot(slot: Piece, piece: Piece) -> bool:

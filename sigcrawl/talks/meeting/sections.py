@@ -56,9 +56,11 @@ def _meeting_headed(piece: Piece) -> int | Piece | None:
 
 def _is_numbered_heading(piece: Piece) -> bool:
     found = find_ordinal(piece.whole)
-    return bool(
-        found and found.start() < _LEAD and not (piece.field or is_link(piece) or is_prose(piece.whole))
-    )
+    if found is None or piece.field or is_link(piece) or is_prose(piece.whole):
+        return False
+    days = written_days(piece.whole[: found.start()])
+    follows_dates = bool(days) and days[0].start < _LEAD and found.start() - days[-1].end < 3
+    return found.start() < _LEAD or follows_dates
 
 
 def _first_day(pieces: list[Piece]) -> tuple[int | None, int, int] | None:

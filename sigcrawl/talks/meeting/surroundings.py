@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sigcrawl.page import Element, Path
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.lines import HEADINGS, ROW_CONTINUED, Piece, is_margin
+from sigcrawl.talks.meeting.dates import has_day
 
 HEAD_PIECES = 400
 
@@ -137,9 +138,18 @@ class Surroundings:
             is_label = len(piece.whole) < 20 and (back < 2 or piece.line.tag in HEADINGS)
             if is_label and not is_link(piece) and (event := _SIDE_EVENT.search(piece.whole)):
                 box_depth = piece.line.block_depth - _LEVELS_TO_BOX.get(piece.line.tag, 1)
-                is_aside = self.program or event[0] not in _NEXT  # a front page is about the next meeting
-                return bool(is_aside) and shared_depth >= box_depth and at - back - 1 not in self.listed
+                is_aside = event[0] not in _NEXT or not self._is_about_next(at - back - 1)
+                return is_aside and shared_depth >= box_depth and at - back - 1 not in self.listed
         return False
+
+    def _is_about_next(self, at: int) -> bool:
+        """A front page is. It may have the program too, with no other meeting's dates above that."""
+        if not self.program:
+            return True
+        above = self.pieces[: self.program.start]
+        earlier = (piece.whole for place, piece in enumerate(above[:at]) if place not in self.news)
+        has_one_label = sum(piece.field == "dates" for piece in above) == 1
+        return at < len(above) and has_one_label and not any(map(has_day, earlier))
 
     @cached_property
     def is_of_side_event(self) -> bool:

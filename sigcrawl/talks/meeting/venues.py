@@ -4,9 +4,10 @@ import re
 
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.people import people_score
+from sigcrawl.talks.characters import is_bracketed
 from sigcrawl.talks.layout.affixes import find_affixes
 from sigcrawl.talks.meeting.dates import ARROW, TIME, written_days
-from sigcrawl.talks.meeting.hosts import MEETING_WORD, edition_in
+from sigcrawl.talks.meeting.hosts import MEETING_WORD, ORDINAL, edition_in
 from sigcrawl.talks.titles.cleaning import unquoted
 from sigcrawl.talks.titles.scoring import is_prose
 
@@ -133,6 +134,10 @@ def beside_dates(text: str) -> str:
     text = _ICON.sub("", text)
     if days := written_days(text[:120]):
         text = _TIME_FIRST.sub("", text[days[-1].end :]).strip(" .") or text[: days[0].start].rstrip(" ,、")
+    if (ordinal := ORDINAL.match(text.lstrip())) and is_bracketed(
+        rest := text.lstrip()[ordinal.end() :].strip()
+    ):
+        text = rest[1:-1]
     text = _AT.sub("", text)
     return bare_venue(text[find_affixes(text).start :].partition(" / ")[0])
 

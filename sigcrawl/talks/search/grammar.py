@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sigcrawl.talks.authors.people import people_score
+from sigcrawl.talks.authors.people import people_score, read_people
 from sigcrawl.talks.search.candidates import Candidate
 from sigcrawl.talks.search.continuations import FAR_APART, in_one_row, is_full, people_go_on, title_goes_on
 from sigcrawl.talks.search.evidence import WEAKEST
@@ -202,12 +202,18 @@ def _options(before: Candidate, line: Candidate, after: Candidate, live: _Live) 
             options["more people"] = min(people, SURE) + adds + people_go_on(before, line)
         if _PEOPLE_FIRST in live and (line.coauthors or (after.cohesion < 0.5 and in_one_row(before, line))):
             options["coauthor people"] = min(people, SURE) + adds
-    if affiliation > _LEAST_MEMBER and cohesion > FAR_APART:
+    if affiliation > _LEAST_MEMBER and cohesion > FAR_APART and not _has_its_places(before, line):
         options["affiliation"] = min(affiliation, 2.0) + min(adds, 0.6) + _AFFILIATION_LINE
     if people_title > WEAKEST:
         options["people_title"] = people_title + completes + SURE
         options["more people_title"] = people_title + adds + SURE + people_go_on(before, line)
     return options
+
+
+def _has_its_places(before: Candidate, line: Candidate) -> bool:
+    """The people of the block before have their affiliations, so an organisation here is something else."""
+    is_people = line.cohesion <= 0 and not line.field and before.scores and before.scores[1] > SURE
+    return bool(is_people) and all(name.affiliation for name in read_people(before.piece.text).names)
 
 
 def _more_title(before: Candidate, line: Candidate, after: Candidate, bond: float) -> dict[str, float]:

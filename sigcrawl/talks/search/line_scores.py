@@ -11,6 +11,8 @@ from sigcrawl.talks.authors.parts import ODD_NAME
 from sigcrawl.talks.authors.people import NO_PEOPLE, NOBODY, People, people_score, read_people
 from sigcrawl.talks.authors.phrases import CLEAR
 from sigcrawl.talks.authors.screening import holds_a_phrase, may_name_someone
+from sigcrawl.talks.meeting.dates import has_day, written_days
+from sigcrawl.talks.meeting.hosts import find_ordinal
 from sigcrawl.talks.titles.scoring import NOT_A_TITLE, title_score
 from sigcrawl.talks.titles.splitting import NO_SPLITS, Split, Splits, best_splits
 from sigcrawl.text import COMPANY_FORMS
@@ -97,7 +99,7 @@ def _split_score(split: Split | None, as_people: float) -> float:
 
 
 def _affiliation_score(text: str) -> float:
-    if text[-1] in ":：":
+    if text[-1] in ":：" or find_ordinal(text) or (has_day(text) and written_days(text)):
         return NEVER
     if text[0] in "(（" and text[-1] in ")）":
         is_event = len(text) > 3 and title_score(text[1:-1]) == NOT_A_TITLE

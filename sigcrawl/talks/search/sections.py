@@ -22,7 +22,7 @@ _NOT_TALKS = re.compile(
 _PLAINLY_NOT_TALKS = re.compile("受賞(?:論文|者|研究)(?!.*講演)|Award Winner|Committee Members$")
 _PROGRAM = re.compile(
     r"""
-    プログラム(?!委員) | 講演(?!賞) | 発表(?!賞) | セッション | 研究会(?!.{0,4}(?:委員|幹事|賞))
+    プログラム(?!委員) | 講演(?!賞) | 発表(?!賞) | セッション | 研究会(?!.{0,4}(?:委員|幹事)|.{0,10}賞)
     | program(?!(?:me)?\ c) | schedule | session | talks
     """,
     re.IGNORECASE | re.VERBOSE,
