@@ -3,7 +3,7 @@
 import ipaddress
 import re
 from functools import lru_cache
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from yarl import URL
 
@@ -19,16 +19,19 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+_SAFE_IN_QUERY = "%/?:@!$&'()*+,;="
 _PASSWORD = re.compile(r"(?<=//)[^/\s]*@")
 
 
 def web_url(url: str, any_length: bool = False) -> str | None:
-    """`url` as it is requested and stored, with no password or fragment. None unless it is http or https."""
+    """`url` as it is requested, with no password or fragment. None unless it is http or https."""
     try:
         parsed = URL(url)
         if parsed.scheme not in ("http", "https") or not parsed.raw_host:
             return None
         spelled = f"{parsed.scheme}://{parsed.host_port_subcomponent}{parsed.raw_path_qs}"
+        if "%" in (query := url.partition("#")[0].partition("?")[2]):  # a wiki may tell `%2F` from `/`
+            spelled = f"{spelled.partition('?')[0]}?{quote(query, _SAFE_IN_QUERY, errors='replace')}"
     except ValueError:
         return None
     return spelled if any_length or len(spelled) <= limits.URL_LENGTH else None
@@ -41,9 +44,15 @@ def lasting_url(url: str) -> str:
     """
     if "?" not in url and ";" not in url:
         return url
-    path, _, query = url.partition("?")
+    path, _, query = plainly_spelled(url).partition("?")
     kept = "&".join(pair for pair in query.split("&") if pair and not _is_passing(*pair.partition("=")[::2]))
     return (canonical_url(path) if ";" in path else path) + (f"?{kept}" if kept else "")
+
+
+def plainly_spelled(url: str) -> str:
+    """A `web_url` with no needless escapes in its query, as it is stored and compared."""
+    path, _, query = url.partition("?")
+    return f"{path}?{URL(f'?{query}').raw_query_string}" if "%" in query else url
 
 
 def is_token(value: str) -> bool:

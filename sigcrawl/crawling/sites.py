@@ -13,7 +13,15 @@ from sigcrawl import limits
 from sigcrawl.config import locations
 from sigcrawl.config.tomlfile import read_toml, unknown_name
 from sigcrawl.config.url_patterns import pattern_host
-from sigcrawl.crawling.addresses import host_of, login_of, name_of, origin_of, web_url, without_password
+from sigcrawl.crawling.addresses import (
+    host_of,
+    login_of,
+    name_of,
+    origin_of,
+    plainly_spelled,
+    web_url,
+    without_password,
+)
 from sigcrawl.errors import ConfigError
 from sigcrawl.page.decoding import codec_for
 from sigcrawl.records import Kind
@@ -97,7 +105,7 @@ def choose_sites(
 def site_at(url: str, kind: Kind) -> Site:
     """A site with no set-up, whose id is its start URL."""
     try:
-        return site_from({"id": _url(url), "start": url}, kind)
+        return site_from({"id": plainly_spelled(_url(url)), "start": url}, kind)
     except ValueError as error:
         raise ConfigError(str(error)) from None
 
