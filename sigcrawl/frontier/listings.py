@@ -81,9 +81,7 @@ class ListingProgress:
         self._repeats.update(self.products.intersection(facts.products))
         if self._passed_over:
             self.report(self._passed_over)
-        if facts.has_records and len(self._last.products) < self._last.full_size:
-            # A page that shrank and lost its next link would be the last.
-            self.report(_OddPage(self._last_url, self._last, is_other_page=True).problem)
+        self.doubt_last_page(has_next=facts.has_records)
         if not self._first:
             self._first, self._headings = facts, facts.headings
             self._add_ordinary(facts)
@@ -178,9 +176,9 @@ class ListingProgress:
         ):
             self.problems, self.state = [], "whole"
 
-    def doubt_replaced_page(self) -> None:
-        """The page after it is still there, so it has not just been renamed and shrunk."""
-        if self._last.replaces_listing:
+    def doubt_last_page(self, has_next: bool = False) -> None:
+        """It has a page after it, though it took the listing's place, or shrank and lost its next link."""
+        if self._last.replaces_listing or (has_next and len(self._last.products) < self._last.full_size):
             self.report(_OddPage(self._last_url, self._last, is_other_page=True).problem)
 
     @property
@@ -191,10 +189,8 @@ class ListingProgress:
         last = self._last_ordinary
         # A shop may show only so many pages, and then new products push others out of reach.
         may_be_capped = last.slipped and last.next_url and self._is_full and not last.lost_next_url
-        is_in_doubt = (
-            self._is_shuffled or last.replaces_listing or (may_be_capped and not self._has_its_total)
-        )
-        is_unsure = self.state == "whole" and is_in_doubt
+        is_in_doubt = self._is_shuffled or last.replaces_listing or may_be_capped
+        is_unsure = self.state == "whole" and is_in_doubt and not self._has_its_total
         return ListingRead(self.first_url, sorted(self.page_urls), "unsure" if is_unsure else self.state)
 
     def _add_ordinary(self, facts: PageFacts) -> None:
@@ -226,7 +222,7 @@ class ListingProgress:
 
     def _judge_last_page(self, facts: PageFacts) -> None:
         if facts.mentions_error or not facts.lost_next_url:
-            self.doubt_replaced_page()
+            self.doubt_last_page()
         if not (self._odd and self._odd[-1].is_substitute and self.products) or self._has_its_total:
             return
         # Products that were added during the crawl push the end of one page onto the next.
@@ -246,7 +242,7 @@ class ListingProgress:
         """An order that changes with each request repeats some products, and so leaves others out."""
         repeated = sum(count + 1 < len(self._digests) for count in self._repeats.values())
         is_many = repeated >= max(_FEWEST_SHUFFLED, len(self.products) / 5)
-        return is_many and not self._last.next_url and not self._has_its_total
+        return is_many and not self._last.next_url
 
     @property
     def _is_past_its_end(self) -> bool:

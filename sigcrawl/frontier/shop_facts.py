@@ -13,7 +13,7 @@ from sigcrawl.frontier.links import digest_without_records, page_links
 from sigcrawl.frontier.parameters import page_key
 from sigcrawl.frontier.refusals import GATE, mentions_an_error
 from sigcrawl.frontier.targets import Target
-from sigcrawl.offers.actions import LISTING_ADDRESS
+from sigcrawl.offers.actions import is_category_address
 from sigcrawl.offers.links import ranked_links
 from sigcrawl.offers.listing.emptiness import empty_notices
 from sigcrawl.offers.paging.next_link import is_loaded_by_button, needs_script_for_more, next_page
@@ -67,9 +67,8 @@ def shop_facts(
             _judge_notice(page, notice, facts)
     elif not listing.is_product:
         total = stated_total(page) if is_last or not is_later else None
-        facts.total = (
-            total if total and 2 * total >= len(products) else None
-        )  # or else it counts other things
+        if total and 2 * total >= len(products):  # a far smaller one counts other things
+            facts.total = total
         is_counted = facts.total or has_total
         facts.rows = max(len(products), _linked_rows(page, urls) if is_counted else 0)
         if is_last and not site.browser:
@@ -154,9 +153,7 @@ def _judge_notice(page: Page, notice: str, facts: PageFacts) -> None:
     url, root = page.url or "", page.root
     facts.is_bare = _is_bare(page, facts.headings)
     asks_for_password = any(not field.closest(FRAME) for field in root.select("input[type=password]"))
-    is_walled = asks_for_password and (
-        facts.is_bare or bool(LISTING_ADDRESS.search(url, len(origin_of(url))))
-    )
+    is_walled = asks_for_password and (facts.is_bare or is_category_address(url))
     facts.mentions_error = is_walled or hints_at_fault(notice)
     links = (web_url(link.href, page) or "" for link in page.links)
     if facts.is_bare and not any(link.startswith(origin_of(url)) for link in links):

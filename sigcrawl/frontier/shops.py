@@ -64,7 +64,7 @@ class ShopFrontier(Frontier):
         if target.is_guess and self.adds_nothing(target, facts):
             self._yields.note_page(target, PageFacts())
             if target.listing and not facts.says_empty:
-                self._listing_of(target).doubt_replaced_page()
+                self._listing_of(target).doubt_last_page()
             if facts.says_empty or target.linked_url not in self.live_links:
                 self.leads_to_known_page(target, target.url)
             return
@@ -82,9 +82,8 @@ class ShopFrontier(Frontier):
             facts = replace(facts, links=facts.links | {guess: Rank.NEXT})
         goes_on = listing.add_page(target.stored_url, facts, self._count_unpriced(facts), is_useful)
         links = list(self._targets_on(target, facts))
-        for link in links:
-            if link.rank == Rank.BEST and self.may_fetch(link.url):  # a frame, or the user's choice
-                self._add(link)
+        for link in (each for each in links if each.rank == Rank.BEST and self.may_fetch(each.url)):
+            self._add(link)  # a frame, or the user's choice
         if not target.listing:
             self._note_blank(target, facts)
             self._add_links(target, facts, [link for link in links if link.rank < Rank.BEST])
@@ -177,12 +176,11 @@ class ShopFrontier(Frontier):
 
     def _add_unlinked_listings(self) -> None:
         """A category may be dropped from the menu and still sell."""
-        unmet = [each for each in self._visit.unmet_pages().items() if each[1] not in self._owners]
+        pages = () if self.site.follow else self._visit.unmet_pages().items()
+        unmet = [(url, first) for url, first in pages if first not in self._owners and self._scope.has(first)]
         met = set(map(without_tokens, self._listings if unmet else ()))
         for url, first in unmet:
-            if self.site.follow or not self._scope.has(first) or not (known := self._known(url)):
-                continue
-            facts = PageFacts.of(known)
+            facts = PageFacts.of(self._known(url))
             missing = self._yields.share_not_shown(facts) if facts.read_by and not facts.is_product else 0
             if (is_own := missing > 1 / 2) or (missing and without_tokens(first) not in met):
                 stage = Stage.MAIN if is_own else Stage.EXTRA
@@ -296,7 +294,5 @@ class ShopFrontier(Frontier):
         return target.is_probe or self._yields.is_worth_fetching(target)
 
     def _is_missed(self, target: Target) -> bool:
-        if not (known := self._known(target.stored_url)) or not known.records:
-            return False
-        products = PageFacts.of(known).products
-        return not products or not self._yields.products.issuperset(products)
+        products = PageFacts.of(known := self._known(target.stored_url)).products
+        return bool(known and known.records) and not (products and self._yields.products.issuperset(products))

@@ -63,12 +63,13 @@ class Yields:
 
     def _is_subcategory(self, target: Target, facts: PageFacts) -> bool:
         """Subcategories share no products, unlike tags and orders, so there are only so many."""
-        if target.listing or "?" in target.linked_url or not facts.has_records or facts.is_product:
+        url = target.linked_url
+        if target.listing or "?" in url or len(facts.products) < 2 or not self.narrows_a_listing(url):
             return False
-        shown = self._shown_beneath[family(target.linked_url)]
+        shown = self._shown_beneath[family(url)]
         is_apart = shown.isdisjoint(facts.products)
         shown.update(facts.products)
-        self._vain_in_a_row[family(target.linked_url)] -= is_apart
+        self._vain_in_a_row[family(url)] -= is_apart
         return is_apart
 
     def is_worth_fetching(self, target: Target) -> bool:

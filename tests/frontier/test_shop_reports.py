@@ -51,7 +51,7 @@ def test_a_page_in_place_of_a_listing_is_reported(project, pottery, site, query,
 def test_other_products_in_place_of_a_first_page_are_reported_until_it_is_back(project, pottery, site, top):
     shop, first = site(pottery, "offers"), pottery.pages["/category/vasen"]
     project.crawl(shop)
-    for shown in (range(5), range(1, 6), range(1, 6)):
+    for shown in (range(5), range(1, 7), range(1, 7)):
         pottery.pages["/category/vasen"] = shelf(shown, top=top)
         assert "error page" in causes(project.crawl(shop))
     pottery.pages["/category/vasen"] = first

@@ -176,7 +176,7 @@ def test_what_only_looks_like_a_way_on(markup):
         ('<p>1 <a href="javascript:go(2)">2</a></p>', True),
         ('<nav aria-label="Pagination"><button disabled>Previous</button><button>Next</button></nav>', True),
         ('<nav aria-label="Pagination"><button>Previous</button><button disabled>Next</button></nav>', False),
-        ('<nav aria-label="Pagination"><b>1</b><button>Next</button></nav>', False),
+        ('<nav aria-label="Pagination"><a href="/teas">1</a> 2 <button>Next</button></nav>', False),
         ('<select name="page"><option selected>1<option>2</select>', True),
         ("<p><button>Previous</button><button>Next</button></p>", False),
         ('<p><a href="/first">1</a> <a href="#" data-page="2">2</a></p>', False),

@@ -142,9 +142,7 @@ def follows_a_listing(control: Element) -> bool:
         before = _count_prices(node.previous_siblings)
         if before or _count_prices(node.next_siblings):
             return before == _FEWEST_PRICES and not _count_prices(islice(node.next_siblings, 2))
-        if any(
-            isinstance(each, Element) and each.tag in ("h2", "h3", "h4") for each in node.previous_siblings
-        ):
+        if any(getattr(each, "tag", "") in ("h2", "h3", "h4") for each in node.previous_siblings):
             break
     return False
 

@@ -64,22 +64,21 @@ def _turns_the_page(control: Element, page: Page) -> bool:
     is_pager = _SAYS_PAGE.search(f"{label} {script}") or control.tag == "option" or is_in_pager(control)
     if not is_pager and (script.strip() or control.closest("form[method=post i]")):
         is_pager = follows_a_listing(control) and not _is_among_equal_dots(control)
-    return bool(is_pager and (_LATER_NUMBER.search(script) if script.strip() else _may_go_on(control, page)))
+    # A pager whose numbers are links needs no script, so its bare "next" is the last page's.
+    is_live = _LATER_NUMBER.search(script) if script.strip() else not _has_linked_numbers(around(control)[:2])
+    return bool(is_pager and is_live)
 
 
-def _may_go_on(button: Element, page: Page) -> bool:
-    """A bare "next" may be left on a last page: one that a link led to, or the only one in its pager."""
-    numbers = [text for text in (button.parent or button).stripped_strings if text.isdigit()]
-    return numbers != ["1"] and not is_paged(page.url or "")
+def _has_linked_numbers(holders: list[Element]) -> bool:
+    links = (link for each in holders for link in each.select("a[href]"))
+    return any(link.text.strip() in ("1", "2") and leads_to_a_page(href_of(link)) for link in links)
 
 
 def _is_second_page(control: Element, page: Page) -> bool:
     """On page 2 itself, its own number may be a dead link beside a live one to page 1."""
-    links = (link for each in around(control)[:3] for link in each.select("a[href]"))
-    is_linked = any(link.text.strip() in ("1", "2") and leads_to_a_page(href_of(link)) for link in links)
     labels = {text for each in around(control)[:3] for text in each.stripped_strings}
     starts_at_two = "3" in labels and "1" not in labels  # as a choice of columns does
-    return not (is_linked or starts_at_two or is_paged(page.url or ""))
+    return not (_has_linked_numbers(around(control)[:3]) or starts_at_two or is_paged(page.url or ""))
 
 
 def _is_among_equal_dots(control: Element) -> bool:
