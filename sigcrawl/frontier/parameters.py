@@ -7,7 +7,7 @@ differ only in such a parameter are all fetched, until they have been seen to gi
 from collections import Counter, defaultdict
 from functools import lru_cache
 
-from sigcrawl.crawling.addresses import is_token, lasting_url
+from sigcrawl.crawling.addresses import is_token, lasting_url, plainly_spelled
 from sigcrawl.page.urls import is_passing_name
 
 _COPIES_THAT_CONVINCE = 2
@@ -43,7 +43,7 @@ class Parameters:
 @lru_cache(maxsize=4096)
 def page_key(url: str) -> str:
     """What addresses that are certainly one page have in common."""
-    path, _, query = url.partition("://")[2].removeprefix("www.").partition("?")
+    path, _, query = plainly_spelled(url).partition("://")[2].removeprefix("www.").partition("?")
     pairs = sorted(pair for pair in query.split("&") if pair)
     return f"{path}?{'&'.join(pairs)}" if pairs else path
 

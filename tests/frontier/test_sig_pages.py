@@ -203,6 +203,13 @@ def test_a_calendar_whose_days_all_look_like_meetings_is_left(project, serve, si
     assert causes(project.crawl(site(server, max_pages=150))) == []
 
 
+def test_a_wikis_page_is_asked_for_as_its_link_spells_it(project, serve, site):
+    spelled = "/?Kai%2F1%20kai"
+    server = serve({"/": page(links(spelled, spelled.replace("%2F", "%2f")))})
+    project.crawl(site(server))
+    assert server.paths == ["/", spelled]
+
+
 def test_a_wikis_tools_are_not_fetched_under_a_meetings_name(project, serve, site):
     tools = links("/?plugin=related&page=1", "/?cmd=backup&page=1", text="第1回研究会")
     server = serve({"/": program(1, extra=tools)})
