@@ -26,6 +26,10 @@ def vertical_rule(x, top, bottom):
     return f"{x} {842 - bottom} 0.5 {bottom - top} re f"
 
 
+def horizontal_rule(y, left, right):
+    return f"{left} {842 - y} {right - left} 0.5 re f"
+
+
 def pdf(*sheets, trailer="", sideways=False):
     """Each sheet is a list of drawing operations."""
     fonts = "".join(f"/{name}{font}" for name, font in _FONTS.items())

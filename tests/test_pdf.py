@@ -9,7 +9,8 @@ from sigcrawl import limits
 from sigcrawl.cli import main
 from sigcrawl.errors import UnreadablePageError
 from sigcrawl.page import Page
-from tests.pdfs import lines, pdf, text, vertical_rule
+from tests.pdfs import horizontal_rule, lines, pdf, text, vertical_rule
+from tests.talks.programs import read
 
 TALKS = [
     ("折り畳み傘の開閉を推定する手法の提案", "青木 一郎（北嶺大学）"),
@@ -35,11 +36,11 @@ def read_lines(*sheets, **options):
 def test_extract_reads_a_program(tmp_path, sideways):
     (tmp_path / "program.pdf").write_bytes(pdf(PROGRAM, sideways=sideways))
 
-    read = json.loads(CliRunner().invoke(main, ["extract", "talks", str(tmp_path / "program.pdf")]).stdout)
+    found = json.loads(CliRunner().invoke(main, ["extract", "talks", str(tmp_path / "program.pdf")]).stdout)
 
-    assert [talk["title"] for talk in read["talks"]] == [title for title, _ in TALKS]
-    assert [talk["authors"][0]["name"] for talk in read["talks"]] == ["青木 一郎", "岩田 花子", "上野 健太"]
-    assert (read["meeting"]["number"], read["meeting"]["start_date"]) == (12, "2027-03-05")
+    assert [talk["title"] for talk in found["talks"]] == [title for title, _ in TALKS]
+    assert [talk["authors"][0]["name"] for talk in found["talks"]] == ["青木 一郎", "岩田 花子", "上野 健太"]
+    assert (found["meeting"]["number"], found["meeting"]["start_date"]) == (12, "2027-03-05")
 
 
 def test_a_line_that_wraps_is_one_line_and_a_short_one_is_not_joined():
@@ -83,6 +84,40 @@ def test_a_rule_parts_cells_that_nearly_touch():
     sheet = [text(72, 90, title), vertical_rule(254, 78, 94), text(257, 90, people)]
 
     assert read_lines(sheet) == [title, people]
+
+
+def test_short_lines_of_one_length_are_not_joined():
+    every = ["河床の測り方について", "青木一郎（北嶺大学）", "干潟の測り方について", "岩田花子（南浜大学）"]
+
+    assert read_lines(lines(72, 90, every)) == every
+
+
+def test_a_numbered_item_does_not_go_on_from_a_full_line():
+    every = ["あ" * 44, "1. 河床の測り方について"]
+
+    assert read_lines(lines(72, 90, every)) == every
+
+
+def test_a_range_of_times_that_wraps_in_its_cell_is_whole():
+    sheet = [*lines(72, 90, ["10:00-", "10:25"]), text(150, 90, "Counting the Waves of a Harbour")]
+
+    assert read_lines(sheet) == ["10:00-10:25", "Counting the Waves of a Harbour"]
+
+
+def test_a_time_in_the_middle_of_its_ruled_cell_is_read_before_the_title():
+    rules = [*(vertical_rule(x, 78, 126) for x in (66, 140, 500)), horizontal_rule(78, 66, 500)]
+    talk = ["Counting Waves", "Mina Sarto", "Harbour University"]
+
+    assert read_lines([*rules, text(72, 104, "10:00"), *lines(150, 90, talk)]) == ["10:00", *talk]
+
+
+def test_people_are_cut_from_a_japanese_title_that_fills_its_line():
+    title = "折り畳み傘の開閉を加速度と照度と気圧の時系列から少ない計算量で精度よく推定する手法の提案"
+    sheet = [*PROGRAM, *lines(72, 270, [title, "森田健一，林雄介（西原大学）"])]
+
+    last = read(Page(pdf(sheet))).talks[-1]
+
+    assert (last.title, last.authors[0].name) == (title, "森田健一")
 
 
 def test_a_small_raised_number_is_a_superscript():

@@ -6,13 +6,14 @@ from collections import Counter
 from html import escape
 from itertools import groupby, pairwise
 
-from sigcrawl.page.pdf.fragments import StyledText, is_japanese
+from sigcrawl.page.pdf.fragments import Fragment, StyledText, is_japanese
 from sigcrawl.page.pdf.order import Row
 from sigcrawl.page.pdf.paragraphs import Paragraph
 
 _PARAGRAPH_GAP = 0.35  # in ems, over the usual space between lines
 _HEADING_SIZE = 1.25
 _WIDEST_INDENT = 400
+_MAY_LIST_PEOPLE = re.compile(r"[一-鿿]{1,3}\s?\w{1,4}\s?[(（,，、]").match
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c", "¯": "\u0304"}
 _ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
 
@@ -47,8 +48,17 @@ def _bottom(row: Row) -> float:
 
 
 def _paragraph(paragraph: Paragraph) -> str:
+    """A title may fill its line by chance. A span lets the miner cut it from the people after it."""
+    lines = paragraph.lines
+    for at in range(1, len(lines)):
+        if is_japanese(lines[at - 1].text[-1]) and _MAY_LIST_PEOPLE(lines[at].text):
+            return f"{_lines(lines[:at])}<span>{_lines(lines[at:])}</span>"
+    return _lines(lines)
+
+
+def _lines(lines: list[Fragment]) -> str:
     spans: list[StyledText] = []
-    for line in paragraph.lines:
+    for line in lines:
         if spans:
             spans[-1].text = _before_next_line(spans[-1].text, line.spans[0].text[0])
         spans += line.spans

@@ -13,18 +13,21 @@ _NEAR_MARGIN = 5
 _LONG_LINE = 15
 _SLACK = 1.2
 
-_STARTS_ITEM = re.compile(r"[○〇◯●◎■□◆◇・•]|\d{1,2}[:：.]\d\d")
+_STARTS_ITEM = re.compile(r"[○〇◯●◎■□◆◇・•]|\d{1,2}[:：.]\d\d|(?:\d\d?[.．]|[(（\[]\d\d?[)）\]])\s")
+_IS_TIME_RANGE = re.compile(r"\d\d?[:：]\d\d\s?[-–－~～〜]\s?\d\d?[:：]\d\d\s*").fullmatch
 _UNFINISHED = re.compile(r"(?:[,;:&-]|\s[a-z]{1,4}|[^\x00-\u2e7f])$")
 
 
 @dataclass(slots=True, eq=False)
 class Paragraph:
     lines: list[Fragment]
+    raised_by: float = 0.0  # to the top of its row
 
     @property
     def box(self) -> Box:
         left, right = min(line.left for line in self.lines), max(line.right for line in self.lines)
-        return Box(left, self.lines[0].box.top, right, self.lines[-1].box.bottom)
+        top, bottom = self.lines[0].box.top, self.lines[-1].box.bottom
+        return Box(left, top - self.raised_by, right, bottom - self.raised_by)
 
 
 def paragraphs_of(sheet: Sheet) -> list[Paragraph]:
@@ -57,13 +60,19 @@ def _goes_on(sheet: Sheet, above: Fragment, line: Fragment) -> bool:
     ):
         return False
     before, after = above.text.rstrip(), line.text
-    if before.endswith("\xad") or (after[0].islower() and above.right - above.left > _LONG_LINE * em):
+    if before.endswith("\xad") or _IS_TIME_RANGE(before + after):
+        return True
+    if after[0].islower() and _is_long(above):
         return True
     if _STARTS_ITEM.match(after) or (after[0].isupper() and not _leads_into_capital(before, first.font)):
         return False
     first_word = (line.first_word_right or line.right) - line.left
     edge = _right_edge(sheet, above)
     return edge is not None and above.right + first_word + _SLACK * em > edge
+
+
+def _is_long(line: Fragment) -> bool:
+    return line.right - line.left > _LONG_LINE * line.size
 
 
 def _leads_into_capital(before: str, font: Font) -> bool:
@@ -96,6 +105,8 @@ def _right_edge(sheet: Sheet, line: Fragment) -> float | None:
     margin = bound if beside else sheet.width - min(other.left for other in sheet.fragments)
     if ends and ends[0] > margin - _NEAR_MARGIN * line.size:
         return ends[0]
+    if not (beside or _is_long(line)):
+        return None  # short lines of kanji are often equals by chance
     justified = (
         end for end, third in zip(ends, ends[2:], strict=False) if end - third < _SAME_EDGE * line.size
     )
