@@ -25,7 +25,7 @@ class StoredOffer:
     is_confirmed: bool = False  # that page has shown it at this price in this crawl
 
 
-class PageEvidence:
+class MatchTests:
     """The tests that need to know the page and its other offers. Unless they say so, the name is the same."""
 
     def __init__(self, page_url: str, page_links: links.PageLinks, rows: list[Row]) -> None:

@@ -10,7 +10,7 @@ from typing import TypeVar
 from sigcrawl.records import Listing, Offer, SoldOut
 from sigcrawl.store.money import MOST_MILLIONTHS, to_millionths
 from sigcrawl.store.offers import evidence
-from sigcrawl.store.offers.evidence import PageEvidence, StoredOffer, is_advertised, is_alike
+from sigcrawl.store.offers.evidence import MatchTests, StoredOffer, is_advertised, is_alike
 from sigcrawl.store.offers.links import PageLinks, path_numbers
 from sigcrawl.store.offers.names import differ_in_detail, parts_of
 from sigcrawl.store.schema.offers import STATED
@@ -178,8 +178,8 @@ class Matcher:
         self._taken.add(offer_id)
 
     @cached_property
-    def _page(self) -> PageEvidence:
-        return PageEvidence(self._page_url, self._links, [each.row for each in self.shown])
+    def _page(self) -> MatchTests:
+        return MatchTests(self._page_url, self._links, [each.row for each in self.shown])
 
 
 def _grouped(items: Iterable[Item], key: Key) -> dict[Hashable, list[Item]]:
