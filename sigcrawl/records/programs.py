@@ -63,7 +63,7 @@ class Meeting:
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """What an archive's row, a news item or a link's text says of a meeting that is told of elsewhere."""
+    """What an archive's row, a news item or a link says of a meeting that is told of elsewhere."""
 
     meeting: Meeting
     links: tuple[str, ...] = ()

@@ -35,13 +35,14 @@ _PROGRAM_LABEL = re.compile(
     r"""(?: プログラム | 発表一覧 | 講演一覧 | タイムテーブル | 次第 | 日程表? | スケジュール
         | 開催(?:案内|通知) | (?<![a-z])(?:program(?:me)? | timetable | schedule | agenda)
         | 第\ ?[\d〇一二三四五六七八九十百]+\ ?回(?:.{0,30}(?:会|シンポジウム|セミナー|ワークショップ))?
-    )(?: \W | \d | pdf | [km]b | 版 | ファイル | 詳細 | 案 | [のは] | こちら | から | です | ダウンロード
-        | in | is | here | download | file | \(.{0,20}\) )*+$""",
+    )(?: \([^()]{0,20}\) | \W | \d | pdf | [km]b | \w{0,2}版 | ファイル | 詳細 | 一覧 | 案 | [のはを] | こちら
+        | から | です | ダウンロード | in | is | here | download | file )*+$""",
     re.VERBOSE,
 )
 _PROGRAM_FILE = re.compile(
     r"(?<![a-z])(?:prog|prg|pgm|timetable|schedule|agenda)(?![a-z])|program(?!m[^e])|プログラム"
 )
+_OTHER_TIME = re.compile(r"[次前]回|過去|昨年|next|previous|past|last|\d\d")
 _EMPTY_LABEL = re.compile(r"(?:\W|\d|pdf|[km]b|版|ファイル|こちら|ここ|詳細|ダウンロード|here|download)*+")
 # Wikis and blogs offer each page again as a form, a history or a feed.
 _TOOLS = re.compile(
@@ -57,6 +58,19 @@ def ranked_links(page: Page) -> list[tuple[str, Rank]]:
     """The page's links as written, less those to a site's tools, and to PDFs that are no programs."""
     links = (link for link in (*page.links, *scripted_links(page)) if not link.href.startswith("#"))
     return [(link.href, rank) for link in links if (rank := _rank(link)) is not None]
+
+
+def program_links(page: Page) -> list[str]:
+    """As written: its embedded pages, and the links outside its menus that call themselves a program."""
+    hrefs = []
+    for link in page.links:
+        label = _folded(link.text[:_LONGEST_LABEL])
+        if _EMPTY_LABEL.fullmatch(label):
+            label = _words_before(link.element)[-_LONGEST_LABEL:]
+        is_named = _PROGRAM.search(label) and _PROGRAM_LABEL.search(label) and not _OTHER_TIME.search(label)
+        if (is_named or link.element.tag == "iframe") and not link.element.closest("nav, aside, footer"):
+            hrefs.append(link.href)
+    return hrefs
 
 
 def rank_of_address(url: str) -> Rank | None:

@@ -12,6 +12,7 @@ from sigcrawl.records.programs import Basis, Mention, Status
 from sigcrawl.talks.authors.people import people_score, read_people, with_affiliations
 from sigcrawl.talks.characters import SPEAKER_MARKS, plain
 from sigcrawl.talks.layout.affixes import find_affixes, without_affixes
+from sigcrawl.talks.links import program_links
 from sigcrawl.talks.meeting import dates
 from sigcrawl.talks.meeting.calendar import Calendar, years_on_page
 from sigcrawl.talks.meeting.dates import Year, start_time
@@ -28,6 +29,8 @@ _ORNAMENTS = " \u3000\n-=*#■□●○◆◇★☆━─＝"
 _SHARED_ITEMS = ("society", "sig")
 _BASES = ("meeting_basis", "dates_basis", "venue_basis")
 _MEETING_FIELDS = frozenset((*MEETING_ITEMS, *_BASES, "status"))
+_MOST_GUESTS = 2  # whose talks an announcement gives
+_MOST_PROGRAM_PAGES = 3
 _DITTOS = frozenset(("〃", "同", "同上", "同左", "ditto"))
 
 
@@ -47,8 +50,10 @@ def normalise(fields: Fields, page: Page) -> Program:
         programs.append(_program(shared | own, rows, guesses))
     first, *later = programs
     others = (replace(talk, meeting=program.meeting) for program in later for talk in program.talks)
-    mentions = dict.fromkeys(filter(None, (_mention(said, page) for said in fields.mentions)))
-    return Program(first.meeting, (*first.talks, *others), tuple(mentions), "unread" in fields.common)
+    mentions = tuple(dict.fromkeys(filter(None, (_mention(said, page) for said in fields.mentions))))
+    if not later and len(first.talks) <= _MOST_GUESTS:
+        mentions += _own_mention(first.meeting, mentions, page)
+    return Program(first.meeting, (*first.talks, *others), mentions, "unread" in fields.common)
 
 
 def _program(common: Row, rows: list[Row], guesses: Guesses) -> Program:
@@ -100,13 +105,28 @@ def _status(said: Row, calendar: Calendar) -> Status:
 
 
 def _mention(said: Row, page: Page) -> Mention | None:
-    """Links to other hosts are left out, and so is a mention that is then a name alone."""
-    urls = (page.resolve(href) for href in said.get("links", "").split("\n") if href)
-    host = (page.url or "").split("/")[2:3]
-    links = tuple(url for url in urls if url and url != page.url and url.split("/")[2:3] == host)
+    """None if it has no more than a name."""
+    links = _on_same_host(said.get("links", "").split("\n"), page)
     if not (links or "dates" in said or "venue" in said):
         return None
     return Mention(_listed_meeting(tuple(item for item in said.items() if item[0] != "links")), links)
+
+
+def _own_mention(meeting: Meeting, others: Iterable[Mention], page: Page) -> tuple[Mention, ...]:
+    """A meeting's page may link to its program, which need not name the meeting."""
+    is_numbered = any(host.number for host in meeting.hosts)
+    if meeting.name_basis <= Basis.PROSE or not (is_numbered or meeting.edition):
+        return ()
+    claimed = {link for other in others for link in other.links}
+    links = dict.fromkeys(link for link in _on_same_host(program_links(page), page) if link not in claimed)
+    named = Meeting(hosts=meeting.hosts, year=meeting.year, edition=meeting.edition, name_basis=Basis.PROSE)
+    return (Mention(named, tuple(links)),) if 0 < len(links) <= _MOST_PROGRAM_PAGES else ()
+
+
+def _on_same_host(hrefs: Iterable[str], page: Page) -> tuple[str, ...]:
+    host = (page.url or "").split("/")[2:3]
+    urls = map(page.resolve, filter(None, hrefs))
+    return tuple(url for url in urls if url and url != page.url and url.split("/")[2:3] == host)
 
 
 @lru_cache(maxsize=4096)  # a site's menus are on every page

@@ -84,6 +84,8 @@ def test_a_sitemap_finds_a_program_that_no_page_links_to(project, serve, site):
     ("markup", "is_taken"),
     [
         ('<a href="a.pdf">プログラム（PDF，120KB）</a>', True),
+        ('<a href="a.pdf">プログラム（暫定）</a>', True),
+        ('<a href="a.pdf">プログラム確定版をダウンロード</a>', True),
         ('<a href="a.pdf">第12回研究会</a>', True),
         ('<a href="a.pdf">Final programme [pdf]</a>', True),
         ('<p>当日のプログラムは<a href="a.pdf">こちら</a></p>', True),

@@ -190,3 +190,9 @@ def test_a_joint_meeting_may_name_each_host_on_a_line_of_its_own(second, numbers
     meeting = read(f"<p>第101回 海底測量研究会<br>{second}<p>日時：2017年5月18日{TALK}{OTHER}").meeting
 
     assert [host.number for host in meeting.hosts] == numbers
+
+
+def test_a_posts_date_gives_way_to_a_sentence_that_says_when_the_meeting_is_held():
+    post = "<h1>第41回 森林観測勉強会</h1><p>Apr 28, 2017 • admin<p>5月18日(木)に見本会館で開催します。"
+
+    assert read(f"{post}<p>2017年の初回です。<h2>発表</h2>{TALK}{OTHER}").meeting.start_date == "2017-05-18"

@@ -35,8 +35,8 @@ def as_html(rows: list[Row]) -> str:
 def _line(paragraph: Paragraph, usual_size: int) -> str:
     first = paragraph.lines[0]
     if first.size > _HEADING_SIZE * usual_size:
-        return f"</pre><h2>{_paragraph(paragraph)}</h2><pre>"
-    return " " * min(round(2 * first.left / usual_size), _WIDEST_INDENT) + _paragraph(paragraph)
+        return f"</pre><h2>{_paragraph(paragraph).strip()}</h2><pre>"
+    return " " * min(round(2 * first.left / usual_size), _WIDEST_INDENT) + _paragraph(paragraph).strip()
 
 
 def _top(row: Row) -> float:
@@ -65,7 +65,7 @@ def _lines(lines: list[Fragment]) -> str:
     return "".join(
         _span(StyledText("".join(span.text for span in alike), *look))
         for look, alike in groupby(spans, lambda span: (span.font, span.is_raised))
-    ).strip()
+    )
 
 
 def _before_next_line(text: str, following: str) -> str:

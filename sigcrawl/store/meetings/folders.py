@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from sigcrawl.records.programs import Basis
 from sigcrawl.store.meetings.accounts import Description
 from sigcrawl.store.meetings.comparing import FULL_PROGRAM, contradict_on_a_site, days_apart
 from sigcrawl.store.meetings.grouping import Group
@@ -16,7 +17,7 @@ def join_by_folder(groups: list[Group]) -> list[Group]:
     held: dict[str, dict[Group, None]] = defaultdict(dict)
     fronts: dict[str, Group] = {}
     for group in groups:
-        for address in group.addresses:
+        for address in _own_addresses(group):
             for folder in _folders(address):
                 held[folder][group] = None
         if _is_identified(group.description):
@@ -36,6 +37,13 @@ def join_by_folder(groups: list[Group]) -> list[Group]:
         if owner and not owner.is_absorbed:
             _lend(owner, [group for group in members if group is not owner], is_named)
     return [group for group in groups if not group.is_absorbed]
+
+
+def _own_addresses(group: Group) -> Iterator[str]:
+    """Less the pages that only name it in a sentence, as the next meeting's call for papers may."""
+    for each in group.statements:
+        if not each.account or each.description.titles or each.meeting.name_basis > Basis.PROSE:
+            yield from each.addresses
 
 
 def _only(groups: list[Group]) -> Group | None:

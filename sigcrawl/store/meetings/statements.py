@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from posixpath import commonpath
 from urllib.parse import unquote
@@ -51,8 +51,10 @@ def statements_of(accounts: Sequence[Account], mentions: Sequence[Mention]) -> l
     """In an order that does not depend on the crawl's."""
     top = commonpath([address(account.url) for account in accounts] or [""])
     statements = [_of_page(account, top) for account in sorted(accounts, key=_fullest_first)]
-    ambiguous = _shared_links(mentions)
+    # Every meeting's page may link to the latest program from its menu, which an archive's row settles.
+    among_rows, among_all = _shared_links(filter(_is_listed, mentions)), _shared_links(mentions)
     for mention in sorted(mentions, key=lambda mention: not mention.links):
+        ambiguous = among_rows if _is_listed(mention) else among_all
         links = tuple(link for link in map(address, mention.links) if link not in ambiguous)
         statements.append(Statement(Description(mention.meeting), None, links))
     for place, statement in enumerate(statements):
@@ -84,7 +86,11 @@ def _of_page(account: Account, top: str) -> Statement:
     return Statement(description, account, (own,) if account.is_current else (), discount, is_front_page)
 
 
-def _shared_links(mentions: Sequence[Mention]) -> set[str]:
+def _is_listed(mention: Mention) -> bool:
+    return mention.meeting.name_basis > Basis.PROSE
+
+
+def _shared_links(mentions: Iterable[Mention]) -> set[str]:
     """Addresses that the rows of several meetings link to, such as a map or a page that is reused."""
     claims = defaultdict(list)
     for mention in mentions:

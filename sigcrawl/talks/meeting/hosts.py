@@ -59,7 +59,7 @@ _EDITION = re.compile(
 )
 _MONTH = re.compile(rf"(?:.* )?{MONTH}", re.IGNORECASE)
 SENTENCE = re.compile(
-    r"[をはが]\s?[,，、]|ま[すし]|です|[。]|．$|(?<=会)[をは]|プログラムが|の$| (?:is|are|was|will|aims) "
+    r"[をはが]\s?[,，、]|ま[すし]|です|[。]|．$|(?<=会)[をは]|プログラムが|の$| (?:is|are|was|will|aims|we) "
 )
 _NAME_END = re.compile(
     r"""(?<=[会ムプーい)）」\d])\s?(?:[をはがに]|として|主催|の(?:プログラム|開催|発表|参加|ご?案内|CFP))

@@ -37,7 +37,7 @@ def mention_fields(page: Surroundings, at: int, name: str, span: range) -> dict[
     links = dict.fromkeys(
         href for piece in (own, *pieces) for run in piece.line.runs if (href := href_of(run))
     )
-    dates = _dates(own, pieces)
+    dates = _dates(own, [piece for piece in pieces if not page.is_under_deadline(piece)])
     fields = {
         "meeting": name_in_sentence(_without_leading_dates(name)),
         "links": "\n".join([href for href in links if not href.startswith("#")][:_MOST_LINKS]),

@@ -178,6 +178,7 @@ def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
     is_whole_line = days[0].weekday is not None and len(rest) + days[0].start < 24
     is_sure = (says_held or is_near_name or is_whole_line) and not (is_plain or is_in_margin(piece))
     basis = Basis.HEADING if is_sure else Basis.PROSE
+    score += 0.6 * (says_held and days[0].weekday is not None)  # which a post's own date seldom has
     score += 0.6 * says_held + 0.3 * is_whole_line - 0.8 * is_plain - 0.3 * (len(sentences) > 1)
     yield Found(score, sentence, at, basis)
 

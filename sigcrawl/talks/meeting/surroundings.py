@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sigcrawl.page import Element, Path
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.lines import HEADINGS, ROW_CONTINUED, Piece, is_margin
-from sigcrawl.talks.meeting.dates import has_day
+from sigcrawl.talks.meeting.dates import has_day, other_occasion
 
 HEAD_PIECES = 400
 
@@ -24,6 +24,7 @@ _SIDE_EVENT = re.compile(
 _CAPTION = re.compile(rf"\W*(?:(?P<side>{_GATHERING})|研究会)の?(?:会場|場所|日時)").match
 _NEXT = ("次回", "Next")
 _LOOK_BACK = 5
+_LONGEST_LABEL = 20
 _LEVELS_TO_BOX = {"td": 2, "th": 2}
 
 
@@ -119,6 +120,20 @@ class Surroundings:
         cells = (piece.line for piece in self.pieces if piece.field == "venue" and not piece.text)
         return {line.table: line.cell.column for line in cells if line.cell}
 
+    def is_under_deadline(self, piece: Piece) -> bool:
+        """Its column is headed as one of deadlines or the like."""
+        cell = piece.line.cell
+        return cell is not None and (piece.line.table, cell.column) in self._deadline_columns
+
+    @cached_property
+    def _deadline_columns(self) -> set[tuple[Element | None, int]]:
+        heads = ((piece, piece.line.cell) for piece in self.pieces if piece.line.cell and not piece.day)
+        return {
+            (piece.line.table, cell.column)
+            for piece, cell in heads
+            if cell and not cell.row and cell.columns == 1 and other_occasion(piece.whole[:_LONGEST_LABEL])
+        }
+
     def prominence(self, at: int) -> float:
         """How likely a statement at this place is to be about the meeting as a whole."""
         score = 0.5 if at < self.program.start else -2.5 if at in self.program else -0.5
@@ -135,7 +150,7 @@ class Surroundings:
             if later.line.tag in HEADINGS or later.whole.startswith(("■", "●", "◆")):
                 break
             shared_depth = min(shared_depth, later.line.runs[0].shared_depth)
-            is_label = len(piece.whole) < 20 and (back < 2 or piece.line.tag in HEADINGS)
+            is_label = len(piece.whole) < _LONGEST_LABEL and (back < 2 or piece.line.tag in HEADINGS)
             if is_label and not is_link(piece) and (event := _SIDE_EVENT.search(piece.whole)):
                 box_depth = piece.line.block_depth - _LEVELS_TO_BOX.get(piece.line.tag, 1)
                 is_aside = event[0] not in _NEXT or not self._is_about_next(at - back - 1)
