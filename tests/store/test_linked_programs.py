@@ -69,3 +69,9 @@ def test_an_archives_column_of_deadlines_dates_no_meeting(archive):
     crawl(archive, {"/m/all.html": table, "/p/41.html": talks(), "/p/42.html": talks(4)})
 
     assert meetings(archive, "number, start_date") == [(41, "2019-03-04"), (42, "2019-07-04")]
+
+
+def test_a_programs_second_page_is_of_the_meeting_at_its_path(archive):
+    pages = {"/m/41": FACTS.format(41, 3) + talks(size=2), "/m/41?page=2": talks(2, size=2)}
+
+    assert numbers(archive, pages) == [41]

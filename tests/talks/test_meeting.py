@@ -45,6 +45,7 @@ def test_dates(head, start, end):
         ("第9回（2019年度第2回）森林観測研究会", None, [("森林観測研究会", 9)]),
         ("2019年度第2回 森林観測研究会", None, [("森林観測研究会", 2)]),
         ("第60回森林観測研究会 / The 60th SIG-FO", None, [("森林観測研究会", 60)]),
+        ("2019年2月研究会（第145回）", None, [(None, 145)]),
         ("SIG-FO #9", None, [("SIG-FO", 9)]),
         ("The 3rd Workshop on Canals", None, [("Workshop on Canals", 3)]),
     ],

@@ -88,3 +88,9 @@ def test_a_box_seldom_changes_a_real_page(shared, box):
 
 def test_a_box_gives_no_year_to_days_that_lack_one():
     assert facts(f"{BOXES[0]}<h1>第22回 森林観測研究会</h1><p>日時：9月2日{talks()}")[1] is None
+
+
+def test_a_posts_date_makes_no_side_box_of_the_meetings_own_facts():
+    table = "<table><tr><td>第22回<tr><td>期日<td>2024年9月2日(月)<tr><td>会場<td>見本会館</table>"
+
+    assert facts(f"<h1>9月の研究会</h1><p>2024年7月1日</p>{table}{talks()}")[1] == "2024-09-02"

@@ -56,7 +56,10 @@ def _is_announcement(group: Group) -> bool:
 
 
 def _folders(address: str) -> Iterator[str]:
-    """The address itself may be a folder's."""
+    """The address itself may be a folder's, and so is its path for those that add a query."""
+    if "?" in address:
+        yield address
+        address = address.partition("?")[0]
     while address:
         yield address
         address = address.rpartition("/")[0]

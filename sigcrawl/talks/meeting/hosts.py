@@ -70,6 +70,7 @@ _NAME_START = re.compile(r".*(?:[、，,。]|[はてでにの]\s?(?=第))\s*")
 _NO_NAME = re.compile(
     r"""を|[会ムプ]は|[,，、。]  # part of a sentence
     |^[\d\W]+$|^\d+[年/.]  # a date
+    |^(?:\d\d?月度?|定例)の?研究会  # one of the year's meetings
     |(?:\b(?:on|of|for|the)|幹事|例会|記念|報告)$
     |^[本同](?:研究|シンポ|ワーク|大会)""",
     re.VERBOSE,

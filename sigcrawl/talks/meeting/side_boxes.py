@@ -12,7 +12,7 @@ from sigcrawl.talks.meeting.dates import has_day, other_occasion, written_days, 
 from sigcrawl.talks.meeting.heading import LONGEST_NAME, find_name
 from sigcrawl.talks.meeting.hosts import edition_in, find_ordinal, number_in
 from sigcrawl.talks.meeting.stated_dates import find_dates
-from sigcrawl.talks.meeting.surroundings import Surroundings, is_in_margin, is_link
+from sigcrawl.talks.meeting.surroundings import Found, Surroundings, is_in_margin, is_link
 
 _CAPTION = re.compile(
     r"\W*(?:(?P<next>次回|今後|開催予定|Next|Upcoming)|前回|過去|関連|Previous|Past|Related).{0,14}"
@@ -73,7 +73,8 @@ def side_boxes(page: Surroundings) -> frozenset[int]:
     name = find_name(rest)
     dates = find_dates(rest, name)[0]
     known = [*days, name.text if name.basis > Basis.PROSE else ""]
-    known += [dates.text] if dates.basis > (Basis.PROSE if page.program else Basis.HEADING) else []
+    is_sure = dates.basis > Basis.HEADING or (page.program and not _may_be_stamp(dates))
+    known += [dates.text] if is_sure else []
     others: set[int] = set()
     for box in boxes:
         # A title may have been left standing from last time, so it does not overrule the page's heading.
@@ -84,6 +85,12 @@ def side_boxes(page: Surroundings) -> frozenset[int]:
         elif page.program:
             known += box.lines
     return frozenset(others)
+
+
+def _may_be_stamp(dates: Found) -> bool:
+    """A post's own date stands under its heading too, but is one day and seldom has a weekday."""
+    days = written_days(dates.text)
+    return dates.basis <= Basis.PROSE or (len(days) == 1 and days[0].weekday is None)
 
 
 def _may_be_heading(box: _Box, page: Surroundings) -> bool:
