@@ -15,11 +15,12 @@ EXPECTED = {
         for_="class: sale; class: price; words: with tax; emphasised;"
         "label: in most records; label: higher but not always",
         against="above one nearby; above one on its line; a difference of two others;"
-        "class: list; class: unit; words: unit; words: used; unknown words;"
+        "class: list; class: unit; words: unit; unknown words;"
         "amid many words; small print; label: always higher; label: constant;"
         "label: lower but not always",
-        strongly_against="words: former; words: side; words: list; class: former; class: side;"
-        "struck through; hidden; a small share of another; label: a fixed small share",
+        strongly_against="words: former; words: used; words: side; words: list; class: former; class: side;"
+        "struck through; hidden; a small share of another; label: a fixed small share;"
+        "label: less by a tax; after a bare price",
     ),
     "name": _weights(
         strongly_for="varies; named in data; called a name; picture: has like words;address: has its words",

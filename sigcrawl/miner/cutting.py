@@ -118,7 +118,9 @@ def _head_length(gap: list[int], head: Sequence[int]) -> int:
     return min(
         range(min(1, len(gap)), len(gap) + 1),
         key=lambda length: (
-            Levenshtein.distance(gap[len(gap) - length :], head) + abs(length - len(head)) / 100
+            Levenshtein.distance(gap[len(gap) - length :], head),
+            gap[len(gap) - length :][:1] != list(head[:1]),
+            abs(length - len(head)),
         ),
     )
 

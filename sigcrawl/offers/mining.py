@@ -71,18 +71,23 @@ def search_page(page: Page) -> Search:
     if not (priced.best and noted.best):
         return noted if noted.best else priced
     before, after = (sum("price" in row for row in each.rows) for each in (priced, noted))
-    is_another_listing = not after and noted.best.score > priced.best.score
+    may_be_a_strip = not after or priced.best.features["apart from the controls"]
+    is_another_listing = may_be_a_strip and noted.best.score > priced.best.score
     return noted if before <= after or is_another_listing else priced
 
 
 def _search_prices(page: Page) -> Search:
     """Signs such as ¥ come first, then those such as kr, then unknown ones, and last plain numbers."""
     search = Search(page, find_prices(page, lettered=False)).run()
-    if search.best and search.count >= FEW and search.best.placement <= Placement.SHOWCASE:
+    best = search.best
+    # Those with no sign may be only the list prices, found by their caption.
+    is_signed = best and best.reading.sample[0].price.run.element not in search.prices.unsigned
+    if best and is_signed and search.count >= FEW and best.placement <= Placement.SHOWCASE:
         return search
     lettered = find_prices(page, lettered=True)
     if lettered.anchors.held != search.prices.anchors.held:
         search = Search(page, lettered).run()
+    search.prices = replace(search.prices, lettered=True)
     for signed in signed_copies(page) if search.count < FEW else ():
         guess = Search(signed, replace(find_prices(signed, lettered=False), lettered=None)).run()
         search = guess if guess.count >= FEW * search.count + FEWEST else search

@@ -6,7 +6,7 @@ from sigcrawl.offers import mining
 from sigcrawl.offers.product.claims import Claims
 from sigcrawl.offers.product.screening import has_a_price_by_its_name
 from tests.offers import shops
-from tests.offers.test_unfamiliar import MENU, PAIRS, PEOPLE, PROSE, cards
+from tests.offers.test_unfamiliar import CARD, MENU, PAIRS, PEOPLE, PROSE, cards
 
 GRID = f"<div>{cards()}</div>"
 PANS = '<title>Pans</title><h1>Pans</h1><img src="/banner.jpg">'
@@ -134,3 +134,55 @@ def test_a_bare_price_list_with_short_names_after_the_prices():
     assert shops.pairs(f"<h1>Dolls</h1><table>{rows}</table>") == [
         (name, price) for name, (_, price) in zip(PEOPLE, PAIRS, strict=True)
     ]
+
+
+def test_a_listing_in_a_header_that_is_never_closed():
+    assert shops.pairs(f'<div id="content-top">Hello</div><div id="header"><h2>Pans</h2>{GRID}') == PAIRS
+
+
+def test_a_frame_that_holds_the_pager_is_the_content():
+    pager = '<a rel="next" href="?page=2">Next</a>'
+    assert shops.pairs(f'<div id="content">{PROSE}</div><div id="nav-search">{GRID}{pager}</div>') == PAIRS
+
+
+STRIP = f"<div><h3>Ostalo</h3><ul>{cards(f'<li>{CARD}', part=slice(6, 11))}</ul></div>"
+
+
+@pytest.mark.parametrize(
+    "toolbar", [SORTING, '<a href="?order=price">Po cijeni</a>'], ids=["worded", "by its address"]
+)
+def test_a_short_listing_beats_a_longer_strip_by_its_toolbar(toolbar):
+    assert shops.pairs(f"<main>{STRIP}{toolbar}<div>{cards(part=slice(3))}</div></main>") == PAIRS[:3]
+
+
+def test_a_listing_that_is_nearly_sold_out_beats_a_strip():
+    rows = cards(part=slice(1)) + cards(tag="Sold out", part=slice(1, 6))
+    assert shops.pairs(f"<main>{STRIP}{SORTING}<div>{rows}</div></main>") == PAIRS[:1]
+
+
+@pytest.mark.parametrize(
+    "step", ['<a href="?to={high}">do ${high}</a> ({at}) ', "<label>${low} - ${high}</label> "], ids=range(2)
+)
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_price_filter_is_no_listing_and_no_product(step, first):
+    steps = "".join(step.format(at=at, low=50 * at, high=50 * at + 50) for at in range(first, 7))
+    page = f"<title>Pans</title><h1>Pans</h1><div>{steps}</div><div>{cards(part=slice(2))}</div>"
+    assert shops.pairs(page) == PAIRS[:2]
+
+
+def test_products_with_a_table_each_are_no_one_product():
+    table = "<table><tr><th>内容量<td>{at}0g<tr><th>価格<td>{tag}（税込）</table>"
+    rows = cards('<h3>{name}</h3><div><img src="/{at}.jpg"></div><p>{about}.</p>' + table, "{price}円")
+    found = shops.pairs(f"<title>ご案内</title><div><h2>ご案内</h2>{rows}</div>")
+    assert [price for _, price in found] == [price for _, price in PAIRS]
+
+
+def test_one_of_two_linked_products_is_not_the_pages_own():
+    card = '<div><a href="/p/{at}"><img src="/{at}.jpg"></a><h1>{name}</h1><p class="price">{tag}</p></div>'
+    assert shops.pairs(f"<title>Shop</title>{cards(card, part=slice(2))}") == PAIRS[:2]
+
+
+def test_a_sentence_with_a_sum_is_no_product_among_a_few():
+    remark = "<p>Our potter was born in Kent and has won the $10,000 prize for her work.</p>"
+    rows = cards("<p>{picture}{link}<br>{tag}</p>", part=slice(2))
+    assert shops.pairs(f"<h1>Pans</h1>{remark}{rows}") == PAIRS[:2]

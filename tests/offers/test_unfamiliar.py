@@ -295,3 +295,31 @@ def test_a_page_number_leads_on_in_any_language(url, link, following):
 def test_a_telephone_code_settles_the_peso():
     offers = shops.read(cards(tag="${price}.990") + "<p>Ver carrito</p><p>+56 2 5550 0100</p>").offers
     assert {offer.currency for offer in offers} == {"CLP"}
+
+
+@pytest.mark.parametrize(
+    "tag",
+    [
+        "{untaxed},00 € + porez<br>S porezom: {price},00 €",
+        "{price},00 €<br>Veleprodaja: {untaxed},00 €",
+        '<span class="price">from {price}.00</span>',
+        "<select><option>Large ${dearer}.00<option>Small ${price}.00<option>Gift box (+$2.00)</select>",
+    ],
+    ids=["tax in unknown words", "a remark after a bare price", "from, with no sign", "a drop-down list"],
+)
+def test_a_price_that_no_known_word_points_to(tag):
+    assert shops.pairs(cards(tag=tag)) == PAIRS
+
+
+def test_list_prices_found_by_their_caption_hide_no_sign_in_letters():
+    rows = cards("<tr><td>{link}<td>{dearer} zł<td>{price} zł")
+    assert shops.pairs(f"<table><tr><th>Item<th>List price<th>Teraz</tr>{rows}</table>") == PAIRS
+
+
+def test_a_record_starts_at_its_heading_however_many_paragraphs_follow():
+    card = '<h3>{name}</h3><p><img src="/{at}.jpg">{about}.</p>MORE<p>Price: {tag} plus $4.00 shipping</p>'
+    rows = (
+        cards(card.replace("MORE", "<p>Boxed.</p>" * (at % 3 == 1)), part=slice(at, at + 1))
+        for at in range(12)
+    )
+    assert shops.pairs(f"<div>{''.join(rows)}</div>") == PAIRS

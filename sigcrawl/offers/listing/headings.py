@@ -6,7 +6,7 @@ from itertools import islice
 
 from sigcrawl.miner.regions import Anchors, upwards
 from sigcrawl.miner.styles import HEADINGS, HIDDEN
-from sigcrawl.offers.listing.landmarks import WORDS, Placement, is_named_for_suggestions, size
+from sigcrawl.offers.listing.landmarks import WORDS, Placement, size
 from sigcrawl.page import Element, Page
 from sigcrawl.text import fold
 
@@ -80,7 +80,7 @@ class Headings:
         heading = element if element.tag in HEADINGS else element.select_one(ANY_HEADING)
         words = _short_text(heading or element)
         if not words:
-            return _picture_says(element)
+            return None
         if heading and self._is_the_subject(heading, words):
             return Placement.MAIN
         if not _is_only_a_heading(element, heading) or _SORTING.search(words):
@@ -148,14 +148,6 @@ def _is_content(element: Element, is_listed: bool) -> int:
     if any(element.stripped_strings):
         return not is_listed and element.tag not in ("thead", "caption")
     return _REACH * element.matches("ul, ol, div[id]")
-
-
-def _picture_says(element: Element) -> Placement | None:
-    """A heading drawn as a picture with no text may still be named for what it says."""
-    pictures = [element] if element.tag == "img" else element.find_all("img", limit=2)
-    if len(pictures) != 1 or pictures[0].closest("a") or any(element.stripped_strings):
-        return None
-    return Placement.ASIDE if is_named_for_suggestions(pictures[0]) else None
 
 
 def _short_text(element: Element) -> str:

@@ -1,10 +1,9 @@
-"""What tags, classes, widths and words say of a part of a page."""
+"""What tags, classes and words say of a part of a page."""
 
 import re
 from enum import IntEnum
 from functools import lru_cache
 
-from sigcrawl.miner.records import children
 from sigcrawl.page import Element
 
 
@@ -28,6 +27,8 @@ class Placement(IntEnum):
         return min(self, other) if worse is Placement.UNMARKED else worse
 
 
+MOST_IN_A_SIDE_BAR = 10
+MOST_SUGGESTIONS = 20
 FRAME_TAGS = frozenset(("aside", "nav", "header", "footer"))
 _FRAME = re.compile(
     r"side[-_]?(?:bar|nav|menu|col|box|area|block|content)|mini[-_]?(?:cart|basket)|"
@@ -49,9 +50,6 @@ _SUGGESTED = re.compile(
 _SHOWCASE = re.compile(r"pick[-_]?up|featured|new[-_]?(?:item|arrival|product)|promo")
 _MAIN = re.compile(r"(?<![a-z])(?:main|primary|results?)(?![a-z])|main(?:content|col|area)|searchresult")
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
-_GRID_COLUMN = re.compile(r"\b(?:col-(?:md-|lg-|xl-|sm-)?|span-?|grid_|large-)([0-9]{1,2})\b")
-_CELL_WIDTH = re.compile(r"([0-9]{1,4})(%)?(?:px)?")
-_PAGE_PIXELS = 800
 
 _WORDS = {
     Placement.MAIN: r"検索結果|(?:商品|製品)(?:一覧|リスト)|\d\s?件|\bresults?\b|\d+ (?:products|items)",
@@ -101,32 +99,6 @@ def _names_say(classes: str | None, identifier: str | None) -> tuple[bool, Place
     topics = ((_SUGGESTED, Placement.ASIDE), (_SHOWCASE, Placement.SHOWCASE), (_MAIN, Placement.MAIN))
     topic = next((placement for pattern, placement in topics if pattern.search(names)), Placement.UNMARKED)
     return bool(_FRAME.search(names)), topic
-
-
-def is_named_for_suggestions(picture: Element) -> bool:
-    return bool(_SUGGESTED.search((picture.attr("src") or "").rpartition("/")[2].lower()))
-
-
-def is_a_narrow_column(element: Element) -> bool:
-    """Whether it is a column of links beside one that is at least twice as wide."""
-    width, parent = _width(element), element.parent
-    if not 0 < width <= 0.25 or not isinstance(parent, Element) or len(element.find_all("a", limit=5)) < 5:
-        return False
-    return any(
-        _width(other) >= 2 * width
-        or (other.tag == "td" and not _width(other) and 4 * size(other) > size(element))
-        for other in children(parent)
-        if other is not element
-    )
-
-
-def _width(element: Element) -> float:
-    """As a share of the page, where a table cell or a grid class states it; else 0."""
-    if element.tag == "td":
-        stated = _CELL_WIDTH.fullmatch(element.attr("width") or "")
-        return int(stated[1]) / (100 if stated[2] else _PAGE_PIXELS) if stated else 0
-    classes = element.attr("class")
-    return min(map(int, _GRID_COLUMN.findall(classes)), default=0) / 12 if classes else 0
 
 
 def size(element: Element) -> int:

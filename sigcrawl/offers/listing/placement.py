@@ -6,38 +6,31 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 
 from sigcrawl.miner.records import Layout, children
-from sigcrawl.miner.regions import Anchors, Region, common_ancestor, upwards
+from sigcrawl.miner.regions import Anchors, Region, upwards
 from sigcrawl.miner.styles import HIDDEN
 from sigcrawl.offers.listing import landmarks
+from sigcrawl.offers.listing.controls import Controls
 from sigcrawl.offers.listing.headings import ANY_HEADING, Headings
-from sigcrawl.offers.listing.landmarks import Placement, size
-from sigcrawl.offers.paging.addresses import href_of, is_paged
+from sigcrawl.offers.listing.landmarks import MOST_IN_A_SIDE_BAR, MOST_SUGGESTIONS, Placement, size
 from sigcrawl.offers.paging.next_link import next_page
 from sigcrawl.offers.paging.next_marks import names_of
 from sigcrawl.page import Element, Page
+from sigcrawl.page.runs import UNSEEN
 
 _AFTER_A_HEADING = f":scope > :is({ANY_HEADING}) + *"
 _CARD_EDGE = ":is(article, li, main) :is(header, footer), :is(li, a) :is([class*=header], [class*=footer])"
 _MAIN = "main, [role=main]"
 _CONTENT = re.compile(r"main|content|cent(?:er|re)|primary", re.IGNORECASE)
 _RANKING = re.compile(r"ランキング|売れ筋|ranking|best ?sell|top \d", re.IGNORECASE)
-_BY_PRICE = re.compile(
-    r"[安高低]い順|価格順|"
-    r"^\s*(?:(?:sort )?by )?(?:price|preis|prix|precio|preço)\W*(?:$|low|asc|auf|croi)|lowest price",
-    re.IGNORECASE,
-)
-_FEW_OPTIONS = "select:not(:has(> :nth-child(25))) option"
 _NOT_CONTENT = "a, label, button, select, script, style, noscript, template, svg, nav, aside, footer"
 _MOST_OF_THE_PAGE = 0.7
 _MOST_OF_THE_WORDS = 0.5
-_MOST_IN_A_SIDE_BAR = 10
-_FEWEST_IN_A_LIST = 3
-MOST_SUGGESTIONS = 20
 
 
 class Placements:
     def __init__(self, page: Page, anchors: Anchors) -> None:
         self.headings = Headings(page, anchors)
+        self.controls = Controls(page, anchors)
         self._page = page
         self._anchors = anchors
         self._by_name: dict[Element, Placement] = {page.root: Placement.UNMARKED}
@@ -89,10 +82,10 @@ class Placements:
         if any(frame.tag in landmarks.FRAME_TAGS or landmarks.is_named_a_side_bar(frame) for frame in frames):
             return False
         # A name such as "right-col" is given to the content as often as to a side bar, which is seldom long.
-        is_long = bool(frames) and len(rows) > _MOST_IN_A_SIDE_BAR
+        is_long = bool(frames) and len(rows) > MOST_IN_A_SIDE_BAR
         if placement is Placement.ASIDE and (is_long or self.headings.leads_to(rows[0])):
             return True
-        return bool(self.sort_options) or self.are_the_content(rows)
+        return bool(self.controls.sorting) or self.are_the_content(rows)
 
     @cached_property
     def unpriced_cards(self) -> int:
@@ -104,36 +97,6 @@ class Placements:
                 is_content = self.of(card, alone=False) <= Placement.UNMARKED
                 alike[card.tag, card.attr("class"), len(list(card.ancestors))] += is_content
         return max(alike.values(), default=0)
-
-    def lies_apart_from_the_controls(self, rows: list[Element]) -> bool:
-        """Whether the pager and the choice of order are in another part, and most prices are too."""
-        part, anchors = self._own_part(rows), self._anchors
-        if part is self._page.root or 2 * len(anchors.under(part)) >= len(anchors.held):
-            return False
-        following = next_page(self._page) or ""
-        controls = self.sort_options + [
-            link
-            for link in self._page.root.select("a[href]")
-            if len(href := href_of(link)) > 3
-            and (following.endswith(href) or (link.text.strip().isdecimal() and is_paged(href)))
-        ]
-        return bool(controls) and not any(part in control.ancestors for control in controls)
-
-    def _own_part(self, rows: list[Element]) -> Element:
-        """The largest element around the rows that holds no other list of prices."""
-        part, others = common_ancestor(rows[0], rows[-1]), 0
-        while part is not self._page.root:
-            beside = (each for each in self._anchors.branches[self._parent(part)] if each is not part)
-            others += sum(len(self._anchors.under(each)) for each in beside)
-            if others >= _FEWEST_IN_A_LIST:
-                break
-            part = self._parent(part)
-        return part
-
-    @cached_property
-    def sort_options(self) -> list[Element]:
-        """A choice of order by price is offered for a listing, and never for suggestions."""
-        return [option for option in self._page.root.select(_FEW_OPTIONS) if _BY_PRICE.search(option.text)]
 
     def are_the_content(self, rows: list[Element]) -> bool:
         """Whether, menus apart, the page says little else. Long menus make any listing's share small."""
@@ -181,19 +144,21 @@ class Placements:
     def _own_name(self, element: Element) -> Placement:
         if landmarks.is_named_for_the_frame(element) and not self._holds_the_content(element):
             return Placement.ASIDE
-        if landmarks.is_a_narrow_column(element):
-            return Placement.ASIDE
         placement = landmarks.named_placement(element)
         if element.matches(HIDDEN):
             placement = placement.joined(Placement.SHOWCASE)
         is_marked = placement in (Placement.ASIDE, Placement.SHOWCASE)
-        return Placement.UNMARKED if is_marked and element.select_one("main, h1") else placement
+        is_the_content = is_marked and (element.select_one("main, h1") or self.controls.page_through(element))
+        return Placement.UNMARKED if is_the_content else placement
 
     def _holds_the_content(self, element: Element) -> bool:
         """A wrapper may be named for the frame around it, and the right-hand column may be the main one."""
+        if self.controls.page_through(element):
+            return True
         if self._main and self._main not in element.ancestors:
             return element is self._main or element in self._main.ancestors
-        if self.share_of([element]) > _MOST_OF_THE_PAGE and not self._has_a_rival(element):
+        is_most = self.share_of([element]) > _MOST_OF_THE_PAGE
+        if is_most and (not self._has_a_rival(element) or _is_left_open(element)):
             return True
         if element.tag in landmarks.FRAME_TAGS:
             return False
@@ -214,6 +179,14 @@ class Placements:
             named = list(filter(_is_named_the_content, found))
             self._widest[parent] = max(named or found, key=size) if len(found) > 1 else None
         return self._widest[parent]
+
+
+def _is_left_open(element: Element) -> bool:
+    """A header with no closing tag takes in the rest of the page. A side bar may come last by design."""
+    if element.tag in ("aside", "footer") or landmarks.is_named_a_side_bar(element):
+        return False
+    following = (node for each in upwards(element) for node in each.next_siblings if type(node) is Element)
+    return not any(node.tag not in UNSEEN and size(node) for node in following)
 
 
 def _is_named_the_content(element: Element) -> bool:

@@ -89,8 +89,12 @@ class RoleReader:
         return NamedRecord(fields_of(name.text, name.phrase.run.element, contents), mentions, product, name)
 
     def _fits(self, named: NamedRecord) -> bool:
-        """Whether it is a record like the rest, and no advert or carousel that stands among them."""
-        if len(self._typical) < 3 or named.name.phrase.slot == self.namer.best_slot:
+        """Whether it is a record like the rest, and no advert, remark or carousel that stands among them."""
+        if named.name.phrase.slot == self.namer.best_slot:
+            return True
+        if named.name.phrase in named.product.priced and all(each.in_a_sentence for each in named.mentions):
+            return False
+        if len(self._typical) < 3:
             return True
         model, product = self._typical[len(self._typical) // 2], named.product
         if len(product.mentions) > 3 + len(model.product.mentions) and strays(product.mentions) > 3:

@@ -34,6 +34,7 @@ class Search:
         self.prices = prices
         self.tried: list[ScoredReading] = []
         self.best: ScoredReading | None = None
+        self._has_a_like_strip = False
         self.placements = Placements(page, prices.anchors)
         self.vetoes = Vetoes(page, self.placements)
         self.page = page
@@ -64,7 +65,7 @@ class Search:
             **features.outline_features(reading.count, placement),
             **features.record_features(candidate.region, reading),
             "outside the main content": self.placements.is_outside_main(reading.region.rows[0]),
-            "apart from the controls": self.placements.lies_apart_from_the_controls(reading.region.rows),
+            "apart from the controls": self.placements.controls.are_elsewhere(reading.region.rows),
         }
         return ScoredReading(candidate.region, reading, placement, found, score("region", found))
 
@@ -75,6 +76,13 @@ class Search:
     @property
     def rows(self) -> list[Row]:
         return self.best.reading.rows if self.best else []
+
+    @property
+    def is_decided_by_the_controls(self) -> bool:
+        """If so, a page of the same template that lacks them may be read otherwise."""
+        losers = (each.features for each in self.tried if each.score < self._to_beat)
+        unpenalised = (score("region", each | {"apart from the controls": 0}) for each in losers)
+        return self._has_a_like_strip or max(unpenalised, default=0) > self._to_beat
 
     @cached_property
     def cards(self) -> list[Element]:
@@ -146,10 +154,11 @@ class Search:
             promises_more = candidate.count > 1.2 * best.reading.count
             return not (promises_more and (candidate.layout is Layout.COLUMNS or candidate.looks_like_cards))
         is_settled = best.reading.layout is not Layout.COLUMNS and are_well_named(best.features)
-        if candidate.layout is Layout.ROWS and not is_settled:
+        is_cut = candidate.layout is Layout.ROWS
+        if is_cut and not is_settled:
             return False  # a better name may stand in a row of its own
-        holds_no_more = best.reading.count >= max(candidate.count, 4) and are_sound(best.features)
-        return holds_no_more and best.region.lies_in(region)
+        holds_no_more = best.reading.count >= max(candidate.count, 2 if is_cut else 4)
+        return holds_no_more and are_sound(best.features) and best.region.lies_in(region)
 
     def _gather_twins(self, best: ScoredReading) -> None:
         """Add records of the same shape that lie at another depth, as in a second section of the listing."""
@@ -167,7 +176,10 @@ class Search:
             and _is_like(RegionReading(region.only(rows), Layout.ELEMENTS, self.evidence), best)
             for row in rows
         ]
-        if twins:
+        controls = self.placements.controls
+        if twins and controls.sorting and controls.are_elsewhere(twins):
+            self._has_a_like_strip = True
+        elif twins:
             root = self.prices.anchors.root
             joined = Region({root: in_page_order(root, own + twins)})
             reading = RegionReading(joined, Layout.ELEMENTS, self.evidence)

@@ -14,7 +14,6 @@ from sigcrawl.miner.records import Layout
 from sigcrawl.miner.regions import Region, find_regions
 from sigcrawl.miner.styles import steady_classes
 from sigcrawl.offers.actions import is_category_address
-from sigcrawl.offers.listing.features import ScoredReading
 from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.patterns import Patterns
 from sigcrawl.offers.listing.reading import RegionReading
@@ -23,7 +22,6 @@ from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.listing.sold_out import FEW, has_sold_out_neighbours
 from sigcrawl.offers.prices.anchors import find_prices
-from sigcrawl.offers.scoring import score
 from sigcrawl.page import Element, Page
 
 Address = tuple[tuple[str, ...], ...]  # each step from the root, as a tag and its first class
@@ -63,15 +61,18 @@ class Templates:
     def learn(self, search: Search) -> None:
         """From a search whose rows have been read, on a page that is a listing."""
         best, lettered = search.best, search.prices.lettered
-        if not best or best.reading.layout is not Layout.ELEMENTS or lettered is None:
+        if (
+            not best
+            or best.reading.layout is not Layout.ELEMENTS
+            or lettered is None
+            or search.is_decided_by_the_controls
+        ):
             return
         reading, address = best.reading, _address(best.region)
         rows, rivals = _listing_and_rivals(search, search.regions, best.region, best.placement)
         known, namer = self._known.get(address), reading.roles.namer
         if rows != reading.region.rows or min(len(rows), reading.count) < FEW:
             return
-        if any(_lost_by_the_controls(each, best) for each in search.tried):
-            return  # a short category has no pager
         if known and known.placement is best.placement and known.agrees_with(reading):
             known.fewest = min(known.fewest, len(rows))
         elif known or len(self._known) < _MOST_TEMPLATES:
@@ -97,11 +98,6 @@ class Templates:
                 self.pages_spared += 1
                 return found
         return None
-
-
-def _lost_by_the_controls(rival: ScoredReading, best: ScoredReading) -> bool:
-    unpenalised = rival.features | {"apart from the controls": 0}
-    return rival.score < best.score < score("region", unpenalised)
 
 
 def _address(region: Region) -> Address:

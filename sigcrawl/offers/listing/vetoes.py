@@ -7,8 +7,8 @@ from sigcrawl.miner.regions import in_page_order
 from sigcrawl.offers.actions import FROM_PRICE, is_category_address
 from sigcrawl.offers.listing.emptiness import counts_results, empty_notices, is_a_stand_in
 from sigcrawl.offers.listing.features import ScoredReading, are_sound
-from sigcrawl.offers.listing.landmarks import Placement
-from sigcrawl.offers.listing.placement import MOST_SUGGESTIONS, Placements
+from sigcrawl.offers.listing.landmarks import MOST_SUGGESTIONS, Placement
+from sigcrawl.offers.listing.placement import Placements
 from sigcrawl.offers.listing.reading import SampledRecord
 from sigcrawl.offers.listing.rows import ZERO_PRICE
 from sigcrawl.offers.paging.next_link import next_page
@@ -31,6 +31,16 @@ def _leads_to_a_category(record: SampledRecord) -> bool:
     return is_category_address(record.row.get("url", "")) and bool(
         FROM_PRICE.search(record.price.run.block.text)
     )
+
+
+def _is_a_price_filter(scored: ScoredReading) -> bool:
+    """Whether the records are links that differ only in their figures, such as "up to 50 € (12)"."""
+    sample = scored.reading.sample
+    words = {tuple(filter(str.isalpha, each.row["name"])) for each in sample}
+    are_links = all(
+        each.name.phrase.style.link and each.name.phrase in each.product.priced for each in sample
+    )
+    return len(sample) > 2 and len(words) == 1 and are_links and scored.features["prices: round"] > 0.5
 
 
 def _is_a_notice(scored: ScoredReading) -> bool:
@@ -63,6 +73,7 @@ class Vetoes:
             return True  # tables within tables, which only look like records left open
         return (
             _is_a_notice(scored)
+            or _is_a_price_filter(scored)
             or all(map(_leads_to_a_category, reading.sample))
             or self.is_out_of_place(rows, placement)
             or self._is_beside_the_point(scored)

@@ -26,7 +26,7 @@ _PRICE_HEADING = re.compile(
 _MONEY_HEADING = re.compile(rf"{_PRICE_HEADING.pattern}|^(?:送料|手数料|配送料|運賃)$", re.IGNORECASE)
 _NUMBER = re.compile(
     rf"(?:\w{{0,4}}(?:{cues.PRICE_WORD}|"
-    rf"税込)[^\d]{{0,8}})?[@＠]?\d[\d,，. ]{{0,12}}[-－~〜～]?(?:\W?税\w{{1,2}}\W?)?",
+    rf"税込)[^\d]{{0,8}}|from ?)?[@＠]?\d[\d,，. ]{{0,12}}[-－~〜～]?(?:\W?税\w{{1,2}}\W?)?",
     re.IGNORECASE,
 )
 _CELL = re.compile(r"[@＠]?\d[\d,，. ]{0,12}(?:[^\w%％]\D{0,2}.{0,12}|税\w{1,2})?")

@@ -4,6 +4,7 @@ An amount is scored by its own words and markup, by how it compares with the rec
 how its label behaves across the listing. The last two need no knowledge of the page's language.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from functools import cached_property
@@ -19,6 +20,7 @@ _MOST_COMPARED = 12
 _DEEPEST_CUT = 0.25  # a lesser share of another amount is seldom its reduced price
 _SMALL_SHARE = 0.12
 _ROUNDING = 1.03
+_EXACT = 0.15  # of a percentage
 _NEAR, _NOTED = 2, 4  # lines apart, for any two amounts and for one that says what it is
 
 
@@ -34,11 +36,7 @@ class PriceChooser:
         current = [mention for mention in rivals if mention.amount.kind != AmountKind.FORMER]
         if len(rivals) < 2:
             price = rivals[0] if rivals else max(mentions, key=lambda mention: mention.amount.kind)
-        elif (
-            len(current) == 1
-            and current[0].amount.kind >= AmountKind.PLAIN
-            and not current[0].amount.qualified
-        ):
+        elif len(current) == 1 and _is_bare(current[0].amount):
             price = current[0]  # the commonest case by far, and no close one
         else:
             options = self.options(mentions)
@@ -94,7 +92,15 @@ def _beside_others(mention: PriceMention, rivals: list[PriceMention]) -> Feature
             value < other < highest and abs(value + other - highest) < 0.011 for other in others
         ),
         "said twice": value in others,
+        # A price that was replaced is struck out or has a caption, so words after a bare one add a remark.
+        "after a bare price": mention.amount.qualified
+        and mention.amount.kind == AmountKind.PLAIN
+        and any(_is_bare(each.amount) for each in rivals[: rivals.index(mention)]),
     }
+
+
+def _is_bare(amount: money.Amount) -> bool:
+    return amount.kind >= AmountKind.PLAIN and not amount.qualified
 
 
 def _beside_other_labels(pairs: list[list[tuple[float, float]]]) -> Features:
@@ -104,13 +110,21 @@ def _beside_other_labels(pairs: list[list[tuple[float, float]]]) -> Features:
         shares = [mine / theirs for mine, theirs in both]
         low, high = min(shares), max(shares)
         if high < 1 and high < low * _ROUNDING and len(set(both)) > 1:
-            features[f"label: a fixed {'small share' if high < _DEEPEST_CUT else 'discount'}"] = True
+            features[f"label: {_fixed_share(sum(shares) / len(shares))}"] = True
         elif low >= 1 and 1 < high < 1 / _DEEPEST_CUT and high > low * _ROUNDING:
             features["label: always higher"] = True
         elif low < 1 < high:
             is_lower = sum(share < 1 for share in shares) > len(shares) / 2
             features[f"label: {'lower' if is_lower else 'higher'} but not always"] = True
     return features
+
+
+def _fixed_share(share: float) -> str:
+    """Tax is a round part of the lower amount, and a discount of the higher."""
+    added, taken = 100 / share - 100, 100 - 100 * share
+    if abs(math.remainder(taken, 5)) > _EXACT and any(abs(added - rate) < _EXACT for rate in money.TAX_RATES):
+        return "less by a tax"
+    return "a fixed small share" if share < _DEEPEST_CUT else "a fixed discount"
 
 
 def with_list_price(price: PriceMention, rivals: Iterable[PriceMention]) -> Choice:

@@ -17,7 +17,7 @@ _KIND = attrgetter("kind")
 _TAX_NOTES = {True: " (税込)", False: " (税抜)", None: ""}
 _PLAIN = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})*(\.[0-9]{2})?")  # as most prices are written
 _UNITS = {"億": 10**8, "万": 10**4, "千": 10**3}
-_TAX_RATES = (5, 7, 8, 10, 15, 16, 17.5, 18, 19, 19.6, 20, 21, 22, 23, 24, 25, 27)
+TAX_RATES = (5, 7, 8, 10, 15, 16, 17.5, 18, 19, 19.6, 20, 21, 22, 23, 24, 25, 27)
 _LEAST_TELLING_YEN = 100
 _MOST_AMOUNTS = 20
 
@@ -169,4 +169,4 @@ def _adds_tax(net: Amount, gross: Amount) -> bool:
         return True  # no discount comes out at just these ratios
     hinted = net.tax is False or gross.tax or AmountKind.SIDE in (net.kind, gross.kind)
     slack = 1.0 if high.is_integer() else 0.02
-    return bool(hinted) and any(abs(low * (100 + rate) / 100 - high) <= slack for rate in _TAX_RATES)
+    return bool(hinted) and any(abs(low * (100 + rate) / 100 - high) <= slack for rate in TAX_RATES)

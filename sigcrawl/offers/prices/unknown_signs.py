@@ -2,19 +2,24 @@
 
 A listing sets its prices alike, so the page itself shows which short word is its sign, or which plain numbers
 are money. The miner then reads a copy of the page in which those have the general currency sign.
+Prices that stand only in drop-down lists are brought into view in a copy too.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from copy import copy
+from copy import copy, deepcopy
 from itertools import compress, count
 from unicodedata import category
 
+from turbohtml import Text
+
 from sigcrawl.offers.prices import cues
+from sigcrawl.offers.prices.money import Amount, amounts
 from sigcrawl.offers.prices.signs import ANY_CURRENCY
 from sigcrawl.offers.product.buying import controls_of, is_a_buy_button
 from sigcrawl.page import Element, Page
+from sigcrawl.page.search import TextNodes
 
 _Tag = tuple[int, str, Element]  # a text's place, its number and its holder
 
@@ -58,10 +63,26 @@ def signed_copies(page: Page) -> Iterator[Page]:
     """The likelier guess comes first."""
     for find in (_tags_signed, _plain_prices_signed):
         if texts := find(page):
-            signed = copy(page)
-            signed.texts = page.texts.replaced(texts)
-            signed.root = signed.texts.root
-            yield signed
+            yield _showing(page, page.texts.replaced(texts))
+    if len(_lowest_choices(page.root)) >= FEWEST:
+        root = deepcopy(page.root)
+        for menu, lowest in _lowest_choices(root).items():
+            menu.insert_after(Element("p", children=[Text(lowest.written())]))
+        yield _showing(page, TextNodes(root))
+
+
+def _showing(page: Page, texts: TextNodes) -> Page:
+    shown = copy(page)
+    shown.texts, shown.root = texts, texts.root
+    return shown
+
+
+def _lowest_choices(root: Element) -> dict[Element, Amount]:
+    found = {
+        menu: [each for text in menu.stripped_strings for each in amounts(text) if each.kind]
+        for menu in root.select("select")
+    }
+    return {menu: min(priced, key=Amount.value) for menu, priced in found.items() if priced}
 
 
 def _tags_signed(page: Page) -> dict[int, str]:

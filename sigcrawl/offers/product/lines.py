@@ -76,7 +76,9 @@ class ShownLine:
 
     @property
     def is_a_zero_price(self) -> bool:
-        return not self.amounts and any(not amount.qualified for amount in self._read(unsigned=False))
+        """A filter's "$0 - $25" is none."""
+        is_zero = not self.amounts and not any(each.value() for each in money.amounts(self.text))
+        return is_zero and any(not amount.qualified for amount in self._read(unsigned=False))
 
     def _read(self, unsigned: bool) -> list[Amount]:
         texts = [self.label, *(run.text.strip() for run in self.runs)]

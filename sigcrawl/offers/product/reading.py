@@ -43,7 +43,7 @@ def read_product(search: Search, claims: Claims) -> ProductReading | None:
     goes_on = len(listed) > 1 and is_paged(next_page(page) or "")
     if len(listed) > 1 and not claims.is_product:
         is_main = best and best.placement is Placement.MAIN and len(search.cards) >= FEW
-        if (is_long and goes_on) or (is_main and search.placements.sort_options):
+        if (is_long and goes_on) or (is_main and search.placements.controls.sorting):
             return None
         if not has_a_price_by_its_name(page, claims, search.prices.anchors, search.cards):
             return None

@@ -27,9 +27,16 @@ def listing_explains(subject: Subject, parts: PageParts, listed: list[Row]) -> b
         return True
     if subject.has_stated_price(line) or (subject.buttons and not listed):
         return False
-    alike = sum(other.look == line.look for other in subject.priced)
-    if alike >= _FEWEST_IN_A_PRICE_LIST and not PRICE_WORD.search(line.label):
+    is_listed = any(fold(row["name"]) == own and "url" in row for row in listed)
+    if is_listed and others and not (parts.claims.is_product or own in fold(parts.claims.title)):
         return True
+    # One product may have a list price, a price and a members' price, but not three under one label.
+    alike = [other for other in subject.priced if other.look == line.look]
+    like_labelled = {other.text for other in alike if other.label == line.label}
+    if len(like_labelled if PRICE_WORD.search(line.label) else alike) >= _FEWEST_IN_A_PRICE_LIST:
+        return True
+    if len(line.amounts) > _FEWEST_IN_A_PRICE_LIST and not subject.buttons:
+        return True  # the steps of a price filter
     names = _names_at_these_prices(subject, others)
     first, last = sorted((name.at, line.at))
     between = [each for each in parts.lines[first : last + 1] if each is not name]
