@@ -57,8 +57,8 @@ _SIDE_EFFECT = re.compile(
 
 
 def is_category_address(url: str) -> bool:
-    """Whether it ends as `/category/teas` or `?cat=7` does. A product's page lies deeper."""
-    return bool(_CATEGORY.search(url))
+    """Whether it ends as `/category/teas` or `?cat=7` does. A product's lies deeper, or has a number too."""
+    return bool(_CATEGORY.search(url)) and not re.search(r"=\d+&", url)
 
 
 @lru_cache(maxsize=1024)  # a record's link is asked about by several features

@@ -19,25 +19,20 @@ from sigcrawl.text import clean, fold
 
 Node = dict[str, Any]
 
-
-def _keys(words: str) -> tuple[str, ...]:
-    return tuple(words.split())
-
-
 # Keys are compared in lower case with no underscores, and the first that has a value is taken.
-_NAME = _keys("productname itemname goodsname name title producttitle displayname")
-_PRICE = _keys(
+_NAME = "productname itemname goodsname name title producttitle displayname".split()
+_PRICE = (
     "saleprice specialprice finalprice currentprice sellingprice discountedprice taxincludedprice "
     "priceincltax price lowprice minprice priceincents pricecents unitprice"
-)
-_HOLDS_PRICE = _keys("offers offer prices pricing priceinfo pricerange pricespecification variants")
-_AMOUNT = _keys("sale current final minvariantprice min formatted formattedvalue amount value centamount")
-_CURRENCY = _keys("pricecurrency currency currencycode currencyiso")
-_URL = _keys("url producturl itemurl href link permalink path")
-_IMAGE = _keys("image imageurl thumbnail thumbnailurl thumbnailimageurl images img")
-_GTIN = _keys("gtin gtin13 gtin12 gtin14 gtin8 isbn jan jancode ean upc barcode")
-_STOCK = _keys("availability stockstatus instock isinstock available isavailable availableforsale stock")
-_SOLD_OUT = _keys("soldout issoldout outofstock isoutofstock")
+).split()
+_HOLDS_PRICE = "offers offer prices pricing priceinfo pricerange pricespecification variants".split()
+_AMOUNT = "sale current final minvariantprice min formatted formattedvalue amount value centamount".split()
+_CURRENCY = "pricecurrency currency currencycode currencyiso".split()
+_URL = "url producturl itemurl href link permalink path".split()
+_IMAGE = "image imageurl thumbnail thumbnailurl thumbnailimageurl images img".split()
+_GTIN = "gtin gtin13 gtin12 gtin14 gtin8 isbn jan jancode ean upc barcode".split()
+_STOCK = "availability stockstatus instock isinstock available isavailable availableforsale stock".split()
+_SOLD_OUT = "soldout issoldout outofstock isoutofstock".split()
 _PLAIN_NUMBER = re.compile(r"\d{1,12}(?:\.\d+)?")
 _DEEPEST_PRICE = 4
 _MARKED_UP: WeakKeyDictionary[Page, list["StatedProduct"]] = WeakKeyDictionary()

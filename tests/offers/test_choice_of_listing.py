@@ -110,6 +110,7 @@ def test_a_categorys_tile_is_no_product(tag):
     tile = '<li><a href="/category/{who}"><img src="/{at}.jpg">{name}</a> {tag}'
     assert shops.pairs(cards(tile, tag)) == []
     assert shops.pairs(cards(tile.replace("{who}", "pans/{who}"), tag)) == PAIRS
+    assert shops.pairs(cards(tile.replace("category/{who}", "?item={at}&cat=4"), tag)) == PAIRS
 
 
 @pytest.mark.parametrize("between", [PROSE, "<h2>Ostalo</h2>"], ids=["prose", "heading"])

@@ -304,8 +304,23 @@ def test_a_telephone_code_settles_the_peso():
         "{price},00 €<br>Veleprodaja: {untaxed},00 €",
         '<span class="price">from {price}.00</span>',
         "<select><option>Large ${dearer}.00<option>Small ${price}.00<option>Gift box (+$2.00)</select>",
+        '<form><input type="submit" value="Buy for ${price}.00"></form>',
+        "${price}.00 per month",
+        "{price}.00 у.е.",
+        "</p><div>{price}</div><div>,00</div><div>€</div><p>",
+        "</p><div>{price}</div><div>,00 €</div><p>",
     ],
-    ids=["tax in unknown words", "a remark after a bare price", "from, with no sign", "a drop-down list"],
+    ids=[
+        "tax in unknown words",
+        "a remark after a bare price",
+        "from, with no sign",
+        "a drop-down list",
+        "a button",
+        "rent",
+        "a sign with stops",
+        "cents apart",
+        "cents with the sign",
+    ],
 )
 def test_a_price_that_no_known_word_points_to(tag):
     assert shops.pairs(cards(tag=tag)) == PAIRS
@@ -323,3 +338,8 @@ def test_a_record_starts_at_its_heading_however_many_paragraphs_follow():
         for at in range(12)
     )
     assert shops.pairs(f"<div>{''.join(rows)}</div>") == PAIRS
+
+
+def test_cents_in_a_block_of_their_own():
+    found = shops.pairs(cards(tag="</p><div>${price}</div><div>.50</div><p>"))
+    assert found == [(name, price + 0.5) for name, price in PAIRS]

@@ -79,11 +79,9 @@ class Headings:
             return None
         heading = element if element.tag in HEADINGS else element.select_one(ANY_HEADING)
         words = _short_text(heading or element)
-        if not words:
-            return None
-        if heading and self._is_the_subject(heading, words):
+        if words and heading and self._is_the_subject(heading, words):
             return Placement.MAIN
-        if not _is_only_a_heading(element, heading) or _SORTING.search(words):
+        if not words or not _is_only_a_heading(element, heading) or _SORTING.search(words):
             return None
         for placement, pattern in WORDS.items():
             if pattern.search(words) and (heading or placement is not Placement.FEES):

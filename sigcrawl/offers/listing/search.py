@@ -177,9 +177,8 @@ class Search:
             for row in rows
         ]
         controls = self.placements.controls
-        if twins and controls.sorting and controls.are_elsewhere(twins):
-            self._has_a_like_strip = True
-        elif twins:
+        self._has_a_like_strip = bool(twins and controls.sorting and controls.are_elsewhere(twins))
+        if twins and not self._has_a_like_strip:
             root = self.prices.anchors.root
             joined = Region({root: in_page_order(root, own + twins)})
             reading = RegionReading(joined, Layout.ELEMENTS, self.evidence)

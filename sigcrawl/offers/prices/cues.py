@@ -76,11 +76,11 @@ _AFTER = {
         r"以上|未満|以下|以内|まで|分(?![割か類け])|相当|引き?(?![き出])|値引|割引(?![価後])|"
         r"の?お得(?!な)|おトク|安い|オフ(?!ィ)|還元|ごと|毎に|均一(?=\w)|台(?!\w)|"
         r"(?:off|rabatt|korting|de (?:remise|réduction|desconto|descuento)|cashback|or more|"
-        r"(?:and|&) (?:above|under))(?![a-z])|(?:shipping|delivery|postage|versand|savings?|coupon)\W?$|"
-        r"(?:/|per |a )\s?(?:mo|month|mois|monat|mes)\b"
+        r"(?:and|&) (?:above|under))(?![a-z])|(?:shipping|delivery|postage|versand|savings?|coupon)\W?$"
     ),
     AmountKind.SIDE: _after(
-        r"(?:/|per |pro |le |par )\s?\d+\s?[^\W\d]|(?:with|after) (?:coupon|rebate)|(?:no|via) (?:pix|boleto)"
+        r"(?:/|per |pro |le |par )\s?\d+\s?[^\W\d]|(?:with|after) (?:coupon|rebate)|"
+        r"(?:no|via) (?:pix|boleto)|(?:/|per |a )\s?(?:mo|month|mois|monat|mes)\b"
     ),
     AmountKind.UNIT: _after(r"(?:/|per |pro |le |par )\s?[^\W\d]{1,6}(?![\w:])"),
 }

@@ -39,6 +39,7 @@ _BADGE = re.compile(r"\d|free|gratis|無料|込み?$|別$|^\W*sale\W*$|coupon|di
 _SAVING = re.compile(
     r"\s*(?:off|de (?:remise|réduction|desconto|descuento)|引き|お得|おトク)\W*", re.IGNORECASE
 )
+_CENTS = re.compile(r"\s*[.,]\d\d\s*")  # which may have a block of their own
 _EMPHASIS = "ins, big, em, font[color], [class~=bold], [style*=bold]"
 _SMALL_PRINT = "small, font:is([size='1'], [size='-2'])"
 _MOST_LINES = 400
@@ -111,10 +112,12 @@ def _on_line(
     unsigned = bool(prices.unsigned) and prices.anchors.among(
         [run for run in runs if run.element in prices.unsigned]
     )
+    if at + 1 < len(lines) and _CENTS.fullmatch(lines[at + 1][0].text):
+        runs = [*runs, *lines[at + 1]]
     text = _joined(runs)
     spots = spots_in(text, unsigned)
-    if not spots and len(text) < _CAPTION_LENGTH and prices.anchors.among(runs):
-        runs = _with_number(lines, at)
+    if (not spots or _CENTS.match(text)) and len(text) < _CAPTION_LENGTH and prices.anchors.among(runs):
+        runs = _with_number(lines, at, is_cents=bool(spots))
         text = _joined(runs)
         spots = spots_in(text)
     if not spots:
@@ -190,17 +193,19 @@ def _joined(runs: RunLine) -> str:
     return "\t".join([run.text.replace("\t", " ") for run in runs])
 
 
-def _with_number(lines: list[RunLine], at: int) -> RunLine:
-    """A sign in a block of its own, joined to the blocks that hold its digits."""
+def _with_number(lines: list[RunLine], at: int, is_cents: bool) -> RunLine:
+    """A sign in a block of its own, or with only the cents, joined to the blocks that hold its digits."""
     before, after = lines[max(0, at - 2) : at], lines[at + 1 : at + 3]
     numbers = [
         [run for line in side for run in line if re.fullmatch(r"\s*[\d,.]+\s*", run.text)]
         for side in (before, after)
     ]
+    last = [run for run in numbers[0] if run in before[-1]]
+    if is_cents:
+        return [*last, *lines[at]]
     if numbers[1]:
         return [*lines[at], *numbers[1]]
-    last = [run for run in numbers[0] if run in before[-1]]
-    has_cents = len(last) == 1 and len(last[0].text.strip()) == 2
+    has_cents = len(last) == 1 and len(last[0].text.strip().lstrip(",.")) == 2
     return [*(numbers[0] if has_cents else last), *lines[at]]
 
 

@@ -2,7 +2,7 @@
 
 A listing sets its prices alike, so the page itself shows which short word is its sign, or which plain numbers
 are money. The miner then reads a copy of the page in which those have the general currency sign.
-Prices that stand only in drop-down lists are brought into view in a copy too.
+Prices that stand only in drop-down lists or on buttons are brought into view in a copy too.
 """
 
 import re
@@ -23,7 +23,7 @@ from sigcrawl.page.search import TextNodes
 
 _Tag = tuple[int, str, Element]  # a text's place, its number and its holder
 
-_SIGN = re.compile(r"[^\s\d.,:：;()（\[\]%％+*/#№~-]{1,5}\.?")
+_SIGN = re.compile(r"[^\s\d.,:：;()（\[\]%％+*/#№~-]{1,5}(?:\.[^\W\d])?\.?")
 _TAG = re.compile(
     rf"""(?:[^\d:：]+[:：\s]\s*)??  # a caption
     (?:({_SIGN.pattern})\s*)? (\d+(?:[.,'\s]\d\d\d?)*) (?(1)|(?:\s*({_SIGN.pattern}))?)
@@ -53,6 +53,7 @@ _RATING_TIME_OR_YEAR = re.compile(
     r"[0-5][.,]\d\d | (?:[01]?\d|2[0-4])\.[0-5][05] | (?:19|20)\d\d", re.VERBOSE
 )
 _PRICE_ENDING = re.compile(r"[0589,:/]$")
+_CHOICES = "select, input:is([type=submit], [type=button])"
 _LONGEST_TAG = 30
 _LONGEST_LINE = 100
 _USUAL = 0.7
@@ -66,8 +67,8 @@ def signed_copies(page: Page) -> Iterator[Page]:
             yield _showing(page, page.texts.replaced(texts))
     if len(_lowest_choices(page.root)) >= FEWEST:
         root = deepcopy(page.root)
-        for menu, lowest in _lowest_choices(root).items():
-            menu.insert_after(Element("p", children=[Text(lowest.written())]))
+        for control, lowest in _lowest_choices(root).items():
+            control.insert_after(Element("p", children=[Text(lowest.written())]))
         yield _showing(page, TextNodes(root))
 
 
@@ -78,11 +79,9 @@ def _showing(page: Page, texts: TextNodes) -> Page:
 
 
 def _lowest_choices(root: Element) -> dict[Element, Amount]:
-    found = {
-        menu: [each for text in menu.stripped_strings for each in amounts(text) if each.kind]
-        for menu in root.select("select")
-    }
-    return {menu: min(priced, key=Amount.value) for menu, priced in found.items() if priced}
+    labels = {each: [*each.stripped_strings, each.attr("value") or ""] for each in root.select(_CHOICES)}
+    found = {each: [one for text in labels[each] for one in amounts(text) if one.kind] for each in labels}
+    return {control: min(priced, key=Amount.value) for control, priced in found.items() if priced}
 
 
 def _tags_signed(page: Page) -> dict[int, str]:
