@@ -260,7 +260,10 @@ class ShopFrontier(Frontier):
     def _add_next(self, page: Target, facts: PageFacts, links: list[Target]) -> None:
         listing, url = self._listing_of(page), facts.next_url
         assert url
-        if self._scope.denies(url) or (page.rank == Rank.UNLIKELY and not listing.products):  # as a blog
+        is_blog = page.rank == Rank.UNLIKELY and not listing.products
+        # A cart is told by its path alone, since a pager may repeat any parameter, such as the currency.
+        here, there = (self.may_fetch(each.partition("?")[0]) for each in (page.url, url))
+        if is_blog or (here and not there) or self._scope.denies(url):
             listing.end()
             return
         stage = Stage.MAIN if listing.is_needed else Stage.SPARE

@@ -199,6 +199,13 @@ def test_a_header_may_lead_on(project, serve, site, first, header):
     assert stored(project)[-6:] == list(range(6, 12))
 
 
+def test_the_checkout_is_never_a_next_page(project, serve, site):
+    server = serve({"/waren/": Reply(shelf(range(6)), headers={"Link": '</checkout?page=2>; rel="next"'})})
+
+    assert causes(project.crawl(site(server.url("/waren/"), "offers"))) == []
+    assert not any(path.startswith("/checkout") for path in server.paths)
+
+
 @pytest.mark.parametrize("way", ["onclick=\"location='/category/krug'\"", 'data-href="/category/krug"'])
 def test_a_button_may_lead_to_a_category(project, pottery, site, way):
     pottery.pages["/"] = page(f"{links('/category/vasen')}<button {way}>Krüge</button>")
