@@ -84,7 +84,7 @@ def record_features(region: Region, reading: RegionReading) -> Features:
         "one record": count == 1,
         "cut from rows": reading.layout is Layout.ROWS,
         "cut within elements": reading.layout is Layout.ROWS and count > 1.1 * len(region.rows) > 1.1,
-        "variants": _are_lines_in_cards(region, reading) if is_cut else _are_variants(region),
+        "variants": (is_cut and _are_lines_in_cards(region, reading)) or _are_variants(region),
         "names: missing": 1 - len(reading.sample) / len(reading.roles.products),
         "names: weak": math.log1p(math.exp(-name / 2)),
         "names: strong": min(name, 6) / 6,

@@ -100,7 +100,8 @@ def _beside_others(mention: PriceMention, rivals: list[PriceMention]) -> Feature
 
 
 def _is_bare(amount: money.Amount) -> bool:
-    return amount.kind >= AmountKind.PLAIN and not amount.qualified
+    """Or called the sale price, which leaves as little doubt."""
+    return amount.kind == AmountKind.SALE or (amount.kind == AmountKind.PLAIN and not amount.qualified)
 
 
 def _beside_other_labels(pairs: list[list[tuple[float, float]]]) -> Features:

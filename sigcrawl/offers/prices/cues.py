@@ -82,6 +82,7 @@ _AFTER = {
         r"(?:/|per |pro |le |par )\s?\d+\s?[^\W\d]|(?:with|after) (?:coupon|rebate)|"
         r"(?:no|via) (?:pix|boleto)|(?:/|per |a )\s?(?:mo|month|mois|monat|mes)\b"
     ),
+    AmountKind.USED: _after(r"\((?:used|中古)\)"),
     AmountKind.UNIT: _after(r"(?:/|per |pro |le |par )\s?[^\W\d]{1,6}(?![\w:])"),
 }
 _WITH_TAX = re.compile(
