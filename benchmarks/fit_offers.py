@@ -28,15 +28,7 @@ from sigcrawl.text import fold
 from tests.offers import invented, shops
 
 PENALTY = {"price": 0.5, "name": 0.6, "name part": 0.6, "region": 1.5}
-SHARE = {
-    "real": 1,
-    "scrambled": 0.5,
-    "short": 0.3,
-    "emptied": 0.1,
-    "rivalled": 0.2,
-    "outnumbered": 0.05,
-    "invented": 0.15,
-}
+SHARE = {"real": 1, "scrambled": 0.5, "short": 0.3, "emptied": 0.1, "rivalled": 0.2, "invented": 0.15}
 INVENTED = "invented"
 ROUNDS = 5
 LEAST_LEAD = 0.2

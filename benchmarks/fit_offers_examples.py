@@ -133,7 +133,7 @@ def altered(labelled: Labelled) -> Iterator[Labelled]:
     scrambled = _CLASSES.sub(lambda names: " ".join(map(_scrambled, names[0].split())), markup)
     yield replace(labelled, kind="scrambled", body=scrambled.encode())
     if labelled.reading and labelled.search.page is labelled.page and len(labelled.offers) > 3:
-        yield _rivalled(replace(labelled), "rivalled", min(12, len(labelled.offers) - 1))
+        yield _rivalled(replace(labelled))
     if not (labelled.reading and labelled.reading.layout is Layout.ELEMENTS):
         return
     for kind, count in (("short", 1 + zlib.crc32(labelled.site.encode()) % 4), ("emptied", 0)):
@@ -151,17 +151,14 @@ def altered(labelled: Labelled) -> Iterator[Labelled]:
             and elsewhere <= 0.2 * len(rows)
             and len(rows) >= len(labelled.offers)
         ):
-            shorter = Labelled(labelled.site, kind, copy.page.document.html.encode(), labelled.url, offers)
-            yield replace(shorter)
-            if shorter.reading and shorter.search.page is shorter.page:
-                yield _rivalled(replace(shorter), "outnumbered", 6)
+            yield Labelled(labelled.site, kind, copy.page.document.html.encode(), labelled.url, offers)
 
 
-def _rivalled(labelled: Labelled, kind: str, most: int) -> Labelled:
-    """With a tidy strip of other products, which no word or class marks, somewhere outside the listing."""
+def _rivalled(labelled: Labelled) -> Labelled:
+    """With a tidy strip of fewer products, which no word or class marks, somewhere outside the listing."""
     chance, rows, root = random.Random(labelled.body), labelled.reading.region.rows, labelled.page.root
     amount = labelled.reading.sample[0].price.amount
-    goods = shops.products(chance.randint(3, most), "other", chance.random())
+    goods = shops.products(chance.randint(3, min(12, len(labelled.offers) - 1)), "other", chance.random())
     tags = (replace(amount, number=f"{each.net:.0f}", tax=None).written() for each in goods)
     cards = (_CARD.format(each.number, each.name, tag) for each, tag in zip(goods, tags, strict=True))
     heading = chance.choice(("", "<h2>Ostalo</h2>", "<h3>Ostalo</h3>"))
@@ -169,7 +166,7 @@ def _rivalled(labelled: Labelled, kind: str, most: int) -> Labelled:
     beside = [each for each in around[1:] if each.tag not in ("tr", "tbody", "td")]
     holder, sides = (chance.choice(beside), _OUTSIDE) if beside else (root, _INSIDE)
     holder.insert_adjacent_html(chance.choice(sides), f"<div>{heading}<ul>{''.join(cards)}</ul></div>")
-    return replace(labelled, kind=kind, body=labelled.page.document.html.encode())
+    return replace(labelled, kind="rivalled", body=labelled.page.document.html.encode())
 
 
 def _scrambled(name: str) -> str:
@@ -200,7 +197,9 @@ def _in_unknown_words(mention):
         return mention
     kind = AmountKind.FORMER if features["struck through"] else AmountKind.PLAIN
     return replace(
-        mention, amount=replace(mention.amount, kind=kind), features=features | {"unknown words": True}
+        mention,
+        amount=replace(mention.amount, kind=kind, qualified=True),
+        features=features | {"unknown words": True},
     )
 
 
