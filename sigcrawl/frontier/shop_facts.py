@@ -22,8 +22,8 @@ from sigcrawl.offers.paging.unlinked import has_more_in_data, has_unlinked_pages
 from sigcrawl.offers.scripted import is_drawn_by_scripts
 from sigcrawl.page import Element, Page
 from sigcrawl.page.notices import EMPTY, FRAME, hints_at_fault, lone_notice
-from sigcrawl.page.urls import web_url
-from sigcrawl.records import Listing, Offer, SoldOut
+from sigcrawl.page.urls import link_url
+from sigcrawl.records import Listing, Offer, Unpriced
 from sigcrawl.records.ranks import Rank
 from sigcrawl.store.times import stamp, utc_now
 
@@ -39,12 +39,12 @@ def shop_facts(
     target: Target, page: Page, listing: Listing, site: Site, before: PageFacts, has_total: bool
 ) -> PageFacts:
     """`before` are the facts of its stored copy. `has_total` says that its listing has stated one."""
-    products: list[Offer | SoldOut] = [*listing.offers, *listing.sold_out]
+    products: list[Offer | Unpriced] = [*listing.offers, *listing.sold_out]
     urls = {product.url for product in products if product.url}
     names = [product.name for product in products]
     is_later = target.rank == Rank.NEXT
     if not is_later:  # a category's tile may show a price, and pass for a product
-        urls -= {web_url(link.attr("href"), page) for link in page.document.select("nav a")}
+        urls -= {link_url(link.attr("href"), page) for link in page.document.select("nav a")}
     # A listing's later pages show the menu of its first.
     ranked = (lambda page: []) if is_later and products else (lambda page: ranked_links(page, urls))
     facts = PageFacts(
@@ -125,7 +125,7 @@ def _slipped(facts: PageFacts, before: PageFacts, is_later: bool) -> list[int]:
     return sorted({*before.product_urls} - {*facts.product_urls}) if has_moved_down or has_moved_up else []
 
 
-def _hashes(products: list[Offer | SoldOut]) -> list[int]:
+def _hashes(products: list[Offer | Unpriced]) -> list[int]:
     """A filter may link to a product in its own way, so the address counts only where names are alike."""
     said = [f"{product.name} {getattr(product, 'price', '')}" for product in products]
     counts = Counter(said)
@@ -155,7 +155,7 @@ def _judge_notice(page: Page, notice: str, facts: PageFacts) -> None:
     asks_for_password = any(not field.closest(FRAME) for field in root.select("input[type=password]"))
     is_walled = asks_for_password and (facts.is_bare or is_category_address(url))
     facts.mentions_error = is_walled or hints_at_fault(notice)
-    links = (web_url(link.href, page) or "" for link in page.links)
+    links = (link_url(link.href, page) or "" for link in page.links)
     if facts.is_bare and not any(link.startswith(origin_of(url)) for link in links):
         has_gate = root.select_one(GATE) and not root.select_one(_FIELDS_TO_FILL_IN)
         facts.is_interstitial = bool(has_gate or not page.title)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from sigcrawl.offers.product.claims import Claims
-from sigcrawl.offers.structured import StatedProduct, marked_up_products, product_of
+from sigcrawl.offers.structured import StatedProduct, marked_up_products, stated_product
 from sigcrawl.page import Page
 from sigcrawl.page.structured import script_data
 
@@ -63,4 +63,4 @@ def _priced(member: Any) -> StatedProduct | None:
     if not isinstance(member, dict):
         return None
     nodes = [*(member[key] for key in _WRAPPERS if isinstance(member.get(key), dict)), member]
-    return next((product for product in map(product_of, nodes) if product and product.price), None)
+    return next((product for product in map(stated_product, nodes) if product and product.price), None)

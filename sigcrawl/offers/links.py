@@ -11,7 +11,7 @@ from sigcrawl.offers.paging.addresses import is_paged
 from sigcrawl.offers.paging.next_marks import around
 from sigcrawl.page import Element, Link, Page
 from sigcrawl.page.scripted_links import scripted_links
-from sigcrawl.page.urls import web_url, without_origin
+from sigcrawl.page.urls import link_url, without_origin
 from sigcrawl.records.ranks import Rank
 
 _INFORMATION = re.compile(
@@ -72,12 +72,12 @@ def ranked_links(page: Page, product_urls: Collection[str] = ()) -> list[tuple[s
     """The page's links, less its products, actions, and itself in another language or currency."""
     ranks: dict[str, Rank] = {}
     for link in (*page.links, *filter(_chooses_a_listing, scripted_links(page))):
-        url = web_url(link.href, page)
+        url = link_url(link.href, page)
         if not url or ranks.get(url) == Rank.LIKELY or url in product_urls:
             continue
         if not _changes_a_setting(url, page) and (rank := _rank(link, url)) is not None:
             ranks[url] = max(rank, ranks.get(url, Rank.UNLIKELY))
-    translations = {web_url(each.attr("href"), page) for each in page.document.select("[hreflang]")}
+    translations = {link_url(each.attr("href"), page) for each in page.document.select("[hreflang]")}
     own = {url: rank for url, rank in ranks.items() if url not in translations}
     # A page that only offers a choice of languages leads nowhere else.
     return list((own if product_urls or Rank.LIKELY in own.values() else ranks).items())

@@ -14,8 +14,8 @@ from sigcrawl.offers.prices.signs import ANY_CURRENCY
 from sigcrawl.offers.stock import UNPRICED, availability_in, availability_of
 from sigcrawl.offers.structured import marked_up_gtins
 from sigcrawl.page import Page
-from sigcrawl.page.urls import web_url
-from sigcrawl.records import Fields, Listing, Offer, SoldOut
+from sigcrawl.page.urls import link_url
+from sigcrawl.records import Fields, Listing, Offer, Unpriced
 from sigcrawl.text import clean, fold
 
 PRODUCT_PAGE = "product page"  # a key of `Fields.common`, where the page is one product's own
@@ -75,9 +75,9 @@ def normalise(fields: Fields, page: Page) -> Listing:
         if name and choice and choice.price.number.strip("0.,"):
             offers.append(_offer(name, row, choice, conventions))
         elif name and (choice or _says_sold_out(row)):
-            sold_out.append(SoldOut(name, web_url(row.get("url"), page)))
+            sold_out.append(Unpriced(name, link_url(row.get("url"), page)))
         elif name and row.get("availability") == UNPRICED:
-            sold_out.append(SoldOut(name, web_url(row.get("url"), page), availability=None))
+            sold_out.append(Unpriced(name, link_url(row.get("url"), page), availability=None))
     is_product = PRODUCT_PAGE in fields.common
     return Listing(
         _without_repeats(offers),
@@ -117,8 +117,8 @@ def _offer(name: str, row: dict[str, str], choice: Choice, conventions: _Convent
         name,
         price,
         currency,
-        web_url(row.get("url"), page),
-        web_url(row.get("image"), page),
+        link_url(row.get("url"), page),
+        link_url(row.get("image"), page),
         list_price if list_price and list_price > price else None,
         conventions.tax_included if choice.price.tax is None else choice.price.tax,
         availability_of(stock) if stock else None,

@@ -63,7 +63,7 @@ class StatedProduct:
 def marked_up_products(page: Page) -> list[StatedProduct]:
     """The products in the page's JSON-LD and microdata, less those that another one only refers to."""
     if page not in _MARKED_UP:
-        _MARKED_UP[page] = list(filter(None, map(product_of, _product_nodes(marked_up(page)))))
+        _MARKED_UP[page] = list(filter(None, map(stated_product, _product_nodes(marked_up(page)))))
     return _MARKED_UP[page]
 
 
@@ -99,7 +99,7 @@ def _product_nodes(items: list[Any]) -> Iterator[Node]:
                 waiting += reversed(value.values())
 
 
-def product_of(node: Node) -> StatedProduct | None:
+def stated_product(node: Node) -> StatedProduct | None:
     """What an object says of a product, in schema.org's words or in those that shops' own JSON uses."""
     fields = _fields(node)
     name = _text(fields, _NAME)

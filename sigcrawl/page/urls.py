@@ -44,7 +44,7 @@ def is_passing_name(parameter: str) -> bool:
     return bool(_PASSING.fullmatch(parameter))
 
 
-def web_url(href: str | None, page: "Page") -> str | None:
+def link_url(href: str | None, page: "Page") -> str | None:
     """The link resolved, unless it is a script, inline data or a place on this page."""
     if not href:
         return None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from sigcrawl.records.offers import Availability, Listing, Offer, SoldOut
+from sigcrawl.records.offers import Availability, Listing, Offer, Unpriced
 from sigcrawl.records.programs import MEETING_ITEMS, Author, Host, Meeting, Program, Talk
 
 __all__ = [
@@ -20,8 +20,8 @@ __all__ = [
     "Offer",
     "Program",
     "Reading",
-    "SoldOut",
     "Talk",
+    "Unpriced",
 ]
 
 Kind = Literal["talks", "offers"]

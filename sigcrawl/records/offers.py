@@ -21,7 +21,7 @@ class Offer:
 
 
 @dataclass(frozen=True, slots=True)
-class SoldOut:
+class Unpriced:
     """A product that is still listed, with no price."""
 
     name: str
@@ -34,5 +34,5 @@ class SoldOut:
 class Listing:
     offers: tuple[Offer, ...]
     next: str | None = None
-    sold_out: tuple[SoldOut, ...] = ()
+    sold_out: tuple[Unpriced, ...] = ()
     is_product: bool = False  # one product's own page

@@ -7,7 +7,7 @@ from sigcrawl.offers import checks
 from sigcrawl.offers.normaliser import PRODUCT_PAGE
 from sigcrawl.offers.product.claims import Claims
 from sigcrawl.page import Page
-from sigcrawl.page.urls import canonical_url, web_url
+from sigcrawl.page.urls import canonical_url, link_url
 from sigcrawl.records import Fields
 from sigcrawl.text import fold
 from sigcrawl.wrapper import drift
@@ -63,7 +63,7 @@ def _is_other_product(mined: Fields, read: list[Row]) -> bool:
 
 def _is_page_of(row: Row, page: Page, mined: Callable[[], Fields]) -> bool:
     """Whether the only product that was read is the page's subject, and not a listing's last."""
-    url = web_url(row.get("url"), page)
+    url = link_url(row.get("url"), page)
     if url and canonical_url(url) != canonical_url(page.url or ""):
         return False
     headings = page.root.select("h1")

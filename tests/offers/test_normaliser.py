@@ -8,7 +8,7 @@ from sigcrawl import offers
 from sigcrawl.offers.gtin import gtin_in, gtin_of
 from sigcrawl.offers.stock import UNPRICED, availability_of
 from sigcrawl.page import Page
-from sigcrawl.records import Fields, SoldOut
+from sigcrawl.records import Fields, Unpriced
 
 
 def normalised(*rows):
@@ -20,12 +20,12 @@ def normalised(*rows):
 )
 def test_a_note_or_a_zero_in_place_of_the_price_is_sold_out(fields):
     listing = normalised({"name": "白磁の急須", "url": "/7", **fields})
-    assert (listing.offers, listing.sold_out) == ((), (SoldOut("白磁の急須", "https://shop.example/7"),))
+    assert (listing.offers, listing.sold_out) == ((), (Unpriced("白磁の急須", "https://shop.example/7"),))
 
 
 def test_a_listed_product_with_no_price_has_no_known_stock():
     listing = normalised({"name": "白磁の急須", "url": "/7", "availability": UNPRICED})
-    assert listing.sold_out == (SoldOut("白磁の急須", "https://shop.example/7", availability=None),)
+    assert listing.sold_out == (Unpriced("白磁の急須", "https://shop.example/7", availability=None),)
 
 
 def test_a_row_that_only_lacks_a_price_is_not_sold_out():

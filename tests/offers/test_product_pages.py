@@ -7,7 +7,7 @@ import pytest
 
 from sigcrawl import offers
 from sigcrawl.page import Page
-from sigcrawl.records import SoldOut
+from sigcrawl.records import Unpriced
 from tests.miner.scoring import f1_by_layout
 
 ADDRESS = "https://shop.example/item/1"
@@ -103,7 +103,7 @@ def test_a_japanese_table_under_the_name_of_the_shop():
 @pytest.mark.parametrize("recommended", [0, 4])
 def test_a_note_in_place_of_the_price(head, recommended):
     listing = read(f"<h1>{NAME}</h1><p class=price>SOLD OUT</p><div>{cards(recommended)}</div>", head)
-    assert (listing.offers, listing.sold_out, listing.is_product) == ((), (SoldOut(NAME, ADDRESS),), True)
+    assert (listing.offers, listing.sold_out, listing.is_product) == ((), (Unpriced(NAME, ADDRESS),), True)
 
 
 def test_markup_alone_where_scripts_draw_the_page():
@@ -141,7 +141,7 @@ def test_a_guide_or_an_article_is_no_product(heading, text):
 
 
 def test_a_zero_in_place_of_the_price():
-    assert read(f"<h1>{NAME}</h1><p class=price>£0.00</p>{cards()}").sold_out == (SoldOut(NAME, ADDRESS),)
+    assert read(f"<h1>{NAME}</h1><p class=price>£0.00</p>{cards()}").sold_out == (Unpriced(NAME, ADDRESS),)
 
 
 def test_the_cheapest_of_the_products_on_the_page():

@@ -7,7 +7,7 @@ from itertools import chain
 from sqlalchemy import text
 
 from sigcrawl.page import Page
-from sigcrawl.records import Author, Host, Listing, Meeting, Offer, Program, Reading, SoldOut, Talk
+from sigcrawl.records import Author, Host, Listing, Meeting, Offer, Program, Reading, Talk, Unpriced
 from sigcrawl.store.reports import Ending, Fetched, SiteKey
 from sigcrawl.store.sources import stored_pages
 from sigcrawl.store.writing import Store
@@ -40,8 +40,8 @@ def offer(name, price, link="", **details):
 
 
 def listing(*offers):
-    """`SoldOut` products may stand among the offers."""
-    sold_out = tuple(each for each in offers if isinstance(each, SoldOut))
+    """`Unpriced` products may stand among the offers."""
+    sold_out = tuple(each for each in offers if isinstance(each, Unpriced))
     return Listing(tuple(each for each in offers if each not in sold_out), sold_out=sold_out)
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from sigcrawl.records import SoldOut
+from sigcrawl.records import Unpriced
 from tests.store.building import COMPLETE, SHOP, fetched, listing, offer
 
 PEN, INK, PAD = offer("万年筆", 3000), offer("インク", 800), offer("便箋", 450)
@@ -64,7 +64,7 @@ def test_a_cheaper_page_that_fails_for_a_night_makes_no_rise_and_no_drop(archive
 
 def test_sold_out_in_place_of_the_price_keeps_the_price(archive):
     archive.night({"p1": listing(PEN)})
-    archive.nights(3, {"p1": listing(SoldOut(PEN.name, PEN.url), SoldOut("見本"))})
+    archive.nights(3, {"p1": listing(Unpriced(PEN.name, PEN.url), Unpriced("見本"))})
     assert archive.rows("SELECT status, availability, price FROM offers") == [
         ("listed", "out_of_stock", 3000)
     ]

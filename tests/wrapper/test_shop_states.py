@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from sigcrawl.extraction import read_page, read_with_format
-from sigcrawl.records import MINER, SoldOut
+from sigcrawl.records import MINER, Unpriced
 from sigcrawl.wrapper import Formats
 from tests.server import Server, offline_environment
 from tests.wrapper.pages import OFFERS, doubts, format_of, listing, page
@@ -44,13 +44,13 @@ def with_card(card, around='<div class="goods">{}CARD</div>'):
 @pytest.mark.parametrize("card", SOLD_OUT)
 def test_a_sold_out_product_is_still_listed(card, around):
     reading = read_with_format(page(with_card(card, around), "https://shop.example/"), SHOP)
-    assert reading.content.sold_out == (SoldOut(NAME, f"https://shop.example/t/{PRICE}"),)
+    assert reading.content.sold_out == (Unpriced(NAME, f"https://shop.example/t/{PRICE}"),)
     assert (len(reading.content.offers), reading.drift) == (4, None)
 
 
 def test_a_product_whose_price_is_on_request_is_still_listed():
     reading = read_with_format(page(with_card(HEADING + '<p class="price">お問い合わせ</p>')), SHOP)
-    assert (reading.content.sold_out, reading.drift) == ((SoldOut(NAME, f"/t/{PRICE}", None),), None)
+    assert (reading.content.sold_out, reading.drift) == ((Unpriced(NAME, f"/t/{PRICE}", None),), None)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_a_format_for_a_product_s_own_page():
     assert (offer.name, offer.price, offer.url, offer.gtin) == (NAME, PRICE, url, "4006381333931")
     assert (reading.content.is_product, reading.content.next, reading.drift) == (True, None, None)
     sold_out = read_with_format(page(PRODUCT.format("売り切れ", SUGGESTIONS), url), format_)
-    assert (sold_out.content.sold_out, sold_out.drift) == ((SoldOut(NAME, url),), None)
+    assert (sold_out.content.sold_out, sold_out.drift) == ((Unpriced(NAME, url),), None)
 
 
 @pytest.mark.parametrize("suggestions", ["", SUGGESTIONS])

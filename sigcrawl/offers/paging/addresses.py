@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from sigcrawl.page import Element, Page
-from sigcrawl.page.urls import canonical_url, web_url
+from sigcrawl.page.urls import canonical_url, link_url
 
 PAGE_NUMBER = re.compile(
     r"""[?&;/]  # one class to start with, which `re` finds quickly
@@ -31,11 +31,11 @@ def links_one_page_on(page: Page, marked: list[Element]) -> list[Element]:
     """
     url = page.url or ""
     if not (here := PAGE_NUMBER.search(url)):
-        return [link for link in marked if url and _is_second_page(web_url(href_of(link), page) or "", url)]
+        return [link for link in marked if url and _is_second_page(link_url(href_of(link), page) or "", url)]
     following = str(int(here[1]) + 1)
     wanted = url[: here.start(1)] + following + url[here.end(1) :]
     links = page.document.select(f"a[href*='{url[here.start(1) - 1]}{following}']")
-    return [link for link in links if is_paged(href := href_of(link)) and web_url(href, page) == wanted]
+    return [link for link in links if is_paged(href := href_of(link)) and link_url(href, page) == wanted]
 
 
 def _is_second_page(url: str, first: str) -> bool:
@@ -61,7 +61,7 @@ def links_further_on(page: Page) -> list[Element]:
 
 def stays_in_listing(href: str, page: Page) -> bool:
     """As far as the page's address is known."""
-    return not page.url or _listing(web_url(href, page)) == _listing(page.url)
+    return not page.url or _listing(link_url(href, page)) == _listing(page.url)
 
 
 def _listing(url: str | None) -> str:

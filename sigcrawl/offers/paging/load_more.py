@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import islice
 from urllib.parse import urlencode
+from weakref import WeakKeyDictionary
 
 from sigcrawl.offers.paging.addresses import href_of, is_paged
 from sigcrawl.offers.paging.next_marks import NEXT_WORDS, names_of
@@ -50,6 +50,7 @@ _LONGEST_LABEL = 50
 _MOST_ALIKE = 2  # one may stand above the listing and one below; more belong to the products
 _FEWEST_PRICES = 3
 _REACH = 3
+_FOUND = WeakKeyDictionary[Page, list[Element]]()  # a last page is asked twice
 
 
 def more_addresses(page: Page) -> Iterator[str]:
@@ -86,8 +87,13 @@ def label_of(control: Element) -> str:
     return control.text.strip() or control.attr("value") or ""
 
 
-@lru_cache(maxsize=1)  # asked for twice on a last page
 def _controls(page: Page) -> list[Element]:
+    if page not in _FOUND:
+        _FOUND[page] = _find_controls(page)
+    return _FOUND[page]
+
+
+def _find_controls(page: Page) -> list[Element]:
     selector = ", ".join([_CONTROLS, *(f"[{name}]" for name in set(_ATTRIBUTE.findall(page.source)))])
     controls = page.document.select(selector)
     looks = [(control.tag, control.attr("class"), control.text.strip()) for control in controls]

@@ -18,7 +18,7 @@ from sigcrawl.offers.paging.load_more import more_addresses, more_controls
 from sigcrawl.offers.paging.next_marks import MAY_SAY_NEXT, is_disabled, names_of, next_evidence
 from sigcrawl.offers.paging.page_numbers import MAY_BE_NUMBER, pagers
 from sigcrawl.page import Element, Page
-from sigcrawl.page.urls import canonical_url, web_url
+from sigcrawl.page.urls import canonical_url, link_url
 
 _PAGER_LABEL = re.compile(rf"(?P<number>{MAY_BE_NUMBER}) | {MAY_SAY_NEXT}", re.VERBOSE)
 _BACK = re.compile(r"pr[eé][vc]|back|zurück|anterior|vorige|前|戻|[<‹«←]", re.IGNORECASE)
@@ -47,7 +47,7 @@ def next_page(page: Page) -> str | None:
 
 def is_loaded_by_button(page: Page) -> bool:
     """Whether the next page is what a "load more" control loads."""
-    return next_page(page) in (web_url(address, page) for address in more_addresses(page))
+    return next_page(page) in (link_url(address, page) for address in more_addresses(page))
 
 
 def needs_script_for_more(page: Page) -> bool:
@@ -60,7 +60,7 @@ def _next_page(page: Page) -> str | None:
     named = page.document.select(_NAMED_LINKS)
     for link in links_one_page_on(page, named + stated):
         if not is_disabled(link):
-            return web_url(href_of(link), page)
+            return link_url(href_of(link), page)
     numbers, worded = _labelled_links(page)
     rows = list(pagers(numbers, page))
     following = {row.following for row in rows if row.following}
@@ -128,7 +128,7 @@ def _is_back(link: Element) -> bool:
 
 def _onward(href: str, page: Page, current: int | None) -> str | None:
     """The link resolved, unless it leads nowhere, to another site, to this page or back."""
-    url = web_url(href, page)
+    url = link_url(href, page)
     # On a page that sells baskets, the next page is named like the shop's basket too.
     if not url or (is_action(url) and not is_paged(url) and not is_action(page.url or "")):
         return None

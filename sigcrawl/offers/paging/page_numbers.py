@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sigcrawl.offers.paging.addresses import PAGE_NUMBER, href_of, is_paged
 from sigcrawl.offers.paging.next_marks import is_in_other_widget, is_in_pager, names_of
 from sigcrawl.page import Element, Page
-from sigcrawl.page.urls import canonical_url, leads_to_a_page, web_url
+from sigcrawl.page.urls import canonical_url, leads_to_a_page, link_url
 
 _PAGE = r"(?:(?:go\ to\ )?(?:page|seite|p[áa]gina)|第)"
 _PAGES = r"(?:ページ目?|[页頁件])"
@@ -133,7 +133,7 @@ def _by_address(links: dict[int, Element], page: Page) -> int | None:
     """Where nothing marks it: the number that leads here. With no page number, this is page 1."""
     here = canonical_url(page.url or "")
     for number, link in links.items():
-        if page.url and canonical_url(web_url(href_of(link), page) or "") == here:
+        if page.url and canonical_url(link_url(href_of(link), page) or "") == here:
             return number
     if is_paged(here) or 2 not in links:
         return None

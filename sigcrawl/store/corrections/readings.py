@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 
 from sigcrawl.config.tomlfile import unknown_name
 from sigcrawl.errors import ConfigError
-from sigcrawl.records import Author, Host, Listing, Meeting, Offer, Program, SoldOut, Talk
+from sigcrawl.records import Author, Host, Listing, Meeting, Offer, Program, Talk, Unpriced
 from sigcrawl.records.programs import Basis
 from sigcrawl.store.corrections.values import FIELDS, FLAG, CorrectableField, read_value
 from sigcrawl.store.money import from_millionths
@@ -34,7 +34,7 @@ def corrected_content(typed: Row, found: Program | Listing, url: str) -> Program
     if isinstance(found, Listing):
         offers = tuple(_offer(_linked(each, url), at) for each, at in _items(typed, "offers"))
         sold_out = (_values(_linked(each, url), _SOLD_OUT, at) for each, at in _items(typed, "sold_out"))
-        return replace(found, offers=offers, sold_out=tuple(SoldOut(**each) for each in sold_out))
+        return replace(found, offers=offers, sold_out=tuple(Unpriced(**each) for each in sold_out))
     second_titles = {talk.title: talk.other_title for talk in found.talks}
     talks = (_talk(each, at) for each, at in _items(typed, "talks"))
     return Program(

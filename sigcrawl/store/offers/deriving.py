@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Exists, and_, bindparam, delete, exists, f
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.money import from_millionths
 from sigcrawl.store.offers import history, prices
-from sigcrawl.store.offers.names import parts_of
+from sigcrawl.store.offers.names import name_parts
 from sigcrawl.store.offers.prices import Difference
 from sigcrawl.store.schema.offers import DESCRIPTION, PRICING, STATED, offer, sighting
 from sigcrawl.store.schema.pages import page, page_seen
@@ -103,7 +103,7 @@ def add(journal: Journal, rows: list[Row], now: str) -> Sequence[int]:
     connection = journal.connection
     offer_ids = new_ids(connection, offer, len(rows))
     for offer_id, row in zip(offer_ids, rows, strict=True):
-        row["offer_id"], row["name_hash"] = offer_id, parts_of(row["name"]).core_hash
+        row["offer_id"], row["name_hash"] = offer_id, name_parts(row["name"]).core_hash
     common = {"site_id": journal.site_id, "first_seen": now, "last_seen": now, "status": "listed"}
     insert_rows(connection, offer, rows, common)
     history.add_first_prices(connection, offer_ids)
@@ -271,7 +271,7 @@ class _Writer:
     def _add(self, old: Row, new: Row) -> None:
         new["id"] = old["offer_id"]
         if new["name"] != old["name"]:
-            new["name_hash"] = parts_of(new["name"]).core_hash
+            new["name_hash"] = name_parts(new["name"]).core_hash
             self.journal.to_index.add(new["id"])
         self._rows.append((old, new))
 

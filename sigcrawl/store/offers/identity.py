@@ -7,12 +7,12 @@ from functools import cached_property
 from operator import itemgetter
 from typing import TypeVar
 
-from sigcrawl.records import Listing, Offer, SoldOut
+from sigcrawl.records import Listing, Offer, Unpriced
 from sigcrawl.store.money import MOST_MILLIONTHS, to_millionths
 from sigcrawl.store.offers import evidence
 from sigcrawl.store.offers.evidence import MatchTests, StoredOffer, is_advertised, is_alike
 from sigcrawl.store.offers.links import PageLinks, path_numbers
-from sigcrawl.store.offers.names import differ_in_detail, parts_of
+from sigcrawl.store.offers.names import differ_in_detail, name_parts
 from sigcrawl.store.schema.offers import STATED
 from sigcrawl.store.sql import Row
 
@@ -33,9 +33,9 @@ Key = Callable[[Shown | StoredOffer], Hashable]
 Test = Callable[[Row, StoredOffer], bool]
 
 
-def _stated(offer: Offer | SoldOut, link_hash: int | None) -> Row:
+def _stated(offer: Offer | Unpriced, link_hash: int | None) -> Row:
     known = {"name": offer.name, "url": offer.url, "link_hash": link_hash}
-    if isinstance(offer, SoldOut):
+    if isinstance(offer, Unpriced):
         return dict.fromkeys(STATED) | known | {"availability": offer.availability}
     return known | {
         "image": offer.image,
@@ -70,7 +70,7 @@ class Matcher:
 
     def __init__(self, listing: Listing, page_url: str, sightings: Collection[Row]) -> None:
         """What the page said last time, in `sightings`, settles most at once."""
-        offers: list[Offer | SoldOut] = [*listing.offers, *listing.sold_out]
+        offers: list[Offer | Unpriced] = [*listing.offers, *listing.sold_out]
         self._links = PageLinks(offer.url for offer in offers)
         self._page_url = page_url
         self._candidates = [StoredOffer(row, is_here=True) for row in sightings]
@@ -118,7 +118,7 @@ class Matcher:
         """At the same link, and then at one that has changed too."""
         self._match_first(_link, evidence.is_renamed_at_same_price)
         self._match_only(_link, evidence.is_renamed)
-        self._match_only(lambda each: parts_of(each.row["name"]).core, self._page.is_relabelled)
+        self._match_only(lambda each: name_parts(each.row["name"]).core, self._page.is_relabelled)
 
     def _match_rewritten_page(self) -> None:
         """Nothing matched: the shop may have changed all its links, or all its names."""
@@ -191,7 +191,7 @@ def _grouped(items: Iterable[Item], key: Key) -> dict[Hashable, list[Item]]:
 
 
 def _name(each: Shown | StoredOffer) -> Hashable:
-    return parts_of(each.row["name"]).whole
+    return name_parts(each.row["name"]).whole
 
 
 def _values(*columns: str) -> Key:
@@ -213,7 +213,7 @@ def _link_numbers(each: Shown | StoredOffer) -> Hashable:
 
 def _link_name_and(*columns: str) -> Key:
     values = itemgetter("link_hash", *columns)
-    return lambda each: (parts_of(each.row["name"]).whole, values(each.row))
+    return lambda each: (name_parts(each.row["name"]).whole, values(each.row))
 
 
 def _passes(test: Test, new: Shown, old: StoredOffer) -> bool:

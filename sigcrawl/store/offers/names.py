@@ -55,7 +55,7 @@ class NameParts(NamedTuple):
 
 
 @lru_cache(maxsize=2048)  # the names of a batch of pages
-def parts_of(name: str) -> NameParts:
+def name_parts(name: str) -> NameParts:
     plain = _plain(name)
     text, has_brackets = _BRACKETED.subn(_unless_campaign, plain)
     text, labels = _PROMOTION.sub("", text), set()
@@ -80,7 +80,7 @@ def differ_in_labels(name: str, other: str) -> bool:
     >>> differ_in_labels("【今週の一押し】煎茶 20%OFF", "煎茶"), differ_in_labels("Sencha (50 g)", "Sencha")
     (True, False)
     """
-    ours, theirs = parts_of(name), parts_of(other)
+    ours, theirs = name_parts(name), name_parts(other)
     return "" != ours.core == theirs.core and (ours.labels <= theirs.labels or theirs.labels <= ours.labels)
 
 

@@ -10,7 +10,7 @@ from sigcrawl.store.journal import Journal
 from sigcrawl.store.offers import deriving
 from sigcrawl.store.offers.evidence import StoredOffer
 from sigcrawl.store.offers.identity import MOST_NAMESAKES, Matcher
-from sigcrawl.store.offers.names import parts_of
+from sigcrawl.store.offers.names import name_parts
 from sigcrawl.store.schema.offers import STATED, offer, sighting
 from sigcrawl.store.schema.pages import page, page_seen
 from sigcrawl.store.sql import Row, Sql, among, bound, insert_rows, integers
@@ -118,7 +118,7 @@ class PageOffers:
         self._matcher = Matcher(listing, url, rows)
         # Of the offers that are not as the page last showed them.
         self.link_hashes: set[int] = {each.row["link_hash"] for each in self._matcher.unmatched} - {None}
-        names = [parts_of(each.row["name"]) for each in self._matcher.unmatched]
+        names = [name_parts(each.row["name"]) for each in self._matcher.unmatched]
         self.name_hashes = {name.core_hash for name in names}
         self.name_hashes |= {hash_text(name.whole) for name in names if name.whole != name.core}
 
