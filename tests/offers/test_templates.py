@@ -136,10 +136,9 @@ def test_most_further_pages_of_real_shops_need_no_search(shared):
     assert sum(spared) > 0.6 * len(spared)
 
 
-def test_no_earlier_page_is_kept_alive():
+def test_no_page_is_kept_alive():
     templates, page = offers.Templates(), shops.page_of(listing_page(STYLE, 12, 0))
     offers.mine(page, templates)
-    offers.mine(shops.page_of(listing_page(STYLE, 12, 1)), templates)  # the latest page may be cached
     kept = weakref.ref(page)
     del page
     gc.collect()
