@@ -42,7 +42,7 @@ _PROGRAM_LABEL = re.compile(
 _PROGRAM_FILE = re.compile(
     r"(?<![a-z])(?:prog|prg|pgm|timetable|schedule|agenda)(?![a-z])|program(?!m[^e])|プログラム"
 )
-_OTHER_TIME = re.compile(r"[次前]回|過去|昨年|next|previous|past|last|\d\d")
+_OTHER_TIME = re.compile(r"[次前]回|過去|昨年|最新|併[催設]|latest|next|previous|past|last|\d\d")
 _EMPTY_LABEL = re.compile(r"(?:\W|\d|pdf|[km]b|版|ファイル|こちら|ここ|詳細|ダウンロード|here|download)*+")
 # Wikis and blogs offer each page again as a form, a history or a feed.
 _TOOLS = re.compile(

@@ -98,11 +98,15 @@ class Piece:
 
 
 @lru_cache(maxsize=64)  # most of a page's lines share a few paths
-def is_margin(path: Path) -> bool:
-    """In a menu, a side bar or a footer, which every page of the site may repeat."""
+def is_margin(path: Path, frame_depth: int = 0) -> bool:
+    """In a menu, a side bar or a footer, which every page of the site may repeat.
+
+    Classes down to `frame_depth` are taken to tell of the page's layout as a whole.
+    """
     if path.parent is None:
         return False
-    return path.tag in _MARGIN_TAGS or bool(_MARGIN_CLASS.search(path.classes)) or is_margin(path.parent)
+    has_class = path.depth > frame_depth and _MARGIN_CLASS.search(path.classes)
+    return path.tag in _MARGIN_TAGS or bool(has_class) or is_margin(path.parent, frame_depth)
 
 
 def refuse_if_too_long(page: Page) -> None:

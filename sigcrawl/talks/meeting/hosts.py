@@ -15,7 +15,7 @@ _TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
 ORDINAL = re.compile(
     rf"""(?=(?i:[第\d\#efnstv]))  # for speed: the first letters of all that follows
     (?:第\s*(?P<count>\d{{1,5}}|[{_DIGITS}十百]{{1,5}})\s*回目?
-    |(?<![^\s会])(?P<bare>\d{{1,3}})回(?=\s?[^\Wの]{{0,16}}研究(?:発表)?会)
+    |(?<![^\s会])(?<!年\ )(?P<bare>\d{{1,3}})回(?=\s?[^\Wの]{{0,16}}研究(?:発表)?会)
     # 3rd or Third, before a word for a meeting
     |\b(?:(?P<nth>\d{{1,3}})(?:\^\{{)?(?:st|nd|rd|th)\b\}}?\.?
          |(?i:(?:(?P<tens>{"|".join(_TENS)})[-\ ])?(?P<word>{"|".join(_WORDS)})))
@@ -46,7 +46,10 @@ _NOT_A_NAME = re.compile(
     r"^[\s・&,、/と:\-]+|(?:合同|共催|開催|プログラム|のご?案内|のお知らせ|[\s・&,、/:\-(])+$"
 )
 _YEAR = re.compile(r"^(?:(?:平成|令和)[\d元]{1,2}|\d{4})年度?\s*")
-_COUNT_IN_YEAR = re.compile(r"(?:(?:平成|令和)[\d元]{1,2}|\d{4})年度\s?第\d\d?回")  # beside a running number
+# It gives way to a running number, unless that is the next host's.
+_COUNT_IN_YEAR = re.compile(
+    r"(?<!会[・&])(?:(?:平成|令和)[\d元]{1,2}|\d{4})年度\s?第\d\d?回(?![^()]{3,}[・&,、/]\s?第)"
+)
 _GENERIC = re.compile(
     r"""(?:合同)?(?:研究(?:発表|集)?会|シンポジウム|ワークショップ|大会)?
     |(?:Annual\ |International\ )?(?:Workshop|Symposium|Conference|Meeting)""",

@@ -3,6 +3,7 @@
 Elsewhere only what opens or ends a line is believed, because a title may hold a date too.
 """
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import takewhile
@@ -15,6 +16,7 @@ from sigcrawl.talks.titles.scoring import is_prose
 
 _REACH = 4  # a session's name, its time, its room and its chair
 _LONGEST = 80
+_IN_PHRASE = re.compile(r"\d(?:日|分?(?!から|より))[ぁ-ん]").search  # 3月11日の記憶, 18:00に閉まる
 
 
 def with_lead_ins_read(pieces: list[Piece], taken: Collection[Piece], talks: list[range]) -> list[Piece]:
@@ -42,7 +44,7 @@ def _above(talk: range, pieces: list[Piece], taken: Collection[Piece]) -> Iterat
 def _do_fields_lead(pieces: list[Piece], talks: list[range], lead_ins: list[int]) -> bool:
     """Whether `時間：10:00` stands above each talk: the first follows no talk, and none follows the last."""
     fields = [at for at in lead_ins if _is_time_field(pieces[at])]
-    if len(fields) < 2 or any(talk.stop == min(fields) for talk in talks):
+    if len(fields) < 2 or min(fields) in (talk.stop for talk in talks):
         return False
     return not any(map(_is_time_field, pieces[talks[-1].stop :][:_REACH]))
 
@@ -53,9 +55,10 @@ def _do_times_follow(pieces: list[Piece], talks: list[range]) -> bool:
         return False
     below = (pieces[talk.stop] for talk in talks)
     above = pieces[max(talks[0].start - _REACH, 0) : talks[0].stop]
-    return all(piece.time and not piece.text for piece in below) and not any(
-        piece.time and not piece.field for piece in above
-    )
+    # The meeting's own hours may stand above a card, but a first talk may start at them too.
+    is_in_card = pieces[talks[0].stop].cohesion > pieces[talks[1].start].cohesion
+    has_time_above = any(piece.time and not (piece.field and is_in_card) for piece in above)
+    return not has_time_above and all(piece.time and not piece.text for piece in below)
 
 
 def _is_time_field(piece: Piece) -> bool:
@@ -70,7 +73,7 @@ def _read_anywhere(piece: Piece) -> Piece:
     day = piece.day or (_day_in(text) if time or SESSION.match(text) else "")
     if (day, time) == (piece.day, piece.time):
         return piece
-    if is_prose(text) or other_occasion(text) or is_in_margin(piece):
+    if is_prose(text) or _IN_PHRASE(text) or other_occasion(text) or is_in_margin(piece):
         return piece
     return replace(piece, day=day, time=time)
 

@@ -17,14 +17,14 @@ def find_news(pieces: list[Piece], program: range) -> frozenset[int]:
         days = written_days(piece.whole[:_LONGEST_DATE])
         if len(days) == 1 and days[0].year and days[0].start < 3:
             block = piece.line.runs[0].block
-            lists[piece.line.path, block.closest("ul, ol, dl, table") or block.parent].append(
-                (days[0][:3], at)
-            )
+            lists[piece.line.path, block.closest("ul, ol, dl, table") or block.parent].append((days[0], at))
     dated: set[int] = set()
     for items in lists.values():
-        dates, places = zip(*items, strict=True)
-        is_backward = dates[0] > dates[-1] and list(dates) == sorted(dates, reverse=True)
-        if is_backward and not any(at in program for at in places):
+        dates, places = [day[:3] for day, _ in items], [at for _, at in items]
+        is_backward = dates[0] > dates[-1] and dates == sorted(dates, reverse=True)
+        is_beside_program = places[-1] < program.start or places[0] >= program.stop
+        may_be_schedule = len(items) == 2 and items[0][0].weekday is not None  # the meeting, and its deadline
+        if is_backward and is_beside_program and not may_be_schedule:
             dated.update(places)
     beside = (at + 1 for at in dated if at + 1 < len(pieces) and pieces[at + 1].line.tag in ("dd", "td"))
     return frozenset(dated.union(beside))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
-from itertools import accumulate, pairwise, starmap
+from itertools import accumulate, pairwise, starmap, takewhile
 from typing import NamedTuple, Self
 
 from sigcrawl.records.programs import Basis
@@ -15,7 +15,7 @@ from sigcrawl.talks.meeting.stated_dates import find_dates
 from sigcrawl.talks.meeting.surroundings import Found, Surroundings, is_in_margin, is_link
 
 _CAPTION = re.compile(
-    r"\W*(?:(?P<next>次回|今後|開催予定|Next|Upcoming)|前回|過去|関連|Previous|Past|Related).{0,14}"
+    r"\W*(?:(?P<next>次回|今後(?=.*(?:予定|会|開催))|Next|Upcoming)|前回|過去|関連|Previous|Past|Related).{0,14}"
 )
 
 
@@ -37,16 +37,16 @@ class _Identity(NamedTuple):
             {day[1:3] for line in timely if has_day(line) for day in written_days(line)},
         )
 
+    def joined(self, other: Self) -> Self:
+        return type(self)(self.numbers | other.numbers, self.years | other.years, self.days | other.days)
+
     def agrees(self, other: Self) -> bool:
         is_other_year = _clash(self.years, other.years)
         return bool(self.numbers & other.numbers or (self.days & other.days and not is_other_year))
 
     def differs(self, other: Self) -> bool:
-        return (
-            _clash(self.numbers, other.numbers)
-            or _clash(self.years, other.years)
-            or _clash(self.days, other.days)
-        )
+        pairs = (self.numbers, other.numbers), (self.years, other.years), (self.days, other.days)
+        return any(starmap(_clash, pairs))
 
 
 def _clash(ours: Set[object], theirs: Set[object]) -> bool:
@@ -55,7 +55,6 @@ def _clash(ours: Set[object], theirs: Set[object]) -> bool:
 
 class _Box(NamedTuple):
     places: range
-    lines: list[str]
     identity: _Identity
     caption: re.Match[str] | None
 
@@ -75,15 +74,23 @@ def side_boxes(page: Surroundings) -> frozenset[int]:
     known = [*days, name.text if name.basis > Basis.PROSE else ""]
     is_sure = dates.basis > Basis.HEADING or (page.program and not _may_be_stamp(dates))
     known += [dates.text] if is_sure else []
+    stated = _Identity.of(known)
+    titled = _Identity.of([page.title] if find_ordinal(page.title) or edition_in(page.title) else [])
+    rank = min((piece.line.tag for piece in page.pieces if piece.line.tag in HEADINGS), default="")
+    top = [at for at, piece in enumerate(page.pieces) if piece.line.tag == rank]
     others: set[int] = set()
     for box in boxes:
         # A title may have been left standing from last time, so it does not overrule the page's heading.
-        own = _Identity.of(known if _may_be_heading(box, page) else [*known, page.title])
+        own = stated if _may_be_heading(box, page, top) else stated.joined(titled)
         is_captioned_as_other = box.caption and (any(own) or not box.caption["next"])
-        if not box.identity.agrees(own) and (is_captioned_as_other or box.identity.differs(own)):
+        # A numbered meeting may be a numbered symposium too, whose box then holds the page's only dates.
+        is_subtitle = not (dates.text or box.caption) and _follows_name(box, name, page)
+        if not (is_subtitle or box.identity.agrees(own)) and (
+            is_captioned_as_other or box.identity.differs(own)
+        ):
             others.update(box.places)
         elif page.program:
-            known += box.lines
+            stated = stated.joined(box.identity)
     return frozenset(others)
 
 
@@ -93,11 +100,16 @@ def _may_be_stamp(dates: Found) -> bool:
     return dates.basis <= Basis.PROSE or (len(days) == 1 and days[0].weekday is None)
 
 
-def _may_be_heading(box: _Box, page: Surroundings) -> bool:
-    if box.caption or is_in_margin(page.pieces[box.places[0]]):
-        return False
-    ranks = [(piece.line.tag, at in box.places) for at, piece in enumerate(page.pieces)]
-    return min((rank for rank in ranks if rank[0] in HEADINGS), default=("", True))[1]
+def _follows_name(box: _Box, name: Found, page: Surroundings) -> bool:
+    is_between = name.at + 1 == box.places.start < page.program.start
+    return is_between and bool(find_ordinal(name.text)) and not is_in_margin(page.pieces[box.places.start])
+
+
+def _may_be_heading(box: _Box, page: Surroundings, top: list[int]) -> bool:
+    """`top` are the page's headings of the highest rank."""
+    return not (box.caption or is_in_margin(page.pieces[box.places[0]])) and all(
+        at in box.places for at in top
+    )
 
 
 def _boxes_naming_meetings(page: Surroundings) -> Iterator[_Box]:
@@ -112,12 +124,17 @@ def _boxes_naming_meetings(page: Surroundings) -> Iterator[_Box]:
 
 
 def _box(page: Surroundings, places: range) -> _Box | None:
+    """What names it stands above its date and venue. A theme, a co-host or a remark among them does not."""
     pieces = [page.pieces[at] for at in places if at not in page.listed]
-    lines = [piece.whole for piece in pieces if len(piece.whole) <= LONGEST_NAME and not is_link(piece)]
-    caption = next(filter(None, map(_CAPTION.fullmatch, lines)), None)
-    is_named = any(map(find_ordinal, lines)) or (any(map(has_day, lines)) and any(map(edition_in, lines)))
+    pieces = [piece for piece in pieces if len(piece.whole) <= LONGEST_NAME and not is_link(piece)]
+    lines = [piece.whole for piece in pieces]
+    head = list(takewhile(lambda piece: piece.field not in ("dates", "venue"), pieces))
+    values = {piece for before, piece in pairwise(head) if before.line.tag in ("th", "dt")}
+    names = [piece.whole for piece in head if not piece.field and piece not in values]
+    caption = next(filter(None, map(_CAPTION.fullmatch, names)), None)
+    is_named = any(map(find_ordinal, names)) or (any(map(has_day, lines)) and any(map(edition_in, names)))
     if caption or (is_named and all(piece.line.tag != "h1" for piece in pieces)):
-        return _Box(places, lines, _Identity.of(lines), caption)
+        return _Box(places, _Identity.of(lines), caption)
     return None
 
 

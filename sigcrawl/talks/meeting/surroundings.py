@@ -22,6 +22,10 @@ _SIDE_EVENT = re.compile(
     rf"{_GATHERING}(?!場)|次回|宿泊|Banquet|Dinner|Reception|Excursion|Next|Accommodation"
 )
 _CAPTION = re.compile(rf"\W*(?:(?P<side>{_GATHERING})|研究会)の?(?:会場|場所|日時)").match
+_IS_MEETING_TOO = re.compile(
+    rf"研究会\W?(?:[・&＆と]|および|及び)|第\w+回\s?(?!.*(?:研究会|懇親会))\w*{_GATHERING}"
+).search
+_BRACKET = re.compile("[(（]")
 _NEXT = ("次回", "Next")
 _LOOK_BACK = 5
 _LONGEST_LABEL = 20
@@ -67,9 +71,8 @@ class Surroundings:
         value = [label]
         for later in self.pieces[at + 1 : at + 5]:
             is_nested = later.line.tag == "li" and later.line.runs[0].shared_depth >= label.line.path.depth
-            apart = (later.cohesion < ROW_CONTINUED and not is_nested) or later.line.table != value[
-                -1
-            ].line.table
+            is_loose = later.cohesion < ROW_CONTINUED and not is_nested
+            apart = is_loose or later.line.table != value[-1].line.table
             if later.field or (apart and any(piece.text or piece.day for piece in value)):
                 break
             value.append(later)
@@ -131,7 +134,8 @@ class Surroundings:
         return {
             (piece.line.table, cell.column)
             for piece, cell in heads
-            if cell and not cell.row and cell.columns == 1 and other_occasion(piece.whole[:_LONGEST_LABEL])
+            if cell and not cell.row and cell.columns == 1 and not has_day(piece.whole)
+            if other_occasion(_BRACKET.split(piece.whole[:_LONGEST_LABEL])[0])  # not 開催日（申込締切）
         }
 
     def prominence(self, at: int) -> float:
@@ -151,9 +155,9 @@ class Surroundings:
                 break
             shared_depth = min(shared_depth, later.line.runs[0].shared_depth)
             is_label = len(piece.whole) < _LONGEST_LABEL and (back < 2 or piece.line.tag in HEADINGS)
-            if is_label and not is_link(piece) and (event := _SIDE_EVENT.search(piece.whole)):
+            if is_label and not is_link(piece) and (event := _side_event(piece.whole)):
                 box_depth = piece.line.block_depth - _LEVELS_TO_BOX.get(piece.line.tag, 1)
-                is_aside = event[0] not in _NEXT or not self._is_about_next(at - back - 1)
+                is_aside = event not in _NEXT or not self._is_about_next(at - back - 1)
                 return is_aside and shared_depth >= box_depth and at - back - 1 not in self.listed
         return False
 
@@ -169,10 +173,14 @@ class Surroundings:
     @cached_property
     def is_of_side_event(self) -> bool:
         """The whole page is about a banquet or a hotel, whose date and place are not the meeting's."""
-        return not self.program and any(
-            found and found[0] not in _NEXT
-            for found in (_SIDE_EVENT.search(text.title()) for text in (self.title, *self.main_headings))
-        )
+        events = (_side_event(text.title()) for text in (self.title, *self.main_headings))
+        return not self.program and any(event and event not in _NEXT for event in events)
+
+
+def _side_event(label: str) -> str:
+    """Its word. A meeting may share a heading with one, or be a numbered 交流会 itself."""
+    found = _SIDE_EVENT.search(label)
+    return found[0] if found and not _IS_MEETING_TOO(label) else ""
 
 
 def is_link(piece: Piece) -> bool:

@@ -56,6 +56,8 @@ def candidates_of(pieces: list[Piece]) -> list[Candidate]:
         candidate = pending or Candidate(piece, piece.cohesion)
         if pending or piece.text != piece.whole:
             _introduce(candidate, piece)
+        if not piece.text and _IS_RULE(piece.whole) and not _underlines(piece):
+            candidate.cohesion = BEFORE_HEADING
         pending = None if piece.text else candidate
         if pending:
             continue
@@ -84,8 +86,6 @@ def _introduce(candidate: Candidate, piece: Piece) -> None:
     """By the affixes of its own piece, or of one before it that has no body."""
     if piece.cohesion < candidate.cohesion:
         candidate.cohesion = piece.cohesion
-    if not piece.text and _IS_RULE(piece.whole):
-        candidate.cohesion = BEFORE_HEADING
     if piece.serial:
         candidate.serial = True
     if piece.kind:
@@ -96,6 +96,11 @@ def _introduce(candidate: Candidate, piece: Piece) -> None:
         candidate.field = ""
     if piece.field and (piece.text or not (piece.time or piece.day)):
         candidate.field = piece.field
+
+
+def _underlines(rule: Piece) -> bool:
+    """It stands right under the first line of a paragraph, which may be a title."""
+    return rule.line.place == 1 and rule.cohesion > 0
 
 
 def _settle_field(candidate: Candidate) -> None:
@@ -121,7 +126,8 @@ def _is_footnote(piece: Piece, people: Piece, earlier: list[Piece]) -> bool:
         return False
     legend = opening_legend(piece.whole)
     keys = keys.difference(*(opening_legend(each.whole) for each in earlier))
-    if keys and min(keys) in legend:
+    may_be_next_talk = piece.serial and not earlier and "1" not in legend
+    if keys and min(keys) in legend and not may_be_next_talk:
         return title_score(legend[min(keys)]) < 1  # the next key in turn may be any company's
     return any(affiliation_score(legend[key]) > 0 for key in keys & legend.keys())
 

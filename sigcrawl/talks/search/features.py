@@ -64,7 +64,7 @@ def features_of(
         members = [features[record] for record in series]
         size = log(min(len(series), _LONG_SERIES), _LONG_SERIES)
         introduced = size * sum([found["timed"] or found["numbered"] for found in members]) / len(series)
-        books = [record for record in series[:_LONG_SERIES] if _is_published(record, features[record])]
+        books = [record for record in series[:_LONG_SERIES] if _is_published(record, len(series))]
         for found in members:
             if size >= found.get("in_a_series", 0.0):
                 found["in_a_series"], found["series_introduced"] = size, introduced
@@ -117,13 +117,16 @@ def _own(record: TalkRecord) -> Features:
         "short_title": len(text.encode()) < _SHORT_TITLE,
         "title_is_a_sentence": text.endswith(("!", "！", "。", ":", "：", "ます", "です")),
         "in_a_table_of_other_things": title.untitled_table,
-        "in_the_margin": is_margin(title.piece.line.path),
+        "in_the_margin": is_margin(title.piece.line.path, frame_depth=2),
     }
 
 
-def _is_published(record: TalkRecord, found: Features) -> bool:
-    texts = (member.piece.text[-30:] for role, member in record.members if role != "title")
-    return not found["timed"] and any(map(_PUBLISHER, texts))
+def _is_published(record: TalkRecord, series_length: int) -> bool:
+    """A few speakers may well be all from companies, as `山田（見本新聞社）` is."""
+    texts = [member.piece.text[-30:] for role, member in record.members if role != "title"]
+    if series_length <= _FEW_PEOPLE and any(text.endswith(("社)", "社）")) for text in texts):
+        return False
+    return any(map(_PUBLISHER, texts)) and not any(each.timed or each.announced for _, each in record.members)
 
 
 def _has_organisation_or_speaker(role: str, member: Candidate) -> bool:

@@ -10,7 +10,7 @@ _NOT_TALKS = re.compile(
     r"""
     委員 | 幹事 | 役員 | 世話人 | 主査 | 運営 | 組織 | 会員 | メンバー | 構成員 | スタッフ | 名簿 | 体制
     | 参加者 | 受賞(?!.*講演) | 表彰 | 賞$ | 文献 | 業績 | 謝辞 | 連絡先 | 問い?合 | スポンサー | 協賛
-    | 著書 | 図書$ | 書籍$ | 特集号 | 誌\W*(?:vol|第?\d+巻) | books$ | journal.*vol
+    | 著書 | 図書$ | 書籍$ | 特集号(?!.*企画) | 誌\W*(?:vol|第?\d+巻) | books$ | journal.*vol
     | 新着 | 更新履歴 | リンク | 写真 | 記入例 | の声$ | 挨拶$
     | committee | organi[sz] | participants | members | people | staff | team$ | board$
     | award | sponsors | exhibit

@@ -12,7 +12,7 @@ _TAGS = (
     re.compile(r"^[(（<＜][^()（）<>＜＞\n]{1,20}[)）>＞]\s*(?=\S)"),
 )
 _PART_NUMBER = re.compile(r"[^\w#]*(?:その|第|Part ?)?[\dIVXⅠ-Ⅻ一二三四五]+[報回部]?\W*")
-_DIGITS = re.compile(r"\d+")
+_DIGITS = re.compile(r"(?<!\d)\d{1,3}(?!\d)")  # no year
 _LEAST_TITLES = 4
 _MOSTLY = 0.6
 
