@@ -8,11 +8,7 @@ from itertools import pairwise
 from sigcrawl.talks.authors.affiliations import affiliation_score
 from sigcrawl.talks.authors.assigning import NO_AFFILIATION, is_remark
 from sigcrawl.talks.authors.footnotes import opening_legend, references
-from sigcrawl.talks.authors.people import (
-    has_affiliation,
-    read_people,
-    with_affiliations,
-)
+from sigcrawl.talks.authors.people import has_affiliation, read_people, with_affiliations
 from sigcrawl.talks.characters import DASH, UNDERLINED
 from sigcrawl.talks.duplicates import Row, complete_rows, without_duplicates
 from sigcrawl.talks.layout.lines import Piece
@@ -91,7 +87,7 @@ def _lines_below(
 
 
 def _footnotes(candidates: Iterable[Candidate]) -> str:
-    """The affiliations among these lines, as lines to put after authors. None if a key is used twice."""
+    """The affiliations among these lines, as lines to put after authors. Empty if a key is used twice."""
     lines = [c.piece.whole for c in candidates if c.scores and not c.piece.whole[0].isalpha() and not c.timed]
     entries = [line for line in dict.fromkeys(lines) if opening_legend(line) and affiliation_score(line) > 0]
     keys = [key for line in entries for key in opening_legend(line)]

@@ -34,6 +34,7 @@ PROGRAM = "".join(talks())
         f"{NAME}<div><h2>今後の森林観測を考える</h2>{FACTS}</div>",
         f"{NAME}<div><h2>第3回 森林データシンポジウム</h2>{FACTS}</div>",
         f"<title>森林観測研究会 (1998年設立)</title><h1>森林観測研究会</h1><div><h2>第41回</h2>{FACTS}</div>",
+        f"<title>森林観測研究会 - 次回は第47回</title><h1>3月の研究会</h1><div><p>第41回{FACTS}</div>",
         f"<h1>第41回研究会・見学会</h1>{FACTS}",
         f"<h1>第41回 森林技術交流会</h1>{FACTS}",
     ],

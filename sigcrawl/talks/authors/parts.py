@@ -163,9 +163,8 @@ def _whole_name(before: list[Part], part: Part, text: str) -> str:
     name = last.text + text[last.end : part.end]
     # `Family, Given` is one name, unless it goes on from an affiliation or from another name.
     goes_on = len(before) > 1 and last.gap in (",", "，", "/") and before[-2].kind != "bracket"
-    is_inverted = not (goes_on or has_japanese(name) or is_place(part.text)) and _INVERTED_NAME.fullmatch(
-        name
-    )
+    may_be_inverted = not (goes_on or has_japanese(name) or is_place(part.text))
+    is_inverted = may_be_inverted and _INVERTED_NAME.fullmatch(name)
     has_comma = is_inverted or (_NAME_WITH_COMMA.fullmatch(name) and (last.as_name < 1 or name[-1].isascii()))
     return name if has_comma and _as_one_name(name) > -1.2 and affiliation_score(name) < ORGANISATION else ""
 

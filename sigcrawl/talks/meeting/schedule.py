@@ -8,7 +8,7 @@ from sigcrawl.miner.grid import Cell
 from sigcrawl.page import Element
 from sigcrawl.talks.characters import DASH
 from sigcrawl.talks.layout.lines import HEADINGS, Piece
-from sigcrawl.talks.meeting.dates import has_day, written_days
+from sigcrawl.talks.meeting.dates import written_days
 from sigcrawl.talks.meeting.lead_ins import with_lead_ins_read
 from sigcrawl.talks.meeting.stated_dates import is_held
 from sigcrawl.talks.meeting.surroundings import is_in_margin, is_link, is_stamp
@@ -172,10 +172,12 @@ class Timetable:
 
 def _dates_meeting(piece: Piece, above: str) -> bool:
     """It says when the meeting is held, or opens with several days of which that above is none."""
-    days = written_days(piece.text) if has_day(piece.text) else ()
-    others = {day[1:3] for day in days}.isdisjoint(day[1:3] for day in written_days(above))
-    is_range = len(days) > 1 and days[0].start < 3 and others
-    return is_range or bool(is_held(piece.whole) and written_days(piece.whole))
+    days = written_days(piece.text)
+    is_range = len(days) > 1 and days[0].start < 3
+    is_other_range = is_range and {day[1:3] for day in days}.isdisjoint(
+        day[1:3] for day in written_days(above)
+    )
+    return is_other_range or bool(is_held(piece.whole) and written_days(piece.whole))
 
 
 def _ends_slot(slot: Piece, piece: Piece) -> bool:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
-from itertools import accumulate, pairwise, starmap, takewhile
+from itertools import accumulate, compress, pairwise, starmap, takewhile
+from operator import eq
 from typing import NamedTuple, Self
 
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.lines import HEADINGS, Piece
 from sigcrawl.talks.meeting.dates import has_day, other_occasion, written_days, written_years
-from sigcrawl.talks.meeting.heading import LONGEST_NAME, find_name
+from sigcrawl.talks.meeting.heading import LONGEST_NAME, OTHER_MEETING, find_name
 from sigcrawl.talks.meeting.hosts import edition_in, find_ordinal, number_in
 from sigcrawl.talks.meeting.stated_dates import find_dates
 from sigcrawl.talks.meeting.surroundings import Found, Surroundings, is_in_margin, is_link
@@ -34,7 +35,7 @@ class _Identity(NamedTuple):
         return cls(
             {number_in(line) for line in lines if find_ordinal(line)},
             {year.number + later for year in years for later in range(1 + year.fiscal)},
-            {day[1:3] for line in timely if has_day(line) for day in written_days(line)},
+            {day[1:3] for line in timely for day in written_days(line)},
         )
 
     def joined(self, other: Self) -> Self:
@@ -75,7 +76,8 @@ def side_boxes(page: Surroundings) -> frozenset[int]:
     is_sure = dates.basis > Basis.HEADING or (page.program and not _may_be_stamp(dates))
     known += [dates.text] if is_sure else []
     stated = _Identity.of(known)
-    titled = _Identity.of([page.title] if find_ordinal(page.title) or edition_in(page.title) else [])
+    is_titled = (find_ordinal(page.title) or edition_in(page.title)) and not OTHER_MEETING.search(page.title)
+    titled = _Identity.of([page.title] if is_titled else [])
     rank = min((piece.line.tag for piece in page.pieces if piece.line.tag in HEADINGS), default="")
     top = [at for at, piece in enumerate(page.pieces) if piece.line.tag == rank]
     others: set[int] = set()
@@ -143,11 +145,7 @@ def _boxes(pieces: list[Piece], main: range) -> list[range]:
 
     def starts(places: range) -> list[int]:
         depths = [pieces[at].line.runs[0].shared_depth for at in places]
-        return [
-            at
-            for at, depth, least in zip(places, depths, accumulate(depths, min), strict=True)
-            if depth == least
-        ]
+        return list(compress(places, map(eq, depths, accumulate(depths, min))))
 
     before = pairwise([*starts(range(main.start, 0, -1)), 0])
     after = pairwise([*starts(range(main.stop, len(pieces))), len(pieces)])

@@ -92,8 +92,8 @@ def _statements(page: Surroundings, name: Found) -> Iterator[Found]:
 def _labelled(page: Surroundings, at: int) -> Iterator[Found]:
     if page.heads_column(at) and not any(piece.field == "venue" for piece in page.row(at)):
         return  # a table of deadlines or of fees
-    value = list(dropwhile(lambda piece: not _has_date(piece), page.value(at)))
-    value = [piece for piece in value if piece.day or _has_date(piece)]  # `25日(木)` may go on from it
+    value = list(dropwhile(lambda piece: not written_days(piece.whole), page.value(at)))
+    value = [piece for piece in value if piece.day or written_days(piece.whole)]  # `25日(木)` may follow
     lines = [before_other_dates(unstruck(piece)) for piece in value]
     more = [line for line in lines[1:] if len(line) < 48 and (line[:1] not in "(（" or current_days(line)[1])]
     if not lines or not lines[0] or _EITHER.search(lines[0]):
@@ -107,10 +107,6 @@ def _labelled(page: Surroundings, at: int) -> Iterator[Found]:
     score = (1.0 if is_of_procedure else 3.5) + page.prominence(at) - 2.0 * is_in_margin(value[0])
     basis = Basis.PROSE if score < 2.5 else Basis.LABELLED
     yield Found(score, "\n".join(lines[:1] + more), first, basis)
-
-
-def _has_date(piece: Piece) -> bool:
-    return bool(has_day(piece.whole) and written_days(piece.whole))
 
 
 def _is_under_other_dates(page: Surroundings, at: int) -> bool:

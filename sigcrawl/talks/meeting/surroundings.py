@@ -1,13 +1,11 @@
 """The text around a page's talks, in which it tells of its meeting."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
-from sigcrawl.page import Element, Path
+from sigcrawl.page import Element
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.lines import HEADINGS, ROW_CONTINUED, Piece, is_margin
 from sigcrawl.talks.meeting.dates import has_day, other_occasion
@@ -28,6 +26,7 @@ _IS_MEETING_TOO = re.compile(
 _BRACKET = re.compile("[(（]")
 _NEXT = ("次回", "Next")
 _LOOK_BACK = 5
+_STAMP_LEVELS = 4
 _LONGEST_LABEL = 20
 _LEVELS_TO_BOX = {"td": 2, "th": 2}
 
@@ -188,14 +187,6 @@ def is_link(piece: Piece) -> bool:
     return line.path.tag == "a" and line.tag not in HEADINGS and all(run.path.tag == "a" for run in line.runs)
 
 
-def paths(piece: Piece) -> Iterator[Path]:
-    """From the piece's first text up to, but without, the body."""
-    path = piece.line.path
-    while path.parent:
-        yield path
-        path = path.parent
-
-
 def is_in_margin(piece: Piece) -> bool:
     """In a menu, a sidebar or a footer, which every page of the site may repeat."""
     return is_margin(piece.line.path)
@@ -203,4 +194,9 @@ def is_in_margin(piece: Piece) -> bool:
 
 def is_stamp(piece: Piece) -> bool:
     """Marked up as the day on which a blog's post was written."""
-    return any(_STAMP_CLASS.search(path.classes) for path in islice(paths(piece), 4))
+    path = piece.line.path
+    while path.parent and path.depth > piece.line.path.depth - _STAMP_LEVELS:
+        if _STAMP_CLASS.search(path.classes):
+            return True
+        path = path.parent
+    return False

@@ -134,9 +134,8 @@ def beside_dates(text: str) -> str:
     text = _ICON.sub("", text)
     if days := written_days(text[:120]):
         text = _TIME_FIRST.sub("", text[days[-1].end :]).strip(" .") or text[: days[0].start].rstrip(" ,、")
-    if (ordinal := ORDINAL.match(text.lstrip())) and is_bracketed(
-        rest := text.lstrip()[ordinal.end() :].strip()
-    ):
+    ordinal = ORDINAL.match(text.lstrip())
+    if ordinal and is_bracketed(rest := text.lstrip()[ordinal.end() :].strip()):  # 第3回（見本会館）
         text = rest[1:-1]
     text = _AT.sub("", text)
     return bare_venue(text[find_affixes(text).start :].partition(" / ")[0])

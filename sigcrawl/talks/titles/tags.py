@@ -25,9 +25,8 @@ def without_tags(titles: list[str]) -> list[str]:
         for at, title in enumerate(titles):
             tag = pattern.search(title)
             if tag and not _PART_NUMBER.fullmatch(tag[0]) and affiliation_score(tag[0]) < ORGANISATION:
-                tagged[_DIGITS.sub("9", tag[0].strip())][at] = (
-                    title[: tag.start()].rstrip() + title[tag.end() :]
-                )
+                form = _DIGITS.sub("9", tag[0].strip())
+                tagged[form][at] = title[: tag.start()].rstrip() + title[tag.end() :]
         are_the_rule = sum(map(len, tagged.values())) >= max(_MOSTLY * len(titles), _LEAST_TITLES)
         for tag_text, bodies in tagged.items():
             # Each title may have its own translation in brackets.
