@@ -35,6 +35,8 @@ PROGRAM = "".join(talks())
         f"{NAME}<div><h2>第3回 森林データシンポジウム</h2>{FACTS}</div>",
         f"<title>森林観測研究会 (1998年設立)</title><h1>森林観測研究会</h1><div><h2>第41回</h2>{FACTS}</div>",
         f"<title>森林観測研究会 - 次回は第47回</title><h1>3月の研究会</h1><div><p>第41回{FACTS}</div>",
+        f"{NAME}<p>本日の研究会：2024年3月7日(木)<p>会場：見本会館</p>",
+        f"{NAME}<p>日時：2024年3月7日(木)<p>意見交換会あり<p>場所：見本会館</p>",
         f"<h1>第41回研究会・見学会</h1>{FACTS}",
         f"<h1>第41回 森林技術交流会</h1>{FACTS}",
     ],
@@ -139,3 +141,10 @@ def test_years_that_tell_titles_apart_are_no_tags():
 @pytest.mark.parametrize(("label", "count"), [("", 1), ("最新の", 0), ("併催の海洋計測研究会の", 0)])
 def test_a_page_claims_only_its_own_program(label, count):
     assert len(read(f"{NAME}{FACTS}<p><a href=p2.html>{label}プログラム</a>").mentions) == count
+
+
+@pytest.mark.parametrize("title", ["屋外で読める表示装置の試作（電子ペーパー）", "まとめ サイトの文章の分析"])
+def test_a_title_may_look_a_little_like_a_remark_or_a_closing(title):
+    program = f"{NAME}{PROGRAM}<p>(4) {title}<br>森 翼（霧丘大学）"
+
+    assert read(program).talks[-1].title == title

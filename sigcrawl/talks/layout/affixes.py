@@ -24,8 +24,9 @@ _KIND = r"""
 """
 _COUNT = rf"(?:\s?(?:{OPEN}?[\d①-⑳ⅠⅡⅢⅣ]{{1,2}}(?![\d:：]\d|\d?\s?(?:min|分)){CLOSE}?|[A-D]\b|I+\b))?"
 _REMARK = rf"""
-    (?:{_KIND}){_COUNT} | \w{{1,6}} (?:発表|講演|ペーパー)
-    | 仮題? | 予定 | 招待 | 一般 | 学生 | ショート | ロング | フル | デモ | オンライン | 現地 | 遠隔 | 英語
+    (?:{_KIND}){_COUNT} | \w{{1,6}} (?:発表|講演)
+    | 仮題? | 予定 | 招待 | 一般 | 学生 | (?:ショート|ロング|フル)(?:ペーパー)? | デモ
+    | オンライン | 現地 | 遠隔 | 英語
     | LT | spotlight | oral | short | long | regular | invited | contributed | poster | demo | online | remote
     | tentative | (?:non-)?archival | work\ in\ progress | in\ (?:English|Japanese)
     | [^()（）]{{0,16}} \d\ ?[kKM]B                                  # a file's size

@@ -17,7 +17,7 @@ _STAMP_CLASS = re.compile(
 )
 _GATHERING = "(?:懇親|懇談|交流|交換|見学)会"
 _SIDE_EVENT = re.compile(
-    rf"{_GATHERING}(?!場)|次回|宿泊|Banquet|Dinner|Reception|Excursion|Next|Accommodation"
+    rf"{_GATHERING}(?!場|.?[あ有]り)|次回|宿泊|Banquet|Dinner|Reception|Excursion|Next|Accommodation"
 )
 _CAPTION = re.compile(rf"\W*(?:(?P<side>{_GATHERING})|研究会)の?(?:会場|場所|日時)").match
 _IS_MEETING_TOO = re.compile(
