@@ -12,13 +12,11 @@ from copy import copy, deepcopy
 from itertools import compress, count
 from unicodedata import category
 
-from turbohtml import Text
-
 from sigcrawl.offers.prices import cues
 from sigcrawl.offers.prices.money import Amount, amounts
 from sigcrawl.offers.prices.signs import ANY_CURRENCY
 from sigcrawl.offers.product.buying import controls_of, is_a_buy_button
-from sigcrawl.page import Element, Page
+from sigcrawl.page import Element, Page, Text
 from sigcrawl.page.search import TextNodes
 
 _Tag = tuple[int, str, Element]  # a text's place, its number and its holder
