@@ -162,12 +162,16 @@ class Surroundings:
 
     def _is_about_next(self, at: int) -> bool:
         """A front page is. It may have the program too, with no other meeting's dates above that."""
-        if not self.program:
-            return True
+        return not self.program or at < self._end_of_undated_head
+
+    @cached_property
+    def _end_of_undated_head(self) -> int:
+        """Just past the first day above the program, if only one label there introduces dates."""
         above = self.pieces[: self.program.start]
-        earlier = (piece.whole for place, piece in enumerate(above[:at]) if place not in self.news)
-        has_one_label = sum(piece.field == "dates" for piece in above) == 1
-        return at < len(above) and has_one_label and not any(map(has_day, earlier))
+        if sum(piece.field == "dates" for piece in above) != 1:
+            return 0
+        dated = (at for at, piece in enumerate(above) if at not in self.news and has_day(piece.whole))
+        return next(dated, len(above) - 1) + 1
 
     @cached_property
     def is_of_side_event(self) -> bool:
