@@ -173,6 +173,20 @@ def test_an_archives_headings_may_give_the_dates_before_the_number():
     ]
 
 
+def test_an_archive_table_may_number_its_meetings_under_a_header():
+    row = "<tr><td rowspan=2>{}<td rowspan=2>2017年{}月26日(木)<td>{}<td>鷹村 奏一（霧丘大学）"
+    row += "<tr><td>{}<td>鷺山 栞子（見本大学）"
+    first = row.format(41, 1, "樹木の年輪を音波で数える試み", "濡れた古文書の乾かし方について")
+    second = row.format(42, 10, "影の長さからの葉面積の推定", "林道における経路探索の高速化")
+    program = read(f"<table><tr><th>回<th>開催日<th>題目<th>発表者{first}{second}</table>")
+    meetings = [talk.meeting or program.meeting for talk in program.talks]
+
+    assert [(each.hosts[0].number, each.start_date) for each in meetings] == [
+        *[(41, "2017-01-26")] * 2,
+        *[(42, "2017-10-26")] * 2,
+    ]
+
+
 def test_the_date_of_a_letter_is_not_its_meetings():
     letter = "<p>2017年9月26日<p>会員各位<h2>第42回研究会開催通知</h2><p>1．2017年10月26日(木)～27日(金)"
 

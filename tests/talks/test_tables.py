@@ -1,3 +1,5 @@
+import pytest
+
 from tests.talks.programs import read
 
 FIRST, SECOND, THIRD = (
@@ -84,3 +86,23 @@ def test_a_ditto_in_the_column_of_people_stands_for_those_above():
     _, second, third = read(f"<h1>第3回研究会</h1><table>{rows}</table>").talks
 
     assert third.authors == second.authors
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("<th>姓<th>名", ["鷹村 奏一", "鷺山 栞子"]),
+        ("<th>First Name<th>Last Name", ["Mara Okonkwo", "Piet Dael"]),
+    ],
+)
+def test_a_name_may_take_two_columns(header, names):
+    titles = "樹木の年輪を音波で数える試み", "濡れた古文書の乾かし方について"
+    rows = "".join(
+        f"<tr><td>{title}<td>{name.replace(' ', '<td>')}<td>霧丘大学"
+        for title, name in zip(titles, names, strict=True)
+    )
+    talks = read(f"<h1>第3回研究会</h1><table><tr><th>題目{header}<th>所属{rows}</table>").talks
+
+    assert [[(each.name, each.affiliation) for each in talk.authors] for talk in talks] == [
+        [(name, "霧丘大学")] for name in names
+    ]

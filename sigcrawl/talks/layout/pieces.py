@@ -7,6 +7,7 @@ from itertools import pairwise
 from sigcrawl.talks.characters import DASH
 from sigcrawl.talks.layout import repeats
 from sigcrawl.talks.layout.affixes import Affixed, find_affixes
+from sigcrawl.talks.layout.columns import with_headers_applied
 from sigcrawl.talks.layout.field_names import next_field
 from sigcrawl.talks.layout.lines import Piece, TextLine
 from sigcrawl.talks.layout.markup import marked_up
@@ -24,7 +25,7 @@ _MOST_FIELDS = 8
 
 def pieces_of(lines: list[TextLine], style_sheets: str) -> list[Piece]:
     pieces: list[Piece] = []
-    for piece in join_wrapped(marked_up(lines, style_sheets)):
+    for piece in with_headers_applied(join_wrapped(marked_up(lines, style_sheets))):
         for _ in range(_MOST_FIELDS):
             found = find_affixes(piece.text)
             if not (end := found.field != "abstract" and next_field(piece.text, found.start)):

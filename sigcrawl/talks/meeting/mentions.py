@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from sigcrawl.page import Element
+from sigcrawl.talks.layout.columns import NUMBER_HEADER
 from sigcrawl.talks.layout.lines import HEADINGS, Piece
 from sigcrawl.talks.meeting import venues
 from sigcrawl.talks.meeting.dates import has_day
@@ -18,8 +19,8 @@ from sigcrawl.talks.meeting.surroundings import Surroundings, is_link
 _MOST_PIECES = 10
 _LEAD = 24  # how far into its line a meeting's number or short name may stand
 _MAY_NAME = re.compile(r"回|\d\d|\d(?:st|nd|rd|th)|#\d").search
-_COUNT_HEADER = re.compile(r"\W*(?:開催|通算)?回次?数?\W*|No\.?|#|Edition", re.IGNORECASE)
-_COUNT = re.compile(r"(\d{1,3})\s?(?:回|st|nd|rd|th)?")
+_COUNT_HEADER = re.compile(rf"{NUMBER_HEADER.pattern}|No\.?|#|Edition", re.IGNORECASE)
+_COUNT = re.compile(r"第?(\d{1,3})\s?(?:回|st|nd|rd|th)?")
 
 
 class _Anchor(NamedTuple):
