@@ -139,7 +139,7 @@ def _write_file(path: Path) -> sqlite3.Connection:
     _switch_to_wal(connection)
     # With WAL this survives a crash or a power cut whole; the cut may cost the last few pages.
     connection.execute("PRAGMA synchronous = NORMAL")
-    connection.execute("PRAGMA cache_size = -32000")
+    connection.execute("PRAGMA cache_size = -16000")
     connection.execute("PRAGMA wal_autocheckpoint = 8000")
     return connection
 
