@@ -40,6 +40,12 @@ PAGES = {
     "prose": '<h1>Our story</h1><p><a href="/founder">Our founder</a> opened the shop with $500 and a '
     "borrowed van.</p>"
     '<p>Today <a href="/fund">our fund</a> gives away $20,000 a year to the makers that we work with.</p>',
+    "a post's title": '<h1>Journal</h1><article><h3><a href="/p/0">Ten gifts under $50</a></h3></article>'
+    '<article><h3><a href="/p/1">Caring for cast iron</a></h3><time>December 2, 2026</time></article>'
+    '<article><h3><a href="/p/2">A dinner for $20</a></h3><time>December 3, 2026</time></article>',
+    "a post's sentence": "<main><h1>Post</h1><p>Our Copper Kettle was just $99 on Black Friday.</p></main>",
+    "an empty category's filter": "<main><h1>Sale</h1><form><p>Highest of all <b>$140.00</b></p></form>"
+    "<h2>No products found</h2></main>",
     "delivery charges by postcode": "<p>Home delivery</p><p>"
     + "".join(f"£{at}9.95 - N{at}, N1{at}, RM{at}, SE{at}, SE2{at}<br>" for at in range(1, 9)),
     "a notice of one fee": '<a href="/">Autumn meeting home</a><p>Dinner at seven</p><p>$35.00</p>',

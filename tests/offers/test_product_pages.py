@@ -154,3 +154,18 @@ def test_explain_gives_the_reasons():
 
 def test_the_real_product_pages(shared):
     assert f1_by_layout(shared, "offers", "corpus/tune/products", "f1=0.95 stock=0.95 currency=0.95 name=0.9")
+
+
+@pytest.mark.parametrize("count", [3, 4, 12])
+@pytest.mark.parametrize(
+    "masthead",
+    [
+        "<header><div class=price>£0.00</div><h1>Oxbow</h1></header>",
+        "<div><h1>Oxbow</h1><div class=mini-cart><p class=price>£0.00</p></div></div>",
+        "<div><h1><a href='https://shop.example/'>Oxbow</a></h1><p class=price>£0.00</p></div>",
+    ],
+)
+def test_the_shops_name_beside_an_empty_cart_is_no_sold_out_product(masthead, count):
+    shown = Page(f"<title>Oxbow / All goods</title>{masthead}<div>{cards(count)}</div>".encode(), ADDRESS)
+    listing = offers.normalise(offers.mine(shown), shown)
+    assert (len(listing.offers), listing.sold_out, listing.is_product) == (count, (), False)

@@ -114,3 +114,22 @@ def test_the_only_row_of_a_table_keeps_its_option():
     around, card, _ = VARIANTS["a column"]
     rows = rows_of(around.format(card.format(url="/item/1", name="Oak Tray", option="Red", price=900)))
     assert [row["name"] for row in rows] == ["Oak Tray Red"]
+
+
+@pytest.mark.parametrize(
+    ("classes", "note", "availability"),
+    [
+        ("product outofstock", "", "out_of_stock"),
+        ("card card--sold-out", "", "out_of_stock"),
+        ("product instock", "", "in_stock"),
+        ("product instock", "予約受付中", "preorder"),
+        ("product hide-sold-out", "", None),
+        ("product", "※今季の販売は終了しました", "out_of_stock"),
+        ("product", "予告なく販売を終了することがあります", None),
+    ],
+)
+def test_stock_is_told_by_a_note_or_else_by_the_cards_class(classes, note, availability):
+    card = '<li class="{}"><a href="{}">{}</a> <b>{:.0f}円</b><p>{}</p></li>'
+    cards = (card.format(classes, good.url, good.name, good.price, note) for good in GOODS)
+    rows = rows_of(f"<ul>{''.join(cards)}</ul>")
+    assert [availability_of(row.get("availability", "")) for row in rows] == [availability] * len(GOODS)

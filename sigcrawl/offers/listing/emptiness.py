@@ -26,11 +26,13 @@ _HINT = re.compile(
     r" (?:no|not|nothing|keine|aucun|geen) |'t |’t "
 )
 _UNSHOWN_FRAME = f"nav, aside, footer, noscript, dialog, {LIKELY_HIDDEN}, [aria-hidden=true], [class*=drawer]"
+MINI_CART = (
+    ":is(div, a, span, li, dl, table):is([class*=cart i], [id*=cart i], [class*=basket i], [id*=basket i])"
+)
 _UNSHOWN = (
     f"header, {_UNSHOWN_FRAME}, .is-hidden, "
     "[v-if], [v-else], [v-show], [x-show], [ng-if], [ng-show], "
-    ":is(div, a, span, li, dl, table):is([class*=cart i], [id*=cart i], [class*=basket i], [id*=basket i]), "
-    "[class*=predictive i], [class*=autocomplete i], [class*=dropdown-menu i], "
+    f"{MINI_CART}, [class*=predictive i], [class*=autocomplete i], [class*=dropdown-menu i], "
     "[class*=suggest i], [class*=histor i], [class*=recent i]"
 )
 _COUNT = re.compile(r"(?<![\d,.])([1-9]\d{0,4})\s?(?:件|点|商品|(?:products|results|items)\b)", re.IGNORECASE)

@@ -44,6 +44,7 @@ _ON_REQUEST = re.compile(
 _PICTURE_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp")
 _LONG_NUMBER = re.compile(r"[0-9０-９][\d-]{7}")
 _STOCK_CAPTIONS = frozenset(word + colon for word in stock.COLUMN_HEADINGS for colon in ("", ":", "："))
+_STOCK_CLASS = re.compile(r"(?:^|\s|\bis-|--)((?:in|out[-_]?of)[-_]?stock|sold[-_]?out)(?!\S)")
 _SMALLEST_PICTURE = 30
 _LONGEST_DECORATION = 24  # a longer file name is a product's, though "star" or "line" be in it
 
@@ -209,7 +210,8 @@ def _stock_note(name: str, contents: RecordContents) -> str | None:
     for picture in contents.pictures[1:]:
         if (alt := picture.attr("alt")) and len(alt) < 14 and stock.availability_in(alt):
             return alt
-    return None
+    marked = record and _STOCK_CLASS.search(record.attr("class") or "")
+    return marked[1] if marked else None
 
 
 def _is_hidden(note: str, record: Element) -> bool:

@@ -66,8 +66,13 @@ class Vetoes:
         reading, first = scored.reading, scored.reading.sample[0]
         name, price = first.name.phrase.run.element, first.price.run.element
         is_an_empty_cart = first.row.get("availability") == ZERO_PRICE
-        if reading.count == 1 and (is_an_empty_cart or not self._placements.may_stand_alone(name, price)):
+        is_a_headline = first.price.in_a_sentence and "image" not in first.row and price.closest("a")
+        if reading.count == 1 and (
+            is_an_empty_cart or is_a_headline or not self._placements.may_stand_alone(name, price)
+        ):
             return True
+        if reading.count < FEWEST_IN_A_CATEGORY and not scored.features["own links"] and self._notices:
+            return True  # the price filter of an empty category
         rows, placement = reading.region.rows, scored.placement
         if reading.layout is Layout.NESTED and not are_sound(scored.features):
             return True  # tables within tables, which only look like records left open

@@ -3,11 +3,12 @@
 Such a page has a name with a price of its own, or a sold-out note in its place, and other signs besides.
 """
 
+import re
 from typing import NamedTuple
 
 from sigcrawl.miner.styles import LIKELY_HIDDEN
 from sigcrawl.offers.listing.landmarks import WORDS, Placement
-from sigcrawl.offers.listing.rows import Row
+from sigcrawl.offers.listing.rows import Row, href_around
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.listing.sold_out import FEW
 from sigcrawl.offers.paging.addresses import is_paged
@@ -22,6 +23,7 @@ from sigcrawl.offers.product.subject import PageParts, Subject
 from sigcrawl.page import Page
 
 _HEADINGS = {"h1": 1.0, "h2": 0.6, "h3": 0.4}
+_HOME = re.compile(r"/|(?:https?:)?//[^/?#]+/?")
 _LEAST_NAME_SCORE = 0.9
 _LONGEST_NAME = 250
 _MOST_NAMES = 6
@@ -80,6 +82,7 @@ def _subject(parts: PageParts) -> Subject | None:
         for line in sorted(scores, key=scores.__getitem__, reverse=True)[: 2 * _MOST_NAMES]
         if scores[line] >= _LEAST_NAME_SCORE
         and not line.element.closest(f"nav, footer, {LIKELY_HIDDEN}")
+        and not _HOME.fullmatch(href_around(line.element) or "#")  # as the shop's logo is
         and not parts.cards.lists(line.element)
     ]
     subjects = (Subject(line, parts) for line in names[:_MOST_NAMES])

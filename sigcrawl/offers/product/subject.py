@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from sigcrawl.miner.regions import upwards
 from sigcrawl.offers.gtin import gtin_in
+from sigcrawl.offers.listing.emptiness import MINI_CART
 from sigcrawl.offers.prices import money
 from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.prices.money import Choice
@@ -102,7 +103,7 @@ class Subject:
         own = [line for line in near if line is not self.name and self._owns(line)]
         if not self.price_line and not self._stated.price:
             for line in own:
-                if line.is_a_zero_price:
+                if line.is_a_zero_price and not line.element.closest(f"header, a[href], {MINI_CART}"):
                     return buying.Note("out_of_stock", buying.STOCK_LINE, line)
         return buying.stock_note(own)
 
