@@ -211,3 +211,10 @@ def test_a_posts_date_gives_way_to_a_sentence_that_says_when_the_meeting_is_held
     post = "<h1>第41回 森林観測勉強会</h1><p>Apr 28, 2017 • admin<p>5月18日(木)に見本会館で開催します。"
 
     assert read(f"{post}<p>2017年の初回です。<h2>発表</h2>{TALK}{OTHER}").meeting.start_date == "2017-05-18"
+
+
+@pytest.mark.parametrize(("number", "sig"), [(43, "森林観測研究会"), (42, None)])
+def test_a_wikis_page_name_gives_way_to_a_heading_that_names_the_sig(number, sig):
+    meeting = read(f"<h1>第43回研究会</h1><h2>第{number}回 森林観測研究会</h2>{TALK}{OTHER}").meeting
+
+    assert meeting.hosts == (Host(sig, 43),)

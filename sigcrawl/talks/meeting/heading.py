@@ -45,7 +45,15 @@ def is_meeting_page(pieces: list[Piece]) -> bool:
 
 
 def find_name(page: Surroundings) -> Found:
-    return max(_names(page), key=lambda found: found.score)
+    """A heading that only numbers the meeting gives way to one with that number and the SIG's name too."""
+    names = sorted(_names(page), key=lambda found: -found.score)
+    hosts = hosts_in(names[0].text)
+    if len(hosts) == 1 and not hosts[0].sig:
+        for found in names:
+            is_fuller = [host.number for host in hosts_in(found.text) if host.sig] == [hosts[0].number]
+            if is_fuller and found.basis is Basis.HEADING and found.score > names[0].score - 1:
+                return found
+    return names[0]
 
 
 def _names(page: Surroundings) -> Iterator[Found]:

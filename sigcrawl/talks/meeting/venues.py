@@ -77,6 +77,7 @@ _ADDRESS_AFTER = re.compile(
 )
 _MOVED = re.compile(
     rf"[^(（]+?(?:(?:{ARROW}|から)\s*(.{{2,}}?)\s*[にへ(（]\s?変更.*|{ARROW}\s*((?:{_ONLINE}).*))"
+    r"|([^をはが]{2,}?)\s*[にへ]変更[ぁ-ん。]*"
 )
 _AFTER_STRUCK = re.compile(rf"^\s*{ARROW}\s*")
 _TRANSLATION = re.compile(r"(?<=[^\x00-\x7f])\)?\s*/ [A-Z][ -~]{12,}$")
@@ -87,7 +88,7 @@ def current_venue(written: str) -> str:
     """Without its address, nor the place from which the meeting was moved."""
     venue = unquoted(_AFTER_STRUCK.sub("", written[:_LONGEST]))
     if moved := _MOVED.fullmatch(venue):
-        venue = moved[1] or moved[2]
+        venue = moved[1] or moved[2] or moved[3]
     return _ADDRESS_AFTER.sub("", _ADDRESS_FIRST.sub("", venue))
 
 
