@@ -10,6 +10,7 @@ from sigcrawl.page.notices import EMPTY, hints_at_fault
 from sigcrawl.page.runs import text_runs
 from sigcrawl.records import Kind
 from sigcrawl.store import pages
+from sigcrawl.store.meetings.account_rows import has_own_talks
 from sigcrawl.store.offers.sightings import has_own_offers
 from sigcrawl.store.reports import KnownPage
 
@@ -41,6 +42,8 @@ def doubt_about(
     elif not records:
         if kind == "offers":
             may_be_true = _is_emptied_listing(load_stored(), page, has_own_offers(connection, known.page_id))
+        elif page.links and not has_own_talks(connection, known.page_id):
+            may_be_true = not hints_at_fault(_new_text(load_stored(), page))
         else:
             may_be_true = _is_same_page(load_stored(), page)
         return Doubt(f"suddenly shows none of {kept}; they are kept", may_be_true)

@@ -11,10 +11,12 @@ from sigcrawl.store.batches import Batch
 from sigcrawl.store.corrections.applying import uncorrected
 from sigcrawl.store.corrections.sites import follow_site_list
 from sigcrawl.store.database import Database
+from sigcrawl.store.doubts import Doubt
 from sigcrawl.store.gaps import count_gaps
 from sigcrawl.store.hashes import hash_text
 from sigcrawl.store.journal import Journal
 from sigcrawl.store.late_finds import silence_late_finds
+from sigcrawl.store.meetings.account_rows import has_own_talks
 from sigcrawl.store.meetings.pacing import Pace, derive_if_stale
 from sigcrawl.store.offers.deriving import VisitFacts, derive_seen
 from sigcrawl.store.offers.missing import Listings, Verdict, missed_links, unmet_pages
@@ -156,6 +158,8 @@ class Visit:
                 if is_crawl and ending.complete and not doubts:
                     pages.forget_unmet_without_meetings(journal.connection, journal.site_id, journal.now)
                 self._derive(journal)
+                if self._row.kind == "talks":
+                    doubts = _unless_archived(journal, doubts)
             elif not self._judge_offers(journal, ending, bool(collapse)):
                 # An emptied page is no trouble if its offers have all moved to other pages.
                 doubts = {known: doubt for known, doubt in doubts.items() if not doubt.may_be_true}
@@ -206,3 +210,12 @@ class Visit:
         with uncorrected(journal, self._row.turn):
             self._derive_offers(journal, listings.read_pages)
             return listings.judge(most_at_once=self._tally.records if has_collapsed else None)
+
+
+def _unless_archived(journal: Journal, doubts: dict[KnownPage, Doubt]) -> dict[KnownPage, Doubt]:
+    """An emptied program is no trouble if its talks have all moved to other pages."""
+    return {
+        known: doubt
+        for known, doubt in doubts.items()
+        if not doubt.may_be_true or has_own_talks(journal.connection, known.page_id)
+    }

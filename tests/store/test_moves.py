@@ -58,6 +58,23 @@ def test_a_notice_that_replaces_the_program_is_no_fault_and_withdraws_nothing(ar
     assert not [doubt for doubt in report.doubts if doubt.cause == "distrusted"]
 
 
+@pytest.mark.parametrize(
+    ("notice", "is_archived", "is_trouble"),
+    [
+        ("<h1>次回</h1><p>決まり次第お知らせします。<a href=/>戻る</a>", True, False),
+        ("<h1>次回</h1><p>決まり次第お知らせします。<a href=/>戻る</a>", False, True),
+        ("<h1>次回</h1><p>メンテナンス中です。<a href=/>戻る</a>", True, True),
+    ],
+)
+def test_a_program_may_move_to_the_archive_and_leave_a_notice(archive, notice, is_archived, is_trouble):
+    copy = {"/41": page()} if is_archived else {}
+    crawl(archive, {"/next": page()})
+    crawl(archive, {"/next": page()} | copy)
+    report = crawl(archive, {"/next": notice} | copy)
+    assert meetings(archive, "meeting_id, talks") == [(1, 4)]
+    assert any(doubt.cause == "distrusted" for doubt in report.doubts) == is_trouble
+
+
 def test_a_cancellation_in_an_archives_row_is_a_change(archive):
     front = "<ul><li><a href=41>第41回研究会</a>{}<li><a href=40>第40回研究会</a></ul>"
     crawl(archive, {"/": front.format(""), "/41": page()})

@@ -40,6 +40,11 @@ _is_shown = ~among(page.c.page_id, "hidden")
 _of_site = (page.c.site_id == bindparam("site_id")) & _is_shown
 _OF_SITE = _selecting(_of_site)
 _WITH_IDS = _selecting(among(account.c.account_id, "ids") & _is_shown)
+_beside = account.alias()
+_meetings_of_page = select(_beside.c.meeting_id).where(_beside.c.page_id == bindparam("page_id"))
+_OF_SAME_MEETINGS = _selecting(
+    account.c.meeting_id.in_(_meetings_of_page) & (account.c.page_id != bindparam("page_id"))
+)
 _TALKS = Sql(select(account.c.account_id, account.c.talks).where(among(account.c.account_id, "ids")))
 _INSERT = Sql(
     insert(account).values(bound("page_id", "meeting_id", *_CONTENT)).returning(account.c.account_id)
@@ -70,6 +75,20 @@ def accounts_of_page(connection: Connection, page_id: int) -> list[Account]:
     accounts = _load(_OF_PAGE.rows(connection, page_id=page_id))
     load_entries(connection, accounts)
     return sorted(accounts, key=lambda each: (not each.is_current, -each.account_id))
+
+
+def has_own_talks(connection: Connection, page_id: int) -> bool:
+    """Whether the page showed a talk that no other page has shown since."""
+    own = [each for each in _load(_OF_PAGE.rows(connection, page_id=page_id)) if each.is_current]
+    since = max((each.seen_run for each in own), default=0)
+    others = _load(_OF_SAME_MEETINGS.rows(connection, page_id=page_id))
+    live = (each for each in others if each.is_current and each.seen_run >= since)
+    return not _shown_titles(own) <= _shown_titles(live)
+
+
+def _shown_titles(accounts: Iterable[Account]) -> set[int]:
+    said = (each.description for each in accounts)
+    return {title for each in said for title in set(each.titles).difference(each.withdrawn)}
 
 
 def accounts_of_site(connection: Connection, site_id: int, hidden_pages: Iterable[int]) -> list[Account]:
