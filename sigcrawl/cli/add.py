@@ -40,7 +40,7 @@ def command(
 ) -> None:
     """Try a few pages of the site at URL, show what was found, and add the site to its list.
 
-    The trial stores nothing: the next crawl does.
+    The trial stores no records: the next crawl does.
     """
     from sigcrawl.crawling.setup import load_settings
     from sigcrawl.crawling.sites import load_sites, site_at

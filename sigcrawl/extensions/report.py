@@ -26,7 +26,7 @@ _VERDICTS = {Exit.OK: "ok", Exit.ATTENTION: "needs attention", Exit.FAILED: "fai
 _NOTES: dict[str, str] = {
     Cause.DEAD_LINK: "dead link",
     Cause.NOT_A_PAGE: "link to no web page",
-    Cause.OFF_SITE: "redirect off the site",
+    Cause.OFF_SITE: "redirect to a login or off the site",
     Cause.SCRIPTED: "page drawn by scripts",
     Cause.ROBOTS: "link refused by robots.txt",
 }
