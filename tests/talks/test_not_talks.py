@@ -10,6 +10,7 @@ PROGRAM = """<h2>プログラム</h2>
 
 NOT_TALKS = {
     "chair": "<p>11:00 河川の計測と制御の最前線<br>座長：鳩川 楠雄（朝凪高専）</p>",
+    "chair, named first": "<h3>河川の計測と制御の最前線</h3><p>鳩川 楠雄（朝凪高専）［座長］</p>",
     "break": "<p>11:00 開会の挨拶<br>鳩川 楠雄（朝凪高専）</p>",
     "struck out": "<p>11:00 <s>雪の重みを測る屋根瓦の試作</s><br>鳩川 楠雄（朝凪高専）</p>",
     "called off": "<p>11:00 雪の重みを測る屋根瓦の試作（取り下げ）<br>鳩川 楠雄（朝凪高専）</p>",
@@ -123,3 +124,17 @@ def test_a_signature_under_a_rule_is_no_author():
     )
 
     assert [len(talk.authors) for talk in read(mail).talks] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "<h1>第43回 運営委員会 議事録</h1><p>日時：2026年6月11日（木）",
+        "<h1>論文誌「森林観測システム」特集号</h1><p>2026年2月15日発行",
+    ],
+)
+def test_minutes_and_a_special_issue_list_no_talks(head):
+    items = """<li>2026年度の活動計画について<br>鷹村 奏一（霧丘大学）
+    <li>濡れた古文書の乾かし方について<br>鷺山 栞子（見本大学）"""
+
+    assert read(f"{head}<ol>{items}</ol>").talks == ()

@@ -82,3 +82,19 @@ def test_the_codes_of_a_joint_meetings_hosts_are_left_out():
     )
 
     assert [talk.title for talk in read(f"<h1>第3回研究会</h1>{items}").talks] == titles
+
+
+@pytest.mark.parametrize(
+    "note", [" ※発表順を変更しました", "※オンラインで発表します。", "（時間が変わりました）"]
+)
+@pytest.mark.parametrize("talk", ["{title}{note}<br>{people}", "{title}<br>{people}{note}"])
+def test_a_note_on_a_talks_line_is_no_part_of_it(talk, note):
+    title = "樹木の年輪を音波で数える試み"
+    written = talk.format(title=title, people="鷹村 奏一（霧丘大学）", note=note)
+
+    [found] = read(f"<h1>第3回研究会</h1><p>10:00 {written}").talks
+
+    assert (found.title, [(each.name, each.affiliation) for each in found.authors]) == (
+        title,
+        [("鷹村 奏一", "霧丘大学")],
+    )

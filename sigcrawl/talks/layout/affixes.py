@@ -43,6 +43,7 @@ LINK_WORD = r"""(?x:
 )"""
 _PAPER_CODE = r"(?-i:[A-Z]{2,8}(?:-[A-Z]{2,8})?-?\d{2,4}(?:-\d{1,3})+|\d{4}-[A-Z]{2,6}-\d{1,3}-\d{1,3})"
 _BRACKETED_REMARK = rf"[(（<＜〈《]\s*(?:{_REMARK}|{LINK_WORD})\s*[)）>＞〉》]"
+_POLITE = "(?:ます|ました|ません|です|ください)[。．]?"
 _ZONE = r"(?:\s?\(?(?-i:[JKB]ST|CES?T|[ECMP][SD]T|GMT|UTC)(?:[+-]\d+)?\b\)?)?"
 _PREFIX = re.compile(
     rf"""
@@ -79,6 +80,8 @@ _SUFFIX = re.compile(
     (?: {_BRACKETED_REMARK}
       | [\[［【] \s* (?:{_REMARK}|{LINK_WORD}) [^\[\]［］【】]{{0,12}} [\]］】]
       | (?<=.) 【[^】]{{1,12}}】
+      | (?<=.) ※[^※]* {_POLITE} | [(（][^()（）]* {_POLITE} [)）]      # a note, which would make it prose
+      | (?P<chair> [(（\[［] (?:座長|司会) [)）\]］] )
       | (?<=\s) (?:{_PAPER_CODE}|ロング|ショート|フル)
       | \b pp\.\s?\d+ (?:\s?[{DASH}]+\s?\d+)?
       | [(（\[［] \s*[,/|]*\s* [)）\]］]                         # it held only links
@@ -92,11 +95,13 @@ _SUFFIX = re.compile(
 _MAY_END_IN_SUFFIX = re.compile(
     rf"""
     [\d)）\]］】>＞〉》=＝_¶}}{DASH}分時\ufe0f\U0001f300-\U0001faff☀-➿]
+    | (?<=[まで])す | (?<=まし)た | (?<=ませ)ん | (?<=ださ)い | (?<=[すたんい])[。．]
     | (?<=[AaPp.])[mM] | (?<=\ ロン)グ | (?<=\ ショー)ト | (?<=\ フ)ル
     """,
     re.VERBOSE,
 ).match
 _LAST_BRACKET = re.compile(r"[(（][^()（）]*+(?<!\d)[)）]$").search
+_SEVERAL = re.compile("[,，、]").search
 _SUFFIX_LENGTH = 40
 _MOST_AFFIXES = 8
 
@@ -133,6 +138,8 @@ def find_affixes(text: str) -> Affixed:
             break
         if suffix["time"] and not found.time:
             found.time, found.time_follows = suffix["time"], True
+        if suffix["chair"] and not (found.field or _SEVERAL(text)):
+            found.field = "officials"
         found.end = max(len(text[: suffix.start()].rstrip()), found.start)
         taken += 1
     return found

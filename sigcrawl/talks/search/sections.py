@@ -19,7 +19,9 @@ _NOT_TALKS = re.compile(
     """,
     re.VERBOSE,
 )
-_PLAINLY_NOT_TALKS = re.compile("受賞(?:論文|者|研究)(?!.*講演)|Award Winner|Committee Members$")
+_PLAINLY_NOT_TALKS = re.compile(
+    "受賞(?:論文|者|研究)(?!.*講演)|Award Winner|Committee Members$|特集号$|議事録$"
+)
 _PROGRAM = re.compile(
     r"""
     プログラム(?!委員) | 講演(?!賞) | 発表(?!賞) | セッション | 研究会(?!.{0,4}(?:委員|幹事)|.{0,10}賞)
@@ -47,20 +49,22 @@ def names_no_talks(text: str) -> bool:
 def with_sections(pieces: list[Piece]) -> Iterator[tuple[Piece, bool, bool]]:
     """Each piece, with whether it stands under such a heading, and whether under a program's."""
     rank = program_rank = None
+    is_whole_page = False  # minutes have a date too
     for piece in pieces:
         tag = piece.line.tag
-        if rank and _ends_section(piece, rank):
+        if rank and (_ends_section(piece, rank) or (piece.field == "dates" and not is_whole_page)):
             rank = None
         if tag in HEADINGS and not (program_rank and tag > program_rank):
             program_rank = tag if _HEADS_PROGRAM.search(piece.whole) else None
         yield piece, rank is not None, program_rank is not None
         if not rank and _is_heading(piece) and _heads_no_talks(piece):
             rank = tag if tag in HEADINGS else _TYPED_HEADING
+            is_whole_page = tag == "h1" and bool(_PLAINLY_NOT_TALKS.search(piece.whole))
 
 
 def _ends_section(piece: Piece, rank: str) -> bool:
     tag = piece.line.tag
-    if piece.time or piece.field == "dates" or (tag in HEADINGS and tag <= rank):
+    if piece.time or (tag in HEADINGS and tag <= rank):
         return True
     is_short = len(piece.whole) < _LONGEST_HEADING
     return rank == _TYPED_HEADING and is_short and bool(piece.day or _PROGRAM.search(piece.whole))
