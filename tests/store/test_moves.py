@@ -75,6 +75,32 @@ def test_a_program_may_move_to_the_archive_and_leave_a_notice(archive, notice, i
     assert any(doubt.cause == "distrusted" for doubt in report.doubts) == is_trouble
 
 
+@pytest.mark.parametrize(
+    ("heading", "text", "changed"),
+    [
+        ("の中止について", "3月8日に予定していた研究会は中止します。", ("cancelled", MARCH, "霧丘大学")),
+        (" 日程変更のお知らせ", "日時：2024年6月14日(金)", ("scheduled", JUNE, "霧丘大学")),
+        ("の会場変更について", "会場：見本会館", ("scheduled", MARCH, "見本会館")),
+        (" 受付場所の変更について", "場所：見本会館", ("scheduled", MARCH, "霧丘大学")),
+    ],
+)
+def test_a_post_may_change_a_meeting_whose_own_page_stays_as_it_was(archive, heading, text, changed):
+    crawl(archive, {"/41": page()})
+    crawl(archive, {"/41": page(), "/post": f"<h1>第41回研究発表会{heading}</h1><p>2024年1月9日<p>{text}"})
+    assert meetings(archive, "status, start_date, venue") == [changed]
+
+
+@pytest.mark.parametrize(("abbreviated", "sigs"), [({42}, 1), ({42, 43}, 1), ({44}, 1), ({40, 41}, 2)])
+def test_an_abbreviation_within_a_sigs_count_is_that_sig(archive, abbreviated, sigs):
+    heading = {
+        number: "FO研究発表会" if number in abbreviated else "森林観測研究会" for number in range(40, 45)
+    }
+    row = "<h1>第{0}回{1}</h1><p>日時：19{0}年3月8日"
+    row += "<p>10:00 樹木の年輪を数える試み その{0}<br>鷹村 奏一（霧丘大学）"
+    crawl(archive, {f"/{number}": row.format(number, name) for number, name in heading.items()})
+    assert len(set(meetings(archive, "sig"))) == sigs
+
+
 def test_a_cancellation_in_an_archives_row_is_a_change(archive):
     front = "<ul><li><a href=41>第41回研究会</a>{}<li><a href=40>第40回研究会</a></ul>"
     crawl(archive, {"/": front.format(""), "/41": page()})

@@ -15,6 +15,9 @@ OTHER = "<p>濡れた古文書の乾かし方について<br>鷺山 栞子（見
         ("日時：2019年7月24日(水) 13:00-18:00<br>25日(木) 9:00-12:00", "2019-07-24", "2019-07-25"),
         ("<table><tr><th>日時<td>2019年7月24日<tr><td><td>2019年7月25日</table>", "2019-07-24", "2019-07-25"),
         ("日時：'19年7月24日～25日", "2019-07-24", "2019-07-25"),
+        ("日時：2019年7月24日（水）（予備日：7月25日（木））", "2019-07-24", "2019-07-24"),
+        ("<p>2026年12月20日 更新<p>日時：3月12日（金）", "2027-03-12", "2027-03-12"),
+        ("<p>表彰式：2027年3月5日（金）", None, None),
         ("日時：97年7月24日", "1997-07-24", "1997-07-24"),
         ("期間：2019年12月30日～1月2日", "2019-12-30", "2020-01-02"),
         ("<h1>2019年度 第2回 森林研究会</h1>【日\u3000時】1月19日（日）", "2020-01-19", "2020-01-19"),
@@ -218,3 +221,25 @@ def test_a_wikis_page_name_gives_way_to_a_heading_that_names_the_sig(number, sig
     meeting = read(f"<h1>第43回研究会</h1><h2>第{number}回 森林観測研究会</h2>{TALK}{OTHER}").meeting
 
     assert meeting.hosts == (Host(sig, 43),)
+
+
+@pytest.mark.parametrize(
+    ("head", "sig"),
+    [
+        ("<h1>第44回研究発表会の中止について</h1>", None),
+        ("<h1>【重要】第44回研究発表会 日程変更のお知らせ</h1>", None),
+        ("<p>トレース: • 第44回研究会", None),
+        ("<title>第44回研究会 [森林観測研究会]</title>", "森林観測研究会"),
+        ("<h1>情報処理学会 森林観測研究会</h1><h2>第44回研究会</h2>", "森林観測研究会"),
+        ("<h1>これまでの研究会</h1><h2>第44回研究会</h2>", None),
+    ],
+)
+def test_only_a_sigs_name_names_the_sig(head, sig):
+    assert read(head + TALK + OTHER).meeting.hosts == (Host(sig, 44),)
+
+
+def test_a_plan_takes_its_year_from_the_pages_heading():
+    rows = "<tr><td>第44回<td>3月12日（金）<td>見本会館<tr><td>第45回<td>6月11日（金）<td>霧丘大学"
+    mentions = read(f"<h1>2027年の開催予定</h1><table>{rows}</table>").mentions
+
+    assert [each.meeting.start_date for each in mentions] == ["2027-03-12", "2027-06-11"]

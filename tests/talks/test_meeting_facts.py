@@ -211,6 +211,7 @@ def test_sigs(head, hosts):
         ("<p><i>location_on</i> Delft, Netherlands", "Delft, Netherlands", Basis.HEADING),
         ("<p>会場：霧丘大学 → オンライン開催に変更", "オンライン開催", Basis.LABELLED),
         ("<p>会場：<del>霧丘大学</del> 見本会館に変更しました", "見本会館", Basis.LABELLED),
+        ("<p>会場：現地とオンラインのハイブリッド開催<br>（現地）見本会館", "見本会館", Basis.LABELLED),
         ("<p>会場：霧丘大学から見本会館に変更しました", "見本会館", Basis.LABELLED),
         ("<p>会場：霧丘大学（1号館から2号館に変更）", "霧丘大学（1号館から2号館に変更）", Basis.LABELLED),
         ("<p>CanalSys 2024", None, Basis.LABELLED),

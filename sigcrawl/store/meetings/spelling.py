@@ -51,15 +51,17 @@ class SigNames:
                 kept.append(sig)
 
     def _is_variant(self, sig: str | None, main: str | None) -> bool:
-        """Its numbers fit into the other's count, and it is nearly the same name or a rare abbreviation."""
+        """Its numbers fit into the other's count, and it is nearly the same name or an abbreviation.
+
+        An abbreviation must fill a hole in that count, or be rare: a SIG may also have been renamed.
+        """
         ours, theirs = (set(filter(None, self._numbers[each])) for each in (main, sig))
         if not theirs or not theirs.isdisjoint(ours):
             return False
-        is_rare = len(theirs) <= _RARE_SHARE * len(ours) and not ours.isdisjoint(
-            {min(theirs) - 1, max(theirs) + 1}
-        )
+        neighbours = len(ours & {min(theirs) - 1, max(theirs) + 1})
+        is_rare = len(theirs) <= max(1, _RARE_SHARE * len(ours))
         return differ_by_a_slip(aliases(sig), aliases(main)) or (
-            is_rare and not clash(aliases(sig), aliases(main))
+            neighbours + is_rare > 1 and not clash(aliases(sig), aliases(main))
         )
 
     def _respell(self, old: str | None, new: str) -> None:

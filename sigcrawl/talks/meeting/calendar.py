@@ -73,7 +73,10 @@ class Calendar:
             return (day.year, day.weekday in (None, whole.weekday())) if whole else (None, False)
         if whole := dates.dated(day, self._named):
             return whole.year, True
-        whole = dates.dated(day, self._guesses())
+        guesses = self._guesses()
+        # A post of December may announce March, which the weekday bears out.
+        fiscal = [Year(year.number, True) for year in guesses if day.weekday is not None]
+        whole = dates.dated(day, [*guesses, *fiscal])
         return whole.year if whole else None, False
 
     def _is_mistyped(self, day: Day) -> bool:

@@ -36,8 +36,8 @@ MEETING_WORD = re.compile(
 _SOCIETY = re.compile(r"(?:一般|公益)?(?:社団法人)?\s*([一-鿿ァ-ヺー]{2,16}学会)|\b(IPSJ|IEICE|JSAI)\b")
 _SOCIETIES = {"IPSJ": "情報処理学会", "IEICE": "電子情報通信学会", "JSAI": "人工知能学会"}
 _SIG = re.compile(
-    r"[^\s()「」『』、,:|]*?(?:研究(?:発表|集)?会|研究専門委員会|シンポジウム|ワークショップ|討論会|大会"
-    r"|セミナー|の会)"
+    r"[^\s()「」『』【】\[\]、,:|]*?(?:研究(?:発表|集)?会|研究専門委員会|シンポジウム|ワークショップ|討論会|大会"
+    r"|セミナー|の会(?![場期費]))"
 )
 _CODE = re.compile(r"(?<![A-Za-z])SIG-?[A-Z]{2,6}(?![A-Za-z])")
 _AS_SIG = re.compile(r"\s*(?:(?:合同)?研究発表会|合同研究会)$")
@@ -55,6 +55,7 @@ _GENERIC = re.compile(
     |(?:Annual\ |International\ )?(?:Workshop|Symposium|Conference|Meeting)""",
     re.VERBOSE,
 )
+_OPENS_GENERICALLY = re.compile(rf"(?:{_GENERIC.pattern})(?:(?<=[会ムプ])|\s)", re.VERBOSE).match
 _EDITION = re.compile(
     r"""(?<![A-Za-z])(?=[a-z]{0,3}[A-Z][a-z]*[A-Z])(?P<stem>[A-Za-z]{2,20}(?:\ [A-Z][A-Za-z]{1,9})?)
     (?:[\ -]?(?P<year>(?:19[6-9]|20[0-6])\d)|\ ?['’](?P<short>\d\d))(?![\d年/.-]\d|\d)""",
@@ -149,7 +150,7 @@ def hosts_in(name: str) -> tuple[Host, ...]:
             or (_sig(before) if len(ordinals) == 1 else None)
             or _short_name(after)
             or _sig(before)
-            or _short_name(before),
+            or (_short_name(before) if before.isascii() else None),
             _number(ordinal),
         )
         for ordinal, before, after in zip(ordinals, stretches, stretches[1:], strict=False)
@@ -187,7 +188,7 @@ def _short_name(stretch: str) -> str | None:
     name = re.sub(r" (?:19|20)\d\d$", "", name)
     if name in ("", "The") or len(name) > 2 * _LONGEST or _GENERIC.fullmatch(name):
         return None
-    if _GENERIC.fullmatch(name.split()[0]) and not name.isascii():  # 研究会 followed by a place or a theme
+    if _OPENS_GENERICALLY(name) and not name.isascii():  # 研究会 followed by a place, a theme or news
         return None
     if _NO_NAME.search(name.replace(", ", " ") if name.isascii() else name):
         return None

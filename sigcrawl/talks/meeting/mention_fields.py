@@ -51,7 +51,8 @@ def mention_fields(page: Surroundings, at: int, name: str, span: range) -> dict[
 
 def _years(page: Surroundings, at: int, pieces: list[Piece]) -> str:
     """For dates that have no year: a cell that holds one, or the heading over the list."""
-    texts = (*(piece.whole for piece in pieces if len(piece.whole) < 10), page.heading_over(at))
+    headings = [heading] if (heading := page.heading_over(at)) else page.main_headings
+    texts = (*(piece.whole for piece in pieces if len(piece.whole) < 10), *headings)
     return next(filter(written_years, texts), "")
 
 

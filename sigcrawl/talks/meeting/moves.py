@@ -39,6 +39,9 @@ _NOT_THE_WHOLE_MEETING = re.compile(
     |\b(?:if|may|might|case|deadline|talk|keynote|session|banquet|excursion|registration|in-person|on-site|last)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
+_CHANGED_FACT = re.compile(
+    r"(?:(?P<dates>日程|日時|開催日)|(?P<venue>会場|場所|開催地|開催形[式態]))(?=.{0,8}変更)"
+)
 may_give_status = re.compile(
     "中止|延期|取り?[やり止]め|見送り|ancel|ANCEL|ostponed|OSTPONED|called off"
 ).search
@@ -86,6 +89,12 @@ def status_in(sentence: str) -> Status | None:
     elif len(sentence) < 30 and _NOT_THE_WHOLE_MEETING.search(sentence.replace("発表募集", "")):
         return None
     return "cancelled" if found["cancelled"] else "postponed"
+
+
+def changed_facts(heading: str) -> set[str | None]:
+    """Those that a notice's heading says have changed: "dates", "venue" or both."""
+    found = {each.lastgroup for each in _CHANGED_FACT.finditer(heading)}
+    return set() if _NOT_THE_WHOLE_MEETING.search(heading) else found
 
 
 def without_status(name: str) -> str:

@@ -7,10 +7,10 @@ from sigcrawl.records import Fields
 from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.lines import Piece
 from sigcrawl.talks.meeting.dates import written_days
-from sigcrawl.talks.meeting.heading import find_name, is_generic
-from sigcrawl.talks.meeting.hosts import edition_in, find_ordinal, names_another
+from sigcrawl.talks.meeting.heading import find_name, find_site_sig, is_generic
+from sigcrawl.talks.meeting.hosts import edition_in, find_ordinal, hosts_in, names_another
 from sigcrawl.talks.meeting.mentions import find_mentions
-from sigcrawl.talks.meeting.moves import current_days, may_give_status, status_in
+from sigcrawl.talks.meeting.moves import changed_facts, current_days, may_give_status, status_in
 from sigcrawl.talks.meeting.news import find_news
 from sigcrawl.talks.meeting.sections import meeting_sections
 from sigcrawl.talks.meeting.side_boxes import side_boxes
@@ -37,7 +37,17 @@ def read_meetings(
     """On a page of several meetings, the rows of all but the first carry their own meeting's fields."""
     sections = meeting_sections(pieces, records)
     if sections[0][0] is pieces:
-        return _read_one_meeting(pieces, lines, records, title)
+        fields = _read_one_meeting(pieces, lines, records, title)
+    else:
+        fields = _read_sections(sections, lines)
+    names = {each.get("meeting", "") for each in (fields.common, *fields.rows)} - {""}
+    is_only_numbered = {bool(host.sig) for name in names for host in hosts_in(name)} == {False}
+    if is_only_numbered and (sig := find_site_sig(pieces, title)):
+        fields.common["sig"] = sig
+    return fields
+
+
+def _read_sections(sections: list[tuple[list[Piece], list[TalkRecord]]], lines: list[Candidate]) -> Fields:
     line_of = {line.piece: line for line in lines}
     first, *later = (
         Fields(_common_fields(_surroundings(own, held, rows, "")), rows)
@@ -87,9 +97,11 @@ def _common_fields(page: Surroundings) -> Row:
     if is_generic(name.text):
         name = name._replace(basis=Basis.VAGUE)
     fields = {"edition": "" if edition_in(name.text) else page.title, "status": _status(page, name, dates[0])}
+    changed = () if page.program else changed_facts(name.text)
     for key, found in (("meeting", name), ("dates", dates[0]), ("venue", find_venue(page, name, dates))):
         if found.text:
-            fields |= {key: found.text, f"{key}_basis": found.basis.name}
+            basis = Basis.CHANGED if key in changed and found.basis is Basis.LABELLED else found.basis
+            fields |= {key: found.text, f"{key}_basis": basis.name}
     return {key: value for key, value in fields.items() if value}
 
 

@@ -39,6 +39,7 @@ _SURE_LABEL = re.compile("日時|開催|会期")
 _CAPTION = re.compile(r"\D{2,24}[:：]\s*")
 _OF_MEETING = re.compile(rf"{MEETING_WORD.pattern}|開催|実施|[日期]\W*$|(?i:date|day|when)", re.VERBOSE)
 _NUMERIC = re.compile(r"[\d\s./\-:]+")
+_NOTICE = re.compile(r"について|お知らせ|しました")
 _EITHER = re.compile(r"\d\w*,? or \d|日\W*(?:または|もしくは)|during|TB[AD]")
 
 
@@ -134,9 +135,9 @@ def before_other_dates(line: str) -> str:
         return line
     head = line[: other.start()]
     days = written_days(head)
-    return (
-        head if days and re.search(r"[※(（,，、/\s]", line[days[-1].end : other.start()][:-1] or "x") else ""
-    )
+    gap = head[days[-1].end :] if days else ""
+    opens_remark = gap.endswith(("(", "（")) and has_day(line, other.end())
+    return head if opens_remark or re.search(r"[※(（,，、/\s]", gap[:-1]) else ""
 
 
 def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
@@ -154,6 +155,9 @@ def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
         return
     days = written_days(sentence)
     rest = sentence[days[-1].end :]
+    is_bare = len(days) == 1 and days[0].weekday is None and not (days[0].start or rest)
+    if is_bare and not page.program and _NOTICE.search(name.text):
+        return  # the day on which it was posted
     says_held = bool(is_held(sentence))
     beside = [each.whole for each in _beside(page, at)]
     if any(map(_LABEL.match, beside)):

@@ -24,7 +24,8 @@ PLACE = re.compile(
 )
 _ROOM_OF_MEETING = re.compile(r"セミナー[室ルハ]|Conference [HCR]|Seminar [RH]|大会議")
 _VAGUE = re.compile(
-    r"""\W*(?:(?:ハイブリッ[ドト]|対面|現地|Hybrid|In.person|On.?site)(?:開催|形式|のみ|と|オンライン|Zoom|併用|\W)*
+    r"""\W*(?:(?:ハイブリッ[ドト]|対面|現地|Hybrid|In.person|On.?site)
+     (?:開催|形式|のみ?|と|オンライン|ハイブリッ[ドト]|Zoom|併用|\W)*
     |Room\ \w{1,5}(?:\ [(:].*)?
     |\w{0,3}会場|\w{1,8}[県市]
     |(?!.*(?:大学|高専|研究所|機構|会社|ホテル|センター|会館|ビル|プラザ|キャンパス|[大研]\b))
@@ -63,7 +64,8 @@ _IN_PROSE = (
 )
 _ENGLISH_SENTENCE = re.compile(r"\b(?:[Hh]eld|takes? place|[Jj]oin us|[Ww]e|will|can)\b")
 _ATTENDANCE = re.compile(
-    r"^.{0,12}?(?:オフライン|現地|対面|リアル|オンサイト|On-?site|会場提供).{0,4}?[:：]\s*|^.{0,20}現地会場は",
+    r"^.{0,12}?(?:オフライン|現地|対面|リアル|オンサイト|On-?site|会場提供).{0,4}?[:：]\s*|^.{0,20}現地会場は"
+    r"|^[(（]現地[)）]\s*",
     re.IGNORECASE,
 )
 _REMARK = re.compile(
