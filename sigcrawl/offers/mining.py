@@ -17,7 +17,7 @@ from sigcrawl.offers.listing.sold_out import FEW, unread_notes
 from sigcrawl.offers.listing.templates import Templates
 from sigcrawl.offers.normaliser import PRODUCT_PAGE
 from sigcrawl.offers.prices.anchors import find_prices, with_notes
-from sigcrawl.offers.prices.unknown_signs import FEWEST, signed_copies
+from sigcrawl.offers.prices.unknown_signs import FEWEST, signed_copies, with_price_fields
 from sigcrawl.offers.product.claims import Claims
 from sigcrawl.offers.product.reading import own_link, read_product
 from sigcrawl.page import Page
@@ -41,6 +41,7 @@ def explain(page: Page) -> list[str]:
 def _read(page: Page, templates: Templates | None = None) -> _Result:
     if is_a_cart(page):
         return _Result(Fields(), ["no offers: the page is the shop's cart"])
+    page = with_price_fields(page)
     claims = Claims(page)
     if templates and not claims.is_product and (known := templates.read(page)):
         return _Result(Fields(rows=known), [])
@@ -68,12 +69,21 @@ def search_page(page: Page) -> Search:
     if not notes:
         return priced
     noted = Search(page, with_notes(page, priced.prices, notes)).run()
+    if not _lists_the_notes(noted, priced):
+        return priced
     if not (priced.best and noted.best):
-        return noted if noted.best else priced
+        return noted
     before, after = (sum("price" in row for row in each.rows) for each in (priced, noted))
     may_be_a_strip = not after or priced.best.features["apart from the controls"]
     is_another_listing = may_be_a_strip and noted.best.score > priced.best.score
     return noted if before <= after or is_another_listing else priced
+
+
+def _lists_the_notes(noted: Search, priced: Search) -> bool:
+    """One product's page may have a note or two as well, but they lead to no pages of their own."""
+    unpriced = [row for row in noted.rows if "price" not in row]
+    is_a_list = priced.best and priced.count > 1 and not priced.best.placement.is_marked
+    return bool(unpriced) and bool(is_a_list or len(unpriced) > 2 or any("url" in row for row in unpriced))
 
 
 def _search_prices(page: Page) -> Search:

@@ -18,7 +18,7 @@ _WORDS: dict[Availability, str] = {
         | sold[ _-]?out|out[ _-]?of[ _-]?stock|discontinued
         | (?:^\W*|(?:item|product|currently|temporarily)\ (?:is\ )?)(?:un|not\ |no\ longer\ )available
         | {_NOT_NOW}[\w\ '’]{{0,24}}(?:{_IN_STOCK})|(?:{_IN_STOCK})\ (?:soon|bientôt|pronto)
-        | (?<![\d.,])0\ (?:{_IN_STOCK})|ausverkauft|nicht\ verfügbar
+        | (?<![\d.,])0\ (?:\w+\ )?(?:{_IN_STOCK})|ausverkauft|nicht\ (?:mehr\ )?verfügbar
         | rupture|épuisé|indispon[ií]|(?:sin|sem)\ (?:stock|estoque)|agotado|esgotado
         | esaurito|uitverkocht|niedostępny""",
     "preorder": r"""予約(?:受付|商品|販売|注文|する|\W*$)|预售|pre[ _-]?(?:order|sale)|vorbestell|précommande

@@ -187,3 +187,34 @@ def test_a_sentence_with_a_sum_is_no_product_among_a_few():
     remark = "<p>Our potter was born in Kent and has won the $10,000 prize for her work.</p>"
     rows = cards("<p>{picture}{link}<br>{tag}</p>", part=slice(2))
     assert shops.pairs(f"<h1>Pans</h1>{remark}{rows}") == PAIRS[:2]
+
+
+@pytest.mark.parametrize("count", [1, 2, 3])
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<div id=column-left>{left}</div><div><h2>Pans</h2>{listing}</div><div id=column-right>{right}</div>",
+        "<div>{left}</div><div><h1>Pans</h1>{listing}</div><div>{right}</div>",
+    ],
+)
+def test_the_columns_of_a_page_are_no_records(layout, count):
+    box = (
+        '<h3>Best sellers</h3><a href="/p/9{0}"><img src="/9{0}.jpg"></a><a href="/p/9{0}">{1}</a><br>${0}.90'
+    )
+    sides = {"left": box.format(31, "Walnut Desk Tidy"), "right": box.format(52, "Linen Tea Towel")}
+    assert (
+        shops.pairs(layout.format(listing=f"<div>{cards(part=slice(count))}</div>", **sides)) == PAIRS[:count]
+    )
+
+
+def test_a_last_pages_one_product_is_not_named_by_the_breadcrumbs():
+    card = '<a href="/i/13"><img src="/13.jpg"></a><br><a href="/i/13">花筏 丼</a><br>6,050円'
+    crumbs = '<table><tr><td><a href="/c">カテゴリトップ</a> &gt; <a href="/c/1">和食器</a></table>'
+    body = f"<div>{crumbs}<table><tr><td>13件～13件 （全 13件）</table><table><tr><td>{card}</table></div>"
+    assert shops.pairs(body) == [("花筏 丼", 6050)]
+
+
+def test_an_amount_off_between_two_prices_is_not_the_price():
+    tag = "<span>€43.90</span> <span>-€10.00</span> <span>€33.90</span>"
+    body = f"<h1>Gifts</h1><div><a href=/1><img src=/1.jpg></a><h2><a href=/1>Birch Mug</a></h2>{tag}</div>"
+    assert [float(price) for _, price in shops.pairs(body)] == [33.9]

@@ -169,3 +169,41 @@ def test_the_shops_name_beside_an_empty_cart_is_no_sold_out_product(masthead, co
     shown = Page(f"<title>Oxbow / All goods</title>{masthead}<div>{cards(count)}</div>".encode(), ADDRESS)
     listing = offers.normalise(offers.mine(shown), shown)
     assert (len(listing.offers), listing.sold_out, listing.is_product) == (count, (), False)
+
+
+@pytest.mark.parametrize("recommended", [0, 4])
+@pytest.mark.parametrize(
+    ("facts", "price", "availability"),
+    [
+        (f"<p>£50.00</p><p>£40.00 <span>Save 20%</span></p>{BUY}", 40, "in_stock"),
+        (
+            f"<p>販売価格: 4,600円(税別)</p><p>(税込: 5,060円)</p><p>希望小売価格: 5,940円</p>{BUY}",
+            5060,
+            "in_stock",
+        ),
+        (f"<p><s>5,940円</s></p><p><input name=price readonly value=5,060>円</p>{BUY}", 5060, "in_stock"),
+        (
+            "<p>在庫状態 : 売り切れ</p><p>¥5,060（税込）</p><p>ただいま在庫切れです。</p>",
+            5060,
+            "out_of_stock",
+        ),
+        ("<p>£40.00</p><p>0 Units in Stock</p>", 40, "out_of_stock"),
+        ("<p>40,00 €</p><p>Nicht mehr verfügbar</p>", 40, "out_of_stock"),
+        (
+            "<ul><li>Brand: <a href=/oxbow>Oxbow</a><li>Availability: Out Of Stock</ul>"
+            f"<ul><li><h2>£48.00</h2><li>Ex Tax: £40.00</ul>{BUY}",
+            48,
+            "out_of_stock",
+        ),
+    ],
+)
+def test_the_ways_in_which_shop_software_shows_a_sale_or_a_sell_out(facts, price, availability, recommended):
+    suggestions = f"<h2>Related products</h2>{cards(recommended)}"
+    offer = the_offer(read(f"<div><h1>{NAME}</h1><img src=/1.jpg>{facts}</div>{suggestions}"))
+    assert (offer.name, offer.price, offer.availability) == (NAME, price, availability)
+
+
+def test_a_name_that_is_no_heading_but_opens_a_malls_long_title():
+    body = f"<div><p>{NAME}</p><p>£24.50</p>{BUY}</div><h2>Related products</h2>{cards(1)}"
+    offer = the_offer(read(body, name=f"{NAME} | The great online mall of many small and friendly shops"))
+    assert (offer.name, offer.price) == (NAME, Decimal("24.50"))

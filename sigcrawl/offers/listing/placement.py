@@ -23,6 +23,7 @@ _MAIN = "main, [role=main]"
 _CONTENT = re.compile(r"main|content|cent(?:er|re)|primary", re.IGNORECASE)
 _RANKING = re.compile(r"ランキング|売れ筋|ranking|best ?sell|top \d", re.IGNORECASE)
 _NOT_CONTENT = "a, label, button, select, script, style, noscript, template, svg, nav, aside, footer"
+_MOST_COLUMNS = 4
 _MOST_OF_THE_PAGE = 0.7
 _MOST_OF_THE_WORDS = 0.5
 
@@ -65,6 +66,17 @@ class Placements:
             self._parent(edge) if (edge := field.closest(_CARD_EDGE)) else field for field in (name, price)
         )
         return all(self._named(field) is not Placement.ASIDE for field in fields)
+
+    def are_page_columns(self, rows: list[Element]) -> bool:
+        """A side bar and the content each hold prices too, and repeat as records do."""
+        if not 1 < len(rows) <= _MOST_COLUMNS:
+            return False
+        if self.headings.plain_first_rank and sum(bool(row.select_one("h1")) for row in rows) == 1:
+            return True
+        frames = filter(landmarks.is_named_for_the_frame, rows)
+        if any(frame.attr("id") or landmarks.is_named_a_side_bar(frame) for frame in frames):
+            return True
+        return sum(bool(_CONTENT.search(row.attr("id") or "")) for row in rows) == 1
 
     def may_be_mismarked(self, rows: list[Element], placement: Placement) -> bool:
         """Whether records that are marked as a side bar or a ranking are what the page is for."""

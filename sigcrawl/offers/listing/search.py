@@ -130,6 +130,8 @@ class Search:
         rows = candidate.region.rows
         if candidate.count == 1 and not candidates.may_be_a_lone_record(rows[0], self.prices.anchors):
             return {}
+        if self.placements.are_page_columns(rows):
+            return {}
         return self.placements.sort(candidate.blocks, candidate.layout)
 
     @property
@@ -154,6 +156,8 @@ class Search:
             promises_more = candidate.count > 1.2 * best.reading.count
             return not (promises_more and (candidate.layout is Layout.COLUMNS or candidate.looks_like_cards))
         is_settled = best.reading.layout is not Layout.COLUMNS and are_well_named(best.features)
+        if candidate.count == 1 and _is_a_lone_card(best):
+            return best.region.lies_in(region)  # further out are only menus, with names of their own
         is_cut = candidate.layout is Layout.ROWS
         if is_cut and not is_settled:
             return False  # a better name may stand in a row of its own
@@ -184,6 +188,12 @@ class Search:
             reading = RegionReading(joined, Layout.ELEMENTS, self.evidence)
             if _is_like(reading, best):
                 self.best = replace(best, reading=reading)
+
+
+def _is_a_lone_card(scored: ScoredReading) -> bool:
+    first = scored.reading.sample[0]
+    is_named_by_a_link = first.name.phrase.style.link and not first.name.phrase.style.picture
+    return scored.reading.count == 1 and is_named_by_a_link and "image" in first.row
 
 
 def _is_like(reading: RegionReading, best: ScoredReading) -> bool:

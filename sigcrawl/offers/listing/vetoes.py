@@ -12,6 +12,7 @@ from sigcrawl.offers.listing.placement import Placements
 from sigcrawl.offers.listing.reading import SampledRecord
 from sigcrawl.offers.listing.rows import ZERO_PRICE
 from sigcrawl.offers.paging.next_link import next_page
+from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.page import Element, Page
 
 FEWEST_IN_A_CATEGORY = 4  # fewer may be a cart's contents, or one product's sizes
@@ -67,9 +68,9 @@ class Vetoes:
         name, price = first.name.phrase.run.element, first.price.run.element
         is_an_empty_cart = first.row.get("availability") == ZERO_PRICE
         is_a_headline = first.price.in_a_sentence and "image" not in first.row and price.closest("a")
-        if reading.count == 1 and (
-            is_an_empty_cart or is_a_headline or not self._placements.may_stand_alone(name, price)
-        ):
+        is_a_caption = first.price.amount.kind < AmountKind.USED and first.name.phrase in first.product.priced
+        is_no_product = is_an_empty_cart or is_a_headline or is_a_caption
+        if reading.count == 1 and (is_no_product or not self._placements.may_stand_alone(name, price)):
             return True
         if reading.count < FEWEST_IN_A_CATEGORY and not scored.features["own links"] and self._notices:
             return True  # the price filter of an empty category

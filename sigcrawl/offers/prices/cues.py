@@ -112,7 +112,7 @@ CAPTION = re.compile(
 )
 _PRICE_TALK = re.compile(
     rf"(?:\w{{1,9}} ?)?(?:{PRICE_WORD})|税込み?|税抜き?|税別|本体|税|from|to|から|送料(?:無料|込み?|別)|"
-    r"free (?:shipping|delivery)|sale|セール|% ?(?:off|オフ|引き?)",
+    r"free (?:shipping|delivery)|sale|セール|save(?= \d+ ?%)|% ?(?:off|オフ|引き?)",
     re.IGNORECASE,
 )
 _LETTER = re.compile(r"[^\W\d_]")

@@ -39,6 +39,7 @@ _BADGE = re.compile(r"\d|free|gratis|無料|込み?$|別$|^\W*sale\W*$|coupon|di
 _SAVING = re.compile(
     r"\s*(?:off|de (?:remise|réduction|desconto|descuento)|引き|お得|おトク)\W*", re.IGNORECASE
 )
+_MINUS = re.compile(r"\s+[-–]")  # as in "$40 -$10 $30"
 _CENTS = re.compile(r"\s*[.,]\d\d\s*")  # which may have a block of their own
 _EMPHASIS = "ins, big, em, font[color], [class~=bold], [style*=bold]"
 _SMALL_PRINT = "small, font:is([size='1'], [size='-2'])"
@@ -128,7 +129,8 @@ def _on_line(
         run = runs[text.count("\t", 0, spot.number.start)]
         amount = money.amount_at(spot, text)
         mention = PriceMention(amount, run, at, None, {})
-        if nth and RANGE.fullmatch(text, spots[nth - 1].end, spot.start) and mention.value < found[-1].value:
+        joint = nth and RANGE.fullmatch(text, spots[nth - 1].end, spot.start)
+        if joint and mention.value < found[-1].value and not _MINUS.fullmatch(joint[0]):
             amount.kind = AmountKind.PLAIN  # "reduced from $20 to $15" is no range
         if spot.qualified and spot.kind == AmountKind.PLAIN:
             mention.in_a_sentence = cues.is_in_a_sentence(text[: spot.start], text[spot.end :])

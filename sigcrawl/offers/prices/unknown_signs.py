@@ -2,7 +2,7 @@
 
 A listing sets its prices alike, so the page itself shows which short word is its sign, or which plain numbers
 are money. The miner then reads a copy of the page in which those have the general currency sign.
-Prices that stand only in drop-down lists or on buttons are brought into view in a copy too.
+Prices that stand only in drop-down lists or on buttons or in fields are brought into view in a copy too.
 """
 
 import re
@@ -52,6 +52,7 @@ _RATING_TIME_OR_YEAR = re.compile(
 )
 _PRICE_ENDING = re.compile(r"[0589,:/]$")
 _CHOICES = "select, input:is([type=submit], [type=button])"
+_PRICE_FIELD = "input[readonly]:is([name*=price i], [id*=price i]):not([type=hidden])"
 _LONGEST_TAG = 30
 _LONGEST_LINE = 100
 _USUAL = 0.7
@@ -68,6 +69,16 @@ def signed_copies(page: Page) -> Iterator[Page]:
         for control, lowest in _lowest_choices(root).items():
             control.insert_after(Element("p", children=[Text(lowest.written())]))
         yield _showing(page, TextNodes(root))
+
+
+def with_price_fields(page: Page) -> Page:
+    """Some shops show a price in a read-only field, so that a script can change it with the options."""
+    if not page.root.select_one(_PRICE_FIELD):
+        return page
+    root = deepcopy(page.root)
+    for field in root.select(_PRICE_FIELD):
+        field.insert_after(Text(field.attr("value") or ""))
+    return _showing(page, TextNodes(root))
 
 
 def _showing(page: Page, texts: TextNodes) -> Page:

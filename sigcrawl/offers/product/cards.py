@@ -1,5 +1,6 @@
 """The parts of a page that speak of other products than its own."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice, pairwise
@@ -11,6 +12,7 @@ from sigcrawl.offers.stock import availability_in
 from sigcrawl.page import Element
 
 FRAME = "nav, footer, dialog, [class*=filter i], [id*=filter i], [class*=facet i], [class*=refine i]"
+_WORD = re.compile(r"[^\W\d]{2}")
 _LONGEST_CARD = 400  # characters, for a card that stands alone
 _OPENING = 80  # characters
 _FEWEST_LISTED = 3
@@ -63,7 +65,9 @@ def _opening(node: Element) -> str:
 
 
 def _shows_a_product(node: Element) -> bool:
-    return any(_links(node)) or bool(node.select_one("img, h2, h3, h4"))
+    """A heading may be the price itself."""
+    headings = (heading.text for heading in node.select("h2, h3, h4"))
+    return any(_links(node)) or bool(node.select_one("img")) or any(map(_WORD.search, headings))
 
 
 def _is_frame(node: Element) -> bool:

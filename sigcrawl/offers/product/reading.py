@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 
 from sigcrawl.miner.styles import LIKELY_HIDDEN
-from sigcrawl.offers.listing.landmarks import WORDS, Placement
+from sigcrawl.offers.listing.landmarks import MOST_SUGGESTIONS, WORDS, Placement
 from sigcrawl.offers.listing.rows import Row, href_around
 from sigcrawl.offers.listing.search import Search
 from sigcrawl.offers.listing.sold_out import FEW
@@ -27,7 +27,7 @@ _HOME = re.compile(r"/|(?:https?:)?//[^/?#]+/?")
 _LEAST_NAME_SCORE = 0.9
 _LONGEST_NAME = 250
 _MOST_NAMES = 6
-_MOST_SUGGESTIONS = 12
+_MOST_UNMARKED = 12  # suggestions that no heading or class calls so
 _FEWEST_SIGNS = 2
 
 
@@ -41,7 +41,7 @@ def read_product(search: Search, claims: Claims) -> ProductReading | None:
     page, best = search.page, search.best
     is_marked = best and best.placement.is_marked
     listed = [] if is_marked and claims.is_product else search.rows  # those it only recommends
-    is_long = len(listed) > _MOST_SUGGESTIONS
+    is_long = len(listed) > (MOST_SUGGESTIONS if is_marked else _MOST_UNMARKED)
     goes_on = len(listed) > 1 and is_paged(next_page(page) or "")
     if len(listed) > 1 and not claims.is_product:
         is_main = best and best.placement is Placement.MAIN and len(search.cards) >= FEW
@@ -52,7 +52,7 @@ def read_product(search: Search, claims: Claims) -> ProductReading | None:
     buttons = buying.buy_buttons(page)
     if (is_long or goes_on) and not (claims.is_product or claims.has_long_heading or buttons):
         return None
-    lines = lines_of(page, skip=set(search.cards[_MOST_SUGGESTIONS:]))
+    lines = lines_of(page, skip=set(search.cards[_MOST_UNMARKED:]))
     parts = PageParts(lines, OtherProducts(lines), claims, buttons)
     if (subject := _subject(parts)) and not listing_explains(subject, parts, listed):
         reasons = _reasons(subject, claims)
@@ -94,6 +94,7 @@ def _name_score(line: ShownLine, claims: Claims) -> float:
         return 0
     heading, share = line.element.closest("h1, h2, h3"), claims.names(line.text)
     score = share + 0.5 * bool(share) + (_HEADINGS[heading.tag] if heading else 0)
+    score += 0.3 * claims.opens_the_title(line.text)
     return score - 0.3 * bool(score and line.element.closest("a[href], li"))
 
 

@@ -6,6 +6,7 @@ from sigcrawl.offers.listing.rows import Row, href_around, kind_of_address
 from sigcrawl.offers.listing.vetoes import FEWEST_IN_A_CATEGORY
 from sigcrawl.offers.names.wording import may_be_a_name
 from sigcrawl.offers.prices import money
+from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.product.lines import PRICE_WORD, ShownLine
 from sigcrawl.offers.product.subject import PageParts, Subject
 from sigcrawl.text import fold
@@ -31,7 +32,7 @@ def listing_explains(subject: Subject, parts: PageParts, listed: list[Row]) -> b
     if is_listed and others and not (parts.claims.is_product or own in fold(parts.claims.title)):
         return True
     # One product may have a list price, a price and a members' price, but not three under one label.
-    alike = [other for other in subject.priced if other.look == line.look]
+    alike = [other for other in subject.priced if other.look == line.look and _terms(other) == _terms(line)]
     like_labelled = {other.text for other in alike if other.label == line.label}
     if len(like_labelled if PRICE_WORD.search(line.label) else alike) >= _FEWEST_IN_A_PRICE_LIST:
         return True
@@ -69,6 +70,10 @@ def heads_the_listing(subject: Subject, parts: PageParts, listed: list[Row]) -> 
     if is_backed or (subject.note and line.has_a_bare_price):
         return False
     return _listing_follows(line, name, parts, listed)
+
+
+def _terms(line: ShownLine) -> tuple[AmountKind, bool | None]:
+    return line.amounts[0].kind, line.amounts[0].tax
 
 
 def _listing_follows(price: ShownLine, name: ShownLine, parts: PageParts, listed: list[Row]) -> bool:
