@@ -208,9 +208,10 @@ def test_the_columns_of_a_page_are_no_records(layout, count):
 
 
 def test_a_last_pages_one_product_is_not_named_by_the_breadcrumbs():
-    card = '<a href="/i/13"><img src="/13.jpg"></a><br><a href="/i/13">花筏 丼</a><br>6,050円'
-    crumbs = '<table><tr><td><a href="/c">カテゴリトップ</a> &gt; <a href="/c/1">和食器</a></table>'
-    body = f"<div>{crumbs}<table><tr><td>13件～13件 （全 13件）</table><table><tr><td>{card}</table></div>"
+    logo = "<p><a href=/><img src=/logo.jpg alt=うつわの店></a></p>"
+    crumbs = "<p><a href=/>カテゴリトップ</a> &gt; <a href=/c/1>和食器</a></p>"
+    card = "<a href=/i/13/><img src=/13.jpg></a><br><a href=/i/13/>花筏 丼</a><br><span>6,050円</span>"
+    body = f"<div>{logo}{crumbs}<table><tr><td>{card}<br><a href=/r/13>レビュー(6件)</a></table></div>"
     assert shops.pairs(body) == [("花筏 丼", 6050)]
 
 

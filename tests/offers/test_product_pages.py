@@ -183,7 +183,8 @@ def test_the_shops_name_beside_an_empty_cart_is_no_sold_out_product(masthead, co
         ),
         (f"<p><s>5,940円</s></p><p><input name=price readonly value=5,060>円</p>{BUY}", 5060, "in_stock"),
         (
-            "<p>在庫状態 : 売り切れ</p><p>¥5,060（税込）</p><p>ただいま在庫切れです。</p>",
+            "<div><div>在庫状態 : 売り切れ</div><div>¥5,060<em>（税込）</em></div>"
+            "<div>申し訳ございません。ただいま在庫切れです。</div></div>",
             5060,
             "out_of_stock",
         ),
