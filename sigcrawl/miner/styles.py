@@ -14,7 +14,7 @@ from sigcrawl.page import Path
 HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
 HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
 # These classes hide a thing in most style sheets, though some show it again on a wide screen.
-LIKELY_HIDDEN = f"{HIDDEN}, .hidden, .hide, .d-none"
+LIKELY_HIDDEN = f"{HIDDEN}, .hidden, .hide, .d-none, .displaynone"
 _BOLD = frozenset(("b", "strong"))
 TYPE_TAGS = _BOLD | frozenset("big em font i mark nobr ruby rb small sub sup tt u wbr abbr bdi".split())
 _STATES = frozenset("odd even first last alt active selected current new sale sold-out soldout".split())

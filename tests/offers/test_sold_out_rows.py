@@ -133,3 +133,25 @@ def test_stock_is_told_by_a_note_or_else_by_the_cards_class(classes, note, avail
     cards = (card.format(classes, good.url, good.name, good.price, note) for good in GOODS)
     rows = rows_of(f"<ul>{''.join(cards)}</ul>")
     assert [availability_of(row.get("availability", "")) for row in rows] == [availability] * len(GOODS)
+
+
+def test_of_two_badges_in_every_card_a_class_says_which_shows():
+    card = """<li><a href="{0.url}"><span>{0.name}</span></a><img src="/1.jpg"><h3>{0.name}</h3>
+    <div class="price {1}">{0.price:.0f}円<div><span class="badge--sale">Sale</span>
+    <span class="badge--sold-out">Sold out</span></div></div></li>"""
+    cards = (card.format(good, "price--sold-out" * (good is GOODS[2])) for good in GOODS)
+    rows = rows_of(f"<ul>{''.join(cards)}</ul>")
+    assert [row["url"] for row in rows] == [good.url for good in GOODS]
+    assert [row["name"] for row in rows if "availability" in row] == [GOODS[2].name]
+
+
+def test_a_sold_out_card_keeps_the_link_that_says_so():
+    card = '<div><h5>{0.name}</h5><span>{0.price:.0f}円</span><p><a href="{0.url}">{1}</a></p></div>'
+    cards = (card.format(good, "Sold out" if good is GOODS[2] else "View options") for good in GOODS)
+    assert [row.get("url") for row in rows_of("".join(cards))] == [good.url for good in GOODS]
+
+
+def test_a_lone_card_tells_its_stock_by_its_class():
+    link = '<a href="/p/1"><img src="/1.jpg"><h2>Alder Tote</h2><span>$12.90</span></a>'
+    [row] = rows_of(f'<ul><li class="outofstock">{link}<a href="/p/1">Read more</a></li></ul>')
+    assert availability_of(row["availability"]) == "out_of_stock"

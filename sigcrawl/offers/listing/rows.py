@@ -45,6 +45,8 @@ _PICTURE_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp")
 _LONG_NUMBER = re.compile(r"[0-9０-９][\d-]{7}")
 _STOCK_CAPTIONS = frozenset(word + colon for word in stock.COLUMN_HEADINGS for colon in ("", ":", "："))
 _STOCK_CLASS = re.compile(r"(?:^|\s|\bis-|--)((?:in|out[-_]?of)[-_]?stock|sold[-_]?out)(?!\S)")
+# Where a card has both badges, a class further out says which of them shows.
+_UNUSED_BADGE = f"{LIKELY_HIDDEN}, [class*=badge][class*=sale] + [class*=sold-out]:not([class*=sold-out] *)"
 _SMALLEST_PICTURE = 30
 _LONGEST_DECORATION = 24  # a longer file name is a product's, though "star" or "line" be in it
 
@@ -87,7 +89,7 @@ def fields_of(name: str, name_element: Element, contents: RecordContents) -> Row
     texts, pictures = "\n".join(contents.texts), contents.pictures
     if name.endswith(_ELLIPSES):
         name = _in_full(name, name_element, pictures)
-    url = _link(name_element, contents)
+    url = _link(name, name_element, contents)
     if pictures and (alt := pictures[0].attr("alt")) and alt != name:
         name = _without_badge(name, " ".join(alt.split()), url or "", contents.texts)
     options = stated_options(texts, contents.element, contents.cells)
@@ -145,15 +147,19 @@ def _in_full(name: str, element: Element, pictures: list[Element]) -> str:
     return next((text for text in fuller if text and " ".join(text.split()).startswith(start)), name)
 
 
-def _link(name_element: Element, contents: RecordContents) -> str | None:
-    """The name's own link; else that of the picture, or one that says "details" or nothing."""
+def _link(name: str, name_element: Element, contents: RecordContents) -> str | None:
+    """The name's own link; else that of the picture, or one that says "details", the name or nothing."""
     if (href := href_around(name_element)) and leads_to_a_page(href):
         return href
     for picture in contents.pictures:
         if (href := href_around(picture)) and leads_to_a_product(href) and _source(picture):
             return href
     # A link with words of its own leads to what they name: a maker, a seller, the terms of delivery.
-    onward = (link.attr("href") or "" for link in contents.links if _ONWARD.fullmatch(link.text.strip()[:40]))
+    onward = (
+        link.attr("href") or ""
+        for link in contents.links
+        if (text := link.text.strip()) == name or _ONWARD.fullmatch(text[:40]) or stock.availability_in(text)
+    )
     return next(filter(leads_to_a_product, onward), None)
 
 
@@ -210,10 +216,11 @@ def _stock_note(name: str, contents: RecordContents) -> str | None:
     for picture in contents.pictures[1:]:
         if (alt := picture.attr("alt")) and len(alt) < 14 and stock.availability_in(alt):
             return alt
-    marked = record and _STOCK_CLASS.search(record.attr("class") or "")
+    card = record.parent if record and record.matches("li > a") else record
+    marked = isinstance(card, Element) and _STOCK_CLASS.search(card.attr("class") or "")
     return marked[1] if marked else None
 
 
 def _is_hidden(note: str, record: Element) -> bool:
     """A theme may keep an unused "Sold out" badge out of sight in every card."""
-    return any(note in "".join(each.stripped_strings) for each in record.select(LIKELY_HIDDEN))
+    return any(note in "".join(each.stripped_strings) for each in record.select(_UNUSED_BADGE))

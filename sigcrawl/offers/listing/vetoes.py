@@ -44,6 +44,14 @@ def _is_a_price_filter(scored: ScoredReading) -> bool:
     return len(sample) > 2 and len(words) == 1 and are_links and scored.features["prices: round"] > 0.5
 
 
+def _is_one_price_tag(scored: ScoredReading) -> bool:
+    """Whether the records are its captioned parts, as in "Was: $30" and "Now: $20"."""
+    rows = scored.reading.region.rows
+    is_bare = not (scored.features["own links"] or scored.features["pictures"])
+    is_few = scored.reading.count < FEWEST_IN_A_CATEGORY
+    return is_bare and is_few and all(row.matches("[class*=price i] > span") for row in rows)
+
+
 def _is_a_notice(scored: ScoredReading) -> bool:
     """Whether the amounts stand beside words that are no names, or in a few notices of unlike markup."""
     features = scored.features
@@ -80,6 +88,7 @@ class Vetoes:
         return (
             _is_a_notice(scored)
             or _is_a_price_filter(scored)
+            or _is_one_price_tag(scored)
             or all(map(_leads_to_a_category, reading.sample))
             or self.is_out_of_place(rows, placement)
             or self._is_beside_the_point(scored)

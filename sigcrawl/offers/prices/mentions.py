@@ -12,7 +12,7 @@ from sigcrawl.offers.prices import cues, money
 from sigcrawl.offers.prices.anchors import Prices
 from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.offers.prices.money import Amount
-from sigcrawl.offers.prices.spots import RANGE, narrowed, spots_in
+from sigcrawl.offers.prices.spots import narrowed, spots_in
 from sigcrawl.offers.scoring import Features
 from sigcrawl.page import Element, Path, Run
 
@@ -39,7 +39,6 @@ _BADGE = re.compile(r"\d|free|gratis|無料|込み?$|別$|^\W*sale\W*$|coupon|di
 _SAVING = re.compile(
     r"\s*(?:off|de (?:remise|réduction|desconto|descuento)|引き|お得|おトク)\W*", re.IGNORECASE
 )
-_MINUS = re.compile(r"\s+[-–]")  # as in "$40 -$10 $30"
 _CENTS = re.compile(r"\s*[.,]\d\d\s*")  # which may have a block of their own
 _EMPHASIS = "ins, big, em, font[color], [class~=bold], [style*=bold]"
 _SMALL_PRINT = "small, font:is([size='1'], [size='-2'])"
@@ -125,13 +124,9 @@ def _on_line(
         return []
     wordy = len(text) > _WORDY + 4 and sum(map(str.isalpha, text)) > _WORDY * len(spots)
     found: list[PriceMention] = []
-    for nth, spot in enumerate(spots):
+    for spot, amount in zip(spots, money.amounts_at(spots, text), strict=True):
         run = runs[text.count("\t", 0, spot.number.start)]
-        amount = money.amount_at(spot, text)
         mention = PriceMention(amount, run, at, None, {})
-        joint = nth and RANGE.fullmatch(text, spots[nth - 1].end, spot.start)
-        if joint and mention.value < found[-1].value and not _MINUS.fullmatch(joint[0]):
-            amount.kind = AmountKind.PLAIN  # "reduced from $20 to $15" is no range
         if spot.qualified and spot.kind == AmountKind.PLAIN:
             mention.in_a_sentence = cues.is_in_a_sentence(text[: spot.start], text[spot.end :])
             mention.wordy = wordy or mention.in_a_sentence

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from sigcrawl.offers.prices import signs
 from sigcrawl.offers.prices.cues import AmountKind
-from sigcrawl.offers.prices.spots import Spot, number_at, spots_in
+from sigcrawl.offers.prices.spots import RANGE, Spot, number_at, spots_in
 from sigcrawl.text import clean
 
 _KIND = attrgetter("kind")
 _TAX_NOTES = {True: " (税込)", False: " (税抜)", None: ""}
 _PLAIN = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})*(\.[0-9]{2})?")  # as most prices are written
+_MINUS = re.compile(r"\s+[-–]")  # as in "$40 -$10 $30"
 _UNITS = {"億": 10**8, "万": 10**4, "千": 10**3}
 TAX_RATES = (5, 7, 8, 10, 15, 16, 17.5, 18, 19, 19.6, 20, 21, 22, 23, 24, 25, 27)
 _LEAST_TELLING_YEN = 100
@@ -39,8 +40,13 @@ class Amount:
         return (sign + number if sign in signs.BEFORE else number + sign) + _TAX_NOTES[self.tax]
 
 
-def amount_at(spot: Spot, text: str) -> Amount:
-    return Amount(number_at(spot, text), spot.sign, spot.kind, spot.tax, spot.qualified)
+def amounts_at(spots: Sequence[Spot], text: str) -> list[Amount]:
+    found = [Amount(number_at(spot, text), spot.sign, spot.kind, spot.tax, spot.qualified) for spot in spots]
+    for at in range(1, len(spots)):
+        joint = RANGE.fullmatch(text, spots[at - 1].end, spots[at].start)
+        if joint and found[at].value() < found[at - 1].value() and not _MINUS.fullmatch(joint[0]):
+            found[at].kind = AmountKind.PLAIN  # "reduced from $20 to $15" is no range
+    return found
 
 
 def amounts(text: str, unsigned: bool = False) -> list[Amount]:
@@ -48,7 +54,7 @@ def amounts(text: str, unsigned: bool = False) -> list[Amount]:
     >>> [(amount.number, amount.kind.name) for amount in amounts("24本入 1,680円(1本あたり70円)")]
     [('1,680', 'PLAIN'), ('70', 'SIDE')]
     """
-    return [amount_at(spot, text) for spot in spots_in(text, unsigned)]
+    return amounts_at(spots_in(text, unsigned), text)
 
 
 @lru_cache(maxsize=4096)

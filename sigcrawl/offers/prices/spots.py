@@ -41,7 +41,7 @@ _UNSIGNED = re.compile(
 _BEFORE_UNSIGNED = re.compile(rf"(?:{cues.PRICE_WORD}|税込み?|税抜き?|本体)[\s:)\]】]{{0,4}}$", re.IGNORECASE)
 _AFTER_UNSIGNED = re.compile(r"[\s-]{0,3}[(+]?\s?税")
 _OWN_NOTE = re.compile(r"\s*(?:[~〜-]\s*)?(?:[(\[【][^()\[\]【】]*[)\]】](?!\s*:)|\+\s?(?:消費)?税)")
-_OWN_WORD = re.compile(r"\s?(?:税込み?|税抜き?|税別|以上|未満|/\s?\w+)(?=\W*[^\W\d])")
+_OWN_WORD = re.compile(r"\s?(?:税込み?|税抜き?|税別|以上|未満|(?i:off)\b|/\s?\w+)(?=\W*[^\W\d])")
 _OPENING = re.compile(r"[(\[【][^)\]】]*(?:\([^()]*\)[^)\]】]*)?$")
 _SMALL = re.compile(r"\d\.?\d?")
 RANGE = re.compile(r"\s*(?:[~〜–—-]|to|から)\s*")

@@ -83,8 +83,8 @@ class ShownLine:
     def _read(self, unsigned: bool) -> list[Amount]:
         texts = [self.label, *(run.text.strip() for run in self.runs)]
         text, ends = "\t".join(texts), list(accumulate(len(each) + 1 for each in texts))
-        found = []
-        for spot in spots_in(text, unsigned):
+        spots, found = spots_in(text, unsigned), []
+        for spot, amount in zip(spots, money.amounts_at(spots, text), strict=True):
             at = bisect_right(ends, spot.number.start) - 1
             before, after = text[: spot.start].replace("\t", ""), text[spot.end :].replace("\t", "")
             is_a_remark = (
@@ -92,8 +92,12 @@ class ShownLine:
                 and spot.qualified
                 and (_IN_BRACKETS.search(before) or cues.is_in_a_sentence(before, after))
             )
-            if spot.kind and at >= 0 and not is_a_remark and not self.runs[at].element.closest(LIKELY_HIDDEN):
-                amount = money.amount_at(spot, text)
+            if (
+                amount.kind
+                and at >= 0
+                and not is_a_remark
+                and not self.runs[at].element.closest(LIKELY_HIDDEN)
+            ):
                 found.append(replace(amount, kind=AmountKind.FORMER) if self.runs[at].path.struck else amount)
         return found
 

@@ -37,7 +37,8 @@ def find(item: str, wanted: str, line: str) -> list[tuple[int, int]] | None:
     if not item.endswith("price"):
         return None
     spots = spots_in(line, unsigned=True) if any(map(str.isdigit, line)) else ()
-    return [(spot.start, spot.end) for spot in spots if _is(money.amount_at(spot, line), wanted)]
+    amounts = zip(spots, money.amounts_at(spots, line), strict=True)
+    return [(spot.start, spot.end) for spot, amount in amounts if _is(amount, wanted)]
 
 
 def agreement(item: str, wanted: Row, row: Row) -> float:
