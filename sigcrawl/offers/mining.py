@@ -13,7 +13,7 @@ from sigcrawl.offers.explaining import explain_search
 from sigcrawl.offers.listing.emptiness import empty_notices, is_a_cart
 from sigcrawl.offers.listing.landmarks import Placement
 from sigcrawl.offers.listing.search import Search
-from sigcrawl.offers.listing.sold_out import FEW, unread_notes
+from sigcrawl.offers.listing.sold_out import FEW, are_stock_lines, unread_notes
 from sigcrawl.offers.listing.templates import Templates
 from sigcrawl.offers.normaliser import PRODUCT_PAGE
 from sigcrawl.offers.prices.anchors import find_prices, with_notes
@@ -69,21 +69,14 @@ def search_page(page: Page) -> Search:
     if not notes:
         return priced
     noted = Search(page, with_notes(page, priced.prices, notes)).run()
-    if not _lists_the_notes(noted, priced):
+    if not noted.best or are_stock_lines(noted.rows):
         return priced
-    if not (priced.best and noted.best):
+    if not priced.best:
         return noted
     before, after = (sum("price" in row for row in each.rows) for each in (priced, noted))
     may_be_a_strip = not after or priced.best.features["apart from the controls"]
     is_another_listing = may_be_a_strip and noted.best.score > priced.best.score
     return noted if before <= after or is_another_listing else priced
-
-
-def _lists_the_notes(noted: Search, priced: Search) -> bool:
-    """One product's page may have a note or two as well, but they lead to no pages of their own."""
-    unpriced = [row for row in noted.rows if "price" not in row]
-    is_a_list = priced.best and priced.count > 1 and not priced.best.placement.is_marked
-    return bool(unpriced) and bool(is_a_list or len(unpriced) > 2 or any("url" in row for row in unpriced))
 
 
 def _search_prices(page: Page) -> Search:

@@ -33,6 +33,7 @@ _HINT = re.compile(
     "verfügbar|lager|vorbestell|rupture|épuisé|dispon|précomm|ven[dt]a|"
     "gotado|saurito|voorraad|leverbaar|dostępny|наличии"
 )
+ABOUT_STOCK = re.compile(r"在庫|stock|availab", re.IGNORECASE)
 UNPRICED = "no price is shown"  # the availability field of a listed product whose stock is not told
 LONGEST_NOTE = 60  # it may share a line with the name
 COLUMN_HEADINGS = frozenset("在庫 在庫数 在庫状況 Stock Availability".split())

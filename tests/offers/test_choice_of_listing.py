@@ -219,3 +219,22 @@ def test_an_amount_off_between_two_prices_is_not_the_price():
     tag = "<span>€43.90</span> <span>-€10.00</span> <span>€33.90</span>"
     body = f"<h1>Gifts</h1><div><a href=/1><img src=/1.jpg></a><h2><a href=/1>Birch Mug</a></h2>{tag}</div>"
     assert [float(price) for _, price in shops.pairs(body)] == [33.9]
+
+
+@pytest.mark.parametrize("marks", ['class="item side-table{at}"', 'id="p{at}" class="item popup"'])
+def test_a_few_cards_whose_classes_sound_like_the_frames_are_still_cards(marks):
+    card = f"<div {marks}>{{picture}}{{link}}<br>{{tag}}</div>"
+    assert shops.pairs(f"<h1>Pans</h1>{cards(card, part=slice(3))}") == PAIRS[:3]
+
+
+def test_three_cards_may_be_named_for_their_places():
+    body = cards('<div id="at{at}">{picture}{link}<br>{tag}</div>', part=slice(3))
+    assert shops.pairs(f"<h1>Pans</h1>{body.replace('at1', 'center')}") == PAIRS[:3]
+
+
+def test_a_short_price_list_outlives_a_remark_on_what_the_shop_lacks():
+    table = "<table><tr><td>ふじ 5kg<td>3,500円<tr><td>王林 5kg<td>3,000円</table>"
+    assert shops.pairs(f"<h1>りんご</h1>{table}<p>※規格外の商品はございません。") == [
+        ("ふじ 5kg", 3500),
+        ("王林 5kg", 3000),
+    ]

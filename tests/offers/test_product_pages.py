@@ -195,6 +195,7 @@ def test_the_shops_name_beside_an_empty_cart_is_no_sold_out_product(masthead, co
             "in_stock",
         ),
         (f"<p><del>Price reduced from £50.00 to</del> <span>£40.00</span></p>{BUY}", 40, "in_stock"),
+        (f"<p class=price>Now just £40.00</p>{BUY}", 40, "in_stock"),
         (f"<p>£10 off orders over £100</p><p class=price>£40.00</p>{BUY}", 40, "in_stock"),
         (f"<p>£40.00</p><p><span class=displaynone>SOLD OUT</span></p>{BUY}", 40, "in_stock"),
         ("<p>£40.00</p><p>0 Units in Stock</p>", 40, "out_of_stock"),

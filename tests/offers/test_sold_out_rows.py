@@ -155,3 +155,12 @@ def test_a_lone_card_tells_its_stock_by_its_class():
     link = '<a href="/p/1"><img src="/1.jpg"><h2>Alder Tote</h2><span>$12.90</span></a>'
     [row] = rows_of(f'<ul><li class="outofstock">{link}<a href="/p/1">Read more</a></li></ul>')
     assert availability_of(row["availability"]) == "out_of_stock"
+
+
+@pytest.mark.parametrize("tags", [("売り切れ", "3,000円"), ("売り切れ", "売り切れ")])
+def test_a_price_list_of_two_lines_keeps_its_notes_and_prices_apart(tags):
+    rows = rows_of("<table><tr><td>ふじ 5kg<td>{}<tr><td>王林 5kg<td>{}</table>".format(*tags))
+    assert [(row["name"], row.get("price", "売り切れ")) for row in rows] == [
+        ("ふじ 5kg", tags[0]),
+        ("王林 5kg", tags[1]),
+    ]

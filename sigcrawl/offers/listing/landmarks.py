@@ -82,6 +82,12 @@ def is_named_for_the_frame(element: Element) -> bool:
     return element.tag in FRAME_TAGS or _names_say(element.attr("class"), element.attr("id"))[0]
 
 
+def is_plainly_a_frame(element: Element) -> bool:
+    """By its id or its first class. A card's further classes may name anything."""
+    first = (element.attr("class") or "").partition(" ")[0]
+    return _names_say(first if _SIDE_BAR.search(first) else None, element.attr("id"))[0]
+
+
 def is_named_a_side_bar(element: Element) -> bool:
     """Other names of the frame, such as "right-col" or "header-wrap", are often given to the content too."""
     return bool(_SIDE_BAR.search(f"{element.attr('class')} {element.attr('id')}"))

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 
 from sigcrawl.miner.records import Layout, children
-from sigcrawl.miner.regions import Anchors, Region, upwards
+from sigcrawl.miner.regions import Anchors, Region, are_alike, shape_of, upwards
 from sigcrawl.miner.styles import HIDDEN
 from sigcrawl.offers.listing import landmarks
 from sigcrawl.offers.listing.controls import Controls
@@ -24,6 +24,7 @@ _CONTENT = re.compile(r"main|content|cent(?:er|re)|primary", re.IGNORECASE)
 _RANKING = re.compile(r"ランキング|売れ筋|ranking|best ?sell|top \d", re.IGNORECASE)
 _NOT_CONTENT = "a, label, button, select, script, style, noscript, template, svg, nav, aside, footer"
 _MOST_COLUMNS = 4
+_LIKE_A_CARD = 0.7
 _MOST_OF_THE_PAGE = 0.7
 _MOST_OF_THE_WORDS = 0.5
 
@@ -71,12 +72,13 @@ class Placements:
         """A side bar and the content each hold prices too, and repeat as records do."""
         if not 1 < len(rows) <= _MOST_COLUMNS:
             return False
-        if self.headings.plain_first_rank and sum(bool(row.select_one("h1")) for row in rows) == 1:
+        if any(map(landmarks.is_plainly_a_frame, rows)):
             return True
-        frames = filter(landmarks.is_named_for_the_frame, rows)
-        if any(frame.attr("id") or landmarks.is_named_a_side_bar(frame) for frame in frames):
-            return True
-        return sum(bool(_CONTENT.search(row.attr("id") or "")) for row in rows) == 1
+        headed = [row for row in rows if self.headings.plain_first_rank and row.select_one("h1")]
+        content = headed or [row for row in rows if _CONTENT.search(row.attr("id") or "")]
+        return len(content) == 1 and not all(
+            are_alike(shape_of(row), shape_of(content[0]), _LIKE_A_CARD) for row in rows
+        )
 
     def may_be_mismarked(self, rows: list[Element], placement: Placement) -> bool:
         """Whether records that are marked as a side bar or a ranking are what the page is for."""

@@ -45,8 +45,8 @@ _PICTURE_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp")
 _LONG_NUMBER = re.compile(r"[0-9０-９][\d-]{7}")
 _STOCK_CAPTIONS = frozenset(word + colon for word in stock.COLUMN_HEADINGS for colon in ("", ":", "："))
 _STOCK_CLASS = re.compile(r"(?:^|\s|\bis-|--)((?:in|out[-_]?of)[-_]?stock|sold[-_]?out)(?!\S)")
-# Where a card has both badges, a class further out says which of them shows.
-_UNUSED_BADGE = f"{LIKELY_HIDDEN}, [class*=badge][class*=sale] + [class*=sold-out]:not([class*=sold-out] *)"
+# Where a price tag holds both badges, its own class says which of them shows.
+_UNUSED_BADGE = f"{LIKELY_HIDDEN}, [class*=price] [class*=badge] + [class*=sold-out]:not([class*=sold-out] *)"
 _SMALLEST_PICTURE = 30
 _LONGEST_DECORATION = 24  # a longer file name is a product's, though "star" or "line" be in it
 

@@ -1,15 +1,19 @@
 """Products that show a sold-out note in place of their price."""
 
+import re
 from itertools import chain
 
 from sigcrawl.miner.records import Layout, children
 from sigcrawl.miner.regions import upwards
 from sigcrawl.offers.listing.reading import RegionReading
+from sigcrawl.offers.listing.rows import Row
 from sigcrawl.offers.prices.anchors import Prices
-from sigcrawl.offers.stock import LONGEST_NOTE, availability_in
+from sigcrawl.offers.stock import ABOUT_STOCK, LONGEST_NOTE, availability_in
 from sigcrawl.page import Element, Page
 
 FEW = 6  # fewer records than this may be a side bar, or the last that still have a price
+
+_NO_NAME = re.compile(f"^(?:{ABOUT_STOCK.pattern})|。$", re.IGNORECASE)
 
 
 def unread_notes(page: Page, prices: Prices, reading: RegionReading | None) -> list[tuple[str, Element]]:
@@ -36,6 +40,12 @@ def has_sold_out_neighbours(blocks: dict[Element, list[Element]], prices: Prices
         for neighbour in children(parent)
         if neighbour not in prices.anchors.branches and neighbour.tag in tags
     )
+
+
+def are_stock_lines(rows: list[Row]) -> bool:
+    """Whether the rows with no price are only one product's notes, such as "Availability: sold out"."""
+    unpriced = [row for row in rows if "price" not in row]
+    return bool(unpriced) and all("url" not in row and _NO_NAME.search(row["name"]) for row in unpriced)
 
 
 def _has_a_note(text: str) -> bool:

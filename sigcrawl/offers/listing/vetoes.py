@@ -1,5 +1,6 @@
 """What rules out some records as the page's listing, however well they score."""
 
+import re
 from functools import cached_property
 
 from sigcrawl.miner.records import Layout
@@ -16,6 +17,7 @@ from sigcrawl.offers.prices.cues import AmountKind
 from sigcrawl.page import Element, Page
 
 FEWEST_IN_A_CATEGORY = 4  # fewer may be a cart's contents, or one product's sizes
+_HEADLINE = re.compile(r"\w \w+ (?:is|are|just|for) \W?\d")
 _MOST_UNDER_A_NOTICE = 30
 _LONGEST_SUBJECT = 20
 _FEWEST_IN_A_GRID = 6
@@ -42,6 +44,16 @@ def _is_a_price_filter(scored: ScoredReading) -> bool:
         each.name.phrase.style.link and each.name.phrase in each.product.priced for each in sample
     )
     return len(sample) > 2 and len(words) == 1 and are_links and scored.features["prices: round"] > 0.5
+
+
+def _is_a_stray_amount(record: SampledRecord) -> bool:
+    """An empty cart's zero, a sum in a headline, or a captioned list price is no product on its own."""
+    if record.row.get("availability") == ZERO_PRICE:
+        return True
+    if "image" in record.row:
+        return False
+    is_captioned = record.price.amount.kind < AmountKind.USED and record.name.phrase in record.product.priced
+    return (is_captioned and "url" not in record.row) or bool(_HEADLINE.search(record.price.run.text))
 
 
 def _is_one_price_tag(scored: ScoredReading) -> bool:
@@ -74,13 +86,11 @@ class Vetoes:
     def rules_out(self, scored: ScoredReading) -> bool:
         reading, first = scored.reading, scored.reading.sample[0]
         name, price = first.name.phrase.run.element, first.price.run.element
-        is_an_empty_cart = first.row.get("availability") == ZERO_PRICE
-        is_a_headline = first.price.in_a_sentence and "image" not in first.row and price.closest("a")
-        is_a_caption = first.price.amount.kind < AmountKind.USED and first.name.phrase in first.product.priced
-        is_no_product = is_an_empty_cart or is_a_headline or is_a_caption
-        if reading.count == 1 and (is_no_product or not self._placements.may_stand_alone(name, price)):
+        if reading.count == 1 and (
+            _is_a_stray_amount(first) or not self._placements.may_stand_alone(name, price)
+        ):
             return True
-        if reading.count < FEWEST_IN_A_CATEGORY and not scored.features["own links"] and self._notices:
+        if reading.count == 1 and "url" not in first.row and self._notices:
             return True  # the price filter of an empty category
         rows, placement = reading.region.rows, scored.placement
         if reading.layout is Layout.NESTED and not are_sound(scored.features):

@@ -117,7 +117,7 @@ _PRICE_TALK = re.compile(
 )
 _LETTER = re.compile(r"[^\W\d_]")
 _SENTENCE_BEFORE = re.compile(
-    r"[をにがとは] ?$|\b(?:with|away|of|about|than|nearly|worth|is|are|was|just|for|by|an?|the|to) $"
+    r"[をにがとは] ?$|\b(?:with|away|of|about|than|nearly|worth|was|by|an?|the|to) $"
 )
 _SENTENCE_AFTER = re.compile(
     r"[のでをがにはと]\w{5}|です|にて|となり| (?!each|per|plus|inc|ex|net|post|for|in stock|"

@@ -24,7 +24,6 @@ _BUY = re.compile(
     | в\ корзину|купить|comprar""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ABOUT_STOCK = re.compile(r"在庫|stock|availab", re.IGNORECASE)
 _OF_A_BRANCH = re.compile(r"店舗|店頭|\bstores?\b|pick.?up|collect", re.IGNORECASE)
 _TELLING_ATTRIBUTES = ("value", "alt", "name", "id", "class")
 _LONGEST_LABEL = 40
@@ -64,7 +63,7 @@ def stock_note(lines: Iterable[ShownLine]) -> Note | None:
     for line in lines:
         runs = [run for run in line.runs if not run.element.closest(f"label, {LIKELY_HIDDEN}")]
         text = "".join(run.text for run in runs).strip()
-        headed = bool(_ABOUT_STOCK.search(line.label))
+        headed = bool(stock.ABOUT_STOCK.search(line.label))
         if len(text) > stock.LONGEST_NOTE or _OF_A_BRANCH.search(f"{line.label} {text}"):
             continue
         if state := (stock.availability_of if headed else stock.availability_in)(text):
@@ -75,7 +74,7 @@ def stock_note(lines: Iterable[ShownLine]) -> Note | None:
 def _weight(note: ShownLine, headed: bool) -> int:
     if "badge" in note.classes:
         return _BADGE
-    is_labelled = headed or _ABOUT_STOCK.search(note.classes)
+    is_labelled = headed or stock.ABOUT_STOCK.search(note.classes)
     return STOCK_LINE if is_labelled and not note.element.closest("button") else _BARE_NOTE
 
 

@@ -103,9 +103,15 @@ class Subject:
         own = [line for line in near if line is not self.name and self._owns(line)]
         if not self.price_line and not self._stated.price:
             for line in own:
-                if line.is_a_zero_price and not line.element.closest(f"header, a[href], {MINI_CART}"):
+                if line.is_a_zero_price and not self._is_in_the_cart(line):
                     return buying.Note("out_of_stock", buying.STOCK_LINE, line)
         return buying.stock_note(own)
+
+    def _is_in_the_cart(self, line: ShownLine) -> bool:
+        """Or in the site's header, which is where an empty cart shows its zero."""
+        cart = line.element.closest(f"a[href], {MINI_CART}")
+        is_in_a_cart = cart and cart not in upwards(self.name.element)
+        return bool(is_in_a_cart or line.element.closest("header:not(:is(main, article) *)"))
 
     @cached_property
     def buttons(self) -> list[Element]:

@@ -15,6 +15,7 @@ _LONGEST_MEETING = timedelta(days=14)
 _SPILL = timedelta(days=4)
 _ANY_YEAR = (Year(2000),)  # a leap year, in which to order days whose own is unknown
 _LONGEST_LINE_WITH_YEAR = 120  # a year in a longer one is likelier an abstract's
+_LATE_IN_YEAR = re.compile(r"(\d{4})[年/.-] ?1[0-2]\D")
 _MARKUP = re.compile(
     r"""(?:©|&copy;|copyright|\(c\))[^<]{0,60}|<!--.{0,2000}?-->|<(?:script|style)\b[^<]*|<[^<>]*>
     |https?://\S+""",
@@ -26,8 +27,11 @@ def years_on_page(source: str, side_boxes: str) -> list[Year]:
     """Less those that only its side boxes give."""
     texts = (text for text in _MARKUP.split(source) if len(text) < _LONGEST_LINE_WITH_YEAR or "\n" in text)
     lines = (line for text in texts for line in text.split("\n") if len(line) < _LONGEST_LINE_WITH_YEAR)
-    years = Counter(dates.written_years("\n".join(lines))) - Counter(dates.written_years(side_boxes))
-    return list(years)[:20]
+    text = "\n".join(lines)
+    years = list(Counter(dates.written_years(text)) - Counter(dates.written_years(side_boxes)))[:20]
+    # A post of December may announce March, if the weekday rules out its own year.
+    late = {Year(int(year)) for year in _LATE_IN_YEAR.findall(text)}
+    return years + [Year(year.number, fiscal=True) for year in years if year in late]
 
 
 class Calendar:
@@ -73,10 +77,7 @@ class Calendar:
             return (day.year, day.weekday in (None, whole.weekday())) if whole else (None, False)
         if whole := dates.dated(day, self._named):
             return whole.year, True
-        guesses = self._guesses()
-        # A post of December may announce March, which the weekday bears out.
-        fiscal = [Year(year.number, True) for year in guesses if day.weekday is not None]
-        whole = dates.dated(day, [*guesses, *fiscal])
+        whole = dates.dated(day, self._guesses())
         return whole.year if whole else None, False
 
     def _is_mistyped(self, day: Day) -> bool:

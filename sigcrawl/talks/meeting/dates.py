@@ -77,7 +77,7 @@ _BEFORE_DIGIT = 24  # the most that a date has before its first digit
 _OTHER_OCCASION = re.compile(
     r"""
     締め?切 | 〆 | 期限 | までに | 必着 | 更新 | 掲載 | 公開 | 改訂 | 現在 | 本日(?!の) | 時点 | 通知
-    | 申し?込 | 提出 | 投稿 | 登録 | 作成 | 日版 | 次回 | 前回 | 懇親会 | 表彰式 | 予備日
+    | 申し?込 | 提出 | 投稿 | 登録 | 作成 | 日版 | 次回 | 前回 | 懇親会 | 表彰式[:：] | 予備日
     | deadline | due | update | modified | notif | posted | submi | regist | today | © | copyright
     | :(?<=\d:)\d\d:\d\d
     """,

@@ -56,6 +56,7 @@ _GENERIC = re.compile(
     re.VERBOSE,
 )
 _OPENS_GENERICALLY = re.compile(rf"(?:{_GENERIC.pattern})(?:(?<=[会ムプ])|\s)", re.VERBOSE).match
+_TAG_OR_CAPTION = re.compile(r"[【】]|[^\x00-\x7f]:").search
 _EDITION = re.compile(
     r"""(?<![A-Za-z])(?=[a-z]{0,3}[A-Z][a-z]*[A-Z])(?P<stem>[A-Za-z]{2,20}(?:\ [A-Z][A-Za-z]{1,9})?)
     (?:[\ -]?(?P<year>(?:19[6-9]|20[0-6])\d)|\ ?['’](?P<short>\d\d))(?![\d年/.-]\d|\d)""",
@@ -150,7 +151,7 @@ def hosts_in(name: str) -> tuple[Host, ...]:
             or (_sig(before) if len(ordinals) == 1 else None)
             or _short_name(after)
             or _sig(before)
-            or (_short_name(before) if before.isascii() else None),
+            or (None if _TAG_OR_CAPTION(before) else _short_name(before)),
             _number(ordinal),
         )
         for ordinal, before, after in zip(ordinals, stretches, stretches[1:], strict=False)

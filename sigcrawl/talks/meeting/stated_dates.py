@@ -8,7 +8,7 @@ from sigcrawl.records.programs import Basis
 from sigcrawl.talks.layout.lines import Piece
 from sigcrawl.talks.meeting.dates import Day, has_day, other_occasion, written_days
 from sigcrawl.talks.meeting.hosts import MEETING_WORD, edition_in, find_ordinal, names_another
-from sigcrawl.talks.meeting.moves import current_days
+from sigcrawl.talks.meeting.moves import current_days, may_give_status
 from sigcrawl.talks.meeting.surroundings import Found, Surroundings, is_in_margin, is_link, is_stamp
 
 _LEAST_SCORE = 1.1  # what a statement must score to outweigh the program's own day headings
@@ -39,7 +39,6 @@ _SURE_LABEL = re.compile("日時|開催|会期")
 _CAPTION = re.compile(r"\D{2,24}[:：]\s*")
 _OF_MEETING = re.compile(rf"{MEETING_WORD.pattern}|開催|実施|[日期]\W*$|(?i:date|day|when)", re.VERBOSE)
 _NUMERIC = re.compile(r"[\d\s./\-:]+")
-_NOTICE = re.compile(r"について|お知らせ|しました")
 _EITHER = re.compile(r"\d\w*,? or \d|日\W*(?:または|もしくは)|during|TB[AD]")
 
 
@@ -156,8 +155,8 @@ def _unlabelled(page: Surroundings, at: int, name: Found) -> Iterator[Found]:
     days = written_days(sentence)
     rest = sentence[days[-1].end :]
     is_bare = len(days) == 1 and days[0].weekday is None and not (days[0].start or rest)
-    if is_bare and not page.program and _NOTICE.search(name.text):
-        return  # the day on which it was posted
+    if is_bare and not page.program and ("変更" in name.text or may_give_status(name.text)):
+        return  # the day on which the change was posted
     says_held = bool(is_held(sentence))
     beside = [each.whole for each in _beside(page, at)]
     if any(map(_LABEL.match, beside)):

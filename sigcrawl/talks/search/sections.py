@@ -20,7 +20,8 @@ _NOT_TALKS = re.compile(
     re.VERBOSE,
 )
 _PLAINLY_NOT_TALKS = re.compile(
-    "受賞(?:論文|者|研究)(?!.*講演)|Award Winner|Committee Members$|特集号$|議事録$"
+    "受賞(?:論文|者|研究)(?!.*講演)|Award Winner|Committee Members$"
+    r"|^(?!.*研究会).*特集号$|(?<!研究)会\s?議事録$"
 )
 _PROGRAM = re.compile(
     r"""
