@@ -11,14 +11,13 @@ _IN_STOCK = r"(?:in|en|em)[ _-]?(?:stock|estoque|stoc)|auf\ lager|lieferbar|op\ 
 # "In stock" is denied, or put off to another day.
 _NOT_NOW = r"\b(?:not?|nicht|niet|non|pas|plus|нет|when|wenn|soon|bald|bientôt|pronto|volverá)\b"
 _WORDS: dict[Availability, str] = {
-    "out_of_stock": rf"""売り?切|品切|完売|欠品|入荷待ち|入荷未定|无货|售罄|품절
-        | 販売(?:終了|中止|[はを]終了(?:いた)?しました)
+    "out_of_stock": rf"""売り?切|品切|完売|欠品|入荷待ち|入荷未定|无货|售罄|품절|販売(?:終了|中止)
         | (?:在庫数?量?|残り|stock)[^\w-]{{0,3}}(?:[×✕]|0(?![\d.,]))
         | 在庫(?:状況)?\W{{0,3}}(?:切れ|なし|無|[がは]?(?:あり|ござい)ません)
         | sold[ _-]?out|out[ _-]?of[ _-]?stock|discontinued
         | (?:^\W*|(?:item|product|currently|temporarily)\ (?:is\ )?)(?:un|not\ |no\ longer\ )available
         | {_NOT_NOW}[\w\ '’]{{0,24}}(?:{_IN_STOCK})|(?:{_IN_STOCK})\ (?:soon|bientôt|pronto)
-        | (?<![\d.,])0\ (?:\w+\ )?(?:{_IN_STOCK})|ausverkauft|nicht\ (?:mehr\ )?verfügbar
+        | (?<![\d.,])0\ (?:units\ )?(?:{_IN_STOCK})|ausverkauft|nicht\ (?:mehr\ )?verfügbar
         | rupture|épuisé|indispon[ií]|(?:sin|sem)\ (?:stock|estoque)|agotado|esgotado
         | esaurito|uitverkocht|niedostępny""",
     "preorder": r"""予約(?:受付|商品|販売|注文|する|\W*$)|预售|pre[ _-]?(?:order|sale)|vorbestell|précommande

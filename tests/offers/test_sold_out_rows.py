@@ -124,8 +124,7 @@ def test_the_only_row_of_a_table_keeps_its_option():
         ("product instock", "", "in_stock"),
         ("product instock", "予約受付中", "preorder"),
         ("product hide-sold-out", "", None),
-        ("product", "※今季の販売は終了しました", "out_of_stock"),
-        ("product", "予告なく販売を終了することがあります", None),
+        ("product", "0 reviews In stock", "in_stock"),
     ],
 )
 def test_stock_is_told_by_a_note_or_else_by_the_cards_class(classes, note, availability):

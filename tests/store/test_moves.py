@@ -70,7 +70,7 @@ def test_a_program_may_move_to_the_archive_and_leave_a_notice(archive, notice, i
     copy = {"/41": page()} if is_archived else {}
     crawl(archive, {"/next": page()})
     crawl(archive, {"/next": page()} | copy)
-    report = crawl(archive, {"/next": notice} | copy)
+    report = crawl(archive, copy | {"/next": notice})
     assert meetings(archive, "meeting_id, talks") == [(1, 4)]
     assert any(doubt.cause == "distrusted" for doubt in report.doubts) == is_trouble
 
@@ -81,6 +81,8 @@ def test_a_program_may_move_to_the_archive_and_leave_a_notice(archive, notice, i
         ("の中止について", "3月8日に予定していた研究会は中止します。", ("cancelled", MARCH, "霧丘大学")),
         (" 日程変更のお知らせ", "日時：2024年6月14日(金)", ("scheduled", JUNE, "霧丘大学")),
         ("の会場変更について", "会場：見本会館", ("scheduled", MARCH, "見本会館")),
+        ("の会場の変更はありません", "会場：見本会館", ("scheduled", MARCH, "霧丘大学")),
+        ("の会場変更について", "会場：見本会館<p>会場：朝凪高専", ("scheduled", MARCH, "霧丘大学")),
         (" 受付場所の変更について", "場所：見本会館", ("scheduled", MARCH, "霧丘大学")),
     ],
 )
@@ -99,6 +101,22 @@ def test_an_abbreviation_within_a_sigs_count_is_that_sig(archive, abbreviated, s
     row += "<p>10:00 樹木の年輪を数える試み その{0}<br>鷹村 奏一（霧丘大学）"
     crawl(archive, {f"/{number}": row.format(number, name) for number, name in heading.items()})
     assert len(set(meetings(archive, "sig"))) == sigs
+
+
+def test_a_later_edit_of_the_program_overrules_a_posts_venue(archive):
+    post = {"/post": "<h1>第41回研究会 会場変更のお知らせ</h1><p>会場：見本会館"}
+    moved = page().replace("会場：霧丘大学", "会場：朝凪高専")
+    venues = []
+    for version in (page(), moved, f"{moved}<p>お待ちしています。"):
+        crawl(archive, {"/41": version} | post)
+        venues += meetings(archive, "venue")
+    assert venues == [("見本会館",), ("朝凪高専",), ("朝凪高専",)]
+
+
+def test_two_copies_that_vanish_together_do_not_excuse_each_other(archive):
+    crawl(archive, {"/41": page(), "/print": page()})
+    report = crawl(archive, dict.fromkeys(("/41", "/print"), "<h1>会員専用</h1><a href=/>戻る</a>"))
+    assert sum(doubt.cause == "distrusted" for doubt in report.doubts) == 2
 
 
 def test_a_cancellation_in_an_archives_row_is_a_change(archive):

@@ -155,12 +155,10 @@ def _link(name: str, name_element: Element, contents: RecordContents) -> str | N
         if (href := href_around(picture)) and leads_to_a_product(href) and _source(picture):
             return href
     # A link with words of its own leads to what they name: a maker, a seller, the terms of delivery.
-    onward = (
-        link.attr("href") or ""
-        for link in contents.links
-        if (text := link.text.strip()) == name or _ONWARD.fullmatch(text[:40]) or stock.availability_in(text)
-    )
-    return next(filter(leads_to_a_product, onward), None)
+    links = [(link.text.strip(), link.attr("href") or "") for link in contents.links]
+    onward = [href for text, href in links if text == name or _ONWARD.fullmatch(text[:40])]
+    sold_out = (href for text, href in links if stock.availability_in(text) == "out_of_stock")
+    return next(filter(leads_to_a_product, onward or sold_out), None)
 
 
 def href_around(element: Element) -> str | None:

@@ -12,6 +12,7 @@ from copy import copy, deepcopy
 from itertools import compress, count
 from unicodedata import category
 
+from sigcrawl.miner.styles import HIDDEN
 from sigcrawl.offers.prices import cues
 from sigcrawl.offers.prices.money import Amount, amounts
 from sigcrawl.offers.prices.signs import ANY_CURRENCY
@@ -52,7 +53,7 @@ _RATING_TIME_OR_YEAR = re.compile(
 )
 _PRICE_ENDING = re.compile(r"[0589,:/]$")
 _CHOICES = "select, input:is([type=submit], [type=button])"
-_PRICE_FIELD = "input[readonly]:is([name*=price i], [id*=price i]):not([type=hidden])"
+_PRICE_FIELD = f"input[readonly][name^=price i]:not([type=hidden], {HIDDEN})"
 _LONGEST_TAG = 30
 _LONGEST_LINE = 100
 _USUAL = 0.7

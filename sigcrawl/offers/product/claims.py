@@ -45,9 +45,9 @@ class Claims:
         names = [*self._titles, fold(self.product.name) if self.product else ""]
         return max(_share(folded, name) for name in names)
 
-    def opens_the_title(self, text: str) -> bool:
+    def is_a_part_of_the_title(self, text: str) -> bool:
         """A mall adds so much to a product's name that its share of the title is small."""
-        return len(text) > 3 and self._page.title.startswith(f"{text} ")
+        return len(text) > 3 and f" {text} " in f" {self._page.title} "
 
     def is_long_and_titled(self, text: str) -> bool:
         """A category's name is short."""

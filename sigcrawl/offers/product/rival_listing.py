@@ -32,7 +32,11 @@ def listing_explains(subject: Subject, parts: PageParts, listed: list[Row]) -> b
     if is_listed and others and not (parts.claims.is_product or own in fold(parts.claims.title)):
         return True
     # One product may have a list price, a price and a members' price, but not three under one label.
-    alike = [other for other in subject.priced if other.look == line.look and _terms(other) == _terms(line)]
+    alike = [
+        other
+        for other in subject.priced
+        if other.look == line.look and _kind_and_tax(other) == _kind_and_tax(line)
+    ]
     like_labelled = {other.text for other in alike if other.label == line.label}
     if len(like_labelled if PRICE_WORD.search(line.label) else alike) >= _FEWEST_IN_A_PRICE_LIST:
         return True
@@ -72,7 +76,7 @@ def heads_the_listing(subject: Subject, parts: PageParts, listed: list[Row]) -> 
     return _listing_follows(line, name, parts, listed)
 
 
-def _terms(line: ShownLine) -> tuple[AmountKind, bool | None]:
+def _kind_and_tax(line: ShownLine) -> tuple[AmountKind, bool | None]:
     return line.amounts[0].kind, line.amounts[0].tax
 
 

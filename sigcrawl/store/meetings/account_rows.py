@@ -82,7 +82,7 @@ def has_own_talks(connection: Connection, page_id: int) -> bool:
     own = [each for each in _load(_OF_PAGE.rows(connection, page_id=page_id)) if each.is_current]
     since = max((each.seen_run for each in own), default=0)
     others = _load(_OF_SAME_MEETINGS.rows(connection, page_id=page_id))
-    live = (each for each in others if each.is_current and each.seen_run >= since)
+    live = (each for each in others if each.is_current and each.seen_run > since)
     return not _shown_titles(own) <= _shown_titles(live)
 
 

@@ -11,7 +11,7 @@ from sigcrawl.store.meetings.accounts import Account, Description, ProgramEntry,
 from sigcrawl.store.meetings.comparing import FULL_PROGRAM, days_apart
 from sigcrawl.store.meetings.entries import reread_entries, restored_entries, revised_entries
 from sigcrawl.store.meetings.statements import is_index
-from sigcrawl.store.meetings.succession import continues, has_moved
+from sigcrawl.store.meetings.succession import continues, has_moved, has_new_venue
 
 _LARGEST_NUMBER = 1_000_000
 # What a page stops saying is kept. Each fact goes with the fields that belong to it.
@@ -203,6 +203,9 @@ class PageAccounts:
         )
         if has_moved(old.description, new.description, self._today):
             moved = replace(new.description.meeting, dates_basis=Basis.CHANGED)
+            new.description = replace(new.description, meeting=moved)
+        if new.entries and has_new_venue(old.description, new.description):
+            moved = replace(new.description.meeting, venue_basis=Basis.CHANGED)
             new.description = replace(new.description, meeting=moved)
         self._replace(old, new, revised_entries(old.entries or (), new.entries or (), inherited), [*_FACTS])
 

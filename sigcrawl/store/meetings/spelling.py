@@ -60,8 +60,9 @@ class SigNames:
             return False
         neighbours = len(ours & {min(theirs) - 1, max(theirs) + 1})
         is_rare = len(theirs) <= max(1, _RARE_SHARE * len(ours))
+        fits = neighbours == 2 or (is_rare and neighbours == 1)
         return differ_by_a_slip(aliases(sig), aliases(main)) or (
-            neighbours + is_rare > 1 and not clash(aliases(sig), aliases(main))
+            fits and not clash(aliases(sig), aliases(main))
         )
 
     def _respell(self, old: str | None, new: str) -> None:

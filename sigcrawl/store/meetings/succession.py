@@ -55,3 +55,10 @@ def _was_held(description: Description, today: str) -> bool:
 
 def _is_to_come(description: Description, today: str) -> bool:
     return (description.meeting.start_date or "") > today
+
+
+def has_new_venue(old: Description, new: Description) -> bool:
+    """Now or at an earlier edit. It then outranks what a post once announced."""
+    before, now = old.meeting, new.meeting
+    is_stated = bool(before.venue and now.venue) and now.venue_basis >= Basis.LABELLED
+    return is_stated and (before.venue != now.venue or before.venue_basis == Basis.CHANGED)

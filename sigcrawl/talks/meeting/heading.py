@@ -33,7 +33,7 @@ _GENERIC = re.compile(
     (?:Program(?:me)?|Schedule|Information|Organi[sz]ers|Dates?|Overview|プログラム|スケジュール|一覧|概要)?\W*""",
     re.VERBOSE | re.IGNORECASE,
 )
-_PLAIN_SIG = re.compile(r".{3,}(?<!の)研究会")  # not これまでの研究会
+_PLAIN_SIG = re.compile(r".{3,}(?<![ぁ-ん])研究会")  # not これまでの研究会
 _UNFINISHED = re.compile(r"(?:\b(?:on|of|for|and|in|the)|[・&,]|に関する|ための)$", re.IGNORECASE)
 
 
@@ -60,7 +60,12 @@ def find_name(page: Surroundings) -> Found:
 def find_site_sig(pieces: list[Piece], title: str) -> str | None:
     """The SIG that the page's main heading or its title names, with no number."""
     texts = (*(piece.whole for piece in pieces[:HEAD_PIECES] if piece.line.tag == "h1"), title)
-    sigs = (host.sig for text in texts[:3] for host in hosts_in(text) if host.sig and host.number is None)
+    sigs = (
+        host.sig
+        for text in texts[:3]
+        for host in hosts_in(text[:LONGEST_NAME])
+        if host.sig and not host.number
+    )
     return next((sig for sig in sigs if _PLAIN_SIG.fullmatch(sig) and not OTHER_MEETING.search(sig)), None)
 
 

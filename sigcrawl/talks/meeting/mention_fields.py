@@ -16,6 +16,7 @@ from sigcrawl.talks.meeting.surroundings import Surroundings, is_in_margin
 LONGEST_LINE = 160
 
 _MOST_LINKS = 6
+_OPENING = 7  # characters of a page's heading; a later year may be that of the SIG's founding
 _NEWS = re.compile(r"ました|ます|お知らせ|案内|報告|募集|掲載|公開|更新|\b(?:is|are|now|posted)\b")
 _PARTS = re.compile(r"[()（）、，|｜]|\s/\s|\s{2,}|\u3000")
 
@@ -51,7 +52,8 @@ def mention_fields(page: Surroundings, at: int, name: str, span: range) -> dict[
 
 def _years(page: Surroundings, at: int, pieces: list[Piece]) -> str:
     """For dates that have no year: a cell that holds one, or the heading over the list."""
-    headings = [heading] if (heading := page.heading_over(at)) else page.main_headings
+    heading = page.heading_over(at)
+    headings = [heading] if heading else [text[:_OPENING] for text in page.main_headings]
     texts = (*(piece.whole for piece in pieces if len(piece.whole) < 10), *headings)
     return next(filter(written_years, texts), "")
 

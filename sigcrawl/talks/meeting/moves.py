@@ -39,8 +39,11 @@ _NOT_THE_WHOLE_MEETING = re.compile(
     |\b(?:if|may|might|case|deadline|talk|keynote|session|banquet|excursion|registration|in-person|on-site|last)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
-_CHANGED_FACT = re.compile(
-    r"(?:(?P<dates>日程|日時|開催日)|(?P<venue>会場|場所|開催地|開催形[式態]))(?=.{0,8}変更)"
+# Right after the meeting's name, or it may be a committee's or a tutorial's.
+_CHANGED_FACTS = re.compile(
+    r"""(?:研究(?:発表)?会|シンポジウム|ワークショップ|\d回)\W?の?
+    (?:(?:開催)?(?:(?P<dates>日[程時]?)|(?P<venue>会場|場所|地|形[式態]))(?:[・と]|および)?){1,2}の?変更(?![はな])""",
+    re.VERBOSE,
 )
 may_give_status = re.compile(
     "中止|延期|取り?[やり止]め|見送り|ancel|ANCEL|ostponed|OSTPONED|called off"
@@ -91,10 +94,10 @@ def status_in(sentence: str) -> Status | None:
     return "cancelled" if found["cancelled"] else "postponed"
 
 
-def changed_facts(heading: str) -> set[str | None]:
+def changed_facts(heading: str) -> list[str]:
     """Those that a notice's heading says have changed: "dates", "venue" or both."""
-    found = {each.lastgroup for each in _CHANGED_FACT.finditer(heading)}
-    return set() if _NOT_THE_WHOLE_MEETING.search(heading) else found
+    found = _CHANGED_FACTS.search(heading)
+    return [fact for fact, word in found.groupdict().items() if word] if found else []
 
 
 def without_status(name: str) -> str:

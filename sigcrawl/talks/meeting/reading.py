@@ -41,8 +41,8 @@ def read_meetings(
     else:
         fields = _read_sections(sections, lines)
     names = {each.get("meeting", "") for each in (fields.common, *fields.rows)} - {""}
-    is_only_numbered = {bool(host.sig) for name in names for host in hosts_in(name)} == {False}
-    if is_only_numbered and (sig := find_site_sig(pieces, title)):
+    hosts = [host for name in names for host in hosts_in(name)]
+    if hosts and not any(host.sig for host in hosts) and (sig := find_site_sig(pieces, title)):
         fields.common["sig"] = sig
     return fields
 
@@ -97,12 +97,18 @@ def _common_fields(page: Surroundings) -> Row:
     if is_generic(name.text):
         name = name._replace(basis=Basis.VAGUE)
     fields = {"edition": "" if edition_in(name.text) else page.title, "status": _status(page, name, dates[0])}
-    changed = () if page.program else changed_facts(name.text)
+    changed = () if page.program else _announced_changes(page, name)
     for key, found in (("meeting", name), ("dates", dates[0]), ("venue", find_venue(page, name, dates))):
         if found.text:
             basis = Basis.CHANGED if key in changed and found.basis is Basis.LABELLED else found.basis
             fields |= {key: found.text, f"{key}_basis": basis.name}
     return {key: value for key, value in fields.items() if value}
+
+
+def _announced_changes(page: Surroundings, name: Found) -> list[str]:
+    """Of a fact that a notice gives twice, one is the old value."""
+    facts = changed_facts(name.text)
+    return [fact for fact in facts if sum(piece.field == fact for _, piece in page.own) == 1]
 
 
 def _status(page: Surroundings, name: Found, dates: Found) -> str:

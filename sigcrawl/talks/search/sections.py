@@ -50,17 +50,17 @@ def names_no_talks(text: str) -> bool:
 def with_sections(pieces: list[Piece]) -> Iterator[tuple[Piece, bool, bool]]:
     """Each piece, with whether it stands under such a heading, and whether under a program's."""
     rank = program_rank = None
-    is_whole_page = False  # minutes have a date too
+    are_minutes = False  # whose own date does not end the section
     for piece in pieces:
         tag = piece.line.tag
-        if rank and (_ends_section(piece, rank) or (piece.field == "dates" and not is_whole_page)):
+        if rank and (_ends_section(piece, rank) or (piece.field == "dates" and not are_minutes)):
             rank = None
         if tag in HEADINGS and not (program_rank and tag > program_rank):
             program_rank = tag if _HEADS_PROGRAM.search(piece.whole) else None
         yield piece, rank is not None, program_rank is not None
         if not rank and _is_heading(piece) and _heads_no_talks(piece):
             rank = tag if tag in HEADINGS else _TYPED_HEADING
-            is_whole_page = tag == "h1" and bool(_PLAINLY_NOT_TALKS.search(piece.whole))
+            are_minutes = piece.whole.endswith("議事録")
 
 
 def _ends_section(piece: Piece, rank: str) -> bool:
