@@ -94,7 +94,7 @@ def _name_score(line: ShownLine, claims: Claims) -> float:
         return 0
     heading, share = line.element.closest("h1, h2, h3"), claims.names(line.text)
     score = share + 0.5 * bool(share) + (_HEADINGS[heading.tag] if heading else 0)
-    score += 0.3 * (not heading and claims.is_a_part_of_the_title(line.text))
+    score += 0.3 * claims.is_a_part_of_the_title(line.text)
     return score - 0.3 * bool(score and line.element.closest("a[href], li"))
 
 
