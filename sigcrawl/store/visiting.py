@@ -154,12 +154,13 @@ class Visit:
             has_trouble = ending.attention or bool(self._saver.doubts)
             collapse = runs.collapse(journal, self._row, self._tally, has_trouble) if is_crawl else None
             doubts = self._saver.doubts
-            if not is_crawl or self._row.kind == "talks":
+            if self._row.kind == "talks":
                 if is_crawl and ending.complete and not doubts:
                     pages.forget_unmet_without_meetings(journal.connection, journal.site_id, journal.now)
                 self._derive(journal)
-                if self._row.kind == "talks":
-                    doubts = _unless_archived(journal, doubts)
+                doubts = _unless_archived(journal, doubts)
+            elif not is_crawl:
+                self._derive(journal)
             elif not self._judge_offers(journal, ending, bool(collapse)):
                 # An emptied page is no trouble if its offers have all moved to other pages.
                 doubts = {known: doubt for known, doubt in doubts.items() if not doubt.may_be_true}

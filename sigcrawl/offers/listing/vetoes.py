@@ -59,18 +59,20 @@ def _is_a_stray_amount(record: SampledRecord) -> bool:
 def _is_one_price_tag(scored: ScoredReading) -> bool:
     """Whether the records are its captioned parts, as in "Was: $30" and "Now: $20"."""
     rows = scored.reading.region.rows
-    is_bare = not (scored.features["own links"] or scored.features["pictures"])
     is_few = scored.reading.count < FEWEST_IN_A_CATEGORY
-    return is_bare and is_few and all(row.matches("[class*=price i] > span") for row in rows)
+    return _is_bare(scored) and is_few and all(row.matches("[class*=price i] > span") for row in rows)
 
 
 def _is_a_notice(scored: ScoredReading) -> bool:
     """Whether the amounts stand beside words that are no names, or in a few notices of unlike markup."""
     features = scored.features
-    is_bare = not (features["own links"] or features["pictures"])
-    if is_bare and features["names: strong"] < 0 and scored.score < _SURE_OF_NAMES:
+    if _is_bare(scored) and features["names: strong"] < 0 and scored.score < _SURE_OF_NAMES:
         return True
     return _is_wordy(scored) and features["unlike each other"] > _UNLIKE and features["pictures"] < 1
+
+
+def _is_bare(scored: ScoredReading) -> bool:
+    return not (scored.features["own links"] or scored.features["pictures"])
 
 
 def _is_wordy(scored: ScoredReading) -> bool:
@@ -85,13 +87,8 @@ class Vetoes:
 
     def rules_out(self, scored: ScoredReading) -> bool:
         reading, first = scored.reading, scored.reading.sample[0]
-        name, price = first.name.phrase.run.element, first.price.run.element
-        if reading.count == 1 and (
-            _is_a_stray_amount(first) or not self._placements.may_stand_alone(name, price)
-        ):
+        if reading.count == 1 and self._rules_out_alone(first):
             return True
-        if reading.count == 1 and "url" not in first.row and self._notices:
-            return True  # the price filter of an empty category
         rows, placement = reading.region.rows, scored.placement
         if reading.layout is Layout.NESTED and not are_sound(scored.features):
             return True  # tables within tables, which only look like records left open
@@ -102,8 +99,14 @@ class Vetoes:
             or all(map(_leads_to_a_category, reading.sample))
             or self.is_out_of_place(rows, placement)
             or self._is_beside_the_point(scored)
-            or self._is_instead_of_results(rows, reading.count, placement, name)
+            or self._is_instead_of_results(rows, reading.count, placement, first.name.phrase.run.element)
         )
+
+    def _rules_out_alone(self, record: SampledRecord) -> bool:
+        name, price = record.name.phrase.run.element, record.price.run.element
+        if _is_a_stray_amount(record) or not self._placements.may_stand_alone(name, price):
+            return True
+        return "url" not in record.row and bool(self._notices)  # the price filter of an empty category
 
     def is_too_weak(self, scored: ScoredReading) -> bool:
         """A page that says much else needs a higher score, since it may only mention some amounts."""
